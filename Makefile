@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint snapshots bench pins
+
+demo: .venv/.run
+	@$(BIN)/memtend demo
+
+test: lint
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Look at the new pictures before you commit them.
+snapshots: .venv/.dev
+	$(BIN)/pytest -q tests/tui/test_snapshots.py --snapshot-update
+
+bench: .venv/.run
+	$(BIN)/python tests/benchmarks/speed.py $(ENTRIES)
+
+pins:
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/pip freeze --exclude-editable > pins.txt
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml pins.txt | $(BIN)/pip
+	$(BIN)/pip install -q -c pins.txt -e .
+	@touch $@
+
+.venv/.dev: pyproject.toml pins.txt | $(BIN)/pip
+	$(BIN)/pip install -q -c pins.txt -e '.[dev]'
+	@touch $@ .venv/.run
