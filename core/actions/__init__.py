@@ -1,0 +1,1 @@
+"""Actions: pure functions from a View to a Plan."""

@@ -1,0 +1,171 @@
+"""Making, changing, moving and removing whole entries."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from memtend.core.actions.facts import require_source, require_text, with_facts
+from memtend.core.draft import Draft
+from memtend.core.errors import Clash, MemtendError, NameTaken
+from memtend.core.layouts.base import NewEntry
+from memtend.core.plan import Plan
+from memtend.core.text import edits
+from memtend.core.text.encoding import merge_text
+from memtend.core.text.fact_edits import fact_line
+from memtend.core.text.frontmatter import as_list
+from memtend.core.text.names import is_markdown, one_line, stem, words
+from memtend.core.text.yaml_edit import Bare
+from memtend.core.view import View
+
+_TEXT_FIELDS = ("id", "title", "name", "description", "permalink", "source")
+_TYPED = r"0|-?[1-9]\d{0,14}|true|false|\d{4}-\d\d-\d\d"
+
+
+class EditClash(Clash):
+    """`text` has both versions between conflict markers, and `base` is the file as it is now."""
+
+    def __init__(self, path: str, text: str, base: str) -> None:
+        super().__init__(f"Someone else has changed the same lines of {path}.", "Nothing was saved.")
+        self.text, self.base = text, base
+
+
+def init(view: View) -> Plan:
+    """Write the files that a new store of this layout starts with. None is overwritten."""
+    draft = Draft(view)
+    for path, text in view.layout.starter(view).items():
+        if not view.exists(path) and not view.locate(path):
+            draft.write(path, text.encode())
+    return draft.plan("Start the store", books=False)
+
+
+def new(
+    view: View,
+    title: str,
+    *,
+    folder: str = "",
+    type: str = "",
+    description: str = "",
+    tags: Sequence[str] = (),
+    source: str = "",
+    agent: str = "",
+    body: str = "",
+    qualifier: str = "",
+) -> Plan:
+    """Make an entry. A `qualifier` is the word that tells it from another of the same name."""
+    draft = Draft(view)
+    entry = NewEntry(title, folder, type, description, tuple(tags), source, agent, body)
+    return draft.plan(f"Create {create(draft, entry, qualifier)}")
+
+
+def create(draft: Draft, entry: NewEntry, qualifier: str = "") -> str:
+    """Write a new entry on a draft, and return its path."""
+    layout = draft.layout
+    entry = entry._replace(title=one_line(require_text(entry.title)), folder=_clean(entry.folder))
+    namesake = draft.locate(layout.entry_path(draft, entry))
+    if qualifier:
+        if not any(word.isalpha() for word in words(qualifier)):
+            raise MemtendError("A number tells nobody apart.", "Give a role, a firm or a place.")
+        entry = entry._replace(title=f"{entry.title} ({one_line(qualifier)})")
+    path = layout.entry_path(draft, entry)
+    if draft.locate(path) or draft.exists(path):
+        hint = "Add to it, or give a word that tells the two apart (--qualifier)."
+        raise NameTaken(f"{draft.locate(path) or path} already exists.", hint)
+    doc = layout.document(path, b"").with_text(f"# {entry.title}\n")
+    for name, value in layout.new_fields(draft, entry).items():
+        if value:
+            doc = edits.set_field(doc, name, value, as_label=layout.labelled)
+    if namesake and layout.labelled:
+        link = layout.link(draft, path, namesake)
+        doc = edits.set_field(doc, "not to be confused with", link, as_label=True)
+    body = entry.body.replace("\r\n", "\n").strip("\n").split("\n")
+    if entry.body.strip() and layout.dated and len(body) == 1:
+        source = require_source(entry.source or "stated")
+        doc = with_facts(draft, doc, [fact_line(body[0], str(draft.today), source)])
+    elif entry.body.strip():
+        doc = doc.spliced(len(doc.lines), len(doc.lines), ["", *body])
+    draft.put(doc)
+    return path
+
+
+def set_fields(view: View, entry: str, values: Mapping[str, str]) -> Plan:
+    """Set fields, in the frontmatter or as labelled lines. An empty value removes its field."""
+    draft, path = Draft(view), view.find(entry)
+    doc = draft.document(path)
+    for name, text in values.items():
+        if not re.fullmatch(r"\w[\w .-]{0,39}", name):
+            raise MemtendError(f"“{name}” cannot be the name of a field.")
+        if name.lower() == "title":
+            doc = edits.set_title(doc, require_text(text))
+            continue
+        if name.lower() in ("tags", "keywords") and doc.value(name) is None:
+            name = view.layout.tags_field
+        value: Any = text or None
+        if text and (name.lower() in ("tags", "aliases") or isinstance(doc.value(name), list)):
+            value = as_list(text[1:-1] if re.fullmatch(r"\[[^\[].*\]", text) else text)
+        elif re.fullmatch(_TYPED, text) and name.lower() not in _TEXT_FIELDS:
+            value = Bare(text)
+        doc = edits.set_field(doc, name, value, as_label=view.layout.labelled)
+    draft.put(doc)
+    return draft.plan(f"Set fields of {path}")
+
+
+def edit(view: View, entry: str, text: str, *, base: str | None = None) -> Plan:
+    """Give an entry this text. With `base`, the text that was edited, others' changes stay too."""
+    draft, path = Draft(view), view.find(entry)
+    doc = draft.document(path)
+    if base is not None and base != doc.text:
+        text, clean = merge_text(base, text, doc.text)
+        if not clean:
+            raise EditClash(path, text, doc.text)
+    draft.put(doc.with_text(text))
+    return draft.plan(f"Edit {path}")
+
+
+def move(view: View, entry: str, to: str) -> Plan:
+    """Rename an entry, or move it into a folder, mending the links to it and from it."""
+    path, new = view.find(entry), _clean(require_text(to))
+    name = posixpath.basename(path)
+    if not new or to.endswith("/") or ((view.root / new).is_dir() and not is_markdown(new)):
+        new = posixpath.join(new, name)
+    elif not is_markdown(new):
+        new += name[len(stem(name)) :]
+    return _moved(view, path, new, f"Move {path} to {new}")
+
+
+def delete(view: View, entry: str) -> Plan:
+    """Remove an entry and its index row. Links to it become plain words. It can be undone."""
+    draft, path = Draft(view), view.find(entry)
+    draft.delete(path)
+    return draft.plan(f"Delete {path}")
+
+
+def archive(view: View, entry: str) -> Plan:
+    path = view.find(entry)
+    if view.layout.is_archived(path):
+        raise MemtendError(f"{path} is already in the archive.")
+    return _moved(view, path, view.layout.archive_path(view, path), f"Archive {path}")
+
+
+def restore(view: View, entry: str) -> Plan:
+    """Bring an entry back from the archive."""
+    path = view.find(entry)
+    if not view.layout.is_archived(path):
+        raise MemtendError(f"{path} is not in the archive.")
+    return _moved(view, path, view.layout.restored_path(view, path), f"Restore {path}")
+
+
+def _moved(view: View, path: str, new: str, summary: str) -> Plan:
+    if view.layout.is_index(path) or view.layout.is_index(new):
+        raise MemtendError("An index keeps its name and its place, where the agent looks for it.")
+    draft = Draft(view)
+    draft.move(path, new)
+    return draft.plan(summary)
+
+
+def _clean(path: str) -> str:
+    """A typed path, refused if it holds what no file name should."""
+    if re.search(r'[\x00-\x1f\x7f<>:"\\|?*]', path):
+        raise MemtendError(f"{path!r} is not a safe name for a file.")
+    path = posixpath.normpath(path.strip())
+    return "" if path == "." else path

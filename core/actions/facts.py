@@ -1,0 +1,151 @@
+"""Adding a fact, and what can happen to it later."""
+
+from collections.abc import Sequence
+
+from memtend.core.draft import Draft
+from memtend.core.errors import Ambiguous, Clash, MemtendError, NotFound
+from memtend.core.plan import Plan
+from memtend.core.text import edits
+from memtend.core.text.blocks import cells
+from memtend.core.text.document import Document
+from memtend.core.text.fact_edits import fact_line, renoted, resourced, reworded, standalone
+from memtend.core.text.facts import SOURCES, Fact
+from memtend.core.text.names import fold, one_line
+from memtend.core.view import View
+
+
+def add(view: View, entry: str, text: str, *, source: str = "stated") -> Plan:
+    """Add a fact to an entry."""
+    draft, path = Draft(view), view.find(entry)
+    doc = draft.document(path)
+    text, source = require_text(text), require_source(source)
+    dated = view.layout.dated or any(fact.date and fact.source for fact in doc.facts)
+    line = fact_line(text, str(view.today) if dated or source != "stated" else None, source)
+    draft.put(with_facts(view, doc, [line]))
+    return draft.plan(f"Add a fact to {path}")
+
+
+def supersede(
+    view: View,
+    entry: str,
+    fact: str | Fact,
+    text: str,
+    *,
+    line: int | None = None,
+    source: str = "stated",
+) -> Plan:
+    """Say `text` in place of a fact that was true and no longer is. The old one goes to History."""
+    draft, path = Draft(view), view.find(entry)
+    doc, today = draft.document(path), str(view.today)
+    old = find_fact(doc, fact, line)
+    require_text(text)
+    if old.block.kind == "row" and isinstance(fact, str) and " | " not in text:
+        text = _row_with(doc, old, fact, text)
+    if text.strip() == old.text.strip():
+        raise MemtendError("The new text is the same as the old.", "To vouch for it, confirm it.")
+    _, start, end, _ = old.block
+    dated = bool(old.date) or (view.layout.dated and old.block.kind == "item" and _in_facts(old))
+    new = reworded(doc, old, text, today if dated else None, require_source(source))
+    past = standalone(doc, old, renoted(doc, old, f"superseded {today}", ("stale",)))
+    if view.layout.dated and dated and _in_facts(old) and edits.family_end(doc, old.block) == end:
+        doc = with_facts(view, doc.spliced(start, end, []), [new[0].lstrip()])
+    else:
+        doc = doc.spliced(start, end, new)
+    if view.layout.keeps_history(path):
+        doc = edits.add_to_section(doc, "History", past, top=True)
+    draft.put(doc)
+    return draft.plan(f"Supersede a fact in {path}")
+
+
+def retract(view: View, entry: str, fact: str | Fact, *, line: int | None = None) -> Plan:
+    """Remove a fact that was never true, leaving nothing."""
+    draft, path = Draft(view), view.find(entry)
+    doc = draft.document(path)
+    block = find_fact(doc, fact, line).block
+    draft.put(edits.remove(doc, [(block.start, block.end)]))
+    return draft.plan(f"Retract a fact in {path}")
+
+
+def doubt(view: View, entry: str, fact: str | Fact, *, line: int | None = None) -> Plan:
+    """Keep a fact, marked as stale."""
+    draft, path = Draft(view), view.find(entry)
+    doc = draft.document(path)
+    old = find_fact(doc, fact, line)
+    lines = renoted(doc, old, f"stale {view.today}", ("stale",))
+    draft.put(doc.spliced(old.block.start, old.block.end, lines))
+    return draft.plan(f"Doubt a fact in {path}")
+
+
+def confirm(view: View, entry: str, fact: str | Fact, *, line: int | None = None) -> Plan:
+    """Note that a fact was checked today. It becomes `stated`, and any doubt goes."""
+    draft, path = Draft(view), view.find(entry)
+    doc = draft.document(path)
+    old = find_fact(doc, fact, line)
+    first, *rest = renoted(doc, old, f"re-checked {view.today}", ("stale", "rechecked"))
+    draft.put(doc.spliced(old.block.start, old.block.end, [resourced(first, old, "stated"), *rest]))
+    return draft.plan(f"Confirm a fact in {path}")
+
+
+def find_fact(doc: Document, wanted: str | Fact, line: int | None = None) -> Fact:
+    """The one fact that holds this text; or a Fact read earlier, wherever it has moved since."""
+    if isinstance(wanted, Fact):
+        same = [fact for fact in doc.facts if fact[1:5] == wanted[1:5]]
+        if not same:
+            raise Clash(f"Someone else has changed that fact in {doc.path}.", "Nothing was changed.")
+        return min(same, key=lambda fact: abs(fact.line - wanted.line))
+    found = matching(doc, wanted)
+    if line is not None:
+        found = [fact for fact in found if fact.block.start < line <= fact.block.end]
+    if len(found) > 1:
+        listed = [f"{fact.line}: {one_line(fact.text)[:100]}" for fact in found]
+        raise Ambiguous(f"Several facts in {doc.path} hold “{wanted}”:", listed, "Add --line N.")
+    if not found:
+        where = doc.path if line is None else f"line {line} of {doc.path}"
+        raise NotFound(f"No current fact in {where} holds “{wanted}”.", "`memtend show` lists them.")
+    return found[0]
+
+
+def matching(doc: Document, text: str) -> list[Fact]:
+    wanted = " ".join(fold(require_text(text)).split())
+    current = [fact for fact in doc.facts if fact.state != "superseded"]
+    found = [fact for fact in current if wanted in " ".join(fold(fact.text).split())]
+    # A whole line may have been pasted, date and all.
+    return found or [
+        fact for fact in current if wanted == " ".join(fold(" ".join(doc.lines_of(fact.block))).split())
+    ]
+
+
+def with_facts(view: View, doc: Document, lines: Sequence[str], date: str | None = None) -> Document:
+    """The entry with new facts where they belong. Under Facts, the newest come first."""
+    section = doc.section("Facts")
+    if not view.layout.dated:
+        return edits.add_to_section(doc, "Facts", lines, top=False) if section else edits.append(doc, lines)
+    if view.layout.role(doc) == "inbox":
+        return edits.append(doc, lines)
+    newer = [f for f in doc.facts if _in_facts(f) and date and (f.date or "") > date]
+    if newer:
+        return edits.insert(doc, edits.family_end(doc, newer[-1].block), lines)
+    return edits.add_to_section(doc, "Facts", lines, top=True)
+
+
+def require_text(text: str) -> str:
+    if not text.strip():
+        raise MemtendError("The text is empty.")
+    return text
+
+
+def require_source(source: str) -> str:
+    if source.lower() not in SOURCES:
+        raise MemtendError(f"“{source}” is not a source.", f"Choose from {', '.join(SOURCES)}.")
+    return source.lower()
+
+
+def _in_facts(fact: Fact) -> bool:
+    return fact.section.lower() == "facts" and fact.block.level == 0
+
+
+def _row_with(doc: Document, fact: Fact, named: str, text: str) -> str:
+    """A row's text with the one cell that holds `named` replaced."""
+    values = cells(doc.lines[fact.block.start])
+    column = next((i for i, cell in enumerate(values) if fold(named) in fold(cell)), 0)
+    return " | ".join([text, *values[column + 1 :]]) if column else text

@@ -1,0 +1,184 @@
+"""Merging two entries about the same thing. No prose is ever dropped."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtend.core.draft import Draft
+from memtend.core.errors import MemtendError
+from memtend.core.linking import relinked, target_for
+from memtend.core.plan import Plan
+from memtend.core.text import edits
+from memtend.core.text.blocks import Block
+from memtend.core.text.document import Document, Section
+from memtend.core.text.fact_edits import fact_line
+from memtend.core.text.facts import Fact
+from memtend.core.text.frontmatter import as_list, as_text
+from memtend.core.text.names import fold, stem
+from memtend.core.view import View
+
+# Fields that are about the file and not its subject. The entry that stays keeps its own.
+_OWN_FIELDS = ("id", "name", "title", "permalink", "node", "created", "updated", "modified")
+
+
+class _Unit(NamedTuple):
+    """A block with whatever is nested under it."""
+
+    block: Block
+    lines: list[str]
+    fact: Fact | None
+
+    @property
+    def identity(self) -> object:
+        if self.fact and len(self.lines) == self.block.end - self.block.start:
+            box = "[x]" in self.fact.lead.lower()
+            return " ".join(self.fact.text.split()), *self.fact[2:5], box
+        return tuple(line.strip() for line in self.lines)
+
+
+def older_first(view: View, first: str, second: str) -> tuple[str, str]:
+    """The two paths, starting with the entry that has the earliest date, else the first named."""
+    a, b = view.document(view.find(first)), view.document(view.find(second))
+    swap = bool(b.dates) and (not a.dates or b.dates[0] < a.dates[0])
+    return (b.path, a.path) if swap else (a.path, b.path)
+
+
+def merge(
+    view: View, first: str, second: str, *, into: str | None = None, description: str | None = None
+) -> Plan:
+    """Pool two entries in the older one, or in `into`, and point all links at it."""
+    kept, gone = older_first(view, first, second)
+    if into is not None and view.find(into) != kept:
+        kept, gone = gone, kept
+        if view.find(into) != kept:
+            raise MemtendError(f"“{into}” is neither of the two entries.")
+    if kept == gone:
+        raise MemtendError("An entry cannot be merged with itself.")
+    draft = Draft(view)
+    for path in (kept, gone):
+        if view.layout.role(draft.document(path)) in ("index", "pointer"):
+            raise MemtendError(f"{path} is an index or a pointer, and cannot be merged.")
+    other = relinked(view.layout.document(kept, draft.document(gone).data), gone, view, view, {})
+    doc = _pool_fields(view, draft.document(kept), other, stem(gone), description)
+    draft.put(_pool_body(doc, other))
+    draft.merged[gone] = kept
+    if view.layout.leaves_pointer:
+        pointer = f"Merged into {target_for(view, gone, 'arrow', kept)} ({view.today})\n"
+        draft.put(draft.document(gone).with_text(pointer))
+    else:
+        draft.delete(gone)
+    draft.mend(relinked(draft.document(kept), kept, view, draft, draft.merged))
+    return draft.plan(f"Merge {gone} into {kept}")
+
+
+def _pool_fields(
+    view: View, doc: Document, other: Document, name: str, description: str | None
+) -> Document:
+    labelled = view.layout.labelled or not (doc.front.end or other.front.end)
+    fields = {label.name: label.value for label in other.header_labels} | other.front.fields
+    if isinstance(nested := fields.get("metadata"), dict):
+        fields = {key: value for key, value in fields.items() if key != "metadata"}
+        fields |= {"type": nested["type"]} if "type" in nested else {}
+    left_over = []
+    for key, value in fields.items():
+        mine = doc.value(key)
+        if key.lower() in _OWN_FIELDS or not value or as_text(mine) == as_text(value):
+            continue
+        if key.lower() in ("tags", "keywords", "aliases") or list in (type(mine), type(value)):
+            doc = _pooled(doc, key, as_list(value), labelled)
+        elif mine is None and key in other.front.keys and doc.front.end and not labelled:
+            span, at = other.front.keys[key], doc.front.end - 1  # As typed, so numbers stay numbers.
+            doc = doc.spliced(at, at, other.lines[span.start : span.end])
+        elif not mine:
+            doc = edits.set_field(doc, key, value, as_label=labelled)
+        elif key.lower() == "description" and description == as_text(value):
+            left_over.append(f"Also described as: {as_text(mine)}")
+        else:
+            label = "Also described as" if key.lower() == "description" else f"Other {key}"
+            left_over.append(f"{label}: {as_text(value)}")
+    if description is not None:
+        doc = edits.set_field(doc, "description", description, as_label=labelled)
+    title = other.title if other.title != stem(other.path) else name
+    names = [title, *filter(None, [other.field("name") if other.key_path("name") else ""])]
+    names = [name for name in names if fold(name) != fold(doc.title)]
+    doc = _pooled(doc, "keywords" if labelled else "aliases", names, labelled)
+    return edits.append(doc, [fact_line(text, None, None) for text in left_over]) if left_over else doc
+
+
+def _pooled(doc: Document, key: str, values: list[str], labelled: bool) -> Document:
+    mine = as_list(doc.value(key))
+    known = {fold(value) for value in mine}
+    new = list({fold(value): value for value in values if fold(value) not in known}.values())
+    return edits.set_field(doc, key, [*mine, *new], as_label=labelled) if new else doc
+
+
+def _pool_body(doc: Document, other: Document) -> Document:
+    known = {unit.identity for unit in _units(doc, doc.blocks)}
+    headers = {label.block for label in other.header_labels}
+    sections = [section for section in other.sections if section != other.heading]
+    start = sections[0].start if sections else len(other.lines)
+    opening = [b for b in other.blocks if b.start < start and b.kind != "heading" and b not in headers]
+    if lines := _fresh(other, opening, known):
+        first = next((s.start for s in doc.sections if s != doc.heading), len(doc.lines))
+        doc = edits.insert(doc, edits.content_end(doc, first), lines)
+    done = 0
+    for section in sections:
+        if section.start < done:
+            continue
+        if doc.section(section.title):
+            doc = _pool_section(doc, other, section, known)
+        else:
+            done = section.end
+            lines = other.lines[section.start : edits.content_end(other, done)]
+            at = edits.content_end(doc, len(doc.lines))
+            doc = edits.insert(doc, at, lines) if section.named("history") else edits.append(doc, lines)
+    return doc
+
+
+def _pool_section(doc: Document, other: Document, section: Section, known: set[object]) -> Document:
+    blocks = edits.own_blocks(other, section)
+    mine = edits.own_blocks(doc, doc.section(section.title) or section)
+    if _header(doc, mine) and _header(doc, mine) == _header(other, blocks):
+        rows = _fresh(other, blocks[1:], known)
+        return doc.spliced(mine[-1].end, mine[-1].end, rows)
+    if lines := _fresh(other, blocks, known):
+        doc = _by_date(edits.add_to_section(doc, section.title, lines, top=False), section.title)
+    return doc
+
+
+def _header(doc: Document, blocks: list[Block]) -> list[str]:
+    """The columns, if these blocks are one table and nothing else."""
+    if not blocks or any(block.kind != "row" for block in blocks[1:]):
+        return []
+    return next((table.columns for table in doc.tables if table.header == blocks[0]), [])
+
+
+def _by_date(doc: Document, title: str) -> Document:
+    """Sort a section that is a list of dated facts, newest first. Undated ones go last."""
+    section = doc.section(title)
+    units = list(_units(doc, edits.own_blocks(doc, section))) if section else []
+    dates = [unit.fact.date or "" for unit in units if unit.fact and unit.block.kind == "item"]
+    if len(dates) < len(units) or not any(dates):
+        return doc
+    ordered = sorted(zip(dates, units, strict=True), key=lambda pair: pair[0], reverse=True)
+    start, end = units[0].block.start, units[-1].block.start + len(units[-1].lines)
+    return doc.spliced(start, end, [line for _, unit in ordered for line in unit.lines])
+
+
+def _fresh(doc: Document, blocks: list[Block], known: set[object]) -> list[str]:
+    """The lines of the blocks that are not yet known, with the blank lines between them."""
+    lines: list[str] = []
+    whole_tables = any(block.kind == "header" for block in blocks)
+    for unit in _units(doc, blocks):
+        in_table = whole_tables and unit.block.kind in ("header", "row")
+        if unit.identity not in known or in_table:
+            gap = lines and not doc.lines[unit.block.start - 1].strip()
+            lines += [*[""] * bool(gap), *unit.lines]
+    return lines
+
+
+def _units(doc: Document, blocks: list[Block]) -> Iterator[_Unit]:
+    facts, end = {fact.block: fact for fact in doc.facts}, 0
+    for block in blocks:
+        if block.start >= end:
+            end = edits.family_end(doc, block)
+            yield _Unit(block, doc.lines[block.start : end], facts.get(block))

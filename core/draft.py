@@ -1,0 +1,108 @@
+"""The Draft: a View that an action writes on, and that then becomes a Plan."""
+
+import os
+from collections.abc import Callable, Iterable
+
+from memtend.core.errors import MemtendError, NameTaken
+from memtend.core.plan import Change, Plan
+from memtend.core.storage.folder import MAX_FILE_BYTES, require_inside
+from memtend.core.text.document import Document
+from memtend.core.view import View
+
+
+class Draft(View):
+    """Nothing here touches the disk."""
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view._catalog, view.layout, view.today)
+        self._follow(view)
+        self.before = view
+        self.moved: dict[str, str] = {}  # Old path to new.
+        self.merged: dict[str, str] = {}  # The entry that went, to the one that stays.
+        self.revised: set[str] = set()  # What they say has changed, so their dates move on.
+        self.warnings: list[str] = []
+        self._upkeep: dict[str, bool] = {}
+        self._originals: dict[str, bytes | None] = {}
+
+    def put(self, doc: Document) -> None:
+        """Write what a person asked for."""
+        if doc.data != self.read(doc.path):
+            self.write(doc.path, doc.data)
+            self.revised.add(doc.path)
+
+    def mend(self, doc: Document) -> None:
+        """Write what has to follow: a link, an index row, a date."""
+        if doc.data != self.read(doc.path):
+            self._documents[doc.path] = doc
+            self.write(doc.path, doc.data, upkeep=True)
+
+    def write(self, path: str, data: bytes | None, *, upkeep: bool = False) -> None:
+        require_inside(self.root, path)
+        if path not in self._originals:
+            self._originals[path] = self.before.read_whole(path)
+            self._seen.setdefault(path, self._originals[path])
+        if data and len(data) > MAX_FILE_BYTES >= len(self._originals[path] or b""):
+            raise MemtendError(f"{path} would pass the limit of 8 MB for one file.")
+        self._upkeep[path] = upkeep and self._upkeep.get(path, True)
+        self._plan(path, data)
+
+    def delete(self, path: str, *, upkeep: bool = False) -> None:
+        self.write(path, None, upkeep=upkeep)
+
+    def move(self, path: str, new: str, *, upkeep: bool = False) -> None:
+        taken = self.locate(new) or (new if self.exists(new) else None)
+        if taken and (taken != path or new == path):
+            raise NameTaken(f"{taken} already exists.", "Choose another name, or merge the two.")
+        self.write(new, self.read_whole(path), upkeep=upkeep)
+        self.delete(path, upkeep=upkeep)
+        self.moved[self.origin(path)] = new
+        if path in self.revised:
+            self.revised.add(new)
+
+    def origin(self, path: str) -> str:
+        """Where the file now at `path` was before."""
+        return next((old for old, new in self.moved.items() if new == path), path)
+
+    def include(self, plan: Plan) -> None:
+        """Take in a Plan that was made on this draft."""
+        for change in plan.changes:
+            if change.source:
+                self.move(change.source, change.path, upkeep=change.upkeep)
+            self.write(change.path, change.after, upkeep=change.upkeep)
+        self.warnings += plan.warnings
+
+    def changes(self) -> list[Change]:
+        sources = {
+            new: old
+            for old, new in self.moved.items()
+            if self._planned[old] is None and None not in (self._planned[new], self._originals[old])
+        }
+        changes = []
+        for path, upkeep in self._upkeep.items():
+            source = sources.get(path)
+            before, after = self._originals[source or path], self._planned[path]
+            if source or (before != after and path not in sources.values()):
+                changes.append(Change(path, before, after, source, upkeep))
+        return sorted(changes, key=lambda change: change.upkeep)
+
+    def plan(self, summary: str, *, books: bool = True) -> Plan:
+        """The finished Plan, with the layout's books kept unless they already are."""
+        if books:
+            self.layout.keep_books(self)
+        changes = self.changes()
+        linked = [c.source or c.path for c in changes if (self.root / (c.source or c.path)).is_symlink()]
+        links = [f"{path} is a link to {os.path.realpath(self.root / path)}." for path in linked]
+        entries = [c for c in changes if not (c.upkeep and self.layout.is_bookkeeping(c.path))]
+        wide = len(entries) > 1 or any(c.action in ("move", "delete") for c in entries)
+        warnings = tuple(dict.fromkeys([*self.warnings, *links]))
+        return Plan(summary, tuple(changes), warnings, preview=wide or bool(links))
+
+
+def in_turn(view: View, summary: str, actions: Iterable[Callable[[View], Plan]]) -> Plan:
+    """One Plan from several actions, each planned on what the ones before it leave."""
+    draft = Draft(view)
+    plans = []
+    for action in actions:
+        plans.append(action(draft.after(Plan(""))))
+        draft.include(plans[-1])
+    return plans[0] if len(plans) == 1 else draft.plan(summary, books=False)

@@ -1,0 +1,137 @@
+"""The Layout: one agent's conventions. This base is `plain`, for any folder of markdown."""
+
+import posixpath
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from memtend.core.layouts.settings import Settings
+from memtend.core.text.card import Role
+from memtend.core.text.document import Dialect, Document
+from memtend.core.text.links import LinkKind
+from memtend.core.text.names import folder_of, is_markdown, is_within, slug
+from memtend.core.view import View
+
+if TYPE_CHECKING:
+    from memtend.core.draft import Draft
+
+
+class NewEntry(NamedTuple):
+    title: str
+    folder: str = ""
+    type: str = ""
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    source: str = ""
+    agent: str = ""
+    body: str = ""
+
+
+class Layout:
+    """One is made for each open store. Only this package may ask which layout it has."""
+
+    name = "plain"
+    scope: tuple[str, ...] = ("",)  # The folders and files that are the store's, from its root.
+    index_names: tuple[str, ...] = ("INDEX.md", "MEMORY.md")
+    link_kinds: tuple[LinkKind, ...] = ("wiki", "markdown", "mem")  # Links even when dead.
+    inbox = "inbox"
+    archive = "archive"
+    dated = False  # Every fact has a date and a source, and stands under `## Facts`.
+    labelled = False  # New fields are `**Name:** value` lines, not frontmatter.
+    leaves_pointer = False  # A merge leaves a one-line file behind.
+    tags_field = "tags"
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    @classmethod
+    def find_root(cls, folder: Path) -> Path | None:
+        """The root of the store of this layout that `folder` is, or is part of."""
+        return None
+
+    # Reading
+
+    def holds(self, path: str) -> bool:
+        return is_markdown(path) and any(path == p or is_within(path, p) for p in self.scope)
+
+    def is_index(self, path: str) -> bool:
+        return posixpath.basename(path) in self.index_names
+
+    def is_bookkeeping(self, path: str) -> bool:
+        return self.is_index(path) or not is_markdown(path)
+
+    def is_archived(self, path: str) -> bool:
+        return is_within(path, self.archive)
+
+    def document(self, path: str, data: bytes) -> Document:
+        return Document(path, data, Dialect(listing=self.is_index(path)))
+
+    def role(self, doc: Document) -> Role:
+        if self.is_index(doc.path):
+            return "index"
+        if len(doc.text) < 400 and re.fullmatch(r"Merged into \S+ \(.*\)", doc.text.strip()):
+            return "pointer"
+        return "inbox" if is_within(doc.path, self.inbox) else "entry"
+
+    def settings(self, view: View) -> Settings:
+        return Settings()
+
+    # Where things go
+
+    def entry_path(self, view: View, entry: NewEntry) -> str:
+        return posixpath.join(entry.folder, f"{slug(entry.title)}.md")
+
+    def inbox_path(self, view: View) -> str:
+        return f"{self.inbox}/{view.today}.md"
+
+    def archive_path(self, view: View, path: str) -> str:
+        return f"{self.archive}/{path}"
+
+    def restored_path(self, view: View, path: str) -> str:
+        return path[len(self.archive) + 1 :]
+
+    def keeps_history(self, path: str) -> bool:
+        """False for a file that an agent loads whole: there the journal keeps the past."""
+        return not self.is_index(path)
+
+    # What is written
+
+    def starter(self, view: View) -> dict[str, str]:
+        """The files of a new store."""
+        return {}
+
+    def new_fields(self, view: View, entry: NewEntry) -> dict[str, Any]:
+        fields = {"description": entry.description, "type": entry.type}
+        return {**fields, self.tags_field: list(entry.tags)}
+
+    def link(self, view: View, source: str, path: str) -> str:
+        """A link from one entry to another, in the manner of the store."""
+        from memtend.core.linking import target_for
+
+        kinds = {link.kind for doc in view.documents([source]) for link in doc.links}
+        if "mem" in kinds or ".serena" in self.root.parts:
+            return f"`mem:{target_for(view, source, 'mem', path)}`"
+        if "wiki" in kinds or view.exists(".obsidian"):
+            return f"[[{target_for(view, source, 'wiki', path)}]]"
+        label = re.sub(r"([\[\]\\])", r"\\\1", view.document(path).title)
+        return f"[{label}]({target_for(view, source, 'markdown', path)})"
+
+    def keep_books(self, draft: "Draft") -> None:
+        """Add the links, index rows and dates that the draft needs, so that no action has to."""
+        from memtend.core.layouts import books
+
+        books.keep_dates(draft)
+        books.keep_links(draft)
+
+    def keep_counts(self, draft: "Draft") -> None:
+        """The part of the books that an undo must work out again when others have written since."""
+
+
+def has_file(folder: Path, name: str) -> Path | None:
+    """The file of this name, in any case."""
+    spellings = (name, name.lower(), name.capitalize(), name.upper())
+    return next((folder / one for one in spellings if (folder / one).is_file()), None)
+
+
+def category_of(path: str) -> str:
+    return folder_of(path).partition("/")[0]

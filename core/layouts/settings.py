@@ -1,0 +1,93 @@
+"""A store's settings. The keys are Clawic's; other layouts have the defaults."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from memtend.core.text.encoding import decode, split_lines
+from memtend.core.text.frontmatter import as_list, as_text, read_yaml
+from memtend.core.text.problem import Problem
+
+
+class Settings(NamedTuple):
+    index_split_at: int = 100
+    entry_max_lines: int = 200
+    delete_policy: str = "confirm"
+    recall_citations: bool = True
+    sync_from_builtin: bool = False
+    excluded_topics: tuple[str, ...] = ()
+    inbox_enabled: bool = True
+    maintenance_cadence: str = "weekly"
+    search_backend: str = "grep"
+    file: str = ""
+    problems: tuple[Problem, ...] = ()
+
+
+def _number(low: int, high: int) -> Callable[[Any], int]:
+    def read(value: Any) -> int:
+        text = as_text(value)
+        if not text.isdecimal() or len(text) > 9 or not low <= int(text) <= high:
+            raise ValueError(f"a number from {low} to {high}")
+        return int(text)
+
+    return read
+
+
+def _one_of(*choices: str) -> Callable[[Any], str]:
+    def read(value: Any) -> str:
+        word = "-".join(as_text(value).lower().replace("_", " ").split())
+        if word not in choices:
+            raise ValueError(" or ".join(choices))
+        return word
+
+    return read
+
+
+def _switch(value: Any) -> bool:
+    word = as_text(value).lower()
+    if word not in ("true", "yes", "on", "false", "no", "off"):
+        raise ValueError("true or false")
+    return word in ("true", "yes", "on")
+
+
+def _topics(value: Any) -> tuple[str, ...]:
+    if isinstance(value, dict):
+        raise ValueError("a list")
+    return () if value in ("null", "~") else tuple(as_list(value))
+
+
+READERS: dict[str, Callable[[Any], Any]] = {
+    "index_split_at": _number(25, 250),
+    "entry_max_lines": _number(100, 500),
+    "delete_policy": _one_of("confirm", "direct"),
+    "recall_citations": _switch,
+    "sync_from_builtin": _switch,
+    "excluded_topics": _topics,
+    "inbox_enabled": _switch,
+    "maintenance_cadence": _one_of("weekly", "monthly", "on-demand"),
+    "search_backend": _one_of("grep", "semantic"),
+}
+
+
+def read_settings(file: str, data: bytes) -> Settings:
+    """A bad value is named in `problems`, and its default applies."""
+    lines = [line.replace("\t", " ").replace("\xa0", " ") for line in split_lines(decode(data))]
+    yaml = read_yaml(lines, 0, len(lines))
+    values: dict[str, Any] = {}
+    problems = [p._replace(rule="config") for p in yaml.problems if not file.endswith(".md")]
+    for key in yaml.keys.values():
+        name = "_".join(key.name.lower().replace("-", " ").split())
+        value = yaml.fields.get(key.name)
+        if name not in READERS:
+            continue
+        try:
+            values[name] = READERS[name](value.partition(" #")[0] if type(value) is str else value)
+        except ValueError as wanted:
+            default = str(Settings._field_defaults[name] or "none").lower()
+            message = f"`{name}` is “{as_text(value)}”, and must be {wanted}. Using {default}."
+            problems.append(Problem("config", key.start + 1, message, name))
+    for number, line in enumerate(lines, 1):
+        name = line.replace("=", ":").partition(":")[0].strip()
+        if name in READERS and name not in yaml.keys:
+            message = f"`{name}` is not read. Write it as `{name}: value`, at the start of a line."
+            problems.append(Problem("config", number, message, name))
+    return Settings(**values, file=file, problems=tuple(problems))

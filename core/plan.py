@@ -1,0 +1,82 @@
+"""The Plan: a change to a store as a value. Preview, apply, log and undo all work on it."""
+
+import difflib
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from memtend.core.errors import Clash
+from memtend.core.text.encoding import decode, encode, merge_text, split_lines
+
+Kind = Literal["do", "undo", "redo", "purge"]
+
+
+def action_of(before: object, after: object, source: str | None) -> str:
+    if source:
+        return "move"
+    return "delete" if after is None else "create" if before is None else "edit"
+
+
+class Change(NamedTuple):
+    """One file's change. `before` is what the plan saw; None means that there is no file."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+    source: str | None = None  # Where the file moves from.
+    upkeep: bool = False  # An index, tracker or link that follows the real change.
+    mode: int | None = None  # With `link`: what a file that is brought back was.
+    link: str | None = None
+
+    @property
+    def action(self) -> str:
+        return action_of(self.before, self.after, self.source)
+
+    def inverse(self) -> "Change":
+        path, source = (self.source, self.path) if self.source else (self.path, None)
+        return self._replace(path=path, source=source, before=self.after, after=self.before)
+
+    def onto(self, current: bytes | None) -> "Change":
+        """This change, made to the file as it is now, keeping what another writer did to it."""
+        if current == self.before or (current == self.after and not self.source):
+            return self._replace(before=current)
+        name, hint = self.source or self.path, "Nothing was changed."
+        if current is None or self.before is None or self.after is None:
+            what = "deleted" if current is None else "changed" if self.before else "created"
+            raise Clash(f"Someone else has {what} {name} in the meantime.", hint)
+        base, ours, theirs = map(decode, (self.before, self.after, current))
+        text, clean = merge_text(base, ours, theirs, self.upkeep)
+        if not clean:
+            raise Clash(f"Someone else has changed the same lines of {name}.", hint)
+        return self._replace(before=current, after=encode(text, current, name))
+
+    def diff(self, context: int = 2) -> Iterator[str]:
+        """Unified diff lines, without the file header."""
+        old, new = (split_lines(decode(data or b"")) for data in (self.before, self.after))
+        lines = difflib.unified_diff(old, new, lineterm="", n=context)
+        return (line for i, line in enumerate(lines) if i >= 2)
+
+
+class Eraser(Protocol):
+    """What a purge takes out of the old versions that we hold."""
+
+    def learn(self, changes: Sequence[Change]) -> None:
+        """See every journalled change, newest first, before anything is erased."""
+
+    def names(self, text: str) -> bool:
+        """Whether a path or summary gives the subject away."""
+
+    def erase(self, path: str, data: bytes) -> bytes | None:
+        """An old version without the purged text, or None if nothing of it may stay."""
+
+
+class Plan(NamedTuple):
+    """The summary is kept in the journal: it names files, and never quotes what they say."""
+
+    summary: str
+    changes: tuple[Change, ...] = ()
+    warnings: tuple[str, ...] = ()
+    preview: bool = False  # It reaches beyond one entry, so a person should see the diff first.
+    kind: Kind = "do"
+    reverts: int | None = None  # The operation that an undo or redo takes back.
+    vacates: tuple[str, ...] = ()  # Folders to remove if they are left empty.
+    eraser: Eraser | None = None

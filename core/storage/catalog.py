@@ -1,0 +1,239 @@
+"""The catalog: a disposable SQLite cache of every file's card, names, links and text."""
+
+import os
+import shutil
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any, Protocol
+
+from memtend.core.errors import Unfinished, Unreadable
+from memtend.core.storage import disk, folder
+from memtend.core.text.card import Card, Role, card_of, digest, unreadable_card
+from memtend.core.text.document import Document
+from memtend.core.text.encoding import well_formed
+from memtend.core.text.links import LinkKind
+from memtend.core.text.names import is_markdown
+
+Progress = Callable[[int, int], None]
+
+# Raise it whenever the tables, or what is read from a file, change.
+VERSION = 1
+_BATCH = 250
+# File times are coarse. A file this fresh could change again and keep its stamp.
+_SETTLED_NS = 2_000_000_000
+
+_SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS cards ({", ".join(Card._fields)}, stamp, PRIMARY KEY (path));
+CREATE TABLE IF NOT EXISTS texts (path PRIMARY KEY, text);
+CREATE TABLE IF NOT EXISTS names (path, key, PRIMARY KEY (path, key)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS links (path, key, kind, target, PRIMARY KEY (path, kind, target))
+    WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS names_by_key ON names (key);
+CREATE INDEX IF NOT EXISTS links_by_key ON links (key);
+PRAGMA user_version = {VERSION};
+"""
+_Rows = dict[str, list[tuple[Any, ...]]]
+
+
+class Reader(Protocol):
+    def document(self, path: str, data: bytes) -> Document: ...
+    def role(self, doc: Document) -> Role: ...
+
+
+class Catalog:
+    """Safe across threads. `cards` is replaced on each change, never changed in place."""
+
+    def __init__(self, root: Path, scope: Sequence[str], reader: Reader, cache: Path) -> None:
+        self.root, self.scope, self._reader = root, scope, reader
+        self._file = cache / "catalog" / "catalog.db"
+        self._sweeping, self._querying = threading.RLock(), threading.RLock()
+        self.cards: dict[str, Card] = {}
+        self._stamps: dict[str, int] = {}
+        self._restarts = 0
+        try:
+            self._db = _connect(self._file)
+            for row in self._db.execute("SELECT * FROM cards"):
+                path = os.fsdecode(row[0]) if type(row[0]) is bytes else row[0]
+                self.cards[path] = tuple.__new__(Card, (path, *row[1:-1]))
+                self._stamps[path] = row[-1]
+        except (sqlite3.Error, OSError):
+            self._start_over()
+
+    def close(self) -> None:
+        with self._querying:
+            self._db.close()
+
+    def sweep(self, progress: Progress | None = None) -> set[str]:
+        """Catch up with the folder, and return the paths that changed."""
+        with self._sweeping:
+            found = dict(folder.walk(self.root, self.scope))
+            stale: dict[str, os.stat_result | str | None] = {
+                path: status
+                for path, status in found.items()
+                if self._stamps.get(path) != _stamp(status)
+            }
+            return self._take_in(stale | dict.fromkeys(self.cards.keys() - found.keys()), progress)
+
+    def update(self, paths: Iterable[str]) -> set[str]:
+        """Catch up with these files alone."""
+        with self._sweeping:
+            files = {path: self.root / path for path in paths if is_markdown(path)}
+            return self._take_in(
+                {p: folder.status(f) if os.path.lexists(f) else None for p, f in files.items()}
+            )
+
+    def named(self, key: str) -> list[str]:
+        rows = self._query("SELECT path FROM names WHERE key = ?", _bound(key))
+        return [os.fsdecode(path) for (path,) in rows]
+
+    def links_to(self, key: str) -> list[tuple[str, LinkKind, str]]:
+        """The source, kind and target of each link whose target has this name key."""
+        rows = self._query("SELECT path, kind, target FROM links WHERE key = ?", _bound(key))
+        return [(os.fsdecode(path), kind, os.fsdecode(target)) for path, kind, target in rows]
+
+    def containing(self, *texts: str) -> list[str]:
+        """The files whose case-folded text holds all of these."""
+        tests = " AND ".join(["instr(text, ?)"] * len(texts))
+        rows = self._query(f"SELECT path FROM texts WHERE {tests}", *map(well_formed, texts))
+        return [os.fsdecode(path) for (path,) in rows]
+
+    def scrub(self) -> None:
+        """Leave nothing of removed rows in free pages or the write-ahead log."""
+        self._query("VACUUM")
+        if self._query("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+            raise Unfinished("Another memtend is reading the cache, which still holds purged text.")
+
+    def _take_in(
+        self, stale: dict[str, os.stat_result | str | None], progress: Progress | None = None
+    ) -> set[str]:
+        paths = sorted(stale)
+        changed: set[str] = set()
+        for done in range(0, len(paths), _BATCH):
+            cards, stamps = dict(self.cards), dict(self._stamps)
+            rows: _Rows = {table: [] for table in ("gone", "cards", "texts", "names", "links")}
+            for path in paths[done : done + _BATCH]:
+                old, card = cards.get(path), self._read(path, stale[path], rows)
+                if card is None:
+                    cards.pop(path, None)
+                    stamps.pop(path, None)
+                else:
+                    cards[path], stamps[path] = card, _trusted_stamp(stale[path])
+                    if card != old or stamps[path] != self._stamps.get(path):
+                        rows["cards"].append((_bound(path), *card[1:], stamps[path]))
+                if card != old:
+                    changed.add(path)
+            try:
+                self._write(rows)
+            except sqlite3.Error:
+                self._start_over()
+                return changed | self.sweep(progress)
+            self.cards, self._stamps = cards if changed else self.cards, stamps
+            if progress:
+                progress(min(done + _BATCH, len(paths)), len(paths))
+        return changed
+
+    def _read(self, path: str, status: os.stat_result | str | None, rows: _Rows) -> Card | None:
+        """The file's card. Adds the rows that replace its old ones."""
+        key, old = _bound(path), self.cards.get(path)
+        card, data = unreadable_card(path, status) if isinstance(status, str) else None, None
+        try:
+            data = folder.read(self.root, path) if isinstance(status, os.stat_result) else None
+        except Unreadable as error:
+            card = unreadable_card(path, error.message)
+        if old and (card == old or (data is not None and digest(data) == old.digest)):
+            return old
+        rows["gone"].append((key,))
+        if data is not None and isinstance(status, os.stat_result):
+            doc = self._reader.document(path, data)
+            card = card_of(doc, self._reader.role(doc))
+            card = card._replace(updated=card.updated or _day(status.st_mtime))
+            rows["texts"].append((key, well_formed(doc.text).casefold()))
+            for link in doc.links:
+                rows["links"].append((key, _bound(link.key), link.kind, _bound(link.target)))
+        rows["names"] += [(key, _bound(name)) for name in (card.keys if card else ())]
+        return card
+
+    def _write(self, rows: _Rows) -> None:
+        with self._querying, self._db:
+            for table in ("cards", "texts", "names", "links"):
+                self._db.executemany(f"DELETE FROM {table} WHERE path = ?", rows["gone"])
+                if new := rows[table]:
+                    slots = ", ".join("?" * len(new[0]))
+                    self._db.executemany(f"INSERT OR REPLACE INTO {table} VALUES ({slots})", new)
+
+    def _query(self, sql: str, *values: str | bytes) -> list[Any]:
+        try:
+            with self._querying:
+                return self._db.execute(sql, values).fetchall()
+        except sqlite3.ProgrammingError:
+            raise
+        except sqlite3.Error:
+            with self._sweeping:
+                self._start_over()
+                self.sweep()
+            with self._querying:
+                return self._db.execute(sql, values).fetchall()
+
+    def _start_over(self) -> None:
+        """Drop a damaged cache. Where none can be written, keep it in memory."""
+        with self._querying:
+            self._restarts += 1
+            self.cards, self._stamps = {}, {}
+            if hasattr(self, "_db"):
+                self._db.close()
+            shutil.rmtree(self._file.parent, ignore_errors=True)
+            try:
+                self._db = _connect(self._file if self._restarts < 3 else None)
+            except (sqlite3.Error, OSError):
+                self._db = _connect(None)
+
+
+def _connect(file: Path | None) -> sqlite3.Connection:
+    if file:
+        disk.make_private(file.parent)
+    db = sqlite3.connect(file or ":memory:", timeout=20, check_same_thread=False)
+    try:
+        version = db.execute("PRAGMA user_version").fetchone()[0]
+        if version not in (0, VERSION):
+            raise sqlite3.DatabaseError("The catalog is of another version.")
+        db.executescript("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY;")
+        if not version:
+            db.executescript(f"PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {_SCHEMA} COMMIT;")
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
+
+
+def _bound(text: str) -> str | bytes:
+    """SQLite's text cannot hold a name that is not valid Unicode."""
+    if text.isascii() or well_formed(text) == text:
+        return text
+    try:
+        return os.fsencode(text)
+    except UnicodeEncodeError:
+        return well_formed(text)
+
+
+def _stamp(status: os.stat_result | str) -> int:
+    if isinstance(status, str):
+        return -1
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+
+
+def _trusted_stamp(status: os.stat_result | str | None) -> int:
+    """The stamp, or 0, which matches none, if the file must be read again at the next sweep."""
+    if isinstance(status, os.stat_result) and time.time_ns() - status.st_ctime_ns > _SETTLED_NS:
+        return _stamp(status)
+    return 0
+
+
+def _day(timestamp: float) -> str:
+    try:
+        return date.fromtimestamp(timestamp).isoformat()
+    except (OverflowError, OSError, ValueError):
+        return ""

@@ -1,0 +1,37 @@
+"""Where our own data lives: never in a store, for stores get synced and cloned."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from memtend.core.text.card import digest
+
+
+class Home(NamedTuple):
+    cache: Path  # Disposable.
+    state: Path  # Versioned and kept.
+    config: Path
+    user: Path  # The user's home folder.
+
+    @classmethod
+    def under(cls, folder: Path) -> "Home":
+        return cls(folder / "cache", folder / "state", folder / "config", Path.home())
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        if folder := os.environ.get("MEMTEND_HOME"):
+            return cls.under(Path(folder).expanduser().absolute())
+        from platformdirs import PlatformDirs
+
+        dirs = PlatformDirs("memtend", appauthor=False)
+        return cls(dirs.user_cache_path, dirs.user_state_path, dirs.user_config_path, Path.home())
+
+    def cache_of(self, root: Path) -> Path:
+        return self.cache / "stores" / digest(os.fsencode(root))[:16]
+
+    def state_of(self, root: Path) -> Path:
+        return self.state / "stores" / digest(os.fsencode(root))[:16]
+
+    def abbreviate(self, path: Path) -> str:
+        inside = path.is_relative_to(self.user)
+        return str("~" / path.relative_to(self.user) if inside else path)

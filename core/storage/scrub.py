@@ -1,0 +1,90 @@
+"""Erasing a purged subject from the journal.
+
+The work is decided before the store changes and saved as a list that names no subject. It only
+goes forward, and the list is deleted last, so a scrub that is cut short finishes at the next open.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from memtend.core.errors import MemtendError
+from memtend.core.plan import Change, Eraser
+from memtend.core.storage import disk
+from memtend.core.storage.journal import VERSION, Journal, Operation
+from memtend.core.text.encoding import decode, split_lines
+
+
+def prepare(journal: Journal, purge: Operation, eraser: Eraser) -> None:
+    history: dict[int, tuple[Operation, tuple[Change, ...]]] = {}
+    for operation in journal.operations():
+        try:
+            history[operation.id] = operation, journal.changes(operation)
+        except MemtendError:
+            continue  # What cannot be read cannot be shown clean, so it goes.
+    eraser.learn([change for _, changes in reversed(history.values()) for change in changes])
+    kept: dict[int, Operation] = {}
+    for operation, changes in history.values():
+        clean = [change for old in changes if (change := _cleaned(old, eraser))]
+        named = any(map(eraser.names, (operation.summary, *operation.folders, *operation.vacates)))
+        if len(clean) == len(changes) and not named and operation.reverts in (None, *kept):
+            kept[operation.id] = operation._replace(changes=tuple(map(journal.record, clean)))
+    # Without its undo, an operation would look as if it still stood.
+    for operation, _ in reversed(history.values()):
+        if operation.id not in kept and operation.reverts:
+            kept.pop(operation.reverts, None)
+    rewritten = [operation for id, operation in kept.items() if operation != history[id][0]]
+    rewritten.append(purge._replace(changes=(), folders=(), vacates=()))
+    work = {
+        "version": VERSION,
+        "purge": purge.id,
+        "drop": [id for id in journal.ids() if id not in kept],
+        "rewrite": [operation.to_json() for operation in rewritten],
+    }
+    disk.save(_work_list(journal), json.dumps(work).encode())
+
+
+def is_due(journal: Journal) -> bool:
+    return _work_list(journal).exists()
+
+
+def finish(journal: Journal, scrub_caches: Callable[[], None]) -> None:
+    """With the lock held, and no operation pending."""
+    try:
+        work = json.loads(_work_list(journal).read_bytes())
+    except ValueError:  # Nothing says what is clean any more, so no record may stay.
+        work = {"purge": None, "drop": journal.ids(), "rewrite": []}
+    if work["purge"] in (None, *journal.ids()):
+        for id in work["drop"]:
+            journal.drop(id)
+        for fields in work["rewrite"]:
+            journal.rewrite(Operation.from_json(fields))
+        scrub_caches()
+    journal.collect_garbage()
+    disk.remove(_work_list(journal))
+
+
+def _work_list(journal: Journal) -> Path:
+    return journal.state / "scrub.json"
+
+
+def _cleaned(change: Change, eraser: Eraser) -> Change | None:
+    """The change between clean versions of its file, or None if it was about purged text."""
+    if any(eraser.names(name) for name in (change.path, change.source, change.link) if name):
+        return None
+    sides = []
+    for path, data in ((change.source or change.path, change.before), (change.path, change.after)):
+        sides.append(None if data is None else eraser.erase(path, data))
+        if data is not None and sides[-1] is None:
+            return None
+    clean = change._replace(before=sides[0], after=sides[1])
+    return clean if _differing(clean) == _differing(change) else None
+
+
+def _differing(change: Change) -> tuple[Counter[str], Counter[str]]:
+    old, new = (
+        Counter(filter(str.strip, split_lines(decode(data or b""))))
+        for data in (change.before, change.after)
+    )
+    return old - new, new - old

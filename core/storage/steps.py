@@ -1,0 +1,128 @@
+"""One file's part in an operation, done so that a writer who ignores our lock loses nothing."""
+
+import contextlib
+import os
+import stat
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from memtend.core.errors import Clash, MemtendError
+from memtend.core.plan import Change
+from memtend.core.storage import disk, folder
+
+
+class Step(NamedTuple):
+    """Create, replace or remove one file or symlink."""
+
+    name: str
+    file: Path
+    before: bytes | None
+    after: bytes | None
+    mode: int | None
+    link: str | None = None
+    heir: Path | None = None  # Where a removed file has moved to.
+
+    def inverse(self) -> "Step":
+        return self._replace(before=self.after, after=self.before, heir=None)
+
+    def current(self) -> bytes | None:
+        if self.link and self.file.is_symlink():
+            return self.after if self.before is None else self.before
+        return folder.read(self.file.parent, self.file.name, None)
+
+
+def checked(root: Path, change: Change) -> Change:
+    """The change as it applies to the files now, or a refusal with the cause."""
+    name = change.source or change.path
+    for path in {name, change.path}:
+        folder.require_inside(root, path)
+    if change.source and os.path.lexists(root / change.path):
+        raise Clash(f"{change.path} already exists.", "Nothing was changed.")
+    change = change.onto(folder.read(root, name, None))
+    if change.before is None:
+        return change
+    mode = stat.S_IMODE((root / name).stat().st_mode)
+    if not mode & 0o222 or not os.access(root / name, os.W_OK):
+        raise MemtendError(f"{name} is read-only.", "Make it writable first. Nothing was changed.")
+    link = os.readlink(root / name) if (root / name).is_symlink() else None
+    return change._replace(mode=mode, link=link)
+
+
+def steps_of(root: Path, changes: Sequence[Change]) -> list[Step]:
+    """Entries before indexes, and what is made before what is removed."""
+    steps = [(change.upkeep, step) for change in changes for step in _steps(root, change)]
+    steps.sort(key=lambda pair: (pair[0], pair[1].after is None))
+    # A file and a symlink to it can both be in the store, and get the same edit.
+    return list({(step.file, step.after): step for _, step in steps}.values())
+
+
+def stage(step: Step, temp: Path) -> None:
+    if step.after is not None and not step.link:
+        disk.write(temp, step.after, step.mode, like=step.file)
+
+
+def swap(step: Step, temp: Path) -> str | None:
+    """Put the staged file in place. Returns a notice if someone wrote to the old one meanwhile."""
+    moved_on = Clash(f"Someone else keeps writing to {step.name}.", "Nothing was changed.")
+    if step.link and step.before is not None:
+        disk.remove(step.file)
+    elif step.before is None:
+        try:
+            disk.symlink(step.link, step.file) if step.link else disk.publish(temp, step.file)
+        except FileExistsError:
+            raise moved_on from None
+    else:
+        with open(step.file, "rb", buffering=0) as held:
+            if held.readall() != step.before or not os.path.samestat(
+                os.fstat(held.fileno()), step.file.stat()
+            ):
+                raise moved_on
+            if os.name != "posix":  # Windows cannot replace a file that is open.
+                held.close()
+            disk.remove(step.file) if step.after is None else disk.replace(temp, step.file)
+            try:
+                disk.sync_folder(step.file.parent)
+            finally:
+                late = step.before if held.closed or held.seek(0) else held.readall()
+                notice = _keep_late(step, late) if late != step.before else None
+        return notice
+    disk.sync_folder(step.file.parent)
+    return None
+
+
+def _keep_late(step: Step, late: bytes) -> str:
+    notice = f"Someone wrote to {step.name} just as it was being changed."
+    heir = step.heir or step.file
+    if step.before is not None and late.startswith(step.before) and heir.exists():
+        disk.append(heir, late[len(step.before) :])
+        return f"{notice} Their lines were kept, at the end of {heir.name}."
+    copy, number = step.file, 0
+    while True:
+        with contextlib.suppress(FileExistsError):
+            disk.write(copy, late, step.mode)
+            return f"{notice} Their version was kept, as {copy.name}."
+        number += 1
+        copy = step.file.with_stem(f"{step.file.stem} (conflicted copy {number})")
+
+
+def _steps(root: Path, change: Change) -> list[Step]:
+    path, before, after, source, _, mode, link = change
+    old, new = root / (source or path), root / path
+    if change.action in ("create", "delete"):
+        # A symlink comes back as one only while its target still holds what we knew.
+        stale = link and before is None and folder.read(new.parent, link, None) != after
+        return [Step(path, new, before, after, mode, None if stale else link)]
+    real = Path(os.path.normpath(os.path.realpath(old.parent / link))) if link else old
+    edit = [Step(path, real, before, after, mode)] if before != after else []
+    if source is None:
+        return edit
+    if link and not os.path.isabs(link) and old.parent != new.parent:
+        moved: str | None = os.path.relpath(old.parent / link, new.parent)
+    else:
+        moved = link
+    return [
+        *(edit if link else []),
+        Step(path, new, None, after, mode, moved),
+        Step(source, old, before, None, mode, link, heir=new),
+    ]

@@ -1,0 +1,68 @@
+"""The Card: what lists and link resolution need to know of a file without reading it."""
+
+import hashlib
+from typing import Literal, NamedTuple
+
+from memtend.core.text.dates import first_date
+from memtend.core.text.document import Document
+from memtend.core.text.encoding import well_formed
+from memtend.core.text.names import folder_of, name_key, stem
+
+Role = Literal["entry", "index", "inbox", "pointer"]
+
+
+class Card(NamedTuple):
+    """Lists are held one item to a line, so that cards load from SQLite without decoding."""
+
+    path: str
+    title: str
+    role: Role = "entry"
+    digest: str = ""  # Of the bytes. Empty if they could not be read.
+    description: str = ""
+    type: str = ""
+    updated: str = ""
+    tag_lines: str = ""
+    name_lines: str = ""
+    facts: int = 0
+    doubts: int = 0
+    problem: str = ""
+
+    @property
+    def tags(self) -> list[str]:
+        return self.tag_lines.splitlines()
+
+    @property
+    def names(self) -> list[str]:
+        return self.name_lines.splitlines()
+
+    @property
+    def keys(self) -> set[str]:
+        """The name keys that a link to this file can have."""
+        folder = [folder_of(self.path)] if self.role == "index" else []
+        return {name_key(name) for name in (self.path, *self.names, *folder)}
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def card_of(doc: Document, role: Role) -> Card:
+    stated = first_date(doc.field("updated") or doc.field("modified"))
+    return Card(
+        doc.path,
+        well_formed(doc.title),
+        role,
+        digest(doc.data),
+        well_formed(doc.field("description")),
+        well_formed(doc.field("type").replace("[[", "").replace("]]", "")),
+        stated or (doc.dates[-1] if doc.dates else ""),
+        well_formed("\n".join(doc.tags)),
+        well_formed("\n".join(doc.names)),
+        sum(fact.state != "superseded" for fact in doc.facts),
+        sum(fact.state == "doubted" for fact in doc.facts),
+        well_formed(doc.problems[0].message) if doc.problems else "",
+    )
+
+
+def unreadable_card(path: str, why: str) -> Card:
+    return Card(path, well_formed(stem(path)), problem=well_formed(why))

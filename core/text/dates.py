@@ -1,0 +1,49 @@
+"""Dates as people type them."""
+
+import re
+from datetime import date
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+
+# For use with re.IGNORECASE. It has no groups.
+DATE = (
+    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}年\d\d?月\d\d?日"
+    rf"|{_DAY}[ -]{_MONTH},?[ -]\d{{4}}|{_MONTH} {_DAY},? \d{{4}}|\d\d?/\d\d?/\d\d)(?!\d)"
+)
+
+
+class DateError(ValueError):
+    def __init__(self, rule: str, message: str) -> None:
+        super().__init__(message)
+        self.rule = rule
+
+
+def parse_date(text: str) -> str:
+    """The ISO form of text that matches `DATE`. It never guesses between day and month."""
+    numbers = re.findall(r"\d+", text)
+    if len(numbers) == 2:
+        name = re.findall("|".join(_MONTHS), text.lower())[0]
+        year, month, day = int(numbers[1]), _MONTHS.index(name) + 1, int(numbers[0])
+    elif len(numbers[0]) == 4:
+        year, month, day = map(int, numbers)
+    else:
+        first, second, year = map(int, numbers)
+        if len(numbers[2]) < 4 or (first != second and max(first, second) <= 12):
+            message = f"The date {text} can be read in more than one way. Write it as YYYY-MM-DD."
+            raise DateError("ambiguous-date", message)
+        month, day = sorted((first, second))
+    try:
+        return date(year, month, day).isoformat()
+    except ValueError:
+        raise DateError("invalid-date", f"There is no such day as {text}.") from None
+
+
+def first_date(text: str) -> str | None:
+    """The first date in the text, if it can be read."""
+    found = re.search(DATE, text, re.IGNORECASE)
+    try:
+        return parse_date(found[0]) if found else None
+    except DateError:
+        return None

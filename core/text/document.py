@@ -1,0 +1,204 @@
+"""The Document: a file's bytes, seen as parts that each know their lines."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from memtend.core.text.blocks import LABEL, Block, heading_text, scan
+from memtend.core.text.dates import first_date
+from memtend.core.text.diff import Hunk, patched
+from memtend.core.text.encoding import decode, encode, join_lines, split_lines
+from memtend.core.text.facts import Fact, read_fact
+from memtend.core.text.frontmatter import Frontmatter, as_list, as_text, read_frontmatter
+from memtend.core.text.links import Link, links_in
+from memtend.core.text.names import fold, one_line, stem
+from memtend.core.text.problem import Problem
+from memtend.core.text.tables import Table, read_tables
+
+# Labelled lines that describe the entry, and so are not facts.
+HEADER_LABELS = ("keywords", "updated", "type", "description", "not to be confused with")
+
+
+class Dialect(NamedTuple):
+    """What a layout adds to the reading of one file."""
+
+    history_is_past: bool = False  # Facts under `## History` are superseded, marked or not.
+    listing: bool = False  # The file is an index.
+
+
+class Section(NamedTuple):
+    """From a heading up to the next one of the same or a higher level."""
+
+    title: str
+    level: int
+    start: int
+    body: int
+    end: int
+
+    def named(self, title: str) -> bool:
+        return fold(self.title).strip("*_: ") == fold(title).strip("#*_: ")
+
+
+class Label(NamedTuple):
+    """A `**Name:** value` line. `column` is where the value starts."""
+
+    name: str
+    value: str
+    block: Block
+    column: int
+
+
+class Document:
+    """Immutable. An edit is a splice of lines, and gives a new Document in the same encoding."""
+
+    def __init__(self, path: str, data: bytes, dialect: Dialect = Dialect()) -> None:  # noqa: B008
+        self.path = path
+        self.data = data
+        self.dialect = dialect
+        self.text = decode(data)
+        self.lines = split_lines(self.text)
+
+    def with_text(self, text: str) -> "Document":
+        if text == self.text:
+            return self
+        return Document(self.path, encode(text, self.data, self.path), self.dialect)
+
+    def edited(self, edits: Iterable[Hunk]) -> "Document":
+        return self.with_text(join_lines(patched(self.lines, list(edits)), self.text))
+
+    def spliced(self, start: int, end: int, lines: Sequence[str]) -> "Document":
+        return self.edited([Hunk(start, end, tuple(lines))])
+
+    def lines_of(self, block: Block) -> list[str]:
+        return self.lines[block.start : block.end]
+
+    @cached_property
+    def front(self) -> Frontmatter:
+        return read_frontmatter(self.lines)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return scan(self.lines, self.front.end)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        sections: list[Section] = []
+        following = [len(self.lines)] * 7  # By level: where the next such heading starts.
+        for kind, start, body, level in reversed(self.blocks):
+            if kind == "heading":
+                end = min(following[: level + 1])
+                sections.append(Section(heading_text(self.lines[start]), level, start, body, end))
+                following[level] = start
+        return sections[::-1]
+
+    @cached_property
+    def heading(self) -> Section | None:
+        """The heading that names the entry: a first-level one that comes before all others."""
+        return self.sections[0] if self.sections and self.sections[0].level == 1 else None
+
+    def section(self, title: str) -> Section | None:
+        return next((s for s in self.sections if s.named(title) and s != self.heading), None)
+
+    @cached_property
+    def labels(self) -> dict[str, Label]:
+        """The first labelled line of each name, by its lower-case name."""
+        labels: dict[str, Label] = {}
+        for block in self.blocks:
+            if block.kind == "paragraph" and (found := LABEL.match(self.lines[block.start])):
+                name = (found[1] or found[2]).strip()
+                value = one_line("\n".join(self.lines_of(block))[found.end() :])
+                labels.setdefault(name.lower(), Label(name, value, block, found.end()))
+        return labels
+
+    @cached_property
+    def header_labels(self) -> list[Label]:
+        """The labels under the title that describe the entry."""
+        first = next((s.start for s in self.sections if s != self.heading), len(self.lines))
+        return [
+            label
+            for name, label in self.labels.items()
+            if name in HEADER_LABELS and (label.block.start < first or name == "keywords")
+        ]
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        headers = {label.block for label in self.header_labels}
+        sections = iter(self.sections)
+        facts, title, history_end = [], "", 0
+        for block in self.blocks:
+            if block.kind == "heading":
+                section = next(sections)
+                title = "" if section == self.heading else section.title
+                if self.dialect.history_is_past and title and section.named("history"):
+                    history_end = section.end
+            elif block.kind in ("item", "paragraph", "row", "code") and block not in headers:
+                facts.append(read_fact(self.lines, block, title, block.start < history_end))
+        return [fact for fact in facts if fact.text.strip(" |")]
+
+    @cached_property
+    def links(self) -> list[Link]:
+        links = [link for row in range(self.front.end) for link in links_in(self.lines[row], row)]
+        links = [link for link in links if link.kind == "wiki"]
+        for kind, start, end, _ in self.blocks:
+            for row in range(start, end) if kind not in ("code", "comment") else ():
+                links += links_in(
+                    self.lines[row], row, listing=self.dialect.listing, table=kind == "row"
+                )
+        return links
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return read_tables(self.lines, self.blocks)
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        return [*self.front.problems, *(fact.problem for fact in self.facts if fact.problem)]
+
+    def key_path(self, name: str) -> list[str]:
+        """Where the frontmatter holds a field, in any case, if it does."""
+        fields = self.front.fields
+        for prefix, held in (([], fields), (["metadata"], fields.get("metadata"))):
+            for key in held if isinstance(held, dict) else ():
+                if key.lower() == name.lower():
+                    return [*prefix, key]
+        return []
+
+    def value(self, name: str) -> Any:
+        """A field from the frontmatter, or else from a labelled line."""
+        if path := self.key_path(name):
+            value = self.front.fields[path[0]]
+            return value[path[1]] if path[1:] else value
+        label = self.labels.get(name.lower())
+        if label and (name.lower() not in HEADER_LABELS or label in self.header_labels):
+            return label.value
+        return None
+
+    def field(self, name: str) -> str:
+        return one_line(as_text(self.value(name)))
+
+    @cached_property
+    def title(self) -> str:
+        title = self.field("title") if self.key_path("title") else ""
+        name = self.field("name") if self.key_path("name") else ""
+        return title or (self.heading.title if self.heading else "") or name or stem(self.path)
+
+    @cached_property
+    def tags(self) -> list[str]:
+        tags = [*as_list(self.value("tags")), *as_list(self.value("keywords"))]
+        spaced = (part for tag in tags for part in re.split(r"(?:^|\s+)#", tag))
+        return list(dict.fromkeys(tag for tag in spaced if tag))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """What else a link or a command may call this entry."""
+        keys = [key for key in ("id", "name", "permalink", "node") if self.key_path(key)]
+        names = [*map(self.field, keys), self.title, *as_list(self.value("aliases"))]
+        return list(dict.fromkeys(name for name in names if name))
+
+    @cached_property
+    def dates(self) -> list[str]:
+        """Every date that the entry gives for itself or a fact, oldest first."""
+        fields = map(self.field, ("created", "date", "updated", "modified"))
+        dates = [*map(first_date, fields), *(fact.date for fact in self.facts)]
+        return sorted(date for date in dates if date)

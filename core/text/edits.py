@@ -1,0 +1,148 @@
+"""Edits to a Document's structure: fields, sections and whole blocks."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from memtend.core.errors import MemtendError
+from memtend.core.text.blocks import HEADING, ITEM, Block
+from memtend.core.text.diff import Hunk
+from memtend.core.text.document import Document, Section
+from memtend.core.text.frontmatter import as_text
+from memtend.core.text.names import one_line
+from memtend.core.text.yaml_edit import set_key
+
+
+def set_field(doc: Document, name: str, value: Any, *, as_label: bool = False) -> Document:
+    """Set a field where it stands. A new one goes in the frontmatter, or else `as_label`."""
+    if not doc.key_path(name) and (doc.value(name) is not None or as_label):
+        return _set_label(doc, name, one_line(as_text(value)))
+    if not doc.front.editable:
+        raise MemtendError(f"{doc.path}: {doc.front.problems[0].message}", "Mend it by hand first.")
+    if not doc.front.end:
+        if value is None:
+            return doc
+        doc = doc.spliced(0, 0, ["---", "---"])
+    opening = next(i for i, line in enumerate(doc.lines) if line.strip())
+    path = doc.key_path(name) or name.split(".")
+    return doc.edited([set_key(doc.lines, opening + 1, doc.front.end - 1, path, value)])
+
+
+def set_title(doc: Document, title: str) -> Document:
+    """Set the title in each place that gives it."""
+    heading, keyed = doc.heading, doc.key_path("title")
+    if heading and heading.title == doc.title:
+        marker = HEADING.match(doc.lines[heading.start])
+        line = (marker[0].rstrip() + " " if marker else "") + one_line(title)
+        doc = doc.spliced(heading.start, heading.start + 1, [line])
+    elif not keyed and not doc.front.end:
+        doc = insert(doc, 0, [f"# {one_line(title)}"])
+    else:
+        keyed = ["title"]
+    return set_field(doc, "title", one_line(title)) if keyed else doc
+
+
+def insert(doc: Document, at: int, lines: Sequence[str]) -> Document:
+    """Insert blocks, with blank lines around them unless they continue a list."""
+    above = next((block for block in reversed(doc.blocks) if block.start < at), None)
+    if above and above.kind == "code" and above.end == len(doc.lines):
+        probe = doc.spliced(at, at, ["", "# probe"])
+        if probe.blocks[-1].kind == "code":  # An unclosed fence would swallow the new lines.
+            fence = re.findall(r"`+|~+|⟦", doc.lines[above.start])[0].replace("⟦", "⟧")
+            return doc.spliced(at, at, [fence, "", *lines])
+    joins = above is not None and above.kind in ("item", "heading") and ITEM.match(lines[0])
+    gap_above = at > 0 and doc.lines[at - 1].strip() and not joins
+    below = doc.lines[at] if at < len(doc.lines) else ""
+    gap_below = below.strip() and not (ITEM.match(below) and ITEM.match(lines[0]))
+    return doc.spliced(at, at, [*[""] * bool(gap_above), *lines, *[""] * bool(gap_below)])
+
+
+def append(doc: Document, lines: Sequence[str]) -> Document:
+    """Add blocks to the end of what is current: before History, where History comes last."""
+    history = doc.section("history")
+    end = history.start if history and history.end == len(doc.lines) else len(doc.lines)
+    return insert(doc, content_end(doc, end), lines)
+
+
+def add_to_section(doc: Document, title: str, lines: Sequence[str], *, top: bool) -> Document:
+    """Add blocks at the top or the end of a section, making it if need be."""
+    section = doc.section(title)
+    if section is None:
+        new = [f"## {title}", *([] if ITEM.match(lines[0]) else [""]), *lines]
+        if title == "History":
+            return insert(doc, content_end(doc, len(doc.lines)), new)
+        return append(doc, new)
+    blocks = own_blocks(doc, section)
+    first = next((block for block in blocks if block.kind == "item"), None)
+    if top and first:
+        return insert(doc, first.start, lines)
+    return insert(doc, blocks[-1].end if blocks else section.body, lines)
+
+
+def own_blocks(doc: Document, section: Section) -> list[Block]:
+    """A section's blocks, up to its first sub-heading."""
+    end = next((s.start for s in doc.sections if s.start > section.start), len(doc.lines))
+    blocks = [block for block in doc.blocks if section.body <= block.start < end]
+    return blocks[:-1] if blocks and blocks[-1].kind == "rule" else blocks
+
+
+def content_end(doc: Document, end: int) -> int:
+    """`end`, moved up past blank lines."""
+    while end > doc.front.end and not doc.lines[end - 1].strip():
+        end -= 1
+    return end
+
+
+def family_end(doc: Document, block: Block) -> int:
+    """Where a block ends together with what is nested under it."""
+    end = block.end
+    for later in doc.blocks[doc.blocks.index(block) + 1 :] if block.kind == "item" else ():
+        if later.kind == "heading" or later.level <= block.level:
+            break
+        end = later.end
+    return end
+
+
+def remove(doc: Document, spans: Iterable[tuple[int, int]]) -> Document:
+    """Remove spans of lines, and any blank line that would be left doubled."""
+    gone = {row for start, end in spans for row in range(start, end)}
+    for start in sorted(row for row in gone if row - 1 not in gone):
+        end = start
+        while end in gone:
+            end += 1
+        above = next((row for row in range(start - 1, -1, -1) if row not in gone), None)
+        blank_above = above is not None and not doc.lines[above].strip()
+        if end < len(doc.lines) and not doc.lines[end].strip() and (blank_above or above is None):
+            gone.add(end)
+        elif end == len(doc.lines) and above is not None and blank_above:
+            gone.add(above)
+    return doc.edited(Hunk(row, row + 1, ()) for row in gone)
+
+
+def replace_spans(doc: Document, spans: Iterable[tuple[int, tuple[int, int], str]]) -> Document:
+    """Replace (row, columns) spans that do not overlap, each with its text."""
+    lines: dict[int, str] = {}
+    for row, (start, end), text in sorted(spans, reverse=True):
+        line = lines.get(row, doc.lines[row])
+        lines[row] = line[:start] + text + line[end:]
+    return doc.edited(Hunk(row, row + 1, (line,)) for row, line in lines.items())
+
+
+def _set_label(doc: Document, name: str, value: str) -> Document:
+    if doc.value(name) is not None:
+        label = doc.labels[name.lower()]
+        _, start, end, _ = label.block
+        if not value:
+            return remove(doc, [(start, end)])
+        lead, last = doc.lines[start][: label.column], doc.lines[end - 1]
+        hard_break = "  " if label.value and last.endswith("  ") else ""
+        return doc.spliced(start, end, [f"{lead.rstrip()} {value}{hard_break}"])
+    if not value:
+        return doc
+    line = f"**{name[:1].upper()}{name[1:]}:** {value}"
+    if not doc.header_labels:
+        at = doc.heading.body if doc.heading else doc.front.end
+        return insert(doc, at, [line])
+    blocks = [label.block for label in doc.header_labels]
+    at = blocks[0].start if name.lower() == "keywords" else blocks[-1].end
+    return doc.spliced(at, at, [line])

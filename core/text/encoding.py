@@ -1,0 +1,108 @@
+"""Bytes to text and back, keeping the encoding, byte order mark and line ends of the file."""
+
+import codecs
+import re
+from typing import NamedTuple
+
+from memtend.core.errors import MemtendError
+from memtend.core.text.diff import Hunk, hunks, merge_lines, patched
+
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+class _Decoded(NamedTuple):
+    raw: str
+    codec: str
+    mark: bytes
+
+
+def decode(data: bytes) -> str:
+    """The text, with every line end as a newline. Any bytes at all can be decoded."""
+    return _unified(_decode(data).raw)
+
+
+def encode(text: str, like: bytes, path: str) -> bytes:
+    """`text` in the form that `like` has. Lines that did not change keep their own line ends."""
+    raw, codec, mark = _decode(like)
+    if codec == "cp1252":
+        text = text.replace("→", "->")  # The one character of ours that it lacks; both are read.
+    try:
+        return mark + _with_line_ends(text, raw).encode(codec, _errors(codec))
+    except UnicodeEncodeError as error:
+        raise MemtendError(
+            f"{path} is saved as {'Windows-1252' if codec == 'cp1252' else codec}, "
+            f"which cannot hold {error.object[error.start]!r}.",
+            "Save the file as UTF-8, or leave that character out.",
+        ) from None
+
+
+def merge_text(base: str, ours: str, theirs: str, upkeep: bool = False) -> tuple[str, bool]:
+    """Our change to `base` carried onto their version, and whether it merged cleanly."""
+    lines, clean = merge_lines(split_lines(base), split_lines(ours), split_lines(theirs), upkeep)
+    ends_like = ours if base.endswith("\n") == theirs.endswith("\n") else theirs
+    return join_lines(lines, ends_like), clean
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as grep counts them. `str.splitlines` would also break at form feeds and the like."""
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def join_lines(lines: list[str], like: str) -> str:
+    """Join lines, ending with a newline unless `like` has none."""
+    return "\n".join(lines) + ("\n" if lines and like[-1:] in ("", "\n") else "")
+
+
+def well_formed(text: str) -> str:
+    """Text with undecodable bytes as U+FFFD, for what cannot hold them: SQLite, JSON, Whoosh."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def _decode(data: bytes) -> _Decoded:
+    mark, codec = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", ""))
+    codec = codec or _unmarked_utf16(data) or "utf-8"
+    try:
+        return _Decoded(data[len(mark) :].decode(codec), codec, mark)
+    except UnicodeDecodeError:
+        if codec.startswith("utf-16") and len(data) % 2 == 0:
+            return _Decoded(data[len(mark) :].decode(codec, "surrogatepass"), codec, mark)
+    # One stray byte in a UTF-8 file must not turn all its accents into mojibake.
+    if codec == "utf-8" and (mark or not data.decode(codec, "ignore").isascii()):
+        return _Decoded(data[len(mark) :].decode(codec, "surrogateescape"), codec, mark)
+    return _Decoded(data.decode("cp1252", "surrogateescape"), "cp1252", b"")
+
+
+def _unmarked_utf16(data: bytes) -> str:
+    even, odd = data[0:200:2], data[1:200:2]
+    if odd.count(0) > len(odd) / 2 and 0 not in even:
+        return "utf-16-le"
+    return "utf-16-be" if even.count(0) > len(even) / 2 and 0 not in odd else ""
+
+
+def _errors(codec: str) -> str:
+    return "surrogateescape" if codec in ("utf-8", "cp1252") else "surrogatepass"
+
+
+def _unified(raw: str) -> str:
+    return raw.replace("\r\n", "\n") if "\n" in raw else raw.replace("\r", "\n")
+
+
+def _with_line_ends(text: str, raw: str) -> str:
+    crlf, every = raw.count("\r\n"), raw.count("\n")
+    if not crlf:
+        return text.replace("\n", "\r") if "\r" in raw and not every else text
+    if crlf == every:
+        return text.replace("\n", "\r\n")
+    usual = "\r" if crlf * 2 > every else ""
+    edits = [
+        Hunk(start, end, tuple(line + usual for line in lines))
+        for start, end, lines in hunks(_unified(raw).split("\n"), text.split("\n"))
+    ]
+    *lines, _ = patched(raw.split("\n"), edits)
+    return "\n".join([*lines, text.rpartition("\n")[2]])

@@ -1,0 +1,95 @@
+"""Edits to one fact, for each form that a fact can take."""
+
+import re
+from collections.abc import Sequence
+
+from memtend.core.text.blocks import FENCE, cells, scan
+from memtend.core.text.document import Document
+from memtend.core.text.facts import NOTE, STAMP, Fact, code_lines, note_name, split_notes
+from memtend.core.text.names import one_line
+from memtend.core.text.tables import with_cell
+
+
+def fact_line(text: str, date: str | None, source: str | None, lead: str = "- ") -> str:
+    """One line that reads back as one fact with this text, whatever the text holds."""
+    text = one_line(text)
+    opens_block = scan([text])[0].kind != "paragraph" if text else False
+    if not date and opens_block and not (text[0].isdigit() and lead.strip()):
+        text = re.sub(r"^(\d*)", r"\1\\", text)
+    return lead + " · ".join(part for part in (date, date and source, text) if part)
+
+
+def reworded(doc: Document, fact: Fact, text: str, date: str | None, source: str | None) -> list[str]:
+    """The lines of a fact that says `text` in the form of this one."""
+    own = doc.lines_of(fact.block)
+    if fact.block.kind == "code":
+        return _recoded(own, text.strip("\n").split("\n"))
+    if fact.block.kind != "row":
+        return [fact_line(text, date, source, fact.lead)]
+    line, old = own[0], cells(own[0])
+    new = [cell.strip() for cell in one_line(text).strip("| ").split(" | ", len(old) - 1)]
+    # Fewer cells than the row has replace its last ones: the first usually name the row.
+    for column, cell in enumerate(new, len(old) - len(new)):
+        line = with_cell(line, column, cell)
+    return [line]
+
+
+def renoted(doc: Document, fact: Fact, add: str, drop: Sequence[str] = ()) -> list[str]:
+    """The fact's lines with the note `add`, and without the notes named in `drop`."""
+
+    def cleaned(text: str) -> str:
+        for found in reversed(list(NOTE.finditer(text))):
+            if note_name(found) in drop:
+                text = text[: found.start()].rstrip() + text[found.end() :]
+        return text
+
+    own = doc.lines_of(fact.block)
+    if fact.block.kind == "row":
+        *most, last = cells(own[0])
+        return [with_cell(own[0], len(most), f"{cleaned(last)} ({add})")]
+    if fact.block.kind == "code":
+        first, *rest = own if FENCE.match(own[0]) else _recoded(["```", "```"], own)
+        return [f"{cleaned(first).rstrip()} ({add})", *rest]
+    *most, last = map(cleaned, own)
+    return [*most, f"{last.rstrip()}   ({add})"]
+
+
+def resourced(line: str, fact: Fact, source: str) -> str:
+    """A dated fact's first line, with this source."""
+    stamp = STAMP.match(line, len(fact.lead)) if fact.date or fact.source else None
+    if stamp is None or fact.source == source:
+        return line
+    if stamp["source"]:
+        return line[: stamp.start("source")] + source + line[stamp.end("source") :]
+    return f"{line[: stamp.start('gap')]} · {source} · {line[stamp.end() :]}"
+
+
+def standalone(doc: Document, fact: Fact, lines: Sequence[str]) -> list[str]:
+    """A fact's `lines` as a list item or code block that can stand in any section."""
+    if fact.block.kind == "row":
+        table = next((table for table in doc.tables if fact.block.start in table.rows), None)
+        *most, last = cells(lines[0])
+        text = split_notes(last)[0]
+        note = last[len(text) :].strip() if last.startswith(text) else ""
+        values = [*most, text if note else last]
+        names = [*(table.columns if table else []), *[""] * len(values)]
+        said = (f"{k}: {v}" if k else v for k, v in zip(names, values, strict=False) if v)
+        return [fact_line("; ".join(said) + (f"   {note}" if note else ""), None, None)]
+    indent = lines[0][: len(lines[0]) - len(lines[0].lstrip())] if fact.block.level else ""
+    first, *rest = (line.removeprefix(indent) for line in lines)
+    if fact.block.kind == "paragraph":
+        return [f"- {first}", *(f"  {line}" for line in rest)]
+    return [re.sub(r"^\d+[.)]", "-", first) if fact.block.kind == "item" else first, *rest]
+
+
+def _recoded(own: Sequence[str], code: Sequence[str]) -> list[str]:
+    fence = FENCE.match(own[0])
+    if not fence:
+        return [line if line.startswith(("    ", "\t")) else f"    {line}" for line in code]
+    opening = NOTE.sub("", own[0]).rstrip()
+    if fence[1][0] == "⟦":
+        return [opening, *code, *own[1 + len(code_lines(own)) :]]
+    longer = fence[1]
+    while any(line.lstrip().startswith(longer) for line in code):
+        longer += longer[0]
+    return [opening.replace(fence[1], longer, 1), *code, fence[0].replace(fence[1], longer)]

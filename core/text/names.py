@@ -1,0 +1,80 @@
+"""How names compare, and how a title becomes a safe file name."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Marks that are accents. Those of Indic scripts and kana change the letter, and stay.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670\u00ad\u200b-\u200d]")
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+_SUFFIX = re.compile(r"(\.memory(\.crux)?)?\.(md|markdown)$", re.IGNORECASE)
+_RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|index|memory")
+_SLUG_BYTES = 80
+
+# For a character class: `\w` alone misses the vowel signs of Indic and Thai scripts.
+LETTERS = r"\w\u0900-\u0963\u0966-\u0eff"
+CJK = r"\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\u0e00-\u0e7f"
+
+
+def fold(text: str) -> str:
+    """Text without case or accents."""
+    if text.isascii():
+        return text.lower()
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", plain.translate(_STROKED))
+
+
+def same_name(a: str, b: str) -> bool:
+    """Equal but for case and Unicode form, as file names are on most systems."""
+    return a == b or _caseless(a) == _caseless(b)
+
+
+def words(text: str) -> list[str]:
+    return re.findall(f"[{LETTERS}]+", fold(text).replace("_", " "))
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """What the spellings of a name share: `people/Ann_Lee.md` and `ann lee` give `annlee`."""
+    return "".join(words(stem(name.rstrip("/")))) or _caseless(stem(name))
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown"))
+
+
+def without_suffix(path: str) -> str:
+    return _SUFFIX.sub("", path)
+
+
+def stem(path: str) -> str:
+    return without_suffix(path.rpartition("/")[2])
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path.lower().startswith(folder.lower() + "/")
+
+
+def slug(title: str) -> str:
+    """A name that is safe on every file system, and is not the name of an index."""
+    parts = words(title.replace("'", "").replace("’", ""))
+    parts = parts or words(" ".join(unicodedata.name(char, "") for char in title[:3]))
+    name = "-".join(parts).encode()[:_SLUG_BYTES].decode(errors="ignore").strip("-") or "note"
+    return f"{name}-note" if _RESERVED.fullmatch(name) else name
+
+
+def one_line(text: str) -> str:
+    """Text as a fact, title or cell holds it."""
+    return re.sub(r"\s*[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]\s*", " ", text).strip()
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def _caseless(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()

@@ -1,0 +1,195 @@
+"""The View: a read-only look at a store, as it is or as it would be after a Plan."""
+
+import os
+import posixpath
+from collections.abc import Iterable, Iterator
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memtend.core.errors import Ambiguous, NotFound, Unreadable
+from memtend.core.plan import Plan
+from memtend.core.storage import folder
+from memtend.core.storage.catalog import Catalog
+from memtend.core.text.card import Card, card_of
+from memtend.core.text.document import Document
+from memtend.core.text.links import Link, LinkKind, unescaped
+from memtend.core.text.names import folder_of, name_key, same_name, stem, without_suffix
+
+if TYPE_CHECKING:
+    from memtend.core.layouts.base import Layout
+
+
+class View:
+    """Each file is read once, so all that is planned from one View agrees."""
+
+    def __init__(self, catalog: Catalog, layout: "Layout", today: date) -> None:
+        self.root: Path = catalog.root
+        self.layout = layout
+        self.today = today
+        self._catalog = catalog
+        self._seen: dict[str, bytes | None] = {}
+        self._documents: dict[str, Document] = {}
+        self._planned: dict[str, bytes | None] = {}
+        self._planned_cards: dict[str, Card] = {}
+
+    def after(self, plan: Plan) -> "View":
+        view = View(self._catalog, self.layout, self.today)
+        view._follow(self)
+        for change in plan.changes:
+            if change.source:
+                view._plan(change.source, None)
+            view._plan(change.path, change.after)
+        return view
+
+    def read(self, path: str) -> bytes | None:
+        if path in self._planned:
+            return self._planned[path]
+        if path not in self._seen:
+            self._seen[path] = folder.read(self.root, path)
+        return self._seen[path]
+
+    def read_whole(self, path: str) -> bytes | None:
+        """Like `read`, whatever the size, and without keeping the bytes."""
+        known = self._planned if path in self._planned else self._seen
+        return known[path] if path in known else folder.read(self.root, path, None)
+
+    def exists(self, path: str) -> bool:
+        if path in self._planned:
+            return self._planned[path] is not None
+        return os.path.lexists(self.root / path)
+
+    def document(self, path: str) -> Document:
+        data = self.read(path)
+        if data is None:
+            card = self._catalog.cards.get(path)
+            raise Unreadable(card.problem) if card and card.problem else NotFound(f"{path} is gone.")
+        if path not in self._documents or self._documents[path].data is not data:
+            self._documents[path] = self.layout.document(path, data)
+        return self._documents[path]
+
+    def documents(self, paths: Iterable[str]) -> Iterator[Document]:
+        """Those of the files that can be read: one bad file never stops the rest."""
+        for path in paths:
+            try:
+                yield self.document(path)
+            except (NotFound, Unreadable):
+                continue
+
+    def files(self) -> list[str]:
+        """Every file that the store owns, markdown or not."""
+        found = folder.walk(self.root, self._catalog.scope, everything=True)
+        paths = {path for path, _ in found} | self._planned.keys()
+        return sorted(path for path in paths if self._planned.get(path, b"") is not None)
+
+    @property
+    def cards(self) -> dict[str, Card]:
+        if not self._planned:
+            return self._catalog.cards
+        kept = {p: card for p, card in self._catalog.cards.items() if p not in self._planned}
+        return kept | self._planned_cards
+
+    def card(self, path: str) -> Card | None:
+        return (self._planned_cards if path in self._planned else self._catalog.cards).get(path)
+
+    def named(self, key: str) -> list[Card]:
+        """The cards that go by this name key."""
+        paths = {*self._catalog.named(key), *self._planned_cards}
+        cards = (self.card(path) for path in sorted(paths))
+        return [c for c in cards if c and (c.path not in self._planned or key in c.keys)]
+
+    def locate(self, path: str) -> str | None:
+        """The file at this path, whatever the case or Unicode form of its name."""
+        if self.card(path):
+            return path
+        return next((c.path for c in self.named(name_key(path)) if same_name(c.path, path)), None)
+
+    def index_of(self, directory: str) -> str | None:
+        names = (posixpath.join(directory, name) for name in self.layout.index_names)
+        return next((found for name in names if (found := self.locate(name))), None)
+
+    def find(self, entry: str) -> str:
+        """The path of the entry with this path, else id, else slug, else title."""
+        given = posixpath.normpath(entry)
+        if os.path.isabs(given):
+            real = Path(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
+            given = real.relative_to(self.root).as_posix() if real.is_relative_to(self.root) else ""
+        if path := self.locate(given) or ("/" in given and self.locate(f"{given}.md")):
+            return path
+        cards = self.named(name_key(entry))
+        by_id = self.documents(card.path for card in cards if entry in card.names)
+        for paths in (
+            [doc.path for doc in by_id if doc.field("id") == entry],
+            [card.path for card in cards if same_name(stem(card.path), without_suffix(entry))],
+            [card.path for card in cards if any(same_name(name, entry) for name in card.names)],
+            [card.path for card in cards if "/" not in entry and card.role != "index"],
+        ):
+            if len(paths) == 1:
+                return paths[0]
+            if paths:
+                raise Ambiguous(f"Several entries go by “{entry}”:", paths, "Give the path.")
+        raise NotFound(f"There is no entry “{entry}”.", "`memtend ls` lists them.")
+
+    def resolve(self, source: str, kind: LinkKind, target: str) -> str | None:
+        """The file that a link in `source` leads to."""
+        here, target = folder_of(source), unescaped(target)
+        if kind in ("wiki", "name"):
+            return self._by_name(here, target, titles=kind == "wiki")
+        bases = ("", here) if kind in ("arrow", "mem") or target.startswith("/") else (here, "")
+        for base in dict.fromkeys(bases):
+            path = posixpath.normpath(posixpath.join(base, target.lstrip("/")))
+            if target.endswith("/"):
+                found = self.index_of("" if path == "." else path)
+            else:
+                found = self.locate(path) or self.locate(f"{path}.md")
+            if found:
+                return found
+        return None
+
+    def links(self, doc: Document) -> list[tuple[Link, str | None]]:
+        """A document's links, each with where it leads. Mere names count only if they resolve."""
+        pairs = ((link, self.resolve(doc.path, link.kind, link.target)) for link in doc.links)
+        return [(link, path) for link, path in pairs if path or link.kind in self.layout.link_kinds]
+
+    def backlinks(self, path: str) -> list[str]:
+        card = self.card(path)
+        keys = card.keys if card else set()
+        links = [row for key in keys for row in self._catalog.links_to(key)]
+        links = [row for row in links if row[0] not in self._planned]
+        for doc in self.documents(self._planned_cards):
+            links += [(doc.path, link.kind, link.target) for link in doc.links if link.key in keys]
+        return sorted({link[0] for link in links if self.resolve(*link) == path} - {path})
+
+    def _by_name(self, here: str, target: str, titles: bool) -> str | None:
+        name = without_suffix(target.removeprefix("memory://"))
+        tail = posixpath.normpath(posixpath.join(here, name)) if name[:1] == "." else name.strip("/")
+
+        def rank(card: Card) -> int:
+            path = without_suffix(card.path)
+            if same_name("/".join(path.split("/")[-tail.count("/") - 1 :]), tail):
+                return 0
+            if titles and any(same_name(known, name) for known in card.names):
+                return 1
+            known = {name_key(known) for known in (card.path, *card.names)}
+            return 2 if titles and "/" not in name and name_key(name) in known else 3
+
+        ranked = [
+            (rank(card), folder_of(card.path) != here, card.path.count("/"), card.path)
+            for card in self.named(name_key(name))
+        ]
+        best = min(ranked, default=None)
+        return best[-1] if best and best[0] < 3 else None
+
+    def _follow(self, other: "View") -> None:
+        """Start from what another view has seen and planned."""
+        self._seen = other._seen
+        self._documents = dict(other._documents)
+        self._planned = dict(other._planned)
+        self._planned_cards = dict(other._planned_cards)
+
+    def _plan(self, path: str, data: bytes | None) -> None:
+        self._planned[path] = data
+        self._planned_cards.pop(path, None)
+        if data is not None and self.layout.holds(path):
+            doc = self.document(path)
+            self._planned_cards[path] = card_of(doc, self.layout.role(doc))
