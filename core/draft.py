@@ -90,7 +90,9 @@ class Draft(View):
         if books:
             self.layout.keep_books(self)
         changes = self.changes()
-        linked = [c.source or c.path for c in changes if (self.root / (c.source or c.path)).is_symlink()]
+        linked = [
+            c.source or c.path for c in changes if (self.root / (c.source or c.path)).is_symlink()
+        ]
         links = [f"{path} is a link to {os.path.realpath(self.root / path)}." for path in linked]
         entries = [c for c in changes if not (c.upkeep and self.layout.is_bookkeeping(c.path))]
         wide = len(entries) > 1 or any(c.action in ("move", "delete") for c in entries)

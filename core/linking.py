@@ -56,7 +56,13 @@ def relinked(
 
 def unlinked(doc: Document, links: Iterable[tuple[Link, str]]) -> Document:
     """Each link turned into plain words: its label, or else the name given with it."""
-    return replace_spans(doc, ((link.row, link.span, link.label or name) for link, name in links))
+    spans = []
+    for link, name in links:
+        trails = link.kind == "arrow" and re.search(
+            r"[^\s:*·|-]\s*$", doc.lines[link.row][: link.span[0]]
+        )
+        spans.append((link.row, link.span, f"({name})" if trails else link.label or name))
+    return replace_spans(doc, spans)
 
 
 def without_rows(doc: Document, gone: list[Link], others: list[Link]) -> Document:
@@ -66,7 +72,9 @@ def without_rows(doc: Document, gone: list[Link], others: list[Link]) -> Documen
     for link in gone:
         block = next((b for b in doc.blocks if b.start <= link.row < b.end), None)
         line = doc.lines[link.row]
-        listed = block and (block.kind == "row" or (block.kind == "item" and block.start == link.row))
+        listed = block and (
+            block.kind == "row" or (block.kind == "item" and block.start == link.row)
+        )
         if block and link.row not in shared and (listed or _is_alone(line, link)):
             rows.append((block.start, block.end) if listed else (link.row, link.row + 1))
         elif listed and link.kind != "cell":

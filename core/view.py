@@ -63,7 +63,9 @@ class View:
         data = self.read(path)
         if data is None:
             card = self._catalog.cards.get(path)
-            raise Unreadable(card.problem) if card and card.problem else NotFound(f"{path} is gone.")
+            raise (
+                Unreadable(card.problem) if card and card.problem else NotFound(f"{path} is gone.")
+            )
         if path not in self._documents or self._documents[path].data is not data:
             self._documents[path] = self.layout.document(path, data)
         return self._documents[path]
@@ -162,7 +164,9 @@ class View:
 
     def _by_name(self, here: str, target: str, titles: bool) -> str | None:
         name = without_suffix(target.removeprefix("memory://"))
-        tail = posixpath.normpath(posixpath.join(here, name)) if name[:1] == "." else name.strip("/")
+        tail = (
+            posixpath.normpath(posixpath.join(here, name)) if name[:1] == "." else name.strip("/")
+        )
 
         def rank(card: Card) -> int:
             path = without_suffix(card.path)

@@ -26,7 +26,9 @@ class EditClash(Clash):
     """`text` has both versions between conflict markers, and `base` is the file as it is now."""
 
     def __init__(self, path: str, text: str, base: str) -> None:
-        super().__init__(f"Someone else has changed the same lines of {path}.", "Nothing was saved.")
+        super().__init__(
+            f"Someone else has changed the same lines of {path}.", "Nothing was saved."
+        )
         self.text, self.base = text, base
 
 

@@ -35,7 +35,7 @@ def extract(
     link = view.layout.link(draft, path, home)
     pointer = f"- See {link}" if link[0] != "→" else f"- {link}"
     if isinstance(part, Section):
-        part, line = part.title, part.start + 1
+        line, part = part.start + 1, part.title
     if isinstance(part, str) and (section := _find_section(doc, part, line)):
         end = edits.content_end(doc, section.end)
         draft.put(_with_section(draft.document(home), section, moved.lines[section.start : end]))
@@ -76,7 +76,9 @@ def _with_section(doc: Document, section: Section, lines: list[str]) -> Document
     return edits.append(doc, lines)
 
 
-def _with_pointer(doc: Document, spans: list[tuple[int, int]], first: Fact, pointer: str) -> Document:
+def _with_pointer(
+    doc: Document, spans: list[tuple[int, int]], first: Fact, pointer: str
+) -> Document:
     (start, end), rest = spans[0], spans[1:]
     if first.block.kind == "row":  # A table has no place for it.
         return edits.append(edits.remove(doc, spans), [pointer])

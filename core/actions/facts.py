@@ -91,7 +91,9 @@ def find_fact(doc: Document, wanted: str | Fact, line: int | None = None) -> Fac
     if isinstance(wanted, Fact):
         same = [fact for fact in doc.facts if fact[1:5] == wanted[1:5]]
         if not same:
-            raise Clash(f"Someone else has changed that fact in {doc.path}.", "Nothing was changed.")
+            raise Clash(
+                f"Someone else has changed that fact in {doc.path}.", "Nothing was changed."
+            )
         return min(same, key=lambda fact: abs(fact.line - wanted.line))
     found = matching(doc, wanted)
     if line is not None:
@@ -101,7 +103,9 @@ def find_fact(doc: Document, wanted: str | Fact, line: int | None = None) -> Fac
         raise Ambiguous(f"Several facts in {doc.path} hold “{wanted}”:", listed, "Add --line N.")
     if not found:
         where = doc.path if line is None else f"line {line} of {doc.path}"
-        raise NotFound(f"No current fact in {where} holds “{wanted}”.", "`memtend show` lists them.")
+        raise NotFound(
+            f"No current fact in {where} holds “{wanted}”.", "`memtend show` lists them."
+        )
     return found[0]
 
 
@@ -111,15 +115,23 @@ def matching(doc: Document, text: str) -> list[Fact]:
     found = [fact for fact in current if wanted in " ".join(fold(fact.text).split())]
     # A whole line may have been pasted, date and all.
     return found or [
-        fact for fact in current if wanted == " ".join(fold(" ".join(doc.lines_of(fact.block))).split())
+        fact
+        for fact in current
+        if wanted == " ".join(fold(" ".join(doc.lines_of(fact.block))).split())
     ]
 
 
-def with_facts(view: View, doc: Document, lines: Sequence[str], date: str | None = None) -> Document:
+def with_facts(
+    view: View, doc: Document, lines: Sequence[str], date: str | None = None
+) -> Document:
     """The entry with new facts where they belong. Under Facts, the newest come first."""
     section = doc.section("Facts")
     if not view.layout.dated:
-        return edits.add_to_section(doc, "Facts", lines, top=False) if section else edits.append(doc, lines)
+        return (
+            edits.add_to_section(doc, "Facts", lines, top=False)
+            if section
+            else edits.append(doc, lines)
+        )
     if view.layout.role(doc) == "inbox":
         return edits.append(doc, lines)
     newer = [f for f in doc.facts if _in_facts(f) and date and (f.date or "") > date]

@@ -32,7 +32,9 @@ def find_item(view: View, text: str, line: int | None = None) -> Item:
     ]
     if len(found) > 1:
         listed = [f"{path}:{fact.line}: {one_line(fact.text)[:100]}" for path, fact in found]
-        raise Ambiguous(f"Several inbox items hold “{text}”:", listed, "Quote more, or add --line N.")
+        raise Ambiguous(
+            f"Several inbox items hold “{text}”:", listed, "Quote more, or add --line N."
+        )
     if not found:
         raise NotFound(f"No inbox item holds “{text}”.", "`memtend inbox` lists them.")
     return found[0]
@@ -98,7 +100,10 @@ def _filed(draft: Draft, item: Item, home: str) -> Plan:
         for link in doc.links
         if link.kind == "arrow" and start <= link.row < end
         if "?" in doc.lines[link.row][slice(*link.span)]
-        or (draft.resolve(path, link.kind, link.target) == home and link.span[1] == len(doc.lines[link.row]))
+        or (
+            draft.resolve(path, link.kind, link.target) == home
+            and link.span[1] == len(doc.lines[link.row])
+        )
     ]
     moved = draft.layout.document(home, edits.replace_spans(doc, hints).data)
     moved = relinked(moved, path, draft.before, draft, {})

@@ -86,7 +86,10 @@ def _pool_fields(
         if key.lower() in ("tags", "keywords", "aliases") or list in (type(mine), type(value)):
             doc = _pooled(doc, key, as_list(value), labelled)
         elif mine is None and key in other.front.keys and doc.front.end and not labelled:
-            span, at = other.front.keys[key], doc.front.end - 1  # As typed, so numbers stay numbers.
+            span, at = (
+                other.front.keys[key],
+                doc.front.end - 1,
+            )  # As typed, so numbers stay numbers.
             doc = doc.spliced(at, at, other.lines[span.start : span.end])
         elif not mine:
             doc = edits.set_field(doc, key, value, as_label=labelled)
@@ -101,7 +104,9 @@ def _pool_fields(
     names = [title, *filter(None, [other.field("name") if other.key_path("name") else ""])]
     names = [name for name in names if fold(name) != fold(doc.title)]
     doc = _pooled(doc, "keywords" if labelled else "aliases", names, labelled)
-    return edits.append(doc, [fact_line(text, None, None) for text in left_over]) if left_over else doc
+    return (
+        edits.append(doc, [fact_line(text, None, None) for text in left_over]) if left_over else doc
+    )
 
 
 def _pooled(doc: Document, key: str, values: list[str], labelled: bool) -> Document:
@@ -116,7 +121,9 @@ def _pool_body(doc: Document, other: Document) -> Document:
     headers = {label.block for label in other.header_labels}
     sections = [section for section in other.sections if section != other.heading]
     start = sections[0].start if sections else len(other.lines)
-    opening = [b for b in other.blocks if b.start < start and b.kind != "heading" and b not in headers]
+    opening = [
+        b for b in other.blocks if b.start < start and b.kind != "heading" and b not in headers
+    ]
     if lines := _fresh(other, opening, known):
         first = next((s.start for s in doc.sections if s != doc.heading), len(doc.lines))
         doc = edits.insert(doc, edits.content_end(doc, first), lines)
@@ -130,7 +137,11 @@ def _pool_body(doc: Document, other: Document) -> Document:
             done = section.end
             lines = other.lines[section.start : edits.content_end(other, done)]
             at = edits.content_end(doc, len(doc.lines))
-            doc = edits.insert(doc, at, lines) if section.named("history") else edits.append(doc, lines)
+            doc = (
+                edits.insert(doc, at, lines)
+                if section.named("history")
+                else edits.append(doc, lines)
+            )
     return doc
 
 

@@ -20,7 +20,9 @@ def layout_at(path: Path, name: str | None = None) -> Layout:
         if path.is_symlink():
             raise NotFound(f"{path} is a link to {folder}, which is not there.", "Is it mounted?")
         hint = "Give a store's folder, or make one with `memtend init`."
-        raise NotFound(f"{path} is not a folder." if folder.exists() else f"{path} does not exist.", hint)
+        raise NotFound(
+            f"{path} is not a folder." if folder.exists() else f"{path} does not exist.", hint
+        )
     if name is not None:
         return LAYOUTS[name](LAYOUTS[name].find_root(folder) or folder)
     return recognise(folder) or Layout(folder)

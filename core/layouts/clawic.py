@@ -97,7 +97,7 @@ class Clawic(Layout):
     def keep_counts(self, draft: "Draft") -> None:
         from memtend.core.layouts import clawic_counts
 
-        clawic_counts.keep(draft)
+        clawic_counts.keep(draft, dates=False)
 
 
 def _shows(file: Path, signs: str) -> bool:

@@ -31,13 +31,13 @@ _DERIVED = (*_FILE, "updated", "archived", "reason")
 
 
 class Row(NamedTuple):
-    index: Document
+    doc: Document
     table: Table
     at: int
 
     @property
     def values(self) -> dict[str, str]:
-        return self.table.values(self.index.lines[self.at])
+        return self.table.values(self.doc.lines[self.at])
 
 
 def keep(draft: Draft) -> None:
@@ -80,8 +80,8 @@ def rows_of(view: View, path: str, as_in: View | None = None) -> list[Row]:
 
 def _is_named(row: Row, path: str, keys: set[str]) -> bool:
     """Whether a row without a file, as in the archive's index, is this file's."""
-    first, *rest = map(name_key, cells(row.index.lines[row.at]))
-    below = posixpath.relpath(path, folder_of(row.index.path) or ".")
+    first, *rest = map(name_key, cells(row.doc.lines[row.at]))
+    below = posixpath.relpath(path, folder_of(row.doc.path) or ".")
     if first not in keys or "/" not in below or stem(path).lower() == "index":
         return first in keys and below.count("/") <= 1
     kind = name_key(category_of(below))
@@ -105,7 +105,7 @@ def _take_row(draft: Draft, path: str) -> dict[str, str]:
         if draft.layout.is_archived(path):
             reason = next((v for k, v in row.values.items() if k.lower() == "reason"), "")
             values = dict(re.findall(r"(?:\(was |; )([^:;]+): (.*?)(?=; [^:;]+: |\)$)", reason))
-        draft.mend(remove(row.index, [(row.at, row.at + 1)]))
+        draft.mend(remove(row.doc, [(row.at, row.at + 1)]))
     return {name: value for name, value in values.items() if value}
 
 
@@ -116,7 +116,7 @@ def _keep_row(draft: Draft, path: str, carried: dict[str, str]) -> None:
     if not rows and not _is_mentioned(draft, path):
         _add_row(draft, path, doc.title, _cells(draft, doc, carried))
     for row in rows:
-        index = draft.document(row.index.path)
+        index = draft.document(row.doc.path)
         line = index.lines[row.at]
         for column, (name, value) in enumerate(row.values.items()):
             if name.lower() == "updated" and path in draft.revised:
@@ -158,7 +158,7 @@ def _add_row(draft: Draft, path: str, title: str, values: dict[str, str]) -> Non
     table = _table_for(index, values)
     like = index.lines[table.rows[-1] if table.rows else table.header.start]
     file = target_for(draft, index.path, "cell", path)
-    row = []
+    row: list[str] = []
     for name, example in zip(table.columns, [*cells(like), *table.columns], strict=False):
         value = values.get(name.lower(), "")
         if name.lower() in _FILE:
@@ -180,7 +180,11 @@ def _table_for(index: Document, values: dict[str, str]) -> Table:
     def fit(table: Table) -> tuple[bool, bool, int]:
         above = [section for section in index.sections if section.start < table.header.start]
         shared = sum(name.lower() in values for name in table.columns)
-        return table.column(*_FILE) is not None, bool(above) and fold(above[-1].title) in said, shared
+        return (
+            table.column(*_FILE) is not None,
+            bool(above) and fold(above[-1].title) in said,
+            shared,
+        )
 
     return max(index.tables, key=fit)
 

@@ -18,14 +18,14 @@ COLUMNS = ("items", "count", "entries", "files")
 _TALLY = r"(?P<word>[A-Za-z][A-Za-z ]*?)(?P<gap>\W{0,2}:\W{0,2} *)(?P<figure>\d+)(?![\d.:/-])"
 
 
-def keep(draft: Draft) -> None:
+def keep(draft: Draft, *, dates: bool = True) -> None:
     changes = [change for change in draft.changes() if not change.upkeep]
     touched = {path for change in changes for path in (change.path, change.source) if path}
     folders = {path[: found.start()] for path in touched for found in re.finditer("/", path)}
     for index in draft.documents(filter(None, map(draft.index_of, sorted({"", *folders})))):
         old = next(draft.before.documents([index.path]), None)
         if old and index.path not in touched:
-            index = _with_counts(draft, index, old, touched)
+            index = _with_counts(draft, index, old, touched, dates)
             draft.mend(_with_totals(draft, index, old, touched))
 
 
@@ -35,7 +35,9 @@ def size_of(view: View, path: str) -> int:
         return sum(is_listed(view, p) for p in view.cards if is_within(p, folder_of(path)))
     for doc in view.documents([path]):
         dated = sum(bool(re.match(r"\W*\d{4}-\d\d", section.title)) for section in doc.sections)
-        return dated or sum(f.block.kind in ("row", "item") for f in doc.facts if f.state != "superseded")
+        return dated or sum(
+            f.block.kind in ("row", "item") for f in doc.facts if f.state != "superseded"
+        )
     return 0
 
 
@@ -58,12 +60,18 @@ def _growth(draft: Draft, paths: set[str]) -> int:
     return sum(is_listed(draft, path) - is_listed(draft.before, path) for path in paths)
 
 
-def _with_counts(draft: Draft, index: Document, old: Document, touched: set[str]) -> Document:
+def _with_counts(
+    draft: Draft, index: Document, old: Document, touched: set[str], dates: bool
+) -> Document:
     was = {target: values for target, _, values in _counted_rows(draft.before, old)}
     edits = []
     for target, at, values in _counted_rows(draft, index):
         is_folder = draft.layout.is_index(target)
-        inside = {p for p in touched if is_within(p, folder_of(target))} if is_folder else touched & {target}
+        inside = (
+            {p for p in touched if is_within(p, folder_of(target))}
+            if is_folder
+            else touched & {target}
+        )
         if not inside or target not in was:
             continue
         line = index.lines[at]
@@ -75,7 +83,7 @@ def _with_counts(draft: Draft, index: Document, old: Document, touched: set[str]
                 else:
                     growth = size_of(draft, target) - size_of(draft.before, target)
                 line = with_cell(line, column, str(max(0, int(figure) + growth)))
-            elif name.lower() == "updated" and is_folder:
+            elif name.lower() == "updated" and is_folder and dates:
                 line = with_cell(line, column, dated_like(value, draft))
         edits.append(Hunk(at, at + 1, (line,)))
     return index.edited(edits)
@@ -92,7 +100,7 @@ def _counted_rows(view: View, index: Document) -> list[tuple[str, int, dict[str,
             if link and (counted or "/" in link.target):
                 target = view.resolve(index.path, link.kind, link.target)
             else:
-                target = counted and view.index_of(fold(cells(line)[0]).strip("/")) or None
+                target = (counted and view.index_of(fold(cells(line)[0]).strip("/"))) or None
             if target:
                 rows.append((target, at, table.values(line)))
     return rows
@@ -105,7 +113,7 @@ def _with_totals(draft: Draft, index: Document, old: Document, touched: set[str]
         inside = {path for path in inside if not draft.layout.is_archived(path)}
     figures = {found["word"]: int(found["figure"]) for _, found in _tallies(old)}
     then, now = _cell_counts(old), _cell_counts(index)
-    lines = {}
+    lines: dict[int, str] = {}
     for row, found in reversed(_tallies(index)):
         word, figure = fold(found["word"]), figures.get(found["word"])
         if figure is not None and word.startswith("total"):

@@ -95,11 +95,11 @@ class Catalog:
         rows = self._query("SELECT path, kind, target FROM links WHERE key = ?", _bound(key))
         return [(os.fsdecode(path), kind, os.fsdecode(target)) for path, kind, target in rows]
 
-    def containing(self, *texts: str) -> list[str]:
-        """The files whose case-folded text holds all of these."""
-        tests = " AND ".join(["instr(text, ?)"] * len(texts))
-        rows = self._query(f"SELECT path FROM texts WHERE {tests}", *map(well_formed, texts))
-        return [os.fsdecode(path) for (path,) in rows]
+    def occurrences(self, text: str) -> list[tuple[str, int]]:
+        """The files whose case-folded text holds this, and how often."""
+        count = "(length(text) - length(replace(text, ?, ''))) / max(length(?), 1)"
+        sql = f"SELECT path, {count} FROM texts WHERE instr(text, ?)"
+        return [(os.fsdecode(path), n) for path, n in self._query(sql, *[well_formed(text)] * 3)]
 
     def scrub(self) -> None:
         """Leave nothing of removed rows in free pages or the write-ahead log."""

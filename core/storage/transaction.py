@@ -13,23 +13,21 @@ from memtend.core.storage.steps import Step, checked, stage, steps_of, swap
 _ATTEMPTS = 5
 
 
-def apply(journal: Journal, plan: Plan, now: datetime, actor: str) -> tuple[Plan, Operation | None]:
-    """With the lock held. Returns the plan as it was applied, and its record."""
+def apply(journal: Journal, plan: Plan, now: datetime, actor: str) -> Plan:
+    """With the lock held. Returns the plan as it was applied."""
     notices: list[str] = []
-    for attempt in range(1, _ATTEMPTS + 1):
+    for attempts_left in reversed(range(_ATTEMPTS)):
         changes = [checked(journal.root, change) for change in plan.changes]
         changes = [change for change in changes if change.source or change.before != change.after]
         applied = plan._replace(changes=tuple(changes))
-        if not changes and plan.kind == "do":
-            return applied, None
         try:
-            operation = _commit(journal, applied, now, actor, notices)
+            if changes or plan.kind != "do":
+                _commit(journal, applied, now, actor, notices)
+            break
         except Clash:
-            if attempt < _ATTEMPTS:
-                continue
-            raise
-        break
-    return applied._replace(warnings=(*plan.warnings, *notices)), operation
+            if not attempts_left:
+                raise
+    return applied._replace(warnings=(*plan.warnings, *notices))
 
 
 def recover(journal: Journal) -> list[str]:
@@ -53,7 +51,7 @@ def recover(journal: Journal) -> list[str]:
     return [f"An interrupted operation was rolled back: {operation.summary}.", *left]
 
 
-def _commit(journal: Journal, plan: Plan, now: datetime, actor: str, notices: list[str]) -> Operation:
+def _commit(journal: Journal, plan: Plan, now: datetime, actor: str, notices: list[str]) -> None:
     root, steps = journal.root, steps_of(journal.root, plan.changes)
     operation = Operation(
         journal.next_id(),
@@ -95,11 +93,14 @@ def _commit(journal: Journal, plan: Plan, now: datetime, actor: str, notices: li
         if why:
             raise MemtendError(why, "Nothing was changed.") from error
         raise
-    return operation
 
 
 def _roll_back(
-    journal: Journal, operation: Operation, steps: list[Step], begun: list[Step], merge: bool = False
+    journal: Journal,
+    operation: Operation,
+    steps: list[Step],
+    begun: list[Step],
+    merge: bool = False,
 ) -> list[str]:
     _remove_temps(steps, operation)
     left = _settle([step.inverse() for step in reversed(begun)], operation, merge)
@@ -111,7 +112,7 @@ def _roll_back(
 def _settle(steps: list[Step], operation: Operation, merge: bool = False) -> list[str]:
     """Bring each file to its step's `after`, whether or not the step was already taken."""
     _remove_temps(steps, operation)
-    left = []
+    left: list[str] = []
     for i, step in enumerate(steps):
         current = step.current()
         if current == step.after:
@@ -141,7 +142,9 @@ def _remove_temps(steps: list[Step], operation: Operation) -> None:
 
 
 def _missing_folders(root: Path, changes: Sequence[Change]) -> tuple[str, ...]:
-    parents = {p for change in changes if change.after is not None for p in Path(change.path).parents}
+    parents = {
+        p for change in changes if change.after is not None for p in Path(change.path).parents
+    }
     return tuple(sorted(path.as_posix() for path in parents if not (root / path).is_dir()))
 
 

@@ -19,7 +19,9 @@ def fact_line(text: str, date: str | None, source: str | None, lead: str = "- ")
     return lead + " · ".join(part for part in (date, date and source, text) if part)
 
 
-def reworded(doc: Document, fact: Fact, text: str, date: str | None, source: str | None) -> list[str]:
+def reworded(
+    doc: Document, fact: Fact, text: str, date: str | None, source: str | None
+) -> list[str]:
     """The lines of a fact that says `text` in the form of this one."""
     own = doc.lines_of(fact.block)
     if fact.block.kind == "code":

@@ -78,7 +78,9 @@ def _candidates(line: str, row: int, listing: bool, table: bool) -> Iterator[Lin
         yield from (link("markdown", found) for found in _MARKDOWN.finditer(prose))
         yield from (link("wiki", found) for found in _WIKI.finditer(prose))
         yield from (link("markdown", found) for found in _REFERENCE.finditer(prose))
-    yield from (link("arrow", found) for found in _ARROW.finditer(line) if prose[found.start()] != "`")
+    yield from (
+        link("arrow", found) for found in _ARROW.finditer(line) if prose[found.start()] != "`"
+    )
     for start, end in cell_spans(line) if listing and table else ():
         if found := _CELL.fullmatch(line, start, end):
             yield link("cell", found)._replace(span=found.span("target"))

@@ -28,7 +28,9 @@ def read_tables(lines: Sequence[str], blocks: Sequence[Block]) -> list[Table]:
     tables: list[Table] = []
     for block in blocks:
         if block.kind == "header":
-            tables.append(Table(block, [cell.strip("*_") for cell in cells(lines[block.start])], []))
+            tables.append(
+                Table(block, [cell.strip("*_") for cell in cells(lines[block.start])], [])
+            )
         elif block.kind == "row" and tables:
             tables[-1].rows.append(block.start)
     return tables

@@ -1,0 +1,160 @@
+"""Purging a subject: from the store, and from the old versions that we hold."""
+
+import posixpath
+from collections.abc import Callable, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from memtend.core.actions.mentions import Mention, is_own, mentions_in, redacted_path, without
+from memtend.core.draft import Draft
+from memtend.core.errors import Clash, Unreadable
+from memtend.core.plan import Change, Plan
+from memtend.core.text import edits
+from memtend.core.text.document import Document
+from memtend.core.text.links import Link
+from memtend.core.text.names import counted, is_markdown, name_key
+from memtend.core.text.subject import Subject
+from memtend.core.view import View
+
+
+class Survey(NamedTuple):
+    """Every mention of a subject, each with a fate that a person may change."""
+
+    subject: Subject
+    mentions: list[Mention]
+    beyond_reach: list[str]
+    seen: dict[str, bytes]
+
+    def total(self, *, certain: bool = True) -> int:
+        return sum(mention.certain == certain for mention in self.mentions)
+
+
+def survey(view: View, subject: Subject, *, redact: bool = False) -> Survey:
+    """Look in every file that the store owns. With `redact`, nothing is deleted by default."""
+    found = Survey(subject, [], _copies_elsewhere(view), {})
+    docs = {}
+    for path in view.files():
+        try:
+            doc = view.layout.document(path, view.read_whole(path) or b"")
+        except Unreadable as error:
+            found.beyond_reach.append(f"Not searched: {error.message}")
+            continue
+        if "\0" in doc.text and not is_markdown(path) and subject.find(doc.text)[0]:
+            found.beyond_reach.append(f"{path} is not text, and holds the name. It is not edited.")
+        if subject.may_be_in(f"{path}\n{doc.text}"):
+            docs[path] = doc
+    own = {path for path, doc in docs.items() if is_own(doc, subject)}
+    docs |= {d.path: d for path in own for d in view.documents(view.backlinks(path))}
+    for path, doc in sorted(docs.items(), key=lambda pair: (pair[0] not in own, pair[0])):
+        found.seen[path] = doc.data
+        if path in own:
+            about = f"{doc.title}, {counted(len(doc.facts), 'fact')}" if is_markdown(path) else ""
+            found.mentions.append(Mention(path, "file", "delete", text=about))
+            continue
+        if subject.find(path)[0]:
+            found.mentions.append(Mention(path, "name", "redact", text=path))
+        if "\0" not in doc.text or is_markdown(path):
+            found.mentions.extend(mentions_in(doc, subject, _leads_to(view, path, own)))
+    if redact:
+        found.mentions[:] = [m._replace(fate="redact") if m.certain else m for m in found.mentions]
+    return found
+
+
+def purge(view: View, found: Survey) -> Plan:
+    """The Plan that gives each mention its fate. It cannot be undone."""
+    draft, subject = Draft(view), found.subject
+    eraser = _Eraser(view, subject)
+    by_path: dict[str, list[Mention]] = {}
+    for mention in found.mentions:
+        if mention.fate != "keep":
+            by_path.setdefault(mention.path, []).append(mention)
+    renamed = []
+    for path, mentions in by_path.items():
+        if draft.read_whole(path) != found.seen[path]:
+            raise Clash(f"{path} has changed since it was searched.", "Start the purge again.")
+        doc = view.layout.document(path, found.seen[path])
+        if mentions[0].kind == "file" and mentions[0].fate == "delete":
+            eraser.forget(doc)
+            draft.delete(path)
+            continue
+        if mentions[0].kind in ("file", "name"):
+            renamed += [path] if subject.find(path)[0] else []
+        if mentions[0].kind == "file":
+            sure = [m for m in mentions_in(doc, subject, lambda link: False) if m.certain]
+            mentions = [mention._replace(fate="redact") for mention in sure]
+        clean = without(doc, mentions)
+        eraser.texts |= {f.text for f in doc.facts} - {f.text for f in clean.facts}
+        if not clean.text.strip() and view.layout.role(doc) == "inbox":
+            draft.delete(path)
+        else:
+            draft.write(path, clean.data, upkeep=view.layout.is_bookkeeping(path))
+            draft.revised |= {path} if is_markdown(path) else set()
+    for path in renamed:
+        if draft.exists(path):
+            draft.move(path, _free(draft, redacted_path(path, subject)))
+    plan = draft.plan("")
+    eraser.left = view.after(plan)
+    folders = {str(up) for path in by_path for up in PurePosixPath(path).parents}
+    return plan._replace(
+        summary=f"Purge a subject from {counted(len(plan.changes), 'file')}",
+        kind="purge",
+        preview=True,
+        vacates=tuple(folder for folder in folders if subject.find(folder)[0]),
+        eraser=eraser,
+    )
+
+
+class _Eraser:
+    """Takes out of old versions the name, and also what went with it: the subject's own facts."""
+
+    def __init__(self, view: View, subject: Subject) -> None:
+        self.left, self.subject = view, subject
+        self.own: set[str] = set()
+        self.texts: set[str] = set()
+
+    def forget(self, doc: Document) -> None:
+        self.own.add(doc.path)
+        self.texts |= {fact.text for fact in doc.facts}
+
+    def learn(self, changes: Sequence[Change]) -> None:
+        for change in changes:
+            sides = ((change.path, change.after), (change.source or change.path, change.before))
+            docs = [
+                self.left.layout.document(path, data) for path, data in sides if data is not None
+            ]
+            if any(doc.path in self.own or is_own(doc, self.subject) for doc in docs):
+                for doc in docs:
+                    self.forget(doc)
+
+    def names(self, text: str) -> bool:
+        return text in self.own or bool(self.subject.find(text)[0])
+
+    def erase(self, path: str, data: bytes) -> bytes | None:
+        if path in self.own:
+            return None
+        doc, keys = self.left.layout.document(path, data), set(map(name_key, self.own))
+        standing = {fact.text for now in self.left.documents([path]) for fact in now.facts}
+        doc = without(doc, mentions_in(doc, self.subject, lambda link: link.key in keys))
+        gone = [f.block for f in doc.facts if f.text in self.texts and f.text not in standing]
+        doc = edits.remove(doc, [(block.start, block.end) for block in gone])
+        return None if self.subject.find(doc.text)[0] else doc.data
+
+
+def _leads_to(view: View, source: str, own: set[str]) -> Callable[[Link], bool]:
+    return lambda link: view.resolve(source, link.kind, link.target) in own
+
+
+def _free(view: View, path: str) -> str:
+    """Redacted names can coincide, and no word may tell them apart."""
+    folder, name = posixpath.split(path)
+    names = (posixpath.join(folder, f"{'x' * n}{'-' * bool(n)}{name}") for n in range(200))
+    return next(one for one in names if not view.exists(one))
+
+
+def _copies_elsewhere(view: View) -> list[str]:
+    places = ["Backups, cloud sync history and agents' transcripts may hold copies."]
+    if any((folder / ".git").exists() for folder in (view.root, *view.root.parents)):
+        places.insert(
+            0, "The store is in a git repository, whose history keeps what was committed."
+        )
+    return places

@@ -1,0 +1,201 @@
+"""The Broker: the single door to a store."""
+
+import os
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from memtend.core.errors import MemtendError, Unfinished, cause
+from memtend.core.layouts import layout_at
+from memtend.core.layouts.base import Layout
+from memtend.core.plan import Change, Plan
+from memtend.core.storage import scrub
+from memtend.core.storage.catalog import Catalog, Progress
+from memtend.core.storage.home import Home
+from memtend.core.storage.journal import Journal, Operation
+from memtend.core.view import View
+
+if TYPE_CHECKING:
+    from memtend.core.search.hits import Hit
+    from memtend.core.search.index import Index
+
+Clock = Callable[[], datetime]
+
+
+def _now() -> datetime:
+    return datetime.now().astimezone()
+
+
+class Broker:
+    """Reads, searches, applies and undoes. Safe across threads.
+
+    Search and writing are imported when first used, to keep them off the start-up path.
+    """
+
+    def __init__(self, layout: Layout, home: Home, clock: Clock) -> None:
+        self.root, self.layout, self.home, self._clock = layout.root, layout, home, clock
+        self.notices: list[str] = []  # What opening the store had to settle.
+        self._journal = Journal(home.state_of(self.root), self.root)
+        self._cache = home.cache_of(self.root) / layout.name
+        self._catalog = Catalog(self.root, layout.scope, layout, self._cache)
+
+    @classmethod
+    def open(
+        cls,
+        path: str | os.PathLike[str],
+        layout: str | None = None,
+        *,
+        home: Home | None = None,
+        clock: Clock = _now,
+        refresh: bool = True,
+    ) -> Self:
+        """Open the store at `path`. With `refresh=False` it is seen as it was last cached."""
+        found = layout_at(Path(path).expanduser(), layout)
+        broker = cls(found, home or Home.from_environment(), clock)
+        if broker._journal.interrupted or scrub.is_due(broker._journal):
+            with broker._journal.locked():
+                broker._settle()
+        if refresh:
+            broker.refresh()
+        return broker
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if "_index" in self.__dict__:
+            self._index.close()
+        self._catalog.close()
+
+    @property
+    def view(self) -> View:
+        return View(self._catalog, self.layout, self._clock().date())
+
+    def refresh(self, progress: Progress | None = None) -> set[str]:
+        """Sweep the folder, and return the paths that have changed."""
+        return self._catalog.sweep(progress)
+
+    def update_index(self, progress: Progress | None = None) -> None:
+        self._index.update(progress)
+
+    def watch(self, stop: threading.Event) -> Iterator[None]:
+        """Yield whenever a refresh is worth it, until `stop` is set."""
+        from memtend.core.storage.watcher import wakeups
+
+        return wakeups(self.root, self.layout.scope, stop)
+
+    def search(
+        self,
+        query: str,
+        limit: int = 20,
+        *,
+        literal: bool = False,
+        refresh: bool = True,
+        wait: bool = True,
+        typing: bool = False,
+    ) -> list["Hit"]:
+        """The best hit of each file, best first. A `limit` of 0 gives all.
+
+        Without `wait`, the catalog answers for what is not indexed yet. While a person is
+        `typing`, the last word is a prefix.
+        """
+        from memtend.core.search import hits
+        from memtend.core.search.query import parse, require_short
+
+        require_short(query)
+        if refresh:
+            self.refresh()
+        if literal:
+            return hits.literal(self.view, self._catalog, query, limit, lambda card: True)
+        from memtend.core.search.ranking import ranked
+
+        if wait:
+            self.update_index()
+        return ranked(self.view, self._catalog, self._index, parse(query, typing=typing), limit)
+
+    def apply(self, plan: Plan, *, actor: str = "user") -> Plan:
+        """Apply a Plan, all or nothing. Returns it as applied, with any warnings that arose."""
+        from memtend.core.storage import transaction
+
+        with self._journal.locked():
+            self._settle()
+            if plan.reverts and not any(
+                plan.reverts == op.id for s in self._journal.stacks() for op in s
+            ):
+                raise MemtendError("That operation has already been taken back.")
+            try:
+                applied = transaction.apply(self._journal, plan, self._clock(), actor)
+            except OSError as error:
+                raise MemtendError(
+                    f"{error.filename}: {cause(error)}.", "Nothing was changed."
+                ) from None
+            paths = {path for change in plan.changes for path in (change.path, change.source)}
+            self._catalog.update(path for path in paths if path and self.layout.holds(path))
+            self._settle()
+        return applied
+
+    def undo(self, id: int | None = None) -> Plan:
+        return self.apply(self.plan_undo(id))
+
+    def redo(self) -> Plan:
+        return self.apply(self.plan_redo())
+
+    def plan_undo(self, id: int | None = None) -> Plan:
+        """The Plan that takes back the latest operation that stands, or the one with this id."""
+        from memtend.core.actions.undo import revert
+
+        done = [op for op in self._journal.stacks()[0] if id in (None, op.id)]
+        if not done:
+            raise MemtendError(
+                f"Operation {id} cannot be undone." if id else "There is nothing to undo."
+            )
+        return revert(self.view, done[-1], self.changes_of(done[-1]), "undo")
+
+    def plan_redo(self) -> Plan:
+        from memtend.core.actions.undo import revert
+
+        undone = self._journal.stacks()[1]
+        if not undone:
+            raise MemtendError("There is nothing to redo.")
+        return revert(self.view, undone[-1], self.changes_of(undone[-1]), "redo")
+
+    def log(self) -> list[Operation]:
+        """Newest first."""
+        return self._journal.operations()[::-1]
+
+    def changes_of(self, operation: Operation) -> tuple[Change, ...]:
+        return self._journal.changes(operation)
+
+    @cached_property
+    def _index(self) -> "Index":
+        from memtend.core.search.index import Index
+
+        return Index(self._catalog, self.layout, self._cache)
+
+    def _settle(self) -> None:
+        """With the lock held: finish whatever was left unfinished."""
+        from memtend.core.storage import transaction
+
+        try:
+            self.notices += transaction.recover(self._journal)
+            if scrub.is_due(self._journal):
+                scrub.finish(self._journal, self._scrub_caches)
+        except OSError as error:
+            message = f"Clean-up is still pending: {error.filename}: {cause(error)}."
+            raise Unfinished(message, "It is tried again whenever the store is opened.") from None
+
+    def _scrub_caches(self) -> None:
+        self.refresh()
+        self._catalog.scrub()
+        self._index.scrub()
+        # Caches made for another layout, or by another version, cannot be read, and go whole.
+        for folder in [*self._cache.parent.glob("*"), *self._cache.glob("index-*")]:
+            if folder not in (self._cache, self._index.folder):
+                shutil.rmtree(folder)

@@ -1,0 +1,1 @@
+"""Checks: functions from a View to Findings."""

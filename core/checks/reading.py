@@ -1,0 +1,39 @@
+"""What could not be read as it was meant: files, frontmatter, dates and settings."""
+
+from collections.abc import Iterator
+
+from memtend.core.draft import Draft
+from memtend.core.finding import Choice, Finding, Severity
+from memtend.core.plan import Plan
+from memtend.core.text.edits import set_field
+from memtend.core.text.problem import Problem
+from memtend.core.view import View
+
+_WARNINGS = ("frontmatter-cut", "frontmatter-placeholder", "ambiguous-date")
+_QUOTABLE = ("frontmatter-cut", "frontmatter-quoting")
+
+
+def reading_findings(view: View) -> Iterator[Finding]:
+    settings = view.layout.settings(view)
+    for problem in settings.problems:
+        yield _finding(settings.file, problem)
+    for card in sorted(card for card in view.cards.values() if card.problem):
+        if not card.digest:
+            severity: Severity = "warning" if card.path.endswith("/") else "error"
+            yield Finding("unreadable", severity, card.path, None, card.problem)
+        for doc in view.documents([card.path] if card.digest else []):
+            yield from (_finding(doc.path, problem) for problem in doc.problems)
+
+
+def _finding(path: str, problem: Problem) -> Finding:
+    quote = Choice("f", "quote it", lambda view, _: _quoted(view, path, problem.key))
+    severity: Severity = "warning" if problem.rule in _WARNINGS else "error"
+    choices = (quote,) if problem.rule in _QUOTABLE else ()
+    return Finding(problem.rule, severity, path, problem.line, problem.message, choices)
+
+
+def _quoted(view: View, path: str, key: str) -> Plan:
+    draft = Draft(view)
+    doc = draft.document(path)
+    draft.write(path, set_field(doc, key, doc.value(key)).data)
+    return draft.plan(f"Quote a field of {path}", books=False)

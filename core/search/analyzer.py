@@ -1,0 +1,58 @@
+"""Text to terms. Whoosh's own analyzer would lose CJK words, Hindi, `C++` and `not`."""
+
+import re
+from functools import lru_cache
+
+from whoosh.lang.porter import stem as porter
+
+from memtend.core.text.encoding import well_formed
+from memtend.core.text.names import CJK, LETTERS, fold
+
+_MAX_TERM = 64
+_WORD = re.compile(f"[{LETTERS}]+")
+_UNSPACED = re.compile(f"([{CJK}]+)")
+_COMPOUND = re.compile(r"(?<![\w@])@?[^\W_]+(?:(?:[./_@:-][^\W_]+)+[+#]*|\+\+|#(?!\w))")
+
+# They are indexed like any word, and only left out of a query that has others.
+STOP_WORDS = frozenset(
+    "a about am an and any are as at be been but by can could did do does for from had has have he "  # noqa: SIM905
+    "her him his how i if in into is it its me my of on or our s she should so t than that the "
+    "their them then there these they this those to us was we were what when where which who whom "
+    "why will with would you your".split()
+)
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    return str(porter(word)) if 3 < len(word) < 30 and word.isascii() and word.isalpha() else word
+
+
+def tokens(text: str, *, query: bool = False) -> list[str]:
+    """Folded words. Scripts without spaces give pairs of characters, and single ones to index."""
+    folded = fold(well_formed(text))
+    found = _WORD.findall(folded.replace("_", " "))
+    if not folded.isascii() and _UNSPACED.search(folded):
+        runs = (run for word in found for run in _UNSPACED.split(word) if run)
+        found = [token for run in runs for token in _grams(run, query)]
+    return [word[:_MAX_TERM] for word in found]
+
+
+def compounds(text: str) -> list[str]:
+    """Forms such as `src/auth.ts`, `3.11.7` and `C++`, which are terms beside their parts."""
+    chunks = (chunk for chunk in fold(well_formed(text)).split() if not chunk.isalnum())
+    return [form[:_MAX_TERM] for chunk in chunks for form in _COMPOUND.findall(chunk[:200])]
+
+
+def content_terms(text: str) -> set[str]:
+    return {stem(word) for word in tokens(text, query=True) if word not in STOP_WORDS}
+
+
+def is_unspaced(text: str) -> bool:
+    return bool(_UNSPACED.search(text))
+
+
+def _grams(run: str, query: bool) -> list[str]:
+    if len(run) == 1 or not _UNSPACED.match(run):
+        return [run]
+    pairs = [run[i : i + 2] for i in range(len(run) - 1)]
+    return pairs if query else [*pairs, *run]

@@ -1,0 +1,55 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from memtend.core import Broker
+from support import NOW, SAMPLE, write
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the real home folder, or the developer's settings. Returns MEMTEND_HOME."""
+    for name in list(os.environ):
+        if name.startswith(("MEMTEND_", "XDG_", "CLAUDE_", "TEXTUAL")) or name in (
+            "NO_COLOR",
+            "VISUAL",
+            "EDITOR",
+        ):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    monkeypatch.setenv("MEMTEND_HOME", str(tmp_path / "ours"))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "ours"
+
+
+@pytest.fixture
+def open_store(tmp_path):
+    """Open a folder, or a dict of files, on the fixed clock."""
+    brokers = []
+
+    def opened(store, layout=None):
+        root = write(tmp_path / "store", store) if isinstance(store, dict) else store
+        brokers.append(Broker.open(root, layout, clock=lambda: NOW))
+        return brokers[-1]
+
+    yield opened
+    for broker in brokers:
+        broker.close()
+
+
+@pytest.fixture
+def sample(tmp_path, open_store):
+    """A Broker on a copy of the sample store."""
+    return open_store(shutil.copytree(SAMPLE, tmp_path / "memory"))

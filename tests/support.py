@@ -1,0 +1,28 @@
+"""What the tests share: a fixed clock, and stores as dicts of files."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+PROJECT = Path(__file__).parent.parent
+SAMPLE = PROJECT / "sample-store"
+REAL_STORES = PROJECT.parent / "shared" / "stores"
+NOW = datetime(2026, 12, 21, 9, 30, tzinfo=UTC)
+TODAY = "2026-12-21"
+
+
+def write(root, files):
+    root.mkdir(parents=True, exist_ok=True)
+    for path, content in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(content.encode() if isinstance(content, str) else content)
+    return root
+
+
+def tree(root):
+    """Every file's bytes, by its path."""
+    files = (path for path in sorted(root.rglob("*")) if path.is_file())
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in files}
+
+
+def text(broker, path):
+    return (broker.root / path).read_bytes().decode()

@@ -1,0 +1,18 @@
+"""The one function that makes stored text safe to show. The command line uses it too."""
+
+import re
+
+# C0 and C1 controls, line separators, marks that override text direction, and undecodable bytes.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def safe(text: str, keep: str = "") -> str:
+    """Text with its controls made visible, one character each, but for those in `keep`."""
+
+    def visible(found: re.Match[str]) -> str:
+        char = found[0]
+        if char in keep:
+            return char
+        return " " if char == "\t" else chr(0x2400 + ord(char)) if char < " " else "\ufffd"
+
+    return _UNSAFE.sub(visible, text)
