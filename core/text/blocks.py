@@ -15,7 +15,7 @@ Kind = Literal["heading", "item", "paragraph", "code", "header", "row", "rule", 
 
 HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+|$)")
 ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,9}[.)])(?:\s+|$)")
-FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,}|⟦CRUX)")
+FENCE = re.compile(r"\s*(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}+(?!.*`)|~{3,}|⟦CRUX)")
 LABEL = re.compile(
     r"(?:\*\*|__)([^*:\n]{1,40}?) ?(?::(?:\*\*|__)|(?:\*\*|__) ?:)\s*|(\w[\w ]{0,30}?) ?:(?:\s+|$)"
 )
@@ -71,7 +71,7 @@ def cells(line: str) -> list[str]:
 
 def _block_at(lines: Sequence[str], i: int, last: Block | None) -> Block:
     line = lines[i]
-    indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+    indent = _indent(line)
     nested = last is not None and (last.kind == "item" or (last.kind != "heading" and last.level))
     if fence := FENCE.match(line):
         return Block("code", i, _fence_end(lines, i, fence[1]), indent)
@@ -95,6 +95,10 @@ def _block_at(lines: Sequence[str], i: int, last: Block | None) -> Block:
     return Block("paragraph", i, _text_end(lines, i), indent)
 
 
+def _indent(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+
+
 def _is_row(line: str) -> bool:
     return line.lstrip().startswith("|") and line.count("|") > 1
 
@@ -113,9 +117,11 @@ def _underline(lines: Sequence[str], i: int) -> int:
 
 
 def _fence_end(lines: Sequence[str], i: int, fence: str) -> int:
+    deepest = lines[i].expandtabs(4).index(fence) + 3  # A fence indented further is quoted code.
     for j in range(i + 1, len(lines)):
         line = lines[j].strip()
-        if line == "⟧" if fence[0] == "⟦" else line.startswith(fence) and not line.strip(fence[0]):
+        closes = line.startswith(fence) and not line.strip(fence[0])
+        if line == "⟧" if fence[0] == "⟦" else closes and _indent(lines[j]) <= deepest:
             return j + 1
     return len(lines)
 

@@ -59,13 +59,14 @@ class Document:
         self.text = decode(data)
         self.lines = split_lines(self.text)
 
-    def with_text(self, text: str) -> "Document":
+    def with_text(self, text: str, edits: Sequence[Hunk] = ()) -> "Document":
         if text == self.text:
             return self
-        return Document(self.path, encode(text, self.data, self.path), self.dialect)
+        return Document(self.path, encode(text, self.data, self.path, edits), self.dialect)
 
     def edited(self, edits: Iterable[Hunk]) -> "Document":
-        return self.with_text(join_lines(patched(self.lines, list(edits)), self.text))
+        edits = list(edits)
+        return self.with_text(join_lines(patched(self.lines, edits), self.text), edits)
 
     def spliced(self, start: int, end: int, lines: Sequence[str]) -> "Document":
         return self.edited([Hunk(start, end, tuple(lines))])

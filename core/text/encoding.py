@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from memtend.core.errors import MemtendError
@@ -27,13 +29,16 @@ def decode(data: bytes) -> str:
     return _unified(_decode(data).raw)
 
 
-def encode(text: str, like: bytes, path: str) -> bytes:
-    """`text` in the form that `like` has. Lines that did not change keep their own line ends."""
+def encode(text: str, like: bytes, path: str, edits: Sequence[Hunk] = ()) -> bytes:
+    """`text` in the form that `like` has. Lines that did not change keep their own line ends.
+
+    `edits` say which lines changed, where that is known: a diff cannot tell equal lines apart.
+    """
     raw, codec, mark = _decode(like)
     if codec == "cp1252":
         text = text.replace("→", "->")  # The one character of ours that it lacks; both are read.
     try:
-        return mark + _with_line_ends(text, raw).encode(codec, _errors(codec))
+        return mark + _with_line_ends(text, raw, edits).encode(codec, _errors(codec))
     except UnicodeEncodeError as error:
         raise MemtendError(
             f"{path} is saved as {'Windows-1252' if codec == 'cp1252' else codec}, "
@@ -93,16 +98,16 @@ def _unified(raw: str) -> str:
     return raw.replace("\r\n", "\n") if "\n" in raw else raw.replace("\r", "\n")
 
 
-def _with_line_ends(text: str, raw: str) -> str:
+def _with_line_ends(text: str, raw: str, edits: Sequence[Hunk]) -> str:
     crlf, every = raw.count("\r\n"), raw.count("\n")
     if not crlf:
         return text.replace("\n", "\r") if "\r" in raw and not every else text
     if crlf == every:
         return text.replace("\n", "\r\n")
-    usual = "\r" if crlf * 2 > every else ""
-    edits = [
-        Hunk(start, end, tuple(line + usual for line in lines))
-        for start, end, lines in hunks(_unified(raw).split("\n"), text.split("\n"))
-    ]
-    *lines, _ = patched(raw.split("\n"), edits)
-    return "\n".join([*lines, text.rpartition("\n")[2]])
+    usual = "\r\n" if crlf * 2 > every else "\n"
+    edits = edits or hunks(split_lines(_unified(raw)), split_lines(text))
+    added = [Hunk(start, end, (usual,) * len(new)) for start, end, new in edits]
+    resized = [edit for edit in added if edit.end - edit.start != len(edit.lines)]
+    ends = chain(patched([*re.findall(r"\r?\n", raw), usual], resized), repeat(usual))
+    *lines, last = text.split("\n")
+    return "".join(line + next(ends) for line in lines) + last

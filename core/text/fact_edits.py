@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from memtend.core.text.blocks import FENCE, cells, scan
 from memtend.core.text.document import Document
-from memtend.core.text.facts import NOTE, STAMP, Fact, code_lines, note_name, split_notes
+from memtend.core.text.facts import ESCAPE, NOTE, STAMP, Fact, code_lines, note_name, split_notes
 from memtend.core.text.names import one_line
 from memtend.core.text.tables import with_cell
 
@@ -13,8 +13,7 @@ from memtend.core.text.tables import with_cell
 def fact_line(text: str, date: str | None, source: str | None, lead: str = "- ") -> str:
     """One line that reads back as one fact with this text, whatever the text holds."""
     text = one_line(text)
-    opens_block = scan([text])[0].kind != "paragraph" if text else False
-    if not date and opens_block and not (text[0].isdigit() and lead.strip()):
+    if ESCAPE.match(text) or (text and not date and _opens_block(text, lead)):
         text = re.sub(r"^(\d*)", r"\1\\", text)
     return lead + " · ".join(part for part in (date, date and source, text) if part)
 
@@ -84,6 +83,13 @@ def standalone(doc: Document, fact: Fact, lines: Sequence[str]) -> list[str]:
     return [re.sub(r"^\d+[.)]", "-", first) if fact.block.kind == "item" else first, *rest]
 
 
+def _opens_block(text: str, lead: str) -> bool:
+    alone, led = (scan([line])[0].kind for line in (text, lead.lstrip() + text))
+    if lead.strip() and text[0].isdigit():
+        return False
+    return alone != "paragraph" or led == "rule"
+
+
 def _recoded(own: Sequence[str], code: Sequence[str]) -> list[str]:
     fence = FENCE.match(own[0])
     if not fence:
@@ -91,7 +97,7 @@ def _recoded(own: Sequence[str], code: Sequence[str]) -> list[str]:
     opening = NOTE.sub("", own[0]).rstrip()
     if fence[1][0] == "⟦":
         return [opening, *code, *own[1 + len(code_lines(own)) :]]
-    longer = fence[1]
+    longer, indent = fence[1], re.sub(r"\S", " ", own[0][: fence.start(1)])
     while any(line.lstrip().startswith(longer) for line in code):
         longer += longer[0]
-    return [opening.replace(fence[1], longer, 1), *code, fence[0].replace(fence[1], longer)]
+    return [opening.replace(fence[1], longer, 1), *code, indent + longer]

@@ -15,7 +15,7 @@ _SEPARATOR = r"[·•|:,;–—-]"
 _SOURCE = "|".join(SOURCES)
 _LEAD = re.compile(r"(?:\[[ xX]\]\s+)?")
 STAMP = re.compile(
-    rf"(?P<open>[\[(*`]*)(?P<date>{DATE})(?:[ T]\d\d?:\d\d(?::\d\d)?Z?)?:?[\])*`]*"
+    rf"(?P<open>[\[(*`]*)(?P<date>{DATE})(?!\.\d)(?:[ T]\d\d?:\d\d(?::\d\d)?Z?)?:?[\])*`]*"
     rf"(?P<gap>\s*{_SEPARATOR}+\s*|\s+)"
     rf"(?:[\[(*_]*(?P<source>{_SOURCE})(?:[\])*_]+\s*{_SEPARATOR}*|\s*{_SEPARATOR}+(?=\s|(?<![-,]))"
     r"|\t)\s*)?",
@@ -29,6 +29,8 @@ NOTE = re.compile(
     r"|\(confidence:? (?P<confidence>[01](?:\.\d+)?|\.\d+)\)",
     re.IGNORECASE,
 )
+# The backslash that keeps `\# x` from being a heading, and `1\. x` from being a list.
+ESCAPE = re.compile(r"^(\d*)\\(?=[^\w\s]|_)")
 _MAY_HAVE_NOTE = re.compile("superseded|stale|checked|corrected|confidence")
 
 
@@ -74,7 +76,7 @@ def read_fact(lines: Sequence[str], block: Block, section: str, past: bool) -> F
             except DateError as error:
                 problem = Problem(error.rule, block.start + 1, str(error))
         text, notes = split_notes(text)
-        text = text[1:] if text[:1] == "\\" and not text[1:2].isalnum() else text
+        text = ESCAPE.sub(r"\1", text)
     state: State = "doubted" if "stale" in notes else "current"
     if past or "superseded" in notes:
         state = "superseded"

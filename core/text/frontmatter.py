@@ -11,7 +11,9 @@ MAX_BYTES = 64 * 1024
 MAX_DEPTH = 32
 MAX_ALIASES = 8
 
-_KEY = re.compile(r"""( *)("[^"]*"|'[^']*'|[^\s#'"\[{-][^:]*?|-[^\s:][^:]*?) *:(?:[ \t]+|$)""")
+_KEY = re.compile(
+    r"""( *)("[^"]*"|'[^']*'|(?:[^\s#'"\[{-]|-[^\s:])[^:]*(?<! )) *:(?:[ \t\xa0]+|$)"""
+)
 _PROSE_KEYS = ("title", "name", "description", "summary")
 _DATE_KEYS = ("created", "modified", "updated", "date")
 
@@ -89,7 +91,7 @@ def keys_in(lines: Sequence[str], start: int, end: int) -> list[Key]:
         found = _KEY.match(lines[i])
         if found and (not keys or len(found[1]) <= keys[0].indent):
             keys.append(Key(found[2].strip("\"'"), i, i + 1, len(found[1]), found.end()))
-        elif keys and lines[i].strip() and not lines[i].startswith("#"):
+        elif keys and _continues(lines[i], lines[keys[-1].start][keys[-1].column :]):
             keys[-1] = keys[-1]._replace(end=i + 1)
     return keys
 
@@ -116,6 +118,13 @@ def as_text(value: Any) -> str:
 def as_list(value: Any) -> list[str]:
     items = value if isinstance(value, list) else re.split("[,;、]", as_text(value))
     return [text for item in items if (text := as_text(item))]
+
+
+def _continues(line: str, value: str) -> bool:
+    """Whether a line is part of the key above it, whose own line gives this value."""
+    if line.lstrip().startswith("#"):
+        return line[0] != "#" and value[:1] in ("", "|", ">")
+    return bool(line.strip())
 
 
 def _over_limit(text: str) -> str:
@@ -166,8 +175,9 @@ def _keep_hash_text(front: Frontmatter, key: Key, lines: Sequence[str]) -> None:
     value = front.fields.get(key.name)
     if "#" not in typed or typed[0] in "\"'[{|>" or not isinstance(value, str) or value == typed:
         return
-    sentence = key.name in _PROSE_KEYS and re.search(r"\S #", typed)
-    if key.end == key.start + 1 and (sentence or re.search(r"(^|\S )#[^\s#]", typed)):
+    cut = typed.removeprefix(value)
+    sentence = key.name.lower() in _PROSE_KEYS and cut.startswith(" #")
+    if key.end == key.start + 1 and (sentence or re.match(r" ?#[^\s#]", cut)):
         front.fields[key.name] = typed
         _note(front, "frontmatter-cut", key, "is cut at ` #` by YAML readers unless quoted.")
 

@@ -5,7 +5,8 @@ import unicodedata
 from functools import lru_cache
 
 # Marks that are accents. Those of Indic scripts and kana change the letter, and stay.
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670\u00ad\u200b-\u200d]")
+ACCENTS = r"\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670\u00ad\u200b-\u200d"
+_ACCENTS = re.compile(f"[{ACCENTS}]")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 _SUFFIX = re.compile(r"(\.memory(\.crux)?)?\.(md|markdown)$", re.IGNORECASE)
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|index|memory")
@@ -69,7 +70,7 @@ def slug(title: str) -> str:
 
 def one_line(text: str) -> str:
     """Text as a fact, title or cell holds it."""
-    return re.sub(r"\s*[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]\s*", " ", text).strip()
+    return re.sub(r"(?<!\s)\s*[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]\s*", " ", text).strip()
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from memtend.core.text.diff import Hunk
-from memtend.core.text.frontmatter import Key, keys_in, load
+from memtend.core.text.frontmatter import Key, keys_in, load, read_yaml
 
 
 class Bare(str):
@@ -23,7 +23,8 @@ def set_key(lines: Sequence[str], start: int, end: int, path: Sequence[str], val
     elif key and path[1:]:
         inline = load("\n".join(lines[key.start : key.end])) or {}
         if isinstance(siblings := inline.get(key.name), dict):
-            path, value = path[:1], {**siblings, path[1]: value}
+            pairs = {**siblings, path[1]: value}.items()
+            path, value = path[:1], {name: item for name, item in pairs if item is not None}
     if value is None:
         return Hunk(key.start, key.end, ()) if key else Hunk(end, end, ())
     for name in reversed(path[1:]):
@@ -58,10 +59,15 @@ def _rewritten(lines: Sequence[str], key: Key, value: Any) -> list[str]:
             return [first, *rest, *(marker[0] + line.lstrip()[2:] for line in added)]
     quote = typed.lstrip("[")[:1]
     new = [" " * key.indent + line for line in render(key.name, value, quote, not rest)]
-    comment = re.search(r"""\s+#\s[^"']*$""", typed)
-    if comment and comment[0].strip() not in str(value):
-        new[0] += comment[0]
+    if not read_yaml(lines, key.start, key.end).problems:  # Or ` #` may be part of the value.
+        new[0] += _comment(first)
     return new
+
+
+def _comment(line: str) -> str:
+    whole = load(line)
+    starts = (found.start() for found in re.finditer(r"(?<!\s)\s+#", line))
+    return next((line[at:] for at in starts if whole and load(line[:at]) == whole), "")
 
 
 def _styled(value: Any, quote: str, flow: bool) -> Any:
