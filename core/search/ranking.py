@@ -18,7 +18,7 @@ from memtend.core.search.query import Query, Word
 from memtend.core.storage.catalog import Catalog
 from memtend.core.text.card import Card
 from memtend.core.text.document import Document
-from memtend.core.text.names import LETTERS, fold
+from memtend.core.text.names import ACCENTS, LETTERS, fold
 from memtend.core.view import View
 
 _K1, _B = 1.2, 0.75
@@ -75,7 +75,9 @@ def _weights(catalog: Catalog, index: Index, text: str) -> dict[str, float]:
     """From the index; and from the catalog's text for the entries that it does not have yet."""
     weights, cards = index.weights(stem(text)), catalog.cards
     if pending := set(index.pending):
-        common = text[: max(len(stem(text)) - 1, 4)] if stem(text) != text else text
+        common = stem(text)
+        while not text.startswith(common):  # The stem of `story` is `stori`.
+            common = common[:-1]
         for path, count in catalog.occurrences(common):
             if path in pending and path in cards:
                 weights[path] = count + 4 * (text in fold(cards[path].title))
@@ -178,7 +180,7 @@ def _marks(text: str, query: Query, terms: list[_Term]) -> tuple[str, ...]:
     marks = (
         set(re.findall(re.escape(query.text), text, re.IGNORECASE)) if query.compounds else set()
     )
-    for word in set(re.findall(f"[{LETTERS}\u0300-\u036f]+", text.replace("_", " "))):
+    for word in set(re.findall(f"[{LETTERS}{ACCENTS}]+", text.replace("_", " "))):
         words = tokens(word)
         found = [term for term in terms if _has(term, words, set(map(stem, words)))]
         if found and is_unspaced(word):

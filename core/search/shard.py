@@ -15,6 +15,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from memtend.core.errors import Unreadable
 from memtend.core.layouts import LAYOUTS
@@ -37,8 +38,9 @@ class Shard:
         manifest = json.loads((directory / "entries.json").read_bytes())
         # By document number: path, digest of the bytes that were indexed, and length in terms.
         self.entries: list[tuple[str, str, int]] = [tuple(entry) for entry in manifest["entries"]]
-        for name, size in manifest["sizes"].items():
-            if (directory / name).stat().st_size != size:  # A cut segment would open, then fail.
+        # A damaged segment would open, and then fail or find nothing.
+        for name, checksum in manifest["checksums"].items():
+            if crc32((directory / name).read_bytes()) != checksum:
                 raise ValueError(f"{name} is damaged")
 
     @cached_property
@@ -94,8 +96,8 @@ def build(layout: Layout, index: Path, paths: Sequence[str]) -> None:
                 entries.append((path, digest(data), length))
         writer.commit()
         (work / "words.txt").write_text("\n".join(sorted(words)), "utf-8")
-        sizes = {file.name: file.stat().st_size for file in work.iterdir() if file.is_file()}
-        (work / "entries.json").write_text(json.dumps({"entries": entries, "sizes": sizes}))
+        sums = {file.name: crc32(file.read_bytes()) for file in work.iterdir() if file.is_file()}
+        (work / "entries.json").write_text(json.dumps({"entries": entries, "checksums": sums}))
         work.rename(index / work.name.removeprefix(BUILDING))
     finally:
         shutil.rmtree(work, ignore_errors=True)
