@@ -1,10 +1,12 @@
 """A store's settings. The keys are Clawic's; other layouts have the defaults."""
 
+import re
 from collections.abc import Callable
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from memtend.core.text.encoding import decode, split_lines
-from memtend.core.text.frontmatter import as_list, as_text, read_yaml
+from memtend.core.text.frontmatter import Key, as_list, as_text, read_yaml
 from memtend.core.text.problem import Problem
 
 
@@ -52,7 +54,10 @@ def _switch(value: Any) -> bool:
 def _topics(value: Any) -> tuple[str, ...]:
     if isinstance(value, dict):
         raise ValueError("a list")
-    return () if value in ("null", "~") else tuple(as_list(value))
+    listed = (
+        value.strip("[]") if isinstance(value, str) else value
+    )  # An unclosed list still counts.
+    return () if value in ("null", "~") else tuple(as_list(listed))
 
 
 READERS: dict[str, Callable[[Any], Any]] = {
@@ -71,23 +76,45 @@ READERS: dict[str, Callable[[Any], Any]] = {
 def read_settings(file: str, data: bytes) -> Settings:
     """A bad value is named in `problems`, and its default applies."""
     lines = [line.replace("\t", " ").replace("\xa0", " ") for line in split_lines(decode(data))]
-    yaml = read_yaml(lines, 0, len(lines))
+    stray = {row: name for row, line in enumerate(lines) if (name := _malformed(line))}
+    # YAML would take a malformed line for more of the value above it.
+    yaml = read_yaml(["" if i in stray else line for i, line in enumerate(lines)], 0, len(lines))
     values: dict[str, Any] = {}
     problems = [p._replace(rule="config") for p in yaml.problems if not file.endswith(".md")]
     for key in yaml.keys.values():
-        name = "_".join(key.name.lower().replace("-", " ").split())
-        value = yaml.fields.get(key.name)
+        name, value = _spelled(key.name), yaml.fields.get(key.name)
         if name not in READERS:
+            problems += _misspelled(key)
             continue
         try:
             values[name] = READERS[name](value.partition(" #")[0] if type(value) is str else value)
         except ValueError as wanted:
-            default = str(Settings._field_defaults[name] or "none").lower()
-            message = f"`{name}` is “{as_text(value)}”, and must be {wanted}. Using {default}."
+            default = Settings._field_defaults[name]
+            shown = "none" if default == () else str(default).lower()
+            message = f"`{name}` is “{as_text(value)}”, and must be {wanted}. Using {shown}."
             problems.append(Problem("config", key.start + 1, message, name))
-    for number, line in enumerate(lines, 1):
-        name = line.replace("=", ":").partition(":")[0].strip()
-        if name in READERS and name not in yaml.keys:
+    read = {_spelled(name) for name in yaml.keys}
+    for row, line in enumerate(lines):
+        name = stray.get(row) or _spelled(line.partition(":")[0])
+        if row in stray or (name in READERS and name not in read):
             message = f"`{name}` is not read. Write it as `{name}: value`, at the start of a line."
-            problems.append(Problem("config", number, message, name))
+            problems.append(Problem("config", row + 1, message, name))
     return Settings(**values, file=file, problems=tuple(problems))
+
+
+def _spelled(name: str) -> str:
+    return "_".join(name.lower().replace("-", " ").split())
+
+
+def _malformed(line: str) -> str:
+    """The setting, if the line gives one as `name = value` or `name:value`."""
+    found = re.match(r"([\w -]+)(?:[=：]|:\S)", line)
+    return name if found and (name := _spelled(found[1])) in READERS else ""
+
+
+def _misspelled(key: Key) -> list[Problem]:
+    """Keys of other tools are welcome, but a near miss was meant for us."""
+    return [
+        Problem("config", key.start + 1, f"`{key.name}` is not read. Is it `{name}`?", key.name)
+        for name in get_close_matches(_spelled(key.name), READERS, 1, 0.85)
+    ]
