@@ -1,0 +1,133 @@
+"""Making, changing, moving and removing whole entries."""
+
+from typing import Any
+
+import click
+
+from memtend.cli.options import (
+    command,
+    entry_argument,
+    folder_option,
+    into_option,
+    qualifier_option,
+)
+from memtend.cli.session import Session
+from memtend.core.actions import entries
+from memtend.core.actions import merge as merging
+
+
+@command(writes=True)
+@click.argument("title")
+@folder_option
+@click.option("--type", default="", help="Its type, such as person or project.")
+@click.option("--description", default="", help="One line on what it holds.")
+@click.option("--tag", "tags", multiple=True, help="A tag or keyword. May be repeated.")
+@click.option("--source", default="", help="How its first fact came to be known.")
+@click.option("--agent", default="", metavar="ID", help="Whose it is, where the layout says so.")
+@click.option("--body", default="", help="Its first fact, or its text.")
+@qualifier_option
+def new(session: Session, title: str, **details: Any) -> None:
+    """Make an entry.
+
+    \b
+    Examples:
+      memtend new "Sunniva Rook" --in people --tag kites --body "Makes aerial surveys"
+      memtend new "Ada Quill" --in people --qualifier dentist
+    """
+    session.write(entries.new(session.view, title, **details))
+
+
+@command("set", writes=True)
+@entry_argument("entry")
+@click.argument("pairs", metavar="KEY=VALUE...", nargs=-1, required=True)
+def set_(session: Session, entry: str, pairs: tuple[str, ...]) -> None:
+    """Set an entry's fields.
+
+    An empty value removes its field.
+
+    \b
+    Examples:
+      memtend set ada-quill type=person "tags=engraver, copperplate"
+      memtend set ada-quill description=
+    """
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.UsageError(f"“{pair}” is not KEY=VALUE.")
+    values = dict(pair.split("=", 1) for pair in pairs)
+    session.write(entries.set_fields(session.view, entry, values))
+
+
+@command(writes=True)
+@entry_argument("entry")
+@click.argument("path")
+def mv(session: Session, entry: str, path: str) -> None:
+    """Rename or move an entry, mending links. Asks first.
+
+    PATH is from the store's root. Ending in a slash, it is a folder.
+
+    \b
+    Examples:
+      memtend mv ada-quill orgs/quill-engraving.md
+      memtend mv inkline knowledge/ --yes
+    """
+    session.write(entries.move(session.view, entry, path), ask=True)
+
+
+@command(writes=True)
+@entry_argument("first")
+@entry_argument("second")
+@into_option(help="Which of the two stays. The older, unless told.")
+@click.option("--description", help="The description of the result.")
+def merge(
+    session: Session, first: str, second: str, into: str | None, description: str | None
+) -> None:
+    """Pool two entries about the same thing. Asks first.
+
+    \b
+    Examples:
+      memtend merge b-tessel bruno-tessel --dry-run
+      memtend merge b-tessel bruno-tessel --into bruno-tessel --yes
+    """
+    plan = merging.merge(session.view, first, second, into=into, description=description)
+    session.write(plan, ask=True)
+
+
+@command(writes=True)
+@entry_argument("entry")
+def archive(session: Session, entry: str) -> None:
+    """Move an entry to the archive.
+
+    \b
+    Examples:
+      memtend archive harbour-mural
+    """
+    session.write(entries.archive(session.view, entry))
+
+
+@command(writes=True)
+@entry_argument("entry")
+def restore(session: Session, entry: str) -> None:
+    """Bring an entry back from the archive.
+
+    \b
+    Examples:
+      memtend restore regatta-map
+    """
+    session.write(entries.restore(session.view, entry))
+
+
+@command(writes=True)
+@entry_argument("entry")
+def rm(session: Session, entry: str) -> None:
+    """Delete an entry; undo brings it back. Asks first.
+
+    It does not ask where the store has `delete_policy: direct`. To leave no trace, use purge.
+
+    \b
+    Examples:
+      memtend rm pocket-globe
+      memtend rm pocket-globe --yes
+    """
+    view = session.view
+    direct = view.layout.settings(view).delete_policy == "direct"
+    session.write(entries.delete(view, entry), ask=not direct)

@@ -1,0 +1,83 @@
+"""Declaring a command: the options that all share, and the arguments that many do."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial, wraps
+from typing import Any
+
+import click
+
+from memtend.cli.session import Session
+from memtend.cli.stores import find_store
+from memtend.core.broker import Broker
+from memtend.core.errors import MemtendError
+from memtend.core.layouts import LAYOUTS
+from memtend.core.text.facts import SOURCES
+from memtend.core.text.names import is_markdown, stem
+from memtend.tui.safe import safe
+
+Body = Callable[..., int | None]  # Takes a Session first, and may return an exit status.
+FOLDER = click.Path(readable=False)  # For completion. The Broker says what is wrong with a path.
+
+_READING = (
+    click.option("--store", type=FOLDER, help="The store, if not MEMTEND_STORE or the one here."),
+    click.option("--layout", type=click.Choice(list(LAYOUTS)), help="Read it as this layout."),
+    click.option("--json", "as_json", is_flag=True, help="Print one JSON document."),
+)
+_WRITING = (
+    click.option("--dry-run", is_flag=True, help="Print the diff, and change nothing."),
+    click.option("--yes", "-y", is_flag=True, help="Do not ask first."),
+)
+_COMMON = ("store", "layout", "as_json", "dry_run", "yes")
+
+
+def command(
+    name: str | None = None, *, writes: bool = False, assume_store: bool = True
+) -> Callable[[Body], click.Command]:
+    """A command on a store. Its function is given a Session in place of the common options."""
+
+    def declare(body: Body) -> click.Command:
+        @wraps(body)
+        def run(**given: Any) -> int | None:
+            common = {key: given.pop(key) for key in _COMMON if key in given}
+            with closing(Session(**common, assume_store=assume_store)) as session:
+                return body(session, **given)
+
+        made = click.command(name)(run)
+        for option in (*_READING, *(_WRITING if writes else ())):
+            option(made)
+        return made
+
+    return declare
+
+
+def _entries(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    """Paths that start with what is typed, or else slugs that do."""
+    try:
+        root = find_store(ctx.params.get("store"), lambda message: None)
+        with Broker.open(root, ctx.params.get("layout")) as broker:
+            paths = [p for p in broker.view.cards if is_markdown(p) and safe(p) == p]
+    except (MemtendError, OSError):
+        return []
+    found = [path for path in paths if path.startswith(incomplete)]
+    return sorted(found or {slug for slug in map(stem, paths) if slug.startswith(incomplete)})
+
+
+entry_argument = partial(click.argument, metavar="ENTRY", shell_complete=_entries)
+into_option = partial(click.option, "--into", metavar="ENTRY", shell_complete=_entries)
+line_option = click.option(
+    "--line", type=click.IntRange(min=1), metavar="N", help="Pick the match on this line."
+)
+source_option = click.option(
+    "--source",
+    type=click.Choice(SOURCES, case_sensitive=False),
+    default="stated",
+    show_default=True,
+    help="How it came to be known.",
+)
+folder_option = click.option(
+    "--in", "folder", default="", metavar="FOLDER", help="Where the new entry goes."
+)
+qualifier_option = click.option(
+    "--qualifier", default="", metavar="WORD", help="What tells the new entry from a namesake."
+)

@@ -1,0 +1,119 @@
+"""Looking at a store and its entries."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from memtend.cli.options import command, entry_argument
+from memtend.cli.output import columns, place
+from memtend.cli.session import Session
+from memtend.core.checks.reading import reading_findings
+from memtend.core.text.facts import Fact
+from memtend.core.text.names import is_markdown
+
+
+@command()
+def info(session: Session) -> None:
+    """Say where the store is, its layout and its size.
+
+    \b
+    Examples:
+      memtend info
+      memtend info --store ~/notes --json
+    """
+    view = session.view
+    entries = [card for card in view.cards.values() if card.role == "entry" and card.digest]
+    about = {
+        "root": str(view.root),
+        "layout": view.layout.name,
+        "entries": len(entries),
+        "facts": sum(card.facts for card in entries),
+    }
+    session.answer(about, columns(about.items()))
+
+
+@command()
+def ls(session: Session) -> None:
+    """List every markdown file, with its title.
+
+    \b
+    Examples:
+      memtend ls
+      memtend ls --json
+    """
+    cards = [card for path, card in sorted(session.view.cards.items()) if is_markdown(path)]
+    session.answer(
+        [{"path": c.path, "title": c.title, "problem": c.problem or None} for c in cards],
+        columns((c.path, c.title, c.problem and f"! {c.problem}") for c in cards),
+        empty="The store is empty. `memtend new TITLE` makes an entry.",
+    )
+
+
+@command()
+@entry_argument("entry")
+def show(session: Session, entry: str) -> None:
+    """Show an entry's facts, links and backlinks.
+
+    ENTRY is a path from the store's root, else an id, else a slug, else a title.
+
+    \b
+    Examples:
+      memtend show ada-quill
+      memtend show "Ada Quill" --json
+    """
+    view = session.view
+    doc = view.document(view.find(entry))
+    fields = ("line", "date", "source", "text", "state")
+    about = {
+        "path": doc.path,
+        "title": doc.title,
+        "description": doc.field("description") or None,
+        "type": doc.field("type") or None,
+        "tags": doc.tags,
+        "facts": [{name: getattr(fact, name) for name in fields} for fact in doc.facts],
+        "links": [{"target": link.target, "path": path} for link, path in view.links(doc)],
+        "backlinks": view.backlinks(doc.path),
+    }
+    session.answer(about, _entry_lines(about, doc.facts))
+
+
+@command()
+def check(session: Session) -> int:
+    """List what is wrong in the store.
+
+    The exit status is 1 if any finding is an error.
+
+    \b
+    Examples:
+      memtend check
+      memtend check --store ~/notes --json
+    """
+    findings = list(reading_findings(session.view))
+    fields = ("rule", "severity", "path", "line", "message")
+    session.answer(
+        [{name: getattr(finding, name) for name in fields} for finding in findings],
+        (f"{place(f.path, f.line)}: {f.severity}: {f.message} [{f.rule}]" for f in findings),
+        empty="No problems found.",
+    )
+    return int(any(finding.severity == "error" for finding in findings))
+
+
+def _entry_lines(about: dict[str, Any], facts: list[Fact]) -> Iterator[str]:
+    yield about["title"]
+    fields = {name: about[name] for name in ("path", "type", "description")}
+    fields["tags"] = ", ".join(about["tags"])
+    yield from columns((pair for pair in fields.items() if pair[1]), "  ")
+    for section, group in groupby(facts, lambda fact: fact.section):
+        yield from ["", section] if section else [""]
+        yield from columns(row for fact in group for row in _fact_rows(fact))
+    links = dict.fromkeys(k["path"] or f"{k['target']} (not found)" for k in about["links"])
+    for heading, paths in (("Links to", links), ("Linked from", about["backlinks"])):
+        if paths:
+            yield from ["", heading, *(f"  {path}" for path in paths)]
+
+
+def _fact_rows(fact: Fact) -> Iterator[tuple[str, ...]]:
+    first, *rest = fact.text.split("\n")
+    state = "" if fact.state == "current" else f"  ({fact.state})"
+    yield f"{fact.line:4}", fact.date or "", fact.source or "", first + state
+    yield from (("", "", "", line) for line in rest)

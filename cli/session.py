@@ -1,0 +1,135 @@
+"""The Session: one command's store and common options, and the one path that all writes take."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import click
+
+from memtend.cli import output
+from memtend.cli.output import say, warn
+from memtend.cli.stores import find_store
+from memtend.core.broker import Broker
+from memtend.core.errors import MemtendError
+from memtend.core.plan import Plan
+from memtend.core.view import View
+from memtend.tui.safe import safe
+
+
+class Declined(MemtendError):
+    code = "not-confirmed"
+
+
+class Extra(NamedTuple):
+    """What a write reports besides its changes: as JSON fields, and as lines."""
+
+    fields: Mapping[str, object] = {}
+    lines: Sequence[str] = ()
+
+
+@dataclass
+class Session:
+    store: str | None
+    layout: str | None
+    as_json: bool
+    dry_run: bool = False
+    yes: bool = False
+    assume_store: bool = True
+    _warned: set[str] = field(default_factory=set)
+
+    @cached_property
+    def broker(self) -> Broker:
+        broker = Broker.open(find_store(self.store, warn, assume=self.assume_store), self.layout)
+        settings = broker.layout.settings(broker.view)
+        problems = [f"{settings.file}:{one.line}: {one.message}" for one in settings.problems]
+        self._warn([*broker.notices, *problems])
+        return broker
+
+    @property
+    def view(self) -> View:
+        return self.broker.view
+
+    def close(self) -> None:
+        if "broker" in self.__dict__:
+            self._warn(self.broker.notices)
+            self.broker.close()
+
+    def answer(self, document: object, lines: Iterable[str], *, empty: str = "") -> None:
+        """Print a result. `empty` is said, on stderr, in place of no lines at all."""
+        if self.as_json:
+            output.say_json(document)
+            return
+        for line in lines:
+            say(line)
+            empty = ""
+        if empty:
+            warn(empty)
+
+    def write(
+        self,
+        plan: Plan,
+        *,
+        ask: bool = False,
+        preview: Sequence[str] | None = None,
+        extra: Callable[[View], Extra] = lambda after: Extra(),
+    ) -> None:
+        """Preview, ask, apply and print.
+
+        Whoever is asked sees `preview`, or else the diff. `extra` is given the store as it is
+        afterwards, or on a dry run as it would be.
+        """
+        self._warn(plan.warnings)
+        if self.dry_run:
+            self._report(plan, extra(self.view.after(plan)))
+            return
+        if ask and not self.yes:
+            _ask(plan, preview)
+        applied = self.broker.apply(plan)
+        self._warn(applied.warnings)
+        self._report(applied, extra(self.view))
+
+    def _report(self, plan: Plan, extra: Extra) -> None:
+        if self.as_json:
+            changes = list(
+                map(output.diff_json if self.dry_run else output.change_json, plan.changes)
+            )
+            output.say_json({"summary": plan.summary, "changes": changes, **extra.fields})
+            return
+        say(plan.summary if plan.changes or plan.kind != "do" else "No file needs to change.")
+        if self.dry_run:
+            output.say_diffs(plan.changes)
+        listed = [] if self.dry_run else [f"  {output.change_line(c)}" for c in plan.changes]
+        for line in (*listed, *extra.lines):
+            say(line)
+        if self.dry_run:
+            warn("This was a dry run. Nothing was changed.")
+
+    def _warn(self, messages: Iterable[str]) -> None:
+        for message in messages:
+            if message not in self._warned:
+                self._warned.add(message)
+                warn(f"warning: {message}")
+
+
+def _ask(plan: Plan, preview: Sequence[str] | None) -> None:
+    """All on stderr, so that the person sees it wherever stdout goes."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise Declined(
+            f"“{plan.summary}” needs your consent, and there is no terminal to ask on.",
+            "See the change with --dry-run, and make it with --yes.",
+        )
+    output.say_diffs(plan.changes if preview is None else (), err=True)
+    for line in preview or ():
+        warn(line)
+    final = " This cannot be undone." if plan.kind == "purge" else ""
+    click.echo(f"{safe(plan.summary)}?{final} [y/N] ", nl=False, err=True)
+    try:
+        reply = sys.stdin.readline()
+    except KeyboardInterrupt:
+        reply = ""
+    if not reply:
+        warn("")
+    if reply.strip().lower() not in ("y", "yes"):
+        raise Declined("Nothing was changed.")
