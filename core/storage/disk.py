@@ -85,10 +85,10 @@ def make_private(folder: Path) -> None:
             make_folder(path, 0o700)
 
 
-def save(path: Path, data: bytes) -> None:
+def save(path: Path, data: bytes, temp: Path | None = None) -> None:
     """Replace a file of ours, all or nothing."""
     make_private(path.parent)
-    temp = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+    temp = temp or path.with_name(f"{path.name}.{os.getpid()}.tmp")
     try:
         remove(temp)
         write(temp, data, 0o600)

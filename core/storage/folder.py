@@ -16,6 +16,7 @@ FOREIGN = frozenset(
     ".pytest_cache .ruff_cache".split()
 )
 _HOUSEKEEPING = frozenset((".obsidian", ".trash", ".memtend", ".stversions", ".dropbox.cache"))
+_LITTER = ("._", ".#")
 
 
 def walk(
@@ -49,7 +50,7 @@ def walk(
             if entry.is_dir(follow_symlinks=False):
                 if name not in skipped:
                     folders.append(f"{folder}{name}/")
-            elif everything or (is_markdown(name) and not name.startswith(("._", ".#"))):
+            elif everything or (is_markdown(name) and not name.startswith(_LITTER)):
                 count += 1
                 yield folder + name, status(entry)
             elif entry.is_symlink() and name not in skipped and os.path.isdir(entry.path):
@@ -57,6 +58,12 @@ def walk(
         if count > MAX_FILES:
             message = f"{root} holds more than the limit of {MAX_FILES:,} files."
             raise MemtendError(message, "Open a folder inside it.")
+
+
+def is_hidden(path: str) -> bool:
+    """Whether a sweep passes this file by."""
+    *folders, name = path.split("/")
+    return name.startswith(_LITTER) or not _HOUSEKEEPING.isdisjoint(folders)
 
 
 def status(file: Path | os.DirEntry[str]) -> os.stat_result | str:

@@ -68,6 +68,7 @@ class Journal:
         self.blobs = state / "blobs"
         self._folder = state / "journal"
         self._pending = self._folder / "pending.json"
+        self._temp = state / "writing.tmp"  # One name, so that an open finds it at a glance.
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -119,7 +120,7 @@ class Journal:
         return Record(change.path, self._keep(change.before), self._keep(change.after), *change[3:])
 
     def begin(self, operation: Operation) -> None:
-        disk.save(self._pending, json.dumps(operation.to_json()).encode())
+        self.save(self._pending, json.dumps(operation.to_json()).encode())
 
     def finish(self, operation: Operation) -> None:
         disk.replace(self._pending, self._file(operation.id))
@@ -132,22 +133,30 @@ class Journal:
 
     @property
     def interrupted(self) -> bool:
-        return self._pending.exists()
+        return self._pending.exists() or self._temp.exists()
+
+    def save(self, file: Path, data: bytes) -> None:
+        """With the lock held: replace a file of our state."""
+        disk.save(file, data, self._temp)
+
+    def discard_half_written(self) -> None:
+        if self._temp.exists():
+            disk.remove(self._temp)
 
     def pending(self) -> Operation | None:
         return _load(self._pending)
 
     def rewrite(self, operation: Operation) -> None:
-        disk.save(self._file(operation.id), json.dumps(operation.to_json()).encode())
+        self.save(self._file(operation.id), json.dumps(operation.to_json()).encode())
 
     def drop(self, id: int) -> None:
         disk.remove(self._file(id))
 
     def collect_garbage(self) -> None:
-        """Remove the blobs that no operation needs, and temporary files left by a crash."""
+        """Remove the blobs that no operation needs."""
         records = [change for operation in self.operations() for change in operation.changes]
         needed = {blob for change in records for blob in (change.before, change.after)}
-        for file in [*self.blobs.glob("*"), *self._folder.glob("*.tmp"), *self.state.glob("*.tmp")]:
+        for file in [*self.blobs.glob("*"), *self.state.glob("*.tmp")]:
             if file.name not in needed:
                 disk.remove(file)
 
@@ -159,7 +168,7 @@ class Journal:
             return None
         file = self.blobs / digest(data)
         if not file.exists() or file.read_bytes() != data:
-            disk.save(file, data)
+            self.save(file, data)
         return file.name
 
     def _blob(self, name: str | None) -> bytes | None:

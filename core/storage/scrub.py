@@ -42,7 +42,7 @@ def prepare(journal: Journal, purge: Operation, eraser: Eraser) -> None:
         "drop": [id for id in journal.ids() if id not in kept],
         "rewrite": [operation.to_json() for operation in rewritten],
     }
-    disk.save(_work_list(journal), json.dumps(work).encode())
+    journal.save(_work_list(journal), json.dumps(work).encode())
 
 
 def is_due(journal: Journal) -> bool:

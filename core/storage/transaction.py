@@ -32,6 +32,7 @@ def apply(journal: Journal, plan: Plan, now: datetime, actor: str) -> Plan:
 
 def recover(journal: Journal) -> list[str]:
     """With the lock held. A purge is finished; anything else is rolled back."""
+    journal.discard_half_written()
     if not journal.interrupted:
         return []
     operation = journal.pending()
@@ -84,6 +85,8 @@ def _commit(journal: Journal, plan: Plan, now: datetime, actor: str, notices: li
         journal.finish(operation)
     except BaseException as error:
         why = f"Could not write {doing}: {cause(error)}." if isinstance(error, OSError) else ""
+        if isinstance(error, Clash) and begun:
+            begun -= 1  # The step that clashed was not taken.
         try:
             _roll_back(journal, operation, steps, steps[:begun], merge=True)
         except (OSError, MemtendError):
