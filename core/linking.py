@@ -45,7 +45,9 @@ def relinked(
         old = then.resolve(origin, link.kind, link.target)
         if old is None:
             new = _rebased(link, origin, doc.path, then)
-        elif now.resolve(doc.path, link.kind, link.target) == (wanted := heirs.get(old, old)):
+        elif now.resolve(doc.path, link.kind, link.target) == (wanted := heirs.get(old, old)) and (
+            _is_relative(link, doc.path, now) or not _is_relative(link, origin, then)
+        ):
             continue
         else:
             new = target_for(now, doc.path, link.kind, wanted, link.target)
@@ -82,6 +84,12 @@ def without_rows(doc: Document, gone: list[Link], others: list[Link]) -> Documen
         else:
             words.append((link.row, link.span, link.label or stem(link.target)))
     return remove(replace_spans(doc, [*cuts, *words]), rows)
+
+
+def _is_relative(link: Link, source: str, view: View) -> bool:
+    """We also try a markdown link from the root, but other readers only from its own folder."""
+    rooted = f"/{folder_of(source)}/{link.target}"
+    return link.kind == "markdown" and view.resolve("", link.kind, rooted) is not None
 
 
 def _is_alone(line: str, link: Link) -> bool:

@@ -1,5 +1,6 @@
 """Making, changing, moving and removing whole entries."""
 
+import os
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
@@ -10,11 +11,20 @@ from memtend.core.draft import Draft
 from memtend.core.errors import Clash, MemtendError, NameTaken
 from memtend.core.layouts.base import NewEntry
 from memtend.core.plan import Plan
+from memtend.core.storage.folder import is_hidden
 from memtend.core.text import edits
 from memtend.core.text.encoding import merge_text
 from memtend.core.text.fact_edits import fact_line
 from memtend.core.text.frontmatter import as_list
-from memtend.core.text.names import is_markdown, one_line, stem, words
+from memtend.core.text.names import (
+    folder_of,
+    is_markdown,
+    name_key,
+    one_line,
+    same_name,
+    stem,
+    words,
+)
 from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
 
@@ -64,15 +74,16 @@ def create(draft: Draft, entry: NewEntry, qualifier: str = "") -> str:
     """Write a new entry on a draft, and return its path."""
     layout = draft.layout
     entry = entry._replace(title=one_line(require_text(entry.title)), folder=_clean(entry.folder))
-    namesake = draft.locate(layout.entry_path(draft, entry))
+    namesake = _namesake(draft, layout.entry_path(draft, entry), entry.title)
     if qualifier:
         if not any(word.isalpha() for word in words(qualifier)):
             raise MemtendError("A number tells nobody apart.", "Give a role, a firm or a place.")
         entry = entry._replace(title=f"{entry.title} ({one_line(qualifier)})")
     path = layout.entry_path(draft, entry)
-    if draft.locate(path) or draft.exists(path):
+    taken = draft.locate(path) if qualifier else namesake
+    if taken or draft.exists(path):
         hint = "Add to it, or give a word that tells the two apart (--qualifier)."
-        raise NameTaken(f"{draft.locate(path) or path} already exists.", hint)
+        raise NameTaken(f"{taken or path} already exists.", hint)
     doc = layout.document(path, b"").with_text(f"# {entry.title}\n")
     for name, value in layout.new_fields(draft, entry).items():
         if value:
@@ -128,7 +139,7 @@ def move(view: View, entry: str, to: str) -> Plan:
     """Rename an entry, or move it into a folder, mending the links to it and from it."""
     path, new = view.find(entry), _clean(require_text(to))
     name = posixpath.basename(path)
-    if not new or to.endswith("/") or ((view.root / new).is_dir() and not is_markdown(new)):
+    if not new or to.endswith("/") or (os.path.isdir(view.root / new) and not is_markdown(new)):
         new = posixpath.join(new, name)
     elif not is_markdown(new):
         new += name[len(stem(name)) :]
@@ -157,6 +168,13 @@ def restore(view: View, entry: str) -> Plan:
     return _moved(view, path, view.layout.restored_path(view, path), f"Restore {path}")
 
 
+def _namesake(view: View, path: str, title: str) -> str | None:
+    """The file at this path, or else an entry beside it with this title."""
+    beside = (c for c in view.named(name_key(title)) if folder_of(c.path) == folder_of(path))
+    titled = (c.path for c in beside if c.role == "entry" and same_name(c.title, title))
+    return view.locate(path) or next(titled, None)
+
+
 def _moved(view: View, path: str, new: str, summary: str) -> Plan:
     if view.layout.is_index(path) or view.layout.is_index(new):
         raise MemtendError("An index keeps its name and its place, where the agent looks for it.")
@@ -170,4 +188,6 @@ def _clean(path: str) -> str:
     if re.search(r'[\x00-\x1f\x7f<>:"\\|?*]', path):
         raise MemtendError(f"{path!r} is not a safe name for a file.")
     path = posixpath.normpath(path.strip())
+    if is_hidden(path) or is_hidden(f"{path}/"):
+        raise MemtendError(f"{path} would be hidden from the store.", "Choose another name.")
     return "" if path == "." else path

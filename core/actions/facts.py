@@ -11,6 +11,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, renoted, resourced, reworded, standalone
 from memtend.core.text.facts import SOURCES, Fact
 from memtend.core.text.names import fold, one_line
+from memtend.core.text.tables import with_cell
 from memtend.core.view import View
 
 
@@ -39,13 +40,13 @@ def supersede(
     doc, today = draft.document(path), str(view.today)
     old = find_fact(doc, fact, line)
     require_text(text)
-    if old.block.kind == "row" and isinstance(fact, str) and " | " not in text:
-        text = _row_with(doc, old, fact, text)
     if text.strip() == old.text.strip():
         raise MemtendError("The new text is the same as the old.", "To vouch for it, confirm it.")
     _, start, end, _ = old.block
     dated = bool(old.date) or (view.layout.dated and old.block.kind == "item" and _in_facts(old))
     new = reworded(doc, old, text, today if dated else None, require_source(source))
+    if old.block.kind == "row" and isinstance(fact, str) and " | " not in text:
+        new = [_row_with(doc.lines[start], fact, text)]
     past = standalone(doc, old, renoted(doc, old, f"superseded {today}", ("stale",)))
     if view.layout.dated and dated and _in_facts(old) and edits.family_end(doc, old.block) == end:
         doc = with_facts(view, doc.spliced(start, end, []), [new[0].lstrip()])
@@ -62,7 +63,10 @@ def retract(view: View, entry: str, fact: str | Fact, *, line: int | None = None
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
     block = find_fact(doc, fact, line).block
-    draft.put(edits.remove(doc, [(block.start, block.end)]))
+    left = edits.remove(doc, [(block.start, block.end)])
+    if len(left.blocks) < len(doc.blocks) - 1:  # Its neighbours would run together.
+        left = doc.spliced(block.start, block.end, [""])
+    draft.put(left)
     return draft.plan(f"Retract a fact in {path}")
 
 
@@ -156,8 +160,8 @@ def _in_facts(fact: Fact) -> bool:
     return fact.section.lower() == "facts" and fact.block.level == 0
 
 
-def _row_with(doc: Document, fact: Fact, named: str, text: str) -> str:
-    """A row's text with the one cell that holds `named` replaced."""
-    values = cells(doc.lines[fact.block.start])
+def _row_with(row: str, named: str, text: str) -> str:
+    """The row with the cell that holds `named` replaced. The first cell only names the row."""
+    values = cells(row)
     column = next((i for i, cell in enumerate(values) if fold(named) in fold(cell)), 0)
-    return " | ".join([text, *values[column + 1 :]]) if column else text
+    return with_cell(row, column or len(values) - 1, text)

@@ -1,5 +1,6 @@
 """Merging two entries about the same thing. No prose is ever dropped."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -59,7 +60,7 @@ def merge(
             raise MemtendError(f"{path} is an index or a pointer, and cannot be merged.")
     other = relinked(view.layout.document(kept, draft.document(gone).data), gone, view, view, {})
     doc = _pool_fields(view, draft.document(kept), other, stem(gone), description)
-    draft.put(_pool_body(doc, other))
+    draft.put(_with_unread_fields(_pool_body(doc, other), other))
     draft.merged[gone] = kept
     if view.layout.leaves_pointer:
         pointer = f"Merged into {target_for(view, gone, 'arrow', kept)} ({view.today})\n"
@@ -77,7 +78,7 @@ def _pool_fields(
     fields = {label.name: label.value for label in other.header_labels} | other.front.fields
     if isinstance(nested := fields.get("metadata"), dict):
         fields = {key: value for key, value in fields.items() if key != "metadata"}
-        fields |= {"type": nested["type"]} if "type" in nested else {}
+        fields = nested | fields
     left_over = []
     for key, value in fields.items():
         mine = doc.value(key)
@@ -101,8 +102,9 @@ def _pool_fields(
     if description is not None:
         doc = edits.set_field(doc, "description", description, as_label=labelled)
     title = other.title if other.title != stem(other.path) else name
-    names = [title, *filter(None, [other.field("name") if other.key_path("name") else ""])]
-    names = [name for name in names if fold(name) != fold(doc.title)]
+    heading = other.heading.title if other.heading else ""
+    names = [title, heading, other.field("name") if other.key_path("name") else ""]
+    names = [name for name in names if name and fold(name) != fold(doc.title)]
     doc = _pooled(doc, "keywords" if labelled else "aliases", names, labelled)
     return (
         edits.append(doc, [fact_line(text, None, None) for text in left_over]) if left_over else doc
@@ -116,43 +118,79 @@ def _pooled(doc: Document, key: str, values: list[str], labelled: bool) -> Docum
     return edits.set_field(doc, key, [*mine, *new], as_label=labelled) if new else doc
 
 
-def _pool_body(doc: Document, other: Document) -> Document:
-    known = {unit.identity for unit in _units(doc, doc.blocks)}
-    headers = {label.block for label in other.header_labels}
-    sections = [section for section in other.sections if section != other.heading]
-    start = sections[0].start if sections else len(other.lines)
-    opening = [
-        b for b in other.blocks if b.start < start and b.kind != "heading" and b not in headers
-    ]
-    if lines := _fresh(other, opening, known):
-        first = next((s.start for s in doc.sections if s != doc.heading), len(doc.lines))
-        doc = edits.insert(doc, edits.content_end(doc, first), lines)
-    done = 0
-    for section in sections:
-        if section.start < done:
-            continue
-        if doc.section(section.title):
-            doc = _pool_section(doc, other, section, known)
-        else:
-            done = section.end
-            lines = other.lines[section.start : edits.content_end(other, done)]
-            at = edits.content_end(doc, len(doc.lines))
-            doc = (
-                edits.insert(doc, at, lines)
-                if section.named("history")
-                else edits.append(doc, lines)
-            )
+def _with_unread_fields(doc: Document, other: Document) -> Document:
+    """Frontmatter with comments or faults says more than its fields do, so it is kept as typed."""
+    lines = "\n".join(other.lines[: other.front.end]).strip().split("\n")[1:-1]
+    remarks = [line for line in lines if re.search(r"(^|\s)# ", line) and line not in doc.lines]
+    if lines and (remarks or other.front.problems):
+        return edits.append(doc, ["~~~~yaml", *lines, "~~~~"])
     return doc
 
 
-def _pool_section(doc: Document, other: Document, section: Section, known: set[object]) -> Document:
-    blocks = edits.own_blocks(other, section)
-    mine = edits.own_blocks(doc, doc.section(section.title) or section)
+def _pool_body(doc: Document, other: Document) -> Document:
+    headers = {label.block for label in other.header_labels}
+    opening = [block for block in _opening(other) if block not in headers]
+    if lines := _fresh(other, opening, _known(doc, _opening(doc))):
+        doc = edits.insert(doc, edits.content_end(doc, _opening_end(doc)), lines)
+    done = 0
+    for section in other.sections:
+        if section.start < done or section == other.heading:
+            continue
+        trail = _trail(other, section)
+        if _section_at(doc, trail):
+            doc = _pool_section(doc, other, section)
+            continue
+        done = section.end
+        lines = other.lines[section.start : edits.content_end(other, done)]
+        if (parent := _section_at(doc, trail[:-1])) or section.named("history"):
+            end = parent.end if parent else len(doc.lines)
+            doc = edits.insert(doc, edits.content_end(doc, end), lines)
+        else:
+            doc = edits.append(doc, lines)
+    return doc
+
+
+def _opening_end(doc: Document) -> int:
+    return next((s.start for s in doc.sections if s != doc.heading), len(doc.lines))
+
+
+def _opening(doc: Document) -> list[Block]:
+    end = _opening_end(doc)
+    return [block for block in doc.blocks if block.start < end and block.kind != "heading"]
+
+
+def _trail(doc: Document, section: Section) -> list[Section]:
+    """The sections that lead down to this one, and itself."""
+    return [s for s in doc.sections if s.start <= section.start < s.end and s != doc.heading]
+
+
+def _section_at(doc: Document, trail: list[Section]) -> Section | None:
+    """The section that the same headings lead to: `Tips` under `Tea` is not `Tips` under `Gin`."""
+    for section in doc.sections if trail else ():
+        if section.named(trail[-1].title):
+            mine = _trail(doc, section)
+            same = (a.named(b.title) for a, b in zip(mine, trail, strict=True))
+            if len(mine) == len(trail) and all(same):
+                return section
+    return None
+
+
+def _known(doc: Document, blocks: list[Block]) -> set[object]:
+    """What need not be said again among these blocks. Only a dated fact means the same anywhere."""
+    dated = [fact.block for fact in doc.facts if fact.date]
+    return {unit.identity for some in (blocks, dated) for unit in _units(doc, some)}
+
+
+def _pool_section(doc: Document, other: Document, section: Section) -> Document:
+    trail, blocks = _trail(other, section), edits.own_blocks(other, section)
+    home = _section_at(doc, trail) or section
+    mine = edits.own_blocks(doc, home)
+    known = _known(doc, mine)
     if _header(doc, mine) and _header(doc, mine) == _header(other, blocks):
-        rows = _fresh(other, blocks[1:], known)
-        return doc.spliced(mine[-1].end, mine[-1].end, rows)
+        return doc.spliced(mine[-1].end, mine[-1].end, _fresh(other, blocks[1:], known))
     if lines := _fresh(other, blocks, known):
-        doc = _by_date(edits.add_to_section(doc, section.title, lines, top=False), section.title)
+        doc = edits.insert(doc, mine[-1].end if mine else home.body, lines)
+        doc = _by_date(doc, _section_at(doc, trail))
     return doc
 
 
@@ -163,9 +201,8 @@ def _header(doc: Document, blocks: list[Block]) -> list[str]:
     return next((table.columns for table in doc.tables if table.header == blocks[0]), [])
 
 
-def _by_date(doc: Document, title: str) -> Document:
+def _by_date(doc: Document, section: Section | None) -> Document:
     """Sort a section that is a list of dated facts, newest first. Undated ones go last."""
-    section = doc.section(title)
     units = list(_units(doc, edits.own_blocks(doc, section))) if section else []
     dates = [unit.fact.date or "" for unit in units if unit.fact and unit.block.kind == "item"]
     if len(dates) < len(units) or not any(dates):

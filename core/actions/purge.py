@@ -50,6 +50,8 @@ def survey(view: View, subject: Subject, *, redact: bool = False) -> Survey:
         if path in own:
             about = f"{doc.title}, {counted(len(doc.facts), 'fact')}" if is_markdown(path) else ""
             found.mentions.append(Mention(path, "file", "delete", text=about))
+            if not (real := (view.root / path).resolve()).is_relative_to(view.root):
+                found.beyond_reach.append(f"{path} is a link to {real}, which is not deleted.")
             continue
         if subject.find(path)[0]:
             found.mentions.append(Mention(path, "name", "redact", text=path))
