@@ -33,6 +33,9 @@ def keep_links(draft: Draft) -> None:
     for path in sorted({draft.moved.get(path, path) for path in (*sources, *draft.moved)}):
         for doc in draft.documents([path]):
             origin = draft.origin(path)
+            if draft.layout.role(doc) == "pointer" and gone & {p for _, p in before.links(doc)}:
+                draft.delete(path, upkeep=True)
+                continue
             doc = _without_links(draft, doc, origin, gone)
             draft.mend(relinked(doc, origin, before, draft, heirs))
 

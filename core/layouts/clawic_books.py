@@ -75,7 +75,8 @@ def rows_of(view: View, path: str, as_in: View | None = None) -> list[Row]:
                     row = Row(index, table, at)
                     if at in own or (at not in linked and _is_named(row, path, card.keys)):
                         rows.append(row)
-    return rows
+    # Namesakes in a table without files are told apart by their slugs.
+    return [row for row in rows if cells(row.doc.lines[row.at])[0] == stem(path)] or rows
 
 
 def _is_named(row: Row, path: str, keys: set[str]) -> bool:
@@ -112,9 +113,13 @@ def _take_row(draft: Draft, path: str) -> dict[str, str]:
 def _keep_row(draft: Draft, path: str, carried: dict[str, str]) -> None:
     doc = draft.document(path)
     old = next(draft.before.documents([draft.origin(path)]), None)
-    rows = rows_of(draft, path)
+    named = rows_of(draft, path) or rows_of(draft, path, draft.before)  # By its old title.
+    arrived = old is None or folder_of(old.path) != folder_of(path)
+    theirs = _rows_of_namesakes(draft, doc) if arrived else set()
+    rows = [row for row in named if (row.doc.path, row.at) not in theirs]
     if not rows and not _is_mentioned(draft, path):
-        _add_row(draft, path, doc.title, _cells(draft, doc, carried))
+        _add_row(draft, path, stem(path) if named else doc.title, _cells(draft, doc, carried))
+        _warn_of_lost_cells(draft, doc, carried)
     for row in rows:
         index = draft.document(row.doc.path)
         line = index.lines[row.at]
@@ -126,6 +131,19 @@ def _keep_row(draft: Draft, path: str, carried: dict[str, str]) -> None:
             elif old and name.lower() not in _DERIVED and old.field(name) != doc.field(name):
                 line = with_cell(line, column, doc.field(name))
         draft.mend(index.spliced(row.at, row.at + 1, [line]))
+
+
+def _rows_of_namesakes(draft: Draft, doc: Document) -> set[tuple[str, int]]:
+    beside = (c.path for c in draft.named(name_key(doc.title)) if c.path != doc.path)
+    paths = (path for path in beside if folder_of(path) == folder_of(doc.path))
+    return {(row.doc.path, row.at) for path in paths for row in rows_of(draft, path)}
+
+
+def _warn_of_lost_cells(draft: Draft, doc: Document, carried: dict[str, str]) -> None:
+    kept = [doc.text, *(cell for row in rows_of(draft, doc.path) for cell in row.values.values())]
+    for name, value in carried.items():
+        if name.lower() not in clawic_counts.COLUMNS and not any(value in text for text in kept):
+            draft.warnings.append(f"The new index of {doc.path} has no place for {name}: {value}.")
 
 
 def _is_mentioned(view: View, path: str) -> bool:
