@@ -1,0 +1,64 @@
+"""Driving the browser by its keys. Each step waits until the app is idle, never for a time."""
+
+import asyncio
+from contextlib import contextmanager
+
+from textual import events
+from textual.keys import _character_to_key, key_to_character
+
+from memtend.tui.app import MemtendApp
+
+
+async def send(pilot, *keys):
+    """A name such as `enter` is a key. Anything after `=` is typed. They all arrive at once."""
+    app = pilot.app
+    await app.idle()
+    for key in keys:
+        for name in key[1:] if key.startswith("=") else [key]:
+            character = name if len(name) == 1 else key_to_character(name)
+            name = "space" if name == " " else _character_to_key(name) if len(name) == 1 else name
+            app.post_message(events.Key(name, character))
+    await app.idle()
+    await pilot.pause(0)
+
+
+class Driver:
+    def __init__(self, run, pilot):
+        self.run, self.pilot, self.app, self.browser = run, pilot, pilot.app, pilot.app.browser
+
+    def press(self, *keys):
+        self.run(send(self.pilot, *keys))
+        return self
+
+    def go_to(self, query):
+        """Search, and open the best hit in the entry pane."""
+        return self.press("/", "=" + query, "enter", "enter")
+
+    @property
+    def screen(self):
+        async def painted():
+            await self.pilot.pause()
+            strips = self.app.screen._compositor.render_strips()
+            return "\n".join(strip.text for strip in strips)
+
+        return self.run(painted())
+
+    @property
+    def toast(self):
+        return "\n".join(note.message for note in self.app._notifications)
+
+
+@contextmanager
+def driving(broker, size=(120, 36)):
+    app = MemtendApp(broker, "~/memory", watch=False)
+    with asyncio.Runner() as runner:
+        session = app.run_test(size=size)
+
+        def run(work):
+            return runner.run(asyncio.wait_for(work, 20))
+
+        driver = Driver(run, runner.run(session.__aenter__()))
+        try:
+            yield driver.press()
+        finally:
+            runner.run(session.__aexit__(None, None, None))

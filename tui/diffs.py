@@ -1,0 +1,59 @@
+"""Changes as lines for a Page."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from memtend.core.plan import Change
+from memtend.core.text.diff import hunks
+from memtend.tui.rows import joined, shown
+
+Line = tuple[Text | str, Text]
+BLANK: Line = ("", Text())
+_MOST_LINES = 2000
+
+
+def notes(texts: Sequence[str], style: str = "warning") -> list[Line]:
+    return [(shown("! ", style), shown(text, style)) for text in texts]
+
+
+def diff_lines(changes: Sequence[Change]) -> list[Line]:
+    lines: list[Line] = []
+    for change in changes:
+        lines += [BLANK] * bool(lines) + [headline(change)]
+        if len(lines) < _MOST_LINES * 5:
+            lines += _body(list(change.diff(0 if change.upkeep else 2)))
+    return lines
+
+
+def headline(change: Change) -> Line:
+    name = f"{change.source} → {change.path}" if change.source else change.path
+    return shown(f"{change.action:<7}", "muted"), shown(name, "heading")
+
+
+def _body(diff: list[str]) -> Iterator[Line]:
+    for i, line in enumerate(diff[:_MOST_LINES]):
+        sign, style = line[0], {"+": "success", "-": "error"}.get(line[0], "muted")
+        if sign != "@":
+            text = shown(line[1:], style)
+            _stress(text, line[1:], _counterpart(diff, i))
+            yield shown(f" {sign} ", style), text
+        elif i:
+            yield "   ", shown("⋮", "muted")
+    if len(diff) > _MOST_LINES:
+        yield "   ", joined(shown(f"… and {len(diff) - _MOST_LINES:,} more lines", "muted"))
+
+
+def _counterpart(diff: list[str], i: int) -> str:
+    """The other version of a line that was rewritten alone."""
+    step = {"-": 1, "+": -1}.get(diff[i][0], 0)
+    signs = "".join(line[0] for line in diff[max(i - 1 - (step < 0), 0) : i + 2 + (step > 0)])
+    return diff[i + step][1:] if step and "-+" in signs and not re.search(r"--|\+\+", signs) else ""
+
+
+def _stress(text: Text, line: str, other: str) -> None:
+    """Embolden the words that differ."""
+    mine, theirs = (re.findall(r"\w+|\W", side) for side in (line, other))
+    for start, end, _ in hunks(mine, theirs) if other and len(mine) < 500 else ():
+        text.stylize("bold underline", len("".join(mine[:start])), len("".join(mine[:end])))

@@ -1,0 +1,155 @@
+"""The one path by which the browser writes, and the questions that several flows ask."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import Any
+
+from memtend.core.errors import MemtendError, NameTaken
+from memtend.core.finding import Answer
+from memtend.core.plan import Plan
+from memtend.core.text.names import fold, folder_of
+from memtend.core.view import View
+from memtend.tui.diffs import BLANK, Line, diff_lines, notes
+from memtend.tui.keys import CANCEL, Key
+from memtend.tui.rows import shown
+from memtend.tui.screens.browser import Browser
+from memtend.tui.screens.dialog import Notice
+from memtend.tui.screens.lists import Option, Picker
+from memtend.tui.screens.prompt import Prompt
+
+Action = Callable[[View], Plan]
+APPLY = Key("apply", "enter y", "apply")
+
+
+async def planned(browser: Browser, action: Action, *, sweep: bool = False) -> Plan:
+    """`sweep` first for an action that must know of every link."""
+
+    def plan() -> Plan:
+        if sweep:
+            browser.broker.refresh()
+        return action(browser.broker.view)
+
+    return await asyncio.to_thread(plan)
+
+
+async def preview(
+    browser: Browser, plan: Plan, keys: Sequence[Key] = (APPLY,), classes: str = ""
+) -> str | None:
+    lines = await asyncio.to_thread(diff_lines, plan.changes)
+    lines = [*notes(plan.warnings), *[BLANK] * bool(plan.warnings), *lines]
+    return await browser.shell.ask(Notice(plan.summary, lines, (*keys, CANCEL), classes))
+
+
+async def apply(browser: Browser, plan: Plan, *, quiet: bool = False) -> Plan:
+    try:
+        applied = await asyncio.to_thread(browser.broker.apply, plan)
+    finally:
+        shown_path = browser.path
+        browser.clear_marks()
+        browser.reload()
+        browser.upkeep.index()
+    for change in applied.changes:
+        if change.source and change.source == shown_path:
+            browser.index.select(change.path)
+            browser.show_entry()
+    if applied.warnings or not quiet:
+        back = {"undo": "ctrl+r redoes", "purge": "for good"}.get(plan.kind, "u undoes")
+        said = f"{applied.summary} · {back}" if applied.changes else "Nothing changed."
+        browser.shell.toast(
+            "\n".join([said, *applied.warnings]), "warning" if applied.warnings else "information"
+        )
+    return applied
+
+
+async def commit(
+    browser: Browser,
+    action: Action,
+    *,
+    ask: bool | None = None,
+    sweep: bool = False,
+    quiet: bool = False,
+) -> Plan | None:
+    """Plan and apply. Unless `ask` says otherwise, a plan that reaches far is shown first."""
+    plan = await planned(browser, action, sweep=sweep)
+    if (plan.preview if ask is None else ask) and not await preview(browser, plan):
+        return None
+    return await apply(browser, plan, quiet=quiet)
+
+
+async def typed(
+    browser: Browser,
+    title: str,
+    attempt: Callable[[str], Awaitable[Plan | None]],
+    text: str = "",
+    **options: Any,
+) -> Plan | None:
+    """Ask for text and use it. After a refusal or a step back, the text is there again."""
+    error, options = "", {"original": text, **options}
+    while (
+        answer := await browser.shell.ask(Prompt(title, text, error=error, **options))
+    ) is not None:
+        text, error = answer, ""
+        try:
+            if plan := await attempt(text):
+                return plan
+        except MemtendError as refusal:
+            error = str(refusal)
+    return None
+
+
+def said(text: str, style: str = "muted") -> list[Line]:
+    return [("", shown(text, style))]
+
+
+def entry_options(
+    view: View, first: Iterable[str] = (), without: str | None = None
+) -> list[Option]:
+    rank = {path: i for i, path in enumerate(first)}
+    cards = [c for c in view.cards.values() if c.role == "entry" and c.digest and c.path != without]
+    cards.sort(key=lambda card: (rank.get(card.path, len(rank)), fold(card.title)))
+    return [Option(card.path, card.title, card.path) for card in cards]
+
+
+async def with_new_entry(
+    browser: Browser,
+    attempt: Callable[[Answer], Awaitable[Plan | None]],
+    about: Sequence[Line] = (),
+    title: str = "",
+) -> Plan | None:
+    """Ask for a title and a folder, and for a word to tell it from a namesake if it has one."""
+
+    async def place(title: str) -> Plan | None:
+        if not title.strip():
+            raise MemtendError("Give it a title.")
+        if (folder := await _folder(browser, title)) is None:
+            return None
+        try:
+            return await attempt(Answer(title, folder))
+        except NameTaken as taken:
+            why = said(
+                f"{taken.message} Give a word that tells them apart: a role, a firm, a place."
+            )
+            return await typed(
+                browser, "Which one?", lambda word: attempt(Answer(title, folder, word)), about=why
+            )
+
+    return await typed(browser, "Title of the new entry", place, title, about=about, verb="go on")
+
+
+async def _folder(browser: Browser, title: str) -> str | None:
+    layout, place = browser.broker.layout, browser.places.place
+    folders = [name for name in browser.places.folders if not layout.is_archived(f"{name}/")]
+    if place.kind == "folder":
+        return place.name
+    if not folders and not layout.dated:
+        return ""
+    near = folder_of(browser.path or "")
+    options = [Option(name, name) for name in sorted(folders, key=lambda name: name != near)]
+    if not layout.dated:
+        options.insert(len(options) if near else 0, Option("", "(the top folder)"))
+    picker = Picker(
+        f"Folder for {title}",
+        options or [Option("notes", "notes", "a new folder; or type another")],
+        other=lambda name: Option(name, name, "a new folder"),
+    )
+    return await browser.shell.ask(picker)

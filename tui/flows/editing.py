@@ -1,0 +1,63 @@
+"""Editing a whole entry, here or in the user's editor."""
+
+from functools import partial
+
+from textual.app import SuspendNotSupported
+
+from memtend.core.actions.entries import EditClash, edit
+from memtend.core.errors import MemtendError
+from memtend.tui.external import edit_externally
+from memtend.tui.flows.common import commit
+from memtend.tui.screens.browser import Browser
+from memtend.tui.screens.prompt import Prompt
+
+_MOST_CHARACTERS = 300_000  # Beyond this, the built-in editor would crawl.
+
+
+async def here(browser: Browser) -> None:
+    doc = browser.broker.view.document(browser.path or "")
+    if len(doc.text) > _MOST_CHARACTERS:
+        raise MemtendError(f"{doc.path} is too long to edit here.", "Press E for your own editor.")
+    await _until_saved(browser, doc.path, doc.text, None)
+
+
+async def outside(browser: Browser) -> None:
+    broker = browser.broker
+    doc, failure = broker.view.document(browser.path or ""), None
+    try:
+        with browser.app.suspend():
+            try:
+                text = edit_externally(
+                    doc.text, doc.path, broker.home.cache_of(broker.root) / "drafts"
+                )
+            except MemtendError as error:
+                failure = error  # Raised in here, it would leave the terminal suspended.
+    except SuspendNotSupported:
+        raise MemtendError(
+            "This terminal cannot be lent to an editor.", "Press e instead."
+        ) from None
+    if failure:
+        raise failure
+    await _until_saved(browser, doc.path, doc.text, text)
+
+
+async def _until_saved(browser: Browser, path: str, base: str, draft: str | None) -> None:
+    """Save the draft, or get one. Whatever stands in the way, it comes back in the editor."""
+    text, error = base, ""
+    while True:
+        if draft is not None:
+            text, error = draft, ""
+            try:
+                if await commit(browser, partial(edit, entry=path, text=text, base=base)):
+                    return
+            except EditClash as clash:
+                text, base = clash.text, clash.base
+                error = f"{clash.message} Both versions are between <<<<<<< and >>>>>>>."
+            except MemtendError as refusal:
+                error = str(refusal)
+        line = browser.entry.line or 1
+        editor = Prompt(
+            path, text, error=error, original=base, multiline=True, line=line, classes="-large"
+        )
+        if (draft := await browser.shell.ask(editor)) is None:
+            return

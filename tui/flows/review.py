@@ -1,0 +1,14 @@
+"""The reviews."""
+
+from memtend.core.checks.inbox import inbox_findings
+from memtend.tui.screens.browser import Browser
+from memtend.tui.screens.review import Review
+
+
+async def inbox(browser: Browser) -> None:
+    review = Review(browser, "Sort the inbox", inbox_findings)
+    await review.load()
+    if review.finding:
+        await browser.shell.ask(review)
+    else:
+        browser.shell.toast("The inbox is clear. Press I to add a note.")

@@ -1,0 +1,164 @@
+"""The key table. The footer, the palette, the help and docs/keys.md all derive from it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from memtend.tui.screens.browser import Browser
+
+_SHOWN = {"slash": "/", "question_mark": "?", "escape": "esc", "plus": "+", "minus": "-"}
+_SHOWN |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+
+
+class Key(NamedTuple):
+    """`id` is a method `do_<id>` of the screen, or `<module>.<function>` under `flows`."""
+
+    id: str
+    keys: str  # Textual's names, with spaces between. Empty if it is in the palette only.
+    label: str
+    help: str = ""
+    why_not: Callable[["Browser"], str | None] = lambda browser: None
+    footer: str = ""  # The panes in whose footer it stands.
+
+    @property
+    def shown(self) -> list[str]:
+        return [_SHOWN.get(key, key) for key in self.keys.split()]
+
+
+def _needs_file(browser: "Browser") -> str | None:
+    return None if browser.path else "There is no entry here. Press n to make one."
+
+
+def _needs_fact(browser: "Browser") -> str | None:
+    fact = browser.entry.fact
+    if fact is None:
+        return _needs_file(browser) or "The cursor is not on a fact. Press a to add one."
+    return "That fact is already superseded." if fact.state == "superseded" else None
+
+
+def _needs_any_fact(browser: "Browser") -> str | None:
+    return None if browser.entry.fact else _needs_fact(browser)
+
+
+MOVING = (
+    Key("down", "j down", "down", "Move down"),
+    Key("up", "k up", "up", "Move up"),
+    Key("page_down", "pagedown ctrl+d", "page down", "Move down a page"),
+    Key("page_up", "pageup ctrl+u", "page up", "Move up a page"),
+    Key("first", "g home", "top", "Go to the top"),
+    Key("last", "G end", "bottom", "Go to the bottom"),
+)
+
+_ALL = "tree index entry"
+GROUPS: dict[str, tuple[Key, ...]] = {
+    "Find": (
+        Key("search", "slash", "search", "Search as you type", footer=_ALL),
+        Key("open", "enter", "open", "Open the folder or entry, or follow a link", footer="tree"),
+        Key("back", "backspace", "back", "Go back to where you were"),
+        Key("right", "l right", "right", "Go to the pane on the right"),
+        Key("left", "h left shift+tab", "left", "Go to the pane on the left"),
+        Key("next", "tab", "next pane", "Go round the panes"),
+        Key("mark", "space", "mark", "Mark entries or facts, to act on them together"),
+        Key("sort", "S", "sort", "Sort the index by name, date or path"),
+        Key("escape", "escape", "step back", "Clear the marks or the search, or step back"),
+    ),
+    "Facts": (
+        Key("facts.add", "a", "add", "Add a fact", _needs_file, "index entry"),
+        Key(
+            "facts.supersede",
+            "s",
+            "supersede",
+            "Supersede the fact: it was true, and has changed",
+            _needs_fact,
+            "index entry",
+        ),
+        Key(
+            "facts.retract",
+            "x",
+            "retract",
+            "Retract the fact: it was never true",
+            _needs_any_fact,
+            "entry",
+        ),
+        Key("facts.doubt", "d", "doubt", "Doubt the fact", _needs_fact, "entry"),
+        Key(
+            "facts.confirm",
+            "c",
+            "confirm",
+            "Confirm the fact as checked today",
+            _needs_fact,
+            "entry",
+        ),
+    ),
+    "Entries": (
+        Key("entries.new", "n", "new", "Make an entry", footer="tree index"),
+        Key("editing.here", "e", "edit", "Edit the entry here", _needs_file, "index entry"),
+        Key("editing.outside", "E", "editor", "Edit the entry in $VISUAL or $EDITOR", _needs_file),
+        Key(
+            "entries.set_field",
+            "f",
+            "field",
+            "Set a field, such as keywords or status",
+            _needs_file,
+        ),
+        Key("merge.merge", "m", "merge", "Merge with another entry", _needs_file, "index"),
+        Key(
+            "entries.move",
+            "r",
+            "move",
+            "Rename or move the entry; in the entry pane, its facts or section",
+            _needs_file,
+        ),
+        Key(
+            "entries.archive",
+            "A",
+            "archive",
+            "Archive the entry, or restore it from the archive",
+            _needs_file,
+        ),
+        Key("entries.delete", "X", "delete", "Delete the entry; this can be undone", _needs_file),
+        Key(
+            "purge.purge",
+            "P",
+            "purge",
+            "Purge a subject from the store and from our copies, for good",
+            footer="index",
+        ),
+    ),
+    "Store": (
+        Key("review.inbox", "i", "inbox", "Sort the inbox", footer=_ALL),
+        Key("facts.capture", "I", "capture", "Put a note in the inbox"),
+        Key("history.undo", "u", "undo", "Undo the last change", footer=_ALL),
+        Key("history.redo", "ctrl+r", "redo", "Redo what was undone"),
+        Key("history.log", "L", "log", "Show the log, with each operation's diff"),
+        Key("general.theme", "T", "theme", "Choose a theme"),
+        Key("general.palette", "ctrl+p", "palette", "Find an action by name"),
+        Key("general.help", "question_mark", "help", "Show all keys", footer=_ALL),
+        Key("quit", "q", "quit", "Quit; so does ctrl+c"),
+    ),
+}
+BROWSING = tuple(key for keys in GROUPS.values() for key in keys)
+
+# Within a field, where letters are text.
+TYPING = tuple(
+    key._replace(keys=name)
+    for key, name in zip(MOVING, ("down", "up", "pagedown", "pageup"), strict=False)
+)
+SEARCHING = (
+    Key("search_done", "enter tab", "browse the results"),
+    Key("escape", "escape", "clear"),
+)
+CANCEL = Key("cancel", "escape", "cancel")
+CLOSE = Key("cancel", "escape q", "close")
+
+
+def as_markdown() -> str:
+    """The tables of docs/keys.md."""
+    lines = []
+    for title, keys in {"Move": MOVING, **GROUPS}.items():
+        lines += [f"## {title}", "", "| Key | Does |", "|---|---|"]
+        for key in keys:
+            shown = " ".join(f"`{name}`" for name in key.shown) or "palette"
+            lines.append(f"| {shown} | {key.help} |")
+        lines.append("")
+    return "\n".join(lines)

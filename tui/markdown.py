@@ -1,0 +1,74 @@
+"""Inline markdown as styled text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from rich.style import Style
+from rich.text import Text
+
+from memtend.core.text.links import Link
+from memtend.tui.rows import shown
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_STYLES = {"strong": "bold", "em": "italic", "s": "strike", "link": "link"}
+_TOO_LONG = 10_000  # Beyond this, a block is shown as typed.
+_SLOT = 0xF0000  # Private-use characters hold the places of links while markdown-it runs.
+_OPENS = Style(meta={"opens": True})
+
+
+def inline(source: str, links: Sequence[tuple[str, Link, str | None]] = ()) -> Text:
+    """Each of `links` is a link as it is typed, the link, and the file that it leads to."""
+    if len(source) > _TOO_LONG or re.search("[\U000f0000-\U000fffff]", source):
+        return shown(source)
+    for i, (typed, _, _) in enumerate(links):
+        source = source.replace(typed, chr(_SLOT + i), 1)
+    text = Text(end="")
+    for piece, style in _pieces(source):
+        for part in re.split("([\U000f0000-\U000fffff])", piece):
+            slot = ord(part) - _SLOT if len(part) == 1 else -1
+            text.append(_link(*links[slot]) if 0 <= slot < len(links) else shown(part, style))
+    return text
+
+
+def highlighted(text: Text, marks: Iterable[str]) -> Text:
+    for mark in filter(None, marks):
+        text.highlight_words([mark], "match")
+    return text
+
+
+def _link(typed: str, link: Link, path: str | None) -> Text:
+    if path is None:
+        return shown(typed, "muted")
+    lead = typed[: typed.find(link.target)] if link.kind == "arrow" else ""
+    text = shown(lead.replace("`", ""), "muted")
+    label = shown(link.label.replace("`", "").strip("*") or link.target, "link")
+    label.stylize(_OPENS)
+    return Text.assemble(text, label, end="")
+
+
+def _pieces(source: str) -> Iterable[tuple[str, str]]:
+    if not re.search(r"[*_`~\[\\<]", source):
+        return [(source, "")]
+    pieces, open_styles = [], list[str]()
+    for token in _parser().parseInline(source)[0].children or ():
+        if token.nesting > 0:
+            open_styles.append(_STYLES.get(token.type.removesuffix("_open"), ""))
+        elif token.nesting < 0:
+            open_styles.pop()
+        elif token.type in ("code_inline", "image"):
+            pieces.append((token.content, "code"))
+        else:
+            style = "link" if "link" in open_styles else " ".join(open_styles)
+            pieces.append((token.content or " " * token.type.endswith("break"), style))
+    return pieces
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"html": False}).enable("strikethrough").disable("entity")

@@ -1,0 +1,69 @@
+"""The header and the footer."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.strip import Strip
+
+from memtend.tui.keys import Key
+from memtend.tui.rows import Drawn, fitted, joined, shown
+
+if TYPE_CHECKING:
+    from memtend.tui.app import MemtendApp
+
+
+class Bar(Drawn):
+    def line(self, width: int) -> Text:
+        raise NotImplementedError
+
+    def render_line(self, y: int) -> Strip:
+        width = self.size.width
+        return self.strip(fitted(self.line(width), width)).apply_style(self.rich_style)
+
+
+class Header(Bar):
+    place = about = ""
+    status = Text()
+
+    def show(self, place: str, about: str, status: Text) -> None:
+        self.place, self.about, self.status = place, about, status
+        self.refresh()
+
+    def line(self, width: int) -> Text:
+        room = max(width - self.status.cell_len - len(self.about) - 15, 8)
+        place = self.place if len(self.place) <= room else "…" + self.place[1 - room :]
+        left = joined(shown(" memtend  ", "key"), shown(place), shown(f" · {self.about}", "muted"))
+        return joined(fitted(left, width - self.status.cell_len - 1), self.status)
+
+
+class KeyBar(Bar):
+    """The keys that fit. The last, which leads to help or out, always does."""
+
+    keys: Sequence[Key] = ()
+    lead = Text()
+
+    def show(self, keys: Sequence[Key], lead: str = "", style: str = "muted") -> None:
+        self.keys, self.lead = keys, shown(lead and f" {lead} ", style)
+        self.refresh()
+
+    def line(self, width: int) -> Text:
+        hints = []
+        for key in self.keys:
+            hints.append(joined(shown(f" {key.shown[0]}", "key"), shown(f" {key.label} ", "muted")))
+            hints[-1].stylize(Style(meta={"key": key.keys.split()[0]}))
+        while len(hints) > 1 and sum(text.cell_len for text in (self.lead, *hints)) > width:
+            spare = [i for i, key in enumerate(self.keys[: len(hints) - 1]) if hints[i].cell_len]
+            if not spare:
+                break
+            expendable = [
+                i for i in spare if self.keys[i].label in ("new", "edit", "add", "confirm")
+            ]
+            hints[(expendable or spare)[-1]] = Text()
+        return joined(self.lead, *hints)
+
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("key"):
+            cast("MemtendApp", self.app).post_message(events.Key(key, None))

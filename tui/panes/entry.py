@@ -1,0 +1,93 @@
+"""The entry pane: the rendered file, with a cursor that moves fact by fact."""
+
+from rich.text import Text
+
+from memtend.core.text.facts import Fact
+from memtend.tui.panes.parts import Part, Parts
+from memtend.tui.rows import Rows, shown
+
+
+class EntryPane(Rows):
+    def __init__(self) -> None:
+        super().__init__("entry", active=False)
+        self.path: str | None = None
+        self.parts: Parts | None = None
+        self._marked: set[tuple[object, ...]] = set()
+        self._empty = ""
+
+    @property
+    def count(self) -> int:
+        return len(self.parts.all) if self.parts else 0
+
+    @property
+    def part(self) -> Part | None:
+        return self.parts.all[self.cursor] if self.parts else None
+
+    @property
+    def fact(self) -> Fact | None:
+        return self.part.fact if self.part else None
+
+    @property
+    def line(self) -> int | None:
+        return self.part.start + 1 if self.part and self.part.start >= 0 else None
+
+    @property
+    def marked(self) -> list[Fact]:
+        facts = self.parts.doc.facts if self.parts and self._marked else []
+        return [fact for fact in facts if fact[1:5] in self._marked]
+
+    @property
+    def destinations(self) -> list[tuple[str, str | None]]:
+        """The links under the cursor: each one's target, and the file that it leads to."""
+        if self.parts is None or self.part is None:
+            return []
+        if self.part.backlink:
+            return [(self.part.backlink, self.part.backlink)]
+        links = self.parts.links(self.part.start, self.part.end)
+        return list(dict.fromkeys((link.target, path) for _, link, path in links))
+
+    def show_nothing(self, path: str | None, why: str) -> None:
+        self.path, self.parts, self._empty = path, None, why
+        self.border_title = shown(path or "Entry")
+        self.changed(from_top=True)
+
+    def show(self, parts: Parts, line: int | None = None) -> None:
+        """Show a file at a line. The same file again keeps the cursor on its fact."""
+        same, old = self.parts is not None and self.path == parts.doc.path, self.fact
+        self.path, self.parts = parts.doc.path, parts
+        self.border_title = shown(self.path)
+        stops = [row for row in range(self.count) if self.is_stop(row)]
+        if not same:
+            self._marked.clear()
+        if line is not None:
+            row = next(
+                (row for row in stops if parts.all[row].end >= line and parts.all[row].fact), None
+            )
+        elif same:
+            kept = [r for r in stops if old and (f := parts.all[r].fact) and f[1:4] == old[1:4]]
+            row = min(kept or stops, key=lambda row: abs(row - self.cursor), default=None)
+        else:
+            row = None
+        self.cursor = next((row for row in stops if parts.all[row].fact), stops[0] if stops else 0)
+        self.changed(row, from_top=not same)
+
+    def toggle_mark(self) -> None:
+        self._marked ^= {self.fact[1:5]} if self.fact else set()
+
+    def clear_marks(self) -> None:
+        self._marked.clear()
+        self.refresh()
+
+    def draw(self, row: int, width: int) -> list[Text]:
+        return self.parts.all[row].draw(width) if self.parts else []
+
+    def is_stop(self, row: int) -> bool:
+        part = self.parts.all[row] if self.parts else None
+        return bool(part and (part.fact or part.backlink or part.linked))
+
+    def is_marked(self, row: int) -> bool:
+        fact = self.parts.all[row].fact if self.parts else None
+        return fact is not None and fact[1:5] in self._marked
+
+    def when_empty(self) -> str:
+        return self._empty

@@ -1,0 +1,147 @@
+"""The index pane: the entries of a place, inbox items, or search results."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+from rich.text import Text
+
+from memtend.core.text.blocks import cells
+from memtend.core.text.card import Card
+from memtend.core.text.names import fold, folder_of, name_key
+from memtend.core.view import View
+from memtend.tui.markdown import highlighted
+from memtend.tui.panes.tree import Place
+from memtend.tui.rows import Rows, fitted, joined, shown
+
+if TYPE_CHECKING:
+    from memtend.core.search.hits import Hit
+
+ORDERS: dict[str, Callable[[Card], Any]] = {
+    "name": lambda card: fold(card.title),
+    "date": lambda card: card.updated,
+    "path": lambda card: card.path.lower(),
+}
+_AGE = 7
+
+
+def age(day: str, today: date) -> str:
+    days = (today - date.fromisoformat(day)).days if day else None
+    if days is None or days <= 0:
+        return "" if days is None else "today" if days == 0 else "ahead"
+    return f"{days} d" if days < 60 else f"{days // 30} mo" if days < 730 else f"{days // 365} y"
+
+
+class IndexPane(Rows):
+    def __init__(self) -> None:
+        super().__init__("index")
+        self.cards: list[Card] = []
+        self.hits: list[Hit] = []  # Beside `cards`, for search results and inbox items.
+        self.marked: set[str] = set()
+        self.order = "name"
+        self._title = self._empty = ""
+        self._column: tuple[str, Callable[[Card], str]] = ("", lambda card: "")
+        self._today = date.min
+
+    @property
+    def count(self) -> int:
+        return len(self.cards)
+
+    @property
+    def card(self) -> Card | None:
+        return self.cards[self.cursor] if self.cards else None
+
+    @property
+    def hit(self) -> "Hit | None":
+        return self.hits[self.cursor] if self.hits else None
+
+    def show(self, view: View, place: Place, cards: list[Card], title: str, empty: str) -> None:
+        cards.sort(key=ORDERS[self.order], reverse=self.order == "date")
+        cards.sort(key=lambda card: card.role != "entry")
+        self._column = _column(view, place, cards)
+        self._show(view, cards, [], title, empty)
+
+    def show_hits(self, view: View, hits: "list[Hit]", title: str, empty: str) -> None:
+        found = [(card, hit) for hit in hits if (card := view.card(hit.path))]
+        self._show(view, [card for card, _ in found], [hit for _, hit in found], title, empty)
+
+    def select(self, path: str) -> bool:
+        row = next((i for i, card in enumerate(self.cards) if card.path == path), None)
+        if row is not None:
+            self.go(row)
+        return row is not None
+
+    def toggle_mark(self) -> None:
+        self.marked ^= {self.card.path} if self.card else set()
+
+    def is_marked(self, row: int) -> bool:
+        return self.cards[row].path in self.marked
+
+    def when_empty(self) -> str:
+        return self._empty
+
+    def heading(self, width: int) -> Text | None:
+        if self.hits:
+            return None
+        name, detail, updated = (
+            label + (" ▾" if order == self.order else "")
+            for label, order in (("Name", "name"), (self._column[0], "path"), ("Age", "date"))
+        )
+        return self._row(width, *(shown(label, "muted") for label in (name, detail, updated, "")))
+
+    def draw(self, row: int, width: int) -> list[Text]:
+        card = self.cards[row]
+        if self.hits:
+            return self._hit(card, self.hits[row], width)
+        name = shown(card.title) if card.role == "entry" else shown(card.path, "muted")
+        detail = shown(self._column[1](card) if card.role == "entry" else card.role, "muted")
+        flag = shown("!", "error") if card.problem else shown("?" * bool(card.doubts), "warning")
+        return [
+            self._row(width, name, detail, shown(age(card.updated, self._today), "muted"), flag)
+        ]
+
+    def _row(self, width: int, name: Text, detail: Text, updated: Text, flag: Text) -> Text:
+        room = width - _AGE - 2
+        second = min(room * 2 // 5, 24) if room >= 24 and self._column[0] else 0
+        columns = fitted(name, room - second - 1), " ", fitted(detail, second) if second else ""
+        return joined(*columns, fitted(updated, _AGE, right=True), " ", flag)
+
+    def _hit(self, card: Card, hit: "Hit", width: int) -> list[Text]:
+        if card.role == "inbox" and not hit.marks:
+            return self.wrapped(shown(hit.snippet), width, shown("• ", "muted"))[:3]
+        where = shown(
+            " " + ("past · " * hit.historical + folder_of(card.path))[: width // 2], "muted"
+        )
+        title = fitted(highlighted(shown(hit.title, "title"), hit.marks), width - where.cell_len)
+        text = card.description or ", ".join(card.tags) if hit.snippet == hit.title else hit.snippet
+        first = min((at for mark in hit.marks if (at := text.find(mark)) >= 0), default=0)
+        text = "…" + text[first - width // 2 :] if first > width else text
+        lines = self.wrapped(highlighted(shown(text, "muted"), hit.marks), width, "  ")
+        return [joined(title, where), *lines[: 2 if text else 0]]
+
+    def _show(
+        self, view: View, cards: list[Card], hits: "list[Hit]", title: str, empty: str
+    ) -> None:
+        """The cursor stays on its entry if the list is of the same thing, else goes to the top."""
+        old, same, self._title = self.card, self._title == title, title
+        inbox = bool(hits) and all(card.role == "inbox" for card in cards)
+        self.cards, self.hits, self._empty, self._today = cards, hits, empty, view.today
+        self.marked &= view.cards.keys()
+        self.border_title = shown(title)
+        self.changed(None if same else 0, from_top=not same)
+        if same and old and not inbox and old.path != (self.card and self.card.path):
+            self.select(old.path)
+
+
+def _column(view: View, place: Place, cards: list[Card]) -> tuple[str, Callable[[Card], str]]:
+    """The second column: the folder's own, from its index table; else the folder, or the type."""
+    index = view.index_of(place.name) if place.kind == "folder" else None
+    doc = next(view.documents(filter(None, [index])), None)
+    name = next((t.columns[1] for t in (doc.tables if doc else ()) if len(t.columns) > 2), "")
+    if doc and name and name.lower() not in ("updated", "file"):
+        rows = {link.key: cells(doc.lines[link.row]) for link in doc.links}
+        if values := {key: row[1] for key, row in rows.items() if len(row) > 2}:
+            return name, lambda card: values.get(name_key(card.path), "")
+    if any(folder_of(card.path) != place.name for card in cards):
+        return "Folder", lambda card: folder_of(card.path).removeprefix(f"{place.name}/")
+    return "Type" * any(card.type for card in cards), lambda card: card.type

@@ -1,0 +1,214 @@
+"""An entry as the parts that its pane draws, each laid out only when it comes into view."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from typing import NamedTuple
+
+from rich.text import Text
+
+from memtend.core.text.blocks import Block, cells, heading_text
+from memtend.core.text.document import Document
+from memtend.core.text.facts import Fact, code_lines
+from memtend.core.text.frontmatter import as_text
+from memtend.core.text.links import Link
+from memtend.core.text.tables import Table
+from memtend.core.view import View
+from memtend.tui.markdown import highlighted, inline
+from memtend.tui.rows import Drawn, fitted, joined, shown
+
+_SOURCE_STYLES = {"stated": "success", "observed": "accent", "inferred": "warning"}
+_NOTES = {"stale": "? stale", "rechecked": "✓ re-checked"}
+_STAMPED_WIDTH = 50  # Narrower than this, a fact's text does not hang beside its date.
+_MOST_BACKLINKS = 200
+
+
+class Part(NamedTuple):
+    draw: Callable[[int], list[Text]]
+    start: int = -1
+    end: int = -1
+    fact: Fact | None = None
+    backlink: str | None = None
+    linked: bool = False
+
+
+GAP = Part(lambda width: [Text()])
+
+
+class Parts:
+    def __init__(self, pane: Drawn, view: View, doc: Document, marks: tuple[str, ...]) -> None:
+        self._wrap, self.view, self.doc, self._marks = pane.wrapped, view, doc, marks
+        self._links: dict[int, list[Link]] = {}
+        for link in doc.links:
+            self._links.setdefault(link.row, []).append(link)
+        self._tables = {row: t for t in doc.tables for row in (t.header.start, *t.rows)}
+        self._widths: dict[tuple[Block, int], list[int]] = {}
+        self.all = [*self._top(), *self._body(), *self._backlinks()]
+
+    def links(self, start: int, end: int) -> list[tuple[str, Link, str | None]]:
+        """The links on these lines: as typed, as read, and where they lead."""
+        found = []
+        for link in (link for row in range(start, end) for link in self._links.get(row, ())):
+            path = self.view.resolve(self.doc.path, link.kind, link.target)
+            if path or link.kind in self.view.layout.link_kinds:
+                found.append((self.doc.lines[link.row][slice(*link.span)], link, path))
+        return found
+
+    def _text(self, source: str, start: int, end: int, style: str = "") -> Text:
+        text = inline(source, self.links(start, end))
+        text.style = style
+        return highlighted(text, self._marks)
+
+    def _line(
+        self, source: str, start: int, end: int, style: str = "", lead: Text | str = ""
+    ) -> Part:
+        def draw(width: int) -> list[Text]:
+            return self._wrap(self._text(source, start, end, style), width, lead)
+
+        return Part(draw, start, end, linked=any(row in self._links for row in range(start, end)))
+
+    def _top(self) -> list[Part]:
+        doc, card = self.doc, self.view.card(self.doc.path)
+        row = doc.heading.start if doc.heading else -1
+        parts = [self._line(doc.title, row, row + 1, "title")]
+        about = " · ".join(doc.tags)
+        if card and card.updated:
+            day = date.fromisoformat(card.updated)
+            about += f"{'  ·  ' * bool(about)}updated {day.day} {day:%b %Y}"
+        parts.append(Part(lambda w: self._wrap(highlighted(shown(about, "muted"), self._marks), w)))
+        fields = [
+            (k.name, as_text(doc.front.fields.get(k.name)), k.start, k.end)
+            for k in doc.front.keys.values()
+        ]
+        fields += [(label.name, label.value, *label.block[1:3]) for label in doc.header_labels]
+        fields = [
+            f
+            for f in fields
+            if f[1] and f[0].lower() not in ("title", "tags", "keywords", "updated")
+        ]
+        pad = min(max((len(name) for name, *_ in fields), default=0), 14)
+        parts += [GAP] * bool(fields)
+        for name, value, start, end in fields:
+            parts.append(self._line(value, start, end, lead=shown(f"{name:<{pad}}  ", "muted")))
+        for problem in doc.problems[:5]:
+            text = shown(f"Line {problem.line}: {problem.message}", "warning")
+            parts.append(Part(partial(self._wrap, text, lead=shown("! ", "warning"))))
+        return parts
+
+    def _body(self) -> list[Part]:
+        doc, parts, last = self.doc, [], None
+        facts = {fact.block: fact for fact in doc.facts}
+        hidden = {label.block.start for label in doc.header_labels}
+        hidden |= {doc.heading.start} if doc.heading and doc.heading.title == doc.title else set()
+        for block in doc.blocks:
+            if block.start in hidden:
+                continue
+            if last is None or (
+                last.kind != "heading" and (last.end < block.start or block.kind == "heading")
+            ):
+                parts.append(GAP)
+            draw = partial(self._block, block, facts.get(block))
+            parts.append(Part(draw, block.start, block.end, facts.get(block)))
+            last = block
+        hint = shown("No facts yet. Press a to add one, or e to edit.", "muted")
+        return parts or [GAP, Part(partial(self._wrap, hint))]
+
+    def _backlinks(self) -> list[Part]:
+        cards = [
+            card for path in self.view.backlinks(self.doc.path) if (card := self.view.card(path))
+        ]
+        cards.sort(key=lambda card: card.role != "entry")
+        parts = [GAP, self._line("Linked from", -1, -1, "heading")] if cards else []
+        for card in cards[:_MOST_BACKLINKS]:
+            text = joined(shown(card.title, "link"), shown(f"  {card.path}", "muted"))
+            parts.append(
+                Part(partial(self._wrap, text, lead=shown("← ", "muted")), backlink=card.path)
+            )
+        more = len(cards) - _MOST_BACKLINKS
+        return parts + [self._line(f"… and {more:,} more", -1, -1, "muted")] * (more > 0)
+
+    def _block(self, block: Block, fact: Fact | None, width: int) -> list[Text]:
+        kind, start, end, level = block
+        lines = self.doc.lines_of(block)
+        if kind == "heading":
+            style = "heading" if level <= 2 else "title"
+            return self._wrap(self._text(heading_text(lines[0]), start, end, style), width)
+        if kind == "rule":
+            return [shown("─" * width, "border")]
+        if kind in ("header", "row") and start in self._tables:
+            return self._table_row(self._tables[start], block, width)
+        indent = " " * min(level, width // 3)
+        if kind == "code" or fact is None:
+            style = (
+                "code" if kind == "code" and not (fact and fact.state == "superseded") else "muted"
+            )
+            bar = shown(indent + "│ " * (kind == "code"), "border")
+            texts = (
+                shown(line.expandtabs(4).removeprefix(indent), style) for line in code_lines(lines)
+            )
+            drawn = [
+                line
+                for text in texts
+                for line in self._wrap(highlighted(text, self._marks), width, bar)
+            ]
+            return drawn + [joined(bar, note) for note in [_notes(fact)] if note]
+        return self._fact(fact, indent, width)
+
+    def _fact(self, fact: Fact, indent: str, width: int) -> list[Text]:
+        past, marker, source = fact.state == "superseded", fact.lead.strip(), fact.text
+        bullet = "☑ " if "[x]" in marker.lower() else "☐ " if "[ ]" in marker else ""
+        if source.startswith(">"):
+            bullet, source = "┃ ", source.lstrip("> ").replace(" > ", " ")
+        elif not bullet and marker and not fact.date:
+            bullet = f"{marker} " if marker[0].isdigit() else "• "
+        text = self._text(source, fact.block.start, fact.block.end, "muted" if past else "")
+        text, lead = joined(text, _notes(fact)), shown(indent + bullet, "muted")
+        if not fact.date:
+            return self._wrap(text, width, lead)
+        by = shown(
+            fact.source or "", "muted" if past else _SOURCE_STYLES.get(fact.source or "", "")
+        )
+        if width >= _STAMPED_WIDTH:
+            column = fitted(by, 9) if fact.source else ""
+            return self._wrap(text, width, joined(lead, shown(f"{fact.date} ", "muted"), column))
+        lead = joined(lead, shown(f"{fact.date} ", "muted"))
+        return self._wrap(joined(text, " " * bool(fact.source), by), width, lead)
+
+    def _table_row(self, table: Table, block: Block, width: int) -> list[Text]:
+        if (table.header, width) not in self._widths:
+            rows = [table.columns, *(cells(self.doc.lines[at]) for at in table.rows[:200])]
+            wanted = [
+                max(1, *(shown(row[i]).cell_len for row in rows if i < len(row)))
+                for i in range(max(map(len, rows)))
+            ]
+            room = width - 2 * (len(wanted) - 1)
+            cap = next(
+                (c for c in range(width, 3, -1) if sum(min(c, w) for w in wanted) <= room), 0
+            )
+            self._widths[table.header, width] = [min(cap, w) for w in wanted] if cap else []
+        widths, header = self._widths[table.header, width], block.kind == "header"
+        values = cells(self.doc.lines[block.start])
+        texts = [self._text(v, block.start, block.start + 1, "title" * header) for v in values]
+        if not widths or len(texts) > len(widths):  # Too many columns to stand side by side.
+            return self._wrap(shown(" │ ", "border").join(texts), width)
+        columns = [self._wrap(text, w) for text, w in zip(texts, widths, strict=False)]
+        lines = [
+            Text("  ").join(
+                fitted(c[y] if y < len(c) else Text(), w)
+                for c, w in zip(columns, widths, strict=False)
+            )
+            for y in range(max(map(len, columns)))
+        ]
+        return lines + [shown("  ".join("─" * w for w in widths), "border")] * header
+
+
+def _notes(fact: Fact | None) -> Text:
+    return joined(
+        *(
+            shown(
+                f"  {_NOTES.get(name, name)} {value}".rstrip(),
+                "warning" if name == "stale" else "muted",
+            )
+            for name, value in (fact.notes.items() if fact else ())
+        )
+    )

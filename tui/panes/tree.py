@@ -1,0 +1,119 @@
+"""The tree pane: All, the inbox, folders and tags."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from rich.text import Text
+
+from memtend.core.text.card import Card
+from memtend.core.text.names import folder_of
+from memtend.core.view import View
+from memtend.tui.rows import Rows, fitted, joined, shown
+
+
+class Place(NamedTuple):
+    kind: Literal["all", "inbox", "folder", "tags", "tag"]
+    name: str = ""
+
+    @property
+    def title(self) -> str:
+        return {"folder": self.name, "tag": f"#{self.name}"}.get(self.kind, self.kind.capitalize())
+
+    def cards(self, view: View) -> list[Card]:
+        cards = view.cards.values()
+        if self.kind == "folder":
+            return [card for card in cards if card.path.startswith(f"{self.name}/")]
+        if self.kind == "tag":
+            return [card for card in cards if self.name in card.tag_lines.lower().splitlines()]
+        return [c for c in cards if c.role != "inbox" and (self.kind == "all" or c.tag_lines)]
+
+
+ALL, INBOX, TAGS = Place("all"), Place("inbox"), Place("tags")
+
+
+class _Node(NamedTuple):
+    place: Place
+    total: int | None
+    depth: int = 0
+    folds: bool = False
+
+
+class TreePane(Rows):
+    def __init__(self) -> None:
+        super().__init__("tree", active=False)
+        self.border_title = "Tree"
+        self.entries = self.waiting = 0
+        self._branches = [_Node(ALL, 0)]
+        self._open: set[Place] = set()
+        self._cards: Iterable[Card] = ()
+        self._folders: Counter[str] = Counter()
+
+    @property
+    def place(self) -> Place:
+        return self._branches[self.cursor].place
+
+    @property
+    def count(self) -> int:
+        return len(self._branches)
+
+    @property
+    def folders(self) -> list[str]:
+        return sorted(self._folders, key=str.lower)
+
+    def load(self, view: View, waiting: int) -> None:
+        self._cards = view.cards.values()
+        direct = Counter(folder_of(card.path) for card in self._cards if card.role == "entry")
+        self.entries, self.waiting = direct.total(), waiting
+        self._folders = Counter()
+        for folder, count in direct.items():
+            while folder:
+                self._folders[folder] += count
+                folder = folder_of(folder)
+        self._rebuild()
+
+    def select(self, place: Place) -> None:
+        self.changed(next((i for i, node in enumerate(self._branches) if node.place == place), 0))
+
+    def toggle(self) -> bool:
+        """Fold or unfold the node, if it can be."""
+        if folds := self._branches[self.cursor].folds:
+            self._open ^= {self.place}
+            self._rebuild()
+        return folds
+
+    def draw(self, row: int, width: int) -> list[Text]:
+        place, total, depth, folds = self._branches[row]
+        arrow = ("▾ " if place in self._open else "▸ ") if folds else "  "
+        name = place.name.rpartition("/")[2] if place.kind == "folder" else place.title
+        figure = "" if total is None else f" {total:,}"
+        label = shown(name, "title" if place in (ALL, INBOX, TAGS) else "")
+        label = joined("  " * depth, shown(arrow, "muted"), label)
+        due = place == INBOX and total
+        return [
+            joined(fitted(label, width - len(figure)), shown(figure, "warning" if due else "muted"))
+        ]
+
+    def _rebuild(self) -> None:
+        place, children = self.place, dict[str, list[str]]()
+        for folder in self.folders:
+            children.setdefault(folder_of(folder), []).append(folder)
+
+        def below(parent: str, depth: int) -> Iterator[_Node]:
+            for folder in children.get(parent, ()):
+                yield _Node(
+                    Place("folder", folder), self._folders[folder], depth, folder in children
+                )
+                if Place("folder", folder) in self._open:
+                    yield from below(folder, depth + 1)
+
+        self._branches = [_Node(ALL, self.entries), _Node(INBOX, self.waiting), *below("", 0)]
+        if any(card.tag_lines for card in self._cards):
+            self._branches.append(_Node(TAGS, None, folds=True))
+        if TAGS in self._open:
+            tags = Counter(
+                tag for card in self._cards for tag in set(card.tag_lines.lower().splitlines())
+            )
+            ranked = sorted(tags.items(), key=lambda pair: (-pair[1], pair[0]))
+            self._branches += [_Node(Place("tag", tag), count) for tag, count in ranked]
+        self.select(place)

@@ -1,0 +1,289 @@
+"""The one list widget. Only visible rows are laid out, so its cost is flat in their number."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
+
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from memtend.tui.safe import safe
+
+if TYPE_CHECKING:
+    from memtend.tui.app import MemtendApp
+
+_GUTTER, _SCROLLBAR, _WHEEL = 1, 1, 3
+
+
+def shown(text: str, style: str = "") -> Text:
+    """Stored text, ready to draw. It is never read as markup."""
+    return Text(safe(text), style, end="")
+
+
+def fitted(text: Text, width: int, *, right: bool = False) -> Text:
+    text = text.copy()
+    text.truncate(max(width, 0), overflow="ellipsis", pad=not right)
+    text.pad_left(width - text.cell_len)
+    return text
+
+
+def joined(*parts: Text | str) -> Text:
+    return Text.assemble(*parts, end="")
+
+
+class Drawn(Widget):
+    """A widget that draws its own lines, in styles that are named for the theme's roles."""
+
+    ALLOW_SELECT = False
+
+    @property
+    def ink(self) -> Console:
+        return cast("MemtendApp", self.app).ink
+
+    def strip(self, text: Text) -> Strip:
+        return Strip(Text.assemble(text, end="").render(self.ink))
+
+    def wrapped(self, text: Text, width: int, lead: Text | str = "") -> list[Text]:
+        """`lead` and then the text, with its later lines indented as far as `lead`."""
+        lead = joined(lead)
+        lines = text.wrap(self.ink, max(width - lead.cell_len, min(width, 8), 2), overflow="fold")
+        return [joined(" " * lead.cell_len if i else lead, line) for i, line in enumerate(lines)]
+
+
+class Rows(Drawn):
+    """Rows of any height, with a cursor. Subclasses give `count` and `draw`."""
+
+    class Moved(Message):
+        """The mouse has put the cursor on a row, or opened it."""
+
+        def __init__(self, rows: "Rows", opened: bool) -> None:
+            super().__init__()
+            self.rows, self.opened = rows, opened
+
+    def __init__(self, id: str | None = None, *, active: bool = True) -> None:
+        super().__init__(id=id, classes="-active" if active else "")
+        self.cursor = 0
+        self._top = (0, 0)  # A row, and how many of its lines are scrolled off.
+        self._follow = False
+        self._drawn: dict[int, list[Strip]] = {}
+        self._width = 0
+        self._frame: list[tuple[int, Strip]] = []
+
+    @property
+    def count(self) -> int:
+        raise NotImplementedError
+
+    def draw(self, row: int, width: int) -> list[Text]:
+        raise NotImplementedError
+
+    def is_stop(self, row: int) -> bool:
+        return True
+
+    def is_marked(self, row: int) -> bool:
+        return False
+
+    def heading(self, width: int) -> Text | None:
+        return None
+
+    def when_empty(self) -> str:
+        return ""
+
+    def changed(self, cursor: int | None = None, *, from_top: bool = False) -> None:
+        """The rows, or their looks, are different now."""
+        self._drawn.clear()
+        last = max(self.count - 1, 0)
+        self._top = (0, 0) if from_top or self._top[0] > last else self._top
+        self.cursor = min(self.cursor, last)
+        if cursor is not None:
+            self.go(min(cursor, last))
+        self.refresh()
+
+    def go(self, row: int) -> None:
+        self.cursor, self._follow = row, True
+        self.refresh()
+
+    def move(self, how: str) -> None:
+        """Do what one of `keys.MOVING` says."""
+        self._lay_out()
+        step = -1 if how in ("up", "page_up", "last") else 1
+        if how in ("first", "last"):
+            self._top = (0, 0) if how == "first" else self._end()
+            stop = self._stop_from(0 if how == "first" else self.count - 1, step)
+        elif how.startswith("page"):
+            was = self._top
+            self.scroll_lines(step * max(self._height - 1, 1))
+            edge = self.count - 1 if step > 0 else 0
+            stop = (
+                self._stop_from(edge, -step)
+                if was == self._top
+                else self._stop_from(self._top[0], 1)
+            )
+            if was != self._top and stop is not None:
+                self.cursor, stop = stop, None
+        else:
+            stop = None if self._runs_off(step) else self._stop_from(self.cursor + step, step)
+            if stop is None:
+                self.scroll_lines(step)
+        if stop is not None:
+            self.go(stop)
+        self.refresh()
+
+    def scroll_lines(self, lines: int) -> None:
+        row, offset = self._top[0], self._top[1] + lines
+        while offset < 0 < row:
+            row -= 1
+            offset += len(self._lines(row))
+        while row < self.count - 1 and offset >= len(self._lines(row)):
+            offset -= len(self._lines(row))
+            row += 1
+        self._top = min((row, max(offset, 0)), self._end())
+        self.refresh()
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self.scroll_lines(_WHEEL)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self.scroll_lines(-_WHEEL)
+
+    def on_click(self, event: events.Click) -> None:
+        at = event.get_content_offset(self)
+        row = self._frame[at.y][0] if at and at.y < len(self._frame) else -1
+        hit = row >= 0 and self.is_stop(row)
+        if hit:
+            self.go(row)
+        self.post_message(
+            self.Moved(self, hit and (event.chain > 1 or "opens" in event.style.meta))
+        )
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._lay_out()
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        row, strip = self._frame[y] if y < len(self._frame) else (-1, Strip([]))
+        here = row == self.cursor and row >= 0 and self.is_stop(row)
+        active, style = self.has_class("-active"), self.ink.get_style
+        mark = (
+            "●"
+            if row >= 0 and self.is_marked(row)
+            else "▌"
+            if here and active
+            else "▏"
+            if here
+            else " "
+        )
+        lit = style("selection") if here and active and strip.cell_length else Style()
+        edge = Segment(mark if strip.cell_length else " ", style("accent"))
+        line = Strip([edge, *strip]).extend_cell_length(self._width + _GUTTER)
+        line = line.crop(0, self._width + _GUTTER).apply_style(lit)
+        return Strip([*line, Segment(self._thumb(y), style("border"))]).apply_style(self.rich_style)
+
+    @property
+    def _height(self) -> int:
+        return max(self.size.height - (self.heading(self._width) is not None), 1)
+
+    def _lines(self, row: int) -> list[Strip]:
+        if row not in self._drawn:
+            if len(self._drawn) > 2000:
+                self._drawn.clear()
+            self._drawn[row] = [self.strip(line) for line in self.draw(row, max(self._width, 10))]
+        return self._drawn[row]
+
+    def _lay_out(self) -> None:
+        if (width := self.size.width - _GUTTER - _SCROLLBAR) != self._width:
+            self._follow |= self._width > 0 and any(row == self.cursor for row, _ in self._frame)
+            self._width, self._top = width, (self._top[0], 0)
+            self._drawn.clear()
+        if self._follow and self.count and self.size.height:
+            self._follow = False
+            first = self.cursor
+            while first and not self.is_stop(first - 1):  # Show the headings above it too.
+                first -= 1
+            lowest = min(self._top_for(self.cursor), (self.cursor, 0))
+            self._top = max(min(self._top, (first, 0)), lowest)
+        heading = self.heading(self._width) if self.count else None
+        self._frame = [(-1, self.strip(heading))] if heading else []
+        if not self.count:
+            lines = self.wrapped(
+                Text(safe("\n" + self.when_empty(), "\n"), "muted"), self._width, " "
+            )
+            self._frame = [(-1, self.strip(line)) for line in lines]
+        row, offset = self._top
+        while row < self.count and len(self._frame) <= self.size.height:
+            self._frame += [
+                (row, line) for line in self._lines(row)[offset:][: self.size.height + 1]
+            ]
+            row, offset = row + 1, 0
+
+    def _top_for(self, last: int) -> tuple[int, int]:
+        """The scroll position that puts the end of this row at the bottom."""
+        room = self._height
+        for row in range(last, -1, -1):
+            room -= len(self._lines(row))
+            if room <= 0:
+                return row, -room
+        return 0, 0
+
+    def _end(self) -> tuple[int, int]:
+        return self._top_for(self.count - 1)
+
+    def _stop_from(self, row: int, step: int) -> int | None:
+        rows = range(row, self.count if step > 0 else -1, step) if 0 <= row < self.count else ()
+        return next((row for row in rows if self.is_stop(row)), None)
+
+    def _runs_off(self, step: int) -> bool:
+        """Whether the cursor's row is too tall, and has more to see that way."""
+        if (
+            not self.count
+            or len(self._lines(self.cursor)) <= self._height
+            or self._top[0] != self.cursor
+        ):
+            return False
+        return self._top < self._top_for(self.cursor) if step > 0 else self._top[1] > 0
+
+    def _thumb(self, y: int) -> str:
+        height = self.size.height
+        if self._top == (0, 0) and len(self._frame) <= height:
+            return " "
+        rows = len({row for row, _ in self._frame[:height] if row >= 0})
+        size = max(1, min(height - 1, round(height * rows / self.count)))
+        more = len(self._frame) > height
+        start = (
+            (height - size) * self._top[0] // max(self.count - rows, 1) if more else height - size
+        )
+        return "▐" if start <= y < start + size else " "
+
+
+class Page(Rows):
+    """Lines to read, with no cursor. Each is a lead, and a text that wraps beside it."""
+
+    def __init__(
+        self, lines: Sequence[tuple[Text | str, Text]] = (), id: str | None = None
+    ) -> None:
+        super().__init__(id, active=False)
+        self.lines = lines
+
+    @property
+    def count(self) -> int:
+        return len(self.lines)
+
+    def show(self, lines: Sequence[tuple[Text | str, Text]]) -> None:
+        self.lines = lines
+        self.changed(from_top=True)
+
+    def draw(self, row: int, width: int) -> list[Text]:
+        lead, text = self.lines[row]
+        return self.wrapped(text, width, lead)
+
+    def is_stop(self, row: int) -> bool:
+        return False
+
+    def get_content_height(self, container: object, viewport: object, width: int) -> int:
+        rows = range(min(self.count, 80))
+        return sum(len(self.draw(row, width - _GUTTER - _SCROLLBAR)) for row in rows)

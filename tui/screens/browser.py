@@ -1,0 +1,288 @@
+"""The main screen: three panes, and what each shows."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widgets import Input, Static
+
+from memtend.core.broker import Broker
+from memtend.core.errors import MemtendError
+from memtend.core.text.names import counted
+from memtend.tui.keys import BROWSING, SEARCHING, Key
+from memtend.tui.panes.bars import Header, KeyBar
+from memtend.tui.panes.entry import EntryPane
+from memtend.tui.panes.index import ORDERS, IndexPane
+from memtend.tui.panes.parts import Parts
+from memtend.tui.panes.tree import ALL, INBOX, Place, TreePane
+from memtend.tui.rows import Rows, joined, shown
+from memtend.tui.screens.keyed import Keyed
+from memtend.tui.searching import Searching
+from memtend.tui.upkeep import Upkeep, detached
+
+_THREE_PANES = 100  # Columns.
+_SLOW_BYTES = 60_000  # A larger file is read off the UI's thread.
+
+
+class Browser(Keyed[None]):
+    def __init__(self, broker: Broker, label: str, watch: bool) -> None:
+        super().__init__()
+        self.broker, self._label, self._watches = broker, label, watch
+        self.places, self.index, self.entry = TreePane(), IndexPane(), EntryPane()
+        self.pane: Rows = self.index
+        self.upkeep, self.searching = Upkeep(self), Searching(self)
+        self._header, self._footer = Header(), KeyBar()
+        self._trail: list[tuple[Place, str, int | None]] = []
+        self._shown_cards: object = None
+        self._opening = 0
+        self._swept = False
+
+    def compose(self) -> ComposeResult:
+        yield self._header
+        yield Container(self.places, self.index, self.entry, id="panes")
+        yield self._footer
+
+    def on_mount(self) -> None:
+        self.reload()
+        self.activate(self.index)
+        self.call_after_refresh(self._start)
+
+    def _start(self) -> None:
+        self.upkeep.start(self._watches)
+        self.shell.background(self._report_problems())
+
+    async def _report_problems(self) -> None:
+        settings = await detached(lambda: self.broker.layout.settings(self.broker.view))
+        problems = [f"{settings.file}:{p.line}: {p.message}" for p in settings.problems]
+        if notices := [*self.broker.notices, *problems]:
+            self.shell.toast("\n".join(notices), "warning")
+
+    def on_unmount(self) -> None:
+        self.upkeep.stop()
+
+    def on_resize(self) -> None:
+        self._fit()
+
+    def on_rows_moved(self, event: Rows.Moved) -> None:
+        self.searching.leave()
+        self.activate(event.rows)
+        self.moved()
+        if event.opened:
+            self.shell.flow(self.do_open())
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self.searching.changed(event.value)
+
+    # What keys act on
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        return SEARCHING if self.field else BROWSING
+
+    @property
+    def field(self) -> Input | None:
+        return self.searching.field
+
+    @property
+    def rows(self) -> Rows:
+        return self.pane
+
+    @property
+    def path(self) -> str | None:
+        return self.entry.path
+
+    @property
+    def paths(self) -> list[str]:
+        """The marked entries, or else the one that is shown."""
+        return sorted(self.index.marked) or list(filter(None, [self.path]))
+
+    def perform(self, key: Key) -> None:
+        if why := key.why_not(self):
+            self.shell.toast(why, "warning")
+        else:
+            super().perform(key)
+
+    # Showing
+
+    def catch_up(self) -> None:
+        """Reload, if the files are not the ones shown."""
+        first, self._swept = not self._swept, True
+        if self.broker.view.cards is not self._shown_cards or (first and not self.index.count):
+            self.reload()
+        self.show_status()
+
+    def reload(self) -> None:
+        view = self.broker.view
+        self._shown_cards = view.cards
+        self.places.load(
+            view, sum(card.facts for card in view.cards.values() if card.role == "inbox")
+        )
+        self.list_entries()
+        self.show_status()
+
+    def list_entries(self) -> None:
+        view, place = self.broker.view, self.places.place
+        if self.searching.query:
+            self.searching.run()
+            return
+        if place == INBOX:
+            from memtend.core.actions.inbox import items
+            from memtend.core.search.hits import Hit
+
+            hits = [Hit(path, "", fact.line, fact.text[:300], 0) for path, fact in items(view)]
+            self.index.show_hits(view, hits, "Inbox", "The inbox is clear.\nPress I to add a note.")
+        else:
+            empty = "Nothing here yet.\nPress n to make an entry." if self._swept else "Reading…"
+            self.index.show(view, place, place.cards(view), place.title, empty)
+        self.show_entry()
+
+    def show_entry(self, line: int | None = None) -> None:
+        card, hit, view = self.index.card, self.index.hit, self.broker.view
+        self._opening += 1
+        self.index.border_subtitle = (
+            f"{self.index.cursor + 1:,} of {self.index.count:,}" if card else ""
+        )
+        if card is None:
+            self.entry.show_nothing(None, "Press ? to see every key.")
+            return
+        if hit and line is None and (self.pane is not self.entry or self.path != card.path):
+            line = hit.line
+        try:
+            doc = view.document(card.path)
+        except MemtendError as error:
+            self.entry.show_nothing(card.path, error.message)
+            return
+        opening, marks = self._opening, hit.marks if hit else ()
+
+        async def show_later() -> None:
+            parts = await detached(lambda: Parts(self.entry, view, doc, marks))
+            if opening == self._opening:
+                self.entry.show(parts, line)
+
+        if len(doc.data) < _SLOW_BYTES:
+            self.entry.show(Parts(self.entry, view, doc, marks), line)
+            return
+        if self.path != card.path:
+            self.entry.show_nothing(card.path, "Reading…")
+        self.shell.background(show_later())
+
+    def show_status(self) -> None:
+        marked = len(self.index.marked) or len(self.entry.marked)
+        notes = [
+            shown("store is gone" * bool(self.upkeep.trouble), "error"),
+            shown(self.upkeep.progress, "muted"),
+            shown(f"{marked} marked" * bool(marked), "accent"),
+            shown(f"inbox {self.places.waiting}" * bool(self.places.waiting), "warning"),
+        ]
+        about = f"{self.broker.layout.name} · {counted(self.places.entries, 'entry', 'entries')}"
+        self._header.show(
+            self._label, about, joined(shown(" · ", "muted").join(filter(None, notes)))
+        )
+        keys = SEARCHING if self.field else [k for k in BROWSING if str(self.pane.id) in k.footer]
+        self._footer.show(keys)
+
+    def activate(self, pane: Rows) -> None:
+        self.pane = pane
+        for one in (self.places, self.index, self.entry):
+            one.set_class(one is pane, "-active")
+        self._fit()
+        self.show_status()
+
+    def visit(self, path: str, line: int | None = None, place: Place | None = None) -> None:
+        """Put the cursors on a file, leaving the search or the place if it is not in them."""
+        if place or not self.index.select(path):
+            card = self.broker.view.card(path)
+            self.searching.close()
+            self.places.select(place or (INBOX if card and card.role == "inbox" else ALL))
+            self.list_entries()
+            self.index.select(path)
+        self.show_entry(line)
+
+    def moved(self) -> None:
+        if self.pane is self.places:
+            self.searching.close()
+            self.list_entries()
+        elif self.pane is self.index:
+            self.show_entry()
+
+    def _fit(self) -> None:
+        narrow = self.app.size.width < _THREE_PANES
+        self.places.display = not narrow or self.pane is self.places
+        self.entry.display = not narrow or self.pane is not self.places
+
+    # Keys
+
+    def do_right(self) -> None:
+        self.activate(self.index if self.pane is self.places else self.entry)
+
+    def do_left(self) -> None:
+        self.activate(self.index if self.pane is self.entry else self.places)
+
+    def do_next(self) -> None:
+        self.activate(self.places) if self.pane is self.entry else self.do_right()
+
+    async def do_open(self) -> None:
+        if self.pane is not self.entry:
+            if self.pane is self.index or not self.places.toggle():
+                self.do_right()
+            return
+        from memtend.tui.flows.general import choose_link
+
+        if self.path and (path := await choose_link(self)):
+            self._trail.append((self.places.place, self.path, self.entry.line))
+            self.visit(path)
+
+    def do_back(self) -> None:
+        if self._trail:
+            place, path, line = self._trail.pop()
+            self.visit(path, line, None if self.searching.query else place)
+        else:
+            self.do_left()
+
+    def do_mark(self) -> None:
+        if isinstance(self.pane, IndexPane | EntryPane):
+            self.pane.toggle_mark()
+            self.pane.move("down")
+            self.moved()
+        else:
+            self.places.toggle()
+        self.show_status()
+
+    def do_sort(self) -> None:
+        orders = [*ORDERS, *ORDERS]
+        self.index.order = orders[orders.index(self.index.order) + 1]
+        self.list_entries()
+
+    def clear_marks(self) -> None:
+        self.index.marked.clear()
+        self.index.refresh()
+        self.entry.clear_marks()
+        self.show_status()
+
+    def do_escape(self) -> None:
+        self.app.clear_notifications()
+        if not self.field and (self.index.marked or self.entry.marked):
+            self.clear_marks()
+        elif self.pane is self.entry:
+            self.activate(self.index)
+        elif self.field or self.searching.query:
+            path = self.path
+            self.searching.close()
+            self.list_entries()
+            if path and self.index.select(path):
+                self.show_entry()
+            self.show_status()
+
+    async def do_search(self) -> None:
+        if not self.query("#searchbar"):
+            hint = 'words, "a phrase", prefix*, tag: type: in: source:'
+            field = Input(placeholder=hint, max_length=2000, select_on_focus=False)
+            await self.mount(Container(Static(" / "), field, id="searchbar"), before=self._footer)
+        self.searching.open(self.query_one(Input))
+        self.activate(self.index)
+        self.upkeep.sweep()
+
+    async def do_search_done(self) -> None:
+        await self.searching.settled()
+        self.searching.leave()
+        self.show_status()

@@ -1,0 +1,73 @@
+"""The box that every dialog stands in, and the dialog that only shows lines."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from memtend.tui.diffs import Line
+from memtend.tui.keys import CLOSE, Key
+from memtend.tui.panes.bars import KeyBar
+from memtend.tui.rows import Page, Rows, shown
+from memtend.tui.screens.keyed import Keyed
+
+T = TypeVar("T")
+
+
+class Dialog(Keyed[T]):
+    def __init__(self, title: str, classes: str = "") -> None:
+        super().__init__(classes=classes)
+        self.bar = KeyBar()
+        self.box = Container(id="box")
+        self.box.border_title = shown(title)
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with self.box:
+            with Container(id="body"):
+                yield from self.body()
+            yield self.bar
+
+    def on_mount(self) -> None:
+        self.bar.show(self.keys)
+        self.set_focus(self.field)
+
+    def on_rows_moved(self, event: Rows.Moved) -> None:
+        self.moved()
+        if event.opened and self.keys:
+            self.perform(self.keys[0])
+
+    def answer(self, value: T | None) -> None:
+        if answered := self.answered:
+            self.answered = None
+            answered(value)
+
+    def do_cancel(self) -> None:
+        self.answer(None)
+
+
+class Notice(Dialog[str]):
+    """Lines to read: a diff, a report, the help. It answers with the id of the key pressed."""
+
+    def __init__(
+        self, title: str, lines: Sequence[Line], keys: Sequence[Key] = (CLOSE,), classes: str = ""
+    ) -> None:
+        super().__init__(title, classes + " -large" * (len(lines) > 16))
+        self._page, self._keys = Page(lines, "text"), keys
+
+    def body(self) -> ComposeResult:
+        yield self._page
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        return self._keys
+
+    @property
+    def rows(self) -> Rows:
+        return self._page
+
+    def perform(self, key: Key) -> None:
+        self.answer(None if key.id == "cancel" else key.id)

@@ -1,0 +1,164 @@
+"""Dialogs over a list: the fuzzy picker, and the checklist."""
+
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widgets import Input
+
+from memtend.core.text.names import fold
+from memtend.tui.diffs import Line
+from memtend.tui.keys import CANCEL, Key
+from memtend.tui.rows import Page, Rows, fitted, joined, shown
+from memtend.tui.screens.dialog import Dialog
+
+T = TypeVar("T")
+
+
+class Listing(Rows, Generic[T]):
+    def __init__(
+        self, id: str, items: list[T], draw: Callable[[T, int], Sequence[Line]], empty: str = ""
+    ) -> None:
+        super().__init__(id)
+        self.items, self._draw, self._empty = items, draw, empty
+
+    @property
+    def count(self) -> int:
+        return len(self.items)
+
+    @property
+    def item(self) -> T | None:
+        return self.items[self.cursor] if self.items else None
+
+    def draw(self, row: int, width: int) -> list[Text]:
+        lines = self._draw(self.items[row], width)
+        return [line for lead, text in lines for line in self.wrapped(text, width, lead)]
+
+    def when_empty(self) -> str:
+        return self._empty
+
+
+class Option(NamedTuple):
+    value: str
+    label: str
+    detail: str = ""
+
+
+class Picker(Dialog[str]):
+    """Answers with an option's value. `other` makes an option of what was typed."""
+
+    def __init__(
+        self,
+        title: str,
+        options: Sequence[Option],
+        about: Sequence[Line] = (),
+        other: Callable[[str], Option] | None = None,
+    ) -> None:
+        super().__init__(title)
+        self._options, self._about, self._other = options, about, other
+        self._input = Input(placeholder="Type to narrow the list")
+        self._input.cursor_blink = False
+        self._list = Listing("options", list(options), _option, "Nothing matches.")
+
+    def body(self) -> ComposeResult:
+        if self._about:
+            yield Page(self._about, "about")
+        yield self._input
+        yield self._list
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        return Key("choose", "enter", "choose"), CANCEL
+
+    @property
+    def field(self) -> Input:
+        return self._input
+
+    @property
+    def rows(self) -> Rows:
+        return self._list
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        typed = event.value.strip()
+        found = narrowed(self._options, typed)
+        if self._other and typed and all(fold(option.label) != fold(typed) for option in found):
+            close = sum(fold(typed) in fold(option.label) for option in found)
+            found.insert(close, self._other(typed))
+        self._list.items = found
+        self._list.changed(0, from_top=True)
+
+    def do_choose(self) -> None:
+        if option := self._list.item:
+            self.answer(option.value)
+
+
+def narrowed(options: Sequence[Option], typed: str) -> list[Option]:
+    """Whole words first, then letters in order, then near misses."""
+    from rapidfuzz import fuzz
+
+    wanted = fold(typed)
+    in_order = re.compile("".join(f"[^{re.escape(c)}]*{re.escape(c)}" for c in wanted if c != " "))
+
+    def rank(option: Option) -> int:
+        label = fold(option.label)
+        if f" {wanted}" in f" {label}":
+            return int(not label.startswith(wanted))
+        if all(word in f"{label} {fold(option.detail)}" for word in wanted.split()):
+            return 2
+        return 3 if in_order.match(label) else 4 if fuzz.partial_ratio(wanted, label) >= 80 else 5
+
+    ranked = sorted(((rank(option), i) for i, option in enumerate(options)))
+    return [options[i] for score, i in ranked if score < 5]
+
+
+def _option(option: Option, width: int) -> list[Line]:
+    left = min(max(width * 2 // 5, shown(option.label).cell_len + 2), width)
+    detail = fitted(shown(option.detail, "muted"), width - left) if left < width else ""
+    return [("", joined(fitted(shown(option.label), left), detail))]
+
+
+class Checklist(Dialog[list[T]]):
+    """Items that each have a state. Answers with the items as they were left."""
+
+    def __init__(
+        self,
+        title: str,
+        about: Sequence[Line],
+        items: Sequence[T],
+        draw: Callable[[T, int], Sequence[Line]],
+        toggle: Callable[[T], T],
+        edit: Callable[[T], Awaitable[T]] | None = None,
+        classes: str = "",
+    ) -> None:
+        super().__init__(title, f"-large {classes}")
+        self._about, self._toggle, self._edit = about, toggle, edit
+        self._list = Listing("text", list(items), draw)
+
+    def body(self) -> ComposeResult:
+        yield Page(self._about, "about")
+        yield self._list
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        edit = [Key("edit", "e", "edit the new text")] * bool(self._edit)
+        return Key("toggle", "space", "change"), *edit, Key("go_on", "enter", "go on"), CANCEL
+
+    @property
+    def rows(self) -> Rows:
+        return self._list
+
+    def do_toggle(self) -> None:
+        self._put(self._toggle(self._list.items[self._list.cursor]))
+
+    async def do_edit(self) -> None:
+        if self._edit:
+            self._put(await self._edit(self._list.items[self._list.cursor]))
+
+    def do_go_on(self) -> None:
+        self.answer(self._list.items)
+
+    def _put(self, item: T) -> None:
+        self._list.items[self._list.cursor] = item
+        self._list.changed()

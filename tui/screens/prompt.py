@@ -1,0 +1,88 @@
+"""Typing: a line, a fact, or a whole file."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.widgets import Static, TextArea
+
+from memtend.tui.diffs import Line
+from memtend.tui.keys import CANCEL, Key
+from memtend.tui.rows import Page
+from memtend.tui.safe import safe
+from memtend.tui.screens.dialog import Dialog
+
+_DROPPING = (Key("drop", "y", "drop it"), Key("keep", "n escape enter", "keep writing"))
+
+
+class Prompt(Dialog[str]):
+    """`original` is the text that counts as untouched, where `text` is already a draft."""
+
+    def __init__(
+        self,
+        title: str,
+        text: str = "",
+        *,
+        about: Sequence[Line] = (),
+        error: str = "",
+        original: str | None = None,
+        verb: str = "save",
+        multiline: bool = False,
+        line: int | None = None,
+        classes: str = "",
+    ) -> None:
+        super().__init__(title, classes)
+        self._about, self._error = about, error
+        self._original = text if original is None else original
+        # A field would pass controls to the terminal. Lines left alone get their own back.
+        self._lines = {safe(line, keep="\t"): line for line in text.split("\n")}
+        self._area = TextArea(safe(text, keep="\t\n"), show_line_numbers=line is not None)
+        self._area.cursor_blink = False
+        self._area.highlight_cursor_line = line is not None
+        self._line = line
+        self._save = Key("save", "ctrl+s" if multiline else "enter ctrl+s", verb)
+        self._dropping = self._quitting = False
+
+    def body(self) -> ComposeResult:
+        if self._about:
+            yield Page(self._about, "about")
+        yield self._area
+        if self._error:
+            yield Static(safe(self._error, keep="\n"), id="error", markup=False)
+
+    def on_mount(self) -> None:
+        at = self._area.document.end if self._line is None else (self._line - 1, 0)
+        self._area.move_cursor(at)
+        self.call_after_refresh(self._area.scroll_cursor_visible, center=True)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self._lines.get(line, line) for line in self._area.text.split("\n"))
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        return _DROPPING if self._dropping else (self._save, CANCEL)
+
+    @property
+    def field(self) -> TextArea | None:
+        return None if self._dropping else self._area
+
+    def do_save(self) -> None:
+        self.answer(self.text)
+
+    def do_cancel(self) -> None:
+        if self.text == self._original or not self.text.strip():
+            self.do_drop()
+        else:
+            self._dropping = True
+            self.bar.show(self.keys, "Drop what you typed?", "warning")
+
+    def do_drop(self) -> None:
+        self.app.exit() if self._quitting else self.answer(None)
+
+    def do_keep(self) -> None:
+        self._dropping = self._quitting = False
+        self.bar.show(self.keys)
+
+    def do_quit(self) -> None:
+        again, self._quitting = self._quitting, True
+        self.do_drop() if again else self.do_cancel()

@@ -1,0 +1,86 @@
+"""Search as you type. Keys never wait for it: only the latest query runs, off the UI's thread."""
+
+import asyncio
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.widgets import Input
+
+from memtend.core.text.names import fold
+from memtend.tui.panes.tree import ALL
+from memtend.tui.upkeep import detached
+
+if TYPE_CHECKING:
+    from memtend.core.search.hits import Hit
+    from memtend.tui.screens.browser import Browser
+
+_LIMIT = 60
+_NO_HITS = "Nothing found.\nTry other words, or press esc."
+
+
+class Searching:
+    def __init__(self, browser: "Browser") -> None:
+        self._browser = browser
+        self._input: Input | None = None
+        self.field: Input | None = None  # While it is being typed in.
+        self.query = ""
+        self._again = False
+        self._quiet = asyncio.Event()
+        self._quiet.set()
+
+    def open(self, field: Input) -> None:
+        self._input = self.field = field
+        self._browser.query_one("#searchbar").display = True
+        self._browser.set_focus(field)
+        field.select_all()
+
+    def leave(self) -> None:
+        """Stop typing, and keep the results."""
+        if self.field:
+            self.field = None
+            self._browser.set_focus(None)
+        if self._input and not self.query:
+            self._browser.query_one("#searchbar").display = False
+
+    def close(self) -> None:
+        self.query = ""
+        self.leave()
+        if self._input:
+            with self._input.prevent(Input.Changed):
+                self._input.value = ""
+
+    def changed(self, text: str) -> None:
+        self.query = text if text.strip() else ""
+        self._browser.list_entries()
+
+    def run(self) -> None:
+        browser, short = self._browser, fold(self.query.strip())
+        if len(short) < 3 and short.isascii() and short.isalpha():
+            view = browser.broker.view
+            cards = [card for card in ALL.cards(view) if f" {short}" in f" {fold(card.title)}"]
+            if cards:
+                browser.index.show(view, ALL, cards, f"Names with “{short}”", _NO_HITS)
+                browser.show_entry()
+                return
+        self._again = True
+        if self._quiet.is_set():
+            self._quiet.clear()
+            browser.shell.background(self._search())
+
+    async def settled(self) -> None:
+        await self._quiet.wait()
+
+    async def _search(self) -> None:
+        browser = self._browser
+        try:
+            while self._again:
+                self._again, query = False, self.query
+                hits = await detached(partial(self._hits, query))
+                if query == self.query and query:
+                    browser.index.show_hits(browser.broker.view, hits, f"Search: {query}", _NO_HITS)
+                    browser.show_entry()
+        finally:
+            self._quiet.set()
+
+    def _hits(self, query: str) -> "list[Hit]":
+        return self._browser.broker.search(query, _LIMIT, refresh=False, wait=False, typing=True)

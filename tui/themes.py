@@ -1,0 +1,98 @@
+"""Themes, which are data files that give each role a colour, and the user's choice among them."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rich.console import Console
+from rich.theme import Theme as RichTheme
+from textual.theme import Theme as TextualTheme
+
+from memtend.core.storage import disk
+from memtend.core.storage.home import Home
+from memtend.core.text.encoding import decode
+
+BUILT_IN = Path(__file__).parent.parent / "themes"
+DEFAULT = "dark"
+_SETTINGS_VERSION = 1
+
+
+class Theme(NamedTuple):
+    name: str
+    dark: bool
+    colors: dict[str, str]
+
+    def for_textual(self) -> TextualTheme:
+        c = self.colors
+        variables = {f"role-{role}": color for role, color in c.items()}
+        variables |= {"input-selection-background": c["border"], "scrollbar": c["border"]}
+        return TextualTheme(
+            f"memtend-{self.name}",
+            primary=c["accent"],
+            warning=c["warning"],
+            error=c["error"],
+            success=c["success"],
+            foreground=c["text"],
+            background=c["background"],
+            surface=c["surface"],
+            dark=self.dark,
+            variables=variables,
+        )
+
+    def console(self) -> Console:
+        """A console that knows the roles as style names, for the lines that we draw ourselves."""
+        c = self.colors
+        styles = {
+            **c,
+            "title": f"bold {c['text']}",
+            "heading": f"bold {c['heading']}",
+            "link": f"underline {c['link']}",
+            "key": f"bold {c['accent']}",
+            "selection": f"on {c['selection']}",
+            "match": f"bold underline {c['background' if self.dark else 'text']} on {c['match']}",
+        }
+        return Console(theme=RichTheme(styles), color_system="truecolor", width=80)
+
+
+def load_themes(home: Home) -> tuple[dict[str, Theme], list[str]]:
+    """The themes by name, and what is wrong with those that were skipped."""
+    themes: dict[str, Theme] = {}
+    problems = []
+    for file in [*sorted(BUILT_IN.glob("*.toml")), *sorted(home.config.glob("themes/*.toml"))]:
+        try:
+            themes[file.stem] = _theme(file, themes)
+        except (OSError, ValueError) as error:
+            problems.append(f"The theme {file} was skipped: {error}")
+    return themes, problems
+
+
+def chosen_theme(home: Home) -> str:
+    return str(_settings(home).get("theme", DEFAULT))
+
+
+def choose_theme(home: Home, name: str) -> None:
+    settings = {"version": _SETTINGS_VERSION, **_settings(home), "theme": name}
+    disk.save(home.config / "settings.json", json.dumps(settings, indent=2).encode())
+
+
+def _theme(file: Path, known: dict[str, Theme]) -> Theme:
+    data = tomllib.loads(decode(file.read_bytes()))
+    dark, colors = bool(data.get("dark", True)), data.get("colors", {})
+    if not isinstance(colors, dict):
+        raise ValueError("`colors` must be a table.")
+    base = colors if file.parent == BUILT_IN else known["dark" if dark else "light"].colors
+    for role, color in colors.items():
+        if role not in base:
+            raise ValueError(f"`{role}` is not a role. The roles are {', '.join(base)}.")
+        if not re.fullmatch(r"#[0-9a-fA-F]{6}", str(color)):
+            raise ValueError(f'`{role}` must be a colour such as "#1c212c".')
+    return Theme(file.stem, dark, {**base, **colors})
+
+
+def _settings(home: Home) -> dict[str, Any]:
+    try:
+        return dict(json.loads((home.config / "settings.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}

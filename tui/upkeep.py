@@ -1,0 +1,101 @@
+"""What the browser does in the background: sweeping, indexing and watching."""
+
+import asyncio
+import contextlib
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, TypeVar
+
+from memtend.core.errors import MemtendError
+
+if TYPE_CHECKING:
+    from memtend.tui.screens.browser import Browser
+
+T = TypeVar("T")
+_REPAINT_SECONDS = 1.0
+
+
+async def detached(work: Callable[[], T]) -> T:
+    """Run work that only reads or caches, on a thread that quitting does not wait for."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+class Upkeep:
+    def __init__(self, browser: "Browser") -> None:
+        self._browser, self._broker = browser, browser.broker
+        self.progress = ""
+        self.trouble = ""
+        self._stop = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._sweeping = self._indexing = self._again = False
+        self._painted = 0.0
+
+    def start(self, watch: bool) -> None:
+        self.sweep()
+        if watch:
+            self._watcher.start()
+
+    def stop(self) -> None:
+        self._stop.set()
+        if self._watcher.is_alive():
+            self._watcher.join(1)
+
+    def sweep(self) -> None:
+        self._again = True
+        if not self._sweeping and not self._stop.is_set():
+            self._sweeping = True
+            self._browser.shell.background(self._sweep())
+
+    def index(self) -> None:
+        if not self._indexing:
+            self._indexing = True
+            self._browser.shell.background(self._index())
+
+    async def _sweep(self) -> None:
+        while self._again:
+            self._again, trouble = False, ""
+            try:
+                await detached(lambda: self._broker.refresh(self._read_so_far))
+            except MemtendError as error:
+                trouble = str(error)
+            if trouble and trouble != self.trouble:
+                self._browser.shell.toast(trouble, "error")
+            self.trouble = trouble
+            self.progress = self.progress if self._indexing else ""
+            self._browser.catch_up()
+        self._sweeping = False
+        self.index()
+
+    async def _index(self) -> None:
+        await detached(lambda: self._broker.update_index(self._indexed_so_far))
+        waited, self._indexing, self.progress = bool(self.progress), False, ""
+        if waited:
+            self._browser.reload()
+
+    def _read_so_far(self, done: int, total: int) -> None:
+        if self._stop.is_set():
+            raise MemtendError("Stopped.")
+        if done < total and time.monotonic() - self._painted > _REPAINT_SECONDS:
+            self.progress, self._painted = f"reading {done:,} of {total:,}", time.monotonic()
+            self._browser.call_later(self._browser.catch_up)
+
+    def _indexed_so_far(self, done: int, total: int) -> None:
+        self.progress = f"indexing {done * 100 // total}%"
+        self._browser.call_later(self._browser.show_status)
+
+    def _watch(self) -> None:
+        with contextlib.suppress(RuntimeError):  # The event loop has closed.
+            for _ in self._broker.watch(self._stop):
+                self._browser.call_later(self.sweep)
