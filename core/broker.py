@@ -54,7 +54,7 @@ class Broker:
         refresh: bool = True,
     ) -> Self:
         """Open the store at `path`. With `refresh=False` it is seen as it was last cached."""
-        found = layout_at(Path(path).expanduser(), layout)
+        found = layout_at(Path(os.path.expanduser(path)), layout)
         broker = cls(found, home or Home.from_environment(), clock)
         if broker._journal.interrupted or scrub.is_due(broker._journal):
             with broker._journal.locked():

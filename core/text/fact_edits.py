@@ -28,7 +28,9 @@ def reworded(
     if fact.block.kind != "row":
         return [fact_line(text, date, source, fact.lead)]
     line, old = own[0], cells(own[0])
-    new = [cell.strip() for cell in one_line(text).strip("| ").split(" | ", len(old) - 1)]
+    new = [cell.strip() for cell in re.split(r"(?<!\S)\|(?!\S)", one_line(text))]
+    if len(new) != len(old):
+        new = [cell.strip() for cell in one_line(text).strip("| ").split(" | ", len(old) - 1)]
     # Fewer cells than the row has replace its last ones: the first usually name the row.
     for column, cell in enumerate(new, len(old) - len(new)):
         line = with_cell(line, column, cell)

@@ -1,0 +1,52 @@
+"""Seeded Clawic stores of any size, with entries of about 1.7 KB in an invented language."""
+
+import random
+from datetime import date, timedelta
+from itertools import accumulate
+
+SYLLABLES = [c + v for c in "bdfgklmnprstvz" for v in "aeiou"]
+PER_FOLDER = 100
+
+
+class Writer:
+    def __init__(self, seed=1):
+        self.random = random.Random(seed)
+        words = {"".join(self.random.choices(SYLLABLES, k=2 + n % 3)) for n in range(30_000)}
+        self.words = sorted(words)
+        self.random.shuffle(self.words)
+        self._zipf = list(accumulate(1 / rank for rank in range(1, len(self.words) + 1)))
+
+    def text(self, count):
+        return " ".join(self.random.choices(self.words, cum_weights=self._zipf, k=count))
+
+    def fact(self):
+        day = date(2026, 12, 1) - timedelta(self.random.randrange(900))
+        source = self.random.choice(("stated", "observed", "inferred"))
+        return f"- {day} · {source} · {self.text(self.random.randint(5, 11)).capitalize()}"
+
+
+def make_store(root, entries):
+    writer = Writer()
+    paths = [
+        f"topic-{n // PER_FOLDER:04}/{writer.words[n % 20_000]}-{n}.md" for n in range(entries)
+    ]
+    rows = {}
+    for path in paths:
+        title = " ".join(writer.random.sample(writer.words, 2)).title()
+        facts = sorted((writer.fact() for _ in range(15)), reverse=True)
+        facts[3] += f" → {writer.random.choice(paths)}"
+        past = [f"{writer.fact()}   (superseded 2026-12-01)" for _ in range(3)]
+        head = [f"# {title}", "", f"**Keywords:** {writer.text(4).replace(' ', ', ')}"]
+        lines = [*head, "**Updated:** 2026-12-01", "", "## Facts", *facts, "", "## History", *past]
+        folder, name = path.split("/")
+        (root / folder).mkdir(parents=True, exist_ok=True)
+        (root / path).write_text("\n".join(lines) + "\n", "utf-8")
+        rows.setdefault(folder, []).append(f"| {title} | 2026-12 | {name} |\n")
+    top = "# Memory\n\n| Category | Items | Updated | Index |\n|---|---|---|---|\n"
+    for folder, listed in rows.items():
+        table = "| Name | Updated | File |\n|---|---|---|\n" + "".join(listed)
+        (root / folder / "INDEX.md").write_text(f"# {folder}\n\n{table}", "utf-8")
+        top += f"| {folder} | {len(listed)} | 2026-12-01 | {folder}/INDEX.md |\n"
+    (root / "INDEX.md").write_text(top, "utf-8")
+    (root / "config.yaml").write_text("index_split_at: 100\n")
+    return writer
