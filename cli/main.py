@@ -1,5 +1,6 @@
 """The entry point: it finds a command, and loads only that command's module."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -31,6 +32,8 @@ MODULES = {
 class Commands(click.Group):
     def main(self, args: Sequence[str] | None = None, *_: Any, **extra: Any) -> NoReturn:
         """Run a command. Whatever goes wrong becomes a message and an exit status."""
+        # Start-up makes many objects and no garbage; collecting them took a sixth of its time.
+        gc.set_threshold(200_000)
         words = list(sys.argv[1:] if args is None else args)
         extra |= {"prog_name": "memtend", "standalone_mode": False}
         try:

@@ -31,7 +31,7 @@ def init(session: Session, path: str | None) -> None:
     """
     if not (given := path or session.store):
         raise click.UsageError("Missing argument 'PATH'.")
-    root = Path(given).expanduser()
+    root = Path(os.path.expanduser(given))
     session.store, session.layout = given, session.layout or "clawic"
     if session.dry_run and not os.path.lexists(root):
         with TemporaryDirectory() as scratch:  # Stands in for the folder that is not to be made.

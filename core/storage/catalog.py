@@ -56,10 +56,10 @@ class Catalog:
         self._restarts = 0
         try:
             self._db = _connect(self._file)
-            for row in self._db.execute("SELECT * FROM cards"):
-                path = os.fsdecode(row[0]) if type(row[0]) is bytes else row[0]
-                self.cards[path] = tuple.__new__(Card, (path, *row[1:-1]))
-                self._stamps[path] = row[-1]
+            rows = self._db.execute("SELECT * FROM cards").fetchall()
+            rows = [(os.fsdecode(r[0]), *r[1:]) if type(r[0]) is bytes else r for r in rows]
+            self.cards = {row[0]: tuple.__new__(Card, row[:-1]) for row in rows}
+            self._stamps = {row[0]: row[-1] for row in rows}
         except (sqlite3.Error, OSError):
             self._start_over()
 
