@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 
 from memtend.core.errors import MemtendError, NameTaken
+from memtend.core.finding import Answer, Choice
 from memtend.core.plan import Change, Plan
 from memtend.core.storage.folder import MAX_FILE_BYTES, require_inside
 from memtend.core.text.document import Document
@@ -90,6 +91,7 @@ class Draft(View):
         if books:
             self.layout.keep_books(self)
         changes = self.changes()
+        self.warnings += filter(None, map(self._over_budget, changes))
         linked = [
             c.source or c.path for c in changes if (self.root / (c.source or c.path)).is_symlink()
         ]
@@ -98,6 +100,16 @@ class Draft(View):
         wide = len(entries) > 1 or any(c.action in ("move", "delete") for c in entries)
         warnings = tuple(dict.fromkeys([*self.warnings, *links]))
         return Plan(summary, tuple(changes), warnings, preview=wide or bool(links))
+
+    def _over_budget(self, change: Change) -> str | None:
+        grew = change.after is not None and len(change.after) > len(change.before or b"")
+        gauge = (
+            grew and self.card(change.path) and self.layout.gauge(self, self.document(change.path))
+        )
+        if not gauge or gauge.share <= 1:
+            return None
+        lost = f" The agent will never load line {(gauge.over_from or 0) + 1} or any after it."
+        return f"{change.path} is over its limit, at {gauge}.{lost * gauge.cuts}"
 
 
 def in_turn(view: View, summary: str, actions: Iterable[Callable[[View], Plan]]) -> Plan:
@@ -108,3 +120,14 @@ def in_turn(view: View, summary: str, actions: Iterable[Callable[[View], Plan]])
         plans.append(action(draft.after(Plan(""))))
         draft.include(plans[-1])
     return plans[0] if len(plans) == 1 else draft.plan(summary, books=False)
+
+
+def fix(label: str, summary: str, work: Callable[[Draft], object], *, safe: bool = True) -> Choice:
+    """A Finding's repair. `work` looks at the draft afresh: other repairs may have come first."""
+
+    def act(view: View, answer: Answer) -> Plan:
+        draft = Draft(view)
+        work(draft)
+        return draft.plan(summary)
+
+    return Choice("f", label, act, safe=safe)

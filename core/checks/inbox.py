@@ -23,7 +23,14 @@ def _finding(item: inbox.Item) -> Finding:
             lambda v, a: inbox.sort_into_new(v, item, NewEntry(a.text, a.folder), a.qualifier),
             "new entry",
         ),
-        Choice("e", "edit", lambda v, a: inbox.reword(v, item, a.text), "text", fact.text, False),
+        Choice(
+            "e",
+            "edit",
+            lambda v, a: inbox.reword(v, item, a.text),
+            "text",
+            fact.text,
+            settles=False,
+        ),
         Choice("d", "drop", lambda v, a: inbox.drop(v, item)),
     )
     return Finding("inbox", "info", path, fact.line, fact.text, choices)

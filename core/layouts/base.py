@@ -2,12 +2,17 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from memtend.core.errors import MemtendError
+from memtend.core.finding import Finding
+from memtend.core.layouts.budget import Budget, Gauge, measure
 from memtend.core.layouts.settings import Settings
 from memtend.core.text.card import Role
 from memtend.core.text.document import Dialect, Document
+from memtend.core.text.facts import Fact
 from memtend.core.text.links import LinkKind
 from memtend.core.text.names import folder_of, is_markdown, is_within, slug
 from memtend.core.view import View
@@ -40,6 +45,10 @@ class Layout:
     labelled = False  # New fields are `**Name:** value` lines, not frontmatter.
     leaves_pointer = False  # A merge leaves a one-line file behind.
     tags_field = "tags"
+    dead_links_allowed = True  # A link may name a note that is yet to be written.
+    homes: tuple[str, ...] = ()  # Globs for where such a store lies within a project.
+    tiers: tuple[str, ...] = ()  # What `tier` can say, in the order shown.
+    verbs: tuple[str, ...] = ()  # Which of promote, demote, reinforce, approve and define it has.
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -75,6 +84,35 @@ class Layout:
 
     def settings(self, view: View) -> Settings:
         return Settings()
+
+    def tier(self, path: str) -> str | None:
+        return None
+
+    def caveat(self, doc: Document, fact: Fact) -> str:
+        """A word that the reader should see beside a fact, such as “advisory”."""
+        return ""
+
+    def budget(self, view: View, path: str) -> Budget | None:
+        return None
+
+    def gauge(self, view: View, doc: Document) -> Gauge | None:
+        budget = self.budget(view, doc.path)
+        return budget and measure(doc, budget)
+
+    def always_loaded(self, view: View) -> str | None:
+        """The file that the agent loads at every start. Its gauge stands in the header."""
+        return None
+
+    def inbox_files(self, view: View) -> list[str]:
+        return sorted(card.path for card in view.cards.values() if card.role == "inbox")
+
+    def waiting(self, view: View) -> int:
+        """How many items the inbox holds, from the cards alone."""
+        return sum(card.facts for path in self.inbox_files(view) if (card := view.card(path)))
+
+    def findings(self, view: View) -> Iterable[Finding]:
+        """What breaks this layout's own rules. Budgets, links and the like are checked for all."""
+        return ()
 
     # Where things go
 
@@ -115,6 +153,13 @@ class Layout:
             return f"[[{target_for(view, source, 'wiki', path)}]]"
         label = re.sub(r"([\[\]\\])", r"\\\1", view.document(path).title)
         return f"[{label}]({target_for(view, source, 'markdown', path)})"
+
+    def act(self, verb: str, draft: "Draft", path: str, fact: Fact | None, text: str) -> str:
+        """Do one of `verbs` on the draft, and return the summary.
+
+        For `define`, `path` is the term and `text` its meaning. For the others `text` is a reason.
+        """
+        raise MemtendError(f"A {self.name} store has nothing to {verb}.")
 
     def keep_books(self, draft: "Draft") -> None:
         """Add the links, index rows and dates that the draft needs, so that no action has to."""
