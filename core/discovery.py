@@ -1,9 +1,40 @@
-"""Finding the store that a person means when they name none."""
+"""Finding stores: around the working directory, and where each agent keeps them at home."""
 
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from memtend.core.layouts import recognise
+from memtend.core.broker import Broker
+from memtend.core.errors import MemtendError, cause
+from memtend.core.layouts import LAYOUTS, recognise
 from memtend.core.layouts.base import Layout
+from memtend.core.storage import disk
+from memtend.core.storage.folder import walk
+from memtend.core.storage.home import Home
+
+if TYPE_CHECKING:
+    from memtend.core.search.hits import Hit
+
+# Folders of plain markdown that their place marks as an agent's memory.
+_PLAIN_HOMES = (".serena/memories", "memory-bank")
+_OLD_CLAWIC = ("memory", "clawic/memory")
+
+
+class Found(NamedTuple):
+    root: Path
+    layout: str
+    name: str
+    moves_to: Path | None = None  # Where its agent now looks, if it lies at an old location.
+
+
+class Size(NamedTuple):
+    files: int
+    bytes: int
+    changed: str
 
 
 def default_store(user: Path) -> Path:
@@ -14,3 +45,139 @@ def stores_above(folder: Path) -> list[Layout]:
     """The stores that markers show at or above a folder, nearest first."""
     found = filter(None, map(recognise, (folder, *folder.parents)))
     return list({layout.root: layout for layout in found}.values())
+
+
+def discover(folder: Path, home: Home) -> list[Found]:
+    """Every store around `folder` and in the user's home, nearest first."""
+    found: dict[Path, Found] = {}
+    for layout, name in (*_near(folder), *_at_home(home.user)):
+        root = Path(os.path.realpath(layout.root))
+        store = Found(
+            root, layout.name, name or home.abbreviate(root), _new_place(layout, home.user)
+        )
+        if root not in found or name:
+            found[root] = store
+    return list(found.values())
+
+
+def size_of(store: Found) -> Size:
+    try:
+        listed = walk(store.root, LAYOUTS[store.layout](store.root).scope)
+        files = [status for _, status in listed if not isinstance(status, str)]
+    except MemtendError:
+        files = []
+    newest = max((file.st_mtime for file in files), default=None)
+    changed = "" if newest is None else date.fromtimestamp(newest).isoformat()
+    return Size(len(files), sum(file.st_size for file in files), changed)
+
+
+def relocate(store: Found) -> Found:
+    """Move a store from an old location to where its agent now looks. Nothing is overwritten."""
+    new = store.moves_to
+    if new is None or os.path.lexists(new):
+        raise MemtendError(f"{store.root} cannot be moved: {new or 'it'} is already in place.")
+    try:
+        new.parent.mkdir(parents=True, exist_ok=True)
+        disk.replace(store.root, new)
+    except OSError as error:
+        raise MemtendError(
+            f"Could not move {store.root}: {cause(error)}.", "Move it by hand."
+        ) from None
+    return Found(new, store.layout, str(new))
+
+
+def search_all(
+    stores: Iterable[Found], query: str, limit: int, home: Home, **options: Any
+) -> tuple[list[tuple[Found, "Hit"]], list[str]]:
+    """The best hits of all these stores, and why any store could not be searched."""
+    hits, problems = [], []
+    for store in stores:
+        try:
+            with Broker.open(store.root, store.layout, home=home) as broker:
+                hits += [
+                    (store, hit) for hit in broker.search(query, limit, refresh=False, **options)
+                ]
+        except MemtendError as error:
+            problems.append(f"{store.name}: {error}")
+    return sorted(hits, key=lambda pair: -pair[1].score)[: limit or None], problems
+
+
+def _near(folder: Path) -> Iterator[tuple[Layout, str]]:
+    yield from ((layout, "") for layout in stores_above(folder))
+    ups = (folder, *folder.parents)
+    project = next((up for up in ups if os.path.exists(up / ".git")), folder)
+    homes = {*_PLAIN_HOMES, *(glob for layout in LAYOUTS.values() for glob in layout.homes)}
+    for base in dict.fromkeys((folder, project)):
+        for glob in sorted(homes):
+            for place in sorted(base.glob(glob)):
+                yield from _store_at(place, "", "plain" if glob in _PLAIN_HOMES else "")
+    vault = next((up for up in ups if os.path.isdir(up / ".obsidian")), None)
+    yield from _store_at(vault, "", "plain") if vault else ()
+
+
+def _at_home(user: Path) -> Iterator[tuple[Layout, str]]:
+    for place in (default_store(user), *(user / old for old in _OLD_CLAWIC)):
+        yield from _store_at(place, "")
+    claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or user / ".claude")
+    for place in sorted(claude.glob("projects/*/memory")):
+        yield from _store_at(place, f"Claude Code: {_project(place.parent.name, user)}", "claude")
+    for place in sorted(claude.glob("agent-memory/*")):
+        yield from _store_at(place, f"Claude Code agent: {place.name}", "claude")
+    if isinstance(moved := _json(claude / "settings.json").get("autoMemoryDirectory"), str):
+        yield from _store_at(user / moved.removeprefix("~/"), "Claude Code", "claude")
+    for place in sorted(user.glob(".openclaw/workspace*")):
+        yield from _store_at(place, f"OpenClaw: {place.name}")
+    yield from _store_at(user / ".serena/memories", "Serena: global", "plain")
+    basic = Path(os.environ.get("BASIC_MEMORY_HOME") or user / "basic-memory")
+    yield from _store_at(basic, "basic-memory", "plain")
+
+
+def _store_at(place: Path, name: str, assumed: str = "") -> Iterator[tuple[Layout, str]]:
+    """The store that its content shows; or, if there is markdown, one of the `assumed` layout."""
+    if not os.path.isdir(place):
+        return
+    layout = recognise(Path(os.path.realpath(place))) if assumed != "plain" else None
+    if assumed and not any(True for _ in walk(place)):
+        return
+    if layout or assumed:
+        yield layout or LAYOUTS[assumed](place), name
+
+
+def _new_place(layout: Layout, user: Path) -> Path | None:
+    old = layout.name == "clawic" and any(layout.root == user.resolve() / p for p in _OLD_CLAWIC)
+    return default_store(user) if old and not os.path.lexists(default_store(user)) else None
+
+
+def _project(slug: str, user: Path) -> str:
+    """A readable name for a Claude Code project.
+
+    Its slug is a path with each odd character turned into `-`. That cannot be reversed, so we look
+    for the folder that gives the slug, and failing that drop the home folder's part.
+    """
+    folder = _unslugged(Path(user.anchor), slug.removeprefix(_slug(user.anchor)))
+    if folder is None:
+        return slug.removeprefix(_slug(str(user))).strip("-") or "~"
+    return str("~" / folder.relative_to(user) if folder.is_relative_to(user) else folder)
+
+
+def _unslugged(folder: Path, rest: str) -> Path | None:
+    if not rest:
+        return folder
+    try:
+        names = sorted(os.listdir(folder), key=len, reverse=True)
+    except OSError:
+        return None
+    fits = (name for name in names if f"{rest}-".startswith(f"{_slug(name)}-"))
+    found = (_unslugged(folder / name, rest[len(_slug(name)) + 1 :]) for name in fits)
+    return next(filter(None, found), None)
+
+
+def _slug(path: str) -> str:
+    return re.sub(r"[^A-Za-z0-9]", "-", path)
+
+
+def _json(file: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(file.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}

@@ -35,6 +35,7 @@ class Gauge(NamedTuple):
 
 
 def measure(doc: Document, budget: Budget) -> Gauge:
+    end = 2 if b"\r\n" in doc.data else 1
     sizes = {
         "lines": (budget.lines, len(doc.lines), lambda line: 1),
         "bytes": (
@@ -44,7 +45,6 @@ def measure(doc: Document, budget: Budget) -> Gauge:
         ),
         "characters": (budget.characters, len(doc.text), lambda line: len(line) + 1),
     }
-    end = 2 if b"\r\n" in doc.data else 1
     gauges = []
     for unit, (limit, used, size) in sizes.items():
         if limit:
