@@ -32,7 +32,7 @@ class MemtendApp(App[None], inherit_bindings=False):
         broker.notices += problems
         self.wear(chosen_theme(broker.home))
         self._typed: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
-        self._busy = 0
+        self._busy = 1  # Until `started`.
         self._free = asyncio.Event()
         self._background: set[Any] = set()
 
@@ -40,8 +40,11 @@ class MemtendApp(App[None], inherit_bindings=False):
         return self.browser
 
     def on_mount(self) -> None:
-        self._free.set()
         self.run_worker(self._take_keys())
+
+    def started(self) -> None:
+        """The first frame is up, so keys that were typed ahead have something to act on."""
+        self._hold(-1)
 
     def wear(self, name: str) -> None:
         theme = self.themes.get(name, self.themes[DEFAULT])
@@ -78,6 +81,7 @@ class MemtendApp(App[None], inherit_bindings=False):
     async def ask(self, screen: Screen[T]) -> T | None:
         """Within a flow: show a dialog, and wait for its answer."""
         answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
+        self.clear_notifications()  # On a small screen a toast would cover the dialog's keys.
         await self.push_screen(screen)
         assert isinstance(screen, Keyed)
 

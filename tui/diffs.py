@@ -29,7 +29,7 @@ def diff_lines(changes: Sequence[Change]) -> list[Line]:
 
 def headline(change: Change) -> Line:
     name = f"{change.source} → {change.path}" if change.source else change.path
-    return shown(f"{change.action:<7}", "muted"), shown(name, "heading")
+    return shown(f"{change.action:<8}", "muted"), shown(name, "heading")
 
 
 def _body(diff: list[str]) -> Iterator[Line]:

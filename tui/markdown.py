@@ -9,6 +9,7 @@ from rich.style import Style
 from rich.text import Text
 
 from memtend.core.text.links import Link
+from memtend.core.text.names import CJK
 from memtend.tui.rows import shown
 
 if TYPE_CHECKING:
@@ -17,26 +18,34 @@ if TYPE_CHECKING:
 _STYLES = {"strong": "bold", "em": "italic", "s": "strike", "link": "link"}
 _TOO_LONG = 10_000  # Beyond this, a block is shown as typed.
 _SLOT = 0xF0000  # Private-use characters hold the places of links while markdown-it runs.
+_LETTER = rf"[^\W_{CJK}]"  # Of a script that puts spaces between its words.
 _OPENS = Style(meta={"opens": True})
 
 
-def inline(source: str, links: Sequence[tuple[str, Link, str | None]] = ()) -> Text:
+def inline(
+    source: str, links: Sequence[tuple[str, Link, str | None]] = (), *, styled: bool = True
+) -> Text:
     """Each of `links` is a link as it is typed, the link, and the file that it leads to."""
     if len(source) > _TOO_LONG or re.search("[\U000f0000-\U000fffff]", source):
         return shown(source)
     for i, (typed, _, _) in enumerate(links):
         source = source.replace(typed, chr(_SLOT + i), 1)
     text = Text(end="")
-    for piece, style in _pieces(source):
+    for piece, style in _pieces(source) if styled else [(source, "")]:
         for part in re.split("([\U000f0000-\U000fffff])", piece):
             slot = ord(part) - _SLOT if len(part) == 1 else -1
             text.append(_link(*links[slot]) if 0 <= slot < len(links) else shown(part, style))
     return text
 
 
-def highlighted(text: Text, marks: Iterable[str]) -> Text:
+def highlighted(text: Text, marks: Iterable[str], *, inside: bool = False) -> Text:
+    """Light up the words that begin with a mark. Failing that, `inside` looks within words."""
     for mark in filter(None, marks):
-        text.highlight_words([mark], "match")
+        word = re.escape(mark)
+        word = f"(?<!{_LETTER}){word}" if re.match(_LETTER, mark) else word
+        word += f"{_LETTER}*" * bool(re.match(_LETTER, mark[-1]))
+        if not text.highlight_regex(word, "match") and inside:
+            text.highlight_words([mark], "match")
     return text
 
 

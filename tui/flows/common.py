@@ -104,7 +104,7 @@ def said(text: str, style: str = "muted") -> list[Line]:
 def entry_options(
     view: View, first: Iterable[str] = (), without: str | None = None
 ) -> list[Option]:
-    rank = {path: i for i, path in enumerate(first)}
+    rank = {path: i for i, path in enumerate(dict.fromkeys(first))}
     cards = [c for c in view.cards.values() if c.role == "entry" and c.digest and c.path != without]
     cards.sort(key=lambda card: (rank.get(card.path, len(rank)), fold(card.title)))
     return [Option(card.path, card.title, card.path) for card in cards]

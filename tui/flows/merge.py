@@ -1,5 +1,6 @@
 """Merging two entries."""
 
+import asyncio
 from functools import partial
 
 from memtend.core.actions import merge as merging
@@ -7,6 +8,8 @@ from memtend.core.actions.entries import edit
 from memtend.core.draft import in_turn
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
+from memtend.core.text.names import fold
+from memtend.core.view import View
 from memtend.tui.flows.choices import likely_homes
 from memtend.tui.flows.common import APPLY, apply, entry_options, planned, preview
 from memtend.tui.keys import Key
@@ -16,6 +19,7 @@ from memtend.tui.screens.prompt import Prompt
 
 _SWAP, _EDIT = Key("swap", "s", "keep the other"), Key("edit", "e", "edit the result")
 _DESCRIBE = Key("describe", "d", "description")
+_ALIKE = 60  # Of 100.
 
 
 async def merge(browser: Browser) -> None:
@@ -25,7 +29,8 @@ async def merge(browser: Browser) -> None:
     view = browser.broker.view
     if len(paths) == 1:
         doc = view.document(paths[0])
-        alike = await likely_homes(browser, doc.title)
+        alike = await asyncio.to_thread(_named_alike, view, doc.title)
+        alike += await likely_homes(browser, doc.title)
         other = await browser.shell.ask(
             Picker(f"Merge {doc.title} with", entry_options(view, alike, doc.path))
         )
@@ -33,6 +38,15 @@ async def merge(browser: Browser) -> None:
             return
         paths.append(other)
     await merge_these(browser, *merging.older_first(view, paths[0], paths[1]))
+
+
+def _named_alike(view: View, title: str) -> list[str]:
+    """The entries whose titles are close to this one, closest first."""
+    from rapidfuzz import fuzz, process
+
+    titles = {path: fold(card.title) for path, card in view.cards.items() if card.role == "entry"}
+    close = process.extract(fold(title), titles, scorer=fuzz.token_set_ratio, limit=12)
+    return [path for _, score, path in close if score >= _ALIKE]
 
 
 async def merge_these(browser: Browser, kept: str, gone: str) -> Plan | None:

@@ -116,7 +116,7 @@ class IndexPane(Rows):
         text = card.description or ", ".join(card.tags) if hit.snippet == hit.title else hit.snippet
         first = min((at for mark in hit.marks if (at := text.find(mark)) >= 0), default=0)
         text = "…" + text[first - width // 2 :] if first > width else text
-        lines = self.wrapped(highlighted(shown(text, "muted"), hit.marks), width, "  ")
+        lines = self.wrapped(highlighted(shown(text, "muted"), hit.marks, inside=True), width, "  ")
         return [joined(title, where), *lines[: 2 if text else 0]]
 
     def _show(

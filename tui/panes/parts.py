@@ -55,7 +55,9 @@ class Parts:
         return found
 
     def _text(self, source: str, start: int, end: int, style: str = "") -> Text:
-        text = inline(source, self.links(start, end))
+        # Frontmatter is not markdown: `src/**, lib/**` must keep its stars.
+        styled = all(key.start != start for key in self.doc.front.keys.values())
+        text = inline(source, self.links(start, end), styled=styled)
         text.style = style
         return highlighted(text, self._marks)
 

@@ -50,6 +50,7 @@ class Browser(Keyed[None]):
     def _start(self) -> None:
         self.upkeep.start(self._watches)
         self.shell.background(self._report_problems())
+        self.shell.started()
 
     async def _report_problems(self) -> None:
         settings = await detached(lambda: self.broker.layout.settings(self.broker.view))
@@ -69,6 +70,11 @@ class Browser(Keyed[None]):
         self.moved()
         if event.opened:
             self.shell.flow(self.do_open())
+
+    def on_descendant_focus(self) -> None:
+        # After a click in the search field, letters must be text again, not commands.
+        if self.focused and not self.field:
+            self.shell.flow(self.do_search())
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self.searching.changed(event.value)
@@ -118,6 +124,8 @@ class Browser(Keyed[None]):
             view, sum(card.facts for card in view.cards.values() if card.role == "inbox")
         )
         self.list_entries()
+        if self.searching.query:  # The hits come later, but the next key needs the new text.
+            self.show_entry()
         self.show_status()
 
     def list_entries(self) -> None:
@@ -277,6 +285,7 @@ class Browser(Keyed[None]):
         if not self.query("#searchbar"):
             hint = 'words, "a phrase", prefix*, tag: type: in: source:'
             field = Input(placeholder=hint, max_length=2000, select_on_focus=False)
+            field.cursor_blink = False
             await self.mount(Container(Static(" / "), field, id="searchbar"), before=self._footer)
         self.searching.open(self.query_one(Input))
         self.activate(self.index)

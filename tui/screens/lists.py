@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Input
@@ -60,7 +62,8 @@ class Picker(Dialog[str]):
         self._options, self._about, self._other = options, about, other
         self._input = Input(placeholder="Type to narrow the list")
         self._input.cursor_blink = False
-        self._list = Listing("options", list(options), _option, "Nothing matches.")
+        draw = partial(_option, max((cell_len(option.label) for option in options), default=0))
+        self._list = Listing("options", list(options), draw, "Nothing matches.")
 
     def body(self) -> ComposeResult:
         if self._about:
@@ -113,8 +116,8 @@ def narrowed(options: Sequence[Option], typed: str) -> list[Option]:
     return [options[i] for score, i in ranked if score < 5]
 
 
-def _option(option: Option, width: int) -> list[Line]:
-    left = min(max(width * 2 // 5, shown(option.label).cell_len + 2), width)
+def _option(widest: int, option: Option, width: int) -> list[Line]:
+    left = min(max(min(widest, width // 2), cell_len(option.label)) + 2, width)
     detail = fitted(shown(option.detail, "muted"), width - left) if left < width else ""
     return [("", joined(fitted(shown(option.label), left), detail))]
 

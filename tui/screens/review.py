@@ -104,7 +104,7 @@ class Review(Dialog[None]):
             if plan and plan.changes:
                 latest = await asyncio.to_thread(self._browser.broker.log)
                 self._steps.append((finding, latest[0].id, choice.settles))
-                self._said = f"{plan.summary}."
+                self._said = f"✓ {plan.summary}"
         finally:  # After a clash too: the list should show what is there now.
             await self.load()
             await self._show(self._list.cursor)
@@ -126,8 +126,9 @@ class Review(Dialog[None]):
             lines: list[Line] = [("", shown(f"✓ All done. {left}", "success"))]
         else:
             lines = await self._describe(findings[row])
-        said: list[Line] = [BLANK, ("", shown(self._said, "muted"))]
-        self._page.show([*lines, *said])
+        # What the last key did comes first, where a small screen cannot cut it off.
+        said: list[Line] = [("", shown(self._said, "muted")), BLANK] if self._said else []
+        self._page.show([*said, *lines])
         self.bar.show(self.keys)
 
     async def _describe(self, finding: Finding) -> list[Line]:
