@@ -34,6 +34,21 @@ class Driver:
         """Search, and open the best hit in the entry pane."""
         return self.press("/", "=" + query, "enter", "enter")
 
+    def click(self, words, times=1):
+        """Click where these words first stand on the screen."""
+        y, line = next(pair for pair in enumerate(self.screen.split("\n")) if words in pair[1])
+        self.run(self.pilot.click(offset=(line.index(words), y), times=times))
+        return self.press()
+
+    def sweep(self):
+        """Do what the watcher does when a file has changed."""
+        self.app.call_later(self.browser.upkeep.sweep)
+        return self.press()
+
+    @property
+    def fact(self):
+        return self.browser.entry.fact.text
+
     @property
     def screen(self):
         async def painted():
@@ -45,6 +60,7 @@ class Driver:
 
     @property
     def toast(self):
+        self.run(self.pilot.pause())
         return "\n".join(note.message for note in self.app._notifications)
 
 
@@ -52,7 +68,7 @@ class Driver:
 def driving(broker, size=(120, 36)):
     app = MemtendApp(broker, "~/memory", watch=False)
     with asyncio.Runner() as runner:
-        session = app.run_test(size=size)
+        session = app.run_test(size=size, notifications=True)
 
         def run(work):
             return runner.run(asyncio.wait_for(work, 20))
