@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # By the heading in --help, then by module.
 TOPICS = {
     "Browse": {"browser": "open demo"},
-    "Read": {"reading": "info ls show check", "searching": "search inbox stores"},
+    "Read": {"reading": "info ls show", "checking": "check", "searching": "search inbox stores"},
     "Facts": {"facts": "add capture sort supersede retract doubt confirm extract"},
     "Entries": {"entries": "new set mv merge archive restore rm", "edit": "edit", "purge": "purge"},
     "Types and tiers": {"lifecycle": "promote demote reinforce approve define"},

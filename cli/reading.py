@@ -5,9 +5,8 @@ from itertools import groupby
 from typing import Any
 
 from memtend.cli.options import command, entry_argument
-from memtend.cli.output import columns, place
+from memtend.cli.output import columns
 from memtend.cli.session import Session
-from memtend.core.checks.reading import reading_findings
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import is_markdown
 
@@ -75,27 +74,6 @@ def show(session: Session, entry: str) -> None:
         "backlinks": view.backlinks(doc.path),
     }
     session.answer(about, _entry_lines(about, doc.facts))
-
-
-@command()
-def check(session: Session) -> int:
-    """List what is wrong in the store.
-
-    The exit status is 1 if any finding is an error.
-
-    \b
-    Examples:
-      memtend check
-      memtend check --store ~/notes --json
-    """
-    findings = list(reading_findings(session.view))
-    fields = ("rule", "severity", "path", "line", "message")
-    session.answer(
-        [{name: getattr(finding, name) for name in fields} for finding in findings],
-        (f"{place(f.path, f.line)}: {f.severity}: {f.message} [{f.rule}]" for f in findings),
-        empty="No problems found.",
-    )
-    return int(any(finding.severity == "error" for finding in findings))
 
 
 def _entry_lines(about: dict[str, Any], facts: list[Fact]) -> Iterator[str]:

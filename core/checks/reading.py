@@ -22,11 +22,16 @@ def reading_findings(view: View) -> Iterator[Finding]:
             severity: Severity = "warning" if card.path.endswith("/") else "error"
             yield Finding("unreadable", severity, card.path, None, card.problem)
         for doc in view.documents([card.path] if card.digest else []):
-            yield from (_finding(doc.path, problem) for problem in doc.problems)
+            is_template = "template" in doc.path.lower()  # Its blanks are meant to be unfilled.
+            for problem in doc.problems:
+                if not (is_template and problem.rule == "frontmatter-placeholder"):
+                    yield _finding(doc.path, problem)
 
 
 def _finding(path: str, problem: Problem) -> Finding:
-    quote = Choice("f", "quote it", lambda view, _: _quoted(view, path, problem.key))
+    # After ` #` may stand a real comment, which only a person can tell.
+    safe = problem.rule == "frontmatter-quoting"
+    quote = Choice("f", "quote it", lambda view, _: _quoted(view, path, problem.key), safe=safe)
     severity: Severity = "warning" if problem.rule in _WARNINGS else "error"
     choices = (quote,) if problem.rule in _QUOTABLE else ()
     return Finding(problem.rule, severity, path, problem.line, problem.message, choices)

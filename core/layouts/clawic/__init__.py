@@ -2,11 +2,13 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from memtend.core.errors import MemtendError, Unreadable
+from memtend.core.finding import Finding
 from memtend.core.layouts.base import Layout, NewEntry, has_file
 from memtend.core.layouts.settings import READERS, Settings, read_settings
 from memtend.core.storage.folder import read
@@ -28,6 +30,7 @@ class Clawic(Layout):
     link_kinds = ("wiki", "markdown", "arrow", "cell")
     dated = labelled = leaves_pointer = True
     tags_field = "keywords"
+    dead_links_allowed = False
 
     @classmethod
     def find_root(cls, folder: Path) -> Path | None:
@@ -58,6 +61,11 @@ class Clawic(Layout):
             except Unreadable as error:
                 return Settings(file=file, problems=(Problem("config", 1, error.message),))
         return Settings()
+
+    def findings(self, view: View) -> Iterable[Finding]:
+        from memtend.core.layouts.clawic import rules
+
+        return rules.findings(view)
 
     def entry_path(self, view: View, entry: NewEntry) -> str:
         """Only the index and the config belong at the root, so an entry needs a category."""

@@ -63,9 +63,9 @@ def _growth(draft: Draft, paths: set[str]) -> int:
 def _with_counts(
     draft: Draft, index: Document, old: Document, touched: set[str], dates: bool
 ) -> Document:
-    was = {target: values for target, _, values in _counted_rows(draft.before, old)}
+    was = {target: values for target, _, values in counted_rows(draft.before, old)}
     edits = []
-    for target, at, values in _counted_rows(draft, index):
+    for target, at, values in counted_rows(draft, index):
         is_folder = draft.layout.is_index(target)
         inside = (
             {p for p in touched if is_within(p, folder_of(target))}
@@ -89,7 +89,7 @@ def _with_counts(
     return index.edited(edits)
 
 
-def _counted_rows(view: View, index: Document) -> list[tuple[str, int, dict[str, str]]]:
+def counted_rows(view: View, index: Document) -> list[tuple[str, int, dict[str, str]]]:
     """The rows that have a count or stand for a folder, each with the file that it is for."""
     links = {link.row: link for link in index.links}
     rows = []
@@ -111,10 +111,10 @@ def _with_totals(draft: Draft, index: Document, old: Document, touched: set[str]
     inside = {p for p in touched if is_within(p, folder_of(index.path))}
     if not folder_of(index.path):
         inside = {path for path in inside if not draft.layout.is_archived(path)}
-    figures = {found["word"]: int(found["figure"]) for _, found in _tallies(old)}
+    figures = {found["word"]: int(found["figure"]) for _, found in tallies(old)}
     then, now = _cell_counts(old), _cell_counts(index)
     lines: dict[int, str] = {}
-    for row, found in reversed(_tallies(index)):
+    for row, found in reversed(tallies(index)):
         word, figure = fold(found["word"]), figures.get(found["word"])
         if figure is not None and word.startswith("total"):
             figure = max(0, figure + _growth(draft, inside))
@@ -127,7 +127,7 @@ def _with_totals(draft: Draft, index: Document, old: Document, touched: set[str]
     return index.edited(Hunk(row, row + 1, (line,)) for row, line in lines.items())
 
 
-def _tallies(index: Document) -> list[tuple[int, re.Match[str]]]:
+def tallies(index: Document) -> list[tuple[int, re.Match[str]]]:
     rows = [row for b in index.blocks if b.kind == "paragraph" for row in range(b.start, b.end)]
     return [(row, found) for row in rows for found in re.finditer(_TALLY, index.lines[row][:200])]
 

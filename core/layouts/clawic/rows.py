@@ -27,8 +27,8 @@ _COLUMNS = {
     "sync": ("What", "Source", "Last Sync", "File"),
     "archive": ("Item", "Type", "Archived", "Reason"),
 }
-_FILE = ("file", "index", "path", "link")
-_DERIVED = (*_FILE, "updated", "archived", "reason")
+FILE = ("file", "index", "path", "link")
+_DERIVED = (*FILE, "updated", "archived", "reason")
 
 
 class Row(NamedTuple):
@@ -74,13 +74,13 @@ def rows_of(view: View, path: str, as_in: View | None = None) -> list[Row]:
             for table in index.tables:
                 for at in table.rows:
                     row = Row(index, table, at)
-                    if at in own or (at not in linked and _is_named(row, path, card.keys)):
+                    if at in own or (at not in linked and is_named(row, path, card.keys)):
                         rows.append(row)
     # Namesakes in a table without files are told apart by their slugs.
     return [row for row in rows if cells(row.doc.lines[row.at])[0] == stem(path)] or rows
 
 
-def _is_named(row: Row, path: str, keys: set[str]) -> bool:
+def is_named(row: Row, path: str, keys: set[str]) -> bool:
     """Whether a row without a file, as in the archive's index, is this file's."""
     first, *rest = map(name_key, cells(row.doc.lines[row.at]))
     below = posixpath.relpath(path, folder_of(row.doc.path) or ".")
@@ -109,6 +109,17 @@ def _take_row(draft: Draft, path: str) -> dict[str, str]:
             values = dict(re.findall(r"(?:\(was |; )([^:;]+): (.*?)(?=; [^:;]+: |\)$)", reason))
         draft.mend(remove(row.doc, [(row.at, row.at + 1)]))
     return {name: value for name, value in values.items() if value}
+
+
+def enter(draft: Draft, path: str) -> None:
+    """Give an entry or a folder's index the row that it lacks, and move no date."""
+    if rows_of(draft, path) or _is_mentioned(draft, path):
+        return
+    doc = draft.document(path)
+    values = _cells(draft, doc, {})
+    if not doc.field("updated") and doc.dates:
+        values["updated"] = doc.dates[-1]
+    _add_row(draft, path, doc.title, values)
 
 
 def _keep_row(draft: Draft, path: str, carried: dict[str, str]) -> None:
@@ -180,7 +191,7 @@ def _add_row(draft: Draft, path: str, title: str, values: dict[str, str]) -> Non
     row: list[str] = []
     for name, example in zip(table.columns, [*cells(like), *table.columns], strict=False):
         value = values.get(name.lower(), "")
-        if name.lower() in _FILE:
+        if name.lower() in FILE:
             value = f"{folder_of(file)}/" if is_index and (folder or example[-1:] == "/") else file
             if example.startswith("["):
                 value = f"[{value}]({target_for(draft, index.path, 'markdown', path)})"
@@ -200,7 +211,7 @@ def _table_for(index: Document, values: dict[str, str]) -> Table:
         above = [section for section in index.sections if section.start < table.header.start]
         shared = sum(name.lower() in values for name in table.columns)
         return (
-            table.column(*_FILE) is not None,
+            table.column(*FILE) is not None,
             bool(above) and fold(above[-1].title) in said,
             shared,
         )

@@ -1,0 +1,72 @@
+"""Links that lead nowhere, or out of the store. Those in an index are its layout's to check."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+from memtend.core.draft import Draft, fix
+from memtend.core.finding import Finding, Severity
+from memtend.core.linking import unlinked
+from memtend.core.text.document import Document
+from memtend.core.text.links import Link, unescaped
+from memtend.core.text.names import fold, folder_of, is_markdown, stem
+from memtend.core.view import View
+
+_PLACEHOLDER = re.compile(r"[{}<>*…]|\.\.\.")
+
+
+def link_findings(view: View) -> Iterator[Finding]:
+    names = cache(lambda: {fold(posixpath.basename(path)) for path in view.files()})
+    for doc in view.documents(sorted(p for p, card in view.cards.items() if card.role != "index")):
+        for link in doc.links:
+            if _is_meant(view, doc, link) and not _leads_somewhere(view, doc, link, names):
+                yield _finding(view, doc, link)
+
+
+def _is_meant(view: View, doc: Document, link: Link) -> bool:
+    """Whether it promises a file. A guess, a template's blank and a note to be written do not."""
+    if link.kind not in view.layout.link_kinds or _PLACEHOLDER.search(link.target):
+        return False
+    if link.kind == "wiki":
+        return not view.layout.dead_links_allowed
+    return not doc.lines[link.row][slice(*link.span)].rstrip("`").endswith("?")
+
+
+def _leads_somewhere(view: View, doc: Document, link: Link, names: Callable[[], set[str]]) -> bool:
+    if view.resolve(doc.path, link.kind, link.target):
+        return True
+    target = unescaped(link.target)
+    if link.kind == "wiki":  # An attachment is found by its name, in any folder.
+        return fold(posixpath.basename(target)) in names()
+    paths = (posixpath.join(base, target.lstrip("/")) for base in (folder_of(doc.path), ""))
+    return any(view.exists(path) for path in map(posixpath.normpath, paths) if path[:2] != "..")
+
+
+def _is_outside(view: View, doc: Document, target: str) -> bool:
+    if target.startswith("/"):  # From the store's root, or else from the disk's.
+        top, slash, _ = target[1:].partition("/")
+        return bool(slash) and not view.exists(top)
+    path = posixpath.normpath(posixpath.join(folder_of(doc.path), target))
+    return target.startswith("~") or path.partition("/")[0] == ".."
+
+
+def _finding(view: View, doc: Document, link: Link) -> Finding:
+    path, line, target = doc.path, link.row + 1, unescaped(link.target)
+    if _is_outside(view, doc, target):
+        message = f"The link to {target} leaves the store, and is not followed."
+        return Finding("outside-link", "info", path, line, message)
+    # What is not a note is often a file of the project that the store is about.
+    is_note = link.kind != "markdown" or is_markdown(target)
+    may_wait = link.kind == "mem" and view.layout.dead_links_allowed
+    severity: Severity = "warning" if is_note and not may_wait else "info"
+    work = partial(_unlink, path=path, target=link.target)
+    unlink = fix("make it plain words", f"Take a dead link out of {path}", work, safe=False)
+    message = f"The link to {target} leads to no file."
+    return Finding("dead-link", severity, path, line, message, (unlink,))
+
+
+def _unlink(draft: Draft, path: str, target: str) -> None:
+    doc = draft.document(path)
+    dead = [link for link, found in draft.links(doc) if link.target == target and not found]
+    draft.mend(unlinked(doc, [(link, stem(target.rstrip("/"))) for link in dead]))
