@@ -135,6 +135,8 @@ class View:
     def resolve(self, source: str, kind: LinkKind, target: str) -> str | None:
         """The file that a link in `source` leads to."""
         here, target = folder_of(source), unescaped(target)
+        if (prefix := self.layout.root_prefix) and target.startswith(prefix):
+            here, target = "", target if self.locate(target) else target[len(prefix) - 1 :]
         if kind in ("wiki", "name"):
             return self._by_name(here, target, titles=kind == "wiki")
         bases = ("", here) if kind in ("arrow", "mem") or target.startswith("/") else (here, "")

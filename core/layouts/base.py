@@ -46,6 +46,7 @@ class Layout:
     leaves_pointer = False  # A merge leaves a one-line file behind.
     tags_field = "tags"
     dead_links_allowed = True  # A link may name a note that is yet to be written.
+    root_prefix = ""  # What its files may put before a path from the root, such as `memory/`.
     homes: tuple[str, ...] = ()  # Globs for where such a store lies within a project.
     tiers: tuple[str, ...] = ()  # What `tier` can say, in the order shown.
     verbs: tuple[str, ...] = ()  # Which of promote, demote, reinforce, approve and define it has.
