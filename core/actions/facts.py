@@ -133,7 +133,7 @@ def with_facts(
     if not view.layout.dated:
         return (
             edits.add_to_section(doc, "Facts", lines, top=False)
-            if section
+            if section or (view.layout.sectioned and view.layout.role(doc) == "entry")
             else edits.append(doc, lines)
         )
     if view.layout.role(doc) == "inbox":
