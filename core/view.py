@@ -137,6 +137,8 @@ class View:
         here, target = folder_of(source), unescaped(target)
         if (prefix := self.layout.root_prefix) and target.startswith(prefix):
             here, target = "", target if self.locate(target) else target[len(prefix) - 1 :]
+        if kind == "name" and not self.layout.lists_names:
+            return None
         if kind in ("wiki", "name"):
             return self._by_name(here, target, titles=kind == "wiki")
         bases = ("", here) if kind in ("arrow", "mem") or target.startswith("/") else (here, "")

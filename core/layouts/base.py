@@ -42,6 +42,7 @@ class Layout:
     inbox = "inbox"
     archive = "archive"
     dated = False  # Every fact has a date and a source, and stands under `## Facts`.
+    lists_names = True  # In an index, a name in backticks stands for the entry of that name.
     sectioned = False  # A new fact goes under `## Facts`, which is made if need be.
     labelled = False  # New fields are `**Name:** value` lines, not frontmatter.
     leaves_pointer = False  # A merge leaves a one-line file behind.
