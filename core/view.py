@@ -80,7 +80,8 @@ class View:
 
     def files(self) -> list[str]:
         """Every file that the store owns, markdown or not."""
-        found = folder.walk(self.root, self._catalog.scope, everything=True)
+        scope = (*self._catalog.scope, *self.layout.unlisted)
+        found = folder.walk(self.root, scope, everything=True)
         paths = {path for path, _ in found} | self._planned.keys()
         return sorted(path for path in paths if self._planned.get(path, b"") is not None)
 

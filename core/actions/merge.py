@@ -81,6 +81,8 @@ def _pool_fields(
         fields = nested | fields
     left_over = []
     for key, value in fields.items():
+        if key in view.layout.own_fields:
+            continue
         mine = doc.value(key)
         if key.lower() in _OWN_FIELDS or not value or as_text(mine) == as_text(value):
             continue

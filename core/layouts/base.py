@@ -40,7 +40,10 @@ class Layout:
     index_names: tuple[str, ...] = ("INDEX.md", "MEMORY.md")
     link_kinds: tuple[LinkKind, ...] = ("wiki", "markdown", "mem")  # Links even when dead.
     inbox = "inbox"
+    inbox_type = ""  # If there is one, each entry of this type is one inbox item.
     archive = "archive"
+    unlisted: tuple[str, ...] = ()  # Folders of copies, which purge searches and no list shows.
+    own_fields: tuple[str, ...] = ()  # Fields that a merge leaves for `keep_books` to settle.
     dated = False  # Every fact has a date and a source, and stands under `## Facts`.
     lists_names = True  # In an index, a name in backticks stands for the entry of that name.
     sectioned = False  # A new fact goes under `## Facts`, which is made if need be.
