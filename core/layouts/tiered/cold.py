@@ -1,0 +1,79 @@
+"""The archive: one flat folder of dated names, each file noting where it came from."""
+
+import posixpath
+import re
+from itertools import count
+
+from memtend.core.draft import Draft
+from memtend.core.layouts.paths import paths_in
+from memtend.core.layouts.tiered import DECISIONS, GLOSSARY, LOOPS, home_of
+from memtend.core.storage.folder import is_hidden
+from memtend.core.text.document import Document
+from memtend.core.text.edits import set_field
+from memtend.core.text.names import folder_of, is_markdown, stem
+from memtend.core.view import View
+
+ORIGIN = "originally_at"
+_COLD_KEYS = (ORIGIN, "retired_on", "retired_because_compiled", "force_retired")
+_FOLDERS = ("research", "content", "audits", "monitoring", "entities")
+
+
+def archive_path(view: View, path: str) -> str:
+    """A clash gets six digits, where the agent puts the time: a Plan knows only the day."""
+    start = f"{view.layout.archive}/{view.today}-{stem(path)}"
+    names = (f"{start}-{n:06}.md" if n else f"{start}.md" for n in count())
+    return next(name for name in names if not view.exists(name) and not view.locate(name))
+
+
+def restored_path(view: View, path: str) -> str:
+    """Where the file says it was, or else the best that its place and the store can tell."""
+    doc = view.document(path)
+    if origin := origin_of(view, doc):
+        return origin
+    folder, name = posixpath.split(path[len(view.layout.archive) + 1 :])
+    if dated := re.fullmatch(r"\d{4}-\d\d-\d\d-(.+?)(?:-\d{6})?(\.\w+)", name):
+        name = dated[1] + dated[2]
+    if name in (DECISIONS, GLOSSARY, LOOPS):
+        return name
+    folder = re.sub(r"^\d{4}[^/]*/?", "", folder)  # Some archives have a folder for each year.
+    return posixpath.join(folder or _likely_folder(view, doc, name), name)
+
+
+def origin_of(view: View, doc: Document) -> str | None:
+    path = posixpath.normpath(doc.field(ORIGIN)).removeprefix(view.layout.root_prefix)
+    inside = path.isprintable() and not re.match(r"/|~|\.\./|\w:", path) and not is_hidden(path)
+    return path if inside and is_markdown(path) and not view.layout.is_archived(path) else None
+
+
+def keep_origins(draft: Draft) -> None:
+    """Note the old path in what enters the archive, and take the note out of what leaves it."""
+    cold = draft.layout.is_archived
+    for old, new in {**draft.moved, **draft.merged}.items():
+        for doc in draft.documents([new] if cold(old) != cold(new) else ()):
+            if not doc.front.editable:
+                draft.warnings.append(f"{new} has broken frontmatter, so `{ORIGIN}` is not kept.")
+            elif not cold(new):
+                draft.mend(_without_cold_keys(doc))
+            elif old in draft.moved:
+                draft.mend(set_field(doc, ORIGIN, draft.layout.root_prefix + old))
+
+
+def _without_cold_keys(doc: Document) -> Document:
+    keys = [key for key in _COLD_KEYS if doc.key_path(key)]
+    for key in keys:
+        doc = set_field(doc, key, None)
+    return doc.spliced(0, 2, []) if keys and doc.lines[:2] == ["---", "---"] else doc
+
+
+def _likely_folder(view: View, doc: Document, name: str) -> str:
+    # An archive made by hand leaves the old path behind in other files.
+    for other in view.documents([doc.path, *sorted(view.cards)]):
+        for _, _, path in paths_in(view, other):
+            gone = posixpath.basename(path) == name and not view.exists(path)
+            if gone and not view.layout.is_archived(path) and ".." not in path:
+                return folder_of(path)
+    fields = (doc.field(key) for key in ("category", "source_category", "archived_from", "type"))
+    for clue in (*fields, *re.findall(r"memory/(\w+)/(?![\w.])", doc.text), name):
+        if found := next((one for one in _FOLDERS if one[:5] in clue.lower()), None):
+            return found
+    return home_of(doc.field("type"))

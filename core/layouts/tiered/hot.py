@@ -1,0 +1,136 @@
+"""Promoting to the hot cache, and demoting from it. A hot line is a copy, with a link home."""
+
+import re
+
+from memtend.core.draft import Draft
+from memtend.core.errors import MemtendError
+from memtend.core.layouts.paths import paths_in
+from memtend.core.layouts.tiered import HOT, blank, is_topic, opened
+from memtend.core.layouts.tiered.decisions import advisory
+from memtend.core.linking import relinked
+from memtend.core.text import edits
+from memtend.core.text.document import Document
+from memtend.core.text.fact_edits import fact_line, standalone
+from memtend.core.text.facts import Fact, split_notes
+from memtend.core.text.names import counted, one_line
+from memtend.core.view import View
+
+MOST_LINES = 3
+SECTION = "Promoted"
+DEMOTED = "research/demoted.md"  # For the hot lines that link to no entry.
+_TAIL = re.compile(r"(?: → \S+)? \(Promoted \d{4}-\d\d-\d\d - .*\)$")
+
+
+def promote(draft: Draft, path: str, fact: Fact | None, reason: str) -> str:
+    if path == HOT:
+        raise MemtendError("That is already in the hot cache.")
+    if not is_topic(draft, path):
+        hint = "Restore it first." if draft.layout.is_archived(path) else "File it in one first."
+        raise MemtendError(f"{path} is not a WARM entry.", hint)
+    if fact and fact.state == "superseded":
+        raise MemtendError("A superseded fact cannot be promoted.")
+    hot, doc = opened(draft, HOT), _seen_from(draft, draft.document(path), HOT)
+    line = _as_line(doc, _same(doc, fact)) if fact else fact_line(_summary(doc), None, None)
+    gist = _gist(doc, _same(doc, fact)) if fact else _summary(doc)
+    held = lines_for(draft, hot, path)
+    if any(_gist(hot, one) == gist for one in held):
+        raise MemtendError("That is already in the hot cache.")
+    if len(held) >= MOST_LINES:
+        message = f"{path} already has {counted(len(held), 'line')} in the hot cache."
+        raise MemtendError(message, f"The limit is {MOST_LINES}: demote one first.")
+    if any(fact in one.facts for one in advisory(draft.document(path))):
+        draft.warnings.append("The user has not approved that decision, so it is only advisory.")
+    note = f"(Promoted {draft.today} - {one_line(reason) or 'on request'})"
+    line = f"{line} {draft.layout.link(draft, HOT, path)} {note}"
+    draft.put(edits.add_to_section(hot, SECTION, [line], top=False))
+    return f"Promote {'a fact of ' * bool(fact)}{path} to the hot cache"
+
+
+def demote(draft: Draft, path: str, fact: Fact | None) -> str:
+    hot = opened(draft, HOT)
+    if path == HOT and fact is None:
+        raise MemtendError("The hot cache as a whole cannot be demoted.", "Name one of its facts.")
+    if path == HOT and fact:
+        warm = (one for one in homes_of(draft, hot, fact) if is_topic(draft, one))
+        path, leaving = next(warm, DEMOTED), [fact]
+    else:
+        doc, leaving = _seen_from(draft, draft.document(path), HOT), lines_for(draft, hot, path)
+        if fact:
+            leaving = [one for one in leaving if _gist(hot, one) == _gist(doc, _same(doc, fact))]
+    if not leaving:
+        message = f"The hot cache has no line for {'that fact of ' * bool(fact)}{path}."
+        raise MemtendError(message, "To make an entry COLD, archive it.")
+    spans: list[tuple[int, int]] = []
+    for one in leaving:
+        if not spans or one.block.start >= spans[-1][1]:
+            spans.append((one.block.start, edits.family_end(hot, one.block)))
+            _carry_home(draft, hot, one, path)
+    hot = edits.remove(hot, spans)
+    section = hot.section(SECTION)
+    if section and not "".join(hot.lines[section.body : section.end]).strip():
+        hot = edits.remove(hot, [(section.start, section.end)])
+    draft.put(hot)
+    return f"Demote {counted(len(spans), 'hot line')} to {path}"
+
+
+def homes_of(view: View, hot: Document, fact: Fact) -> list[str]:
+    """The entries that a hot line names, the last first: that is where its link home stands."""
+    named = [(link.row, link.span, path) for link, path in view.links(hot) if path]
+    named += [found for found in paths_in(view, hot) if view.card(found[2])]
+    own = [found for found in named if fact.block.start <= found[0] < fact.block.end]
+    return [path for _, _, path in sorted(own, reverse=True)]
+
+
+def lines_for(view: View, hot: Document, path: str) -> list[Fact]:
+    return [fact for fact in hot.facts if homes_of(view, hot, fact)[:1] == [path]]
+
+
+def _carry_home(draft: Draft, hot: Document, fact: Fact, path: str) -> None:
+    """Write in the entry whatever the hot line says that it does not."""
+    start, end = fact.block.start, edits.family_end(hot, fact.block)
+    home = opened(draft, path, blank("Demoted", "Lines that left the hot cache", "reference"))
+    if end == fact.block.end and _is_copy(hot, fact, _seen_from(draft, home, HOT)):
+        return
+    moved = _seen_from(draft, hot, path)
+    link = f" {draft.layout.link(draft, HOT, path)} (Promoted"
+    lines = standalone(moved, fact, moved.lines[start:end])
+    lines = [line.replace(link, " (Promoted") for line in lines]
+    # Under its old heading, a bare item such as a keyword keeps its meaning.
+    title = fact.section if fact.section not in ("", SECTION) else "From the hot cache"
+    draft.put(edits.add_to_section(home, title, lines, top=False))
+
+
+def _is_copy(hot: Document, fact: Fact, home: Document) -> bool:
+    gist = _gist(hot, fact)
+    twins = (one for one in home.facts if _gist(home, one) == gist)
+    if any(fact.notes.items() <= one.notes.items() for one in twins):
+        return True
+    return gist == _summary(home) and not fact.notes
+
+
+def _seen_from(view: View, doc: Document, path: str) -> Document:
+    """The document with its links as they would be written in the file at `path`."""
+    return relinked(view.layout.document(path, doc.data), doc.path, view, view, {})
+
+
+def _same(doc: Document, fact: Fact) -> Fact:
+    return next(one for one in doc.facts if one.block == fact.block)
+
+
+def _summary(doc: Document) -> str:
+    facts = (_gist(doc, fact) for fact in doc.facts if fact.state == "current")
+    said = doc.field("description")
+    said = said if said not in ("", doc.title) else next(facts, "")
+    return " ".join((f"{doc.title}: {said}" if said else doc.title).split())
+
+
+def _as_line(doc: Document, fact: Fact) -> str:
+    if fact.block.kind == "code":
+        return fact_line(fact.text, None, None)
+    return one_line("\n".join(standalone(doc, fact, doc.lines_of(fact.block))))
+
+
+def _gist(doc: Document, fact: Fact) -> str:
+    """What a fact says, in the form that its hot copy has, without the notes on either."""
+    text = split_notes(_as_line(doc, fact)[2:])[0] if fact.block.kind == "row" else fact.text
+    return _TAIL.sub("", " ".join(text.split()))

@@ -1,0 +1,74 @@
+"""Open loops, which are raised once they are over a week old."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from memtend.core.draft import Draft, fix
+from memtend.core.finding import Finding
+from memtend.core.layouts.tiered import LOOPS
+from memtend.core.text import edits
+from memtend.core.text.blocks import cells
+from memtend.core.text.dates import first_date
+from memtend.core.text.document import Document
+from memtend.core.text.facts import Fact
+from memtend.core.text.tables import with_cell
+from memtend.core.view import View
+
+RAISED_AFTER_DAYS = 7
+_DONE = r"(?:closed|resolved|done|completed?)\b"
+_CLOSED = re.compile(rf"\[x\]|~~|✅|(?:status\W+|[(\[|]\s*){_DONE}", re.IGNORECASE)
+_CLOSED_SECTION = re.compile(rf"\W*(?:recently )?(?:{_DONE}|history$)", re.IGNORECASE)
+_FIELD = re.compile(r"\W*(?:status|owner|opened|created|raised)\W{0,2}:", re.IGNORECASE)
+
+
+def findings(view: View) -> Iterator[Finding]:
+    for doc in view.documents([LOOPS]):
+        for fact, title, text in _loops(doc):
+            since = fact.date or first_date(text) or first_date(fact.section)
+            age = (view.today - date.fromisoformat(since)).days if since else 0
+            if age > RAISED_AFTER_DAYS and not _CLOSED.search(text):
+                yield _raised(fact, title, age)
+
+
+def _loops(doc: Document) -> Iterator[tuple[Fact, str, str]]:
+    """Each loop's first fact, name and whole text. It is an item, a row, or a section of fields."""
+    end = 0
+    for fact in doc.facts:
+        start = fact.block.start
+        around = [s for s in doc.sections if s.start < start < s.end and s != doc.heading]
+        if start < end or fact.state == "superseded" or fact.block.kind == "code":
+            continue
+        if any(_CLOSED_SECTION.match(section.title) for section in around):
+            continue
+        if around and _FIELD.match(fact.text):
+            title, start, end = around[-1].title, around[-1].start, around[-1].end
+        elif fact.block.kind != "paragraph" or fact.date or first_date(fact.section):
+            title, end = fact.text, edits.family_end(doc, fact.block)
+        else:
+            continue
+        yield fact, title, "\n".join(doc.lines[start:end])
+
+
+def _raised(fact: Fact, title: str, age: int) -> Finding:
+    def close(draft: Draft) -> None:
+        doc, note = draft.document(LOOPS), f"(closed {draft.today})"
+        same = (
+            one for one, name, text in _loops(doc) if name == title and not _CLOSED.search(text)
+        )
+        now = min(same, key=lambda one: abs(one.line - fact.line), default=None)
+        if now is None:
+            return
+        kind, start, end, _ = now.block
+        first, last = doc.lines[start], doc.lines[end - 1]
+        if "[ ]" in now.lead:
+            draft.put(doc.spliced(start, start + 1, [first.replace("[ ]", "[x]", 1)]))
+        elif kind == "row":
+            *most, cell = cells(last)
+            draft.put(doc.spliced(start, end, [with_cell(last, len(most), f"{cell} {note}")]))
+        else:
+            draft.put(doc.spliced(end - 1, end, [f"{last.rstrip()} {note}"]))
+
+    choice = fix("close it", "Close an open loop", close, safe=False)
+    message = f"Open for {age} days: {title[:200]}"
+    return Finding("open-loop", "info", LOOPS, fact.line, message, (choice,), about=title)
