@@ -1,5 +1,6 @@
 """Opening the browser. Start-up time counts here, so all else is imported when it is needed."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -10,66 +11,84 @@ from memtend.core.errors import MemtendError
 from memtend.core.layouts import LAYOUTS
 from memtend.core.storage.home import Home
 
+_LAYOUT = click.Choice(list(LAYOUTS))
+
 
 @click.command("open")
 @click.argument("store", required=False, type=click.Path(readable=False))
-@click.option("--layout", type=click.Choice(list(LAYOUTS)), help="Read the store as this layout.")
+@click.option("--layout", type=_LAYOUT, help="Read the store as this layout.")
 def open_(store: str | None, layout: str | None) -> None:
     """Open a store in the browser.
 
-    Without STORE, it is found as for any other command.
+    Without STORE or MEMTEND_STORE, it looks for your stores, and asks which if there are several.
 
     \b
     Examples:
       memtend open ~/Clawic/data/memory
       memtend open search --layout plain    # a folder that has a command's name
     """
-    with Broker.open(store or _found(store), layout, refresh=False) as broker:
+    root = store or os.environ.get("MEMTEND_STORE")
+    if not root:
+        from memtend.core.discovery import discover
+
+        home = Home.from_environment()
+        stores = discover(Path.cwd(), home)
+        if len(stores) != 1 or stores[0].moves_to:
+            _require_terminal()
+            from memtend.tui.chooser import Chooser
+
+            chosen = Chooser(home, stores).run()
+            if chosen is None or chosen == "demo":
+                return _demo("clawic") if chosen else None
+            stores = [chosen]
+        root, layout = str(stores[0].root), layout or stores[0].layout
+    with Broker.open(root, layout, refresh=False) as broker:
         _require_terminal()
         from memtend.tui.app import run
 
-        run(broker)
+        return run(broker)
 
 
 @click.command()
-def demo() -> None:
-    """Open the browser on a scratch copy of the sample store.
+@click.option("--layout", type=_LAYOUT, default="clawic", help="Whose conventions to try.")
+def demo(layout: str) -> None:
+    """Open the browser on a scratch copy of a sample store.
 
     Try any key: the copy is removed when you quit.
 
     \b
     Examples:
       memtend demo
+      memtend demo --layout claude
     """
+    _require_terminal()
+    _demo(layout)
+
+
+def _demo(layout: str) -> None:
     from tempfile import TemporaryDirectory
 
-    _require_terminal()
     from memtend.tui.app import run
 
+    here = Path(__file__).parent
+    sample = here / "samples" / layout
+    sample = sample if sample.is_dir() else here.parent / "sample-store"
     with TemporaryDirectory(prefix="memtend-demo-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
         # The config stays the user's own, so that their themes and their choice of one apply.
         home = Home.from_environment()._replace(cache=scratch / "cache", state=scratch / "state")
-        with Broker.open(_sample_in(scratch), home=home) as broker:
+        with Broker.open(_copied(sample, scratch / "memory"), layout, home=home) as broker:
             run(broker, label="demo copy")
-
-
-def _found(store: str | None) -> Path:
-    from memtend.cli.output import warn
-    from memtend.cli.stores import find_store
-
-    return find_store(store, warn)
 
 
 def _require_terminal() -> None:
     if not (sys.stdin and sys.stdin.isatty()):
-        hint = "`memtend --help` lists the commands that work without one."
+        hint = "In one, try `memtend demo`. `memtend --help` lists the commands that need none."
         raise MemtendError("The browser needs a terminal.", hint)
 
 
-def _sample_in(scratch: Path) -> Path:
+def _copied(sample: Path, root: Path) -> Path:
     """A copy of the bytes alone, for the installed files may be read-only."""
-    sample, root = Path(__file__).parent.parent / "sample-store", scratch / "memory"
     for file in filter(Path.is_file, sample.rglob("*")):
         copy = root / file.relative_to(sample)
         copy.parent.mkdir(parents=True, exist_ok=True)

@@ -1,141 +1,44 @@
-"""The app shell: it takes keys in order, runs flows, and wears the theme."""
+"""The browser as an app."""
 
-import asyncio
-from collections.abc import Callable, Coroutine
-from typing import Any, Literal, TypeVar
+from pathlib import Path
+from typing import NamedTuple
 
-from textual import events
-from textual.app import App
 from textual.screen import Screen
 
 from memtend.core.broker import Broker
-from memtend.core.errors import MemtendError
-from memtend.tui.safe import safe
 from memtend.tui.screens.browser import Browser
-from memtend.tui.screens.keyed import Keyed
-from memtend.tui.themes import DEFAULT, chosen_theme, load_themes
-
-T = TypeVar("T")
-Work = Coroutine[Any, Any, object]
+from memtend.tui.shell import Shell
 
 
-class MemtendApp(App[None], inherit_bindings=False):
-    CSS_PATH = "app.tcss"
-    ENABLE_COMMAND_PALETTE = False  # Ours is made from the key table.
-    TITLE = "memtend"
+class Elsewhere(NamedTuple):
+    """Another store to open, and perhaps a file and line in it."""
 
-    def __init__(self, broker: Broker, label: str = "", *, watch: bool = True) -> None:
-        super().__init__()
+    root: Path
+    layout: str
+    at: tuple[str, int] | None = None
+
+
+class MemtendApp(Shell[Elsewhere], inherit_bindings=False):
+    def __init__(
+        self,
+        broker: Broker,
+        label: str = "",
+        *,
+        watch: bool = True,
+        at: tuple[str, int] | None = None,
+    ) -> None:
+        super().__init__(broker.home)
         self.broker = broker
-        self.browser = Browser(broker, label or broker.home.abbreviate(broker.root), watch)
-        self.themes, problems = load_themes(broker.home)
-        broker.notices += problems
-        self.wear(chosen_theme(broker.home))
-        self._typed: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
-        self._busy = 1  # Until `started`.
-        self._free = asyncio.Event()
-        self._background: set[Any] = set()
+        self.browser = Browser(broker, label or broker.home.abbreviate(broker.root), watch, at)
 
     def get_default_screen(self) -> Screen[None]:
         return self.browser
 
-    def on_mount(self) -> None:
-        self.run_worker(self._take_keys())
-
-    def started(self) -> None:
-        """The first frame is up, so keys that were typed ahead have something to act on."""
-        self._hold(-1)
-
-    def wear(self, name: str) -> None:
-        theme = self.themes.get(name, self.themes[DEFAULT])
-        self.register_theme(theme.for_textual())
-        self.worn, self.ink, self.theme = theme.name, theme.console(), f"memtend-{theme.name}"
-
-    def toast(
-        self, text: str, kind: Literal["information", "warning", "error"] = "information"
-    ) -> None:
-        self.clear_notifications()
-        seconds = 4 if kind == "information" else 10
-        self.notify(safe(text, keep="\n"), severity=kind, timeout=seconds, markup=False)
-
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            self._typed.put_nowait(event)
-        else:
-            await super().on_event(event)
-
-    def flow(self, work: Work) -> None:
-        """Run an action. Keys wait until it ends or asks, so none lands on the wrong screen."""
-        self._hold(1)
-
-        async def run() -> None:
-            try:
-                await work
-            except MemtendError as error:
-                self.toast(str(error), "error")
-            finally:
-                self._hold(-1)
-
-        self.run_worker(run())
-
-    async def ask(self, screen: Screen[T]) -> T | None:
-        """Within a flow: show a dialog, and wait for its answer."""
-        answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
-        self.clear_notifications()  # On a small screen a toast would cover the dialog's keys.
-        await self.push_screen(screen)
-        assert isinstance(screen, Keyed)
-
-        def answered(value: T | None) -> None:
-            self._hold(1)
-            answer.set_result(value)
-
-        screen.answered = answered
-        self._hold(-1)
-        value = await answer
-        await self.pop_screen()
-        return value
-
-    def background(self, work: Work) -> None:
-        worker = self.run_worker(work)
-        self._background = {one for one in self._background if not one.is_finished} | {worker}
-
-    async def idle(self) -> None:
-        """Wait until every key has been handled, and all that followed from it."""
-        while True:
-            await _drained(self.call_later)
-            await self._typed.join()
-            await self._free.wait()
-            working = [worker for worker in self._background if not worker.is_finished]
-            if not working and self._typed.empty():
-                return
-            await asyncio.gather(*(worker.wait() for worker in working))
-
-    def _hold(self, change: int) -> None:
-        self._busy += change
-        self._free.clear() if self._busy else self._free.set()
-
-    async def _take_keys(self) -> None:
-        while True:
-            event = await self._typed.get()
-            while self._busy:
-                await self._free.wait()
-            screen = self.screen
-            assert isinstance(screen, Keyed)
-            if not (isinstance(event, events.Key) and screen.press(event)) and (
-                field := screen.field
-            ):
-                await super().on_event(event)
-                # A field's own bindings run after the key has bubbled up. Let each one finish.
-                for node in (*field.ancestors_with_self, field):
-                    await _drained(node.call_later)
-            self._typed.task_done()
-
-
-async def _drained(call_later: Callable[[Callable[[], None]], bool]) -> None:
-    done = asyncio.Event()
-    if call_later(done.set):
-        await done.wait()
-
 
 def run(broker: Broker, label: str = "") -> None:
-    MemtendApp(broker, label).run()
+    """Browse this store, and then any that the user switches to."""
+    going = MemtendApp(broker, label).run()
+    broker.close()
+    while going:
+        with Broker.open(going.root, going.layout, refresh=False) as other:
+            going = MemtendApp(other, at=going.at).run()

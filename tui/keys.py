@@ -40,6 +40,16 @@ def _needs_any_fact(browser: "Browser") -> str | None:
     return None if browser.entry.fact else _needs_fact(browser)
 
 
+def _needs(verb: str) -> Callable[["Browser"], str | None]:
+    def why_not(browser: "Browser") -> str | None:
+        layout = browser.broker.layout
+        if verb not in layout.verbs:
+            return f"A {layout.name} store has nothing to {verb}."
+        return None if verb == "define" else _needs_file(browser)
+
+    return why_not
+
+
 MOVING = (
     Key("down", "j down", "down", "Move down"),
     Key("up", "k up", "up", "Move up"),
@@ -125,7 +135,37 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             footer="index",
         ),
     ),
+    "Types and tiers": (
+        Key(
+            "lifecycle.promote",
+            "plus",
+            "promote",
+            "Promote: up a type, or into the hot cache",
+            _needs("promote"),
+        ),
+        Key(
+            "lifecycle.demote",
+            "minus",
+            "demote",
+            "Demote: down a type, or out of the hot cache",
+            _needs("demote"),
+        ),
+        Key(
+            "lifecycle.reinforce",
+            "R",
+            "reinforce",
+            "Add one to the memory's strength",
+            _needs("reinforce"),
+        ),
+        Key(
+            "lifecycle.approve", "Y", "approve", "Approve the advisory decision", _needs("approve")
+        ),
+        Key("lifecycle.define", "N", "define", "Add a term to the glossary", _needs("define")),
+    ),
     "Store": (
+        Key("stores.switch", "o", "stores", "Open another store"),
+        Key("stores.search", "F", "search all", "Search every store"),
+        Key("review.health", "C", "check", "Go through what the health check finds"),
         Key("review.inbox", "i", "inbox", "Sort the inbox", footer=_ALL),
         Key("facts.capture", "I", "capture", "Put a note in the inbox"),
         Key("history.undo", "u", "undo", "Undo the last change", footer=_ALL),

@@ -16,7 +16,7 @@ from textual.widget import Widget
 from memtend.tui.safe import safe
 
 if TYPE_CHECKING:
-    from memtend.tui.app import MemtendApp
+    from memtend.tui.shell import Shell
 
 _GUTTER, _SCROLLBAR, _WHEEL = 1, 1, 3
 
@@ -44,7 +44,7 @@ class Drawn(Widget):
 
     @property
     def ink(self) -> Console:
-        return cast("MemtendApp", self.app).ink
+        return cast("Shell[object]", self.app).ink
 
     def strip(self, text: Text) -> Strip:
         return Strip(Text.assemble(text, end="").render(self.ink))

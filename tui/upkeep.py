@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, TypeVar
 from memtend.core.errors import MemtendError
 
 if TYPE_CHECKING:
+    from memtend.core.finding import Finding
     from memtend.tui.screens.browser import Browser
 
 T = TypeVar("T")
 _REPAINT_SECONDS = 1.0
+_MOST_TO_CHECK = 2000  # Files. Beyond this, checking after each change would make keys lag.
 
 
 async def detached(work: Callable[[], T]) -> T:
@@ -41,6 +43,8 @@ class Upkeep:
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._sweeping = self._indexing = self._again = False
         self._painted = 0.0
+        self.findings: dict[str, list[Finding]] = {}
+        self._checked: object = None
 
     def start(self, watch: bool) -> None:
         self.sweep()
@@ -83,6 +87,37 @@ class Upkeep:
         waited, self._indexing, self.progress = bool(self.progress), False, ""
         if waited:
             self._browser.reload()
+        if len(self._broker.view.cards) <= _MOST_TO_CHECK:
+            await self._check()
+
+    async def _check(self) -> None:
+        view = self._broker.view
+        if (cards := view.cards) is self._checked:
+            return
+        self._checked = cards
+
+        def look() -> "list[Finding]":
+            from memtend.core.checks.health import health_findings
+
+            return list(health_findings(view))
+
+        with contextlib.suppress(MemtendError):  # The store has gone, and the sweep says so.
+            found = await detached(look)
+            if cards is self._checked:
+                self.mark(found)
+
+    def mark(self, found: "list[Finding]") -> None:
+        """Mark the files that have errors or warnings."""
+        browser, was = self._browser, self.findings.get(self._browser.path or "", [])
+        self.findings, browser.index.ailing = {}, {}
+        for finding in sorted(found, key=lambda finding: finding.severity):
+            if finding.severity != "info":
+                self.findings.setdefault(finding.path, []).append(finding)
+                browser.index.ailing.setdefault(finding.path, finding.severity)
+        browser.index.changed()
+        browser.show_status()
+        if was or browser.path in self.findings:
+            browser.show_entry()
 
     def _read_so_far(self, done: int, total: int) -> None:
         if self._stop.is_set():

@@ -1,14 +1,10 @@
 """After a change that is meant: run pytest with --snapshot-update, and look at the pictures."""
 
-import os
-
 import pytest
 from driver import send
 
 from memtend.tui.app import MemtendApp
 
-# The plugin sets this for itself, and the `home` fixture clears it with the developer's settings.
-REPORTS = os.environ["TEXTUAL_SNAPSHOT_TEMPDIR"]
 WIDE, SMALL = (120, 36), (80, 24)
 SCREENS = {
     "main": (WIDE, []),
@@ -21,8 +17,7 @@ SCREENS = {
 
 
 @pytest.mark.parametrize("name", SCREENS)
-def test_screen(snap_compare, sample, monkeypatch, name):
-    monkeypatch.setenv("TEXTUAL_SNAPSHOT_TEMPDIR", REPORTS)
+def test_screen(snap_compare, sample, name):
     size, keys = SCREENS[name]
     app = MemtendApp(sample, "~/memory", watch=False)
     assert snap_compare(app, terminal_size=size, run_before=lambda pilot: send(pilot, *keys))

@@ -8,11 +8,23 @@ from rich.text import Text
 from textual import events
 from textual.strip import Strip
 
+from memtend.core.layouts.budget import WARN_FROM, Gauge
 from memtend.tui.keys import Key
 from memtend.tui.rows import Drawn, fitted, joined, shown
 
 if TYPE_CHECKING:
-    from memtend.tui.app import MemtendApp
+    from memtend.tui.shell import Shell
+
+
+def meter(gauge: Gauge, name: str = "") -> Text:
+    """A file's use of its budget. With a `name`, the short form for the header."""
+    style = "error" if gauge.share > 1 else "warning" if gauge.share >= WARN_FROM else "success"
+    full = min(round(gauge.share * 8), 8)
+    bar = joined(shown("━" * full, style), shown("╌" * (8 - full), "muted"))
+    words = {"error": " over!", "warning": " nearly full"}.get(style, "")
+    figure = f"{int(gauge.share * 100)}%" if name else str(gauge)
+    tail = shown(f" {figure}{words}", style if words else "muted")
+    return joined(shown(name and f"{name} ", "muted"), bar, tail)
 
 
 class Bar(Drawn):
@@ -66,4 +78,4 @@ class KeyBar(Bar):
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):
-            cast("MemtendApp", self.app).post_message(events.Key(key, None))
+            cast("Shell[object]", self.app).post_message(events.Key(key, None))

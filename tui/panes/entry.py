@@ -68,7 +68,9 @@ class EntryPane(Rows):
             row = min(kept or stops, key=lambda row: abs(row - self.cursor), default=None)
         else:
             row = None
-        self.cursor = next((row for row in stops if parts.all[row].fact), stops[0] if stops else 0)
+        facts = [(fact.date is None, row) for row in stops[:3] if (fact := parts.all[row].fact)]
+        facts = facts or [(True, row) for row in stops if parts.all[row].fact]
+        self.cursor = min(facts)[1] if facts else stops[0] if stops else 0
         self.changed(row, from_top=not same)
 
     def toggle_mark(self) -> None:

@@ -38,6 +38,7 @@ class IndexPane(Rows):
         self.cards: list[Card] = []
         self.hits: list[Hit] = []  # Beside `cards`, for search results and inbox items.
         self.marked: set[str] = set()
+        self.ailing: dict[str, str] = {}  # The worst severity among each file's findings.
         self.order = "name"
         self._title = self._empty = ""
         self._column: tuple[str, Callable[[Card], str]] = ("", lambda card: "")
@@ -95,7 +96,9 @@ class IndexPane(Rows):
             return self._hit(card, self.hits[row], width)
         name = shown(card.title) if card.role == "entry" else shown(card.path, "muted")
         detail = shown(self._column[1](card) if card.role == "entry" else card.role, "muted")
-        flag = shown("!", "error") if card.problem else shown("?" * bool(card.doubts), "warning")
+        flag = shown("?" * bool(card.doubts), "warning")
+        if card.problem or card.path in self.ailing:
+            flag = shown("!", self.ailing.get(card.path, "warning"))
         return [
             self._row(width, name, detail, shown(age(card.updated, self._today), "muted"), flag)
         ]
@@ -107,7 +110,7 @@ class IndexPane(Rows):
         return joined(*columns, fitted(updated, _AGE, right=True), " ", flag)
 
     def _hit(self, card: Card, hit: "Hit", width: int) -> list[Text]:
-        if card.role == "inbox" and not hit.marks:
+        if not hit.title:  # An inbox item.
             return self.wrapped(shown(hit.snippet), width, shown("• ", "muted"))[:3]
         where = shown(
             " " + ("past · " * hit.historical + folder_of(card.path))[: width // 2], "muted"
@@ -124,7 +127,7 @@ class IndexPane(Rows):
     ) -> None:
         """The cursor stays on its entry if the list is of the same thing, else goes to the top."""
         old, same, self._title = self.card, self._title == title, title
-        inbox = bool(hits) and all(card.role == "inbox" for card in cards)
+        inbox = bool(hits) and not hits[0].title
         self.cards, self.hits, self._empty, self._today = cards, hits, empty, view.today
         self.marked &= view.cards.keys()
         self.border_title = shown(title)

@@ -1,12 +1,13 @@
 """An entry as the parts that its pane draws, each laid out only when it comes into view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
 from typing import NamedTuple
 
 from rich.text import Text
 
+from memtend.core.finding import Finding
 from memtend.core.text.blocks import Block, cells, heading_text
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact, code_lines
@@ -15,6 +16,7 @@ from memtend.core.text.links import Link
 from memtend.core.text.tables import Table
 from memtend.core.view import View
 from memtend.tui.markdown import highlighted, inline
+from memtend.tui.panes.bars import meter
 from memtend.tui.rows import Drawn, fitted, joined, shown
 
 _SOURCE_STYLES = {"stated": "success", "observed": "accent", "inferred": "warning"}
@@ -36,7 +38,15 @@ GAP = Part(lambda width: [Text()])
 
 
 class Parts:
-    def __init__(self, pane: Drawn, view: View, doc: Document, marks: tuple[str, ...]) -> None:
+    def __init__(
+        self,
+        pane: Drawn,
+        view: View,
+        doc: Document,
+        marks: tuple[str, ...],
+        findings: Sequence[Finding],
+    ) -> None:
+        self.gauge, self._findings = view.layout.gauge(view, doc), findings
         self._wrap, self.view, self.doc, self._marks = pane.wrapped, view, doc, marks
         self._links: dict[int, list[Link]] = {}
         for link in doc.links:
@@ -92,9 +102,13 @@ class Parts:
         parts += [GAP] * bool(fields)
         for name, value, start, end in fields:
             parts.append(self._line(value, start, end, lead=shown(f"{name:<{pad}}  ", "muted")))
-        for problem in doc.problems[:5]:
-            text = shown(f"Line {problem.line}: {problem.message}", "warning")
-            parts.append(Part(partial(self._wrap, text, lead=shown("! ", "warning"))))
+        if gauge := self.gauge:
+            parts.append(Part(partial(self._wrap, meter(gauge))))
+        found = {(p.line, p.message): "warning" for p in doc.problems}
+        found |= {(f.line or 0, f.message): f.severity for f in self._findings}
+        for (line, message), style in list(found.items())[:5]:
+            text = shown(f"Line {line}: " * bool(line) + message, style)
+            parts.append(Part(partial(self._wrap, text, lead=shown("! ", style))))
         return parts
 
     def _body(self) -> list[Part]:
@@ -102,6 +116,7 @@ class Parts:
         facts = {fact.block: fact for fact in doc.facts}
         hidden = {label.block.start for label in doc.header_labels}
         hidden |= {doc.heading.start} if doc.heading and doc.heading.title == doc.title else set()
+        cut = self.gauge.over_from if self.gauge and self.gauge.cuts else None
         for block in doc.blocks:
             if block.start in hidden:
                 continue
@@ -109,6 +124,9 @@ class Parts:
                 last.kind != "heading" and (last.end < block.start or block.kind == "heading")
             ):
                 parts.append(GAP)
+            if cut is not None and block.end > cut:
+                parts.append(Part(_cut_line))
+                cut = None
             draw = partial(self._block, block, facts.get(block))
             parts.append(Part(draw, block.start, block.end, facts.get(block)))
             last = block
@@ -164,6 +182,8 @@ class Parts:
         elif not bullet and marker and not fact.date:
             bullet = f"{marker} " if marker[0].isdigit() else "• "
         text = self._text(source, fact.block.start, fact.block.end, "muted" if past else "")
+        caveat = self.view.layout.caveat(self.doc, fact)
+        text = joined(text, shown(f"  ! {caveat}" * bool(caveat), "warning"))
         text, lead = joined(text, _notes(fact)), shown(indent + bullet, "muted")
         if not fact.date:
             return self._wrap(text, width, lead)
@@ -202,6 +222,10 @@ class Parts:
             for y in range(max(map(len, columns)))
         ]
         return lines + [shown("  ".join("─" * w for w in widths), "border")] * header
+
+
+def _cut_line(width: int) -> list[Text]:
+    return [shown(" the agent loads nothing past here ".center(width, "╌"), "error")]
 
 
 def _notes(fact: Fact | None) -> Text:

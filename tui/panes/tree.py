@@ -13,17 +13,19 @@ from memtend.tui.rows import Rows, fitted, joined, shown
 
 
 class Place(NamedTuple):
-    kind: Literal["all", "inbox", "folder", "tags", "tag"]
+    kind: Literal["all", "inbox", "folder", "tags", "tag", "tier"]
     name: str = ""
 
     @property
     def title(self) -> str:
-        return {"folder": self.name, "tag": f"#{self.name}"}.get(self.kind, self.kind.capitalize())
+        return f"#{self.name}" if self.kind == "tag" else self.name or self.kind.capitalize()
 
     def cards(self, view: View) -> list[Card]:
         cards = view.cards.values()
         if self.kind == "folder":
             return [card for card in cards if card.path.startswith(f"{self.name}/")]
+        if self.kind == "tier":
+            return [card for card in cards if view.layout.tier(card.path) == self.name]
         if self.kind == "tag":
             return [card for card in cards if self.name in card.tag_lines.lower().splitlines()]
         return [c for c in cards if c.role != "inbox" and (self.kind == "all" or c.tag_lines)]
@@ -45,6 +47,7 @@ class TreePane(Rows):
         self.border_title = "Tree"
         self.entries = self.waiting = 0
         self._branches = [_Node(ALL, 0)]
+        self._tiers: list[_Node] = []
         self._open: set[Place] = set()
         self._cards: Iterable[Card] = ()
         self._folders: Counter[str] = Counter()
@@ -61,10 +64,12 @@ class TreePane(Rows):
     def folders(self) -> list[str]:
         return sorted(self._folders, key=str.lower)
 
-    def load(self, view: View, waiting: int) -> None:
+    def load(self, view: View) -> None:
         self._cards = view.cards.values()
         direct = Counter(folder_of(card.path) for card in self._cards if card.role == "entry")
-        self.entries, self.waiting = direct.total(), waiting
+        self.entries, self.waiting = direct.total(), view.layout.waiting(view)
+        tiers = (Place("tier", name) for name in view.layout.tiers)
+        self._tiers = [_Node(tier, len(tier.cards(view))) for tier in tiers]
         self._folders = Counter()
         for folder, count in direct.items():
             while folder:
@@ -87,7 +92,7 @@ class TreePane(Rows):
         arrow = ("▾ " if place in self._open else "▸ ") if folds else "  "
         name = place.name.rpartition("/")[2] if place.kind == "folder" else place.title
         figure = "" if total is None else f" {total:,}"
-        label = shown(name, "title" if place in (ALL, INBOX, TAGS) else "")
+        label = shown(name, "title" if place.kind not in ("folder", "tag") else "")
         label = joined("  " * depth, shown(arrow, "muted"), label)
         due = place == INBOX and total
         return [
@@ -107,7 +112,12 @@ class TreePane(Rows):
                 if Place("folder", folder) in self._open:
                     yield from below(folder, depth + 1)
 
-        self._branches = [_Node(ALL, self.entries), _Node(INBOX, self.waiting), *below("", 0)]
+        self._branches = [
+            _Node(ALL, self.entries),
+            _Node(INBOX, self.waiting),
+            *self._tiers,
+            *below("", 0),
+        ]
         if any(card.tag_lines for card in self._cards):
             self._branches.append(_Node(TAGS, None, folds=True))
         if TAGS in self._open:

@@ -1,7 +1,9 @@
 """The main screen: three panes, and what each shows."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import Input, Static
@@ -10,7 +12,7 @@ from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.text.names import counted
 from memtend.tui.keys import BROWSING, SEARCHING, Key
-from memtend.tui.panes.bars import Header, KeyBar
+from memtend.tui.panes.bars import Header, KeyBar, meter
 from memtend.tui.panes.entry import EntryPane
 from memtend.tui.panes.index import ORDERS, IndexPane
 from memtend.tui.panes.parts import Parts
@@ -25,15 +27,16 @@ _SLOW_BYTES = 60_000  # A larger file is read off the UI's thread.
 
 
 class Browser(Keyed[None]):
-    def __init__(self, broker: Broker, label: str, watch: bool) -> None:
+    def __init__(self, broker: Broker, label: str, watch: bool, at: tuple[str, int] | None) -> None:
         super().__init__()
-        self.broker, self._label, self._watches = broker, label, watch
+        self.broker, self._label, self._watches, self._at = broker, label, watch, at
         self.places, self.index, self.entry = TreePane(), IndexPane(), EntryPane()
         self.pane: Rows = self.index
         self.upkeep, self.searching = Upkeep(self), Searching(self)
         self._header, self._footer = Header(), KeyBar()
         self._trail: list[tuple[Place, str, int | None]] = []
         self._shown_cards: object = None
+        self._meters: list[Text] = []
         self._opening = 0
         self._swept = False
 
@@ -44,7 +47,9 @@ class Browser(Keyed[None]):
 
     def on_mount(self) -> None:
         self.reload()
-        self.activate(self.index)
+        self.activate(self.entry if self._at else self.index)
+        if self._at:
+            self.visit(*self._at)
         self.call_after_refresh(self._start)
 
     def _start(self) -> None:
@@ -55,7 +60,7 @@ class Browser(Keyed[None]):
     async def _report_problems(self) -> None:
         settings = await detached(lambda: self.broker.layout.settings(self.broker.view))
         problems = [f"{settings.file}:{p.line}: {p.message}" for p in settings.problems]
-        if notices := [*self.broker.notices, *problems]:
+        if notices := [*self.broker.notices, *self.shell.theme_problems, *problems]:
             self.shell.toast("\n".join(notices), "warning")
 
     def on_unmount(self) -> None:
@@ -120,9 +125,10 @@ class Browser(Keyed[None]):
     def reload(self) -> None:
         view = self.broker.view
         self._shown_cards = view.cards
-        self.places.load(
-            view, sum(card.facts for card in view.cards.values() if card.role == "inbox")
-        )
+        self.places.load(view)
+        loaded = view.documents(filter(None, [view.layout.always_loaded(view)]))
+        gauges = [(view.layout.gauge(view, doc), doc.path) for doc in loaded]
+        self._meters = [meter(gauge, path) for gauge, path in gauges if gauge]
         self.list_entries()
         if self.searching.query:  # The hits come later, but the next key needs the new text.
             self.show_entry()
@@ -161,14 +167,17 @@ class Browser(Keyed[None]):
             self.entry.show_nothing(card.path, error.message)
             return
         opening, marks = self._opening, hit.marks if hit else ()
+        lay_out = partial(
+            Parts, self.entry, view, doc, marks, self.upkeep.findings.get(doc.path, ())
+        )
 
         async def show_later() -> None:
-            parts = await detached(lambda: Parts(self.entry, view, doc, marks))
+            parts = await detached(lay_out)
             if opening == self._opening:
                 self.entry.show(parts, line)
 
         if len(doc.data) < _SLOW_BYTES:
-            self.entry.show(Parts(self.entry, view, doc, marks), line)
+            self.entry.show(lay_out(), line)
             return
         if self.path != card.path:
             self.entry.show_nothing(card.path, "Reading…")
@@ -180,6 +189,8 @@ class Browser(Keyed[None]):
             shown("store is gone" * bool(self.upkeep.trouble), "error"),
             shown(self.upkeep.progress, "muted"),
             shown(f"{marked} marked" * bool(marked), "accent"),
+            *self._meters,
+            shown(f"check {len(self.index.ailing)}" * bool(self.index.ailing), "warning"),
             shown(f"inbox {self.places.waiting}" * bool(self.places.waiting), "warning"),
         ]
         about = f"{self.broker.layout.name} · {counted(self.places.entries, 'entry', 'entries')}"

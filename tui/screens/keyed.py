@@ -13,7 +13,7 @@ from memtend.tui.keys import MOVING, TYPING, Key
 from memtend.tui.rows import Rows
 
 if TYPE_CHECKING:
-    from memtend.tui.app import MemtendApp
+    from memtend.tui.shell import Shell
 
 T = TypeVar("T")
 
@@ -23,8 +23,8 @@ class Keyed(Screen[T], inherit_bindings=False):
     answered: Callable[[Any], None] | None = None
 
     @property
-    def shell(self) -> "MemtendApp":
-        return cast("MemtendApp", self.app)
+    def shell(self) -> "Shell[object]":
+        return cast("Shell[object]", self.app)
 
     @property
     def keys(self) -> Sequence[Key]:
