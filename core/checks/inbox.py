@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from memtend.core.actions import inbox
-from memtend.core.finding import Choice, Finding
+from memtend.core.checks.desk import Desk
+from memtend.core.finding import Choice, Evidence, Finding
 from memtend.core.layouts.base import NewEntry
-from memtend.core.view import View
 
 
-def inbox_findings(view: View) -> Iterator[Finding]:
-    for item in inbox.items(view):
+def inbox_findings(desk: Desk) -> Iterator[Finding]:
+    for item in inbox.items(desk.view):
         yield _finding(item)
 
 
@@ -33,4 +33,6 @@ def _finding(item: inbox.Item) -> Finding:
         ),
         Choice("d", "drop", lambda v, a: inbox.drop(v, item)),
     )
-    return Finding("inbox", "info", path, fact.line, fact.text, choices)
+    return Finding(
+        "inbox", "info", path, fact.line, fact.text, choices, evidence=(Evidence(path, fact),)
+    )

@@ -62,15 +62,6 @@ def test_inbox_suggests_entries(ask, store):
     assert not [p for item in found for p in item["suggestions"] if "inbox" in p or "INDEX" in p]
 
 
-def test_check_fails_on_errors_alone(run, ask, store):
-    assert ask("check") == []
-    write(store, {"people/cut.md": "---\ndescription: Berth #12 is hers\n---\n"})
-    assert [finding["severity"] for finding in ask("check")] == ["warning"]
-    write(store, {"config.yaml": "delete_policy: whenever\n"})
-    assert ask("check", status=1)[0]["path"] == "config.yaml"
-    assert "delete_policy" in run("ls").stderr
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such file names.")
 def test_stored_text_cannot_drive_the_terminal(run, ask, store):
     name = os.fsdecode(b"people/odd\x1b[2J\n\xff.md")

@@ -1,0 +1,68 @@
+"""What the agents did, as Findings: each change to keep, edit or revert."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from memtend.core.actions.entries import bring_back
+from memtend.core.draft import Draft
+from memtend.core.finding import Choice, Finding, leave
+from memtend.core.plan import Change, Plan
+from memtend.core.text.links import links_in
+from memtend.core.text.names import counted, name_key
+from memtend.core.view import View
+
+
+def change_findings(view: View, changes: Sequence[Change]) -> Iterator[Finding]:
+    keys = {name_key(change.path) for change in changes}
+    for change in changes:
+        lines = [line for line in change.diff(0) if line[0] != "@"]
+        if view.layout.holds(change.path) and not _goes_without_saying(view, change, lines, keys):
+            yield _finding(view, change, lines)
+
+
+def _goes_without_saying(view: View, change: Change, lines: list[str], keys: set[str]) -> bool:
+    """New inbox items have their own turn, and index rows follow the entries that changed."""
+    card = view.card(change.path)
+    if card and card.role == "inbox":
+        return all(line[0] == "+" for line in lines)
+    if not view.layout.is_index(change.path) or change.action != "edit" or len(keys) < 2:
+        return False
+    return all(
+        re.fullmatch(r"\W*(total\b.*)?", line[1:], re.IGNORECASE)
+        or any(
+            k.key in keys or k.key == "index"
+            for k in links_in(line[1:], 0, listing=True, table=True)
+        )
+        for line in lines
+    )
+
+
+def _finding(view: View, change: Change, lines: list[str]) -> Finding:
+    path, data = change.path, change.after if change.after is not None else change.before
+    title = view.layout.document(path, data or b"").title
+    added, removed = (sum(line[0] == sign for line in lines) for sign in "+-")
+    keep = leave("y", "let it go" if change.after is None else "keep")._replace(safe=not removed)
+    edit = Choice("e", "edit", lambda view, answer: Plan(""), "file")
+    revert = Choice("r", "revert", lambda view, answer: _reverted(view, change))
+    if change.after is None:
+        message, choices = f"Deleted: {title}", [keep, revert._replace(label="bring it back")]
+    elif change.before == change.after:  # Known by its date alone.
+        message, choices = f"Changed this week: {title}", [keep, edit]
+        change = change._replace(before=None)
+    elif change.before is None:
+        message, choices = f"Added: {title}", [keep, edit, revert._replace(label="remove it")]
+    else:
+        message = f"Changed: {title}, {counted(added, 'line')} in and {removed} out"
+        choices = [keep, edit, revert]
+    about = "\n".join(lines) or message
+    return Finding("changed", "info", path, None, message, tuple(choices), about, change=change)
+
+
+def _reverted(view: View, change: Change) -> Plan:
+    if change.after is None:
+        return bring_back(
+            view, change.path, change.inverse().onto(view.read(change.path)).after or b""
+        )
+    draft = Draft(view)
+    draft.write(change.path, change.inverse().onto(draft.read(change.path)).after)
+    return draft.plan(f"Revert {change.path}")

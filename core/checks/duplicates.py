@@ -1,0 +1,8 @@
+from collections.abc import Iterator
+
+from memtend.core.checks.desk import Desk
+from memtend.core.finding import Finding
+
+
+def duplicate_findings(desk: Desk) -> Iterator[Finding]:
+    yield from ()
