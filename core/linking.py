@@ -14,6 +14,9 @@ from memtend.core.view import View
 
 def target_for(view: View, source: str, kind: LinkKind, path: str, like: str = "") -> str:
     """How a link of this kind in `source` names `path`, in the manner of the target `like`."""
+    if kind == "wiki" and like.startswith("memory://"):
+        permalink = "".join(doc.field("permalink") for doc in view.documents([path]))
+        return f"memory://{permalink or without_suffix(path)}"
     if kind in ("wiki", "name"):
         name = path if is_markdown(like) else without_suffix(path)
         short = posixpath.basename(name)
@@ -45,6 +48,9 @@ def relinked(
         old = then.resolve(origin, link.kind, link.target)
         if old is None:
             new = _rebased(link, origin, doc.path, then)
+        elif _names_the_file(link, old) and stem(old) != stem(heirs.get(old, old)):
+            # We might still find it by a title or an alias, but its agent looks for the file.
+            new = target_for(now, doc.path, link.kind, heirs[old], link.target)
         elif now.resolve(doc.path, link.kind, link.target) == (wanted := heirs.get(old, old)) and (
             _is_relative(link, doc.path, now) or not _is_relative(link, origin, then)
         ):
@@ -77,7 +83,9 @@ def without_rows(doc: Document, gone: list[Link], others: list[Link]) -> Documen
         listed = block and (
             block.kind == "row" or (block.kind == "item" and block.start == link.row)
         )
-        if block and link.row not in shared and (listed or _is_alone(line, link)):
+        if link.kind == "name" and _is_in_sentence(line, link):
+            words.append((link.row, link.span, stem(link.target)))
+        elif block and link.row not in shared and (listed or _is_alone(line, link)):
             rows.append((block.start, block.end) if listed else (link.row, link.row + 1))
         elif listed and link.kind != "cell":
             cuts.append((link.row, _with_separator(line, link), ""))
@@ -86,10 +94,20 @@ def without_rows(doc: Document, gone: list[Link], others: list[Link]) -> Documen
     return remove(replace_spans(doc, [*cuts, *words]), rows)
 
 
+def _names_the_file(link: Link, path: str) -> bool:
+    return link.kind == "wiki" and stem(link.target) == stem(path)
+
+
 def _is_relative(link: Link, source: str, view: View) -> bool:
     """We also try a markdown link from the root, but other readers only from its own folder."""
     rooted = f"/{folder_of(source)}/{link.target}"
     return link.kind == "markdown" and view.resolve("", link.kind, rooted) is not None
+
+
+def _is_in_sentence(line: str, link: Link) -> bool:
+    """As in “Run `deploy` first”: the line says more than that the file exists."""
+    before, after = line[: link.span[0]], line[link.span[1] :]
+    return bool(re.search(r"[^\W\d] $", before) and re.match(r" (?!and `)\w|\.?$", after))
 
 
 def _is_alone(line: str, link: Link) -> bool:
