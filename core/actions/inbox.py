@@ -1,34 +1,41 @@
 """The inbox: capturing an item, and filing it later."""
 
+import re
+from contextlib import suppress
+
 from memtend.core.actions.entries import create
 from memtend.core.actions.facts import find_fact, matching, require_source, require_text, with_facts
 from memtend.core.draft import Draft
-from memtend.core.errors import Ambiguous, MemtendError, NotFound
+from memtend.core.errors import Ambiguous, Clash, MemtendError, NameTaken, NotFound
 from memtend.core.layouts.base import NewEntry
 from memtend.core.linking import relinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits
+from memtend.core.text.blocks import Block
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, reworded, standalone
-from memtend.core.text.facts import Fact
-from memtend.core.text.names import one_line, stem
+from memtend.core.text.facts import Fact, read_fact
+from memtend.core.text.names import fold, one_line, stem
 from memtend.core.view import View
 
 Item = tuple[str, Fact]
+_TITLE_LENGTH = 72
 
 
 def items(view: View) -> list[Item]:
     """Every inbox item with its file, oldest file first. What is nested belongs to its item."""
-    paths = sorted(card.path for card in view.cards.values() if card.role == "inbox")
-    return [(doc.path, fact) for doc in view.documents(paths) for fact in _items_of(doc)]
+    docs = view.documents(view.layout.inbox_files(view))
+    if view.layout.inbox_type:
+        return [(doc.path, _whole(doc)) for doc in docs]
+    return [(doc.path, fact) for doc in docs for fact in _items_of(doc)]
 
 
 def find_item(view: View, text: str, line: int | None = None) -> Item:
     found = [
         (path, fact)
         for path, fact in items(view)
-        if fact in matching(view.document(path), text) and line in (None, fact.line)
+        if _holds(view, (path, fact), text) and line in (None, fact.line)
     ]
     if len(found) > 1:
         listed = [f"{path}:{fact.line}: {one_line(fact.text)[:100]}" for path, fact in found]
@@ -41,10 +48,12 @@ def find_item(view: View, text: str, line: int | None = None) -> Item:
 
 
 def capture(view: View, text: str, *, source: str = "stated") -> Plan:
-    """Put a dated line in today's inbox file."""
+    """Put a dated line in today's inbox file, or make an entry of the inbox's type."""
     if not view.layout.settings(view).inbox_enabled:
         hint = "Add the fact to an entry, or make a new one."
         raise MemtendError("This store has no inbox: `inbox_enabled` is false.", hint)
+    if view.layout.inbox_type:
+        return _capture_entry(Draft(view), require_text(text), require_source(source))
     draft, path = Draft(view), view.layout.inbox_path(view)
     doc = view.layout.document(path, draft.read(path) or b"")
     line = fact_line(require_text(text), str(view.today), require_source(source))
@@ -71,10 +80,13 @@ def drop(view: View, item: Item) -> Plan:
 
 def reword(view: View, item: Item, text: str) -> Plan:
     draft = Draft(view)
-    doc = draft.document(item[0])
-    fact = find_fact(doc, item[1])
-    lines = reworded(doc, fact, require_text(text), fact.date, fact.source)
-    draft.put(doc.spliced(fact.block.start, fact.block.end, lines))
+    if view.layout.inbox_type:
+        draft.put(_retold(_unchanged(draft, item), one_line(require_text(text))))
+    else:
+        doc = draft.document(item[0])
+        fact = find_fact(doc, item[1])
+        lines = reworded(doc, fact, require_text(text), fact.date, fact.source)
+        draft.put(doc.spliced(fact.block.start, fact.block.end, lines))
     return draft.plan("Edit an inbox item")
 
 
@@ -89,8 +101,10 @@ def _items_of(doc: Document) -> list[Fact]:
 
 def _filed(draft: Draft, item: Item, home: str) -> Plan:
     path, card = item[0], draft.card(home)
-    if card and card.role in ("inbox", "pointer"):
+    if home == path or (card and card.role in ("inbox", "pointer")):
         raise MemtendError(f"{home} is not an entry that can hold the item.")
+    if draft.layout.inbox_type:
+        return _filed_whole(draft, item, home)
     doc = draft.document(path)
     fact = find_fact(doc, item[1])
     start, end = fact.block.start, edits.family_end(doc, fact.block)
@@ -119,6 +133,9 @@ def _filed(draft: Draft, item: Item, home: str) -> Plan:
 
 
 def _take_out(draft: Draft, item: Item) -> None:
+    if draft.layout.inbox_type:
+        draft.delete(_unchanged(draft, item).path)
+        return
     doc = draft.document(item[0])
     block = find_fact(doc, item[1]).block
     doc = edits.remove(doc, [(block.start, edits.family_end(doc, block))])
@@ -126,3 +143,76 @@ def _take_out(draft: Draft, item: Item) -> None:
         draft.put(doc)
     else:
         draft.delete(doc.path)
+
+
+def _holds(view: View, item: Item, text: str) -> bool:
+    doc = view.document(item[0])
+    found = matching(doc, text)
+    if not view.layout.inbox_type:
+        return item[1] in found
+    said = fold(f"{doc.title}\n{doc.field('description')}")
+    return bool(found) or fold(one_line(text)) in said
+
+
+# Where the layout has an `inbox_type`, an item is a whole entry.
+
+
+def _whole(doc: Document) -> Fact:
+    """The entry as one item: its title, or its description if the title is only the start of it."""
+    row = doc.front.keys["title"].start if "title" in doc.front.keys else 0
+    description = doc.field("description")
+    start = re.sub(r"^\(\d+\) |…$", "", doc.title)
+    text = description if description.startswith(start) else doc.title
+    fact = read_fact(doc.lines, Block("paragraph", row, row + 1, 0), "", False)
+    return fact._replace(text=text, date=first_date(doc.field("created")))
+
+
+def _unchanged(view: View, item: Item) -> Document:
+    doc = view.document(item[0])
+    if _whole(doc).text != item[1].text or doc.field("type") != view.layout.inbox_type:
+        raise Clash(f"Someone else has changed {doc.path}.", "Nothing was changed.")
+    return doc
+
+
+def _title(text: str) -> str:
+    return text if len(text) <= _TITLE_LENGTH else text[:_TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
+
+
+def _capture_entry(draft: Draft, text: str, source: str) -> Plan:
+    """Capturing never stops to ask for another name."""
+    text, source = one_line(text), "" if source == "stated" else source
+    entry = NewEntry(_title(text), "", draft.layout.inbox_type, text, source=source)
+    entry, tries = entry._replace(body=fact_line(text, None, None)), 0
+    while True:
+        with suppress(NameTaken):
+            create(draft, entry)
+            return draft.plan("Capture an item in the inbox")
+        tries += 1  # The number goes first, for a long file name is cut at its end.
+        entry = entry._replace(title=f"({tries + 1}) {_title(text)}")
+
+
+def _retold(doc: Document, text: str) -> Document:
+    old = _whole(doc).text
+    for fact in [fact for fact in doc.facts if fact.text == old][:1]:
+        lines = reworded(doc, fact, text, fact.date, fact.source)
+        doc = doc.spliced(fact.block.start, fact.block.end, lines)
+    if doc.field("description") != old:
+        return edits.set_title(doc, text)
+    return edits.set_title(edits.set_field(doc, "description", text), _title(text))
+
+
+def _filed_whole(draft: Draft, item: Item, home: str) -> Plan:
+    """All that the entry says goes to its home, and so do the links to it."""
+    doc, target = _unchanged(draft, item), draft.document(home)
+    moved = relinked(draft.layout.document(home, doc.data), doc.path, draft.before, draft, {})
+    titled = doc.heading and doc.heading.title == doc.title and doc.blocks[0].kind == "heading"
+    body = "\n".join(moved.lines[doc.blocks[0].end if titled else doc.front.end :]).strip("\n")
+    known = {fact.text for fact in (*doc.facts, *target.facts)}
+    said = dict.fromkeys(text for text in (item[1].text, doc.field("description")) if text)
+    if lines := [fact_line(text, None, None) for text in said if text not in known]:
+        target = with_facts(draft, target, lines)
+    draft.put(with_facts(draft, target, body.split("\n")) if body.strip() else target)
+    for source in draft.documents(set(draft.before.backlinks(doc.path)) - {home}):
+        draft.mend(relinked(source, source.path, draft.before, draft, {doc.path: home}))
+    draft.delete(doc.path)
+    return draft.plan(f"File an inbox item into {home}")

@@ -1,0 +1,133 @@
+"""The config file. A bad value is named in `problems`, and its default applies."""
+
+import json
+import os
+import posixpath
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from memtend.core.text.encoding import decode
+
+FILE = ".crux/crux-memories.json"
+TYPES = ["core", "redflag", "goal", "learning", "idea", "archived"]
+DEFAULTS: dict[str, Any] = {
+    "storage": {
+        "memoriesDir": "memories",
+        "agentMemoriesDir": "memories/agents",
+        "indexFile": ".crux/memory-index.yml",
+        "compressionSourceArchive": ".ai-ignored/memories/sources",
+    },
+    "sizeUnit": "lines",
+    "maxMemorySize": 1000,
+    "maxConsolidatedSize": 2000,
+    "typePriority": TYPES,
+    "typeTransitions": {
+        "idea": {"promoteAt": 5, "promoteTo": "learning"},
+        "learning": {"promoteAt": 15, "promoteTo": "core"},
+        "redflag": {"promoteAt": 10, "promoteTo": "core"},
+    },
+    "demoteAfterDaysUnreferenced": 90,
+    "archiveAfterDaysUnreferenced": 180,
+    "referenceTracking": {
+        "enabled": True,
+        "trackingDir": ".crux/reference-tracking",
+        "maxReferencesStored": 10,
+    },
+}
+_MISSING = object()
+
+
+class Config:
+    def __init__(self, root: Path, data: bytes | None) -> None:
+        self.problems: list[str] = []
+        self._root, whole = root, self._parsed(data)
+        self._given = whole.get("cruxMemories")
+        self.enabled = not whole or _flag(whole.get("flags"), "enableMemories")
+        self.memories = self._path("storage.memoriesDir")
+        self.agents = self._path("storage.agentMemoriesDir")
+        self.index = self._path("storage.indexFile")
+        self.originals = self._path("storage.compressionSourceArchive")
+        self.trackers = self._path("referenceTracking.trackingDir")
+        self.tracking = str(self._value("referenceTracking.enabled")).lower() != "false"
+        self.most_references = self._number("referenceTracking.maxReferencesStored")
+        self.unit = "bytes" if self._value("sizeUnit") == "bytes" else "lines"
+        self.most = self._number("maxMemorySize")
+        self.most_consolidated = self._number("maxConsolidatedSize")
+        self.types = self._types()
+
+    def promotion(self, kind: str) -> tuple[str, int] | None:
+        """The type above this one, and the strength that earns it."""
+        to, at = (self._value(f"typeTransitions.{kind}.promote{key}") for key in ("To", "At"))
+        return (to, at if isinstance(at, int) else 0) if to in self.types else None
+
+    def rank(self, kind: str) -> int:
+        return self.types.index(kind) if kind in self.types else len(self.types)
+
+    def _parsed(self, data: bytes | None) -> dict[str, Any]:
+        try:
+            whole = {} if data is None else json.loads(decode(data))
+        except (ValueError, RecursionError):
+            whole = None
+        if isinstance(whole, dict):
+            return whole
+        self.problems.append("It is not a JSON object, so the defaults apply.")
+        return {}
+
+    def _value(self, key: str) -> Any:
+        value = _at(self._given, key)
+        return _at(DEFAULTS, key) if value is _MISSING else value
+
+    def _default(self, key: str, wanted: str) -> Any:
+        self.problems.append(f"`{key}` must be {wanted}. Using {_at(DEFAULTS, key)}.")
+        return _at(DEFAULTS, key)
+
+    def _number(self, key: str) -> int:
+        text = str(self._value(key))
+        good = re.fullmatch(r"[1-9][0-9]{0,8}", text)
+        return int(text if good else self._default(key, "a number above 0"))
+
+    def _path(self, key: str) -> str:
+        value = self._value(key)
+        if isinstance(value, str) and is_inside(self._root, path := posixpath.normpath(value)):
+            return path
+        return str(self._default(key, "a path inside the project"))
+
+    def _types(self) -> list[str]:
+        types = self._value("typePriority")
+        names = types if isinstance(types, list) else []
+        if names and all(isinstance(n, str) and re.fullmatch(r"[\w-]+", n) for n in names):
+            return list(dict.fromkeys([*names, "archived"]))
+        return list(self._default("typePriority", "a list of types"))
+
+
+@lru_cache(maxsize=8)
+def read_config(root: Path, data: bytes | None) -> Config:
+    return Config(root, data)
+
+
+def is_inside(root: Path, path: str) -> bool:
+    """Whether this is a part of the project: not the whole of it, and no link out of it."""
+    if not path.isprintable() or posixpath.isabs(path) or {"..", ".git"} & set(path.split("/")):
+        return False
+    return Path(os.path.realpath(root)) in Path(os.path.realpath(root / path)).parents
+
+
+def starter() -> str:
+    whole = {"flags": [{"enableMemories": "true"}], "cruxMemories": DEFAULTS}
+    return json.dumps(whole, indent=2) + "\n"
+
+
+def _at(value: Any, key: str) -> Any:
+    for name in key.split("."):
+        if not isinstance(value, dict):
+            return _MISSING
+        value = value.get(name, _MISSING)
+    return value
+
+
+def _flag(flags: Any, name: str) -> bool:
+    """Real files have a list of one-key objects, and the format's documents a map."""
+    maps = flags if isinstance(flags, list) else [flags]
+    return any(str(_at(one, name)).lower() == "true" for one in maps)

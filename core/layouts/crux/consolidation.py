@@ -1,0 +1,109 @@
+"""A merge makes a new, consolidated memory: in volumes, if it is too large for one file."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+
+from memtend.core.draft import Draft
+from memtend.core.layouts.crux import Crux, schema
+from memtend.core.linking import relinked
+from memtend.core.text.dates import first_date
+from memtend.core.text.document import Document
+from memtend.core.text.frontmatter import as_list
+from memtend.core.text.names import folder_of, stem
+from memtend.core.text.yaml_edit import Bare
+
+
+def consolidate(crux: Crux, draft: Draft, kept: str) -> str:
+    """Settle the fields of the memory that others were merged into, and return its new path."""
+    gone = [path for path, heir in draft.merged.items() if heir == kept and crux.is_memory(path)]
+    parts, config = list(draft.before.documents([kept, *gone])), crux.config(draft)
+    own = [part.field("id") or schema.hashed(part.title)[:7] for part in parts]
+    earlier = [one for part in parts for one in as_list(part.value("consolidated_from"))]
+    ids, doc = list(dict.fromkeys([*earlier, *own])), draft.document(kept)
+    kind = crux.require_type(draft, min((p.field("type") for p in parts), key=config.rank))
+    days = [day for part in parts if (day := first_date(part.field("created")))]
+    fields = {
+        "id": schema.fresh_id(draft, doc.title, ids),
+        "type": kind,
+        "strength": sum(map(schema.strength, parts)),
+        "created": Bare(min(days, default=draft.today)),
+        "modified": Bare(draft.today),
+        "consolidated_from": ids,
+    }
+    doc = schema.with_fields(doc, fields)
+    path = crux.path_as(kept, kind)
+    draft.put(doc)
+    if len(_volumes(crux, draft, doc)) > 1 and not doc.field("consolidation_part"):
+        part, path = _next_volume(crux, draft, path, stem(path))
+        volume = {"consolidation_topic": stem(kept), "consolidation_part": part}
+        draft.put(schema.with_fields(doc, volume))
+    _settle_at(crux, draft, kept, path)
+    return path
+
+
+def split(crux: Crux, draft: Draft, path: str) -> None:
+    """Move what does not fit to further volumes. The first keeps the links and the strength."""
+    doc = draft.document(path)
+    (_, end), *others = _volumes(crux, draft, doc)
+    draft.put(doc.spliced(end, len(doc.lines), []))
+    topic = doc.field("consolidation_topic") or stem(path)
+    for start, end in others:
+        part, new = _next_volume(crux, draft, path, topic)
+        title = re.sub(r" \(part \d+\)$", "", doc.title) + f" (part {part})"
+        fields = {"id": schema.fresh_id(draft, title), "title": title, "strength": 1}
+        volume = doc.spliced(doc.front.end, len(doc.lines), ["", *doc.lines[start:end]])
+        volume = schema.with_fields(volume, {**fields, "aliases": None, "consolidation_part": part})
+        draft.put(crux.document(new, volume.data))
+
+
+def _settle_at(crux: Crux, draft: Draft, kept: str, path: str) -> None:
+    if path in draft.merged:  # The namesake that it absorbed was here, so no file can move here.
+        doc = crux.document(path, draft.document(kept).data)
+        draft.put(relinked(doc, kept, draft.before, draft, {}))
+        draft.delete(kept)
+        del draft.merged[path]
+        draft.merged[kept] = path
+    elif path != kept:
+        draft.move(kept, path)
+    draft.merged.update({old: path for old, heir in draft.merged.items() if heir == kept})
+
+
+def _next_volume(crux: Crux, draft: Draft, path: str, topic: str) -> tuple[int, str]:
+    topic = re.sub(r"[^\w-]+", "-", topic)
+    part = next(n for n in count(1) if not schema.with_slug(draft, f"{topic}-pt{n}"))
+    suffix = path[path.rindex(".memory.") :]
+    return part, f"{folder_of(path)}/{topic}-pt{part}{suffix}"
+
+
+def _volumes(crux: Crux, draft: Draft, doc: Document) -> list[tuple[int, int]]:
+    """The rows of each volume's body."""
+    config, newline = crux.config(draft), 2 if b"\r\n" in doc.data else 1
+    in_bytes = config.unit == "bytes"
+    sizes = [len(x.encode(errors="replace")) + newline if in_bytes else 1 for x in doc.lines]
+    start = end = doc.front.end
+    if sum(sizes) <= config.most_consolidated:
+        return [(start, len(sizes))]
+    # What a volume adds to the frontmatter: its topic, its number and a longer title.
+    added = 80 + len(stem(doc.path).encode(errors="replace")) if in_bytes else 3
+    room, spans = config.most_consolidated - sum(sizes[:start]) - added, []
+    for first, last in _pieces(doc):
+        if end > start and sum(sizes[start:last]) > room > 0:
+            spans.append((start, end))
+            start = first
+        end = last
+    return [*spans, (start, len(sizes))]
+
+
+def _pieces(doc: Document) -> Iterator[tuple[int, int]]:
+    """What stays together: a heading with what follows it, a table, a block. Long prose parts."""
+    start = None
+    for block, following in zip(doc.blocks, [*doc.blocks[1:], None], strict=False):
+        start = block.start if start is None else start
+        if following and (block.kind == "heading" or following.kind == "row"):
+            continue
+        long = block.kind == "paragraph" and block.end - block.start > 20
+        for end in range(block.start + 1, block.end + 1) if long else (block.end,):
+            yield start, end
+            start = end
+        start = None

@@ -1,0 +1,132 @@
+"""Reference trackers: a YAML file for each slug, which follows its memory."""
+
+import posixpath
+from collections.abc import Mapping
+from typing import Any
+
+from memtend.core.draft import Draft
+from memtend.core.layouts.crux import Crux, schema
+from memtend.core.text.dates import first_date
+from memtend.core.text.document import Document
+from memtend.core.text.frontmatter import as_text, keys_in, load
+from memtend.core.text.names import one_line, stem
+from memtend.core.text.yaml_edit import Bare, render, set_key
+from memtend.core.view import View
+
+_SUFFIX = ".refs.yml"
+_RECENT = "recent_references"
+
+
+def path_of(crux: Crux, slug: str) -> str:
+    return f"{crux.places.trackers}/{slug}{_SUFFIX}"
+
+
+def slug_of(path: str) -> str:
+    return posixpath.basename(path).removesuffix(_SUFFIX) if path.endswith(_SUFFIX) else ""
+
+
+def read(crux: Crux, view: View, slug: str) -> Document | None:
+    return next(view.documents([path_of(crux, slug)]), None)
+
+
+def values(tracker: Document | None) -> dict[str, Any]:
+    """Empty if there is no tracker, or it is not valid: such a one is never rewritten."""
+    found = load(tracker.text) if tracker else None
+    return found if isinstance(found, dict) else {}
+
+
+def owners(crux: Crux, view: View, slug: str) -> list[str]:
+    return [path for path in schema.with_slug(view, slug) if crux.is_memory(path)]
+
+
+def follow(crux: Crux, draft: Draft, old: str, new: str | None) -> None:
+    """The memory at `old` is now at `new`, or is gone. A tracker that another shares stays."""
+    tracker = read(crux, draft, stem(old))
+    if not tracker or owners(crux, draft, stem(old)):
+        return
+    if new and not draft.exists(path_of(crux, stem(new))):
+        draft.move(tracker.path, path_of(crux, stem(new)), upkeep=True)
+        return
+    if new and (heir := read(crux, draft, stem(new))) and values(heir):
+        draft.mend(_pooled(crux, draft, heir, values(tracker)))
+    draft.delete(tracker.path, upkeep=True)
+
+
+def match(crux: Crux, draft: Draft, doc: Document, *, start: bool = False) -> None:
+    """Make the tracker agree with its memory. With `start`, make one if there is none."""
+    slug = stem(doc.path)
+    if start and crux.config(draft).tracking and not draft.exists(path_of(crux, slug)):
+        draft.mend(_unused(crux, draft, doc))
+    if (tracker := read(crux, draft, slug)) and values(tracker):
+        shared = len(owners(crux, draft, slug)) > 1
+        own = {} if shared else {"strength": Bare(schema.strength(doc))}
+        draft.mend(_with(tracker, {"slug": slug, **own}))
+
+
+def refer(crux: Crux, draft: Draft, doc: Document, reason: str) -> None:
+    """Count one reference, made today."""
+    match(crux, draft, doc, start=True)
+    tracker, today = read(crux, draft, stem(doc.path)), str(draft.today)
+    if tracker and values(tracker) and crux.config(draft).tracking:
+        use = {"conversation_id": "memtend", "count": "1", "last": today}
+        use |= {"context": one_line(reason)} if reason.strip() else {}
+        more = {"references": "1", "last_referenced": today, _RECENT: [use]}
+        draft.mend(_pooled(crux, draft, tracker, more))
+
+
+def _unused(crux: Crux, view: View, doc: Document) -> Document:
+    """Idle days count from `created` until a memory is first used, and so they still do."""
+    since = first_date(doc.field("created")) or view.today
+    lines = [
+        "# How often this memory is used.",
+        *render("slug", stem(doc.path)),
+        "references: 0",
+        f"last_referenced: {since}",
+        f"strength: {schema.strength(doc)}",
+        f"{_RECENT}: []",
+    ]
+    return crux.document(path_of(crux, stem(doc.path)), b"").spliced(0, 0, lines)
+
+
+def _with(tracker: Document, new: Mapping[str, Any]) -> Document:
+    have = values(tracker)
+    for name, value in new.items():
+        if value and have.get(name) != value:
+            lines = tracker.lines
+            tracker = tracker.edited([set_key(lines, 0, len(lines), [name], value)])
+    return tracker
+
+
+def _pooled(crux: Crux, view: View, tracker: Document, other: dict[str, Any]) -> Document:
+    both = (values(tracker), other)
+    total = sum(schema.number(one.get("references")) for one in both)
+    last = max(first_date(as_text(one.get("last_referenced"))) or "" for one in both)
+    tracker = _with(tracker, {"references": Bare(total), "last_referenced": Bare(last)})
+    uses = _recent(both)[: crux.config(view).most_references]
+    if not uses or uses == both[0].get(_RECENT):
+        return tracker
+    lines = [f"{_RECENT}:"]
+    for use in uses:
+        for at, (name, text) in enumerate(use.items()):
+            bare = text in (str(schema.number(text)), first_date(text))
+            value = Bare(text) if bare and name in ("count", "last") else text
+            lines.append(("    " if at else "  - ") + schema.line(name, value))
+    end = len(tracker.lines)
+    spans = (key[1:3] for key in keys_in(tracker.lines, 0, end) if key.name == _RECENT)
+    return tracker.spliced(*next(spans, (end, end)), lines)
+
+
+def _recent(trackers: tuple[dict[str, Any], ...]) -> list[dict[str, str]]:
+    """One use for each spec or conversation, the most frequent first."""
+    uses: dict[str, dict[str, str]] = {}
+    for listed in (one.get(_RECENT) for one in trackers):
+        for given in listed if isinstance(listed, list) else ():
+            if isinstance(given, dict):
+                use = {name: as_text(value) for name, value in given.items()}
+                where = str([p for p in use.items() if p[0] not in ("count", "last", "context")])
+                if known := uses.get(where):
+                    times = sum(schema.number(one.get("count")) for one in (known, use))
+                    last = max(one.get("last", "") for one in (known, use))
+                    use = known | use | {"count": str(times), "last": last}
+                uses[where] = use
+    return sorted(uses.values(), key=lambda use: -schema.number(use.get("count")))
