@@ -22,7 +22,7 @@ from memtend.core.actions import merge as merging
 @click.option("--type", default="", help="Its type, such as person or project.")
 @click.option("--description", default="", help="One line on what it holds.")
 @click.option("--tag", "tags", multiple=True, help="A tag or keyword. May be repeated.")
-@click.option("--source", default="", help="How its first fact came to be known.")
+@click.option("--source", default="", help="How it came to be known. In CRUX, any slug.")
 @click.option("--agent", default="", metavar="ID", help="Whose it is, where the layout says so.")
 @click.option("--body", default="", help="Its first fact, or its text.")
 @qualifier_option
