@@ -22,6 +22,7 @@ from memtend.core.view import View
 if TYPE_CHECKING:
     from memtend.core.search.hits import Hit
     from memtend.core.search.index import Index
+    from memtend.core.storage.past import Past
 
 Clock = Callable[[], datetime]
 
@@ -174,6 +175,13 @@ class Broker:
         return self._journal.changes(operation)
 
     @cached_property
+    def past(self) -> "Past":
+        """Snapshots, what others have changed, and what the review remembers."""
+        from memtend.core.storage.past import Past
+
+        return Past(self._journal, self._catalog, self._clock, self._settle)
+
+    @cached_property
     def _index(self) -> "Index":
         from memtend.core.search.index import Index
 
@@ -193,6 +201,7 @@ class Broker:
 
     def _scrub_caches(self) -> None:
         self.refresh()
+        self.past.forget_files_that_have_gone()
         self._catalog.scrub()
         self._index.scrub()
         # Caches made for another layout, or by another version, cannot be read, and go whole.

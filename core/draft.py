@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.finding import Answer, Choice
@@ -39,6 +40,14 @@ class Draft(View):
 
     def write(self, path: str, data: bytes | None, *, upkeep: bool = False) -> None:
         require_inside(self.root, path)
+        self._write(path, data, upkeep)
+
+    def write_outside(self, file: Path, data: bytes | None) -> None:
+        """Write beyond the store's root, on purpose. The preview names the file."""
+        self.warnings.append(f"{file} is outside the store.")
+        self._write(str(file.absolute()), data, False)
+
+    def _write(self, path: str, data: bytes | None, upkeep: bool) -> None:
         if path not in self._originals:
             self._originals[path] = self.before.read_whole(path)
             self._seen.setdefault(path, self._originals[path])
@@ -69,7 +78,7 @@ class Draft(View):
         for change in plan.changes:
             if change.source:
                 self.move(change.source, change.path, upkeep=change.upkeep)
-            self.write(change.path, change.after, upkeep=change.upkeep)
+            self._write(change.path, change.after, change.upkeep)
         self.warnings += plan.warnings
 
     def changes(self) -> list[Change]:

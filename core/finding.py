@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from memtend.core.plan import Plan
+from memtend.core.plan import Change, Plan
 from memtend.core.text.card import digest
+from memtend.core.text.facts import Fact
 
 if TYPE_CHECKING:
     from memtend.core.view import View
@@ -21,15 +22,32 @@ class Answer(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """`act` runs only when the choice is taken, on the store as it is then."""
+    """`act` runs on demand, on the store as it is then. A Plan with no changes leaves things be.
+
+    The review has the keys n, z, N, u, A, v and q, and those that move.
+    """
 
     key: str
     label: str
     act: Callable[["View", Answer], Plan]
-    asks: Literal["", "entry", "new entry", "text"] = ""
+    asks: Literal["", "entry", "new entry", "text", "file", "consent"] = ""
     initial: str = ""  # The text to start from, or what to rank the entries by.
     safe: bool = False  # It loses nothing and needs no judgement, so it may be taken in bulk.
     settles: bool = True  # False if the finding stays open afterwards, as after an edit.
+    why: str = ""
+
+
+def leave(key: str, label: str) -> Choice:
+    """The choice that changes nothing. Whoever takes it is not asked again."""
+    return Choice(key, label, lambda view, answer: Plan(label.capitalize()))
+
+
+class Evidence(NamedTuple):
+    """An entry, or one fact of it. Once it has gone, its finding is moot."""
+
+    path: str
+    fact: Fact | None = None
+    note: str = ""
 
 
 class Finding(NamedTuple):
@@ -38,11 +56,18 @@ class Finding(NamedTuple):
     path: str
     line: int | None
     message: str
-    choices: tuple[Choice, ...] = ()  # The first is the suggestion.
+    choices: tuple[Choice, ...] = ()
     about: str = ""  # What tells it from others of its rule in its file. By default, the message.
+    evidence: tuple[Evidence, ...] = ()  # Two are shown side by side.
+    change: Change | None = None  # Shown as a diff.
+    suggests: bool = True  # The first choice is the suggestion. If not, this is an alert.
 
     @property
     def key(self) -> str:
-        """Opaque, and the same after lines have moved."""
-        parts = "\0".join((self.rule, self.path, self.about or self.message))
-        return digest(parts.encode(errors="replace"))
+        """Opaque, and the same after lines have moved. It starts with its file's key."""
+        what = f"{self.rule}\0{self.about or self.message}"
+        return f"{file_key(self.path)}-{digest(what.encode(errors='replace'))[:16]}"
+
+
+def file_key(path: str) -> str:
+    return digest(path.encode(errors="replace"))[:16]

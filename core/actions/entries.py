@@ -191,3 +191,10 @@ def _clean(path: str) -> str:
     if is_hidden(path) or is_hidden(f"{path}/"):
         raise MemtendError(f"{path} would be hidden from the store.", "Choose another name.")
     return "" if path == "." else path
+
+
+def bring_back(view: View, path: str, data: bytes) -> Plan:
+    """Put back an old version of a file, with its index row."""
+    draft = Draft(view)
+    draft.write(path, data)
+    return draft.plan(f"Bring back {path}")

@@ -1,8 +1,9 @@
 """The Layout: one agent's conventions. This base is `plain`, for any folder of markdown."""
 
+import os
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -67,7 +68,11 @@ class Layout:
     # Reading
 
     def holds(self, path: str) -> bool:
-        return is_markdown(path) and any(path == p or is_within(path, p) for p in self.scope)
+        return (
+            is_markdown(path)
+            and not os.path.isabs(path)
+            and any(path == p or is_within(path, p) for p in self.scope)
+        )
 
     def is_index(self, path: str) -> bool:
         return posixpath.basename(path) in self.index_names
@@ -118,6 +123,14 @@ class Layout:
 
     def findings(self, view: View) -> Iterable[Finding]:
         """What breaks this layout's own rules. Budgets, links and the like are checked for all."""
+        return ()
+
+    def lifecycle(self, view: View, uses: Mapping[str, Sequence[str]]) -> Iterable[Finding]:
+        """What is due to be archived, promoted or demoted. `uses` has the days of opening."""
+        return ()
+
+    def growth(self, view: View) -> Iterable[Finding]:
+        """What has outgrown its place, with ways to split it."""
         return ()
 
     # Where things go

@@ -9,7 +9,9 @@ _NO_HARD_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS, errno.EMLINK, errno.
 _BINARY = getattr(os, "O_BINARY", 0)
 
 
-def write(path: Path, data: bytes, mode: int | None = None, like: Path | None = None) -> None:
+def write(
+    path: Path, data: bytes, mode: int | None = None, like: Path | None = None, sync: bool = True
+) -> None:
     """Make a file and sync it. It takes the owner of the file `like`, where that is allowed."""
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
     with open(os.open(path, flags, 0o666 if mode is None else 0o600), "wb") as file:
@@ -22,7 +24,8 @@ def write(path: Path, data: bytes, mode: int | None = None, like: Path | None = 
         if mode is not None:
             with contextlib.suppress(PermissionError):  # FAT and some mounts have no modes.
                 os.chmod(path, mode)
-        os.fsync(file.fileno())
+        if sync:
+            os.fsync(file.fileno())
 
 
 def append(path: Path, data: bytes) -> None:

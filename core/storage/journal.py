@@ -2,6 +2,7 @@
 
     journal/00000007.json   a finished operation
     journal/pending.json    the one being applied; renaming it to its number finishes it
+    snapshots/00000002.json the blob that each file had at some moment
     blobs/<digest>          file contents
 
 Names say nothing of what a file holds, so a purge only ever has to rewrite or remove files.
@@ -16,6 +17,7 @@ from typing import Any, NamedTuple
 from memtend.core.errors import MemtendError, cause
 from memtend.core.plan import Change, Kind, action_of
 from memtend.core.storage import disk
+from memtend.core.storage.snapshots import Snapshots
 from memtend.core.text.card import digest
 
 VERSION = 1
@@ -66,6 +68,7 @@ class Journal:
     def __init__(self, state: Path, root: Path) -> None:
         self.state, self.root = state, root
         self.blobs = state / "blobs"
+        self.snapshots = Snapshots(self)
         self._folder = state / "journal"
         self._pending = self._folder / "pending.json"
         self._temp = state / "writing.tmp"  # One name, so that an open finds it at a glance.
@@ -111,13 +114,14 @@ class Journal:
 
     def changes(self, operation: Operation) -> tuple[Change, ...]:
         return tuple(
-            Change(record.path, self._blob(record.before), self._blob(record.after), *record[3:])
+            Change(record.path, self.blob(record.before), self.blob(record.after), *record[3:])
             for record in operation.changes
         )
 
     def record(self, change: Change) -> Record:
         """Store a change's bytes."""
-        return Record(change.path, self._keep(change.before), self._keep(change.after), *change[3:])
+        before, after = (None if data is None else self.keep(data) for data in change[1:3])
+        return Record(change.path, before, after, *change[3:])
 
     def begin(self, operation: Operation) -> None:
         self.save(self._pending, json.dumps(operation.to_json()).encode())
@@ -153,9 +157,10 @@ class Journal:
         disk.remove(self._file(id))
 
     def collect_garbage(self) -> None:
-        """Remove the blobs that no operation needs."""
+        """Remove the blobs that no operation or snapshot needs."""
         records = [change for operation in self.operations() for change in operation.changes]
         needed = {blob for change in records for blob in (change.before, change.after)}
+        needed.update(*(snapshot.files.values() for snapshot in self.snapshots.all()))
         for file in [*self.blobs.glob("*"), *self.state.glob("*.tmp")]:
             if file.name not in needed:
                 disk.remove(file)
@@ -163,15 +168,15 @@ class Journal:
     def _file(self, id: int) -> Path:
         return self._folder / f"{id:08}.json"
 
-    def _keep(self, data: bytes | None) -> str | None:
-        if data is None:
-            return None
+    def keep(self, data: bytes, *, sync: bool = True) -> str:
         file = self.blobs / digest(data)
-        if not file.exists() or file.read_bytes() != data:
+        if not sync and not file.exists() and self.blobs.is_dir():
+            disk.write(file, data, 0o600, sync=False)
+        elif not file.exists() or file.read_bytes() != data:
             self.save(file, data)
         return file.name
 
-    def _blob(self, name: str | None) -> bytes | None:
+    def blob(self, name: str | None) -> bytes | None:
         if name is None:
             return None
         file = self.blobs / name

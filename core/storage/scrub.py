@@ -1,4 +1,4 @@
-"""Erasing a purged subject from the journal.
+"""Erasing a purged subject from the journal and the snapshots.
 
 The work is decided before the store changes and saved as a list that names no subject. It only
 goes forward, and the list is deleted last, so a scrub that is cut short finishes at the next open.
@@ -6,13 +6,14 @@ goes forward, and the list is deleted last, so a scrub that is cut short finishe
 
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Change, Eraser
-from memtend.core.storage import disk
+from memtend.core.storage import disk, folder
 from memtend.core.storage.journal import VERSION, Journal, Operation
+from memtend.core.storage.snapshots import Snapshot
 from memtend.core.text.encoding import decode, split_lines
 
 
@@ -23,7 +24,10 @@ def prepare(journal: Journal, purge: Operation, eraser: Eraser) -> None:
             history[operation.id] = operation, journal.changes(operation)
         except MemtendError:
             continue  # What cannot be read cannot be shown clean, so it goes.
-    eraser.learn([change for _, changes in reversed(history.values()) for change in changes])
+    snapshots = journal.snapshots.all()
+    versions = _old_versions(journal, snapshots, purge)
+    journalled = [change for _, changes in reversed(history.values()) for change in changes]
+    eraser.learn([*journalled, *(Change(p, None, data) for (p, _), data in versions.items())])
     kept: dict[int, Operation] = {}
     for operation, changes in history.values():
         clean = [change for old in changes if (change := _cleaned(old, eraser))]
@@ -41,6 +45,9 @@ def prepare(journal: Journal, purge: Operation, eraser: Eraser) -> None:
         "purge": purge.id,
         "drop": [id for id in journal.ids() if id not in kept],
         "rewrite": [operation.to_json() for operation in rewritten],
+        "snapshots": [
+            one.to_json() for one in _clean_snapshots(journal, snapshots, versions, eraser)
+        ],
     }
     journal.save(_work_list(journal), json.dumps(work).encode())
 
@@ -54,12 +61,18 @@ def finish(journal: Journal, scrub_caches: Callable[[], None]) -> None:
     try:
         work = json.loads(_work_list(journal).read_bytes())
     except ValueError:  # Nothing says what is clean any more, so no record may stay.
-        work = {"purge": None, "drop": journal.ids(), "rewrite": []}
+        work = {"purge": None, "drop": journal.ids(), "rewrite": [], "snapshots": []}
     if work["purge"] in (None, *journal.ids()):
         for id in work["drop"]:
             journal.drop(id)
         for fields in work["rewrite"]:
             journal.rewrite(Operation.from_json(fields))
+        clean = {fields["id"]: fields for fields in work["snapshots"]}
+        for id in journal.snapshots.ids():
+            if id in clean and clean[id].pop("version"):
+                journal.snapshots.put(Snapshot(**clean[id]))
+            else:
+                journal.snapshots.drop(id)
         scrub_caches()
     journal.collect_garbage()
     disk.remove(_work_list(journal))
@@ -67,6 +80,37 @@ def finish(journal: Journal, scrub_caches: Callable[[], None]) -> None:
 
 def _work_list(journal: Journal) -> Path:
     return journal.state / "scrub.json"
+
+
+def _old_versions(
+    journal: Journal, snapshots: list[Snapshot], purge: Operation
+) -> dict[tuple[str, str], bytes | None]:
+    """The bytes of each (path, blob) that will not be on disk. None if they cannot be read."""
+    going = {path for change in purge.changes for path in (change.path, change.source)}
+    versions: dict[tuple[str, str], bytes | None] = {}
+    for path, blob in {pair for snapshot in snapshots for pair in snapshot.files.items()}:
+        try:
+            data = journal.blob(blob)
+            if path in going or data != folder.read(journal.root, path):
+                versions[path, blob] = data
+        except MemtendError:
+            versions[path, blob] = None
+    return versions
+
+
+def _clean_snapshots(
+    journal: Journal,
+    snapshots: list[Snapshot],
+    versions: dict[tuple[str, str], bytes | None],
+    eraser: Eraser,
+) -> Iterator[Snapshot]:
+    blobs: dict[tuple[str, str], str | None] = {}
+    for (path, blob), data in versions.items():
+        clean = None if data is None or eraser.names(path) else eraser.erase(path, data)
+        blobs[path, blob] = None if clean is None else journal.keep(clean)
+    for snapshot in snapshots:
+        files = {path: blobs.get((path, blob), blob) for path, blob in snapshot.files.items()}
+        yield snapshot._replace(files={path: blob for path, blob in files.items() if blob})
 
 
 def _cleaned(change: Change, eraser: Eraser) -> Change | None:

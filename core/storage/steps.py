@@ -36,7 +36,8 @@ def checked(root: Path, change: Change) -> Change:
     """The change as it applies to the files now, or a refusal with the cause."""
     name = change.source or change.path
     for path in {name, change.path}:
-        folder.require_inside(root, path)
+        if not os.path.isabs(path):  # Only `Draft.write_outside` makes such a change.
+            folder.require_inside(root, path)
     if change.source and os.path.lexists(root / change.path):
         raise Clash(f"{change.path} already exists.", "Nothing was changed.")
     change = change.onto(folder.read(root, name, None))

@@ -1,0 +1,154 @@
+"""A review: a queue of Findings by kind, and what a person has decided about them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import timedelta
+from itertools import islice
+from typing import NamedTuple
+
+from memtend.core.broker import Broker
+from memtend.core.checks.changes import change_findings
+from memtend.core.checks.conflicts import conflict_findings
+from memtend.core.checks.desk import Desk
+from memtend.core.checks.duplicates import duplicate_findings
+from memtend.core.checks.growth import growth_findings
+from memtend.core.checks.health import health_findings
+from memtend.core.checks.inbox import inbox_findings
+from memtend.core.checks.lifecycle import lifecycle_findings
+from memtend.core.checks.stale import stale_findings
+from memtend.core.finding import Finding
+from memtend.core.storage.agenda import NEVER, Agenda
+from memtend.core.view import View
+
+SNOOZE_DAYS = 30
+
+
+class Kind(NamedTuple):
+    title: str
+    find: Callable[[Broker, Desk], Iterable[Finding]]
+    most: int | None = None  # In one review. The rest wait for the next.
+    monthly: bool = False
+
+
+def desk_of(broker: Broker) -> Desk:
+    return Desk(
+        broker.view,
+        lambda query, limit: broker.search(query, limit, refresh=False, wait=False),
+        broker.past.uses(),
+        broker.past.agenda.ended,
+        broker.home.user,
+    )
+
+
+def _changes(broker: Broker, desk: Desk) -> Iterator[Finding]:
+    changes = broker.past.changes()
+    yield from change_findings(desk.view, changes)
+    if not desk.last_review:
+        known = {change.path for change in changes}
+        yield from change_findings(
+            desk.view, [c for c in broker.past.last_week() if c.path not in known]
+        )
+
+
+def _ailments(broker: Broker, desk: Desk) -> Iterator[Finding]:
+    return (finding for finding in health_findings(desk.view) if finding.severity != "info")
+
+
+INBOX = Kind("Inbox", lambda _, desk: inbox_findings(desk))
+HEALTH = Kind("Health", lambda _, desk: health_findings(desk.view))
+WEEKLY = (
+    Kind("What the agents did", _changes),
+    INBOX,
+    Kind("Conflicts", lambda _, desk: conflict_findings(desk), 20),
+    Kind("Duplicates", lambda _, desk: duplicate_findings(desk), 20),
+    Kind("Stale facts", lambda _, desk: stale_findings(desk), 7, monthly=True),
+    Kind("Lifecycle", lambda _, desk: lifecycle_findings(desk), 10),
+    Kind("Growth", lambda _, desk: growth_findings(desk), 5, monthly=True),
+    Kind("Health", _ailments),
+)
+
+
+class Item(NamedTuple):
+    kind: Kind
+    finding: Finding
+
+
+class Review:
+    """Only the weekly review remembers its progress, and heeds what was snoozed or muted."""
+
+    def __init__(self, broker: Broker, kinds: Sequence[Kind] = WEEKLY) -> None:
+        self._broker, self._kinds, self.weekly = broker, kinds, kinds is WEEKLY
+        self._agenda = broker.past.agenda if self.weekly else Agenda()
+        self._today = broker.view.today
+        self.skipped = set(self._agenda.skipped)
+        self.settled = Counter(self._agenda.settled)
+
+    def items(self, only: Kind | None = None) -> Iterator[Item]:
+        """Kind by kind, each as soon as it is found."""
+        desk, agenda = desk_of(self._broker), self._agenda
+        for kind in [only] if only else self._kinds:
+            if not kind.monthly or agenda.is_monthly(self._today):
+                found = kind.find(self._broker, desk)
+                wanted = (one for one in found if not agenda.is_muted(one.key, self._today))
+                most = kind.most and max(kind.most - self.settled[kind.title], 0)
+                yield from (Item(kind, finding) for finding in islice(wanted, most))
+
+    def skip(self, item: Item) -> None:
+        self.skipped.add(item.finding.key)
+        self._save()
+
+    def settle(self, item: Item, *, mute: bool = False, snooze: bool = False) -> None:
+        self.settled[item.kind.title] += 1
+        self.skipped.discard(item.finding.key)
+        until = NEVER if mute else str(self._today + timedelta(SNOOZE_DAYS)) if snooze else ""
+        self._save({item.finding.key: until} if until else {})
+
+    def reopen(self, item: Item) -> None:
+        if item.finding.key in self.skipped:
+            self.skipped.discard(item.finding.key)
+        else:
+            self.settled[item.kind.title] -= 1
+        self._save({item.finding.key: ""})
+
+    def end(self) -> None:
+        """What was seen becomes the baseline. Changes that were not decided stay news."""
+        if not self.weekly:
+            return
+        broker, today = self._broker, str(self._today)
+        broker.refresh()
+        news = list(change_findings(broker.view, broker.past.changes()))
+        kept = {one.key for one in news if self._agenda.muted.get(one.key) == NEVER}
+        unseen = {one.path: one.change.before for one in news if one.change and one.key not in kept}
+        broker.past.snapshot(unseen)
+        broker.past.note(
+            lambda old: Agenda(
+                ended=today,
+                monthly=today if old.is_monthly(self._today) else old.monthly,
+                muted={k: day for k, day in old.muted.items() if day > today and k not in kept},
+                uses=old.uses,
+            )
+        )
+
+    def _save(self, muted: dict[str, str] | None = None) -> None:
+        def saved(old: Agenda) -> Agenda:
+            self._agenda = old._replace(
+                muted=old.muted | (muted or {}),
+                skipped=tuple(sorted(self.skipped)),
+                settled=dict(+self.settled),
+            )
+            return self._agenda
+
+        if self.weekly:
+            self._broker.past.note(saved)
+
+
+def is_moot(view: View, finding: Finding) -> bool:
+    """Whether what it was about has gone since it was found."""
+    for path, fact, _ in finding.evidence:
+        card = view.card(path)
+        if card is None or card.role == "pointer":
+            return True
+        facts = (one for doc in view.documents([path]) for one in doc.facts)
+        if fact and not any(one[1:5] == fact[1:5] for one in facts):
+            return True
+    return False

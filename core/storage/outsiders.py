@@ -1,0 +1,91 @@
+"""What others did to the store: how it differs from a snapshot plus our own operations."""
+
+import contextlib
+import os
+import subprocess
+from datetime import date, timedelta
+
+from memtend.core.errors import Clash, MemtendError, Unreadable
+from memtend.core.plan import Change
+from memtend.core.storage import folder
+from memtend.core.storage.journal import Journal
+from memtend.core.text.card import Card, digest
+from memtend.core.text.names import is_markdown
+
+
+def changes_since_baseline(journal: Journal, cards: dict[str, Card]) -> list[Change]:
+    """Each `before` is the file as it would be had only the user written to it."""
+    baseline = journal.snapshots.baseline()
+    if baseline is None:
+        return []
+    expected: dict[str, bytes | None] = {}
+
+    def known(path: str) -> bytes | None:
+        if path in expected:
+            return expected[path]
+        try:
+            return journal.blob(baseline.files.get(path))
+        except MemtendError:
+            return None
+
+    for operation in journal.operations():
+        if operation.id > baseline.operation and operation.actor == "user":
+            with contextlib.suppress(MemtendError):
+                for change in journal.changes(operation):
+                    mine = _carried(change, known(change.source or change.path))
+                    expected |= {change.source or change.path: None} | {change.path: mine}
+    digests: dict[str, str | None] = dict(baseline.files)
+    digests |= {path: None if data is None else digest(data) for path, data in expected.items()}
+    changes = []
+    for path in sorted(filter(is_markdown, digests.keys() | cards.keys())):
+        card = cards.get(path)
+        if (card and card.digest) != digests.get(path) and not os.path.isabs(path):
+            with contextlib.suppress(Unreadable):
+                now = folder.read(journal.root, path)
+                if (card or now is None) and now != known(path):
+                    changes.append(Change(path, known(path), now))
+    return changes
+
+
+def changes_of_last_week(journal: Journal, cards: dict[str, Card], today: date) -> list[Change]:
+    """For a first review. By git; or else by date, where nothing is known of the old version."""
+    since = today - timedelta(7)
+
+    def git(*words: str) -> bytes | None:
+        command = ["git", "-c", "core.fsmonitor=", "-C", str(journal.root), *words]
+        try:
+            done = subprocess.run(command, capture_output=True, timeout=20, check=True)
+        except (OSError, subprocess.SubprocessError):
+            return None
+        return done.stdout
+
+    commit = (git("rev-list", "-1", f"--before={since}", "HEAD", "--", ".") or b"").decode().strip()
+    if commit:
+        listed = git("diff", "--name-only", "--no-renames", "--relative", "-z", commit) or b""
+        listed += git("ls-files", "--others", "--exclude-standard", "-z") or b""
+        paths = [p for p in map(os.fsdecode, listed.split(b"\0")) if is_markdown(p)]
+    else:
+        paths = [path for path, card in cards.items() if card.updated >= str(since)]
+        if len(paths) > max(3, len(cards) // 2):  # The dates are those of a copy or a clone.
+            paths = []
+    ours = {change.path for operation in journal.operations() for change in operation.changes}
+    paths.sort(key=lambda path: cards[path].updated if path in cards else "9", reverse=True)
+    changes = []
+    for path in [path for path in paths if path not in ours][:15]:
+        with contextlib.suppress(Unreadable):
+            now = folder.read(journal.root, path)
+            if path in cards or now is None:
+                changes.append(
+                    Change(path, git("show", f"{commit}:./{path}") if commit else now, now)
+                )
+    return changes
+
+
+def _carried(change: Change, base: bytes | None) -> bytes | None:
+    """Our change, without whatever others had done to the file before it."""
+    if base is None and change.before is not None:
+        return None  # Someone else made the file, which is still news.
+    try:
+        return change.onto(base).after
+    except Clash:
+        return change.after  # We wrote over their very lines, and so have seen them.
