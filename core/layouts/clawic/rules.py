@@ -1,5 +1,6 @@
 """Clawic's own rules: dated and sourced facts, sizes, and what belongs at the root."""
 
+import re
 from collections.abc import Iterator
 
 from memtend.core.finding import Finding, Severity
@@ -40,6 +41,8 @@ def _facts(doc: Document) -> Iterator[Finding]:
         kind, row, _, indent = fact.block
         is_own = not indent and (kind == "item" or fact.date) and fact.state != "superseded"
         if not (section and section.body <= row < section.end and is_own) or fact.problem:
+            continue
+        if re.fullmatch(r"→ \S+", fact.text):  # It says where facts have moved to.
             continue
         if not fact.date:
             message = "The fact has no date, so nobody can tell whether it is stale."
