@@ -135,6 +135,7 @@ class _Eraser:
         if path in self.own:
             return None
         doc, keys = self.left.layout.document(path, data), set(map(name_key, self.own))
+        doc = self.left.layout.without_entries(doc, self.own)
         standing = {fact.text for now in self.left.documents([path]) for fact in now.facts}
         doc = without(doc, mentions_in(doc, self.subject, lambda link: link.key in keys))
         gone = [f.block for f in doc.facts if f.text in self.texts and f.text not in standing]

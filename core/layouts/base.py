@@ -187,6 +187,10 @@ class Layout:
         books.keep_dates(draft)
         books.keep_links(draft)
 
+    def without_entries(self, doc: Document, paths: set[str]) -> Document:
+        """An old version of a file, less what the books had copied into it from purged entries."""
+        return doc
+
     def keep_counts(self, draft: "Draft") -> None:
         """The part of the books that an undo must work out again when others have written since."""
 

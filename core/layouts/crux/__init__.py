@@ -12,6 +12,7 @@ from memtend.core.layouts.base import Layout, NewEntry
 from memtend.core.layouts.budget import Budget
 from memtend.core.layouts.crux.config import FILE, TYPES, Config, is_inside, read_config, starter
 from memtend.core.storage.folder import read
+from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import folder_of, is_within, slug
 from memtend.core.view import View
@@ -151,6 +152,11 @@ class Crux(Layout):
         from memtend.core.layouts.crux import books
 
         books.keep(self, draft)
+
+    def without_entries(self, doc: Document, paths: set[str]) -> Document:
+        from memtend.core.layouts.crux import index
+
+        return index.without(doc, paths) if doc.path == self.places.index else doc
 
     def keep_counts(self, draft: "Draft") -> None:
         from memtend.core.layouts.crux import index

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from memtend.core.draft import Draft
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.crux import Crux, schema, trackers
-from memtend.core.text.diff import patched
+from memtend.core.text.diff import Hunk, patched
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import load
 from memtend.core.text.names import stem
@@ -111,6 +111,11 @@ def rebuilt(crux: Crux, view: View, slugs: set[str] | None = None) -> Document:
     for first, *rest in (row.lines for row in sorted(rows, key=order)):
         lines += [f"{indent[2:]}- {first.lstrip()}", *rest]
     return _with_rows(view, old, ["memories:", *lines] if lines else ["memories: []"])
+
+
+def without(doc: Document, paths: set[str]) -> Document:
+    gone = (row for row in rows_of(doc) if row.get("file") in paths)
+    return doc.edited(Hunk(row.line - 1, row.line - 1 + len(row.lines), ()) for row in gone)
 
 
 def _span(doc: Document) -> tuple[int, int]:

@@ -242,7 +242,7 @@ def test_ideas_are_the_inbox(crux):
     assert crux.layout.waiting(crux.view) == 0
 
 
-def test_purge_reaches_trackers_the_index_and_originals(crux):
+def test_purge_reaches_trackers_the_index_and_originals(crux, home):
     original = ".ai-ignored/memories/sources/20261201/ask-odile-varnish.memory.md"
     write(crux.root, {original: "Odile Varnish knows.\n"})
     do(crux, new, "Odile Varnish", description="Keeps bees")
@@ -253,6 +253,7 @@ def test_purge_reaches_trackers_the_index_and_originals(crux):
     do(crux, purge, survey(crux.view, Subject("Odile Varnish")))
     left = str(tree(crux.root)).lower()
     assert "odile" not in left and "bees" not in left
+    assert not any(b"Keeps bees" in data for data in tree(home).values())
     assert (crux.root / fields(crux, "ask-redacted")["sourceArchive"]).is_file()
 
 
