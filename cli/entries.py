@@ -106,14 +106,18 @@ def archive(session: Session, entry: str) -> None:
 
 @command(writes=True)
 @entry_argument("entry")
-def restore(session: Session, entry: str) -> None:
-    """Bring an entry back from the archive.
+@click.option("--from-snapshot", is_flag=True, help="For one that was deleted or overwritten.")
+def restore(session: Session, entry: str, from_snapshot: bool) -> None:
+    """Bring an entry back from the archive, or from a snapshot.
 
     \b
     Examples:
       memtend restore regatta-map
     """
-    session.write(entries.restore(session.view, entry))
+    if from_snapshot:
+        session.write(entries.bring_back(session.view, *session.broker.past.recall(entry)))
+    else:
+        session.write(entries.restore(session.view, entry))
 
 
 @command(writes=True)

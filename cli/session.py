@@ -86,6 +86,11 @@ class Session:
             return
         if ask and not self.yes:
             _ask(plan, preview)
+        try:
+            if plan.kind != "purge":
+                self.broker.past.snapshot_daily()
+        except MemtendError as error:
+            self._warn([str(error)])
         applied = self.broker.apply(plan)
         self._warn(applied.warnings)
         self._report(applied, extra(self.view))

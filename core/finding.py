@@ -24,7 +24,7 @@ class Answer(NamedTuple):
 class Choice(NamedTuple):
     """`act` runs on demand, on the store as it is then. A Plan with no changes leaves things be.
 
-    The review has the keys n, z, N, u, A, v and q, and those that move.
+    The review has the keys n, z, N, u, A and q, and those that move.
     """
 
     key: str
@@ -35,6 +35,12 @@ class Choice(NamedTuple):
     safe: bool = False  # It loses nothing and needs no judgement, so it may be taken in bulk.
     settles: bool = True  # False if the finding stays open afterwards, as after an edit.
     why: str = ""
+
+    def unasked(self, view: "View") -> Plan:
+        return self.act(view, Answer())
+
+
+EDIT = Choice("e", "edit the file", lambda view, answer: Plan(""), "file", settles=False)
 
 
 def leave(key: str, label: str) -> Choice:

@@ -16,6 +16,7 @@ from memtend.core.checks.health import health_findings
 from memtend.core.checks.inbox import inbox_findings
 from memtend.core.checks.lifecycle import lifecycle_findings
 from memtend.core.checks.stale import stale_findings
+from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.storage.agenda import NEVER, Agenda
 from memtend.core.view import View
@@ -28,6 +29,7 @@ class Kind(NamedTuple):
     find: Callable[[Broker, Desk], Iterable[Finding]]
     most: int | None = None  # In one review. The rest wait for the next.
     monthly: bool = False
+    follows: bool = False  # Any change to the store may settle its findings.
 
 
 def desk_of(broker: Broker) -> Desk:
@@ -50,12 +52,19 @@ def _changes(broker: Broker, desk: Desk) -> Iterator[Finding]:
         )
 
 
+def news(broker: Broker) -> int:
+    """How many changes by others are yet to be seen."""
+    view, agenda = broker.view, broker.past.agenda
+    found = change_findings(view, broker.past.changes())
+    return sum(not agenda.is_muted(finding.key, view.today) for finding in found)
+
+
 def _ailments(broker: Broker, desk: Desk) -> Iterator[Finding]:
     return (finding for finding in health_findings(desk.view) if finding.severity != "info")
 
 
 INBOX = Kind("Inbox", lambda _, desk: inbox_findings(desk))
-HEALTH = Kind("Health", lambda _, desk: health_findings(desk.view))
+HEALTH = Kind("Health", lambda _, desk: health_findings(desk.view), follows=True)
 WEEKLY = (
     Kind("What the agents did", _changes),
     INBOX,
@@ -64,7 +73,7 @@ WEEKLY = (
     Kind("Stale facts", lambda _, desk: stale_findings(desk), 7, monthly=True),
     Kind("Lifecycle", lambda _, desk: lifecycle_findings(desk), 10),
     Kind("Growth", lambda _, desk: growth_findings(desk), 5, monthly=True),
-    Kind("Health", _ailments),
+    Kind("Health", _ailments, follows=True),
 )
 
 
@@ -91,17 +100,21 @@ class Review:
                 found = kind.find(self._broker, desk)
                 wanted = (one for one in found if not agenda.is_muted(one.key, self._today))
                 most = kind.most and max(kind.most - self.settled[kind.title], 0)
-                yield from (Item(kind, finding) for finding in islice(wanted, most))
+                try:
+                    yield from (Item(kind, finding) for finding in islice(wanted, most))
+                except MemtendError as error:  # A file went meanwhile. The other kinds go on.
+                    yield Item(kind, Finding("unfinished", "warning", "", None, str(error)))
 
     def skip(self, item: Item) -> None:
         self.skipped.add(item.finding.key)
         self._save()
 
-    def settle(self, item: Item, *, mute: bool = False, snooze: bool = False) -> None:
-        self.settled[item.kind.title] += 1
-        self.skipped.discard(item.finding.key)
+    def settle(self, items: Sequence[Item], *, mute: bool = False, snooze: bool = False) -> None:
+        keys = [item.finding.key for item in items]
+        self.settled.update(item.kind.title for item in items)
+        self.skipped.difference_update(keys)
         until = NEVER if mute else str(self._today + timedelta(SNOOZE_DAYS)) if snooze else ""
-        self._save({item.finding.key: until} if until else {})
+        self._save(dict.fromkeys(keys if until else (), until))
 
     def reopen(self, item: Item) -> None:
         if item.finding.key in self.skipped:
@@ -116,9 +129,11 @@ class Review:
             return
         broker, today = self._broker, str(self._today)
         broker.refresh()
-        news = list(change_findings(broker.view, broker.past.changes()))
-        kept = {one.key for one in news if self._agenda.muted.get(one.key) == NEVER}
-        unseen = {one.path: one.change.before for one in news if one.change and one.key not in kept}
+        found = list(change_findings(broker.view, broker.past.changes()))
+        kept = {one.key for one in found if self._agenda.muted.get(one.key) == NEVER}
+        unseen = {
+            one.path: one.change.before for one in found if one.change and one.key not in kept
+        }
         broker.past.snapshot(unseen)
         broker.past.note(
             lambda old: Agenda(

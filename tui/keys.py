@@ -167,6 +167,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("stores.search", "F", "search all", "Search every store"),
         Key("review.health", "C", "check", "Go through what the health check finds"),
         Key("review.inbox", "i", "inbox", "Sort the inbox", footer=_ALL),
+        Key("review.weekly", "w", "review", "Go through the weekly review", footer=_ALL),
         Key("facts.capture", "I", "capture", "Put a note in the inbox"),
         Key("history.undo", "u", "undo", "Undo the last change", footer=_ALL),
         Key("history.redo", "ctrl+r", "redo", "Redo what was undone"),

@@ -1,6 +1,7 @@
 """The one list widget. Only visible rows are laid out, so its cost is flat in their number."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, cast
 
 from rich.console import Console
@@ -260,6 +261,14 @@ class Rows(Drawn):
         return "▐" if start <= y < start + size else " "
 
 
+class Half(Text):
+    """As a line's lead: a column that stands beside its text."""
+
+    @classmethod
+    def of(cls, text: Text) -> "Half":
+        return cls(text.plain, text.style, spans=text.spans, end="")
+
+
 class Page(Rows):
     """Lines to read, with no cursor. Each is a lead, and a text that wraps beside it."""
 
@@ -279,7 +288,11 @@ class Page(Rows):
 
     def draw(self, row: int, width: int) -> list[Text]:
         lead, text = self.lines[row]
-        return self.wrapped(text, width, lead)
+        if not isinstance(lead, Half):
+            return self.wrapped(text, width, lead)
+        half, bar = (width - 3) // 2, shown(" │ ", "border")
+        columns = (self.wrapped(side, half) for side in (lead, text))
+        return [joined(fitted(a, half), bar, b) for a, b in zip_longest(*columns, fillvalue=Text())]
 
     def is_stop(self, row: int) -> bool:
         return False

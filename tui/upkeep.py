@@ -1,4 +1,4 @@
-"""What the browser does in the background: sweeping, indexing and watching."""
+"""What the browser does in the background: sweeping, indexing, watching and checking."""
 
 import asyncio
 import contextlib
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _REPAINT_SECONDS = 1.0
-_MOST_TO_CHECK = 2000  # Files. Beyond this, checking after each change would make keys lag.
+MOST_TO_CHECK = 2000  # Files. Beyond this, checking after each change would make keys lag.
 
 
 async def detached(work: Callable[[], T]) -> T:
@@ -39,6 +39,7 @@ class Upkeep:
         self._browser, self._broker = browser, browser.broker
         self.progress = ""
         self.trouble = ""
+        self.changed, self.review_due = 0, False
         self._stop = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._sweeping = self._indexing = self._again = False
@@ -87,26 +88,41 @@ class Upkeep:
         waited, self._indexing, self.progress = bool(self.progress), False, ""
         if waited:
             self._browser.reload()
-        if len(self._broker.view.cards) <= _MOST_TO_CHECK:
-            await self._check()
+        await self._check()
+
+    def look_again(self) -> None:
+        self._checked = None
+        self.index()
 
     async def _check(self) -> None:
-        view = self._broker.view
-        if (cards := view.cards) is self._checked:
+        """Take the day's snapshot, and see what awaits a person."""
+        broker, view = self._broker, self._broker.view
+        if (cards := view.cards) is self._checked or self.trouble:
             return
         self._checked = cards
 
-        def look() -> "list[Finding]":
+        def look() -> "tuple[list[Finding], int, bool]":
             from memtend.core.checks.health import health_findings
+            from memtend.core.review import news
 
-            return list(health_findings(view))
+            found = list(health_findings(view)) if len(cards) <= MOST_TO_CHECK else []
+            cadence = broker.layout.settings(view).maintenance_cadence
+            return (
+                found,
+                news(broker),
+                bool(cards) and broker.past.agenda.is_due(cadence, view.today),
+            )
 
+        try:
+            await detached(broker.past.snapshot_daily)
+        except MemtendError as error:
+            self._browser.shell.toast(str(error), "warning")
         with contextlib.suppress(MemtendError):  # The store has gone, and the sweep says so.
-            found = await detached(look)
+            found, self.changed, self.review_due = await detached(look)
             if cards is self._checked:
-                self.mark(found)
+                self._mark(found)
 
-    def mark(self, found: "list[Finding]") -> None:
+    def _mark(self, found: "list[Finding]") -> None:
         """Mark the files that have errors or warnings."""
         browser, was = self._browser, self.findings.get(self._browser.path or "", [])
         self.findings, browser.index.ailing = {}, {}

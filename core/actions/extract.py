@@ -48,8 +48,9 @@ def extract(
         if not spans or start >= spans[-1][1]:
             spans.append((start, end))
             lines, target = standalone(moved, fact, moved.lines[start:end]), draft.document(home)
-            if fact.state == "superseded":
-                draft.put(edits.add_to_section(target, "History", lines, top=False))
+            if fact.state == "superseded" or (view.layout.dated and not fact.date):
+                title = "History" if fact.state == "superseded" else "Notes"
+                draft.put(edits.add_to_section(target, title, lines, top=False))
             else:
                 draft.put(with_facts(view, target, lines, fact.date))
     left = edits.remove(doc, spans)

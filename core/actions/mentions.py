@@ -101,7 +101,9 @@ def _whole_lines(
 ) -> dict[int, Literal["fact", "row", "text"]]:
     """The lines that go whole if they name the subject: one-line dated facts, and its own rows."""
     lines: dict[int, Literal["fact", "row", "text"]] = {}
-    own, others = {k.row for k in theirs}, {k.row for k in doc.links if k not in theirs}
+    own, listed = {k.row for k in theirs}, {k.row for k in theirs if k.kind == "name"}
+    # A word in backticks is another entry only on a row that lists entries that way.
+    others = {k.row for k in doc.links if k not in theirs and (k.kind != "name" or k.row in listed)}
     for fact in doc.facts:
         kind, start, end, _ = fact.block
         if end > start + 1:

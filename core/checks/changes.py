@@ -1,11 +1,11 @@
-"""What the agents did, as Findings: each change to keep, edit or revert."""
+"""What the agents did, as Findings: each change to keep, EDIT or revert."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from memtend.core.actions.entries import bring_back
 from memtend.core.draft import Draft
-from memtend.core.finding import Choice, Finding, leave
+from memtend.core.finding import EDIT, Choice, Finding, leave
 from memtend.core.plan import Change, Plan
 from memtend.core.text.links import links_in
 from memtend.core.text.names import counted, name_key
@@ -42,18 +42,17 @@ def _finding(view: View, change: Change, lines: list[str]) -> Finding:
     title = view.layout.document(path, data or b"").title
     added, removed = (sum(line[0] == sign for line in lines) for sign in "+-")
     keep = leave("y", "let it go" if change.after is None else "keep")._replace(safe=not removed)
-    edit = Choice("e", "edit", lambda view, answer: Plan(""), "file")
     revert = Choice("r", "revert", lambda view, answer: _reverted(view, change))
     if change.after is None:
         message, choices = f"Deleted: {title}", [keep, revert._replace(label="bring it back")]
     elif change.before == change.after:  # Known by its date alone.
-        message, choices = f"Changed this week: {title}", [keep, edit]
+        message, choices = f"Changed this week: {title}", [keep, EDIT]
         change = change._replace(before=None)
     elif change.before is None:
-        message, choices = f"Added: {title}", [keep, edit, revert._replace(label="remove it")]
+        message, choices = f"Added: {title}", [keep, EDIT, revert._replace(label="remove it")]
     else:
         message = f"Changed: {title}, {counted(added, 'line')} in and {removed} out"
-        choices = [keep, edit, revert]
+        choices = [keep, EDIT, revert]
     about = "\n".join(lines) or message
     return Finding("changed", "info", path, None, message, tuple(choices), about, change=change)
 

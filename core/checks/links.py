@@ -1,4 +1,4 @@
-"""Links that lead nowhere, or out of the store. Those in an index are its layout's to check."""
+"""Links that lead nowhere, or out of the store. An index's are its layout's, if it keeps one."""
 
 import posixpath
 import re
@@ -7,6 +7,7 @@ from functools import cache, partial
 
 from memtend.core.draft import Draft, fix
 from memtend.core.finding import Finding, Severity
+from memtend.core.layouts.base import Layout
 from memtend.core.linking import unlinked
 from memtend.core.text.document import Document
 from memtend.core.text.links import Link, unescaped
@@ -18,7 +19,9 @@ _PLACEHOLDER = re.compile(r"[{}<>*…]|\.\.\.")
 
 def link_findings(view: View) -> Iterator[Finding]:
     names = cache(lambda: {fold(posixpath.basename(path)) for path in view.files()})
-    for doc in view.documents(sorted(p for p, card in view.cards.items() if card.role != "index")):
+    kept = type(view.layout).findings is not Layout.findings
+    paths = (path for path, card in view.cards.items() if card.role != "index" or not kept)
+    for doc in view.documents(sorted(paths)):
         for link in doc.links:
             if _is_meant(view, doc, link) and not _leads_somewhere(view, doc, link, names):
                 yield _finding(view, doc, link)

@@ -5,10 +5,17 @@ from pathlib import Path
 
 from memtend.core.errors import MemtendError, NotFound
 from memtend.core.layouts.base import Layout
+from memtend.core.layouts.claude import Claude
 from memtend.core.layouts.clawic import Clawic
+from memtend.core.layouts.crux import Crux
+from memtend.core.layouts.graph import Graph
+from memtend.core.layouts.openclaw import OpenClaw
+from memtend.core.layouts.tiered import Tiered
 
 # In the order in which they are tried. `plain` fits any folder, and is never guessed.
-LAYOUTS: dict[str, type[Layout]] = {layout.name: layout for layout in (Clawic, Layout)}
+LAYOUTS: dict[str, type[Layout]] = {
+    layout.name: layout for layout in (Crux, Tiered, Clawic, Graph, OpenClaw, Claude, Layout)
+}
 
 
 def layout_at(path: Path, name: str | None = None) -> Layout:

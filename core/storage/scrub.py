@@ -6,7 +6,7 @@ goes forward, and the list is deleted last, so a scrub that is cut short finishe
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from memtend.core.errors import MemtendError
@@ -39,7 +39,8 @@ def prepare(journal: Journal, purge: Operation, eraser: Eraser) -> None:
         if operation.id not in kept and operation.reverts:
             kept.pop(operation.reverts, None)
     rewritten = [operation for id, operation in kept.items() if operation != history[id][0]]
-    rewritten.append(purge._replace(changes=(), folders=(), vacates=()))
+    records = tuple(map(journal.record, _harmless(journal.changes(purge), eraser)))
+    rewritten.append(purge._replace(changes=records, folders=(), vacates=()))
     work = {
         "version": VERSION,
         "purge": purge.id,
@@ -80,6 +81,15 @@ def finish(journal: Journal, scrub_caches: Callable[[], None]) -> None:
 
 def _work_list(journal: Journal) -> Path:
     return journal.state / "scrub.json"
+
+
+def _harmless(changes: Sequence[Change], eraser: Eraser) -> Iterator[Change]:
+    """What the purge did besides erasing, such as dates and counts, lest it seem an agent's."""
+    for path, before, after, source, upkeep, *_ in changes:
+        if after is not None and not eraser.names(path):
+            old = None if source or before is None else eraser.erase(path, before)
+            if (new := eraser.erase(path, after)) not in (None, old):
+                yield Change(path, old, new, upkeep=upkeep)
 
 
 def _old_versions(

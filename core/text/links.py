@@ -26,7 +26,7 @@ _ARROW = re.compile(
 )
 _CELL = re.compile(r"[\s`]*(?P<target>[^`\[\]→\s][^`\[\]→]*?(?:\.md|/))[\s`]*", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
-_MAY_LINK = re.compile(r"[\[→`|]|->|^Merged into")
+_MAY_LINK = re.compile(r"[\[→`|]|->|^Merged into|memory://")
 
 
 class Link(NamedTuple):
@@ -75,6 +75,9 @@ def _candidates(line: str, row: int, listing: bool, table: bool) -> Iterator[Lin
 
     spans = list(_CODE.finditer(line))
     prose = _CODE.sub(lambda found: "`" * len(found[0]), line) if spans else line
+    if "memory://" in prose:  # basic-memory's addresses.
+        addresses = re.finditer(r"(?<!\[\[)(?P<target>memory://[\w/-]*\w)", prose)
+        yield from (link("wiki", found) for found in addresses)
     if "[" in prose:
         yield from (link("markdown", found) for found in _MARKDOWN.finditer(prose))
         yield from (link("wiki", found) for found in _WIKI.finditer(prose))

@@ -1,8 +1,8 @@
 """After a change that is meant: run pytest with --snapshot-update, and look at the pictures."""
 
 import pytest
-from driver import send
 
+from driver import send
 from memtend.tui.app import MemtendApp
 
 WIDE, SMALL = (120, 36), (80, 24)

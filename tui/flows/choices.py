@@ -5,21 +5,27 @@ import asyncio
 from memtend.core.finding import Answer, Choice, Finding
 from memtend.core.plan import Plan
 from memtend.tui.flows.common import commit, entry_options, said, typed, with_new_entry
+from memtend.tui.flows.editing import edit_here
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Picker
 
 
 async def take(browser: Browser, finding: Finding, choice: Choice) -> Plan | None:
     async def attempt(answer: Answer) -> Plan | None:
-        return await commit(browser, lambda view: choice.act(view, answer), ask=False, quiet=True)
+        ask = choice.asks == "consent"
+        return await commit(browser, lambda view: choice.act(view, answer), ask=ask, quiet=True)
 
     title, about = choice.label.capitalize(), said(finding.message, "title")
+    if choice.asks == "file":
+        return await edit_here(browser, finding.path, finding.line)
     if choice.asks == "text":
         return await typed(browser, title, lambda text: attempt(Answer(text)), choice.initial)
     if choice.asks == "new entry":
-        return await with_new_entry(browser, attempt, about)
+        return await with_new_entry(browser, attempt, about, choice.initial)
     if choice.asks == "entry":
-        options = entry_options(browser.broker.view, await likely_homes(browser, choice.initial))
+        options = entry_options(
+            browser.broker.view, await likely_homes(browser, choice.initial), finding.path
+        )
         path = await browser.shell.ask(Picker(title, options, about))
         return await attempt(Answer(path)) if path else None
     return await attempt(Answer())

@@ -6,6 +6,7 @@ from textual.app import SuspendNotSupported
 
 from memtend.core.actions.entries import EditClash, edit
 from memtend.core.errors import MemtendError
+from memtend.core.plan import Plan
 from memtend.tui.external import edit_externally
 from memtend.tui.flows.common import commit
 from memtend.tui.screens.browser import Browser
@@ -15,10 +16,14 @@ _MOST_CHARACTERS = 300_000  # Beyond this, the built-in editor would crawl.
 
 
 async def here(browser: Browser) -> None:
-    doc = browser.broker.view.document(browser.path or "")
+    await edit_here(browser, browser.path or "", browser.entry.line)
+
+
+async def edit_here(browser: Browser, path: str, line: int | None) -> Plan | None:
+    doc = browser.broker.view.document(path)
     if len(doc.text) > _MOST_CHARACTERS:
         raise MemtendError(f"{doc.path} is too long to edit here.", "Press E for your own editor.")
-    await _until_saved(browser, doc.path, doc.text, None)
+    return await _until_saved(browser, doc.path, doc.text, None, line)
 
 
 async def outside(browser: Browser) -> None:
@@ -38,26 +43,27 @@ async def outside(browser: Browser) -> None:
         ) from None
     if failure:
         raise failure
-    await _until_saved(browser, doc.path, doc.text, text)
+    await _until_saved(browser, doc.path, doc.text, text, browser.entry.line)
 
 
-async def _until_saved(browser: Browser, path: str, base: str, draft: str | None) -> None:
+async def _until_saved(
+    browser: Browser, path: str, base: str, draft: str | None, line: int | None
+) -> Plan | None:
     """Save the draft, or get one. Whatever stands in the way, it comes back in the editor."""
     text, error = base, ""
     while True:
         if draft is not None:
             text, error = draft, ""
             try:
-                if await commit(browser, partial(edit, entry=path, text=text, base=base)):
-                    return
+                if plan := await commit(browser, partial(edit, entry=path, text=text, base=base)):
+                    return plan
             except EditClash as clash:
                 text, base = clash.text, clash.base
                 error = f"{clash.message} Both versions are between <<<<<<< and >>>>>>>."
             except MemtendError as refusal:
                 error = str(refusal)
-        line = browser.entry.line or 1
         editor = Prompt(
-            path, text, error=error, original=base, multiline=True, line=line, classes="-large"
+            path, text, error=error, original=base, multiline=True, line=line or 1, classes="-large"
         )
         if (draft := await browser.shell.ask(editor)) is None:
-            return
+            return None

@@ -42,7 +42,7 @@ class IndexPane(Rows):
         self.order = "name"
         self._title = self._empty = ""
         self._column: tuple[str, Callable[[Card], str]] = ("", lambda card: "")
-        self._today = date.min
+        self._today, self._widest = date.min, 0
 
     @property
     def count(self) -> int:
@@ -59,7 +59,8 @@ class IndexPane(Rows):
     def show(self, view: View, place: Place, cards: list[Card], title: str, empty: str) -> None:
         cards.sort(key=ORDERS[self.order], reverse=self.order == "date")
         cards.sort(key=lambda card: card.role != "entry")
-        self._column = _column(view, place, cards)
+        self._column = name, value = _column(view, place, cards)
+        self._widest = min(max(len(name) + 2, *(len(value(card)) for card in cards[:200]), 7), 24)
         self._show(view, cards, [], title, empty)
 
     def show_hits(self, view: View, hits: "list[Hit]", title: str, empty: str) -> None:
@@ -105,7 +106,7 @@ class IndexPane(Rows):
 
     def _row(self, width: int, name: Text, detail: Text, updated: Text, flag: Text) -> Text:
         room = width - _AGE - 2
-        second = min(room * 2 // 5, 24) if room >= 24 and self._column[0] else 0
+        second = min(room * 2 // 5, self._widest) if room >= 24 and self._column[0] else 0
         columns = fitted(name, room - second - 1), " ", fitted(detail, second) if second else ""
         return joined(*columns, fitted(updated, _AGE, right=True), " ", flag)
 
@@ -145,6 +146,7 @@ def _column(view: View, place: Place, cards: list[Card]) -> tuple[str, Callable[
         rows = {link.key: cells(doc.lines[link.row]) for link in doc.links}
         if values := {key: row[1] for key, row in rows.items() if len(row) > 2}:
             return name, lambda card: values.get(name_key(card.path), "")
-    if any(folder_of(card.path) != place.name for card in cards):
+    typed = sum(bool(card.type) for card in cards[:200]) > min(len(cards), 200) / 2
+    if not typed and any(folder_of(card.path) != place.name for card in cards):
         return "Folder", lambda card: folder_of(card.path).removeprefix(f"{place.name}/")
     return "Type" * any(card.type for card in cards), lambda card: card.type

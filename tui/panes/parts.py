@@ -183,7 +183,7 @@ class Parts:
             bullet = f"{marker} " if marker[0].isdigit() else "• "
         text = self._text(source, fact.block.start, fact.block.end, "muted" if past else "")
         caveat = self.view.layout.caveat(self.doc, fact)
-        text = joined(text, shown(f"  ! {caveat}" * bool(caveat), "warning"))
+        text = joined(text, shown(f"  [{caveat}]" * bool(caveat), "warning"))
         text, lead = joined(text, _notes(fact)), shown(indent + bullet, "muted")
         if not fact.date:
             return self._wrap(text, width, lead)

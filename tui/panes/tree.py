@@ -75,6 +75,9 @@ class TreePane(Rows):
             while folder:
                 self._folders[folder] += count
                 folder = folder_of(folder)
+        tops = [Place("folder", name) for name in self._folders if "/" not in name]
+        if len(tops) == 1 and len(self._branches) == 1:  # At the start, a lone folder is unfolded.
+            self._open.update(tops)
         self._rebuild()
 
     def select(self, place: Place) -> None:

@@ -192,6 +192,8 @@ class Browser(Keyed[None]):
             *self._meters,
             shown(f"check {len(self.index.ailing)}" * bool(self.index.ailing), "warning"),
             shown(f"inbox {self.places.waiting}" * bool(self.places.waiting), "warning"),
+            shown(f"changed {self.upkeep.changed}" * bool(self.upkeep.changed), "accent"),
+            shown("review due" * self.upkeep.review_due, "accent"),
         ]
         about = f"{self.broker.layout.name} · {counted(self.places.entries, 'entry', 'entries')}"
         self._header.show(
@@ -242,6 +244,8 @@ class Browser(Keyed[None]):
 
     async def do_open(self) -> None:
         if self.pane is not self.entry:
+            if self.pane is self.index and self.path:
+                self._used(self.path)
             if self.pane is self.index or not self.places.toggle():
                 self.do_right()
             return
@@ -250,6 +254,10 @@ class Browser(Keyed[None]):
         if self.path and (path := await choose_link(self)):
             self._trail.append((self.places.place, self.path, self.entry.line))
             self.visit(path)
+            self._used(path)
+
+    def _used(self, path: str) -> None:
+        self.shell.background(detached(partial(self.broker.past.note_use, path)))
 
     def do_back(self) -> None:
         if self._trail:

@@ -1,163 +1,241 @@
 """The review screen: Findings one at a time, each settled with one key."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+import contextlib
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 
+from memtend.core.draft import in_turn
 from memtend.core.errors import MemtendError
-from memtend.core.finding import Finding
+from memtend.core.finding import EDIT, Choice
+from memtend.core.plan import Plan
+from memtend.core.review import Item, Kind, Review, is_moot
+from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line
-from memtend.tui.flows.choices import likely_homes, take
-from memtend.tui.flows.common import apply
+from memtend.tui.flows.choices import take
+from memtend.tui.flows.common import apply, planned, preview
 from memtend.tui.keys import CLOSE, Key
-from memtend.tui.markdown import inline
-from memtend.tui.rows import Page, Rows, fitted, joined, shown
+from memtend.tui.panes.findings import Queue, described
+from memtend.tui.rows import Page, Rows, shown
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Dialog
-from memtend.tui.screens.lists import Listing
+from memtend.tui.upkeep import MOST_TO_CHECK, detached
 
-_SKIP, _UNDO = Key("skip", "n", "skip"), Key("undo", "u", "undo")
-_MOST_ROWS = 12
+_MUTING = (Key("snooze", "z", "snooze"), Key("never", "N", "never ask"))
+_SCROLLING = (Key("down", "J space", ""), Key("up", "K", ""))
 
 
-class Review(Dialog[None]):
-    def __init__(
-        self, browser: Browser, title: str, find: Callable[[View], Iterable[Finding]]
-    ) -> None:
+class _Step(NamedTuple):
+    items: Sequence[Item]
+    operation: int | None = None
+    settled: bool = True
+
+
+class ReviewScreen(Dialog[bool]):
+    """Answers True if it was gone through to the end."""
+
+    def __init__(self, browser: Browser, title: str, review: Review) -> None:
         super().__init__(title, "-large -split")
-        self._browser, self._find = browser, find
-        self._list = Listing[Finding]("list", [], self._row)
-        self._page = Page(id="text")
-        self._skipped: set[str] = set()
-        # Each step taken: the finding, the operation's id unless it was skipped, and if it settled.
-        self._steps: list[tuple[Finding, int | None, bool]] = []
+        self._browser, self._review = browser, review
+        self._queue, self._page = Queue(review), Page(id="text")
+        self._steps: list[_Step] = []
         self._said = ""
+        self._loading = True
+        self._checked = browser.broker.view.cards
+        self._first = asyncio.Event()
 
     def body(self) -> ComposeResult:
-        yield self._list
+        yield self._queue
         yield self._page
 
-    async def load(self) -> None:
-        view = self._browser.broker.view
-        self._list.items = await asyncio.to_thread(lambda: list(self._find(view)))
-
     def on_mount(self) -> None:
-        self.shell.flow(self._show(0))
+        self.shell.background(self._stream())
+        self.shell.flow(self._open())
+
+    async def _open(self) -> None:
+        with contextlib.suppress(TimeoutError):  # Keys typed ahead are for the first item.
+            await asyncio.wait_for(self._first.wait(), 1)
+        await self._show()
+
+    async def _stream(self) -> None:
+        items = self._review.items()
+        while self.is_attached and (item := await detached(partial(next, items, None))):
+            waiting = self._queue.item is None and self._first.is_set()
+            self._queue.add(item)
+            self._first.set()
+            await self._show() if waiting else self._show_progress()
+        self._loading = False
+        self._first.set()
+        if self.is_attached:
+            self._show_progress() if self._queue.item else await self._show()
 
     @property
-    def finding(self) -> Finding | None:
-        return self._list.item
+    def choices(self) -> Sequence[Choice]:
+        if (item := self._queue.item) is None:
+            return ()
+        own, card = item.finding.choices, self._browser.broker.view.card(item.finding.path)
+        by_hand = item.finding.severity != "info" and card and card.digest
+        return (*own, EDIT) if by_hand and all(choice.key != "e" for choice in own) else own
 
     @property
     def keys(self) -> Sequence[Key]:
-        undo = [_UNDO] * bool(self._steps)
-        if self.finding is None or self._all_skipped:
-            return Key("cancel", "enter escape q", "close"), *undo
+        item, undo = self._queue.item, [Key("undo", "u", "undo")] * bool(self._steps)
+        if item is None:
+            return (
+                (*undo, CLOSE) if self._loading else (*undo, Key("end", "enter escape q", "close"))
+            )
         choices = [
-            Key(f"choose {i}", choice.key + " enter" * (i == 0), choice.label)
-            for i, choice in enumerate(self.finding.choices)
+            Key(f"choose {i}", choice.key + " enter" * (i == 0 and item.finding.suggests), "")
+            for i, choice in enumerate(self.choices)
         ]
-        return *choices, _SKIP, *undo, CLOSE
+        safe = len(self._safe_items())
+        rest = [
+            *_MUTING * self._review.weekly,
+            *[Key("all", "A", f"accept all {safe}")] * (safe > 1),
+        ]
+        return *choices, *_SCROLLING, Key("skip", "n", "skip"), *undo, *rest, CLOSE
 
     @property
     def rows(self) -> Rows:
-        return self._list
+        return self._queue
 
     def moved(self) -> None:
-        self._skipped -= {self.finding.key} if self.finding else set()
-        self.shell.flow(self._show(self._list.cursor))
+        self._queue.choose_cursor()
+        self.shell.flow(self._show())
 
     def perform(self, key: Key) -> None:
         if key.id.startswith("choose"):
-            self.shell.flow(self._choose(int(key.id.split()[1])))
+            self.shell.flow(self._choose(self.choices[int(key.id.split()[1])]))
         else:
             super().perform(key)
 
+    def do_end(self) -> None:
+        self.answer(True)
+
+    def do_down(self) -> None:
+        self._page.move("page_down")
+
+    def do_up(self) -> None:
+        self._page.move("page_up")
+
     async def do_skip(self) -> None:
-        if finding := self.finding:
-            self._skipped.add(finding.key)
-            self._steps.append((finding, None, False))
-            self._said = "Skipped."
-            await self._show(self._list.cursor)
+        if item := self._queue.item:
+            await asyncio.to_thread(self._review.skip, item)
+            self._steps.append(_Step([item], settled=False))
+            self._queue.advance()
+            await self._show("Skipped.")
+
+    async def do_snooze(self) -> None:
+        await self._settle(self._queue.current, "Snoozed for a month.", snooze=True)
+
+    async def do_never(self) -> None:
+        await self._settle(self._queue.current, "It will not be asked again.", mute=True)
+
+    async def do_all(self) -> None:
+        items = self._safe_items()
+        acts = [item.finding.choices[0].unasked for item in items]
+        summary = f"Accept {counted(len(items), 'suggestion')}"
+        plan = await planned(self._browser, partial(in_turn, summary=summary, actions=acts))
+        if not plan.changes or await preview(self._browser, plan):
+            await self._taken(items, await apply(self._browser, plan, quiet=True))
 
     async def do_undo(self) -> None:
-        finding, operation, _ = self._steps[-1]
-        self._said = "Brought back."
+        items, operation, settled = self._steps[-1]
+        said = "Brought back."
         if operation is not None:
             plan = await asyncio.to_thread(self._browser.broker.plan_undo, operation)
-            self._said = (await apply(self._browser, plan, quiet=True)).summary
-            await self.load()
+            said = (await apply(self._browser, plan, quiet=True)).summary
         self._steps.pop()
-        self._skipped.discard(finding.key)
-        keys = [one.key for one in self._list.items]
-        await self._show(keys.index(finding.key) if finding.key in keys else self._list.cursor)
-
-    async def _choose(self, number: int) -> None:
-        finding = self.finding
-        if finding is None:
-            return
-        choice = finding.choices[number]
-        try:
-            plan = await take(self._browser, finding, choice)
-            if plan and plan.changes:
-                latest = await asyncio.to_thread(self._browser.broker.log)
-                self._steps.append((finding, latest[0].id, choice.settles))
-                self._said = f"✓ {plan.summary}"
-        finally:  # After a clash too: the list should show what is there now.
-            await self.load()
-            await self._show(self._list.cursor)
-
-    @property
-    def _all_skipped(self) -> bool:
-        return all(finding.key in self._skipped for finding in self._list.items)
-
-    async def _show(self, start: int) -> None:
-        """Show the first finding from `start` on, and round again, that was not skipped."""
-        findings = self._list.items
-        order = [*range(start, len(findings)), *range(min(start, len(findings)))]
-        row = next((row for row in order if findings[row].key not in self._skipped), None)
-        self._list.changed(row or 0)
-        done = sum(settled for *_, settled in self._steps)
-        self.box.border_subtitle = f"{done} done · {len(findings)} left"
-        if row is None:
-            left = f"{len(findings)} skipped, for another day." if findings else "Nothing is left."
-            lines: list[Line] = [("", shown(f"✓ All done. {left}", "success"))]
+        if operation is not None and not settled:
+            await self._find_again(items[0].kind)
         else:
-            lines = await self._describe(findings[row])
-        # What the last key did comes first, where a small screen cannot cut it off.
-        said: list[Line] = [("", shown(self._said, "muted")), BLANK] if self._said else []
-        self._page.show([*said, *lines])
-        self.bar.show(self.keys)
+            for item in reversed(items):
+                await asyncio.to_thread(self._review.reopen, item)
+            self._queue.bring_back(items)
+        await self._show(said)
 
-    async def _describe(self, finding: Finding) -> list[Line]:
-        view = self._browser.broker.view
-        facts = (fact for doc in view.documents([finding.path]) for fact in doc.facts)
-        fact = next((fact for fact in facts if fact.line == finding.line), None)
-        where = finding.path + f":{finding.line}" * bool(finding.line)
-        about = " · ".join(filter(None, [fact and fact.date, fact and fact.source, where]))
-        message = inline(finding.message)
-        message.style = "title"
-        lines: list[Line] = [("", message), ("", shown(about, "muted")), BLANK]
-        for i, choice in enumerate(finding.choices):
-            label = joined(shown(choice.label), shown("  enter" * (i == 0), "muted"))
-            lines.append((shown(f"{choice.key}  ", "key"), label))
-        for choice in (choice for choice in finding.choices if choice.asks == "entry"):
-            try:
-                homes = await likely_homes(self._browser, choice.initial)
-            except MemtendError:
-                continue
-            for doc in view.documents(homes[:1]):
-                name = joined(shown(doc.title, "title"), shown(f"  {doc.path}", "muted"))
-                lines += [BLANK, ("", shown("Closest entry", "heading")), ("", name)]
-                current = [fact for fact in doc.facts if fact.state != "superseded"]
-                lines += [
-                    (shown("• ", "muted"), inline(f.text[:200])) for f in current[:_MOST_ROWS]
-                ]
-        return lines
+    async def _choose(self, choice: Choice) -> None:
+        (item,) = self._queue.current
+        try:
+            plan = await take(self._browser, item.finding, choice)
+        except MemtendError:
+            await self._show()
+            raise
+        if plan and choice.settles:
+            await self._taken([item], plan)
+        elif plan and plan.changes:
+            self._steps.append(_Step([item], await self._latest(), settled=False))
+            await self._find_again(item.kind)
+            await self._show(f"✓ {plan.summary}")
 
-    def _row(self, finding: Finding, width: int) -> list[Line]:
-        skipped = finding.key in self._skipped
-        text = shown("skipped · " * skipped + finding.message[:200], "muted" * skipped)
-        return [("", fitted(text, width))]
+    async def _taken(self, items: Sequence[Item], plan: Plan) -> None:
+        operation = await self._latest() if plan.changes else None
+        await self._settle(items, f"✓ {plan.summary}", operation, mute=not plan.changes)
+
+    async def _settle(
+        self, items: Sequence[Item], said: str, operation: int | None = None, **how: bool
+    ) -> None:
+        self._steps.append(_Step(items, operation))
+        self._queue.take_out(items)
+        try:
+            await asyncio.to_thread(self._review.settle, items, **how)
+        finally:
+            await self._show(said)
+
+    async def _latest(self) -> int:
+        return (await asyncio.to_thread(self._browser.broker.log))[0].id
+
+    async def _find_again(self, kind: Kind) -> None:
+        self._queue.replace(kind, await asyncio.to_thread(lambda: list(self._review.items(kind))))
+
+    def _safe_items(self) -> list[Item]:
+        """The open items of this one's kind, whose suggestions need no judgement."""
+        kinds = [item.kind for item in self._queue.current]
+        items = [item for item in self._queue.open if item.kind in kinds]
+        safe = [
+            i for i in items if i.finding.suggests and any(c.safe for c in i.finding.choices[:1])
+        ]
+        return safe if self._queue.item in safe else []
+
+    async def _show(self, said: str | None = None) -> None:
+        self._said, view = self._said if said is None else said, self._browser.broker.view
+        while item := self._queue.item:
+            if is_moot(view, item.finding):
+                self._queue.take_out([item], moot=True)
+            elif item.kind.follows and not self._loading and self._is_outdated(view):
+                await self._find_again(item.kind)
+            else:
+                break
+        if item:
+            lines = await asyncio.to_thread(described, view, item.finding, self.choices)
+        else:
+            lines = [("", shown("Looking…", "muted"))] if self._loading else self._summary()
+        if item is self._queue.item and self.is_attached:
+            # What the last key did comes first, where a small screen cannot cut it off.
+            last: list[Line] = [("", shown(self._said, "muted")), BLANK] if self._said else []
+            self._page.show([*last, *lines])
+            self._show_progress()
+
+    def _is_outdated(self, view: View) -> bool:
+        """Whether the store has changed since this was last asked, and is quick to check again."""
+        was, self._checked = self._checked, view.cards
+        return was is not self._checked and len(self._checked) <= MOST_TO_CHECK
+
+    def _show_progress(self) -> None:
+        done, left = self._review.settled.total(), len(self._queue.items)
+        bar = ("━" * (12 * done // max(done + left, 1))).ljust(12, "╌")
+        self.box.border_subtitle = f"{bar} {done} done · {left}{'+' * self._loading} left"
+        self.bar.show([key for key in self.keys if key.label])
+
+    def _summary(self) -> list[Line]:
+        settled, skipped = +self._review.settled, len(self._queue.items)
+        left = f"{skipped} skipped, for another day." if skipped else "Nothing is left."
+        head = f"✓ All done. {left}" if settled or skipped else "✓ Nothing needs you."
+        tally: list[Line] = [
+            (shown(f"{n:>4}  ", "key"), shown(kind)) for kind, n in settled.items()
+        ]
+        return [("", shown(head, "success")), BLANK, *tally]

@@ -56,8 +56,10 @@ def _dossier_of(view: View, path: str) -> str | None:
     return view.locate(name.removesuffix("-history") + ".md") if name.endswith("-history") else None
 
 
-def _growth(draft: Draft, paths: set[str]) -> int:
-    return sum(is_listed(draft, path) - is_listed(draft.before, path) for path in paths)
+def _growth(draft: Draft, paths: set[str], index: str, figure: int) -> int:
+    """0 if the figure is right as it stands, as when a file that it never missed comes back."""
+    growth = sum(is_listed(draft, path) - is_listed(draft.before, path) for path in paths)
+    return 0 if growth and figure == size_of(draft, index) else growth
 
 
 def _with_counts(
@@ -79,7 +81,7 @@ def _with_counts(
             figure = was[target].get(name, "")
             if name.lower() in COLUMNS and figure.isdecimal():
                 if is_folder:
-                    growth = _growth(draft, inside)
+                    growth = _growth(draft, inside, target, int(figure))
                 else:
                     growth = size_of(draft, target) - size_of(draft.before, target)
                 line = with_cell(line, column, str(max(0, int(figure) + growth)))
@@ -117,7 +119,7 @@ def _with_totals(draft: Draft, index: Document, old: Document, touched: set[str]
     for row, found in reversed(tallies(index)):
         word, figure = fold(found["word"]), figures.get(found["word"])
         if figure is not None and word.startswith("total"):
-            figure = max(0, figure + _growth(draft, inside))
+            figure = max(0, figure + _growth(draft, inside, index.path, figure))
         elif figure == then[word]:
             figure = now[word]
         else:

@@ -89,7 +89,6 @@ def test_a_purge_takes_the_row(store):
     assert "quiet hours" not in text(store, "MEMORY.md") and found(store) == []
 
 
-@pytest.mark.xfail(reason="Purge takes a scope in backticks for a link to another entry.")
 def test_a_purge_takes_a_row_whose_scope_looks_like_a_name(store):
     store.apply(purge(store.view, survey(store.view, Subject("time zones"))))
     assert "overnight" not in text(store, "MEMORY.md")

@@ -15,7 +15,7 @@ def real(request, tmp_path, open_store):
     copy = shutil.copytree(REAL_STORES / request.param, tmp_path / "real")
     for path in (copy, *copy.rglob("*")):
         path.chmod(0o700)
-    return open_store(copy)
+    return open_store(copy, "plain")  # Each layout's own tests open its real store as what it is.
 
 
 def entries(broker):

@@ -1,0 +1,172 @@
+"""The two halves of the review screen: the queue, and one Finding in full."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rich.text import Text
+
+from memtend.core.errors import MemtendError
+from memtend.core.finding import Choice, Evidence, Finding
+from memtend.core.plan import Plan
+from memtend.core.review import HEALTH, Item, Kind, Review
+from memtend.core.text.names import counted
+from memtend.core.view import View
+from memtend.tui.diffs import BLANK, Line, diff_lines
+from memtend.tui.markdown import inline
+from memtend.tui.rows import Half, Rows, fitted, joined, shown
+
+_MOST_FACTS = 6
+_ASKS = {"entry": "choose an entry", "new entry": "give a title", "text": "type it", "file": ""}
+
+
+class Queue(Rows):
+    """The items that are left, under their kinds. `item` is the one being asked."""
+
+    def __init__(self, review: Review) -> None:
+        super().__init__("list")
+        self._review = review
+        self._all: list[Item] = []
+        self._gone: dict[int, bool] = {}  # By id(item): whether it went because it was moot.
+        self._shown: list[Item | tuple[str, int]] = []
+        self.item: Item | None = None
+
+    @property
+    def count(self) -> int:
+        return len(self._shown)
+
+    @property
+    def items(self) -> list[Item]:
+        return [item for item in self._all if id(item) not in self._gone]
+
+    @property
+    def open(self) -> list[Item]:
+        skipped = self._review.skipped
+        return [item for item in self.items if not skipped or item.finding.key not in skipped]
+
+    @property
+    def current(self) -> list[Item]:
+        return [self.item] if self.item else []
+
+    def add(self, item: Item) -> None:
+        self._all.append(item)
+        is_open = item.finding.key not in self._review.skipped
+        self._ask(self.item or (item if is_open else None))
+
+    def advance(self) -> None:
+        """Go to the next item that is open, and round again."""
+        at = next((i for i, item in enumerate(self._all) if item is self.item), 0)
+        ids = set(map(id, self.open))
+        self._ask(next((i for i in [*self._all[at:], *self._all[:at]] if id(i) in ids), None))
+
+    def take_out(self, items: Sequence[Item], *, moot: bool = False) -> None:
+        self._gone |= dict.fromkeys(map(id, items), moot)
+        self.advance()
+
+    def bring_back(self, items: Sequence[Item]) -> None:
+        """After an undo, what had become moot may stand again too."""
+        ids = set(map(id, items))
+        self._gone = {key: moot for key, moot in self._gone.items() if not moot and key not in ids}
+        self._ask(items[0])
+
+    def replace(self, kind: Kind, items: Sequence[Item]) -> None:
+        """Take a fresh look at one kind, and stay at the same place in it."""
+        old = [item for item in self.items if item.kind == kind]
+        place = next((i for i, item in enumerate(old) if item is self.item), 0)
+        at = next((i for i, item in enumerate(self._all) if item.kind == kind), len(self._all))
+        self._gone |= dict.fromkeys(map(id, old), False)
+        self._all[at:at] = items
+        self.item = items[min(place, len(items) - 1)] if items else self.item
+        self.advance()
+
+    def choose_cursor(self) -> None:
+        if self._shown and isinstance(row := self._shown[self.cursor], Item):
+            self.item = row
+
+    def is_stop(self, row: int) -> bool:
+        return isinstance(self._shown[row], Item)
+
+    def draw(self, row: int, width: int) -> list[Text]:
+        item = self._shown[row]
+        if not isinstance(item, Item):
+            title, count = shown(item[0], "heading"), shown(f" {item[1]}", "muted")
+            return [*[Text()] * bool(row), joined(fitted(title, width - count.cell_len), count)]
+        skipped = item.finding.key in self._review.skipped
+        where = f"{item.finding.path}: " * (item.kind.title == HEALTH.title)
+        text = shown(item.finding.message[:200], "muted" * skipped)
+        return [fitted(joined(shown("skipped · " * skipped + where, "muted"), text), width)]
+
+    def _ask(self, item: Item | None) -> None:
+        moved, self.item, self._shown = item is not self.item, item, []
+        for kind, group in groupby(self.items, lambda item: item.kind):
+            members = list(group)
+            self._shown += [(kind.title, len(members)), *members]
+        self.cursor = next((i for i, row in enumerate(self._shown) if row is item), 0)
+        self.changed(self.cursor if moved else None)
+
+
+def described(view: View, finding: Finding, choices: Sequence[Choice]) -> list[Line]:
+    """The evidence, each choice with what it would change, and the suggestion's diff."""
+    message = inline(finding.message[:2000])
+    message.style = "title"
+    evidence = finding.evidence
+    told = len(evidence) == 1 and evidence[0].fact and evidence[0].fact.text in finding.message
+    where = _about(evidence[0]) if told else finding.path + f":{finding.line}" * bool(finding.line)
+    lines: list[Line] = [
+        ("", message),
+        *[("", shown(where, "muted"))] * (len(evidence) != 2),
+        BLANK,
+    ]
+    cards = [] if told else [_card(view, one) for one in evidence]
+    if len(cards) == 2:
+        lines += [(Half.of(cards[0]), cards[1]), BLANK]
+    else:
+        lines += [line for card in cards for line in (("", card), BLANK)]
+    plans = [_dry_run(view, choice) for choice in choices]
+    for i, (choice, plan) in enumerate(zip(choices, plans, strict=True)):
+        first = shown("  enter" * (i == 0 and finding.suggests), "key")
+        label = shown(choice.label, "title" if first else "")
+        notes = " · ".join(filter(None, [choice.why, _effect(plan)]))
+        lines.append(
+            (shown(f"{choice.key}  ", "key"), joined(label, first, shown(f"  {notes}", "muted")))
+        )
+    if not finding.suggests:
+        lines.append(("   ", shown("No suggestion: this one needs your judgement.", "warning")))
+    suggested = plans[0] if plans and finding.suggests and isinstance(plans[0], Plan) else Plan("")
+    changes = [finding.change] if finding.change else [c for c in suggested.changes if not c.upkeep]
+    return [*lines, BLANK, *diff_lines(changes[:20] or suggested.changes[:20])]
+
+
+def _about(evidence: Evidence) -> str:
+    path, fact, note = evidence
+    confidence = fact and "confidence" in fact.notes and f"confidence {fact.notes['confidence']}"
+    stamp = (fact.date, fact.source, confidence) if fact else ()
+    return " · ".join(part for part in (*stamp, path, note) if part)
+
+
+def _card(view: View, evidence: Evidence) -> Text:
+    lines = [shown(_about(evidence), "muted")]
+    if evidence.fact:
+        lines.insert(0, inline(evidence.fact.text[:600]))
+    for doc in view.documents([] if evidence.fact else [evidence.path]):
+        facts = [fact for fact in doc.facts if fact.state != "superseded"][:_MOST_FACTS]
+        lines = [shown(doc.title, "heading"), *lines, *(inline(f"• {f.text[:160]}") for f in facts)]
+    return Text("\n").join(lines)
+
+
+def _dry_run(view: View, choice: Choice) -> Plan | str:
+    if choice.asks in _ASKS:
+        return _ASKS[choice.asks]
+    try:
+        return choice.unasked(view)
+    except MemtendError as error:
+        return f"not possible: {error.message}"
+
+
+def _effect(plan: Plan | str) -> str:
+    if isinstance(plan, str):
+        return plan
+    own = [change for change in plan.changes if not change.upkeep] or plan.changes
+    if len(own) > 2:
+        return f"changes {counted(len(own), 'file')}"
+    effects = (f"{change.action}s {change.path.rpartition('/')[2]}" for change in own)
+    return ", ".join(effects) or "changes nothing"
