@@ -10,15 +10,14 @@ import click
 from memtend.cli.options import command
 from memtend.cli.output import columns, place, progress_bar, warn
 from memtend.cli.session import Session
-from memtend.core.actions.inbox import items
 from memtend.core.broker import Broker
+from memtend.core.checks.inbox import with_homes
 from memtend.core.discovery import Found, discover, search_all, size_of
 from memtend.core.layouts import layout_at
+from memtend.core.review import desk_of
 from memtend.core.search.query import MAX_LENGTH, require_short
 from memtend.core.storage.home import Home
 from memtend.core.text.names import counted, one_line
-
-_SUGGESTIONS = 3
 
 
 @command()
@@ -110,16 +109,11 @@ def inbox(session: Session) -> None:
       memtend inbox
       memtend sort "files a week ahead" --into limpet-press
     """
-    if waiting := items(session.view):
+    if session.view.layout.waiting(session.view):
         _index(session.broker)
     found = [
-        {
-            "path": path,
-            "line": fact.line,
-            "text": fact.text,
-            "suggestions": _homes(session.broker, fact.text),
-        }
-        for path, fact in waiting
+        {"path": path, "line": fact.line, "text": fact.text, "suggestions": [h.path for h in homes]}
+        for (path, fact), homes in with_homes(desk_of(session.broker))
     ]
     session.answer(found, _inbox_lines(found), empty="The inbox is empty.")
 
@@ -134,12 +128,6 @@ def related(broker: Broker, text: str) -> list[str]:
 def _index(broker: Broker) -> None:
     with progress_bar("Indexing") as progress:
         broker.update_index(progress)
-
-
-def _homes(broker: Broker, text: str) -> list[str]:
-    cards = filter(None, map(broker.view.card, related(broker, text)))
-    paths = [c.path for c in cards if c.role == "entry" and not broker.layout.is_archived(c.path)]
-    return paths[:_SUGGESTIONS]
 
 
 def _inbox_lines(found: list[dict[str, Any]]) -> Iterator[str]:

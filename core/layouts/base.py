@@ -141,6 +141,10 @@ class Layout:
     def inbox_path(self, view: View) -> str:
         return f"{self.inbox}/{view.today}.md"
 
+    def home_elsewhere(self, text: str) -> Path | None:
+        """The file of another store, where a fact like this belongs there and not here."""
+        return None
+
     def archive_path(self, view: View, path: str) -> str:
         return f"{self.archive}/{path}"
 

@@ -74,6 +74,11 @@ class Clawic(Layout):
         folder = entry.folder or (kind if view.exists(kind) else default)
         return super().entry_path(view, entry._replace(folder=folder))
 
+    def home_elsewhere(self, text: str) -> Path | None:
+        from memtend.core.layouts.clawic import neighbours
+
+        return neighbours.home_elsewhere(self.root, text)
+
     def restored_path(self, view: View, path: str) -> str:
         restored = super().restored_path(view, path)
         if "/" not in restored:

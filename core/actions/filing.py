@@ -1,0 +1,70 @@
+"""Filing an inbox item in place of an older fact, or in a store next to this one."""
+
+import re
+from pathlib import Path
+
+from memtend.core.actions import inbox
+from memtend.core.actions.entries import create
+from memtend.core.actions.facts import add, find_fact, retract
+from memtend.core.draft import Draft, in_turn
+from memtend.core.layouts.base import NewEntry
+from memtend.core.plan import Plan
+from memtend.core.text import edits
+from memtend.core.text.dates import first_date
+from memtend.core.text.fact_edits import renoted, standalone
+from memtend.core.text.facts import Fact
+from memtend.core.text.links import links_in
+from memtend.core.text.names import stem
+from memtend.core.view import View
+
+_POINTERS = NewEntry("Kept elsewhere")
+
+
+def sort_over(view: View, item: inbox.Item, home: str, old: Fact) -> Plan:
+    """File an item, with its own date and source, and supersede the fact that it overtakes."""
+    steps = [lambda v: _retired(v, home, old), lambda v: inbox.sort(v, item, home)]
+    return in_turn(view, f"Supersede a fact in {home} by an inbox item", steps)
+
+
+def sort_outside(view: View, item: inbox.Item, file: Path, shown: str, home: str = "") -> Plan:
+    """Write an item in another store's file. `home` gets a pointer to that store, as `shown`."""
+    steps = [lambda v: _written_outside(v, item, file), lambda v: _pointed(v, file, shown, home)]
+    return in_turn(view, f"File an inbox item into {shown}", steps)._replace(preview=True)
+
+
+def _retired(view: View, path: str, old: Fact) -> Plan:
+    draft, doc = Draft(view), view.document(path)
+    old = find_fact(doc, old)
+    draft.include(retract(view, path, old))
+    if view.layout.keeps_history(path):
+        past = standalone(doc, old, renoted(doc, old, f"superseded {view.today}", ("stale",)))
+        draft.put(edits.add_to_section(draft.document(path), "History", past, top=True))
+    return draft.plan("Supersede a fact", books=False)
+
+
+def _written_outside(view: View, item: inbox.Item, file: Path) -> Plan:
+    draft, doc = Draft(view), view.document(item[0])
+    fact = find_fact(doc, item[1])
+    lines = doc.lines[fact.block.start : edits.family_end(doc, fact.block)]
+    first, *rest = standalone(doc, fact, lines)
+    for link in reversed(links_in(first, 0)):
+        if link.kind == "arrow" and file.parent.name in link.target.split("/"):
+            first = first[: link.span[0]].rstrip() + first[link.span[1] :]
+    if not fact.date and (day := first_date(stem(doc.path))):
+        first = re.sub(r"^[-*] ", f"- {day} · ", first)
+    target = view.layout.document(file.name, view.read(str(file)) or b"")
+    draft.include(inbox.drop(view, item))
+    draft.write_outside(file, edits.append(target, [first, *rest]).data)
+    return draft.plan("File an inbox item", books=False)
+
+
+def _pointed(view: View, file: Path, shown: str, home: str) -> Plan:
+    """The pointer names the subject and not the fact, or there would be two copies again."""
+    line = f"{file.parent.name.capitalize()} facts → {shown}"
+    home = home or view.layout.entry_path(view, _POINTERS)
+    if not view.exists(home):
+        draft = Draft(view)
+        create(draft, _POINTERS._replace(body=line))
+        return draft.plan("Leave a pointer")
+    known = any(shown in fact.text for fact in view.document(home).facts)
+    return Plan("") if known else add(view, home, line)
