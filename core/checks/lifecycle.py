@@ -1,3 +1,5 @@
+"""What is due to be archived, promoted, demoted or rolled up. Each layout has its own rules."""
+
 from collections.abc import Iterator
 
 from memtend.core.checks.desk import Desk
@@ -5,4 +7,4 @@ from memtend.core.finding import Finding
 
 
 def lifecycle_findings(desk: Desk) -> Iterator[Finding]:
-    yield from ()
+    yield from desk.view.layout.lifecycle(desk.view, desk.uses)

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -66,6 +66,16 @@ class Clawic(Layout):
         from memtend.core.layouts.clawic import rules
 
         return rules.findings(view)
+
+    def lifecycle(self, view: View, uses: Mapping[str, Sequence[str]]) -> Iterable[Finding]:
+        from memtend.core.layouts.clawic import lifecycle
+
+        return lifecycle.findings(view)
+
+    def growth(self, view: View) -> Iterable[Finding]:
+        from memtend.core.layouts.clawic import growth
+
+        return growth.findings(view)
 
     def entry_path(self, view: View, entry: NewEntry) -> str:
         """Only the index and the config belong at the root, so an entry needs a category."""

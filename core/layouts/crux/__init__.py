@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -96,6 +96,11 @@ class Crux(Layout):
         from memtend.core.layouts.crux import rules
 
         return rules.findings(self, view)
+
+    def lifecycle(self, view: View, uses: Mapping[str, Sequence[str]]) -> Iterable[Finding]:
+        from memtend.core.layouts.crux import lifecycle
+
+        return lifecycle.findings(self, view)
 
     def folder_for(self, kind: str, agent: str = "") -> str:
         return posixpath.join(self.places.agents if agent else self.places.memories, agent, kind)

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
@@ -65,6 +65,11 @@ class OpenClaw(Layout):
         from memtend.core.layouts.openclaw import rules
 
         return rules.findings(view)
+
+    def lifecycle(self, view: View, uses: Mapping[str, Sequence[str]]) -> Iterable[Finding]:
+        from memtend.core.layouts.openclaw import lifecycle
+
+        return lifecycle.findings(view)
 
     def entry_path(self, view: View, entry: NewEntry) -> str:
         path = super().entry_path(view, entry)

@@ -1,6 +1,6 @@
 """HOT, WARM and COLD: a small cache that is always loaded, topic files, and a dated archive."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -60,6 +60,11 @@ class Tiered(Layout):
         from memtend.core.layouts.tiered import rules
 
         return rules.findings(view)
+
+    def lifecycle(self, view: View, uses: Mapping[str, Sequence[str]]) -> Iterable[Finding]:
+        from memtend.core.layouts.tiered import lifecycle
+
+        return lifecycle.findings(view, uses)
 
     def entry_path(self, view: View, entry: NewEntry) -> str:
         folder = entry.folder or home_of(entry.type)

@@ -1,0 +1,94 @@
+"""Promotion by strength, and demotion and archiving by idleness, as the config sets them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from memtend.core.errors import Unreadable
+from memtend.core.finding import Choice, Evidence, Finding, leave
+from memtend.core.layouts.crux import Crux, schema, trackers
+from memtend.core.layouts.crux.config import FILE, Config
+from memtend.core.layouts.idleness import Idle, Since, archiving, idlest_first, stepping
+from memtend.core.text.dates import first_date
+from memtend.core.text.document import Document
+from memtend.core.text.frontmatter import as_text
+from memtend.core.text.names import stem
+from memtend.core.view import View
+
+
+class Limits(Config):
+    def __init__(self, view: View) -> None:
+        try:
+            super().__init__(view.root, view.read(FILE))
+        except Unreadable:
+            super().__init__(view.root, None)
+        self.demote_after = self._number("demoteAfterDaysUnreferenced")
+        self.archive_after = self._number("archiveAfterDaysUnreferenced")
+        rule_after = self._value("referenceTracking.promotionToRuleThreshold")
+        self.rule_after = rule_after if isinstance(rule_after, int) else 30
+
+
+def findings(crux: Crux, view: View) -> Iterator[Finding]:
+    limits, idle, lively, measured = Limits(view), [], [], False
+    for doc in view.documents(p for p in crux.memories(view) if not crux.is_archived(p)):
+        if doc.field("type") not in limits.types or doc.field("type") == "archived":
+            continue
+        tracker = trackers.values(trackers.read(crux, view, stem(doc.path)))
+        measured |= limits.tracking and schema.number(tracker.get("references")) > 0
+        since = _since(doc, tracker)
+        if since and since.days(view) > min(limits.demote_after, limits.archive_after):
+            idle.append((doc, since))
+        else:
+            lively.append((doc, schema.number(tracker.get("references"))))
+    # Where nothing is tracked, age is no reason to withhold a promotion.
+    rising = [doc for doc, _ in lively] + [doc for doc, _ in idle if not measured]
+    for doc in sorted(rising, key=lambda doc: -schema.strength(doc)):
+        yield from _promotion(limits, doc)
+    due = [Idle(since, one) for doc, since in idle for one in _decline(view, limits, doc, since)]
+    yield from idlest_first(view, due, FILE, measured=measured, everything=not lively)
+    for doc, references in lively:
+        if references > limits.rule_after:
+            said = f"has been referred to {references} times: consider a permanent rule"
+            yield _finding("rule-candidate", doc, said, "rule", leave("y", "noted"))
+
+
+def _since(doc: Document, tracker: dict[str, Any]) -> Since | None:
+    created = first_date(doc.field("created"))
+    last = first_date(as_text(tracker.get("last_referenced")))
+    if last and (last != created or schema.number(tracker.get("references"))):
+        return Since(last, "its last reference")
+    return Since(created, "it was created") if created else None
+
+
+def _promotion(limits: Limits, doc: Document) -> Iterator[Finding]:
+    kind, strength = doc.field("type"), schema.strength(doc)
+    to, at = limits.promotion(kind) or ("", 0)
+    if 0 < at <= strength and to != kind:
+        promote = stepping("p", f"promote it to {to}", "promote", doc.path)
+        said = f"has strength {strength}, and {kind} becomes {to} at {at}"
+        yield _finding("promote", doc, said, kind, promote, leave("y", f"keep it as {kind}"))
+
+
+def _decline(view: View, limits: Limits, doc: Document, since: Since) -> Iterator[Finding]:
+    kind, path, said = doc.field("type"), doc.path, f"is {since.told(view)}"
+    used = stepping("r", "it is still in use", "reinforce", path, "confirmed in a review")
+    keep, about = leave("y", f"keep it as {kind}"), f"{kind} {since.day}"
+    if kind == "goal":  # CRUX flags a goal, and never moves it.
+        alert = _finding("idle-goal", doc, said, about, used, archiving(path), keep)
+        yield alert._replace(suggests=False)
+    elif since.days(view) > limits.archive_after:
+        yield _finding("idle", doc, said, about, archiving(path), used, keep)
+    elif kind in ("core", "redflag", "learning") and not _has_just_moved(view, limits, doc):
+        demote = stepping("d", "demote it", "demote", path)
+        yield _finding("demote", doc, said, about, demote, used, keep)
+
+
+def _has_just_moved(view: View, limits: Limits, doc: Document) -> bool:
+    """A demoted memory is as idle as before, and would go down another step every week."""
+    moved = doc.field("demoted_from") or doc.field("promoted_from")  # Either may mean down.
+    day = first_date(doc.field("modified")) if moved else None
+    return day is not None and Since(day, "").days(view) <= limits.demote_after
+
+
+def _finding(rule: str, doc: Document, said: str, about: str, *choices: Choice) -> Finding:
+    shown = (Evidence(doc.path),)
+    return Finding(rule, "info", doc.path, None, f"{doc.title} {said}", choices, about, shown)

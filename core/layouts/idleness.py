@@ -1,0 +1,78 @@
+"""What the layouts' lifecycles share: since when an entry is idle, and the steps on offer."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from memtend.core.draft import Draft
+from memtend.core.finding import Answer, Choice, Finding, leave
+from memtend.core.plan import Plan
+from memtend.core.text.document import Document
+from memtend.core.text.names import counted
+from memtend.core.view import View
+
+
+class Since(NamedTuple):
+    """The last sign of life, and what kind of sign it was."""
+
+    day: str
+    basis: str
+
+    def days(self, view: View) -> int:
+        return (view.today - date.fromisoformat(self.day)).days
+
+    def told(self, view: View) -> str:
+        return f"idle for {counted(self.days(view), 'day')}, since {self.basis} on {self.day}"
+
+
+class Idle(NamedTuple):
+    since: Since
+    finding: Finding
+
+
+def last_sign(view: View, doc: Document, uses: Sequence[str]) -> Since:
+    """The latest of the entry's dates, its file's last change and its last use through us."""
+    try:
+        changed = date.fromtimestamp((view.root / doc.path).stat().st_mtime)
+    except (OSError, ValueError, OverflowError):
+        changed = view.today
+    signs = [Since(day, "its latest date") for day in doc.dates[-1:]]
+    signs += [Since(day, "it was last opened here") for day in uses]
+    return max([*signs, Since(str(changed), "its file last changed")], key=lambda sign: sign.day)
+
+
+def idlest_first(
+    view: View, idle: Sequence[Idle], path: str, *, measured: bool, everything: bool
+) -> Iterator[Finding]:
+    """Without a record of use, or in a store at rest, idleness says nothing about one entry."""
+    idle = sorted(idle, key=lambda one: (one.since.day, one.finding.path))
+    if measured and not (everything and len(idle) > 1):
+        yield from (one.finding for one in idle)
+    elif idle:
+        rule, lead = "no-usage-data", "This store has no record of use"
+        if measured:
+            rule, lead = "store-at-rest", "The whole store is at rest"
+        message = (
+            f"{lead}, so nothing is demoted. By the dates, {counted(len(idle), 'item')} would be; "
+            f"the oldest, in {idle[0].finding.path}, is {idle[0].since.told(view)}"
+        )
+        yield Finding(rule, "info", path, None, message, (leave("y", "leave them be"),), "store")
+
+
+def archiving(path: str) -> Choice:
+    def act(view: View, answer: Answer) -> Plan:
+        draft = Draft(view)
+        draft.move(view.find(path), view.layout.archive_path(view, path))
+        return draft.plan(f"Archive {path}")
+
+    return Choice("a", "archive it", act, why="It stays searchable, and can be restored.")
+
+
+def stepping(key: str, label: str, verb: str, path: str, reason: str = "") -> Choice:
+    """One of the layout's verbs, for a whole entry."""
+
+    def act(view: View, answer: Answer) -> Plan:
+        draft = Draft(view)
+        return draft.plan(view.layout.act(verb, draft, path, None, reason))
+
+    return Choice(key, label, act)

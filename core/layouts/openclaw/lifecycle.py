@@ -1,0 +1,70 @@
+"""Rolling the daily notes of a past month into one file."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import partial
+
+from memtend.core.draft import Draft
+from memtend.core.finding import Answer, Choice, Evidence, Finding, leave
+from memtend.core.layouts.openclaw import NOTES
+from memtend.core.linking import relinked
+from memtend.core.plan import Plan
+from memtend.core.text import edits
+from memtend.core.text.dates import first_date
+from memtend.core.text.document import Document
+from memtend.core.text.names import counted, stem
+from memtend.core.view import View
+
+AFTER_DAYS = 30
+_NOTE = re.compile(rf"{NOTES}/(\d{{4}}-\d\d-\d\d)(?:-[^/]+)?\.md")
+
+
+def findings(view: View) -> Iterator[Finding]:
+    for month, notes in _past_months(view).items():
+        home = _home(month)
+        if len(notes) > 1 or view.card(home):
+            why = "Every line is kept, under its day, and links follow."
+            roll = Choice("r", f"roll into {home}", partial(_roll, month), safe=True, why=why)
+            name = f"{date.fromisoformat(f'{month}-01'):%B %Y}"
+            message = f"{name} is long over, and has {counted(len(notes), 'daily note')}"
+            choices, shown = (roll, leave("y", "keep them apart")), (Evidence(notes[0]),)
+            yield Finding("old-daily-notes", "info", home, None, message, choices, month, shown)
+
+
+def _home(month: str) -> str:
+    return f"{NOTES}/{month}.md"
+
+
+def _past_months(view: View) -> dict[str, list[str]]:
+    months, recent = defaultdict(list), f"{view.today - timedelta(AFTER_DAYS):%Y-%m}"
+    for path in sorted(view.cards, key=stem):
+        found, card = _NOTE.fullmatch(path), view.card(path)
+        if found and card and card.digest and first_date(found[1]) and found[1][:7] < recent:
+            months[found[1][:7]].append(path)
+    return months
+
+
+def _roll(month: str, view: View, answer: Answer) -> Plan:
+    draft, home = Draft(view), _home(month)
+    notes = list(view.documents(_past_months(view)[month]))
+    if not notes:
+        return Plan("They are rolled up already")
+    start = view.layout.document(home, f"# {month}\n".encode())
+    doc = view.document(home) if view.exists(home) else start
+    for note in notes:
+        doc = edits.insert(doc, len(doc.lines), _under_its_day(note))
+        draft.delete(note.path)
+        draft.merged[note.path] = home
+    draft.put(doc)
+    draft.put(relinked(doc, home, view, draft, draft.merged))
+    return draft.plan(f"Roll {counted(len(notes), 'daily note')} into {home}")
+
+
+def _under_its_day(note: Document) -> list[str]:
+    """The note's lines as they are. Frontmatter, which only a file's top can hold, is fenced."""
+    front, body, name = note.lines[: note.front.end], note.lines[note.front.end :], stem(note.path)
+    if not front and body and body[0].startswith(f"# {name}"):
+        return body
+    return [f"# {name}", "", *(["````yaml", *front, "````", ""] if front else []), *body]
