@@ -11,13 +11,26 @@ import click
 
 from memtend.core.plan import Change
 from memtend.core.storage.journal import Record
+from memtend.core.text.secrets import masked, secrets_of
 from memtend.tui.safe import safe
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _WIDEST_COLUMN = 48
 
 
+def reveal() -> None:
+    """Show secrets for the rest of this command."""
+    click.get_current_context().meta["reveal"] = True
+
+
+def veiled(text: str, known: Iterable[str] = ()) -> str:
+    context = click.get_current_context(silent=True)
+    asked = os.environ.get("MEMTEND_REVEAL") == "1" or (context and context.meta.get("reveal"))
+    return text if asked else masked(text, known)
+
+
 def say(line: str = "", *, err: bool = False, **style: Any) -> None:
+    line = veiled(line)
     coloured = style and not os.environ.get("NO_COLOR")
     _print(click.style(safe(line), **style) if coloured else safe(line), err)
 
@@ -59,8 +72,10 @@ def change_line(change: Change) -> str:
 def say_diffs(changes: Iterable[Change], *, err: bool = False) -> None:
     for change in changes:
         say(change_line(change), err=err, bold=True)
+        known = secrets_of(change.before, change.after)
         for line in change.diff():
-            say(line.removesuffix("\r"), err=err, fg=_DIFF_COLOURS.get(line[:1]))
+            text = line[:1] + veiled(line[1:].removesuffix("\r"), known)
+            say(text, err=err, fg=_DIFF_COLOURS.get(line[:1]))
 
 
 @contextmanager

@@ -4,11 +4,15 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+import click
+
+from memtend.cli import output
 from memtend.cli.options import command, entry_argument
 from memtend.cli.output import columns
 from memtend.cli.session import Session
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import is_markdown
+from memtend.core.text.secrets import secret_values
 
 
 @command()
@@ -50,7 +54,8 @@ def ls(session: Session) -> None:
 
 @command()
 @entry_argument("entry")
-def show(session: Session, entry: str) -> None:
+@click.option("--reveal", is_flag=True, help="Show secrets, which are otherwise masked.")
+def show(session: Session, entry: str, reveal: bool) -> None:
     """Show an entry's facts, links and backlinks.
 
     ENTRY is a path from the store's root, else an id, else a slug, else a title.
@@ -73,7 +78,10 @@ def show(session: Session, entry: str) -> None:
         "links": [{"target": link.target, "path": path} for link, path in view.links(doc)],
         "backlinks": view.backlinks(doc.path),
     }
-    session.answer(about, _entry_lines(about, doc.facts))
+    if reveal:
+        output.reveal()
+    known = secret_values(doc.text)
+    session.answer(about, (output.veiled(line, known) for line in _entry_lines(about, doc.facts)))
 
 
 def _entry_lines(about: dict[str, Any], facts: list[Fact]) -> Iterator[str]:

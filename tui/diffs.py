@@ -7,7 +7,8 @@ from rich.text import Text
 
 from memtend.core.plan import Change
 from memtend.core.text.diff import hunks
-from memtend.tui.rows import joined, shown
+from memtend.core.text.secrets import secrets_of
+from memtend.tui.rows import joined, shown, veiled
 
 Line = tuple[Text | str, Text]
 BLANK: Line = ("", Text())
@@ -23,7 +24,8 @@ def diff_lines(changes: Sequence[Change]) -> list[Line]:
     for change in changes:
         lines += [BLANK] * bool(lines) + [headline(change)]
         if len(lines) < _MOST_LINES * 5:
-            lines += _body(list(change.diff(0 if change.upkeep else 2)))
+            known = secrets_of(change.before, change.after)
+            lines += _body(list(change.diff(0 if change.upkeep else 2)), known)
     return lines
 
 
@@ -32,11 +34,11 @@ def headline(change: Change) -> Line:
     return shown(f"{change.action:<8}", "muted"), shown(name, "heading")
 
 
-def _body(diff: list[str]) -> Iterator[Line]:
+def _body(diff: list[str], known: list[str]) -> Iterator[Line]:
     for i, line in enumerate(diff[:_MOST_LINES]):
         sign, style = line[0], {"+": "success", "-": "error"}.get(line[0], "muted")
         if sign != "@":
-            text = shown(line[1:], style)
+            text = shown(veiled(line[1:], known), style)
             _stress(text, line[1:], _counterpart(diff, i))
             yield shown(f" {sign} ", style), text
         elif i:

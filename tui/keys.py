@@ -168,10 +168,17 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("review.health", "C", "check", "Go through what the health check finds"),
         Key("review.inbox", "i", "inbox", "Sort the inbox", footer=_ALL),
         Key("review.weekly", "w", "review", "Go through the weekly review", footer=_ALL),
+        Key(
+            "review.deletion",
+            "D",
+            "deletion review",
+            "Review the marked entries, the search results, or else the candidates for deletion",
+        ),
         Key("facts.capture", "I", "capture", "Put a note in the inbox"),
         Key("history.undo", "u", "undo", "Undo the last change", footer=_ALL),
         Key("history.redo", "ctrl+r", "redo", "Redo what was undone"),
         Key("history.log", "L", "log", "Show the log, with each operation's diff"),
+        Key("general.reveal", "V", "reveal secrets", "Reveal or hide secrets"),
         Key("general.theme", "T", "theme", "Choose a theme"),
         Key("general.palette", "ctrl+p", "palette", "Find an action by name"),
         Key("general.help", "question_mark", "help", "Show all keys", footer=_ALL),
@@ -190,6 +197,7 @@ SEARCHING = (
     Key("escape", "escape", "clear"),
 )
 CANCEL = Key("cancel", "escape", "cancel")
+DONE = Key("cancel", "enter escape q", "close")
 CLOSE = Key("cancel", "escape q", "close")
 
 

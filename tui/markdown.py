@@ -10,7 +10,7 @@ from rich.text import Text
 
 from memtend.core.text.links import Link
 from memtend.core.text.names import CJK
-from memtend.tui.rows import shown
+from memtend.tui.rows import shown, veiled
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -26,6 +26,7 @@ def inline(
     source: str, links: Sequence[tuple[str, Link, str | None]] = (), *, styled: bool = True
 ) -> Text:
     """Each of `links` is a link as it is typed, the link, and the file that it leads to."""
+    source = veiled(source)
     if len(source) > _TOO_LONG or re.search("[\U000f0000-\U000fffff]", source):
         return shown(source)
     for i, (typed, _, _) in enumerate(links):

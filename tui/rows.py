@@ -1,6 +1,6 @@
 """The one list widget. Only visible rows are laid out, so its cost is flat in their number."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING, cast
 
@@ -14,6 +14,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from memtend.core.text.secrets import masked
 from memtend.tui.safe import safe
 
 if TYPE_CHECKING:
@@ -22,9 +23,20 @@ if TYPE_CHECKING:
 _GUTTER, _SCROLLBAR, _WHEEL = 1, 1, 3
 
 
+class Secrets:
+    """Whether secrets are on show. It holds for the whole screen, and is never saved."""
+
+    revealed = False
+
+
+def veiled(text: str, known: Iterable[str] = ()) -> str:
+    """Call it before a text is cut or styled, which can part a secret from its label."""
+    return text if Secrets.revealed else masked(text, known)
+
+
 def shown(text: str, style: str = "") -> Text:
-    """Stored text, ready to draw. It is never read as markup."""
-    return Text(safe(text), style, end="")
+    """Stored text, ready to draw, with its secrets masked. It is never read as markup."""
+    return Text(safe(veiled(text)), style, end="")
 
 
 def fitted(text: Text, width: int, *, right: bool = False) -> Text:

@@ -13,6 +13,8 @@ from collections.abc import Iterable, Iterator
 from string import ascii_letters, ascii_uppercase, digits
 from typing import AnyStr, NamedTuple
 
+from memtend.core.text.encoding import decode
+
 BULLET = "•"
 
 _RUNS = bytes.maketrans((ascii_letters + digits + "_-").encode(), b"a" * 64)
@@ -131,6 +133,11 @@ def secret_values(text: str) -> list[str]:
     lines = (line for _, start, end in find_secrets(text) for line in text[start:end].split("\n"))
     values = {line.strip("\r\t >-*`") for line in lines}
     return sorted((value for value in values if len(value) > 3), key=len, reverse=True)
+
+
+def secrets_of(*files: bytes | None) -> list[str]:
+    """The secret values in these files, or versions of one."""
+    return [value for data in files if data for value in secret_values(decode(data))]
 
 
 def masked(text: str, known: Iterable[str] = ()) -> str:

@@ -3,7 +3,7 @@
 from memtend.core.errors import MemtendError, NotFound, cause
 from memtend.tui.diffs import BLANK, Line
 from memtend.tui.keys import BROWSING, GROUPS, MOVING, Key
-from memtend.tui.rows import Rows, shown
+from memtend.tui.rows import Rows, Secrets, shown
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker
@@ -44,6 +44,13 @@ async def theme(browser: Browser) -> None:
             choose_theme(browser.broker.home, name)
         except OSError as error:
             raise MemtendError(f"The choice could not be saved: {cause(error)}.") from None
+
+
+async def reveal(browser: Browser) -> None:
+    Secrets.revealed = not Secrets.revealed
+    for rows in browser.query(Rows):
+        rows.changed()
+    browser.shell.toast("Secrets are shown." if Secrets.revealed else "Secrets are hidden.")
 
 
 async def choose_link(browser: Browser) -> str | None:

@@ -9,10 +9,11 @@ from rich.text import Text
 from memtend.core.text.blocks import cells
 from memtend.core.text.card import Card
 from memtend.core.text.names import fold, folder_of, name_key
+from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
 from memtend.tui.markdown import highlighted
 from memtend.tui.panes.tree import Place
-from memtend.tui.rows import Rows, fitted, joined, shown
+from memtend.tui.rows import Rows, fitted, joined, shown, veiled
 
 if TYPE_CHECKING:
     from memtend.core.search.hits import Hit
@@ -43,6 +44,7 @@ class IndexPane(Rows):
         self._title = self._empty = ""
         self._column: tuple[str, Callable[[Card], str]] = ("", lambda card: "")
         self._today, self._widest = date.min, 0
+        self._view: View | None = None
 
     @property
     def count(self) -> int:
@@ -111,13 +113,16 @@ class IndexPane(Rows):
         return joined(*columns, fitted(updated, _AGE, right=True), " ", flag)
 
     def _hit(self, card: Card, hit: "Hit", width: int) -> list[Text]:
+        docs = self._view.documents([card.path]) if self._view else ()
+        known = [value for doc in docs for value in secret_values(doc.text)]
         if not hit.title:  # An inbox item.
-            return self.wrapped(shown(hit.snippet), width, shown("• ", "muted"))[:3]
+            return self.wrapped(shown(veiled(hit.snippet, known)), width, shown("• ", "muted"))[:3]
         where = shown(
             " " + ("past · " * hit.historical + folder_of(card.path))[: width // 2], "muted"
         )
         title = fitted(highlighted(shown(hit.title, "title"), hit.marks), width - where.cell_len)
         text = card.description or ", ".join(card.tags) if hit.snippet == hit.title else hit.snippet
+        text = veiled(text, known)
         first = min((at for mark in hit.marks if (at := text.find(mark)) >= 0), default=0)
         text = "…" + text[first - width // 2 :] if first > width else text
         lines = self.wrapped(highlighted(shown(text, "muted"), hit.marks, inside=True), width, "  ")
@@ -130,6 +135,7 @@ class IndexPane(Rows):
         old, same, self._title = self.card, self._title == title, title
         inbox = bool(hits) and not hits[0].title
         self.cards, self.hits, self._empty, self._today = cards, hits, empty, view.today
+        self._view = view
         self.marked &= view.cards.keys()
         self.border_title = shown(title)
         self.changed(None if same else 0, from_top=not same)

@@ -13,11 +13,12 @@ from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact, code_lines
 from memtend.core.text.frontmatter import as_text
 from memtend.core.text.links import Link
+from memtend.core.text.secrets import secret_values
 from memtend.core.text.tables import Table
 from memtend.core.view import View
 from memtend.tui.markdown import highlighted, inline
 from memtend.tui.panes.bars import meter
-from memtend.tui.rows import Drawn, fitted, joined, shown
+from memtend.tui.rows import Drawn, fitted, joined, shown, veiled
 
 _SOURCE_STYLES = {"stated": "success", "observed": "accent", "inferred": "warning"}
 _NOTES = {"stale": "? stale", "rechecked": "✓ re-checked"}
@@ -48,6 +49,7 @@ class Parts:
     ) -> None:
         self.gauge, self._findings = view.layout.gauge(view, doc), findings
         self._wrap, self.view, self.doc, self._marks = pane.wrapped, view, doc, marks
+        self._secrets = secret_values(doc.text)
         self._links: dict[int, list[Link]] = {}
         for link in doc.links:
             self._links.setdefault(link.row, []).append(link)
@@ -67,7 +69,7 @@ class Parts:
     def _text(self, source: str, start: int, end: int, style: str = "") -> Text:
         # Frontmatter is not markdown: `src/**, lib/**` must keep its stars.
         styled = all(key.start != start for key in self.doc.front.keys.values())
-        text = inline(source, self.links(start, end), styled=styled)
+        text = inline(veiled(source, self._secrets), self.links(start, end), styled=styled)
         text.style = style
         return highlighted(text, self._marks)
 
@@ -163,9 +165,8 @@ class Parts:
                 "code" if kind == "code" and not (fact and fact.state == "superseded") else "muted"
             )
             bar = shown(indent + "│ " * (kind == "code"), "border")
-            texts = (
-                shown(line.expandtabs(4).removeprefix(indent), style) for line in code_lines(lines)
-            )
+            code = (veiled(line, self._secrets) for line in code_lines(lines))
+            texts = (shown(line.expandtabs(4).removeprefix(indent), style) for line in code)
             drawn = [
                 line
                 for text in texts
