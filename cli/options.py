@@ -27,8 +27,9 @@ _READING = (
 _WRITING = (
     click.option("--dry-run", is_flag=True, help="Print the diff, and change nothing."),
     click.option("--yes", "-y", is_flag=True, help="Do not ask first."),
+    click.option("--override", is_flag=True, help="Write what looks like a secret, and is none."),
 )
-_COMMON = ("store", "layout", "as_json", "dry_run", "yes")
+_COMMON = ("store", "layout", "as_json", "dry_run", "yes", "override")
 
 
 def command(

@@ -1,12 +1,19 @@
 """Purging a subject, and the receipt for it."""
 
+import os
+
 import click
 
 from memtend.cli.options import command
-from memtend.cli.output import columns, place
+from memtend.cli.output import columns, place, warn
 from memtend.cli.session import Extra, Session
+from memtend.core import forgetting
 from memtend.core.actions import purge as purging
+from memtend.core.actions import records
 from memtend.core.actions.mentions import Mention
+from memtend.core.actions.records import LEGAL_BASES
+from memtend.core.errors import MemtendError
+from memtend.core.storage.key import make_key
 from memtend.core.text.subject import Subject
 from memtend.core.view import View
 
@@ -15,48 +22,84 @@ from memtend.core.view import View
 @click.argument("subject")
 @click.option("--alias", "aliases", multiple=True, help="Another name for it. May be repeated.")
 @click.option("--redact", is_flag=True, help="Blank out the name, and delete no file or fact.")
-def purge(session: Session, subject: str, aliases: tuple[str, ...], redact: bool) -> None:
+@click.option(
+    "--legal-basis",
+    type=click.Choice(LEGAL_BASES),
+    default=LEGAL_BASES[0],
+    help="For the purge log.",
+)
+def purge(
+    session: Session, subject: str, aliases: tuple[str, ...], redact: bool, legal_basis: str
+) -> None:
     """Erase a subject for good. Asks first.
 
     Its entry, dated facts and index rows go, and its name is redacted in prose. So it is in
     memtend's journal and caches, and a purge cannot be undone. Possible matches, such as a first
-    name alone, are listed and left. It never assumes the default store.
+    name alone, are listed and left. A tombstone then keeps the name from being written again.
+    It never assumes the default store.
 
     \b
     Examples:
       memtend purge "Corvin Blake" --store ~/Clawic/data/memory --dry-run
       memtend purge "Corvin Blake" --alias Corvin --redact --yes
     """
-    view = session.view
+    broker, view = session.broker, session.view
     found = purging.survey(view, Subject(subject, aliases), redact=redact)
+    found = found._replace(reviewed=not session.yes)
+    key = (view.key() or os.urandom(32)) if session.dry_run else make_key(broker.home)
+    others = forgetting.traces(broker, found.subject)
+    also = [f"It also goes from memtend's data for {trace}." for trace in others]
+
+    def finish(after: View) -> Extra:
+        for trace in () if session.dry_run else others:
+            try:
+                forgetting.erase_trace(broker, trace, found.subject)
+            except MemtendError as error:
+                warn(f"warning: {error}")
+        return _receipt(forgetting.receipt(broker, found, after, dry_run=session.dry_run))
+
     session.write(
-        purging.purge(view, found),
+        purging.purge(view, found, key, legal_basis),
         ask=True,
-        preview=[*_matches("To go:", found), *_possible(found)],
-        extra=lambda after: _receipt(found, after, session.dry_run),
+        preview=[*_matches("To go:", found), *_possible(found), *also],
+        extra=finish,
     )
 
 
-def _receipt(before: purging.Survey, view: View, dry_run: bool) -> Extra:
-    """What is left is counted by searching again, not by trusting the plan."""
-    after = purging.survey(view, before.subject)
-    receipt = {
+@command(writes=True)
+@click.argument("subject")
+def lift(session: Session, subject: str) -> None:
+    """Let a purged subject be written again.
+
+    SUBJECT is a name of it, or its tombstone's label. Nothing that was purged comes back.
+
+    \b
+    Examples:
+      memtend lift Subject-7C1D
+    """
+    session.write(records.lift(session.view, subject))
+
+
+def _receipt(receipt: forgetting.Receipt) -> Extra:
+    before, after, beyond_reach, ours = receipt
+    counts = {
         "before": before.total(),
         "after": after.total(),
         "possible": after.total(certain=False),
-        "beyond_reach": after.beyond_reach,
     }
     fields = ("path", "line", "kind", "fate", "certain")
     matches = [{name: getattr(mention, name) for name in fields} for mention in before.mentions]
     lines = [
-        *_matches("Would go:" if dry_run else "Gone:", before),
+        *_matches("Would go:" if ours is None else "Gone:", before),
         *_listed("Still there:", [m._replace(fate="keep") for m in after.mentions if m.certain]),
         *_possible(after),
         "Beyond reach:",
-        *(f"  {line}" for line in after.beyond_reach),
-        "Matches: {before} before, {after} after, {possible} possible.".format(**receipt),
+        *(f"  {line}" for line in beyond_reach),
+        receipt.verdict(),
+        receipt.tally(),
     ]
-    return Extra({"receipt": receipt, "matches": matches}, lines)
+    told = counts | {"beyond_reach": beyond_reach, "own_copies": ours}
+    return Extra({"receipt": told, "matches": matches}, lines)
 
 
 def _matches(heading: str, found: purging.Survey) -> list[str]:

@@ -36,6 +36,7 @@ class Session:
     as_json: bool
     dry_run: bool = False
     yes: bool = False
+    override: bool = False
     assume_store: bool = True
     _warned: set[str] = field(default_factory=set)
 
@@ -80,6 +81,8 @@ class Session:
         Whoever is asked sees `preview`, or else the diff. `extra` is given the store as it is
         afterwards, or on a dry run as it would be.
         """
+        plan = plan._replace(overrides=self.override)
+        self.broker.screen(plan)
         self._warn(plan.warnings)
         if self.dry_run:
             self._report(plan, extra(self.view.after(plan)))
@@ -128,13 +131,14 @@ def _ask(plan: Plan, preview: Sequence[str] | None) -> None:
     output.say_diffs(plan.changes if preview is None else (), err=True)
     for line in preview or ():
         warn(line)
-    final = " This cannot be undone." if plan.kind == "purge" else ""
-    click.echo(f"{safe(plan.summary)}?{final} [y/N] ", nl=False, err=True)
+    final = plan.kind == "purge"
+    how = "This cannot be undone. Type “purge” to go on:" if final else "[y/N]"
+    click.echo(f"{safe(plan.summary)}? {how} ", nl=False, err=True)
     try:
         reply = sys.stdin.readline()
     except KeyboardInterrupt:
         reply = ""
     if not reply:
         warn("")
-    if reply.strip().lower() not in ("y", "yes"):
+    if reply.strip().lower() not in (("purge",) if final else ("y", "yes")):
         raise Declined("Nothing was changed.")

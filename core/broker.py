@@ -17,6 +17,7 @@ from memtend.core.storage import scrub
 from memtend.core.storage.catalog import Catalog, Progress
 from memtend.core.storage.home import Home
 from memtend.core.storage.journal import Journal, Operation
+from memtend.core.storage.key import read_key
 from memtend.core.view import View
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Broker:
     """
 
     def __init__(self, layout: Layout, home: Home, clock: Clock) -> None:
-        self.root, self.layout, self.home, self._clock = layout.root, layout, home, clock
+        self.root, self.layout, self.home, self.clock = layout.root, layout, home, clock
         self.notices: list[str] = []  # What opening the store had to settle.
         self._journal = Journal(home.state_of(self.root), self.root)
         self._cache = home.cache_of(self.root) / layout.name
@@ -77,7 +78,7 @@ class Broker:
 
     @property
     def view(self) -> View:
-        return View(self._catalog, self.layout, self._clock().date())
+        return View(self._catalog, self.layout, self.clock().date(), lambda: read_key(self.home))
 
     def refresh(self, progress: Progress | None = None) -> set[str]:
         """Sweep the folder, and return the paths that have changed."""
@@ -127,12 +128,13 @@ class Broker:
 
         with self._journal.locked():
             self._settle()
+            self.screen(plan)
             if plan.reverts and not any(
                 plan.reverts == op.id for s in self._journal.stacks() for op in s
             ):
                 raise MemtendError("That operation has already been taken back.")
             try:
-                applied = transaction.apply(self._journal, plan, self._clock(), actor)
+                applied = transaction.apply(self._journal, plan, self.clock(), actor)
             except OSError as error:
                 raise MemtendError(
                     f"{error.filename}: {cause(error)}.", "Nothing was changed."
@@ -141,6 +143,12 @@ class Broker:
             self._catalog.update(path for path in paths if path and self.layout.holds(path))
             self._settle()
         return applied
+
+    def screen(self, plan: Plan) -> None:
+        """Raise if the guard would refuse this Plan."""
+        from memtend.core.guard import Guard
+
+        Guard(self.view).screen(plan)
 
     def undo(self, id: int | None = None) -> Plan:
         return self.apply(self.plan_undo(id))
@@ -179,7 +187,7 @@ class Broker:
         """Snapshots, what others have changed, and what the review remembers."""
         from memtend.core.storage.past import Past
 
-        return Past(self._journal, self._catalog, self._clock, self._settle)
+        return Past(self._journal, self._catalog, self.clock, self._settle)
 
     @cached_property
     def _index(self) -> "Index":

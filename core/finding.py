@@ -30,7 +30,7 @@ class Choice(NamedTuple):
     key: str
     label: str
     act: Callable[["View", Answer], Plan]
-    asks: Literal["", "entry", "new entry", "text", "file", "consent"] = ""
+    asks: Literal["", "entry", "new entry", "text", "file", "consent", "subject"] = ""
     initial: str = ""  # The text to start from, or what to rank the entries by.
     safe: bool = False  # It loses nothing and needs no judgement, so it may be taken in bulk.
     settles: bool = True  # False if the finding stays open afterwards, as after an edit.
@@ -66,6 +66,7 @@ class Finding(NamedTuple):
     about: str = ""  # What tells it from others of its rule in its file. By default, the message.
     evidence: tuple[Evidence, ...] = ()  # Two are shown side by side.
     change: Change | None = None  # Shown as a diff.
+    question: str = ""  # What the choices answer.
     suggests: bool = True  # The first choice is the suggestion. If not, this is an alert.
 
     @property

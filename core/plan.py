@@ -59,6 +59,8 @@ class Change(NamedTuple):
 class Eraser(Protocol):
     """What a purge takes out of the old versions that we hold."""
 
+    spares_live: bool  # A version that is also on disk may stay as it is.
+
     def learn(self, changes: Sequence[Change]) -> None:
         """See every journalled change, newest first, before anything is erased."""
 
@@ -80,3 +82,4 @@ class Plan(NamedTuple):
     reverts: int | None = None  # The operation that an undo or redo takes back.
     vacates: tuple[str, ...] = ()  # Folders to remove if they are left empty.
     eraser: Eraser | None = None
+    overrides: bool = False  # A person has said that what looks like a secret in it is none.

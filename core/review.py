@@ -15,7 +15,7 @@ from memtend.core.checks.growth import growth_findings
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.inbox import inbox_findings
 from memtend.core.checks.lifecycle import lifecycle_findings
-from memtend.core.checks.stale import stale_findings
+from memtend.core.checks.stale import open_loops, stale_findings
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.storage.agenda import NEVER, Agenda
@@ -70,6 +70,7 @@ WEEKLY = (
     INBOX,
     Kind("Conflicts", lambda _, desk: conflict_findings(desk), 20),
     Kind("Duplicates", lambda _, desk: duplicate_findings(desk), 20),
+    Kind("Open loops", lambda _, desk: open_loops(desk.view), 7),
     Kind("Stale facts", lambda _, desk: stale_findings(desk), 7, monthly=True),
     Kind("Lifecycle", lambda _, desk: lifecycle_findings(desk), 10),
     Kind("Growth", lambda _, desk: growth_findings(desk), 5, monthly=True),
@@ -161,7 +162,7 @@ def is_moot(view: View, finding: Finding) -> bool:
     """Whether what it was about has gone since it was found."""
     for path, fact, _ in finding.evidence:
         card = view.card(path)
-        if card is None or card.role == "pointer":
+        if card is None or (card.role == "pointer" and len(finding.evidence) > 1):
             return True
         facts = (one for doc in view.documents([path]) for one in doc.facts)
         if fact and not any(one[1:5] == fact[1:5] for one in facts):

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,18 +23,26 @@ if TYPE_CHECKING:
 class View:
     """Each file is read once, so all that is planned from one View agrees."""
 
-    def __init__(self, catalog: Catalog, layout: "Layout", today: date) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        layout: "Layout",
+        today: date,
+        key: Callable[[], bytes | None] = lambda: None,
+    ) -> None:
         self.root: Path = catalog.root
         self.layout = layout
         self.today = today
+        self.key = key  # The user's, for fingerprints, if one has been made.
         self._catalog = catalog
         self._seen: dict[str, bytes | None] = {}
         self._documents: dict[str, Document] = {}
         self._planned: dict[str, bytes | None] = {}
         self._planned_cards: dict[str, Card] = {}
+        self._planned_names: dict[str, set[str]] = {}  # Shared, and never pruned: `named` checks.
 
     def after(self, plan: Plan) -> "View":
-        view = View(self._catalog, self.layout, self.today)
+        view = View(self._catalog, self.layout, self.today, self.key)
         view._follow(self)
         for change in plan.changes:
             if change.source:
@@ -80,7 +88,7 @@ class View:
 
     def files(self) -> list[str]:
         """Every file that the store owns, markdown or not."""
-        scope = (*self._catalog.scope, *self.layout.unlisted)
+        scope = (*self._catalog.scope, *self.layout.unlisted, *filter(None, [self.layout.records]))
         found = folder.walk(self.root, scope, everything=True)
         paths = {path for path, _ in found} | self._planned.keys()
         return sorted(path for path in paths if self._planned.get(path, b"") is not None)
@@ -97,9 +105,9 @@ class View:
 
     def named(self, key: str) -> list[Card]:
         """The cards that go by this name key."""
-        paths = {*self._catalog.named(key), *self._planned_cards}
+        paths = {*self._catalog.named(key), *self._planned_names.get(key, ())}
         cards = (self.card(path) for path in sorted(paths))
-        return [c for c in cards if c and (c.path not in self._planned or key in c.keys)]
+        return [c for c in cards if c and (not self._planned_names or key in c.keys)]
 
     def locate(self, path: str) -> str | None:
         """The file at this path, whatever the case or Unicode form of its name."""
@@ -191,7 +199,7 @@ class View:
 
     def _follow(self, other: "View") -> None:
         """Start from what another view has seen and planned."""
-        self._seen = other._seen
+        self._seen, self._planned_names = other._seen, other._planned_names
         self._documents = dict(other._documents)
         self._planned = dict(other._planned)
         self._planned_cards = dict(other._planned_cards)
@@ -201,4 +209,6 @@ class View:
         self._planned_cards.pop(path, None)
         if data is not None and self.layout.holds(path):
             doc = self.document(path)
-            self._planned_cards[path] = card_of(doc, self.layout.role(doc))
+            self._planned_cards[path] = card = card_of(doc, self.layout.role(doc))
+            for key in card.keys:
+                self._planned_names.setdefault(key, set()).add(path)

@@ -90,8 +90,9 @@ def without(doc: Document, mentions: Iterable[Mention]) -> Document:
     return edits.remove(edits.replace_spans(doc, redacted), gone)
 
 
-def redacted_path(path: str, subject: Subject) -> str:
-    for start, end in reversed(subject.find(path)[0]):
+def redacted_path(path: str, subject: Subject, *, possible: bool = False) -> str:
+    sure, maybe = subject.find(path)
+    for start, end in sorted([*sure, *maybe * possible], reverse=True):
         path = f"{path[:start]}redacted{path[end:]}"
     return path
 

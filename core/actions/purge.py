@@ -1,18 +1,21 @@
 """Purging a subject: from the store, and from the old versions that we hold."""
 
 import posixpath
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from memtend.core.actions.mentions import Mention, is_own, mentions_in, redacted_path, without
+from memtend.core.actions.records import LEGAL_BASES, write_records
 from memtend.core.draft import Draft
 from memtend.core.errors import Clash, Unreadable
 from memtend.core.plan import Change, Plan
 from memtend.core.text import edits
 from memtend.core.text.document import Document
+from memtend.core.text.fingerprints import Fingerprint
 from memtend.core.text.links import Link
-from memtend.core.text.names import counted, is_markdown, name_key
+from memtend.core.text.names import counted, folder_of, is_markdown, name_key
 from memtend.core.text.subject import Subject
 from memtend.core.view import View
 
@@ -24,16 +27,19 @@ class Survey(NamedTuple):
     mentions: list[Mention]
     beyond_reach: list[str]
     seen: dict[str, bytes]
+    reviewed: bool = False  # A person has been through the mentions.
 
     def total(self, *, certain: bool = True) -> int:
         return sum(mention.certain == certain for mention in self.mentions)
 
 
-def survey(view: View, subject: Subject, *, redact: bool = False) -> Survey:
+def survey(
+    view: View, subject: Subject, *, redact: bool = False, within: Iterable[str] | None = None
+) -> Survey:
     """Look in every file that the store owns. With `redact`, nothing is deleted by default."""
-    found = Survey(subject, [], _copies_elsewhere(view), {})
-    docs = {}
-    for path in view.files():
+    found = Survey(subject, [], [], {})
+    docs, texts = {}, {}
+    for path in view.files() if within is None else filter(view.exists, within):
         try:
             doc = view.layout.document(path, view.read_whole(path) or b"")
         except Unreadable as error:
@@ -41,9 +47,13 @@ def survey(view: View, subject: Subject, *, redact: bool = False) -> Survey:
             continue
         if "\0" in doc.text and not is_markdown(path) and subject.find(doc.text)[0]:
             found.beyond_reach.append(f"{path} is not text, and holds the name. It is not edited.")
+        texts[path] = doc
         if subject.may_be_in(f"{path}\n{doc.text}"):
             docs[path] = doc
     own = {path for path, doc in docs.items() if is_own(doc, subject)}
+    if keywords := [word for path in own for word in (*docs[path].tags, *docs[path].names)]:
+        subject = subject.also_suspecting(keywords)
+        docs |= {path: doc for path, doc in texts.items() if subject.may_be_in(doc.text)}
     docs |= {d.path: d for path in own for d in view.documents(view.backlinks(path))}
     for path, doc in sorted(docs.items(), key=lambda pair: (pair[0] not in own, pair[0])):
         found.seen[path] = doc.data
@@ -62,10 +72,15 @@ def survey(view: View, subject: Subject, *, redact: bool = False) -> Survey:
     return found
 
 
-def purge(view: View, found: Survey) -> Plan:
-    """The Plan that gives each mention its fate. It cannot be undone."""
+def purge(
+    view: View, found: Survey, key: bytes | None = None, legal_basis: str = LEGAL_BASES[0]
+) -> Plan:
+    """The Plan that gives each mention its fate. It cannot be undone.
+
+    With the user's `key`, it also writes the tombstone and the purge log.
+    """
     draft, subject = Draft(view), found.subject
-    eraser = _Eraser(view, subject)
+    eraser = Eraser(view, subject)
     by_path: dict[str, list[Mention]] = {}
     for mention in found.mentions:
         if mention.fate != "keep":
@@ -95,10 +110,14 @@ def purge(view: View, found: Survey) -> Plan:
         if draft.exists(path):
             draft.move(path, _free(draft, redacted_path(path, subject)))
     plan = draft.plan("")
+    count = len(plan.changes)
+    if key:
+        _record(draft, found, key, legal_basis)
+        plan = draft.plan("", books=False)
     eraser.left = view.after(plan)
     folders = {str(up) for path in by_path for up in PurePosixPath(path).parents}
     return plan._replace(
-        summary=f"Purge a subject from {counted(len(plan.changes), 'file')}",
+        summary=f"Purge a subject from {counted(count, 'file')}",
         kind="purge",
         preview=True,
         vacates=tuple(folder for folder in folders if subject.find(folder)[0]),
@@ -106,8 +125,44 @@ def purge(view: View, found: Survey) -> Plan:
     )
 
 
-class _Eraser:
+def _record(draft: Draft, found: Survey, key: bytes, legal_basis: str) -> None:
+    subject, changes = found.subject, draft.changes()
+    chosen = [mention for mention in found.mentions if mention.fate != "keep"]
+    own = {mention.path for mention in chosen if mention.kind == "file"}
+
+    def nameless(path: str) -> str:
+        """A file of theirs may go by a nickname, so its whole name goes."""
+        path = posixpath.join(folder_of(path), "redacted.md") if path in own else path
+        return redacted_path(path, subject, possible=True)
+
+    left = survey(draft, subject, within={*found.seen, *(change.path for change in changes)})
+    fates = Counter(
+        mention.fate for mention in found.mentions if mention.certain or mention in chosen
+    )
+    archives = draft.before.documents(p for p in found.seen if draft.layout.is_archived(p))
+    details = {
+        "action": "delete" if fates["delete"] else "anonymize",
+        "action_detail": f"{fates['delete']} deleted, {fates['redact']} redacted, {fates['keep']} kept",
+        "legal_basis": legal_basis,
+        "malformed_archives_processed": sum(bool(doc.front.problems) for doc in archives),
+        "override_used": bool(fates["keep"]),
+        "reingest_blocked": True,
+        "proof": {
+            "grep_count_before": found.total(),
+            "grep_count_after": left.total(),
+            "files_modified": len(changes),
+            "log_md_lines_appended": 0,
+        },
+        "audit_signature": "human-reviewed" if found.reviewed else "automated",
+    }
+    prints = [Fingerprint.of(key, name) for name in subject.names]
+    write_records(draft, prints, [nameless(c.source or c.path) for c in changes], details)
+
+
+class Eraser:
     """Takes out of old versions the name, and also what went with it: the subject's own facts."""
+
+    spares_live = True
 
     def __init__(self, view: View, subject: Subject) -> None:
         self.left, self.subject = view, subject
@@ -152,12 +207,3 @@ def _free(view: View, path: str) -> str:
     folder, name = posixpath.split(path)
     names = (posixpath.join(folder, f"{'x' * n}{'-' * bool(n)}{name}") for n in range(200))
     return next(one for one in names if not view.exists(one))
-
-
-def _copies_elsewhere(view: View) -> list[str]:
-    places = ["Backups, cloud sync history and agents' transcripts may hold copies."]
-    if any((folder / ".git").exists() for folder in (view.root, *view.root.parents)):
-        places.insert(
-            0, "The store is in a git repository, whose history keeps what was committed."
-        )
-    return places

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from memtend.core.checks.budgets import budget_findings
 from memtend.core.checks.links import link_findings
+from memtend.core.checks.privacy import privacy_findings
 from memtend.core.checks.reading import reading_findings
 from memtend.core.checks.syncing import conflict_copies, copy_finding, marker_findings
 from memtend.core.finding import Choice, Finding
@@ -12,6 +13,7 @@ from memtend.core.view import View
 
 
 def health_findings(view: View) -> Iterator[Finding]:
+    yield from privacy_findings(view)
     copies = conflict_copies(view)
     yield from (copy_finding(view, copy, original) for copy, original in copies.items())
     if not copies:

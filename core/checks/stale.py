@@ -75,7 +75,8 @@ _CLASSES = (
     ),
 )
 _EVENT = re.compile(rf"^(?:(?!(?:is|are|be|has|have)\b)\S+ ){{1,3}}{_PAST}(?! \w+s\b)")
-_UNCLASSED = _STATE._replace(name="unclassified")
+# Most facts of no class turn out to last, so they get a role's window and not a state's.
+_UNCLASSED = _STATE._replace(name="unclassified", days=365)
 _WEIGHED = 200  # Backlinks are counted for only so many of the oldest.
 
 
@@ -89,7 +90,6 @@ class _Due(NamedTuple):
 
 def stale_findings(desk: Desk) -> Iterator[Finding]:
     view = desk.view
-    yield from _open_loops(view)
     due = sorted(_due(view), key=lambda one: (one.kind is _UNCLASSED, -one.age, one.path))
     links = {path: len(view.backlinks(path)) for path in {one.path for one in due[:_WEIGHED]}}
     due[:_WEIGHED] = sorted(
@@ -105,7 +105,7 @@ def class_of(text: str) -> FactClass:
     return found or (_CLASSES[1] if _EVENT.match(text) else _UNCLASSED)
 
 
-def _open_loops(view: View) -> Iterator[Finding]:
+def open_loops(view: View) -> Iterator[Finding]:
     # A layout's findings take a while, so they are asked for only where loops are kept.
     if any(stem(path) == "open-loops" for path in view.cards):
         for found in view.layout.findings(view):

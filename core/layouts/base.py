@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from memtend.core.draft import Draft
 
 
+RECORDS = ".memtend"
+
+
 class NewEntry(NamedTuple):
     title: str
     folder: str = ""
@@ -43,6 +46,7 @@ class Layout:
     inbox = "inbox"
     inbox_type = ""  # If there is one, each entry of this type is one inbox item.
     archive = "archive"
+    records = ""  # Where tombstones and the purge log go: RECORDS, if an agent would load them.
     unlisted: tuple[str, ...] = ()  # Folders of copies, which purge searches and no list shows.
     own_fields: tuple[str, ...] = ()  # Fields that a merge leaves for `keep_books` to settle.
     dated = False  # Every fact has a date and a source, and stands under `## Facts`.

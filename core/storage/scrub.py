@@ -25,7 +25,7 @@ def prepare(journal: Journal, purge: Operation, eraser: Eraser) -> None:
         except MemtendError:
             continue  # What cannot be read cannot be shown clean, so it goes.
     snapshots = journal.snapshots.all()
-    versions = _old_versions(journal, snapshots, purge)
+    versions = _old_versions(journal, snapshots, purge, eraser.spares_live)
     journalled = [change for _, changes in reversed(history.values()) for change in changes]
     eraser.learn([*journalled, *(Change(p, None, data) for (p, _), data in versions.items())])
     kept: dict[int, Operation] = {}
@@ -93,7 +93,7 @@ def _harmless(changes: Sequence[Change], eraser: Eraser) -> Iterator[Change]:
 
 
 def _old_versions(
-    journal: Journal, snapshots: list[Snapshot], purge: Operation
+    journal: Journal, snapshots: list[Snapshot], purge: Operation, spare_live: bool
 ) -> dict[tuple[str, str], bytes | None]:
     """The bytes of each (path, blob) that will not be on disk. None if they cannot be read."""
     going = {path for change in purge.changes for path in (change.path, change.source)}
@@ -101,7 +101,7 @@ def _old_versions(
     for path, blob in {pair for snapshot in snapshots for pair in snapshot.files.items()}:
         try:
             data = journal.blob(blob)
-            if path in going or data != folder.read(journal.root, path):
+            if not spare_live or path in going or data != folder.read(journal.root, path):
                 versions[path, blob] = data
         except MemtendError:
             versions[path, blob] = None

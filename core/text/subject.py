@@ -1,9 +1,12 @@
 """Finding a subject's name in text, whatever its case, accents, separators or line wrapping."""
 
+import html
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cache
+from urllib.parse import unquote
 
 from memtend.core.errors import MemtendError
 from memtend.core.text.names import CJK, fold, name_key, words
@@ -11,17 +14,23 @@ from memtend.core.text.names import CJK, fold, name_key, words
 Span = tuple[int, int]
 
 # No comma and no full stop before a space: “Ann, Lee and Bo” are three people.
-_BETWEEN = r"(?:[*_`]*(?:[^\S\n]+|[^\S\n]*\n[ \t>]*)[*_`]*|[-_.+/'‐-–]|%20|)"
+_BETWEEN = r"(?:[*_`]*(?:[^\S\n]+|[^\S\n]*\n[ \t>]*)[*_`]*|[-_.+/'‐-–]|)"
+# One character, as a URL, JSON or HTML may write it.
+_ESCAPE = re.compile(
+    r"%[C-Fc-f][0-9A-Fa-f](?:%[89ABab][0-9A-Fa-f]){1,3}|%[2-7][0-9A-Fa-f]"
+    r"|\\u[0-9A-Fa-f]{4}|&#?\w{2,8};"
+)
 
 
 class Subject:
     def __init__(self, name: str, aliases: Sequence[str] = ()) -> None:
         self.name = name
-        names = [one.strip() for one in (name, *aliases)]
+        self.names = names = [one.strip() for one in (name, *aliases)]
         if short := next((one for one in names if len("".join(words(one))) < 2), None):
             raise MemtendError(f"“{short}” is too short to purge by.", "Give a fuller name.")
         if not all(names):
             raise MemtendError("The subject is empty.")
+        self.is_ascii = all(_flat(one).isascii() for one in names)
         self.keys = {"".join(words(one)) for one in names}
         parts = {_flat(word) for one in names for word in words(one)}
         self._parts = {part for part in parts if len(part) > 2 or not part.isascii()} or parts
@@ -31,8 +40,21 @@ class Subject:
     def is_called(self, name: str) -> bool:
         return "".join(words(name)) in self.keys or name_key(name) in self.keys
 
+    def also_suspecting(self, hints: Iterable[str]) -> "Subject":
+        """The same subject, for which these words too are possible matches."""
+        wider = copy(self)
+        wider._parts = self._parts | {_flat(hint) for hint in hints if len(hint) > 2}
+        wider._loose = re.compile("|".join(map(re.escape, sorted(wider._parts, key=len)[::-1])))
+        return wider
+
     def may_be_in(self, text: str) -> bool:
-        return bool(self._loose.search(_flat(text)))
+        flat = _flat(_ESCAPE.sub(_unescaped, text))
+        return any(part in flat for part in self._parts)
+
+    def is_in(self, text: str) -> bool:
+        """Like `find`, for a large text of which little is wanted."""
+        flat = _flat(_ESCAPE.sub(_unescaped, text)) if self.may_be_in(text) else ""
+        return any(_is_bounded(flat, *found.span()) for found in self._whole.finditer(flat))
 
     def find(self, text: str) -> tuple[list[Span], list[Span]]:
         """Where the text names the subject, and where it may: a part, or within a longer word."""
@@ -41,12 +63,50 @@ class Subject:
         flat, at = _flat_with_offsets(text)
         sure, maybe = list[Span](), list[Span]()
         for found in self._whole.finditer(flat):
-            (sure if _is_bounded(flat, *found.span()) else maybe).append(found.span())
+            whole = _is_bounded(flat, *found.span()) and not _in_identifier(flat, *found.span())
+            (sure if whole else maybe).append(found.span())
         taken = {i for start, end in (*sure, *maybe) for i in range(start, end)}
         for found in self._loose.finditer(flat):
             if found.start() not in taken and _is_bounded(flat, *found.span()):
                 maybe.append(found.span())
         return [(at[a], at[b]) for a, b in sure], sorted((at[a], at[b]) for a, b in maybe)
+
+
+class Verbatim(Subject):
+    """An exact text, such as a secret. It has no entry of its own, and no parts."""
+
+    def __init__(self, text: str) -> None:
+        self.name, self.names, self.is_ascii = text, [text], text.isascii()
+
+    def is_called(self, name: str) -> bool:
+        return False
+
+    def may_be_in(self, text: str) -> bool:
+        return self.name in text
+
+    is_in = may_be_in
+
+    def find(self, text: str) -> tuple[list[Span], list[Span]]:
+        return [
+            found.span() for found in re.finditer(rf"(?<!\w){re.escape(self.name)}(?!\w)", text)
+        ], []
+
+
+def _in_identifier(flat: str, start: int, end: int) -> bool:
+    """As in `ann_lee_report`. A file's name such as `user_ann_lee.md` is no identifier."""
+    joined = re.search(r"[^\W_]_$", flat[max(start - 2, 0) : start]) or re.match(
+        r"_[^\W_]", flat[end : end + 2]
+    )
+    return bool(joined) and not re.match(
+        r"[\w-]*(\.(md|memory|refs)\b|\]\]|/)", flat[end : end + 100]
+    )
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    escape = found[0]
+    if escape[0] == "\\":
+        return chr(int(escape[2:], 16))
+    return unquote(escape) if escape[0] == "%" else html.unescape(escape)
 
 
 def _pattern(name: str) -> str:
@@ -64,7 +124,7 @@ def _is_bounded(flat: str, start: int, end: int) -> bool:
         lettered = outer.isalnum() or (bool(outer) and unicodedata.category(outer)[0] == "M")
         return lettered and not re.search(f"[{CJK}]", outer + inner)
 
-    before = "" if flat.endswith(("%20", "\\n"), 0, start) else flat[start - 1 : start]
+    before = "" if flat.endswith("\\n", 0, start) else flat[start - 1 : start]
     return not joined(before, flat[start]) and not joined(flat[end : end + 1], flat[end - 1])
 
 
@@ -76,7 +136,12 @@ _flat_char = cache(_flat)
 
 
 def _flat_with_offsets(text: str) -> tuple[str, Sequence[int]]:
-    if text.isascii():
+    if text.isascii() and not _ESCAPE.search(text):
         return text.lower(), range(len(text) + 1)
     pieces = list(map(_flat_char, text))
+    for found in _ESCAPE.finditer(text):
+        pieces[found.start() : found.end()] = [
+            _flat(_unescaped(found)),
+            *[""] * (len(found[0]) - 1),
+        ]
     return "".join(pieces), [*(i for i, piece in enumerate(pieces) for _ in piece), len(text)]

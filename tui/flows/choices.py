@@ -1,6 +1,7 @@
 """Taking one of a Finding's choices: asking for what it needs, and applying it."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 
 from memtend.core.finding import Answer, Choice, Finding
 from memtend.core.plan import Plan
@@ -15,6 +16,16 @@ async def take(browser: Browser, finding: Finding, choice: Choice) -> Plan | Non
         ask = choice.asks == "consent"
         return await commit(browser, lambda view: choice.act(view, answer), ask=ask, quiet=True)
 
+    return await asked(browser, finding, choice, attempt)
+
+
+async def asked(
+    browser: Browser,
+    finding: Finding,
+    choice: Choice,
+    attempt: Callable[[Answer], Awaitable[Plan | None]],
+) -> Plan | None:
+    """Ask for what the choice needs, and attempt it with the answer."""
     title, about = choice.label.capitalize(), said(finding.message, "title")
     if choice.asks == "file":
         return await edit_here(browser, finding.path, finding.line)

@@ -2,10 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
+from memtend.core.actions.records import lift
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.finding import Answer
+from memtend.core.guard import Guarded
 from memtend.core.plan import Plan
 from memtend.core.text.names import fold, folder_of
 from memtend.core.view import View
@@ -71,9 +74,60 @@ async def commit(
 ) -> Plan | None:
     """Plan and apply. Unless `ask` says otherwise, a plan that reaches far is shown first."""
     plan = await planned(browser, action, sweep=sweep)
+    while True:
+        try:
+            await asyncio.to_thread(browser.broker.screen, plan)
+            break
+        except Guarded as refusal:
+            plan = await _past_the_guard(browser, plan, refusal)
     if (plan.preview if ask is None else ask) and not await preview(browser, plan):
         return None
-    return await apply(browser, plan, quiet=quiet)
+    return await (
+        for_good(browser, plan) if plan.kind == "purge" else apply(browser, plan, quiet=quiet)
+    )
+
+
+async def for_good(browser: Browser, plan: Plan) -> Plan | None:
+    """Apply a purge, once the word for it has been typed."""
+
+    async def confirmed(word: str) -> Plan:
+        if word.strip().lower() != "purge":
+            raise MemtendError("Type the word purge, or press esc.")
+        browser.searching.close()
+        return await apply(browser, plan, quiet=True)
+
+    about = said("This cannot be undone. Our journal, snapshots and index forget it too.", "error")
+    title = "Type “purge” to confirm"
+    return await typed(browser, title, confirmed, about=about, verb="purge", classes="-danger")
+
+
+async def _past_the_guard(browser: Browser, plan: Plan, refusal: Guarded) -> Plan:
+    """The Plan to try again with, if a person overrides or lifts what stood in its way."""
+    rule, what, _ = refusal.offence
+    keys = {
+        "secret": [
+            Key("point", "enter p", "put a pointer in its place"),
+            Key("override", "o", "it is no secret"),
+        ],
+        "purged-subject": [Key("lift", "l", "lift the tombstone")],
+    }.get(rule)
+    back = Key("cancel", "escape", "back")
+    notice = keys and Notice("Not saved", said(refusal.message, ""), [*keys, back], "-danger")
+    answer = await browser.shell.ask(notice) if notice else None
+    if answer == "override":
+        return plan._replace(overrides=True)
+    if answer == "lift":
+        await apply(browser, await planned(browser, partial(lift, name=what)), quiet=True)
+        return plan
+    refusal.use_pointer = answer == "point"
+    refusal.hint = "Say where it is kept." if refusal.use_pointer else "" if keys else refusal.hint
+    raise refusal
+
+
+def after_refusal(text: str, refusal: MemtendError) -> tuple[str, str]:
+    """The draft to show again, and the message to show with it."""
+    pointed = isinstance(refusal, Guarded) and refusal.use_pointer and refusal.pointed(text)
+    return pointed or text, str(refusal)
 
 
 async def typed(
@@ -93,7 +147,7 @@ async def typed(
             if plan := await attempt(text):
                 return plan
         except MemtendError as refusal:
-            error = str(refusal)
+            text, error = after_refusal(text, refusal)
     return None
 
 

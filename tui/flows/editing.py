@@ -8,7 +8,7 @@ from memtend.core.actions.entries import EditClash, edit
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
 from memtend.tui.external import edit_externally
-from memtend.tui.flows.common import commit
+from memtend.tui.flows.common import after_refusal, commit
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.prompt import Prompt
 
@@ -61,7 +61,7 @@ async def _until_saved(
                 text, base = clash.text, clash.base
                 error = f"{clash.message} Both versions are between <<<<<<< and >>>>>>>."
             except MemtendError as refusal:
-                error = str(refusal)
+                text, error = after_refusal(text, refusal)
         editor = Prompt(
             path, text, error=error, original=base, multiline=True, line=line or 1, classes="-large"
         )

@@ -1,87 +1,90 @@
-"""Purging a subject: name it, go through the matches, see the diff, confirm, read the report."""
+"""Purging a subject: name it, go through the matches, see the diff, confirm, read the receipt."""
 
 import asyncio
 from functools import partial
 
+from memtend.core import forgetting
 from memtend.core.actions import purge as purging
 from memtend.core.actions.mentions import Mention
-from memtend.core.errors import MemtendError
+from memtend.core.actions.records import LEGAL_BASES
 from memtend.core.plan import Plan
+from memtend.core.storage.key import make_key
 from memtend.core.text.names import counted
 from memtend.core.text.subject import Subject
 from memtend.tui.diffs import BLANK, Line, headline, notes
-from memtend.tui.flows.common import apply, planned, preview, said, typed
-from memtend.tui.keys import Key
+from memtend.tui.flows.common import for_good, planned, preview, said, typed
+from memtend.tui.keys import DONE, Key
 from memtend.tui.rows import joined, shown
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
-from memtend.tui.screens.lists import Checklist
+from memtend.tui.screens.lists import Checklist, Option, Picker
 
 _STYLES = {"delete": "error", "redact": "warning", "keep": "muted"}
 _KINDS = {"file": "their own file", "name": "file name", "fact": "dated fact", "row": "index row"}
+_BASES = ("Data minimisation", "A request under GDPR Art. 17", "A request under CCPA §1798.105")
 
 
 async def purge(browser: Browser) -> None:
     card = browser.index.card
+    await purge_named(browser, card.title if card and card.role == "entry" else "")
+
+
+async def purge_named(browser: Browser, name: str) -> None:
     about = said("Who or what should be forgotten? Put other names for it after semicolons.")
-    name = card.title if card and card.role == "entry" else ""
-    await typed(
-        browser,
-        "Purge",
-        partial(_purge, browser),
-        name,
-        about=about,
-        verb="search",
-        classes="-danger",
-    )
+    attempt = partial(_purge, browser)
+    await typed(browser, "Purge", attempt, name, about=about, verb="search", classes="-danger")
 
 
 async def _purge(browser: Browser, names: str) -> Plan | None:
     name, *aliases = [one.strip() for one in names.split(";") if one.strip()] or [""]
-    subject, broker = Subject(name, aliases), browser.broker
+    subject, broker, ask = Subject(name, aliases), browser.broker, browser.shell.ask
     await asyncio.to_thread(broker.refresh)
     found = await asyncio.to_thread(purging.survey, broker.view, subject)
-    about = said(
+    tally = (
         f"{counted(found.total(), 'match', 'matches')}, and {found.total(certain=False)} possible."
     )
-    while True:
-        if found.mentions:
-            matches = Checklist(
-                f"Purge {name}", about, found.mentions, _mention, _next_fate, classes="-danger"
-            )
-            if (mentions := await browser.shell.ask(matches)) is None:
-                return None
-            found = found._replace(mentions=mentions)
-        plan = await planned(browser, partial(purging.purge, found=found))
-        if not plan.changes or await preview(
-            browser, plan, [Key("go", "enter", "go on")], "-danger"
-        ):
-            break
-    warning = said("This cannot be undone. Our journal and search index forget it too.", "error")
-    if not plan.changes:
-        warning += said("No file of the store changes; only our own copies are searched.")
-
-    async def confirmed(word: str) -> Plan:
-        if word.strip().lower() != "purge":
-            raise MemtendError("Type the word purge, or press esc.")
-        return await apply(browser, plan, quiet=True)
-
-    done = await typed(
-        browser,
-        "Type “purge” to confirm",
-        confirmed,
-        about=warning,
-        verb="purge",
-        classes="-danger",
-    )
-    if done:
-        browser.searching.close()
-        browser.reload()
-        left = await asyncio.to_thread(purging.survey, broker.view, subject)
-        await browser.shell.ask(
-            Notice("Purged", _report(found, done, left), [Key("cancel", "enter escape q", "close")])
+    bases = [Option(basis, label) for basis, label in zip(LEGAL_BASES, _BASES, strict=True)]
+    done = None
+    while not done:
+        matches = Checklist(
+            f"Purge {name}", said(tally), found.mentions, _mention, _next_fate, classes="-danger"
         )
+        if (mentions := await ask(matches) if found.mentions else []) is None:
+            return None
+        found = found._replace(mentions=mentions, reviewed=True)
+        if basis := await ask(
+            Picker("On what legal basis?", bases, said("It goes in the purge log."))
+        ):
+            key = await asyncio.to_thread(make_key, broker.home)
+            plan = await planned(
+                browser, partial(purging.purge, found=found, key=key, legal_basis=basis)
+            )
+            if await preview(browser, plan, [Key("go", "enter", "go on")], "-danger"):
+                done = await for_good(browser, plan)
+        if not found.mentions and not done:
+            return None
+    await _offer_other_stores(browser, subject)
+    receipt = await asyncio.to_thread(forgetting.receipt, broker, found, broker.view)
+    await ask(Notice("Purged", _report(receipt, done), [DONE]))
     return done
+
+
+async def _offer_other_stores(browser: Browser, subject: Subject) -> None:
+    traces = await asyncio.to_thread(forgetting.traces, browser.broker, subject)
+    lines = [
+        *said(
+            "memtend's own data for these stores names it too. Their files stay as they are.", ""
+        ),
+        BLANK,
+    ]
+    keys = Key("erase", "enter y", "erase it there too"), Key("cancel", "n escape", "leave it")
+    if not traces:
+        return
+    if await browser.shell.ask(
+        Notice("Elsewhere", [*lines, *notes(list(map(str, traces)))], keys, "-danger")
+    ):
+        for trace in traces:
+            await asyncio.to_thread(forgetting.erase_trace, browser.broker, trace, subject)
 
 
 def _next_fate(mention: Mention) -> Mention:
@@ -93,15 +96,19 @@ def _mention(mention: Mention, width: int) -> list[Line]:
     where = mention.path + f":{mention.line}" * bool(mention.line)
     kind = _KINDS.get(mention.kind, "in text") if mention.certain else "possible match"
     place = joined(shown(where, "heading"), shown(f"  {kind}", "muted"))
-    fate = shown(f"{mention.fate:<8}", _STYLES[mention.fate])
-    return [(fate, place), (" " * 8, shown(mention.text, "muted" * (mention.fate == "keep")))]
+    fate = shown(f"{mention.fate:<7}", _STYLES[mention.fate])
+    return [(fate, place), (" " * 7, shown(mention.text, "muted" * (mention.fate == "keep")))]
 
 
-def _report(found: purging.Survey, done: Plan, left: purging.Survey) -> list[Line]:
-    before, after, possible = found.total(), left.total(), left.total(certain=False)
-    tally = f"{counted(before, 'match', 'matches')} before, {after} now. {possible} possible left."
-    lines = [*said(tally, "title"), BLANK]
-    for mention in (mention for mention in found.mentions if mention.fate != "keep"):
-        lines.append(_mention(mention, 0)[0])
-    upkeep = [c for c in done.changes if all(c.path != m.path for m in found.mentions)]
-    return [*lines, *map(headline, upkeep), BLANK, *notes([*done.warnings, *left.beyond_reach])]
+def _report(receipt: forgetting.Receipt, done: Plan) -> list[Line]:
+    mentions = sorted(receipt.before.mentions, key=lambda mention: mention.fate == "keep")
+    touched = {mention.path for mention in mentions if mention.fate != "keep"}
+    return [
+        *said(receipt.tally(), "title"),
+        *said(receipt.verdict(), "warning" if receipt.ours else "success"),
+        BLANK,
+        *(headline(change) for change in done.changes if change.path not in touched),
+        *(_mention(mention, 0)[0] for mention in mentions),
+        BLANK,
+        *notes([*done.warnings, *receipt.beyond_reach]),
+    ]

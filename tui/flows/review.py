@@ -2,8 +2,15 @@
 
 import asyncio
 
-from memtend.core.review import HEALTH, INBOX, Review
+from memtend.core.checks.deletion import candidate_findings, chosen_findings
+from memtend.core.review import HEALTH, INBOX, Kind, Review
+from memtend.tui.diffs import BLANK, headline
+from memtend.tui.flows.common import commit, said
+from memtend.tui.flows.purge import purge_named
+from memtend.tui.keys import DONE
+from memtend.tui.screens.basket import BasketScreen
 from memtend.tui.screens.browser import Browser
+from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.review import ReviewScreen
 
 
@@ -26,3 +33,30 @@ async def inbox(browser: Browser) -> None:
 
 async def health(browser: Browser) -> None:
     await browser.shell.ask(ReviewScreen(browser, "Health check", Review(browser.broker, [HEALTH])))
+
+
+async def deletion(browser: Browser) -> None:
+    await asyncio.to_thread(browser.broker.refresh)
+    screen = BasketScreen(browser, "Deletion review", Review(browser.broker, [_to_delete(browser)]))
+    await browser.shell.ask(screen)
+    if plan := screen.applied:
+        lines = [*map(headline, plan.changes), BLANK, *said("u takes all of it back.")]
+        await browser.shell.ask(Notice("Done", lines, [DONE]))
+    for choice, _, final in screen.basket:
+        if choice.asks == "subject":
+            await purge_named(browser, choice.initial)
+        elif final:
+            await commit(browser, choice.unasked, ask=True)
+
+
+def _to_delete(browser: Browser) -> Kind:
+    places: list[tuple[str, int | None]] = [(path, None) for path in sorted(browser.index.marked)]
+    places = places or [(browser.path or "", fact.line) for fact in browser.entry.marked]
+    title, why = "Marked", "marked"
+    if not places and browser.searching.query:
+        hits = [(hit.path, hit.line) for hit in browser.index.hits]
+        places = [*hits] or [(card.path, None) for card in browser.index.cards]
+        title, why = "Search results", "found by your search"
+    if not places:
+        return Kind("Candidates", lambda _, desk: candidate_findings(desk))
+    return Kind(title, lambda _, desk: chosen_findings(desk.view, places, why))

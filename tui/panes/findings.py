@@ -16,7 +16,13 @@ from memtend.tui.markdown import inline
 from memtend.tui.rows import Half, Rows, fitted, joined, shown
 
 _MOST_FACTS = 6
-_ASKS = {"entry": "choose an entry", "new entry": "give a title", "text": "type it", "file": ""}
+_ASKS = {
+    "entry": "choose an entry",
+    "new entry": "give a title",
+    "text": "type it",
+    "file": "",
+    "subject": "asks again, after the basket",
+}
 
 
 class Queue(Rows):
@@ -121,6 +127,7 @@ def described(view: View, finding: Finding, choices: Sequence[Choice]) -> list[L
         lines += [(Half.of(cards[0]), cards[1]), BLANK]
     else:
         lines += [line for card in cards for line in (("", card), BLANK)]
+    lines += [("", shown(finding.question, "heading"))] * bool(finding.question)
     plans = [_dry_run(view, choice) for choice in choices]
     for i, (choice, plan) in enumerate(zip(choices, plans, strict=True)):
         first = shown("  enter" * (i == 0 and finding.suggests), "key")
@@ -129,7 +136,7 @@ def described(view: View, finding: Finding, choices: Sequence[Choice]) -> list[L
         lines.append(
             (shown(f"{choice.key}  ", "key"), joined(label, first, shown(f"  {notes}", "muted")))
         )
-    if not finding.suggests:
+    if not (finding.suggests or finding.question):
         lines.append(("   ", shown("No suggestion: this one needs your judgement.", "warning")))
     suggested = plans[0] if plans and finding.suggests and isinstance(plans[0], Plan) else Plan("")
     changes = [finding.change] if finding.change else [c for c in suggested.changes if not c.upkeep]
@@ -168,5 +175,8 @@ def _effect(plan: Plan | str) -> str:
     own = [change for change in plan.changes if not change.upkeep] or plan.changes
     if len(own) > 2:
         return f"changes {counted(len(own), 'file')}"
+    others = {c.path for c in plan.changes} - {c.path for c in own}
     effects = (f"{change.action}s {change.path.rpartition('/')[2]}" for change in own)
-    return ", ".join(effects) or "changes nothing"
+    return (
+        ", ".join(effects) + f", and mends {len(others)} more" * bool(others) or "changes nothing"
+    )

@@ -33,6 +33,7 @@ class _Step(NamedTuple):
     items: Sequence[Item]
     operation: int | None = None
     settled: bool = True
+    pending: bool = False  # Decided, and not yet applied.
 
 
 class ReviewScreen(Dialog[bool]):
@@ -74,11 +75,15 @@ class ReviewScreen(Dialog[bool]):
             self._show_progress() if self._queue.item else await self._show()
 
     @property
+    def view(self) -> View:
+        return self._browser.broker.view
+
+    @property
     def choices(self) -> Sequence[Choice]:
         if (item := self._queue.item) is None:
             return ()
         own, card = item.finding.choices, self._browser.broker.view.card(item.finding.path)
-        by_hand = item.finding.severity != "info" and card and card.digest
+        by_hand = item.kind.follows and card and card.digest
         return (*own, EDIT) if by_hand and all(choice.key != "e" for choice in own) else own
 
     @property
@@ -109,11 +114,11 @@ class ReviewScreen(Dialog[bool]):
 
     def perform(self, key: Key) -> None:
         if key.id.startswith("choose"):
-            self.shell.flow(self._choose(self.choices[int(key.id.split()[1])]))
+            self.shell.flow(self.choose(self.choices[int(key.id.split()[1])]))
         else:
             super().perform(key)
 
-    def do_end(self) -> None:
+    async def do_end(self) -> None:
         self.answer(True)
 
     def do_down(self) -> None:
@@ -130,10 +135,10 @@ class ReviewScreen(Dialog[bool]):
             await self._show("Skipped.")
 
     async def do_snooze(self) -> None:
-        await self._settle(self._queue.current, "Snoozed for a month.", snooze=True)
+        await self.settle(self._queue.current, "Snoozed for a month.", snooze=True)
 
     async def do_never(self) -> None:
-        await self._settle(self._queue.current, "It will not be asked again.", mute=True)
+        await self.settle(self._queue.current, "It will not be asked again.", mute=True)
 
     async def do_all(self) -> None:
         items = self._safe_items()
@@ -144,7 +149,7 @@ class ReviewScreen(Dialog[bool]):
             await self._taken(items, await apply(self._browser, plan, quiet=True))
 
     async def do_undo(self) -> None:
-        items, operation, settled = self._steps[-1]
+        items, operation, settled, _ = self._steps[-1]
         said = "Brought back."
         if operation is not None:
             plan = await asyncio.to_thread(self._browser.broker.plan_undo, operation)
@@ -158,7 +163,7 @@ class ReviewScreen(Dialog[bool]):
             self._queue.bring_back(items)
         await self._show(said)
 
-    async def _choose(self, choice: Choice) -> None:
+    async def choose(self, choice: Choice) -> None:
         (item,) = self._queue.current
         try:
             plan = await take(self._browser, item.finding, choice)
@@ -174,12 +179,20 @@ class ReviewScreen(Dialog[bool]):
 
     async def _taken(self, items: Sequence[Item], plan: Plan) -> None:
         operation = await self._latest() if plan.changes else None
-        await self._settle(items, f"✓ {plan.summary}", operation, mute=not plan.changes)
+        await self.settle(items, f"✓ {plan.summary}", operation, mute=not plan.changes)
+        if plan.kind == "purge":
+            self._steps.clear()
+            self._show_progress()
 
-    async def _settle(
-        self, items: Sequence[Item], said: str, operation: int | None = None, **how: bool
+    async def settle(
+        self,
+        items: Sequence[Item],
+        said: str,
+        operation: int | None = None,
+        pending: bool = False,
+        **how: bool,
     ) -> None:
-        self._steps.append(_Step(items, operation))
+        self._steps.append(_Step(items, operation, pending=pending))
         self._queue.take_out(items)
         try:
             await asyncio.to_thread(self._review.settle, items, **how)
@@ -202,7 +215,7 @@ class ReviewScreen(Dialog[bool]):
         return safe if self._queue.item in safe else []
 
     async def _show(self, said: str | None = None) -> None:
-        self._said, view = self._said if said is None else said, self._browser.broker.view
+        self._said, view = self._said if said is None else said, self.view
         while item := self._queue.item:
             if is_moot(view, item.finding):
                 self._queue.take_out([item], moot=True)
@@ -213,7 +226,7 @@ class ReviewScreen(Dialog[bool]):
         if item:
             lines = await asyncio.to_thread(described, view, item.finding, self.choices)
         else:
-            lines = [("", shown("Looking…", "muted"))] if self._loading else self._summary()
+            lines = [("", shown("Looking…", "muted"))] if self._loading else self.summary()
         if item is self._queue.item and self.is_attached:
             # What the last key did comes first, where a small screen cannot cut it off.
             last: list[Line] = [("", shown(self._said, "muted")), BLANK] if self._said else []
@@ -231,7 +244,7 @@ class ReviewScreen(Dialog[bool]):
         self.box.border_subtitle = f"{bar} {done} done · {left}{'+' * self._loading} left"
         self.bar.show([key for key in self.keys if key.label])
 
-    def _summary(self) -> list[Line]:
+    def summary(self) -> list[Line]:
         settled, skipped = +self._review.settled, len(self._queue.items)
         left = f"{skipped} skipped, for another day." if skipped else "Nothing is left."
         head = f"✓ All done. {left}" if settled or skipped else "✓ Nothing needs you."

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from memtend.core.finding import Finding
-from memtend.core.layouts.base import NewEntry
+from memtend.core.layouts.base import RECORDS, NewEntry
 from memtend.core.layouts.budget import Budget
 from memtend.core.layouts.listed import Listed, has_keys, opening
 from memtend.core.text.names import is_markdown
@@ -22,6 +22,7 @@ _PROJECT_SIGNS = {"src", "CLAUDE.md", "AGENTS.md", ".claude", ".agents"}
 
 class Claude(Listed):
     name = "claude"
+    records = RECORDS
     homes = (".claude/memory", *(f".claude/{kind}/*" for kind in _AGENTS), ".agents/memory")
 
     @classmethod

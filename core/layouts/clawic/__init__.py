@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from memtend.core.errors import MemtendError, Unreadable
 from memtend.core.finding import Finding
-from memtend.core.layouts.base import Layout, NewEntry, has_file
+from memtend.core.layouts.base import RECORDS, Layout, NewEntry, has_file
 from memtend.core.layouts.settings import READERS, Settings, read_settings
 from memtend.core.storage.folder import read
 from memtend.core.text.document import Dialect, Document
@@ -26,6 +26,7 @@ _FOLDER_OF_TYPE = {"person": "people", "org": "orgs", "knowledge": "knowledge"}
 
 class Clawic(Layout):
     name = "clawic"
+    records = RECORDS
     index_names = ("INDEX.md",)
     link_kinds = ("wiki", "markdown", "arrow", "cell")
     dated = labelled = leaves_pointer = True

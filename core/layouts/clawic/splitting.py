@@ -4,7 +4,6 @@ The usual books take one row at a time, and write it anew. Here rows move in bul
 are, which keeps every column and is quick for hundreds.
 """
 
-from collections import defaultdict
 from itertools import groupby
 
 from memtend.core.draft import Draft
@@ -16,7 +15,6 @@ from memtend.core.layouts.clawic.rows import Row
 from memtend.core.linking import relinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits
-from memtend.core.text.card import Card
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
 from memtend.core.text.names import counted, folder_of, without_suffix
@@ -26,26 +24,9 @@ from memtend.core.view import View
 _COLUMNS = ["Group", "Items", "Updated", "File"]
 
 
-class _BulkDraft(Draft):
-    """A View looks through all planned files for each name. With hundreds, that takes seconds."""
-
-    def __init__(self, view: View) -> None:
-        super().__init__(view)
-        self._by_key: dict[str, set[str]] = defaultdict(set)
-
-    def _plan(self, path: str, data: bytes | None) -> None:
-        super()._plan(path, data)
-        for key in card.keys if (card := self.card(path)) else ():
-            self._by_key[key].add(path)
-
-    def named(self, key: str) -> list[Card]:
-        paths = self._by_key[key] | {card.path for card in self.before.named(key)}
-        return [card for card in map(self.card, sorted(paths)) if card and key in card.keys]
-
-
 def split(view: View, path: str, by: str) -> Plan:
     """Split the folder of the index at `path` along the axis of this name."""
-    draft, folder = _BulkDraft(view), folder_of(path)
+    draft, folder = Draft(view), folder_of(path)
     rows = listed_rows(view, view.document(path))
     found = axes(view, rows, view.layout.settings(view).index_split_at)
     groups = next((axis.groups for axis in found if axis.name == by), {})

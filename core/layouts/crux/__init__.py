@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from memtend.core.errors import MemtendError, Unreadable
 from memtend.core.finding import Finding
-from memtend.core.layouts.base import Layout, NewEntry
+from memtend.core.layouts.base import RECORDS, Layout, NewEntry
 from memtend.core.layouts.budget import Budget
 from memtend.core.layouts.crux.config import FILE, TYPES, Config, is_inside, read_config, starter
 from memtend.core.storage.folder import read
@@ -25,6 +25,7 @@ SUFFIXES = (".memory.md", ".memory.crux.md")
 
 class Crux(Layout):
     name = "crux"
+    records = RECORDS
     index_names = ()
     link_kinds = ("wiki", "markdown")
     inbox_type = "idea"

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from memtend.core.finding import Finding
-from memtend.core.layouts.base import NewEntry
+from memtend.core.layouts.base import RECORDS, NewEntry
 from memtend.core.layouts.budget import Budget
 from memtend.core.layouts.listed import Listed, has_keys, opening
 from memtend.core.text.names import is_within, slug
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 class Graph(Listed):
     name = "graph"
+    records = RECORDS
     homes = (".agents/memory",)
     dead_links_allowed = False
     sectioned = True

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
-from memtend.core.layouts.base import Layout, NewEntry
+from memtend.core.layouts.base import RECORDS, Layout, NewEntry
 from memtend.core.layouts.budget import Budget
 from memtend.core.text.card import Role
 from memtend.core.text.document import Document
@@ -23,11 +23,12 @@ if TYPE_CHECKING:
 
 CURATED, DREAMS, NOTES = "MEMORY.md", "DREAMS.md", "memory"
 _NEIGHBOURS = ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md", DREAMS)
-_IN_NOTES = re.compile(r"\d{4}-\d\d-\d\d.*\.md|archive|\.gitkeep")
+_IN_NOTES = re.compile(r"\d{4}-\d\d.*\.md|archive|\.gitkeep")
 
 
 class OpenClaw(Layout):
     name = "openclaw"
+    records = RECORDS
     scope = (CURATED, DREAMS, NOTES)
     index_names = ()
     inbox = NOTES
@@ -58,7 +59,7 @@ class OpenClaw(Layout):
         return CURATED if view.card(CURATED) else None
 
     def inbox_files(self, view: View) -> list[str]:
-        days = tuple(f"{NOTES}/{view.today - timedelta(back)}" for back in (0, 1))
+        days = tuple(f"{NOTES}/{view.today - timedelta(back)}" for back in range(7))
         return sorted(path for path in view.cards if path.startswith(days))
 
     def findings(self, view: View) -> Iterable[Finding]:

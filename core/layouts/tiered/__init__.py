@@ -23,6 +23,12 @@ _STANDING = {
 }
 
 
+_LAWFUL_BASIS = (
+    "If this entity is a person, you may need a lawful basis to keep it (GDPR Art. 6), such as "
+    "consent, a contract or a legitimate interest. This is not legal advice."
+)
+
+
 class Tiered(Layout):
     name = "tiered"
     index_names = ("index.md", "INDEX.md")
@@ -116,6 +122,8 @@ class Tiered(Layout):
 
         keep_paths(draft)
         cold.keep_origins(draft)
+        if any(c.action == "create" and c.path.startswith("entities/") for c in draft.changes()):
+            draft.warnings.append(_LAWFUL_BASIS)
         super().keep_books(draft)
 
 

@@ -1,0 +1,119 @@
+"""What a purge leaves in the store: a tombstone and a log entry. Neither ever names the subject."""
+
+import json
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from memtend.core.draft import Draft
+from memtend.core.errors import NotFound
+from memtend.core.plan import Plan
+from memtend.core.text import edits
+from memtend.core.text.fingerprints import Fingerprint
+from memtend.core.view import View
+
+LEGAL_BASES = ("proactive_data_minimization", "art_17_request", "ccpa_1798.105")
+_FIELD = r"""^\W*{}\W*?:[\s*]*["']?([^\s"']+)"""
+
+
+class Tombstone(NamedTuple):
+    label: str
+    prints: list[Fingerprint]
+    blocked: bool
+    start: int
+    end: int
+
+
+def tombstones_path(view: View) -> str:
+    return posixpath.join(view.layout.records, "privacy/tombstones.md")
+
+
+def log_path(view: View) -> str:
+    return posixpath.join(view.layout.records, "audits/gdpr-purges.md")
+
+
+def is_record(view: View, path: str) -> bool:
+    return path in (tombstones_path(view), log_path(view))
+
+
+def tombstones(view: View) -> list[Tombstone]:
+    """Read line by line, since people and agents put prose around them."""
+    data = view.read(tombstones_path(view))
+    lines = view.layout.document("", data or b"").lines
+    starts = [
+        row for row, line in enumerate(lines) if re.match(_FIELD.format("redacted_label"), line)
+    ]
+    stones = []
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True) if starts else ():
+        text = "\n".join(lines[start:end])
+        label, *blocked = (
+            value
+            for name in ("redacted_label", "reingest_blocked")
+            for value in re.findall(_FIELD.format(name), text, re.MULTILINE)
+        )
+        digests = re.findall(r"sha256:([0-9a-f]{16})", text)
+        seals = [*re.findall(r"seal\W+([0-9a-f]{8})\b", text), *[""] * len(digests)]
+        prints = list(map(Fingerprint, digests, seals))
+        stones.append(
+            Tombstone(label, prints, [b.lower() for b in blocked[:1]] != ["false"], start, end)
+        )
+    return stones
+
+
+def lift(view: View, name: str) -> Plan:
+    """Let a purged subject, given by a name of it or its label, be written again."""
+    draft = Draft(view)
+    wanted = Fingerprint.of(key, name) if (key := view.key()) else None
+    stones = [s for s in tombstones(draft) if s.blocked and (wanted in s.prints or name == s.label)]
+    if not stones:
+        raise NotFound("No tombstone blocks that subject.")
+    doc = draft.document(tombstones_path(view))
+    for stone in stones:
+        old = "\n".join(doc.lines[stone.start : stone.end])
+        new = re.sub(r"(reingest_blocked\W+)true", r"\1false", old, flags=re.IGNORECASE)
+        doc = doc.spliced(stone.start, stone.end, new.split("\n"))
+    draft.write(doc.path, doc.data)
+    return draft.plan(f"Lift the tombstone of {stones[0].label}", books=False)
+
+
+def write_records(
+    draft: Draft, prints: Sequence[Fingerprint], touched: Sequence[str], details: Mapping[str, Any]
+) -> None:
+    """`touched` are paths that are already redacted. `details` are the log's other fields."""
+    first, *aliases = dict.fromkeys(prints)
+    label, today, layout = f"Subject-{first.digest[:4].upper()}", draft.today, draft.layout
+    scope: dict[str, list[str]] = {"canonical": [], "wiki": [], "archive": []}
+    for path in touched:
+        part = "wiki" if path.startswith("wiki/") else "archive" if layout.is_archived(path) else ""
+        scope[part or "canonical"].append(layout.root_prefix + path)
+    named = {"redacted_label": label, "fingerprint": f"sha256:{first.digest}"}
+    stone = {
+        **named,
+        "seal": first.seal,
+        "aliases": [{"fingerprint": f"sha256:{one.digest}", "seal": one.seal} for one in aliases],
+        "date": today,
+        "scope": [part for part, paths in scope.items() if paths],
+        "reingest_blocked": True,
+        "memtend_format": 1,
+    }
+    numbers = re.findall(rf"{today}-(\d{{3,}})".encode(), draft.read(log_path(draft)) or b"")
+    purge_id = f"{today}-{max(map(int, numbers), default=0) + 1:03}"
+    entry = {"purge_id": purge_id, "date": today, **named, "scope": scope, **details}
+    _append(draft, tombstones_path(draft), "Tombstones", stone)
+    _append(draft, log_path(draft), "Purges", {**entry, "reviewer": None, "memtend_format": 1})
+
+
+def _append(draft: Draft, path: str, title: str, fields: Mapping[str, Any]) -> None:
+    """One more item of a YAML list. JSON is YAML too, and its quotes survive a later redaction."""
+    doc = draft.layout.document(path, draft.read(path) or f"# {title}\n".encode())
+    doc = edits.remove(doc, [(row, row + 1) for row, line in enumerate(doc.lines) if line == "[]"])
+    values = (
+        v if isinstance(v, date) else json.dumps(v, ensure_ascii=False) for v in fields.values()
+    )
+    lines = [
+        f"{'  ' if i else '- '}{k}: {v}"
+        for i, (k, v) in enumerate(zip(fields, values, strict=True))
+    ]
+    draft.write(path, edits.insert(doc, len(doc.lines), lines).data, upkeep=True)

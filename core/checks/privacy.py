@@ -1,0 +1,80 @@
+"""What agents have written past the guard: secrets, excluded topics and purged subjects."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from memtend.core.actions import facts, purge
+from memtend.core.actions.records import is_record, tombstones_path
+from memtend.core.finding import Choice, Evidence, Finding, leave
+from memtend.core.guard import Guard, Offence
+from memtend.core.plan import Plan
+from memtend.core.text.card import digest
+from memtend.core.text.document import Document
+from memtend.core.text.names import words
+from memtend.core.text.subject import Subject, Verbatim
+from memtend.core.view import View
+
+
+def privacy_findings(view: View) -> Iterator[Finding]:
+    guard = Guard(view)
+    for stone in guard.foreign:
+        message = f"{stone.label} was not made with this key, and blocks nothing on this machine."
+        yield Finding(
+            "foreign-tombstone", "warning", tombstones_path(view), stone.start + 1, message
+        )
+    for doc in view.documents(path for path in sorted(view.cards) if not is_record(view, path)):
+        for offence in dict.fromkeys([*guard.offences(doc.text), *guard.offences(doc.path)]):
+            yield _finding(guard, doc, offence)
+
+
+def _finding(guard: Guard, doc: Document, offence: Offence) -> Finding:
+    rule, what, text = offence
+    first = text.partition("\n")[0]
+    rows = (
+        i for i, line in enumerate(doc.lines) if first in line or offence in guard.offences(line)
+    )
+    line = next((row + 1 for row in rows), None)
+    fact = next((f for f in doc.facts if line and f.block.start < line <= f.block.end), None)
+    found = partial(Finding, rule, path=doc.path, line=line, evidence=(Evidence(doc.path, fact),))
+    if rule == "secret":
+        erase = Choice(
+            "p", "erase it for good", lambda view, _: _erased(view, Verbatim(text)), "consent"
+        )
+        choices = erase._replace(why="from our copies too"), leave("l", "it is no secret")
+        # The key must not help to guess a weak password, so it rests on the words around it.
+        around = doc.lines[line - 1].replace(first, "") if line else ""
+        message = f"It holds what looks like {what}."
+        return found(
+            severity="error",
+            message=message,
+            choices=choices,
+            about=digest(around.encode(errors="replace")),
+        )
+    if rule == "purged-subject":
+        again = Choice(
+            "p", "purge it again", lambda view, _: _erased(view, _as_written(doc, text)), "consent"
+        )
+        return found(
+            severity="error",
+            message=f"A purged subject has come back ({what}).",
+            choices=(again, leave("l", "leave it")),
+        )
+    take = (
+        [Choice("x", "take the fact out", lambda view, _: facts.retract(view, doc.path, fact))]
+        if fact
+        else []
+    )
+    message = f"It mentions the excluded topic “{what}”."
+    return found(severity="warning", message=message, choices=(*take, leave("l", "leave it")))
+
+
+def _erased(view: View, subject: Subject) -> Plan:
+    return purge.purge(view, purge.survey(view, subject, redact=isinstance(subject, Verbatim)))
+
+
+def _as_written(doc: Document, run: str) -> Subject:
+    """The words that make up a run which has lost its spaces."""
+    spaced = " ".join(words(f"{doc.text}\n{doc.path}"))
+    written = re.findall(" ?".join(map(re.escape, run)), spaced)
+    return Subject(max(written, key=len, default=run))

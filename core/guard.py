@@ -1,0 +1,117 @@
+"""The guard: what no write may add to a store. Text that is already there never blocks an edit."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from memtend.core.actions.records import Tombstone, is_record, tombstones
+from memtend.core.errors import MemtendError
+from memtend.core.plan import Plan
+from memtend.core.text.diff import hunks
+from memtend.core.text.encoding import decode, split_lines
+from memtend.core.text.fingerprints import occurrences
+from memtend.core.text.names import CJK, is_markdown, words
+from memtend.core.text.secrets import find_secrets
+from memtend.core.view import View
+
+POINTER = "[kept in the password manager]"
+
+
+class Offence(NamedTuple):
+    rule: Literal["secret", "excluded-topic", "purged-subject"]
+    what: str  # Safe to show: the kind of secret, the topic, or the tombstone's label.
+    text: str  # What matched. It is never shown or saved.
+
+
+class Guarded(MemtendError):
+    def __init__(self, offence: Offence) -> None:
+        rule, what, _ = self.offence = offence
+        self.code = rule
+        if rule == "secret":
+            message = f"That looks like {what}, and memory files are plain text."
+            hint = f"Store a pointer instead, such as “{POINTER}”. If it is none, use --override."
+        elif rule == "excluded-topic":
+            message, hint = (
+                f"“{what}” is an excluded topic.",
+                "See `excluded_topics` in config.yaml.",
+            )
+        else:
+            message = f"That names a subject that was purged ({what})."
+            hint = f"To allow it again: memtend lift {what}"
+        super().__init__(message, hint)
+        self.use_pointer = False  # The person has asked for `pointed`.
+
+    def pointed(self, draft: str) -> str:
+        """The draft with a pointer in the secret's place."""
+        return draft.replace(self.offence.text, POINTER)
+
+
+class Guard:
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    def screen(self, plan: Plan) -> None:
+        """Refuse a Plan that adds an offence. One that only moves or copies its own text passes."""
+        added, removed = Counter[Offence](), Counter[Offence]()
+        repeated: set[Offence] = set()
+        known: list[str] = []
+        for change in plan.changes if plan.kind == "do" else ():
+            if is_record(self._view, change.path) or not is_markdown(change.path):
+                continue
+            old, new = (split_lines(decode(data or b"")) for data in (change.before, change.after))
+            known += old
+            for start, end, lines in hunks(old, new):
+                removed.update(self.offences("\n".join(old[start:end])))
+                (repeated if change.upkeep else added).update(self.offences("\n".join(lines)))
+            if change.source:
+                added.update(self.offences(change.path))
+                removed.update(self.offences(change.source))
+        extra = added - removed
+        standing = set(self.offences("\n".join(known))) if extra or repeated else set()
+        # An index row may repeat what an entry already says, and any line may repeat a secret.
+        for offence in [*extra, *(repeated - standing)]:
+            if offence.rule != "secret" or not (plan.overrides or offence in standing):
+                raise Guarded(offence)
+
+    def offences(self, text: str) -> Iterator[Offence]:
+        """Those that cannot be overridden come first."""
+        if self._key:
+            labels = {
+                one: stone.label for stone in self.stones if stone.blocked for one in stone.prints
+            }
+            for found, run in occurrences(self._key, labels, text):
+                yield Offence("purged-subject", labels[found], run)
+        spaced = " ".join(words(text)) if self._topics else ""
+        for topic, pattern in self._topics.items():
+            yield from (Offence("excluded-topic", topic, topic) for _ in pattern.finditer(spaced))
+        for kind, start, end in find_secrets(text):
+            yield Offence("secret", kind, text[start:end])
+
+    @cached_property
+    def stones(self) -> list[Tombstone]:
+        return tombstones(self._view)
+
+    @cached_property
+    def _key(self) -> bytes | None:
+        return self._view.key() if self.stones else None
+
+    @property
+    def foreign(self) -> list[Tombstone]:
+        """The tombstones that this key did not make, and so cannot enforce."""
+        key = self._key
+        return [
+            s
+            for s in self.stones
+            if s.blocked and not (key and any(p.length(key) for p in s.prints))
+        ]
+
+    @cached_property
+    def _topics(self) -> dict[str, re.Pattern[str]]:
+        patterns = {}
+        for topic in self._view.layout.settings(self._view).excluded_topics:
+            if said := re.escape(" ".join(words(topic)).removesuffix("s")):
+                unspaced = re.search(f"[{CJK}]", said)
+                patterns[topic] = re.compile(said if unspaced else rf"\b{said}(e?s)?\b")
+        return patterns
