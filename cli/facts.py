@@ -14,8 +14,8 @@ from memtend.cli.options import (
 from memtend.cli.output import columns, place
 from memtend.cli.searching import related
 from memtend.cli.session import Extra, Session
+from memtend.core.actions import episodes, facts, inbox
 from memtend.core.actions import extract as extracting
-from memtend.core.actions import facts, inbox
 from memtend.core.actions.echoes import Echo, find_echoes, with_echoes
 from memtend.core.layouts.base import NewEntry
 from memtend.core.plan import Plan
@@ -43,14 +43,20 @@ def add(session: Session, entry: str, text: str, source: str) -> None:
 @command(writes=True)
 @click.argument("text")
 @source_option
-def capture(session: Session, text: str, source: str) -> None:
+@click.option("--episode", is_flag=True, help="It is a record of what happened.")
+@click.option("--outcome", default="", help="How the episode turned out.")
+def capture(session: Session, text: str, source: str, episode: bool, outcome: str) -> None:
     """Put a fact in the inbox, to be filed later.
 
     \b
     Examples:
       memtend capture "The ferry runs late on Fridays"
+      memtend capture --episode "Proofed sheet 9" --outcome "two names wrong"
     """
-    session.write(inbox.capture(session.view, text, source=source))
+    if episode or outcome:
+        session.write(episodes.record(session.view, text, outcome, source=source))
+    else:
+        session.write(inbox.capture(session.view, text, source=source))
 
 
 @command(writes=True)

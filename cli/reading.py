@@ -13,6 +13,7 @@ from memtend.cli.session import Session
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import is_markdown
 from memtend.core.text.secrets import secret_values
+from memtend.core.timeline import as_of
 
 
 @command()
@@ -55,7 +56,8 @@ def ls(session: Session) -> None:
 @command()
 @entry_argument("entry")
 @click.option("--reveal", is_flag=True, help="Show secrets, which are otherwise masked.")
-def show(session: Session, entry: str, reveal: bool) -> None:
+@click.option("--as-of", "day", metavar="DATE", help="Only what was held true on that day.")
+def show(session: Session, entry: str, reveal: bool, day: str | None) -> None:
     """Show an entry's facts, links and backlinks.
 
     ENTRY is a path from the store's root, else an id, else a slug, else a title.
@@ -67,6 +69,7 @@ def show(session: Session, entry: str, reveal: bool) -> None:
     """
     view = session.view
     doc = view.document(view.find(entry))
+    facts = as_of(session.broker, day).held(doc) if day else doc.facts
     fields = ("line", "date", "source", "text", "state")
     about = {
         "path": doc.path,
@@ -74,14 +77,14 @@ def show(session: Session, entry: str, reveal: bool) -> None:
         "description": doc.field("description") or None,
         "type": doc.field("type") or None,
         "tags": doc.tags,
-        "facts": [{name: getattr(fact, name) for name in fields} for fact in doc.facts],
+        "facts": [{name: getattr(fact, name) for name in fields} for fact in facts],
         "links": [{"target": link.target, "path": path} for link, path in view.links(doc)],
         "backlinks": view.backlinks(doc.path),
     }
     if reveal:
         output.reveal()
     known = secret_values(doc.text)
-    session.answer(about, (output.veiled(line, known) for line in _entry_lines(about, doc.facts)))
+    session.answer(about, (output.veiled(line, known) for line in _entry_lines(about, facts)))
 
 
 def _entry_lines(about: dict[str, Any], facts: list[Fact]) -> Iterator[str]:

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from memtend.tui.screens.browser import Browser
 
 _SHOWN = {"slash": "/", "question_mark": "?", "escape": "esc", "plus": "+", "minus": "-"}
-_SHOWN |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+_SHOWN |= {"at": "@", "up": "↑", "down": "↓", "left": "←", "right": "→"}
 
 
 class Key(NamedTuple):
@@ -40,6 +40,10 @@ def _needs_any_fact(browser: "Browser") -> str | None:
     return None if browser.entry.fact else _needs_fact(browser)
 
 
+def _needs_miss(browser: "Browser") -> str | None:
+    return _needs_file(browser) if browser.searching.missed else "No search has missed."
+
+
 def _needs(verb: str) -> Callable[["Browser"], str | None]:
     def why_not(browser: "Browser") -> str | None:
         layout = browser.broker.layout
@@ -69,6 +73,27 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("left", "h left shift+tab", "left", "Go to the pane on the left"),
         Key("next", "tab", "next pane", "Go round the panes"),
         Key("mark", "space", "mark", "Mark entries or facts, to act on them together"),
+        Key(
+            "recall.graph",
+            "b",
+            "links",
+            "Walk the links around the entry, two hops deep",
+            _needs_file,
+        ),
+        Key(
+            "recall.timeline",
+            "t",
+            "timeline",
+            "Show the store's timeline; in the entry pane, the entry's",
+        ),
+        Key("recall.as_of", "at", "as of", "Show what was held true on a day"),
+        Key(
+            "recall.teach",
+            "K",
+            "keyword",
+            "Add the word that a search just missed to this entry's keywords",
+            _needs_miss,
+        ),
         Key("sort", "S", "sort", "Sort the index by name, date or path"),
         Key("escape", "escape", "step back", "Clear the marks or the search, or step back"),
     ),

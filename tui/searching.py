@@ -24,6 +24,7 @@ class Searching:
         self._input: Input | None = None
         self.field: Input | None = None  # While it is being typed in.
         self.query = ""
+        self.missed = ""  # The last words that found nothing.
         self._again = False
         self._quiet = asyncio.Event()
         self._quiet.set()
@@ -75,12 +76,18 @@ class Searching:
         try:
             while self._again:
                 self._again, query = False, self.query
-                hits = await detached(partial(self._hits, query))
+                hits, spellings = await detached(partial(self._hits, query))
                 if query == self.query and query:
-                    browser.index.show_hits(browser.broker.view, hits, f"Search: {query}", _NO_HITS)
+                    # Rubbing a word out passes through its beginnings, which are no new misses.
+                    if not hits and ":" not in query and not self.missed.startswith(query.strip()):
+                        self.missed = query.strip(' "*')
+                    empty = _NO_HITS + f"\n\nPerhaps: {', '.join(spellings)}" * bool(spellings)
+                    browser.index.show_hits(browser.broker.view, hits, f"Search: {query}", empty)
                     browser.show_entry()
         finally:
             self._quiet.set()
 
-    def _hits(self, query: str) -> "list[Hit]":
-        return self._browser.broker.search(query, _LIMIT, refresh=False, wait=False, typing=True)
+    def _hits(self, query: str) -> "tuple[list[Hit], list[str]]":
+        broker, day = self._browser.broker, self._browser.as_of
+        hits = broker.search(query, _LIMIT, refresh=False, wait=False, typing=True, as_of=day)
+        return hits, [] if hits else broker.suggest(query)

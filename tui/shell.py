@@ -11,6 +11,7 @@ from textual.screen import Screen
 
 from memtend.core.errors import MemtendError
 from memtend.core.storage.home import Home
+from memtend.tui.rows import veiled
 from memtend.tui.safe import safe
 from memtend.tui.screens.keyed import Keyed
 from memtend.tui.themes import DEFAULT, chosen_theme, load_themes
@@ -52,7 +53,7 @@ class Shell(App[R], inherit_bindings=False):
     ) -> None:
         self.clear_notifications()
         seconds = 4 if kind == "information" else 10
-        self.notify(safe(text, keep="\n"), severity=kind, timeout=seconds, markup=False)
+        self.notify(safe(veiled(text), keep="\n"), severity=kind, timeout=seconds, markup=False)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:

@@ -46,6 +46,7 @@ class Layout:
     inbox = "inbox"
     inbox_type = ""  # If there is one, each entry of this type is one inbox item.
     archive = "archive"
+    episodes = ""  # The folder for records of events. Without one, they go to the inbox.
     records = ""  # Where tombstones and the purge log go: RECORDS, if an agent would load them.
     unlisted: tuple[str, ...] = ()  # Folders of copies, which purge searches and no list shows.
     own_fields: tuple[str, ...] = ()  # Fields that a merge leaves for `keep_books` to settle.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
-from memtend.core.text.facts import Fact
+from memtend.core.text.facts import Fact, State
 
 
 class AsOf(NamedTuple):
@@ -13,7 +13,12 @@ class AsOf(NamedTuple):
     day: str
     later: frozenset[tuple[str, str]] = frozenset()  # The path and text of such facts.
 
-    def state(self, doc: Document, fact: Fact) -> str | None:
+    def held(self, doc: Document) -> list[Fact]:
+        """The facts of that day, each in the state that it had then."""
+        states = ((fact, self.state(doc, fact)) for fact in doc.facts)
+        return [fact._replace(state=state) for fact, state in states if state]
+
+    def state(self, doc: Document, fact: Fact) -> State | None:
         """`current` or `doubted`, or None if the fact was not held on that day."""
         born = fact.date or first_date(fact.section) or first_date(doc.field("created") or doc.path)
         if (born or "") > self.day or (not fact.date and (doc.path, fact.text) in self.later):

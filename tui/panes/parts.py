@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
@@ -19,6 +19,9 @@ from memtend.core.view import View
 from memtend.tui.markdown import highlighted, inline
 from memtend.tui.panes.bars import meter
 from memtend.tui.rows import Drawn, fitted, joined, shown, veiled
+
+if TYPE_CHECKING:
+    from memtend.core.search.as_of import AsOf
 
 _SOURCE_STYLES = {"stated": "success", "observed": "accent", "inferred": "warning"}
 _NOTES = {"stale": "? stale", "rechecked": "✓ re-checked"}
@@ -46,7 +49,9 @@ class Parts:
         doc: Document,
         marks: tuple[str, ...],
         findings: Sequence[Finding],
+        as_of: "AsOf | None" = None,
     ) -> None:
+        self._as_of = as_of
         self.gauge, self._findings = view.layout.gauge(view, doc), findings
         self._wrap, self.view, self.doc, self._marks = pane.wrapped, view, doc, marks
         self._secrets = secret_values(doc.text)
@@ -118,6 +123,8 @@ class Parts:
         facts = {fact.block: fact for fact in doc.facts}
         hidden = {label.block.start for label in doc.header_labels}
         hidden |= {doc.heading.start} if doc.heading and doc.heading.title == doc.title else set()
+        then = {fact.block: fact for fact in self._as_of.held(doc)} if self._as_of else facts
+        hidden |= {block.start for block in facts.keys() - then.keys()}
         cut = self.gauge.over_from if self.gauge and self.gauge.cuts else None
         for block in doc.blocks:
             if block.start in hidden:
@@ -129,7 +136,7 @@ class Parts:
             if cut is not None and block.end > cut:
                 parts.append(Part(_cut_line))
                 cut = None
-            draw = partial(self._block, block, facts.get(block))
+            draw = partial(self._block, block, then.get(block))
             parts.append(Part(draw, block.start, block.end, facts.get(block)))
             last = block
         hint = shown("No facts yet. Press a to add one, or e to edit.", "muted")

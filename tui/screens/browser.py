@@ -10,6 +10,7 @@ from textual.widgets import Input, Static
 
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
+from memtend.core.search.as_of import AsOf
 from memtend.core.text.names import counted
 from memtend.tui.keys import BROWSING, SEARCHING, Key
 from memtend.tui.panes.bars import Header, KeyBar, meter
@@ -37,6 +38,8 @@ class Browser(Keyed[None]):
         self._trail: list[tuple[Place, str, int | None]] = []
         self._shown_cards: object = None
         self._meters: list[Text] = []
+        self.as_of: AsOf | None = None
+        self._offered = ""
         self._opening = 0
         self._swept = False
 
@@ -168,7 +171,7 @@ class Browser(Keyed[None]):
             return
         opening, marks = self._opening, hit.marks if hit else ()
         lay_out = partial(
-            Parts, self.entry, view, doc, marks, self.upkeep.findings.get(doc.path, ())
+            Parts, self.entry, view, doc, marks, self.upkeep.findings.get(doc.path, ()), self.as_of
         )
 
         async def show_later() -> None:
@@ -187,6 +190,7 @@ class Browser(Keyed[None]):
         marked = len(self.index.marked) or len(self.entry.marked)
         notes = [
             shown("store is gone" * bool(self.upkeep.trouble), "error"),
+            shown(f"as of {self.as_of.day}" if self.as_of else "", "match"),
             shown(self.upkeep.progress, "muted"),
             shown(f"{marked} marked" * bool(marked), "accent"),
             *self._meters,
@@ -252,11 +256,19 @@ class Browser(Keyed[None]):
         from memtend.tui.flows.general import choose_link
 
         if self.path and (path := await choose_link(self)):
+            self.follow(path)
+
+    def follow(self, path: str, line: int | None = None) -> None:
+        """Go to a file, so that backspace comes back."""
+        if self.path:
             self._trail.append((self.places.place, self.path, self.entry.line))
-            self.visit(path)
-            self._used(path)
+        self.visit(path, line)
+        self._used(path)
 
     def _used(self, path: str) -> None:
+        if (word := self.searching.missed) and word != self._offered:
+            self._offered = word
+            self.shell.toast(f"Were you looking for this? K adds “{word}” to its keywords.")
         self.shell.background(detached(partial(self.broker.past.note_use, path)))
 
     def do_back(self) -> None:
@@ -299,6 +311,9 @@ class Browser(Keyed[None]):
             if path and self.index.select(path):
                 self.show_entry()
             self.show_status()
+        elif self.as_of:
+            self.as_of = None
+            self.reload()
 
     async def do_search(self) -> None:
         if not self.query("#searchbar"):

@@ -57,8 +57,10 @@ class Picker(Dialog[str]):
         options: Sequence[Option],
         about: Sequence[Line] = (),
         other: Callable[[str], Option] | None = None,
+        *,
+        large: bool = False,
     ) -> None:
-        super().__init__(title)
+        super().__init__(title, "-large" * large)
         self._options, self._about, self._other = options, about, other
         self._input = Input(placeholder="Type to narrow the list")
         self._input.cursor_blink = False

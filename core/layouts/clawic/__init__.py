@@ -27,6 +27,7 @@ _FOLDER_OF_TYPE = {"person": "people", "org": "orgs", "knowledge": "knowledge"}
 class Clawic(Layout):
     name = "clawic"
     records = RECORDS
+    episodes = "episodes"
     index_names = ("INDEX.md",)
     link_kinds = ("wiki", "markdown", "arrow", "cell")
     dated = labelled = leaves_pointer = True

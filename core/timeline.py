@@ -1,0 +1,88 @@
+"""The store in time: what happened on each day, and what was held true on one."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from memtend.core.broker import Broker
+from memtend.core.errors import MemtendError
+from memtend.core.search.as_of import AsOf
+from memtend.core.text.dates import DATE, DateError, first_date, parse_date
+from memtend.core.text.document import Document
+from memtend.core.text.names import one_line, stem
+
+_READ_ALL = 2000  # Files. In a larger store, each entry's own date says whether to read it.
+
+
+class Event(NamedTuple):
+    date: str
+    kind: Literal["fact", "superseded", "note", "operation"]
+    path: str | None
+    line: int | None
+    text: str
+
+
+def day_of(text: str) -> str:
+    """A date that a person typed, as ISO."""
+    try:
+        if re.fullmatch(DATE, text.strip(), re.IGNORECASE):
+            return parse_date(text.strip())
+    except DateError as error:
+        raise MemtendError(str(error)) from None
+    raise MemtendError(f"“{text}” is not a date.", "Write it as YYYY-MM-DD.")
+
+
+def as_of(broker: Broker, text: str) -> AsOf:
+    day, later = day_of(text), set[tuple[str, str]]()
+    for operation in (one for one in broker.log() if one.time[:10] > day):  # Newest first.
+        with contextlib.suppress(MemtendError):
+            for path, before, after, source, upkeep, *_ in broker.changes_of(operation):
+                old, new = (
+                    {fact.text for fact in broker.layout.document(path, data or b"").facts}
+                    for data in (before, after)
+                )
+                if not (upkeep or source):
+                    later = (later | {(path, t) for t in new - old}) - {
+                        (path, t) for t in old - new
+                    }
+    return AsOf(day, frozenset(later))
+
+
+def timeline(
+    broker: Broker, limit: int = 50, *, path: str | None = None, until: str = "9"
+) -> list[Event]:
+    """Dated facts, daily notes and our own operations, newest first. A `limit` of 0 gives all."""
+    view = broker.view
+    events = [
+        Event(operation.time[:10], "operation", own[0] if own else None, None, operation.summary)
+        for operation in broker.log()
+        for own in [[change.path for change in operation.changes if not change.upkeep]]
+        if path in (None, *own) and operation.time[:10] <= until
+    ]
+    cards = [
+        c for c in view.cards.values() if c.role in ("entry", "inbox") and path in (None, c.path)
+    ]
+    for read, card in enumerate(sorted(cards, key=lambda card: card.updated, reverse=True)):
+        if limit and len(cards) > _READ_ALL and read % 100 == 0:
+            events = sorted(events, key=lambda event: event.date, reverse=True)[:limit]
+            if len(events) == limit and card.updated <= events[-1].date:
+                break
+        for doc in view.documents([card.path]):
+            events += (event for event in _events(doc) if event.date <= until)
+    return sorted(events, key=lambda event: event.date, reverse=True)[: limit or None]
+
+
+def _events(doc: Document) -> Iterator[Event]:
+    note = first_date(stem(doc.path))
+    for section in doc.sections:
+        if section != doc.heading and not note and (day := first_date(section.title)):
+            yield Event(day, "note", doc.path, section.start + 1, section.title)
+    for fact in doc.facts:
+        text = one_line(fact.text)
+        if fact.date or (note and not fact.block.level):
+            yield Event(
+                fact.date or note or "", "fact" if fact.date else "note", doc.path, fact.line, text
+            )
+        if day := fact.notes.get("superseded"):
+            yield Event(day, "superseded", doc.path, fact.line, text)

@@ -1,0 +1,94 @@
+"""The past, the graph, and teaching an entry the word that missed it."""
+
+import asyncio
+
+from memtend.core import timeline as time
+from memtend.core.actions.entries import set_fields
+from memtend.core.errors import MemtendError
+from memtend.core.graph import Edge, walk
+from memtend.core.text.frontmatter import as_list
+from memtend.core.text.names import stem
+from memtend.core.view import View
+from memtend.tui.flows.common import commit, said
+from memtend.tui.rows import veiled
+from memtend.tui.screens.browser import Browser
+from memtend.tui.screens.lists import Option, Picker
+from memtend.tui.screens.prompt import Prompt
+
+
+async def as_of(browser: Browser) -> None:
+    about = said("Show what was held true on a day, as YYYY-MM-DD. Leave it empty for today.")
+    text, error = browser.as_of.day if browser.as_of else "", ""
+    while (
+        typed := await browser.shell.ask(
+            Prompt("As of", text, about=about, error=error, verb="show")
+        )
+    ) is not None:
+        try:
+            day = (
+                await asyncio.to_thread(time.as_of, browser.broker, typed)
+                if typed.strip()
+                else None
+            )
+        except MemtendError as refusal:
+            text, error = typed, str(refusal)
+        else:
+            browser.as_of = day
+            browser.reload()
+            return
+
+
+async def timeline(browser: Browser) -> None:
+    """Of the entry, from its pane; else of the whole store."""
+    path = browser.path if browser.pane is browser.entry else None
+    until = browser.as_of.day if browser.as_of else "9"
+    events = await asyncio.to_thread(time.timeline, browser.broker, 500, path=path, until=until)
+    options = []
+    for i, (date, kind, file, _, text) in enumerate(events):
+        mark = {"operation": "you: ", "superseded": "superseded: "}.get(kind, "")
+        where = f"{stem(file or '')[:18]:<18}  " * (path is None)
+        options.append(Option(str(i), f"{date}  {where}{mark}{veiled(text)[:200]}"))
+    if chosen := await browser.shell.ask(
+        Picker(f"Timeline of {path or 'the store'}", options, large=True)
+    ):
+        event = events[int(chosen)]
+        if event.path and browser.broker.view.card(event.path):
+            browser.follow(event.path, event.line)
+
+
+async def graph(browser: Browser) -> None:
+    """Each step goes to an entry, and shows the links around that one."""
+    while path := browser.path:
+        view = browser.broker.view
+        edges = await asyncio.to_thread(walk, view, [path])
+        options = []
+        for near in (edge for edge in edges if edge.depth == 1):
+            options.append(_option(view, near, ""))
+            options += [
+                _option(view, e, "    ") for e in edges if e.depth == 2 and e.via == near.far
+            ]
+        about = said(
+            "enter walks on; esc stays here." if options else "Nothing links here, or from here."
+        )
+        if not (
+            chosen := await browser.shell.ask(
+                Picker(f"Links around {path}", options, about, large=True)
+            )
+        ):
+            return
+        browser.follow(chosen)
+
+
+def _option(view: View, edge: Edge, indent: str) -> Option:
+    card, arrow = view.card(edge.far), "→" if edge.far == edge.target else "←"
+    kind = f"{edge.type}  " if edge.type else ""
+    return Option(edge.far, f"{indent}{arrow} {kind}{card.title if card else ''}", edge.far)
+
+
+async def teach(browser: Browser) -> None:
+    path, word = browser.path or "", browser.searching.missed
+    doc, field = browser.broker.view.document(path), browser.broker.layout.tags_field
+    field = next((name for name in ("keywords", "tags") if doc.value(name) is not None), field)
+    words = ", ".join([*as_list(doc.value(field)), word])
+    if await commit(browser, lambda view: set_fields(view, path, {field: words})):
+        browser.searching.missed = ""
