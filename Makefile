@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint snapshots bench pins
+.PHONY: demo test lint snapshots bench recall pins
 
 demo: .venv/.run
 	@$(BIN)/memtend demo
@@ -21,6 +21,10 @@ snapshots: .venv/.dev
 
 bench: .venv/.run
 	$(BIN)/python tests/benchmarks/speed.py $(ENTRIES)
+
+# make recall DATA=locomo.json [SEMANTIC=1]
+recall: .venv/.run
+	$(BIN)/python tests/benchmarks/recall.py "$(DATA)" $(if $(SEMANTIC),--semantic)
 
 pins:
 	$(PYTHON) -m venv --clear .venv

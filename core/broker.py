@@ -21,6 +21,7 @@ from memtend.core.storage.key import read_key
 from memtend.core.view import View
 
 if TYPE_CHECKING:
+    from memtend.core.search.as_of import AsOf
     from memtend.core.search.hits import Hit
     from memtend.core.search.index import Index
     from memtend.core.storage.past import Past
@@ -102,11 +103,12 @@ class Broker:
         refresh: bool = True,
         wait: bool = True,
         typing: bool = False,
+        as_of: "AsOf | None" = None,
     ) -> list["Hit"]:
         """The best hit of each file, best first. A `limit` of 0 gives all.
 
         Without `wait`, the catalog answers for what is not indexed yet. While a person is
-        `typing`, the last word is a prefix.
+        `typing`, the last word is a prefix. `as_of` a day, only the facts held then match.
         """
         from memtend.core.search import hits
         from memtend.core.search.query import parse, require_short
@@ -115,12 +117,23 @@ class Broker:
         if refresh:
             self.refresh()
         if literal:
-            return hits.literal(self.view, self._catalog, query, limit, lambda card: True)
+            return hits.literal(self.view, self._catalog, query, limit, lambda card: True, as_of)
         from memtend.core.search.ranking import ranked
 
         if wait:
             self.update_index()
-        return ranked(self.view, self._catalog, self._index, parse(query, typing=typing), limit)
+        parsed = parse(query, typing=typing, as_of=as_of)
+        return ranked(self.view, self._catalog, self._index, parsed, limit)
+
+    def suggest(self, query: str, *, as_of: "AsOf | None" = None) -> list[str]:
+        """After no hits: variants and spellings that have some. It never waits for the index."""
+        from memtend.core.search.query import parse
+        from memtend.core.search.suggestions import suggest
+
+        def finds(text: str) -> bool:
+            return bool(self.search(text, 1, refresh=False, wait=False, as_of=as_of))
+
+        return suggest(self.view, self._index, parse(query), finds)
 
     def apply(self, plan: Plan, *, actor: str = "user") -> Plan:
         """Apply a Plan, all or nothing. Returns it as applied, with any warnings that arose."""

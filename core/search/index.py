@@ -115,12 +115,12 @@ class Index:
 
         return sorted(set(self._from_shards(read)), key=lambda w: (len(w), w))[:_EXPANSIONS]
 
-    def near(self, word: str) -> list[str]:
+    def near(self, word: str, slips: int = 0) -> list[str]:
         """Words a slip of the fingers away."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        most = 1 if len(word) < 8 else 2
+        most = slips or (1 if len(word) < 8 else 2)
 
         def read(shard: Shard) -> list[tuple[float, str]]:
             found = process.extract(word, shard.words, scorer=OSA.distance, score_cutoff=most)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtend.core.search.as_of import AsOf
 from memtend.core.text.document import Document
+from memtend.core.text.facts import Fact
 from memtend.core.text.frontmatter import as_text
 from memtend.core.text.names import stem
 
@@ -16,15 +18,27 @@ class Passage(NamedTuple):
     end: int
     text: str
     weight: float
-    source: str | None = None
+    fact: Fact | None = None
 
 
-def passages(doc: Document) -> Iterator[Passage]:
+def passages(doc: Document, as_of: AsOf | None = None) -> Iterator[Passage]:
+    """As of a day, the fields and headings are left out: they say what holds now."""
+    facts = as_of.held(doc) if as_of else doc.facts
+    if as_of and not facts:
+        return
     key = doc.front.keys.get("title")
     row = doc.heading.start if doc.heading else key.start if key else 0
     yield Passage(row, row + 1, doc.title, TITLE)
     if doc.title != stem(doc.path):
         yield Passage(row, row + 1, stem(doc.path), CURRENT)
+    if not as_of:
+        yield from _fields_and_headings(doc)
+    for fact in facts:
+        weight = PAST if fact.state == "superseded" else CURRENT
+        yield Passage(fact.block.start, fact.block.end, fact.text, weight, fact)
+
+
+def _fields_and_headings(doc: Document) -> Iterator[Passage]:
     fields = [
         (k.name, as_text(doc.front.fields.get(k.name)), k.start, k.end)
         for k in doc.front.keys.values()
@@ -39,6 +53,3 @@ def passages(doc: Document) -> Iterator[Passage]:
     for section in doc.sections:
         if section.title != doc.title:
             yield Passage(section.start, section.body, section.title, CURRENT)
-    for fact in doc.facts:
-        weight = PAST if fact.state == "superseded" else CURRENT
-        yield Passage(fact.block.start, fact.block.end, fact.text, weight, fact.source)

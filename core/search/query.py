@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memtend.core.errors import MemtendError
 from memtend.core.search.analyzer import STOP_WORDS, compounds, tokens
+from memtend.core.search.as_of import AsOf
 from memtend.core.text.card import Card
 from memtend.core.text.names import fold, is_within
 
@@ -23,6 +24,7 @@ class Query(NamedTuple):
     compounds: tuple[str, ...]
     phrases: tuple[str, ...]  # Tokens, joined by spaces.
     filters: tuple[tuple[str, str], ...]
+    as_of: AsOf | None = None
 
     @property
     def sources(self) -> set[str]:
@@ -44,7 +46,7 @@ class Query(NamedTuple):
         return True
 
 
-def parse(text: str, *, typing: bool = False) -> Query:
+def parse(text: str, *, typing: bool = False, as_of: AsOf | None = None) -> Query:
     """While a person is `typing`, the last word is a prefix."""
     require_short(text)
     words: list[Word] = []
@@ -63,7 +65,12 @@ def parse(text: str, *, typing: bool = False) -> Query:
     telling = [word for word in words if word.text not in STOP_WORDS] or words
     rest = " ".join(kept)
     return Query(
-        rest, tuple(dict.fromkeys(telling)), tuple(compounds(rest)), tuple(phrases), tuple(filters)
+        rest,
+        tuple(dict.fromkeys(telling)),
+        tuple(compounds(rest)),
+        tuple(phrases),
+        tuple(filters),
+        as_of,
     )
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtend.core.search.analyzer import is_unspaced, stem, tokens
-from memtend.core.search.hits import Hit, literal, snippet
+from memtend.core.search.hits import Hit, cited, literal, snippet
 from memtend.core.search.index import Index
 from memtend.core.search.passages import CURRENT, PAST, Passage, passages
 from memtend.core.search.query import Query, Word
@@ -44,11 +44,13 @@ def ranked(view: View, catalog: Catalog, index: Index, query: Query, limit: int)
     terms = [_term(catalog, index, word) for word in query.words]
     hits: list[Hit] = []
     if any(term.corrected for term in terms) and not query.sources:
-        hits = literal(view, catalog, query.text, limit, query.admits)
+        hits = literal(view, catalog, query.text, limit, query.admits, query.as_of)
     for scores in _candidates(view, catalog, index, query, terms):
         hits = hits or _best(view, query, terms, scores, limit)
     return hits or (
-        [] if query.sources else literal(view, catalog, query.text, limit, query.admits)
+        []
+        if query.sources
+        else literal(view, catalog, query.text, limit, query.admits, query.as_of)
     )
 
 
@@ -127,19 +129,20 @@ def _best(
 ) -> list[Hit]:
     hits = []
     for doc in view.documents(sorted(scores, key=lambda path: (-scores[path], path))):
-        if hit := _hit(doc, query, terms, scores[doc.path]):
+        if hit := _hit(view, doc, query, terms, scores[doc.path]):
             hits.append(hit)
             if limit and len(hits) == limit + _LOOK_FURTHER:
                 break
     return sorted(hits, key=lambda hit: -hit.score)[: limit or None]
 
 
-def _hit(doc: Document, query: Query, terms: list[_Term], score: float) -> Hit | None:
+def _hit(view: View, doc: Document, query: Query, terms: list[_Term], score: float) -> Hit | None:
     total = sum(term.rarity for term in terms) or 1
     exact, missing = fold(query.text).strip("*?"), set(query.phrases)
     matches: list[tuple[float, Passage]] = []
-    for passage in passages(doc):
-        if query.sources and fold(passage.source or doc.field("source")) not in query.sources:
+    for passage in passages(doc, query.as_of):
+        source = passage.fact and passage.fact.source
+        if query.sources and fold(source or doc.field("source")) not in query.sources:
             continue
         words = tokens(passage.text)
         stems = set(map(stem, words))
@@ -167,7 +170,8 @@ def _hit(doc: Document, query: Query, terms: list[_Term], score: float) -> Hit |
     rows = range(passage.start, min(passage.end, len(doc.lines)))
     row = max(rows, key=lambda row: sum(mark in doc.lines[row] for mark in marks), default=0)
     text = snippet(passage.text, marks)
-    return Hit(doc.path, doc.title, row + 1, text, round(score, 4), marks, passage.weight == PAST)
+    hit = Hit(doc.path, doc.title, row + 1, text, round(score, 4), marks)
+    return cited(view, doc, passage.fact, hit, query.as_of)
 
 
 def _has(term: _Term, words: list[str], stems: set[str]) -> bool:
