@@ -1,5 +1,6 @@
 """What the tests share: a fixed clock, and stores as dicts of files."""
 
+import os
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -8,6 +9,7 @@ SAMPLE = PROJECT / "sample-store"
 REAL_STORES = PROJECT.parent / "shared" / "stores"
 NOW = datetime(2026, 12, 21, 9, 30, tzinfo=UTC)
 TODAY = "2026-12-21"
+LONG = bool(os.environ.get("MEMTEND_LONG"))
 
 
 def write(root, files):

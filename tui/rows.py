@@ -40,9 +40,11 @@ def shown(text: str, style: str = "") -> Text:
 
 
 def fitted(text: Text, width: int, *, right: bool = False) -> Text:
+    if width < 1:
+        return Text(end="")
     text = text.copy()
-    text.truncate(max(width, 0), overflow="ellipsis", pad=not right)
-    text.pad_left(width - text.cell_len)
+    text.truncate(width, overflow="ellipsis", pad=not right)
+    text.pad_left(max(width - text.cell_len, 0))
     return text
 
 

@@ -1,6 +1,7 @@
 """The app shell: it takes keys in order, runs flows, and wears the theme."""
 
 import asyncio
+import os
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -67,9 +68,7 @@ class Shell(App[R], inherit_bindings=False):
 
         async def run() -> None:
             try:
-                await work
-            except MemtendError as error:
-                self.toast(str(error), "error")
+                await self._survived(work)
             finally:
                 self._hold(-1)
 
@@ -93,7 +92,7 @@ class Shell(App[R], inherit_bindings=False):
         return value
 
     def background(self, work: Work) -> None:
-        worker = self.run_worker(work)
+        worker = self.run_worker(self._survived(work))
         self._background = {one for one in self._background if not one.is_finished} | {worker}
 
     async def idle(self) -> None:
@@ -106,6 +105,17 @@ class Shell(App[R], inherit_bindings=False):
             if not working and self._typed.empty():
                 return
             await asyncio.gather(*(worker.wait() for worker in working))
+
+    async def _survived(self, work: Work) -> None:
+        """A fault in one action must not take an open draft down with the app."""
+        try:
+            await work
+        except MemtendError as error:
+            self.toast(str(error), "error")
+        except Exception as error:
+            if self.is_headless or os.environ.get("MEMTEND_DEBUG"):
+                raise
+            self.toast(f"That failed, through a fault in memtend: {error!r}", "error")
 
     def _hold(self, change: int) -> None:
         self._busy += change

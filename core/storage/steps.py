@@ -1,8 +1,12 @@
 """One file's part in an operation, done so that a writer who ignores our lock loses nothing."""
 
 import contextlib
+import io
 import os
+import signal
 import stat
+import sys
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +14,8 @@ from typing import NamedTuple
 from memtend.core.errors import Clash, MemtendError
 from memtend.core.plan import Change
 from memtend.core.storage import disk, folder
+
+_PATIENCE_SECONDS = 0.5
 
 
 class Step(NamedTuple):
@@ -85,11 +91,35 @@ def swap(step: Step, temp: Path) -> str | None:
             try:
                 disk.sync_folder(step.file.parent)
             finally:
-                late = step.before if held.closed or held.seek(0) else held.readall()
+                late = step.before if held.closed else _last_bytes(held)
                 notice = _keep_late(step, late) if late != step.before else None
         return notice
     disk.sync_folder(step.file.parent)
     return None
+
+
+def _last_bytes(held: io.FileIO) -> bytes:
+    """What the replaced file holds once those who had it open for writing are done with it."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while _has_writer(held) and time.monotonic() < deadline:
+        time.sleep(0.002)
+    held.seek(0)
+    return held.readall()
+
+
+def _has_writer(held: io.FileIO) -> bool:
+    """Only Linux can tell: it grants no read lease on a file that is open for writing."""
+    if sys.platform != "linux":
+        return False
+    import fcntl
+
+    try:
+        fcntl.fcntl(held, fcntl.F_SETSIG, signal.SIGURG)  # A broken lease must not kill us.
+        fcntl.fcntl(held, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        fcntl.fcntl(held, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
 
 
 def _keep_late(step: Step, late: bytes) -> str:

@@ -202,7 +202,9 @@ class Parts:
             column = fitted(by, 9) if fact.source else ""
             return self._wrap(text, width, joined(lead, shown(f"{fact.date} ", "muted"), column))
         lead = joined(lead, shown(f"{fact.date} ", "muted"))
-        return self._wrap(joined(text, " " * bool(fact.source), by), width, lead)
+        return self._wrap(
+            joined(text, shown(" ·\xa0" * bool(fact.source), "muted"), by), width, lead
+        )
 
     def _table_row(self, table: Table, block: Block, width: int) -> list[Text]:
         if (table.header, width) not in self._widths:

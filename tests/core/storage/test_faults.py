@@ -6,9 +6,11 @@ from itertools import count
 
 import pytest
 
-from memtend.core import Broker, MemtendError, add, archive, delete, merge, move, retract
+from memtend.core import Broker, MemtendError, add, archive, delete, merge, move, retract, sort
+from memtend.core.actions.extract import extract
 from memtend.core.actions.purge import purge, survey
 from memtend.core.errors import Unfinished
+from memtend.core.layouts.base import NewEntry
 from memtend.core.storage import disk
 from memtend.core.text.subject import Subject
 from support import NOW, text, tree, write
@@ -18,11 +20,16 @@ STORE = {
     "MEMORY.md": "- [Ann Lee](ann-lee.md)\n- [B](b.md)\n",
     "ann-lee.md": "# Ann Lee\n\n- Rows\n",
     "b.md": "# B\n\n- Sails\n",
+    "inbox/2026-12-01.md": "- Skates\n",
     "c.md": "See [B](b.md) and Ann Lee.\n",
 }
 PLANS = {
     "merge": lambda view: merge(view, "ann-lee", "b"),
     "archive": lambda view: archive(view, "b"),
+    "delete": lambda view: delete(view, "b"),
+    "move": lambda view: move(view, "b", "deep/er/z"),
+    "extract": lambda view: extract(view, "b", "Sails", NewEntry("Boats", "things")),
+    "file": lambda view: sort(view, "Skates", "b"),
     "purge": lambda view: purge(view, survey(view, Subject("Ann Lee"))),
 }
 
@@ -61,7 +68,7 @@ def fresh(tmp_path, home):
     return opened
 
 
-@pytest.mark.parametrize("name", ["merge", "archive"])
+@pytest.mark.parametrize("name", [name for name in PLANS if name != "purge"])
 def test_a_failure_at_any_call_leaves_all_as_before(fresh, monkeypatch, name):
     for number in count():
         with fresh() as broker, monkeypatch.context() as patch:
@@ -117,7 +124,9 @@ def test_a_crash_at_any_call_is_settled_at_the_next_open(fresh, monkeypatch, hom
                 os._exit(1)
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         with Broker.open(root) as broker:
-            done = name in broker.log()[0].summary.lower()
+            done = not broker.log()[0].summary.startswith("Add")
+            holding = {path for path, data in tree(root).items() if b"Sails" in data}
+            assert {hit.path for hit in broker.search("sails", wait=number % 8 == 0)} == holding
         assert state(root) == (after if done else before)
         assert not list(home.rglob("*.tmp"))
         if done and name == "purge":
