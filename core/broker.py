@@ -13,7 +13,7 @@ from memtend.core.errors import MemtendError, Unfinished, cause
 from memtend.core.layouts import layout_at
 from memtend.core.layouts.base import Layout
 from memtend.core.plan import Change, Plan
-from memtend.core.storage import scrub
+from memtend.core.storage import scrub, workspace
 from memtend.core.storage.catalog import Catalog, Progress
 from memtend.core.storage.home import Home
 from memtend.core.storage.journal import Journal, Operation
@@ -195,6 +195,10 @@ class Broker:
     def changes_of(self, operation: Operation) -> tuple[Change, ...]:
         return self._journal.changes(operation)
 
+    def workspace(self) -> workspace.SavedWorkspace:
+        """Where one browser keeps its state against an abnormal end."""
+        return workspace.SavedWorkspace(self._journal)
+
     @cached_property
     def past(self) -> "Past":
         """Snapshots, what others have changed, and what the review remembers."""
@@ -221,6 +225,7 @@ class Broker:
             raise Unfinished(message, "It is tried again whenever the store is opened.") from None
 
     def _scrub_caches(self) -> None:
+        workspace.erase_all(self._journal)
         self.refresh()
         self.past.forget_files_that_have_gone()
         self._catalog.scrub()

@@ -7,7 +7,7 @@ from textual.screen import Screen
 
 from memtend.core.broker import Broker
 from memtend.tui.screens.browser import Browser
-from memtend.tui.shell import Shell
+from memtend.tui.shell import Shell, T
 
 
 class Elsewhere(NamedTuple):
@@ -33,6 +33,13 @@ class MemtendApp(Shell[Elsewhere], inherit_bindings=False):
 
     def get_default_screen(self) -> Screen[None]:
         return self.browser
+
+    async def ask(self, screen: Screen[T]) -> T | None:
+        from memtend.tui.screens.prompt import Prompt
+
+        if isinstance(screen, Prompt):
+            self.browser.workspace.asks(screen)
+        return await super().ask(screen)
 
 
 def run(broker: Broker, label: str = "") -> None:

@@ -22,6 +22,7 @@ from memtend.tui.rows import Rows, joined, shown
 from memtend.tui.screens.keyed import Keyed
 from memtend.tui.searching import Searching
 from memtend.tui.upkeep import Upkeep, detached
+from memtend.tui.workspace import Workspace
 
 _THREE_PANES = 100  # Columns.
 _SLOW_BYTES = 60_000  # A larger file is read off the UI's thread.
@@ -34,6 +35,7 @@ class Browser(Keyed[None]):
         self.places, self.index, self.entry = TreePane(), IndexPane(), EntryPane()
         self.pane: Rows = self.index
         self.upkeep, self.searching = Upkeep(self), Searching(self)
+        self.workspace = Workspace(self)
         self._header, self._footer = Header(), KeyBar()
         self._trail: list[tuple[Place, str, int | None]] = []
         self._shown_cards: object = None
@@ -58,6 +60,7 @@ class Browser(Keyed[None]):
     def _start(self) -> None:
         self.upkeep.start(self._watches)
         self.shell.background(self._report_problems())
+        self.workspace.start(timed=self._watches)
         self.shell.started()
 
     async def _report_problems(self) -> None:
@@ -68,6 +71,7 @@ class Browser(Keyed[None]):
 
     def on_unmount(self) -> None:
         self.upkeep.stop()
+        self.workspace.stop(clean=self.app.return_code == 0)
 
     def on_resize(self) -> None:
         self._fit()
@@ -114,6 +118,7 @@ class Browser(Keyed[None]):
         if why := key.why_not(self):
             self.shell.toast(why, "warning")
         else:
+            self.workspace.begins(key.id)
             super().perform(key)
 
     # Showing

@@ -32,13 +32,14 @@ class Prompt(Dialog[str]):
     ) -> None:
         super().__init__(title, classes)
         self._about, self._error = about, error
-        self._original = text if original is None else original
+        self.original = text if original is None else original
         # A field would pass controls to the terminal. Lines left alone get their own back.
         self._lines = {safe(line, keep="\t"): line for line in text.split("\n")}
         self._area = TextArea(safe(text, keep="\t\n"), show_line_numbers=line is not None)
         self._area.cursor_blink = False
         self._area.highlight_cursor_line = line is not None
-        self._line = line
+        self.subject, self.line = title, line
+        self._drafts = verb not in ("search", "show") and not self.has_class("-danger")
         self._save = Key("save", "ctrl+s" if multiline else "enter ctrl+s", verb)
         self._dropping = self._quitting = False
 
@@ -50,13 +51,25 @@ class Prompt(Dialog[str]):
             yield Static(safe(self._error, keep="\n"), id="error", markup=False)
 
     def on_mount(self) -> None:
-        at = self._area.document.end if self._line is None else (self._line - 1, 0)
+        at = self._area.document.end if self.line is None else (self.line - 1, 0)
         self._area.move_cursor(at)
         self.call_after_refresh(self._area.scroll_cursor_visible, center=True)
 
     @property
     def text(self) -> str:
         return "\n".join(self._lines.get(line, line) for line in self._area.text.split("\n"))
+
+    @property
+    def holds_draft(self) -> bool:
+        """Whether there is text worth keeping. A question is none, nor is anything in a purge."""
+        return self._drafts and self.text != self.original and bool(self.text.strip())
+
+    def resume(self, text: str) -> None:
+        """Before it is shown: start from a draft that was kept."""
+        self._lines |= {safe(line, keep="\t"): line for line in text.split("\n")}
+        self._area.load_text(safe(text, keep="\t\n"))
+        if "<<<<<<<" in text and "<<<<<<<" not in self.original:
+            self._error = "It has changed since. Both versions are between <<<<<<< and >>>>>>>."
 
     @property
     def keys(self) -> Sequence[Key]:
@@ -70,7 +83,7 @@ class Prompt(Dialog[str]):
         self.answer(self.text)
 
     def do_cancel(self) -> None:
-        if self.text == self._original or not self.text.strip():
+        if self.text == self.original or not self.text.strip():
             self.do_drop()
         else:
             self._dropping = True
