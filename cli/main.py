@@ -22,7 +22,7 @@ TOPICS = {
     "Review": {"reviewing": "review changes snapshot"},
     "Types and tiers": {"lifecycle": "promote demote reinforce approve define"},
     "History": {"history": "log undo redo"},
-    "Setting up": {"setting_up": "init completion"},
+    "Setting up": {"setting_up": "init completion", "mcp": "mcp"},
 }
 MODULES = {
     name: module
