@@ -69,8 +69,11 @@ def stage(step: Step, temp: Path) -> None:
         disk.write(temp, step.after, step.mode, like=step.file)
 
 
-def swap(step: Step, temp: Path) -> str | None:
-    """Put the staged file in place. Returns a notice if someone wrote to the old one meanwhile."""
+def swap(step: Step, temp: Path, busy: bool = False) -> str | None:
+    """Put the staged file in place. Returns a notice if someone wrote to the old one meanwhile.
+
+    A `busy` file never stands still for long enough, so lines appended to it are carried over.
+    """
     moved_on = Clash(f"Someone else keeps writing to {step.name}.", "Nothing was changed.")
     if step.link and step.before is not None:
         disk.remove(step.file)
@@ -81,9 +84,9 @@ def swap(step: Step, temp: Path) -> str | None:
             raise moved_on from None
     else:
         with open(step.file, "rb", buffering=0) as held:
-            if held.readall() != step.before or not os.path.samestat(
-                os.fstat(held.fileno()), step.file.stat()
-            ):
+            now, carries = held.readall(), busy and step.after is not None and os.name == "posix"
+            as_seen = now.startswith(step.before) if carries else now == step.before
+            if not as_seen or not os.path.samestat(os.fstat(held.fileno()), step.file.stat()):
                 raise moved_on
             if os.name != "posix":  # Windows cannot replace a file that is open.
                 held.close()

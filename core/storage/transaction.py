@@ -22,7 +22,7 @@ def apply(journal: Journal, plan: Plan, now: datetime, actor: str) -> Plan:
         applied = plan._replace(changes=tuple(changes))
         try:
             if changes or plan.kind != "do":
-                _commit(journal, applied, now, actor, notices)
+                _commit(journal, applied, now, actor, notices, busy=attempts_left < _ATTEMPTS - 2)
             break
         except Clash:
             if not attempts_left:
@@ -52,7 +52,9 @@ def recover(journal: Journal) -> list[str]:
     return [f"An interrupted operation was rolled back: {operation.summary}.", *left]
 
 
-def _commit(journal: Journal, plan: Plan, now: datetime, actor: str, notices: list[str]) -> None:
+def _commit(
+    journal: Journal, plan: Plan, now: datetime, actor: str, notices: list[str], busy: bool
+) -> None:
     root, steps = journal.root, steps_of(journal.root, plan.changes)
     operation = Operation(
         journal.next_id(),
@@ -79,7 +81,7 @@ def _commit(journal: Journal, plan: Plan, now: datetime, actor: str, notices: li
             stage(step, _temp(step, operation, i))
         for i, step in enumerate(steps):
             doing, begun = step.name, i + 1
-            notices += filter(None, [swap(step, _temp(step, operation, i))])
+            notices += filter(None, [swap(step, _temp(step, operation, i), busy)])
         doing = "the journal"
         _vacate(root, plan.vacates)
         journal.finish(operation)
