@@ -30,7 +30,7 @@ class Choice(NamedTuple):
     key: str
     label: str
     act: Callable[["View", Answer], Plan]
-    asks: Literal["", "entry", "new entry", "text", "file", "consent", "subject"] = ""
+    asks: Literal["", "entry", "new entry", "text", "file", "consent", "subject", "rule"] = ""
     initial: str = ""  # The text to start from, or what to rank the entries by.
     safe: bool = False  # It loses nothing and needs no judgement, so it may be taken in bulk.
     settles: bool = True  # False if the finding stays open afterwards, as after an edit.

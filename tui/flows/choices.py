@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from memtend.core.finding import Answer, Choice, Finding
 from memtend.core.plan import Plan
 from memtend.tui.flows.common import commit, entry_options, said, typed, with_new_entry
+from memtend.tui.flows.distill import from_review
 from memtend.tui.flows.editing import edit_here
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Picker
@@ -29,6 +30,8 @@ async def asked(
     title, about = choice.label.capitalize(), said(finding.message, "title")
     if choice.asks == "file":
         return await edit_here(browser, finding.path, finding.line)
+    if choice.asks == "rule":
+        return await from_review(browser, finding, choice.initial)
     if choice.asks == "text":
         return await typed(browser, title, lambda text: attempt(Answer(text)), choice.initial)
     if choice.asks == "new entry":

@@ -1,0 +1,159 @@
+"""Text that says how to do something, and the `→ promote?` flag that marks it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memtend.core.text.document import Document, Section
+from memtend.core.text.facts import Fact
+
+MARK = " → promote?"
+FLAG = re.compile(r"\s?(?:→|->) ?promote\?(?![`'\"”])")  # In quotes, it is only spoken of.
+POINTER = re.compile(r"→ skill `([^`]+)`")
+_VERBS = (
+    "add|always|append|apply|ask|avoid|build|bump|call|change|check|choose|clear|close|commit|"
+    "configure|confirm|copy|create|define|delete|deploy|disable|do not|don['’]t|drop|edit|enable|"
+    "ensure|export|fix|follow|generate|implement|import|install|keep|load|lock|make|merge|move|"
+    "never|open|pass|pin|prefer|publish|pull|push|put|read|rebuild|regenerate|register|remove|"
+    "rename|replace|re-?run|reset|restart|retry|run|save|send|set|start|stop|switch|tag|test|turn|"
+    "update|upload|use|verify|wait|wrap|write"
+)
+_WHEN = r"(?:to|if|when|whenever|before|after|once|for)\b[^,:]{1,120}[,:] +"
+# Many of the verbs are nouns too: “Build output is cached” orders nothing.
+_STATES = r"(?: \w+)? (?:is|are|was|were|has|have|takes|lives?|runs|fails|uses|needs)\b"
+_ORDER = re.compile(
+    rf"[*_]*(?:{_WHEN})?(?:(?:then|first|next|finally|so|just),? )?[*_]*(?:{_VERBS})"
+    rf"(?= |[:*]*$|\*)(?!{_STATES}| of\b)",
+    re.IGNORECASE,
+)
+_JOINT = re.compile(
+    r"((?<=[.!?]) +|; +| +(?:→|->|—) +|, (?=(?:so|then) ))(?=(?:[^`]*`[^`]*`)*[^`]*$)"
+)
+_SHELL = re.compile(r"\s*(?:`{3,}|~{3,}) *(?:sh|bash|zsh|shell|console|powershell)\b")
+_COMMAND = re.compile(r"`[a-z./][\w./-]* [^`]+`")
+_ACTIONS = re.compile(r"\| *(?:do|then|action|fix|remedy|run|what to do) *(?:\||$)", re.IGNORECASE)
+_STEP = re.compile(r"\s*\d+[.)]")
+
+
+class Passage(NamedTuple):
+    """Facts that go together: a line with what it introduces, a run of steps, an action table."""
+
+    facts: tuple[Fact, ...]
+    shape: str = ""  # What makes it a procedure. Empty if it only says what is true.
+    plain: bool = False  # There is little doubt about that.
+    heading: str = ""  # The title of the section, if it stands for one.
+
+    @property
+    def text(self) -> str:
+        return "\n".join(unflagged(fact.text) for fact in self.facts)
+
+    @property
+    def flags(self) -> int:
+        """1 if it is flagged, and more if it was touched again since."""
+        texts = [self.heading] if self.heading else map(_flaggable, self.facts)
+        return max(len(FLAG.findall(text)) for text in texts)
+
+    @property
+    def size(self) -> int:
+        return sum(fact.block.end - fact.block.start for fact in self.facts)
+
+
+def unflagged(text: str) -> str:
+    return FLAG.sub("", text)
+
+
+def passages(doc: Document) -> list[Passage]:
+    """Every current fact is in exactly one, except the pointers to skills."""
+    actions = {
+        row: table.rows[0]
+        for table in doc.tables
+        if _ACTIONS.search("|".join(["", *table.columns[1:]]))
+        for row in table.rows
+    }
+    groups: list[list[Fact]] = []
+    for fact in doc.facts:
+        if fact.state == "superseded" or POINTER.search(fact.text):
+            continue
+        if groups and _continues(groups[-1], fact, actions):
+            groups[-1].append(fact)
+        else:
+            groups.append([fact])
+    return [_shaped(doc, group, group[-1].block.start in actions) for group in groups]
+
+
+def of_section(section: Section, found: Sequence[Passage]) -> Passage | None:
+    """A section's procedures; its facts stay. If we can tell none, a person meant all of it."""
+    within = [one for one in found if section.body <= one.facts[0].block.start < section.end]
+    chosen = [one for one in within if one.shape] or within
+    facts = tuple(fact for one in chosen for fact in one.facts)
+    return Passage(facts, chosen[0].shape, heading=section.title) if facts else None
+
+
+def fact_part(passage: Passage) -> str:
+    """What should stay of a line that says both what is true and what to do."""
+    if len(passage.facts) > 1 or passage.facts[0].block.kind in ("code", "row"):
+        return ""
+    parts = _clauses(passage.text)
+    kept = [(joint, clause) for joint, clause in parts if not _ORDER.match(clause)]
+    if not kept or len(kept) == len(parts):
+        return ""
+    return "".join(joint * bool(i) + clause for i, (joint, clause) in enumerate(kept))
+
+
+def order_part(text: str) -> str:
+    """The clauses that say what to do."""
+    return "; ".join(clause for _, clause in _clauses(text) if _ORDER.match(clause))
+
+
+def _clauses(text: str) -> list[tuple[str, str]]:
+    parts = ["", *_JOINT.split(text)] if len(text) < 5000 else ["", text]
+    return list(zip(parts[::2], parts[1::2], strict=True))
+
+
+def _flaggable(fact: Fact) -> str:
+    return "" if fact.block.kind == "code" else fact.text
+
+
+def _is_step(fact: Fact) -> bool:
+    return bool(_STEP.match(fact.lead))
+
+
+def _continues(group: list[Fact], fact: Fact, actions: dict[int, int]) -> bool:
+    first, last, block = group[0], group[-1], fact.block
+    if fact.section != first.section:
+        return False
+    if block.kind == "row":
+        return actions.get(block.start, block.start) != block.start or (
+            block.start in actions and _introduces(last)
+        )
+    outer = next((one for one in group if one.block.kind == "item"), None)
+    if outer and block.level > outer.block.level:
+        return True
+    if block.kind == "code":
+        return _introduces(last) or bool(outer and _is_step(outer))
+    if _is_step(fact):
+        return _is_step(outer) if outer else _introduces(last)
+    listed = block.kind == "item" and first.block.kind == "paragraph" and _introduces(first)
+    return listed and bool(_ORDER.match(fact.text))
+
+
+def _introduces(fact: Fact) -> bool:
+    return fact.block.kind != "code" and unflagged(fact.text).rstrip("*_ ").endswith(":")
+
+
+def _shaped(doc: Document, group: list[Fact], is_table: bool) -> Passage:
+    facts = tuple(group)
+    prose = [unflagged(fact.text) for fact in facts if fact.block.kind not in ("code", "row")]
+    orders = [text for text in prose if order_part(text)]
+    steps = [fact.text for fact in facts if _is_step(fact)]
+    doing = sum(bool(_ORDER.match(step) or _COMMAND.match(step)) for step in steps)
+    code = [fact for fact in facts if fact.block.kind == "code"]
+    if len(steps) > 1 and doing:
+        return Passage(facts, "ordered steps", plain=doing > 1 and doing * 2 >= len(steps))
+    if is_table:
+        return Passage(facts, "an action table", plain=len(facts) > 1)
+    if any(_SHELL.match(doc.lines[f.block.start]) or f.text.startswith("$ ") for f in code):
+        return Passage(facts, "commands", plain=bool(orders))
+    if orders and any(_COMMAND.search(order_part(text)) for text in orders):
+        return Passage(facts, "commands")
+    return Passage(facts, "an instruction" if orders else "")

@@ -1,0 +1,25 @@
+from pottery import RULE, SKILL, pottery
+
+from support import tree
+
+
+def test_list_flag_and_distil(tmp_path, monkeypatch, run, ask):
+    project = pottery(tmp_path)
+    monkeypatch.chdir(project / ".agents/memory")
+    assert [one["trigger"] for one in ask("distill")] == ["procedure"]
+    for trigger in ("flagged", "raised"):
+        run("distill", "firings", "Wipe", "--flag")
+        assert [one["trigger"] for one in ask("distill")] == [trigger]
+    assert ask("distill", "firings", "Wipe")["skill"] == "shelf-care"
+    before = tree(project)
+    assert "consent" in run("distill", "firings", "Wipe", "--rule", RULE, status=3).stderr
+    run("distill", "firings", "Wipe", "--rule", "Wait a day", "--yes", status=3)
+    run("distill", "firings", "--rule", RULE, status=2)
+    assert tree(project) == before
+    run("distill", "firings", "Wipe", "--rule", RULE, "--yes")
+    assert (project / ".agents/skills/shelf-care/SKILL.md").read_text() == f"{SKILL}- {RULE}\n"
+    assert ask("distill") == []
+
+
+def test_a_store_outside_a_project_is_refused(store, run):
+    assert "not in a project" in run("distill", status=3).stderr

@@ -1,0 +1,127 @@
+"""Flagging a procedure, and distilling it into a skill."""
+
+import asyncio
+from functools import partial
+from pathlib import Path
+
+from memtend.core.actions import distill as distilling
+from memtend.core.actions.distill import Rewrite, find_passage
+from memtend.core.actions.skills import WHEN_NEW, covers, require_project, skill_named
+from memtend.core.checks.procedures import candidates
+from memtend.core.errors import MemtendError
+from memtend.core.finding import Finding
+from memtend.core.plan import Plan
+from memtend.core.text.document import Document
+from memtend.core.text.facts import Fact
+from memtend.core.text.names import slug, stem
+from memtend.core.text.procedures import Passage, fact_part
+from memtend.core.text.rules import draft_of
+from memtend.tui.diffs import BLANK, Line
+from memtend.tui.flows.common import after_refusal, commit, said
+from memtend.tui.rows import veiled
+from memtend.tui.screens.browser import Browser
+from memtend.tui.screens.distill import Distiller
+from memtend.tui.screens.lists import Option, Picker
+
+
+async def flag(browser: Browser) -> None:
+    """Once its flag is raised, the same key distils it."""
+    path, passage = _at_cursor(browser)
+    if passage.flags > 1:
+        await _distill(browser, path, passage)
+    elif await commit(browser, lambda view: distilling.flag(view, path, passage)) and passage.flags:
+        browser.shell.toast("It keeps coming up. Press p again to distil it now.")
+
+
+async def here(browser: Browser) -> None:
+    path, passage = _at_cursor(browser)
+    marked = tuple(browser.entry.marked)
+    await _distill(browser, path, Passage(marked) if marked else passage)
+
+
+async def choose(browser: Browser) -> None:
+    found = await asyncio.to_thread(candidates, browser.broker.view)
+    if not found:
+        raise MemtendError("Nothing here reads as a procedure.")
+    options = [
+        Option(str(i), veiled(one.opening)[:40], f"{stem(one.path)} · {one.why}")
+        for i, one in enumerate(found)
+    ]
+    if chosen := await browser.shell.ask(Picker("Procedures to distil", options, large=True)):
+        await _distill(browser, found[int(chosen)].path, found[int(chosen)].passage)
+
+
+async def from_review(browser: Browser, finding: Finding, heading: str) -> Plan | None:
+    doc = browser.broker.view.document(finding.path)
+    return await _distill(
+        browser, doc.path, find_passage(doc, heading or finding.evidence[0].fact or "")
+    )
+
+
+def _at_cursor(browser: Browser) -> tuple[str, Passage]:
+    doc = browser.broker.view.document(browser.path or "")
+    return doc.path, find_passage(doc, browser.entry.fact or "")
+
+
+async def _distill(browser: Browser, path: str, passage: Passage) -> Plan | None:
+    view = browser.broker.view
+    doc, project = view.document(path), require_project(view.root, browser.broker.home.user)
+    start = await _where(browser, project, path, passage)
+    if start is None:
+        return None
+    rewrite = start = start._replace(rule=draft_of(passage), keep=fact_part(passage))
+    title, error = f"Distil into the skill {start.skill}", ""
+    source, judge = _source(doc, passage, start), partial(distilling.judge, doc, passage)
+    while await browser.shell.ask(screen := Distiller(title, source, rewrite, judge, start, error)):
+        rewrite, error = screen.rewrite, ""
+        action = partial(
+            distilling.distill, project=project, path=path, passage=passage, rewrite=rewrite
+        )
+        try:
+            if plan := await commit(browser, action):
+                return plan
+        except MemtendError as refusal:
+            rule, error = after_refusal(rewrite.rule, refusal)
+            rewrite = rewrite._replace(rule=rule)
+    return None
+
+
+async def _where(browser: Browser, project: Path, path: str, passage: Passage) -> Rewrite | None:
+    """Ask for the skill. Those that cover it come first, and a new one after them."""
+    view = browser.broker.view
+    found = await asyncio.to_thread(covers, view, project, distilling.subject_of(path, passage))
+    rules = {f"{one.skill.name}/": one.rule for one in found if one.rule}
+    options, others = list[Option](), list[Option]()
+    for (name, _, _, closed), score, rule in found:
+        if rule and not closed:
+            options.append(Option(f"{name}/", name, f"rewrite: {veiled(rule.text)[:200]}"))
+        if not closed:
+            (options if score else others).append(Option(name, name, "add a rule"))
+    if all(one.skill.name != slug(stem(path)) for one in found):
+        options.append(_new(stem(path)))
+    about = said(f"Choose a skill, or type a name. {WHEN_NEW}")
+    for skill in [one.skill for one in found if one.score and one.skill.closed][:2]:
+        about += said(f"{skill.name} covers it, but {skill.closed}.", "warning")
+    error: list[Line] = []
+    while chosen := await browser.shell.ask(
+        Picker("Which skill?", [*options, *others], [*about, *error], _new)
+    ):
+        try:
+            name = skill_named(view, project, chosen.removesuffix("/")).name
+            return Rewrite("", name, replaces=rules.get(chosen) or "")
+        except MemtendError as refusal:
+            error = said(str(refusal), "error")
+    return None
+
+
+def _new(name: str) -> Option:
+    return Option(slug(name), slug(name), "a new skill")
+
+
+def _source(doc: Document, passage: Passage, rewrite: Rewrite) -> list[Line]:
+    text = "\n".join(line for fact in passage.facts for line in doc.lines_of(fact.block))
+    lines = said(f"Leaves {doc.path}", "heading")
+    lines += [line for one in veiled(text).split("\n") for line in said(one, "")]
+    if isinstance(rewrite.replaces, Fact):
+        lines += [BLANK, *said("The rule it replaces", "heading"), *said(rewrite.replaces.text, "")]
+    return lines
