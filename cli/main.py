@@ -21,6 +21,7 @@ TOPICS = {
     "Recall": {"recalling": "context links timeline"},
     "Review": {"reviewing": "review changes snapshot"},
     "Types and tiers": {"lifecycle": "promote demote reinforce approve define"},
+    "Skills": {"distilling": "distill"},
     "History": {"history": "log undo redo"},
     "Setting up": {"setting_up": "init completion", "mcp": "mcp"},
 }

@@ -15,6 +15,7 @@ from memtend.core.checks.growth import growth_findings
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.inbox import inbox_findings
 from memtend.core.checks.lifecycle import lifecycle_findings
+from memtend.core.checks.procedures import procedure_findings
 from memtend.core.checks.stale import open_loops, stale_findings
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
@@ -73,6 +74,7 @@ WEEKLY = (
     Kind("Open loops", lambda _, desk: open_loops(desk.view), 7),
     Kind("Stale facts", lambda _, desk: stale_findings(desk), 7, monthly=True),
     Kind("Lifecycle", lambda _, desk: lifecycle_findings(desk), 10),
+    Kind("Procedures", lambda _, desk: procedure_findings(desk), 5),
     Kind("Growth", lambda _, desk: growth_findings(desk), 5, monthly=True),
     Kind("Health", _ailments, follows=True),
 )

@@ -44,6 +44,16 @@ def _needs_miss(browser: "Browser") -> str | None:
     return _needs_file(browser) if browser.searching.missed else "No search has missed."
 
 
+def _in_project(browser: "Browser") -> str | None:
+    from memtend.core.actions.skills import NO_PROJECT, project_of
+
+    return None if project_of(browser.broker.root, browser.broker.home.user) else NO_PROJECT
+
+
+def _needs_procedure(browser: "Browser") -> str | None:
+    return _in_project(browser) or _needs_fact(browser)
+
+
 def _needs(verb: str) -> Callable[["Browser"], str | None]:
     def why_not(browser: "Browser") -> str | None:
         layout = browser.broker.layout
@@ -186,6 +196,23 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "lifecycle.approve", "Y", "approve", "Approve the advisory decision", _needs("approve")
         ),
         Key("lifecycle.define", "N", "define", "Add a term to the glossary", _needs("define")),
+    ),
+    "Skills": (
+        Key(
+            "distill.flag",
+            "p",
+            "flag",
+            "Flag the procedure “→ promote?”; again, raise the flag; once raised, distil it",
+            _needs_procedure,
+        ),
+        Key(
+            "distill.here",
+            "",
+            "distil",
+            "Distil the procedure, or the marked facts, into a skill",
+            _needs_procedure,
+        ),
+        Key("distill.choose", "", "procedures", "List what could become a skill", _in_project),
     ),
     "Store": (
         Key("stores.switch", "o", "stores", "Open another store"),

@@ -21,6 +21,7 @@ _ASKS = {
     "new entry": "give a title",
     "text": "type it",
     "file": "",
+    "rule": "choose a skill, and write the rule",
     "subject": "asks again, after the basket",
 }
 
