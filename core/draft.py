@@ -16,7 +16,7 @@ class Draft(View):
     """Nothing here touches the disk."""
 
     def __init__(self, view: View) -> None:
-        super().__init__(view._catalog, view.layout, view.today, view.key)
+        super().__init__(view._catalog, view.layout, view.today, view.key, view.now)
         self._follow(view)
         self.before = view
         self.moved: dict[str, str] = {}  # Old path to new.

@@ -3,7 +3,7 @@
 import os
 import posixpath
 from collections.abc import Callable, Iterable, Iterator
-from datetime import date
+from datetime import UTC, date, datetime, time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,10 +29,12 @@ class View:
         layout: "Layout",
         today: date,
         key: Callable[[], bytes | None] = lambda: None,
+        now: datetime | None = None,
     ) -> None:
         self.root: Path = catalog.root
         self.layout = layout
         self.today = today
+        self.now = now or datetime.combine(today, time(), UTC)
         self.key = key  # The user's, for fingerprints, if one has been made.
         self._catalog = catalog
         self._seen: dict[str, bytes | None] = {}
@@ -42,7 +44,7 @@ class View:
         self._planned_names: dict[str, set[str]] = {}  # Shared, and never pruned: `named` checks.
 
     def after(self, plan: Plan) -> "View":
-        view = View(self._catalog, self.layout, self.today, self.key)
+        view = View(self._catalog, self.layout, self.today, self.key, self.now)
         view._follow(self)
         for change in plan.changes:
             if change.source:

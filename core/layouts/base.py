@@ -20,6 +20,7 @@ from memtend.core.view import View
 
 if TYPE_CHECKING:
     from memtend.core.draft import Draft
+    from memtend.core.layouts.wiki import Wiki
 
 
 RECORDS = ".memtend"
@@ -60,6 +61,7 @@ class Layout:
     root_prefix = ""  # What its files may put before a path from the root, such as `memory/`.
     homes: tuple[str, ...] = ()  # Globs for where such a store lies within a project.
     tiers: tuple[str, ...] = ()  # What `tier` can say, in the order shown.
+    glossary = ""  # The file of the store's own terms. Search takes a term for its meaning.
     verbs: tuple[str, ...] = ()  # Which of promote, demote, reinforce, approve and define it has.
 
     def __init__(self, root: Path) -> None:
@@ -188,6 +190,10 @@ class Layout:
         For `define`, `path` is the term and `text` its meaning. For the others `text` is a reason.
         """
         raise MemtendError(f"A {self.name} store has nothing to {verb}.")
+
+    def wiki(self) -> "Wiki":
+        """A layout that has one also has the verb `compile`."""
+        raise MemtendError(f"A {self.name} store has no wiki.", "Only a tiered store has one.")
 
     def keep_books(self, draft: "Draft") -> None:
         """Add the links, index rows and dates that the draft needs, so that no action has to."""

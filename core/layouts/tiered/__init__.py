@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from memtend.core.finding import Finding
 from memtend.core.layouts.base import Layout, NewEntry
 from memtend.core.layouts.budget import Budget
+from memtend.core.text.card import Role
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import is_within
@@ -14,8 +15,10 @@ from memtend.core.view import View
 
 if TYPE_CHECKING:
     from memtend.core.draft import Draft
+    from memtend.core.layouts.wiki import Wiki
 
 HOT, DECISIONS, LOOPS, GLOSSARY = "hot-cache.md", "decisions.md", "open-loops.md", "glossary.md"
+WIKI = "wiki"
 _STANDING = {
     DECISIONS: ("Decisions", "What was decided, and who approved it", "decision"),
     LOOPS: ("Open loops", "Questions and tasks that are still open", "open-loops"),
@@ -37,12 +40,20 @@ class Tiered(Layout):
     root_prefix = "memory/"
     homes = ("memory",)
     tiers = ("HOT", "WARM", "COLD")
-    verbs = ("promote", "demote", "approve", "define")
+    glossary = GLOSSARY
+    verbs = ("promote", "demote", "approve", "define", "compile")
 
     @classmethod
     def find_root(cls, folder: Path) -> Path | None:
         above = (up for up in folder.parents[:3] if up.name == "memory")
         return next(filter(_is_root, (folder, folder / "memory", *above)), None)
+
+    def is_bookkeeping(self, path: str) -> bool:
+        return is_within(path, WIKI) or super().is_bookkeeping(path)
+
+    def role(self, doc: Document) -> Role:
+        # The wiki repeats what entries say, and must not be taken for their duplicate or rival.
+        return "index" if is_within(doc.path, WIKI) else super().role(doc)
 
     def tier(self, path: str) -> str | None:
         if is_within(path, self.inbox):
@@ -64,8 +75,9 @@ class Tiered(Layout):
 
     def findings(self, view: View) -> Iterable[Finding]:
         from memtend.core.layouts.tiered import rules
+        from memtend.core.layouts.tiered.wiki import books
 
-        return rules.findings(view)
+        return (*rules.findings(view), *books.findings(view))
 
     def lifecycle(self, view: View, uses: Mapping[str, Sequence[str]]) -> Iterable[Finding]:
         from memtend.core.layouts.tiered import lifecycle
@@ -116,6 +128,16 @@ class Tiered(Layout):
                 return glossary.define(draft, path, text)
         return super().act(verb, draft, path, fact, text)
 
+    def wiki(self) -> "Wiki":
+        from memtend.core.layouts.tiered import wiki
+
+        return wiki
+
+    def without_entries(self, doc: Document, paths: set[str]) -> Document:
+        from memtend.core.layouts.tiered.wiki.books import without_entries
+
+        return without_entries(self.root_prefix, doc, paths) if is_within(doc.path, WIKI) else doc
+
     def keep_books(self, draft: "Draft") -> None:
         from memtend.core.layouts.paths import keep_paths
         from memtend.core.layouts.tiered import cold
@@ -125,6 +147,10 @@ class Tiered(Layout):
         if any(c.action == "create" and c.path.startswith("entities/") for c in draft.changes()):
             draft.warnings.append(_LAWFUL_BASIS)
         super().keep_books(draft)
+        if any(is_within(path, WIKI) for path in draft.cards):
+            from memtend.core.layouts.tiered.wiki import books
+
+            books.keep(draft)
 
 
 def is_topic(view: View, path: str) -> bool:

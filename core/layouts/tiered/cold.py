@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from itertools import count
+from datetime import timedelta
+from itertools import chain, count
 
 from memtend.core.draft import Draft
 from memtend.core.layouts.paths import paths_in
@@ -19,9 +20,10 @@ _FOLDERS = ("research", "content", "audits", "monitoring", "entities")
 
 
 def archive_path(view: View, path: str) -> str:
-    """A clash gets six digits, where the agent puts the time: a Plan knows only the day."""
+    """A clash gets the time of day, or the next second that is free."""
     start = f"{view.layout.archive}/{view.today}-{stem(path)}"
-    names = (f"{start}-{n:06}.md" if n else f"{start}.md" for n in count())
+    timed = (f"{start}-{view.now + timedelta(seconds=n):%H%M%S}.md" for n in count())
+    names = chain([f"{start}.md"], timed)
     return next(name for name in names if not view.exists(name) and not view.locate(name))
 
 

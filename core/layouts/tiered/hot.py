@@ -29,7 +29,7 @@ def promote(draft: Draft, path: str, fact: Fact | None, reason: str) -> str:
         raise MemtendError(f"{path} is not a WARM entry.", hint)
     if fact and fact.state == "superseded":
         raise MemtendError("A superseded fact cannot be promoted.")
-    hot, doc = opened(draft, HOT), _seen_from(draft, draft.document(path), HOT)
+    hot, doc = opened(draft, HOT), seen_from(draft, draft.document(path), HOT)
     line = _as_line(doc, _same(doc, fact)) if fact else fact_line(_summary(doc), None, None)
     gist = _gist(doc, _same(doc, fact)) if fact else _summary(doc)
     held = lines_for(draft, hot, path)
@@ -54,7 +54,7 @@ def demote(draft: Draft, path: str, fact: Fact | None) -> str:
         warm = (one for one in homes_of(draft, hot, fact) if is_topic(draft, one))
         path, leaving = next(warm, DEMOTED), [fact]
     else:
-        doc, leaving = _seen_from(draft, draft.document(path), HOT), lines_for(draft, hot, path)
+        doc, leaving = seen_from(draft, draft.document(path), HOT), lines_for(draft, hot, path)
         if fact:
             leaving = [one for one in leaving if _gist(hot, one) == _gist(doc, _same(doc, fact))]
     if not leaving:
@@ -89,9 +89,9 @@ def _carry_home(draft: Draft, hot: Document, fact: Fact, path: str) -> None:
     """Write in the entry whatever the hot line says that it does not."""
     start, end = fact.block.start, edits.family_end(hot, fact.block)
     home = opened(draft, path, blank("Demoted", "Lines that left the hot cache", "reference"))
-    if end == fact.block.end and _is_copy(hot, fact, _seen_from(draft, home, HOT)):
+    if end == fact.block.end and _is_copy(hot, fact, seen_from(draft, home, HOT)):
         return
-    moved = _seen_from(draft, hot, path)
+    moved = seen_from(draft, hot, path)
     link = f" {draft.layout.link(draft, HOT, path)} (Promoted"
     lines = standalone(moved, fact, moved.lines[start:end])
     lines = [line.replace(link, " (Promoted") for line in lines]
@@ -108,7 +108,7 @@ def _is_copy(hot: Document, fact: Fact, home: Document) -> bool:
     return gist == _summary(home) and not fact.notes
 
 
-def _seen_from(view: View, doc: Document, path: str) -> Document:
+def seen_from(view: View, doc: Document, path: str) -> Document:
     """The document with its links as they would be written in the file at `path`."""
     return relinked(view.layout.document(path, doc.data), doc.path, view, view, {})
 

@@ -142,7 +142,7 @@ def test_a_merge_keeps_paths_and_leaves_the_archive_keys_behind(shop):
 @pytest.mark.parametrize("entry", ["- x\n", "\ufeff- x\r\n- y", HEAD.format("project") + "x\n"])
 def test_archive_and_restore_give_back_the_same_bytes(store, entry):
     broker = store({HOT: "- → memory/x/a.md\n", "x/a.md": entry, "y/a.md": "- other\n"})
-    before, first, second = tree(broker.root), f"{TODAY}-a.md", f"{TODAY}-a-000001.md"
+    before, first, second = tree(broker.root), f"{TODAY}-a.md", f"{TODAY}-a-093000.md"
     for path in ("x/a.md", "y/a.md"):
         broker.apply(archive(broker.view, path))
     assert "originally_at: memory/x/a.md" in text(broker, f"archive/{first}")

@@ -1,0 +1,61 @@
+"""What a page gathers: an entity's facts, file by file, in their own words."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from memtend.core.layouts.tiered.hot import seen_from
+from memtend.core.layouts.tiered.wiki import pages
+from memtend.core.text.document import Document
+from memtend.core.text.fact_edits import standalone
+from memtend.core.text.facts import Fact
+from memtend.core.text.names import CJK, stem, words
+from memtend.core.view import View
+
+
+class Source(NamedTuple):
+    doc: Document
+    facts: list[Fact]
+
+
+def current(doc: Document) -> list[Fact]:
+    return [fact for fact in doc.facts if fact.state != "superseded"]
+
+
+def is_home(doc: Document, entity: str) -> bool:
+    return words(entity) in (words(doc.title), words(stem(doc.path)))
+
+
+def mention_of(entity: str) -> Callable[[str], bool]:
+    """Whole words, in any case, where the script has spaces to tell them by."""
+    name = " ".join(words(entity))
+    name = name if re.search(f"[{CJK}]", name) else f" {name} "
+    return lambda text: bool(name.strip()) and name in _spaced(text)
+
+
+def gather(view: View, entity: str, page: str = "") -> list[Source]:
+    """A file that is about the entity gives all its facts, and comes first."""
+    archived = view.documents(sorted(filter(view.layout.is_archived, view.cards)) if page else ())
+    retired = [d for d in archived if d.field(pages.RETIRED_FOR) == view.layout.root_prefix + page]
+    mentions, unfit, found = mention_of(entity), pages.unfit(view), []
+    for doc in (*retired, *pages.topics(view)):
+        about = is_home(doc, entity) or mentions(doc.title) or doc in retired
+        if (about or mentions(doc.text)) and not unfit(doc.path):
+            facts = [f for f in current(doc) if about or mentions(f.text)]
+            facts = [f for f in facts if not unfit("\n".join(doc.lines_of(f.block)))]
+            rank = (not is_home(doc, entity), not about)
+            found += [(rank, Source(doc, facts))] * bool(facts)
+    return [source for _, source in sorted(found, key=lambda pair: pair[0])]
+
+
+def carried(view: View, source: Source, page: str) -> list[list[str]]:
+    """Each fact's lines as the page holds them, with links that work from there."""
+    doc = seen_from(view, source.doc, page)
+    same = {fact.block: fact for fact in doc.facts}
+    return [standalone(doc, same[f.block], doc.lines_of(f.block)) for f in source.facts]
+
+
+@lru_cache(maxsize=16_384)  # Each file is searched once for each entity.
+def _spaced(text: str) -> str:
+    return f" {' '.join(words(text))} "

@@ -1,0 +1,108 @@
+"""Retiring the WARM files that a page covers: they go to the archive, with the way back."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC
+
+from memtend.core.draft import Draft
+from memtend.core.errors import MemtendError
+from memtend.core.layouts.tiered import DECISIONS, GLOSSARY, HOT, LOOPS, WIKI, hot, is_topic, opened
+from memtend.core.layouts.tiered.cold import ORIGIN
+from memtend.core.layouts.tiered.lifecycle import WARM_DAYS
+from memtend.core.layouts.tiered.wiki import pages
+from memtend.core.layouts.tiered.wiki.compiling import fields_of
+from memtend.core.layouts.tiered.wiki.gathering import Source, carried, current, mention_of
+from memtend.core.layouts.tiered.wiki.logs import log
+from memtend.core.text.document import Document
+from memtend.core.text.edits import set_field
+from memtend.core.text.frontmatter import as_text
+from memtend.core.text.names import counted, one_line, stem
+from memtend.core.text.yaml_edit import Bare
+from memtend.core.view import View
+
+DAY_LOG = f"{WIKI}/.retire-day-log"
+A_CALL, A_DAY = 5, 20
+
+
+def retire(draft: Draft, paths: Sequence[str], force: bool) -> str:
+    """`force` waives the objections. It never waives the caps, nor the need for a citing page."""
+    if len(paths) > A_CALL:
+        raise MemtendError(f"At most {A_CALL} files are retired at a time.", "Name fewer.")
+    if (done := _retired_today(draft)) + len(paths) > A_DAY:
+        message = f"At most {A_DAY} files are retired in a day, and today has had {done}."
+        raise MemtendError(message, "The count starts again at midnight UTC.")
+    prefix = draft.layout.root_prefix
+    for path, page in {path: _covering(draft, path, force) for path in paths}.items():
+        new = draft.layout.archive_path(draft, path)
+        draft.move(path, new)
+        doc = set_field(draft.document(new), ORIGIN, prefix + path)
+        doc = set_field(doc, "retired_on", Bare(draft.today))
+        doc = set_field(doc, pages.RETIRED_FOR, prefix + page)
+        draft.mend(set_field(doc, "force_retired", Bare("true")) if force else doc)
+        log(draft, "retire", f"{path} to {new}{', forced' * force}")
+    line = f"{draft.now.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ} {len(paths)}"
+    days = opened(draft, DAY_LOG, f"{line}\n")
+    draft.mend(days.spliced(len(days.lines), len(days.lines), [line] * draft.exists(DAY_LOG)))
+    return f"Retire {paths[0] if len(paths) == 1 else counted(len(paths), 'file')}"
+
+
+def retirable(view: View) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for page in pages.pages(view) if _retired_today(view) < A_DAY else ():
+        paths = (path for path in pages.listed(view, page, "covered_warm") if _may_go(view, path))
+        docs = view.documents(paths)
+        found |= {doc.path: page.path for doc in docs if not any(_objections(view, doc, page))}
+    return found
+
+
+def _covering(view: View, path: str, force: bool) -> str:
+    """The page that a file is retired for."""
+    if not _may_go(view, path):
+        raise MemtendError(f"{path} is not a WARM topic file, so it cannot be retired.")
+    doc = view.document(path)
+    citing = [page for page in pages.pages(view) if path in pages.listed(view, page, "sources")]
+    if not citing:
+        raise MemtendError(f"No wiki page cites {path}.", "Compile one first, or archive the file.")
+    judged = ((list(_objections(view, doc, page)), page.path) for page in citing)
+    objections, page = min(judged, key=lambda pair: len(pair[0]))
+    if objections and not force:
+        message = f"{path} is not ready to retire: {'; '.join(objections)}."
+        raise MemtendError(message, "`memtend wiki retire --force` retires it all the same.")
+    return page
+
+
+def _may_go(view: View, path: str) -> bool:
+    return (
+        bool(view.card(path)) and is_topic(view, path) and path not in (DECISIONS, GLOSSARY, LOOPS)
+    )
+
+
+def _objections(view: View, doc: Document, page: Document) -> Iterator[str]:
+    if doc.path not in pages.listed(view, page, "sources").keys() - pages.changed_sources(
+        view, page
+    ):
+        yield f"it has changed since {page.path} was compiled"
+    elif not _covers(view, page, doc):
+        yield f"{page.path} does not hold all of it"
+    if (age := (view.today - pages.modified(view, doc)).days) <= WARM_DAYS:
+        yield f"it is {counted(age, 'day')} old, not over {WARM_DAYS}"
+    for cache in view.documents([HOT]):
+        named = any(mention_of(name)(cache.text) for name in (doc.title, stem(doc.path)))
+        if named or any(doc.path in hot.homes_of(view, cache, fact) for fact in cache.facts):
+            yield "the hot cache mentions it"
+
+
+def _covers(view: View, page: Document, doc: Document) -> bool:
+    fields = pages.listed(view, page, "covered_warm").get(doc.path, {}).get("fields")
+    if isinstance(fields, dict):
+        same = all(one_line(as_text(value)) == doc.field(key) for key, value in fields.items())
+    else:  # Some agents list only the names.
+        same = isinstance(fields, list) and all(key in fields for key in fields_of(doc))
+    lines = (line for own in carried(view, Source(doc, current(doc)), page.path) for line in own)
+    return same and set(lines) <= set(page.lines)
+
+
+def _retired_today(view: View) -> int:
+    text = "".join(doc.text for doc in view.documents([DAY_LOG]))
+    today = view.now.astimezone(UTC).date()
+    return sum(map(int, re.findall(rf"^{today}.*[ \t](\d{{1,9}})[ \t]*$", text, re.MULTILINE)))

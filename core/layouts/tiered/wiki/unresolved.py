@@ -1,0 +1,108 @@
+"""`.unresolved.md`: the contradictions among the pages' sources, as a YAML list."""
+
+import re
+from collections.abc import Collection, Iterator
+from datetime import timedelta
+from itertools import count
+
+from memtend.core.draft import Draft
+from memtend.core.errors import NotFound
+from memtend.core.finding import Evidence
+from memtend.core.layouts.tiered import WIKI, opened
+from memtend.core.layouts.tiered.wiki import pages
+from memtend.core.layouts.tiered.wiki.logs import log
+from memtend.core.layouts.wiki import Dispute
+from memtend.core.text import edits
+from memtend.core.text.dates import first_date
+from memtend.core.text.document import Document
+from memtend.core.text.frontmatter import as_text, load
+from memtend.core.text.yaml_edit import render
+from memtend.core.view import View
+
+PATH = f"{WIKI}/.unresolved.md"
+IGNORE_DAYS = 90
+_NOT_WAITING = ("  snoozed_until: null", "  ignored_until: null")
+
+
+def items(doc: Document) -> Iterator[tuple[int, int, dict[str, str]]]:
+    """Each item's lines and fields. They are read one by one, so that a bad one hides no other."""
+    for start in (row for row, line in enumerate(doc.lines) if line.startswith("- ")):
+        rest = range(start + 1, len(doc.lines))
+        end = next((row for row in rest if not doc.lines[row].startswith(" ")), len(doc.lines))
+        item = load("\n".join(doc.lines[start:end]))
+        if isinstance(item, list) and isinstance(item[0], dict) and item[0].get("id"):
+            yield start, end, {key: as_text(value) for key, value in item[0].items()}
+
+
+def disputes(view: View) -> list[Dispute]:
+    found = []
+    for _, _, item in (item for doc in view.documents([PATH]) for item in items(doc)):
+        values = item.get("value_a", ""), item.get("value_b", "")
+        a, b = (_side(view, item.get(f"source_{k}", ""), item.get(f"value_{k}", "")) for k in "ab")
+        until = (first_date(item.get(f"{key}_until", "")) or "" for key in ("snoozed", "ignored"))
+        waiting = max(until) > str(view.today)
+        found.append(Dispute(item["id"], item.get("entity", ""), (a, b), values, waiting, PATH))
+    return found
+
+
+def record(draft: Draft, entity: str, project: str, pair: tuple[Evidence, Evidence]) -> None:
+    known = disputes(draft)
+    if any(pair in (one.sides, one.sides[::-1]) for one in known):
+        return
+    ids = (f"{draft.today}-{n:03}" for n in count(1))
+    id = next(id for id in ids if all(id != one.id for one in known))
+    fields = {"id": id, "entity": entity, "project": project, "field": ""}
+    for key, (path, fact, _) in zip("ab", pair, strict=True):
+        assert fact is not None
+        fields |= {f"value_{key}": fact.text, f"source_{key}": draft.layout.root_prefix + path}
+        fields["field"] = fields["field"] or fact.section
+    # Words alone found it, so it is never of high confidence.
+    fields |= {"confidence": "medium", "created_at": str(draft.today)}
+    first, *rest = (line for key, value in fields.items() for line in render(key, value, '"'))
+    lines = [f"- {first}", *(f"  {line}" for line in rest)]
+    doc = opened(draft, PATH, "[]\n")
+    doc = doc.spliced(len(doc.lines), len(doc.lines), [*lines, *_NOT_WAITING])
+    draft.mend(edits.remove(doc, [(r, r + 1) for r, line in enumerate(doc.lines) if line == "[]"]))
+
+
+def dismiss(draft: Draft, id: str, ignore: bool) -> str:
+    """Take a contradiction off the list, or else leave it there, ignored."""
+    doc = opened(draft, PATH, "[]\n")
+    start, end = next(((a, b) for a, b, item in items(doc) if item["id"] == id), (0, 0))
+    if not end:
+        raise NotFound("That contradiction has been settled already.")
+    if not ignore:
+        clear(draft, [id])
+        return f"Clear a contradiction from {PATH}"
+    kept = [line for line in doc.lines[start:end] if not re.match(r"\s+ignored_until:", line)]
+    indent = " " * (len(kept[0]) - len(kept[0][1:].lstrip()))
+    until = f"{indent}ignored_until: {draft.today + timedelta(IGNORE_DAYS)}"
+    draft.mend(doc.spliced(start, end, [*kept, until]))
+    _close(draft, id, "ignored")
+    return f"Ignore a contradiction in {PATH}"
+
+
+def clear(draft: Draft, ids: Collection[str]) -> None:
+    for doc in draft.documents([PATH] if ids else ()):
+        gone = [(start, end, item["id"]) for start, end, item in items(doc) if item["id"] in ids]
+        doc = edits.remove(doc, [(start, end) for start, end, _ in gone])
+        draft.mend(doc if doc.text.strip() else doc.with_text("[]\n"))
+        for *_, id in gone:
+            _close(draft, id, "settled")
+
+
+def _close(draft: Draft, id: str, how: str) -> None:
+    mark = f"[CONTRADICTION-{id}]"
+    for page in pages.pages(draft):
+        alone = [(row, row + 1) for row, line in enumerate(page.lines) if line.strip("- ") == mark]
+        page = edits.remove(page, alone)
+        draft.mend(page.with_text(page.text.replace(f" {mark}", "").replace(mark, "")))
+    log(draft, "resolve", f"{id}: {how}")
+
+
+def _side(view: View, source: str, value: str) -> Evidence:
+    path = source.removeprefix(view.layout.root_prefix)
+    facts = (fact for doc in view.documents([path] * bool(view.card(path))) for fact in doc.facts)
+    return Evidence(
+        path, next((f for f in facts if f.text == value and f.state != "superseded"), None)
+    )
