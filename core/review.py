@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from memtend.core.broker import Broker
 from memtend.core.checks.changes import change_findings
-from memtend.core.checks.conflicts import conflict_findings
 from memtend.core.checks.desk import Desk
 from memtend.core.checks.duplicates import duplicate_findings
 from memtend.core.checks.growth import growth_findings
@@ -17,9 +16,11 @@ from memtend.core.checks.inbox import inbox_findings
 from memtend.core.checks.lifecycle import lifecycle_findings
 from memtend.core.checks.procedures import procedure_findings
 from memtend.core.checks.stale import open_loops, stale_findings
+from memtend.core.checks.wiki import all_conflicts, wiki_findings
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.storage.agenda import NEVER, Agenda
+from memtend.core.transfer.builtin import sync_findings
 from memtend.core.view import View
 
 SNOOZE_DAYS = 30
@@ -69,12 +70,14 @@ HEALTH = Kind("Health", lambda _, desk: health_findings(desk.view), follows=True
 WEEKLY = (
     Kind("What the agents did", _changes),
     INBOX,
-    Kind("Conflicts", lambda _, desk: conflict_findings(desk), 20),
+    Kind("Built-in memory", lambda broker, desk: sync_findings(desk.view, broker.home), 5),
+    Kind("Conflicts", lambda _, desk: all_conflicts(desk), 20),
     Kind("Duplicates", lambda _, desk: duplicate_findings(desk), 20),
     Kind("Open loops", lambda _, desk: open_loops(desk.view), 7),
     Kind("Stale facts", lambda _, desk: stale_findings(desk), 7, monthly=True),
     Kind("Lifecycle", lambda _, desk: lifecycle_findings(desk), 10),
     Kind("Procedures", lambda _, desk: procedure_findings(desk), 5),
+    Kind("Wiki", lambda _, desk: wiki_findings(desk), 5),
     Kind("Growth", lambda _, desk: growth_findings(desk), 5, monthly=True),
     Kind("Health", _ailments, follows=True),
 )
@@ -89,7 +92,7 @@ class Review:
     """Only the weekly review remembers its progress, and heeds what was snoozed or muted."""
 
     def __init__(self, broker: Broker, kinds: Sequence[Kind] = WEEKLY) -> None:
-        self._broker, self._kinds, self.weekly = broker, kinds, kinds is WEEKLY
+        self._broker, self.kinds, self.weekly = broker, kinds, kinds is WEEKLY
         self._agenda = broker.past.agenda if self.weekly else Agenda()
         self._today = broker.view.today
         self.skipped = set(self._agenda.skipped)
@@ -98,7 +101,7 @@ class Review:
     def items(self, only: Kind | None = None) -> Iterator[Item]:
         """Kind by kind, each as soon as it is found."""
         desk, agenda = desk_of(self._broker), self._agenda
-        for kind in [only] if only else self._kinds:
+        for kind in [only] if only else self.kinds:
             if not kind.monthly or agenda.is_monthly(self._today):
                 found = kind.find(self._broker, desk)
                 wanted = (one for one in found if not agenda.is_muted(one.key, self._today))
@@ -158,6 +161,8 @@ class Review:
 
         if self.weekly:
             self._broker.past.note(saved)
+        else:
+            saved(self._agenda)
 
 
 def is_moot(view: View, finding: Finding) -> bool:

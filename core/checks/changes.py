@@ -1,4 +1,4 @@
-"""What the agents did, as Findings: each change to keep, EDIT or revert."""
+"""What the agents did, as Findings: each change to keep, edit or revert."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,8 +23,10 @@ def change_findings(view: View, changes: Sequence[Change]) -> Iterator[Finding]:
 def _goes_without_saying(view: View, change: Change, lines: list[str], keys: set[str]) -> bool:
     """New inbox items have their own turn, and index rows follow the entries that changed."""
     card = view.card(change.path)
-    if card and card.role == "inbox":
+    if card and (card.role == "inbox" or (card.type and card.type == view.layout.inbox_type)):
         return all(line[0] == "+" for line in lines)
+    if view.layout.is_index(change.path) and not lines:  # Known by its rows' dates alone.
+        return True
     if not view.layout.is_index(change.path) or change.action != "edit" or len(keys) < 2:
         return False
     return all(

@@ -91,7 +91,7 @@ def _about_fact(view: View, path: str, fact: Fact, why: str) -> Finding:
         "info",
         path,
         fact.line,
-        one_line(fact.text),
+        f"{view.document(path).title}: {one_line(fact.text)}",
         choices,
         "",
         evidence,

@@ -76,7 +76,7 @@ _CLASSES = (
 )
 _EVENT = re.compile(rf"^(?:(?!(?:is|are|be|has|have)\b)\S+ ){{1,3}}{_PAST}(?! \w+s\b)")
 # Most facts of no class turn out to last, so they get a role's window and not a state's.
-_UNCLASSED = _STATE._replace(name="unclassified", days=365)
+_UNCLASSED = _STATE._replace(name="unclassified", days=365, window="a year")
 _WEIGHED = 200  # Backlinks are counted for only so many of the oldest.
 
 

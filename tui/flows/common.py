@@ -73,18 +73,23 @@ async def commit(
     quiet: bool = False,
 ) -> Plan | None:
     """Plan and apply. Unless `ask` says otherwise, a plan that reaches far is shown first."""
-    plan = await planned(browser, action, sweep=sweep)
-    while True:
-        try:
-            await asyncio.to_thread(browser.broker.screen, plan)
-            break
-        except Guarded as refusal:
-            plan = await _past_the_guard(browser, plan, refusal)
+    plan = await screened(browser, await planned(browser, action, sweep=sweep))
     if (plan.preview if ask is None else ask) and not await preview(browser, plan):
         return None
     return await (
         for_good(browser, plan) if plan.kind == "purge" else apply(browser, plan, quiet=quiet)
     )
+
+
+async def screened(browser: Browser, plan: Plan) -> Plan:
+    """The Plan, once the guard lets it pass."""
+    while True:
+        try:
+            await asyncio.to_thread(browser.broker.screen, plan)
+        except Guarded as refusal:
+            plan = await _past_the_guard(browser, plan, refusal)
+        else:
+            return plan
 
 
 async def for_good(browser: Browser, plan: Plan) -> Plan | None:

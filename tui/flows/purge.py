@@ -43,6 +43,7 @@ async def _purge(browser: Browser, names: str) -> Plan | None:
     tally = (
         f"{counted(found.total(), 'match', 'matches')}, and {found.total(certain=False)} possible."
     )
+    found = found._replace(mentions=sorted(found.mentions, key=lambda one: not one.certain))
     bases = [Option(basis, label) for basis, label in zip(LEGAL_BASES, _BASES, strict=True)]
     done = None
     while not done:
@@ -96,19 +97,20 @@ def _mention(mention: Mention, width: int) -> list[Line]:
     where = mention.path + f":{mention.line}" * bool(mention.line)
     kind = _KINDS.get(mention.kind, "in text") if mention.certain else "possible match"
     place = joined(shown(where, "heading"), shown(f"  {kind}", "muted"))
-    fate = shown(f"{mention.fate:<7}", _STYLES[mention.fate])
-    return [(fate, place), (" " * 7, shown(mention.text, "muted" * (mention.fate == "keep")))]
+    fate = shown(f"{mention.fate:<8}", _STYLES[mention.fate])
+    return [(fate, place), (" " * 8, shown(mention.text, "muted" * (mention.fate == "keep")))]
 
 
 def _report(receipt: forgetting.Receipt, done: Plan) -> list[Line]:
-    mentions = sorted(receipt.before.mentions, key=lambda mention: mention.fate == "keep")
+    mentions = receipt.before.mentions
     touched = {mention.path for mention in mentions if mention.fate != "keep"}
     return [
         *said(receipt.tally(), "title"),
         *said(receipt.verdict(), "warning" if receipt.ours else "success"),
         BLANK,
-        *(headline(change) for change in done.changes if change.path not in touched),
-        *(_mention(mention, 0)[0] for mention in mentions),
+        *notes([*done.warnings, *receipt.beyond_reach]),  # Before a list that may be long.
         BLANK,
-        *notes([*done.warnings, *receipt.beyond_reach]),
+        *(_mention(mention, 0)[0] for mention in mentions if mention.fate != "keep"),
+        *(headline(change) for change in done.changes if change.path not in touched),
+        *(_mention(mention, 0)[0] for mention in mentions if mention.fate == "keep"),
     ]

@@ -42,10 +42,10 @@ async def deletion(browser: Browser) -> None:
     if plan := screen.applied:
         lines = [*map(headline, plan.changes), BLANK, *said("u takes all of it back.")]
         await browser.shell.ask(Notice("Done", lines, [DONE]))
-    for choice, _, final in screen.basket:
+    for choice in (decision.choice for decision in screen.basket if decision.final):
         if choice.asks == "subject":
             await purge_named(browser, choice.initial)
-        elif final:
+        else:
             await commit(browser, choice.unasked, ask=True)
 
 

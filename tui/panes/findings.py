@@ -22,7 +22,7 @@ _ASKS = {
     "text": "type it",
     "file": "",
     "rule": "choose a skill, and write the rule",
-    "subject": "asks again, after the basket",
+    "subject": "asks at the end",
 }
 
 
@@ -71,6 +71,9 @@ class Queue(Rows):
 
     def bring_back(self, items: Sequence[Item]) -> None:
         """After an undo, what had become moot may stand again too."""
+        # Their kind may have been looked at afresh since, and then their successors stand.
+        standing = {item.finding.key: item for item in self.items}
+        items = [standing.get(i.finding.key, i) if id(i) in self._gone else i for i in items]
         ids = set(map(id, items))
         self._gone = {key: moot for key, moot in self._gone.items() if not moot and key not in ids}
         self._ask(items[0])
@@ -173,11 +176,12 @@ def _dry_run(view: View, choice: Choice) -> Plan | str:
 def _effect(plan: Plan | str) -> str:
     if isinstance(plan, str):
         return plan
-    own = [change for change in plan.changes if not change.upkeep] or plan.changes
-    if len(own) > 2:
-        return f"changes {counted(len(own), 'file')}"
-    others = {c.path for c in plan.changes} - {c.path for c in own}
-    effects = (f"{change.action}s {change.path.rpartition('/')[2]}" for change in own)
-    return (
-        ", ".join(effects) + f", and mends {len(others)} more" * bool(others) or "changes nothing"
-    )
+    if len(plan.changes) == 1:
+        named = list(plan.changes)
+    else:  # Edits are only counted: their names would bury the choices on a small screen.
+        named = [change for change in plan.changes if change.action != "edit"]
+    if len(named) > 2:
+        return f"changes {counted(len(plan.changes), 'file')}"
+    effects = [f"{change.action}s {change.path.rpartition('/')[2]}" for change in named]
+    edits = len(plan.changes) - len(named)
+    return ", ".join(effects + [f"edits {counted(edits, 'file')}"] * bool(edits)) or "no change"

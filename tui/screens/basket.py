@@ -12,7 +12,7 @@ from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line
 from memtend.tui.flows.choices import asked
-from memtend.tui.flows.common import APPLY, apply, planned, preview, said
+from memtend.tui.flows.common import APPLY, apply, planned, preview, said, screened
 from memtend.tui.keys import Key
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.review import ReviewScreen
@@ -21,7 +21,16 @@ from memtend.tui.screens.review import ReviewScreen
 class Decision(NamedTuple):
     choice: Choice
     answer: Answer
-    final: bool  # A purge. It cannot be part of an undoable Plan, and asks for itself afterwards.
+    plan: Plan  # As it was when it was decided.
+
+    @property
+    def final(self) -> bool:
+        """A purge. It cannot be part of an undoable Plan, and asks for itself afterwards."""
+        return self.choice.asks == "subject" or self.plan.kind == "purge"
+
+    @property
+    def acts(self) -> bool:
+        return self.final or bool(self.plan.changes)
 
 
 class BasketScreen(ReviewScreen):
@@ -40,10 +49,7 @@ class BasketScreen(ReviewScreen):
 
         async def put(answer: Answer) -> Plan:
             plan = await asyncio.to_thread(choice.act, self.view, answer)
-            self._browser.broker.screen(plan)
-            self.basket.append(
-                Decision(choice, answer, choice.asks == "subject" or plan.kind == "purge")
-            )
+            self.basket.append(Decision(choice, answer, await screened(self._browser, plan)))
             return plan
 
         if await (
@@ -52,9 +58,8 @@ class BasketScreen(ReviewScreen):
             else put(Answer())
         ):
             self._planned = await planned(self._browser, self._plan)
-            await self.settle(
-                [item], f"In the basket: {choice.label.rpartition(': ')[2]}", pending=True
-            )
+            put_in = f"In the basket: {choice.label.rpartition(': ')[2]}"
+            await self.settle([item], put_in if self.basket[-1].acts else "Kept.", pending=True)
 
     async def do_undo(self) -> None:
         if self._steps[-1].pending:
@@ -80,17 +85,16 @@ class BasketScreen(ReviewScreen):
         self.shell.flow(self.do_end())
 
     def summary(self) -> list[Line]:
-        acts = sum(bool(d.final or not d.choice.label.endswith("keep")) for d in self.basket)
-        if not acts:
-            return said(
-                "✓ Nothing is to go." if self.basket else "✓ There are no candidates.", "success"
-            )
+        if not (acts := sum(decision.acts for decision in self.basket)):
+            return said("✓ Nothing is to go." if self._steps else "✓ No candidates.", "success")
         waiting = f"{counted(acts, 'decision')} in the basket. Nothing has changed yet."
-        return [*said(waiting, "title"), BLANK, *said("Press enter to see them as one diff.")]
+        then = "see them as one diff" if self._planned.changes else "go on to the purge"
+        return [*said(waiting, "title"), BLANK, *said(f"Press enter to {then}.")]
 
     def _plan(self, view: View) -> Plan:
         acts = [partial(_act, decision) for decision in self.basket if not decision.final]
-        return in_turn(view, "Apply the deletion review", acts)
+        plan = in_turn(view, "Apply the deletion review", acts)
+        return plan._replace(overrides=any(decision.plan.overrides for decision in self.basket))
 
 
 def _act(decision: Decision, view: View) -> Plan:

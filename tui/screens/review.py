@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from memtend.core.draft import in_turn
 from memtend.core.errors import MemtendError
 from memtend.core.finding import EDIT, Choice
 from memtend.core.plan import Plan
-from memtend.core.review import Item, Kind, Review, is_moot
+from memtend.core.review import INBOX, Item, Kind, Review, is_moot
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line
@@ -45,8 +46,9 @@ class ReviewScreen(Dialog[bool]):
         self._queue, self._page = Queue(review), Page(id="text")
         self._steps: list[_Step] = []
         self._said = ""
-        self._loading = True
-        self._checked = browser.broker.view.cards
+        self._loading = review.kinds[0].title  # The kind that is being looked for, if any.
+        cards = browser.broker.view.cards
+        self._checked = defaultdict[Kind, Mapping[str, object]](lambda: cards)
         self._first = asyncio.Event()
 
     def body(self) -> ComposeResult:
@@ -60,16 +62,20 @@ class ReviewScreen(Dialog[bool]):
     async def _open(self) -> None:
         with contextlib.suppress(TimeoutError):  # Keys typed ahead are for the first item.
             await asyncio.wait_for(self._first.wait(), 1)
+        self._first.set()  # One that comes later must draw itself.
         await self._show()
 
     async def _stream(self) -> None:
-        items = self._review.items()
-        while self.is_attached and (item := await detached(partial(next, items, None))):
-            waiting = self._queue.item is None and self._first.is_set()
-            self._queue.add(item)
-            self._first.set()
-            await self._show() if waiting else self._show_progress()
-        self._loading = False
+        for kind in self._review.kinds:
+            items, self._loading = self._review.items(kind), kind.title
+            if self._queue.item is None and self.is_attached:
+                await self._show()
+            while self.is_attached and (item := await detached(partial(next, items, None))):
+                waiting = self._queue.item is None and self._first.is_set()
+                self._queue.add(item)
+                self._first.set()
+                await self._show() if waiting else self._show_progress()
+        self._loading = ""
         self._first.set()
         if self.is_attached:
             self._show_progress() if self._queue.item else await self._show()
@@ -91,7 +97,7 @@ class ReviewScreen(Dialog[bool]):
         item, undo = self._queue.item, [Key("undo", "u", "undo")] * bool(self._steps)
         if item is None:
             return (
-                (*undo, CLOSE) if self._loading else (*undo, Key("end", "enter escape q", "close"))
+                (*undo, CLOSE) if self._loading else (*undo, Key("end", "enter escape q", "finish"))
             )
         choices = [
             Key(f"choose {i}", choice.key + " enter" * (i == 0 and item.finding.suggests), "")
@@ -219,29 +225,34 @@ class ReviewScreen(Dialog[bool]):
         while item := self._queue.item:
             if is_moot(view, item.finding):
                 self._queue.take_out([item], moot=True)
-            elif item.kind.follows and not self._loading and self._is_outdated(view):
+            elif not self._loading and self._is_outdated(item.kind):
                 await self._find_again(item.kind)
             else:
                 break
         if item:
             lines = await asyncio.to_thread(described, view, item.finding, self.choices)
         else:
-            lines = [("", shown("Looking…", "muted"))] if self._loading else self.summary()
+            looking = shown(f"Looking: {self._loading.lower()}…", "muted")
+            lines = [("", looking)] if self._loading else self.summary()
         if item is self._queue.item and self.is_attached:
             # What the last key did comes first, where a small screen cannot cut it off.
             last: list[Line] = [("", shown(self._said, "muted")), BLANK] if self._said else []
             self._page.show([*last, *lines])
             self._show_progress()
 
-    def _is_outdated(self, view: View) -> bool:
+    def _is_outdated(self, kind: Kind) -> bool:
         """Whether the store has changed since this was last asked, and is quick to check again."""
-        was, self._checked = self._checked, view.cards
-        return was is not self._checked and len(self._checked) <= MOST_TO_CHECK
+        was, now = self._checked[kind], self._browser.broker.view.cards
+        self._checked[kind] = now
+        if was is now or len(now) > MOST_TO_CHECK:
+            return False
+        # An entry that was just made or brought back may be the home of the next inbox item.
+        return kind.follows or (kind is INBOX and bool(now.keys() - was.keys()))
 
     def _show_progress(self) -> None:
         done, left = self._review.settled.total(), len(self._queue.items)
         bar = ("━" * (12 * done // max(done + left, 1))).ljust(12, "╌")
-        self.box.border_subtitle = f"{bar} {done} done · {left}{'+' * self._loading} left"
+        self.box.border_subtitle = f"{bar} {done} done · {left}{'+' * bool(self._loading)} left"
         self.bar.show([key for key in self.keys if key.label])
 
     def summary(self) -> list[Line]:
