@@ -22,7 +22,7 @@ def test_moving_sorting_and_the_tree_on_a_small_screen(browse, sample):
     index = user.browser.index
     assert user.press("G").browser.index.cursor == index.count - 1
     assert user.press("g", "pagedown").browser.index.cursor > 10
-    assert user.press("S", "S", "g").browser.path.startswith("archive/")
+    assert user.press("S", "S", "g").browser.path == "collections/books.md"
     assert "Tree" not in user.screen
     assert "Tree" in user.press("tab", "tab", "j").screen
     assert index.count == 10

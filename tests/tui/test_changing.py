@@ -57,11 +57,11 @@ def test_merge_of_marked_entries_can_be_swapped_and_edited(user, sample):
 
 def test_purge_needs_the_word_and_leaves_no_trace(user, sample):
     before = tree(sample.root)
-    user.go_to("corvin blake").press("P", "enter", "enter", "enter", "enter")
+    user.go_to("corvin blake").press("P", *["enter"] * 5)
     assert "Type the word purge" in user.screen
     assert tree(sample.root) == before
     user.press("=purge", "enter")
-    assert "4 matches before, 0 now" in user.screen
+    assert "4 before, 0 after" in user.screen
     user.press("enter", "u")
     assert "Corvin" not in user.screen
     files = tree(sample.root)
@@ -72,7 +72,7 @@ def test_purge_needs_the_word_and_leaves_no_trace(user, sample):
 
 def test_inbox_sort_takes_each_choice_and_undoes_them(user, sample):
     before = tree(sample.root)
-    user.press("i", "f", "=ada q", "enter")
+    user.press("i").press("f", "=ada q", "enter")
     assert "- 2026-12-14 · stated · Ada Quill is away for the first week" in text(sample, ADA)
     user.press("n", "e", "= twice", "enter")
     assert "boat handling course twice\n" in text(sample, INBOX)

@@ -60,6 +60,11 @@ def test_the_sample_inbox_is_mostly_one_key(sample):
     assert (found[5].choices[0].key, found[5].choices[0].initial) == ("c", "Sunniva Rook")
 
 
+def test_the_sample_inbox_has_an_item_that_contradicts_its_home(sample):
+    [found] = [one for one in inbox_findings(desk_of(sample)) if "Fenwick" in one.message]
+    assert (found.choices[0].key, found.evidence[1].fact.text) == ("s", "Delivery day is Tuesday")
+
+
 def test_a_repeat_is_shown_beside_its_fact_and_dropped(sample):
     before = text(sample, ADA)
     [found] = waiting(sample, "Ada Quill charges £340 a plate, lettering included")

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from memtend.core.checks.stale import stale_findings
+from memtend.core.checks.stale import open_loops, stale_findings
 from memtend.core.finding import Answer
 from memtend.core.review import desk_of
 from support import PROJECT, text
@@ -57,7 +57,14 @@ def test_each_choice_settles_the_fact(sample, choice):
 
 def test_an_old_open_loop_can_be_closed(open_store, tmp_path):
     broker = open_store(shutil.copytree(PROJECT / "cli/samples/tiered", tmp_path / "t"), "tiered")
-    loop = stale(broker)[0]
+    loop = next(open_loops(broker.view))
     broker.apply(loop.choices[0].act(broker.view, Answer()))
     assert "[x] 2026-12-04" in text(broker, "open-loops.md")
-    assert "open-loop" not in [one.rule for one in stale(broker)]
+    assert loop.key not in [one.key for one in open_loops(broker.view)]
+
+
+@pytest.mark.parametrize(("day", "due"), [("2026-01-01", 0), ("2025-12-01", 1)])
+def test_a_fact_of_no_class_holds_for_a_year_where_facts_are_dated(open_store, day, due):
+    files = {"people/kit.md": f"# Kit\n\n## Facts\n- {day} · stated · Tall and quiet\n"}
+    found = stale(open_store(files, "clawic"))
+    assert [one.choices[0].why.endswith("about a year") for one in found] == [True] * due

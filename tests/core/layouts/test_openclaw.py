@@ -78,13 +78,13 @@ def test_the_budget_counts_characters(open_store):
 
 def test_fresh_notes_are_the_inbox_and_are_sorted_into_the_curated_file(studio):
     studio.apply(capture(studio.view, "Buy cones"))
-    fresh = ["memory/2026-12-20.md", f"memory/{TODAY}.md"]
+    fresh = ["memory/2026-12-17.md", "memory/2026-12-20.md", f"memory/{TODAY}.md"]
     assert studio.view.layout.inbox_files(studio.view) == fresh
     assert {card.role for card in studio.view.cards.values()} == {"entry"}
     before = text(studio, "MEMORY.md")
     studio.apply(sort(studio.view, "invoices", "MEMORY.md"))
     assert text(studio, "MEMORY.md") == before + "- 2026-12-20 · Nessa wants invoices sent as PDF\n"
-    assert "invoices" not in text(studio, fresh[0])
+    assert "invoices" not in text(studio, fresh[1])
 
 
 @pytest.mark.parametrize("path", ["memory/kiln.md", "memory/2026-12-03.md", "DREAMS.md"])

@@ -1,0 +1,159 @@
+import pytest
+
+from support import TODAY, text, tree
+
+ADA = "people/ada-quill.md"
+PURGE = ("enter", "enter", "enter", "enter", "=purge", "enter")
+TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+PEOPLE = {
+    "kit.md": "# Kit Arden\n\n- Lives in Oban\n- Keeps bees\n",
+    "lou.md": "# Lou Brandt\n\n- Sails from Oban\n- Owes Kit Arden a ladder\n",
+    "max.md": "# Max Corey\n\n- Bakes rye\n",
+}
+
+
+@pytest.fixture
+def small(browse):
+    return browse(PEOPLE)
+
+
+def files(user):
+    return {path: data.decode() for path, data in tree(user.browser.broker.root).items()}
+
+
+def test_marked_entries_gather_in_a_basket_that_is_one_operation(small):
+    small.press("space", "space", "space", "D").press("y", "a", "x")
+    assert "2 decisions in the basket" in small.screen
+    assert "Bakes rye" in small.press("enter").screen
+    assert files(small) == PEOPLE
+    assert "u takes all of it back" in small.press("enter").screen
+    assert set(files(small)) == {"kit.md", "archive/lou.md"}
+    small.press("enter", "u")
+    assert files(small) == PEOPLE
+
+
+def test_marked_facts_can_be_superseded_and_deleted(small):
+    small.press("l", "space", "space", "D").press("s", "= Bay", "enter", "x", "enter", "enter")
+    assert "- Lives in Oban Bay" in files(small)["kit.md"]
+    assert "bees" not in files(small)["kit.md"]
+
+
+def test_search_results_are_reviewed_fact_by_fact(small):
+    small.press("/", "=oban", "enter", "D")
+    assert "Search results" in small.screen
+    small.press("x", "x", "enter", "enter")
+    assert files(small) == PEOPLE | {
+        "kit.md": "# Kit Arden\n\n- Keeps bees\n",
+        "lou.md": "# Lou Brandt\n\n- Owes Kit Arden a ladder\n",
+    }
+
+
+def test_undo_takes_a_candidate_out_of_the_basket(user, sample):
+    assert "Ada Quill: Hides a small heron" in user.press("D").screen
+    dara = text(sample, "people/dara-okonde.md")
+    user.press("x", "x", "u", "escape", "enter")
+    assert "heron" not in text(sample, ADA)
+    assert text(sample, "people/dara-okonde.md") == dara
+
+
+def test_the_basket_can_be_gone_back_to_and_dropped(small):
+    small.press("space", "space", "D").press("x", "escape", "escape")
+    assert "1 done · 1 left" in small.screen
+    small.press("p", "enter", "x")
+    assert small.app.screen is small.browser
+    assert files(small) == PEOPLE
+
+
+def test_a_purge_follows_the_basket(small):
+    small.press("space", "j", "space", "D").press("p", "x", "enter", "enter", "enter")
+    assert set(files(small)) == {"kit.md", "lou.md"}
+    small.press(*PURGE)
+    assert "Purged" in small.screen
+    assert not any("Arden" in data for data in files(small).values())
+    small.press("enter", "u")
+    assert files(small)["max.md"] == PEOPLE["max.md"]
+    assert "kit.md" not in files(small)
+
+
+def test_a_secret_on_disk_is_the_first_candidate_and_can_be_erased(browse, home):
+    user = browse({"ci.md": f"# CI\n\n- Deploys with {TOKEN}\n- Runs nightly\n"}).press("D")
+    assert TOKEN not in user.screen
+    choices = user.app.screen.choices
+    erase = next(c for c in choices if c.unasked(user.browser.broker.view).kind == "purge")
+    user.press(erase.key, "enter", "enter", "=purge", "enter")
+    assert TOKEN not in files(user)["ci.md"]
+    assert "Runs nightly" in files(user)["ci.md"]
+    assert not any(TOKEN.encode() in data for data in tree(home).values())
+
+
+def test_purge_records_its_legal_basis_and_gives_a_receipt(small):
+    small.press("P", "enter", "enter", "=GDPR", "enter", "enter", "=purge", "enter")
+    assert "2 before, 0 after" in small.screen
+    assert "lou.md:4" in small.screen
+    assert "17" in files(small)["audits/gdpr-purges.md"].partition("legal_basis")[2].split("\n")[0]
+    assert "Sails from Oban" in files(small)["lou.md"]
+    assert not any("arden" in data.lower() for data in files(small).values())
+
+
+def test_a_match_that_is_kept_stays_and_is_on_the_receipt(small):
+    small.press("P", "enter", "j")
+    while "keep    lou.md" not in small.screen:
+        small.press("space")
+    small.press(*PURGE[1:])
+    assert "keep    lou.md:4" in small.screen
+    assert files(small)["lou.md"] == PEOPLE["lou.md"]
+    assert "kit.md" not in files(small)
+
+
+@pytest.mark.parametrize("steps", [1, 2, 3, 4])
+def test_escape_backs_out_of_a_purge_at_each_step(small, steps):
+    small.press("P", *["enter"] * steps, *["escape"] * 4)
+    assert small.app.screen is small.browser
+    assert files(small) == PEOPLE
+
+
+@pytest.fixture(params=[("a", "enter"), ("e", "ctrl+s")], ids=["prompt", "editor"])
+def writing(request):
+    """The keys that open a draft, and that save it."""
+    return request.param
+
+
+def test_a_refused_draft_is_kept_and_can_become_a_pointer(small, writing):
+    start, save = writing
+    assert "Not saved" in small.press("G", start, f"=Token {TOKEN} ", save).screen
+    assert TOKEN in small.press("escape").app.screen.text
+    assert files(small) == PEOPLE
+    draft = small.press(save, "p").app.screen.text
+    assert TOKEN not in draft
+    small.press(save)
+    assert (
+        next(line for line in draft.split("\n") if "Token" in line).strip()
+        in (files(small)["max.md"])
+    )
+
+
+def test_a_person_can_override_the_guard(small, writing):
+    start, save = writing
+    small.press("G", start, f"=Token {TOKEN} ", save, "o")
+    assert TOKEN in files(small)["max.md"]
+
+
+def test_a_purged_subject_is_refused_until_its_tombstone_is_lifted(small, writing):
+    start, save = writing
+    small.press("P", *PURGE, "enter").go_to("max corey").press(start, "=Met Kit Arden ", save)
+    assert "lift the tombstone" in small.screen
+    assert files(small)["max.md"] == PEOPLE["max.md"]
+    small.press("l")
+    assert "Met Kit Arden" in files(small)["max.md"]
+
+
+def test_the_guard_holds_in_the_basket(user, sample):
+    before = tree(sample.root)
+    user.press("D").press("s", f"= {TOKEN}", "enter")
+    assert "Not saved" in user.screen
+    user.press("o")
+    assert tree(sample.root) == before
+    user.press("escape", "enter")
+    assert f"{TODAY} · stated · Hides a small heron in every compass rose {TOKEN}" in text(
+        sample, ADA
+    )
