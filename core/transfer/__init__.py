@@ -1,0 +1,1 @@
+"""In and out: import, the one-way sync of built-in memory, and export."""

@@ -1,0 +1,138 @@
+"""Writing a Source's notes on a Draft: what import and sync share."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+
+from memtend.core.actions.entries import create
+from memtend.core.actions.merge import _pool_body
+from memtend.core.draft import Draft
+from memtend.core.errors import MemtendError, NameTaken
+from memtend.core.guard import Guard, Guarded
+from memtend.core.layouts.base import NewEntry
+from memtend.core.text import edits
+from memtend.core.text.document import Document
+from memtend.core.text.frontmatter import as_list
+from memtend.core.text.names import slug, stem, words
+from memtend.core.transfer.recast import body_of, mended
+from memtend.core.transfer.source import Note, Source, marks_in
+from memtend.core.view import View
+
+
+class Copier:
+    def __init__(self, view: View, source: Source, verb: str, override: bool = False) -> None:
+        self.draft, self.source, self.verb = Draft(view), source, verb
+        self._guard, self._override = Guard(view), override
+        marks = [(mark, path) for mark, path in marks_in(view) if mark.verb == verb]
+        self._versions = {(mark.path, mark.version): path for mark, path in marks}
+        # For each note that has been copied, in any version, the entry that holds it.
+        self.homes = {mark.path: path for mark, path in marks if mark.store == source.id}
+        self.written: dict[str, str] = {}
+
+    def has(self, note: Note) -> bool:
+        """Whether this version of it is here, from wherever its store then was."""
+        if path := self._versions.get((note.doc.path, note.version)):
+            self.homes[note.doc.path] = path
+        return bool(path)
+
+    def refusal(self, note: Note) -> str | None:
+        blank = self.draft.layout.document("", b"")
+        text = "\n".join([note.doc.path, note.doc.text, *body_of(note, blank, False)])
+        offences = (
+            o for o in self._guard.offences(text) if o.rule != "secret" or not self._override
+        )
+        return next((f"{note.doc.path}: {Guarded(one).message}" for one in offences), None)
+
+    def create(self, note: Note, folders: Iterable[str], *, typed: bool = True) -> str:
+        """A new entry, in the first of the folders that the layout has a place for."""
+        entry = next(self._places(note, folders, typed), None)
+        if entry is None:
+            raise MemtendError(f"A {self.draft.layout.name} store has no such folder.")
+        path = self._named(note, entry)
+        return self._fill(note, self.draft.document(path))
+
+    def replace(self, note: Note, path: str) -> None:
+        """Write the copy at `path` afresh. Its title stays, for those who link to it."""
+        doc = self.draft.document(path)
+        for name, value in self.draft.layout.new_fields(self.draft, _entry(note)).items():
+            doc = edits.set_field(doc, name, value or None, as_label=self.draft.layout.labelled)
+        marks = (row for row, line in enumerate(doc.lines) if line.startswith(f"<!-- {self.verb} "))
+        self._fill(note, doc.spliced(edits.content_end(doc, next(marks)), len(doc.lines), []))
+
+    def merge(self, note: Note, path: str) -> None:
+        doc = self.draft.document(path)
+        lines = [self.source.mark(self.verb, note).line, "", *body_of(note, doc, self._sectioned)]
+        other = self.draft.layout.document(path, "\n".join([*lines, ""]).encode())
+        other = mended(self.draft, other, note, self.homes)
+        # An undated fact would get a new date each time, and so never look the same.
+        known = {(fact.text, fact.state, "[x]" in fact.lead) for fact in doc.facts}
+        said = (f.block for f in other.facts if (f.text, f.state, "[x]" in f.lead) in known)
+        alone = (b for b in said if b.kind == "item" and edits.family_end(other, b) == b.end)
+        self.draft.put(_pool_body(doc, edits.remove(other, [(b.start, b.end) for b in alone])))
+        self.written[note.doc.path] = path
+
+    def mend_links(self, stand_ins: Mapping[str, str]) -> None:
+        """In what was written, and in earlier copies that have waited for it."""
+        homes = {**stand_ins, **self.homes, **self.written}
+        for origin, path in (self.homes | self.written).items():
+            if note := self.source.notes.get(origin):
+                known = homes if origin in self.written else self.written
+                self.draft.mend(mended(self.draft, self.draft.document(path), note, known))
+
+    @property
+    def _sectioned(self) -> bool:
+        return self.draft.layout.dated or self.draft.layout.sectioned
+
+    def _places(self, note: Note, folders: Iterable[str], typed: bool) -> Iterator[NewEntry]:
+        layout, kind = self.draft.layout, _entry(note).type * typed
+        for folder in folders:
+            for one in dict.fromkeys((kind, "")):
+                entry = _entry(note)._replace(folder=folder, type=one)
+                with suppress(MemtendError):
+                    if layout.holds(layout.entry_path(self.draft, entry)):
+                        yield entry
+
+    def _named(self, note: Note, entry: NewEntry) -> str:
+        """Namesakes are told apart by where they came from."""
+        folder = "" if slug(note.folder) == slug(entry.folder) else note.folder
+        hints = (folder, stem(note.doc.path), self.source.root.name)
+        apart = [
+            h for h in hints if slug(h) != slug(entry.title) and any(map(str.isalpha, words(h)))
+        ]
+        for qualifier in ("", *apart):
+            with suppress(NameTaken):
+                return create(self.draft, entry, qualifier)
+        # A file name is cut at its end, so here the word that differs goes first.
+        unique = self.source.mark(self.verb, note)
+        return create(self.draft, entry._replace(title=f"{unique.digest} {entry.title}"))
+
+    def _fill(self, note: Note, doc: Document) -> str:
+        draft, path = self.draft, doc.path
+        if doc.field("updated") and not draft.before.card(path):
+            doc = edits.set_field(doc, "updated", note.day)
+        mark, body = self.source.mark(self.verb, note), body_of(note, doc, self._sectioned)
+        end = len(doc.lines)
+        draft.put(doc.spliced(end, end, ["", mark.line, *[""] * bool(body), *body]))
+        if note.archived and self.verb == "imported" and not draft.layout.is_archived(path):
+            with suppress(NameTaken):  # Then it stays among the current entries.
+                draft.move(path, archived := draft.layout.archive_path(draft, path))
+                del draft.moved[path]  # It was never there, so nothing has to follow it.
+                path = archived
+        self.written[note.doc.path] = path
+        return path
+
+
+def _entry(note: Note) -> NewEntry:
+    doc = note.doc
+    kind = doc.field("type") if re.fullmatch(r"[\w-]+", doc.field("type")) else ""
+    tags = tuple(dict.fromkeys([*doc.tags, *as_list(doc.value("aliases"))]))
+    return NewEntry(doc.title.strip() or "Note", "", kind, doc.field("description"), tags)
+
+
+def safe_folder(view: View, above: str, folder: str) -> str:
+    """A source's folder as this store would name it."""
+    if view.exists(same := posixpath.join(above, folder).rstrip("/")) and "/." not in f"/{folder}":
+        return same
+    parts = ("-".join(words(part)) for part in folder.split("/"))
+    return posixpath.join(above, *filter(None, parts))
