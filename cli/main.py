@@ -20,8 +20,9 @@ TOPICS = {
     "Entries": {"entries": "new set mv merge archive restore rm", "edit": "edit", "purge": "purge lift"},
     "Recall": {"recalling": "context links timeline"},
     "Review": {"reviewing": "review changes snapshot"},
-    "Types and tiers": {"lifecycle": "promote demote reinforce approve define"},
+    "Types and tiers": {"lifecycle": "promote demote reinforce approve define", "wiki": "wiki"},
     "Skills": {"distilling": "distill"},
+    "In and out": {"transfer": "import sync export"},
     "History": {"history": "log undo redo"},
     "Setting up": {"setting_up": "init completion", "mcp": "mcp"},
 }

@@ -54,6 +54,12 @@ def _needs_procedure(browser: "Browser") -> str | None:
     return _in_project(browser) or _needs_fact(browser)
 
 
+def _needs_sync(browser: "Browser") -> str | None:
+    from memtend.core.transfer.builtin import why_no_sync
+
+    return why_no_sync(browser.broker.layout)
+
+
 def _needs(verb: str) -> Callable[["Browser"], str | None]:
     def why_not(browser: "Browser") -> str | None:
         layout = browser.broker.layout
@@ -62,6 +68,11 @@ def _needs(verb: str) -> Callable[["Browser"], str | None]:
         return None if verb == "define" else _needs_file(browser)
 
     return why_not
+
+
+def _needs_wiki(browser: "Browser") -> str | None:
+    layout = browser.broker.layout
+    return None if "compile" in layout.verbs else f"A {layout.name} store has no wiki."
 
 
 MOVING = (
@@ -196,6 +207,16 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "lifecycle.approve", "Y", "approve", "Approve the advisory decision", _needs("approve")
         ),
         Key("lifecycle.define", "N", "define", "Add a term to the glossary", _needs("define")),
+        Key("wiki.index", "", "wiki index", "Start or refresh the wiki's index", _needs_wiki),
+        Key("wiki.compile_page", "", "wiki compile", "Compile a page on an entity", _needs_wiki),
+        Key(
+            "wiki.retire",
+            "",
+            "wiki retire",
+            "Retire the entries that a wiki page covers",
+            lambda browser: _needs_wiki(browser) or _needs_file(browser),
+        ),
+        Key("wiki.audit", "", "wiki audit", "Add to this month's audit archive", _needs_wiki),
     ),
     "Skills": (
         Key(
@@ -227,6 +248,9 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "Review the marked entries, the search results, or else the candidates for deletion",
         ),
         Key("facts.capture", "I", "capture", "Put a note in the inbox"),
+        Key("transfer.bring_in", "", "import", "Import another store, a category at a time"),
+        Key("transfer.sync", "", "sync", "Copy an agent's built-in memory into sync/", _needs_sync),
+        Key("transfer.export", "", "export", "Export the store, a folder or a subject"),
         Key("history.undo", "u", "undo", "Undo the last change", footer=_ALL),
         Key("history.redo", "ctrl+r", "redo", "Redo what was undone"),
         Key("history.log", "L", "log", "Show the log, with each operation's diff"),
