@@ -5,7 +5,7 @@ import shutil
 import threading
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from memtend.core.search.as_of import AsOf
     from memtend.core.search.hits import Hit
     from memtend.core.search.index import Index
+    from memtend.core.search.meaning import Meaning
     from memtend.core.storage.past import Past
 
 Clock = Callable[[], datetime]
@@ -75,18 +76,32 @@ class Broker:
     def close(self) -> None:
         if "_index" in self.__dict__:
             self._index.close()
+        if "_meaning" in self.__dict__:
+            self._meaning.close()
         self._catalog.close()
 
     @property
     def view(self) -> View:
-        return View(self._catalog, self.layout, self.clock().date(), lambda: read_key(self.home))
+        now = self.clock()
+        return View(self._catalog, self.layout, now.date(), lambda: read_key(self.home), now)
 
     def refresh(self, progress: Progress | None = None) -> set[str]:
         """Sweep the folder, and return the paths that have changed."""
         return self._catalog.sweep(progress)
 
-    def update_index(self, progress: Progress | None = None) -> None:
+    def update_index(
+        self, progress: Progress | None = None, *, semantic: bool | None = None
+    ) -> None:
+        """Index the words, and then, for `semantic` search, embed the passages."""
         self._index.update(progress)
+        if self.is_semantic(semantic):
+            self.notices += self._meaning.update(progress)
+
+    def is_semantic(self, asked: bool | None = None) -> bool:
+        """Whether to search by meaning too: as asked, or else as the store's settings say."""
+        if asked is None:
+            return self.layout.settings(self.view).search_backend == "semantic"
+        return asked
 
     def watch(self, stop: threading.Event) -> Iterator[None]:
         """Yield whenever a refresh is worth it, until `stop` is set."""
@@ -104,11 +119,13 @@ class Broker:
         wait: bool = True,
         typing: bool = False,
         as_of: "AsOf | None" = None,
+        semantic: bool | None = None,
     ) -> list["Hit"]:
         """The best hit of each file, best first. A `limit` of 0 gives all.
 
         Without `wait`, the catalog answers for what is not indexed yet. While a person is
         `typing`, the last word is a prefix. `as_of` a day, only the facts held then match.
+        `semantic` search adds meaning; without `wait`, only as far as `update_index` has got.
         """
         from memtend.core.search import hits
         from memtend.core.search.query import parse, require_short
@@ -121,9 +138,12 @@ class Broker:
         from memtend.core.search.ranking import ranked
 
         if wait:
-            self.update_index()
+            self.update_index(semantic=semantic)
         parsed = parse(query, typing=typing, as_of=as_of)
-        return ranked(self.view, self._catalog, self._index, parsed, limit)
+        by_words = partial(ranked, self.view, self._catalog, self._index, parsed)
+        if self.is_semantic(semantic):
+            return self._meaning.search(self.view, parsed, by_words, limit)
+        return by_words(limit)
 
     def suggest(self, query: str, *, as_of: "AsOf | None" = None) -> list[str]:
         """After no hits: variants and spellings that have some. It never waits for the index."""
@@ -212,6 +232,12 @@ class Broker:
 
         return Index(self._catalog, self.layout, self._cache)
 
+    @cached_property
+    def _meaning(self) -> "Meaning":
+        from memtend.core.search.meaning import Meaning
+
+        return Meaning(self._catalog, self.layout, self._cache, self.home.cache / "models")
+
     def _settle(self) -> None:
         """With the lock held: finish whatever was left unfinished."""
         from memtend.core.storage import transaction
@@ -225,11 +251,14 @@ class Broker:
             raise Unfinished(message, "It is tried again whenever the store is opened.") from None
 
     def _scrub_caches(self) -> None:
+        from memtend.core.search import vectors
+
         workspace.erase_all(self._journal)
         self.refresh()
         self.past.forget_files_that_have_gone()
         self._catalog.scrub()
         self._index.scrub()
+        vectors.scrub(self._catalog, self._cache)
         # Caches made for another layout, or by another version, cannot be read, and go whole.
         for folder in [*self._cache.parent.glob("*"), *self._cache.glob("index-*")]:
             if folder not in (self._cache, self._index.folder):

@@ -42,7 +42,7 @@ class Upkeep:
         self.changed, self.review_due = 0, False
         self._stop = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
-        self._sweeping = self._indexing = self._again = False
+        self._sweeping = self._indexing = self._embedding = self._again = False
         self._painted = 0.0
         self.findings: dict[str, list[Finding]] = {}
         self._checked: object = None
@@ -84,11 +84,24 @@ class Upkeep:
         self.index()
 
     async def _index(self) -> None:
-        await detached(lambda: self._broker.update_index(self._indexed_so_far))
+        await detached(lambda: self._broker.update_index(self._indexed_so_far, semantic=False))
         waited, self._indexing, self.progress = bool(self.progress), False, ""
         if waited:
             self._browser.reload()
+        if not self._embedding and self._broker.is_semantic():
+            self._embedding = True
+            self._browser.shell.background(self._embed())
         await self._check()
+
+    async def _embed(self) -> None:
+        """It can take minutes, so nothing waits for it: searches use the vectors made so far."""
+        broker, said, cards = self._broker, len(self._broker.notices), None
+        while cards is not (cards := broker.view.cards) and not self._stop.is_set():
+            await detached(lambda: broker.update_index(self._embedded_so_far, semantic=True))
+        self._embedding, self.progress = False, ""
+        self._browser.show_status()
+        for notice in broker.notices[said:]:
+            self._browser.shell.toast(notice, "warning")
 
     def look_again(self) -> None:
         self._checked = None
@@ -145,6 +158,11 @@ class Upkeep:
     def _indexed_so_far(self, done: int, total: int) -> None:
         self.progress = f"indexing {done * 100 // total}%"
         self._browser.call_later(self._browser.show_status)
+
+    def _embedded_so_far(self, done: int, total: int) -> None:
+        if self.progress != (progress := f"embedding {done * 100 // total}%"):
+            self.progress = progress
+            self._browser.call_later(self._browser.show_status)
 
     def _watch(self) -> None:
         with contextlib.suppress(RuntimeError):  # The event loop has closed.
