@@ -24,7 +24,12 @@ STOP_WORDS = frozenset(
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    return str(porter(word)) if 3 < len(word) < 30 and word.isascii() and word.isalpha() else word
+    shortest = 3 if word.endswith("y") else 4  # `keys` becomes `kei`, so `key` must too.
+    return (
+        str(porter(word))
+        if shortest <= len(word) < 30 and word.isascii() and word.isalpha()
+        else word
+    )
 
 
 def tokens(text: str, *, query: bool = False) -> list[str]:

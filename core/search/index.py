@@ -18,7 +18,7 @@ from memtend.core.storage.catalog import Catalog, Progress
 
 T = TypeVar("T")
 
-VERSION = 1  # Raise it whenever the analyzer or the passages change.
+VERSION = 2  # Raise it whenever the analyzer or the passages change.
 _SHARD_SIZE = 1000
 _IN_PROCESS = 100  # Up to this many files, starting a worker would take longer than the work.
 _SMALL_SHARDS = 6

@@ -6,16 +6,23 @@ from typing import NamedTuple
 from memtend.core.errors import MemtendError
 from memtend.core.search.analyzer import STOP_WORDS, compounds, tokens
 from memtend.core.search.as_of import AsOf
+from memtend.core.search.periods import periods_in
 from memtend.core.text.card import Card
 from memtend.core.text.names import fold, is_within
 
 MAX_LENGTH = 2000
 _PIECE = re.compile(r'(?:\b(tag|type|in|source):)?(?:"([^"]+)"|(\S+))', re.IGNORECASE)
+# They frame a question (“what kind of”, “how many”), and are seldom in its answer.
+_FILLERS = frozenset(
+    "all being besides both during get kind kinds likely many mention mentioned might much other "  # noqa: SIM905
+    "recently some sort type types".split()
+)
 
 
 class Word(NamedTuple):
     text: str
     prefix: bool = False
+    period: str = ""  # The day, month or year that it helps to name.
 
 
 class Query(NamedTuple):
@@ -62,8 +69,13 @@ def parse(text: str, *, typing: bool = False, as_of: AsOf | None = None) -> Quer
         words += map(Word, found)
         if found and bare and (bare.endswith("*") or (typing and piece.end() == len(text))):
             words[-1] = Word(found[-1], prefix=True)
-    telling = [word for word in words if word.text not in STOP_WORDS] or words
     rest = " ".join(kept)
+    idle = STOP_WORDS | _FILLERS if rest.endswith("?") else STOP_WORDS
+    periods = periods_in(rest)
+    telling = [
+        word._replace(period=periods.get(word.text, ""))
+        for word in [word for word in words if word.text not in idle] or words
+    ]
     return Query(
         rest,
         tuple(dict.fromkeys(telling)),

@@ -22,6 +22,7 @@ from memtend.core.layouts import LAYOUTS
 from memtend.core.layouts.base import Layout
 from memtend.core.search.analyzer import compounds, stem, tokens
 from memtend.core.search.passages import passages
+from memtend.core.search.periods import periods_of
 from memtend.core.storage import disk, folder
 from memtend.core.text.card import digest
 
@@ -105,9 +106,11 @@ def build(layout: Layout, index: Path, paths: Sequence[str]) -> None:
 
 def _weigh(layout: Layout, path: str, data: bytes, words: set[str]) -> tuple[dict[str, float], int]:
     texts: dict[float, list[str]] = {}
+    weights: dict[str, float] = {}
     for passage in passages(layout.document(path, data)):
         texts.setdefault(passage.weight, []).append(passage.text)
-    weights: dict[str, float] = {}
+        for period in periods_of(passage):
+            weights[period] = weights.get(period, 0) + passage.weight
     length = 0
     for weight, parts in texts.items():
         text = "\n".join(parts)

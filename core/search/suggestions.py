@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from memtend.core.search.analyzer import stem, tokens
 from memtend.core.search.index import Index
 from memtend.core.search.query import Query
+from memtend.core.text.secrets import masked
 from memtend.core.view import View
 
 _MOST, _MOST_WORDS = 5, 8
@@ -26,8 +27,9 @@ def suggest(view: View, index: Index, query: Query, finds: Callable[[str], bool]
 def _spellings(view: View, index: Index, word: str) -> Iterator[str]:
     def is_written(word: str) -> bool:
         # A shard still lists the words of old versions, so only the files can tell.
+        # They are masked, since the spelling of a password would give it away.
         docs = view.documents(index.weights(stem(word)))
-        return any(word in tokens(doc.text) for doc in docs)
+        return any(word in tokens(masked(doc.text)) for doc in docs)
 
     if is_written(word):
         yield word
