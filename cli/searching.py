@@ -2,33 +2,47 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
 from memtend.cli.options import command
-from memtend.cli.output import columns, place, progress_bar, warn
+from memtend.cli.output import columns, place, progress_bar, veiled, warn
 from memtend.cli.session import Session
 from memtend.core.broker import Broker
 from memtend.core.checks.inbox import with_homes
 from memtend.core.discovery import Found, discover, search_all, size_of
+from memtend.core.errors import Unreadable
 from memtend.core.layouts import layout_at
 from memtend.core.review import desk_of
+from memtend.core.search.as_of import AsOf
+from memtend.core.search.hits import Hit
 from memtend.core.search.query import MAX_LENGTH, require_short
 from memtend.core.storage.home import Home
 from memtend.core.text.names import counted, one_line
+from memtend.core.text.secrets import secrets_of
+from memtend.core.timeline import as_of, day_of
 
 
 @command()
 @click.argument("query", nargs=-1, required=True)
 @click.option("--literal", is_flag=True, help="Match this very text, in any case, like grep.")
+@click.option("--semantic/--no-semantic", default=None, help="Search by meaning too, or don't.")
 @click.option(
     "--limit", type=click.IntRange(min=0), default=20, metavar="N", help="20 unless told; 0 is all."
 )
+@click.option("--as-of", "day", metavar="DATE", help="Match only what was held true on that day.")
 @click.option("--all", "everywhere", is_flag=True, help="Search every store that `stores` lists.")
 def search(
-    session: Session, query: tuple[str, ...], literal: bool, limit: int, everywhere: bool
+    session: Session,
+    query: tuple[str, ...],
+    literal: bool,
+    limit: int,
+    semantic: bool | None,
+    day: str | None,
+    everywhere: bool,
 ) -> int:
     """Find the files that match, best first.
 
@@ -39,31 +53,66 @@ def search(
     Examples:
       memtend search engraver
       memtend search '"print run" in:projects' --limit 5
+      memtend search workshop --as-of 2026-03-01
       memtend search --literal -- --force
     """
     text = " ".join(query)
     require_short(text)
     if everywhere:
-        home = Home.from_environment()
-        found, problems = search_all(_stores(session), text, limit, home, literal=literal)
-        for problem in problems:
-            warn(f"warning: {problem}")
-        hits = [(hit, {"root": str(store.root)}, [store.name]) for store, hit in found]
+        past = AsOf(day_of(day)) if day is not None else None
+        results = _everywhere(session, text, limit, literal=literal, semantic=semantic, as_of=past)
     else:
+        broker = session.broker
+        past = as_of(broker, day) if day is not None else None
         if not literal:
-            _index(session.broker)
-        own = session.broker.search(text, limit, literal=literal, refresh=False, wait=False)
-        hits = [(hit, {}, []) for hit in own]
-    fields = ("path", "title", "line", "snippet", "score", "historical")
+            _index(broker, semantic)
+        hits = broker.search(
+            text, limit, literal=literal, semantic=semantic, as_of=past, refresh=False, wait=False
+        )
+        results = [(_hit_json(hit), _hit_row(broker, hit)) for hit in hits]
     session.answer(
-        [{name: getattr(hit, name) for name in fields} | root for hit, root, _ in hits],
-        columns(
-            (*name, place(hit.path, hit.line), "(superseded) " * hit.historical + hit.snippet)
-            for hit, _, name in hits
-        ),
+        [document for document, _ in results],
+        columns(row for _, row in results),
         empty="Nothing matches.",
     )
-    return 0 if hits else 1
+    if not (results or everywhere) and (others := session.broker.suggest(text, as_of=past)):
+        warn(f"Try{' without --literal' * literal}: {', '.join(others)}")
+    return 0 if results else 1
+
+
+def _everywhere(
+    session: Session, text: str, limit: int, **options: Any
+) -> list[tuple[dict[str, Any], list[str]]]:
+    found, problems = search_all(_stores(session), text, limit, Home.from_environment(), **options)
+    for problem in problems:
+        warn(f"warning: {problem}")
+    with ExitStack() as stack:
+        brokers = {
+            store: stack.enter_context(Broker.open(store.root, store.layout, refresh=False))
+            for store in {store for store, _ in found}
+        }
+        return [
+            (_hit_json(hit) | {"root": str(one.root)}, [one.name, *_hit_row(brokers[one], hit)])
+            for one, hit in found
+        ]
+
+
+def _hit_json(hit: Hit) -> dict[str, Any]:
+    return {name: value for name, value in hit._asdict().items() if name != "marks"}
+
+
+def _hit_row(broker: Broker, hit: Hit) -> list[str]:
+    view = broker.view
+    # A snippet may have cut away what gives a secret away, so the whole file is asked.
+    try:
+        text = veiled(hit.snippet, secrets_of(view.read_whole(hit.path)))
+    except Unreadable:
+        text = ""
+    if hit.historical:
+        text = f"({'archived' if view.layout.is_archived(hit.path) else 'superseded'}) {text}"
+    cites = view.layout.settings(view).recall_citations
+    citation = " ".join(filter(None, (hit.date, hit.source))) if cites else ""
+    return [place(hit.path, hit.line), citation, text]
 
 
 @command()
@@ -125,9 +174,12 @@ def related(broker: Broker, text: str) -> list[str]:
     return [hit.path for hit in hits]
 
 
-def _index(broker: Broker) -> None:
+def _index(broker: Broker, semantic: bool | None = False) -> None:
     with progress_bar("Indexing") as progress:
-        broker.update_index(progress)
+        broker.update_index(progress, semantic=False)
+    if broker.is_semantic(semantic):
+        with progress_bar("Embedding") as progress:
+            broker.update_index(progress, semantic=True)
 
 
 def _inbox_lines(found: list[dict[str, Any]]) -> Iterator[str]:
