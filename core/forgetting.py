@@ -21,7 +21,7 @@ from memtend.core.storage import scrub, transaction
 from memtend.core.storage.catalog import Catalog
 from memtend.core.storage.journal import Journal
 from memtend.core.text.encoding import decode
-from memtend.core.text.names import counted, words
+from memtend.core.text.names import counted
 from memtend.core.text.subject import Subject
 from memtend.core.view import View
 
@@ -129,11 +129,10 @@ def _naming(folder: Path, subject: Subject) -> Iterator[Path]:
                 data = file.read_bytes()
             except OSError:
                 continue
-            text = (
-                data.decode("ascii", "replace")
-                if subject.is_ascii and ".db" in file.name
-                else decode(data)
-            )
+            if ".db" in file.name:  # In a row, nothing parts a file's text from its path.
+                text = data.replace(b".md", b".md ").decode(errors="replace")
+            else:
+                text = decode(data)
             if file.name not in ("store.json", "words.txt") and subject.is_in(text):
                 yield file
 
@@ -144,33 +143,20 @@ def _copies_elsewhere(root: Path, subject: Subject) -> Iterator[str]:
         if commits is None:
             yield "The store is in a git repository, whose history could not be searched."
         else:
-            yield f"git history: the name was added or removed in {counted(commits, 'commit')}."
+            yield f"git history: the name is in {counted(commits, 'commit')}."
     marked = any(os.path.exists(folder / ".stfolder") for folder in (root, *root.parents))
     if marked or re.search(_SYNCED, str(root), re.IGNORECASE):
         yield "The store is in a synced folder, whose service and other devices keep old versions."
-    yield "Not checked: backups, cloud sync history, agents' transcripts, and the disk's free space."
+    yield "Not checked: backups, cloud sync history, agents' transcripts and the disk's free space."
 
 
 def _commits(root: Path, subject: Subject) -> int | None:
-    spellings = {
-        tuple(parts) for name in subject.names for parts in (words(name), re.findall(r"\w+", name))
-    }
-    pattern = "|".join("[^[:alnum:]]{0,3}".join(parts) for parts in spellings if parts)
-    log = [
-        "log",
-        "--all",
-        "--no-textconv",
-        "--no-ext-diff",
-        "-i",
-        f"-G{pattern}",
-        "--format=%h",
-        "--",
-        ".",
-    ]
+    """How many have the name in their message, in a path, or in a line added or removed."""
+    git = ["git", "-C", str(root), "-c", "core.quotePath=false", "log", "--all", "--format=%x00%B"]
+    diffs = ["-p", "-U0", "--relative", "--no-color", "--no-textconv", "--no-ext-diff", "--", "."]
     try:
-        done = subprocess.run(
-            ["git", "-C", root, *log], capture_output=True, timeout=30, check=True
-        )
+        done = subprocess.run([*git, *diffs], capture_output=True, timeout=30, check=True)
     except (OSError, subprocess.SubprocessError):
         return None
-    return len(done.stdout.split())
+    commits = re.sub(rb"\n(@@.*|[-+])", b"\n", done.stdout).split(b"\0")
+    return sum(subject.is_in(commit.decode(errors="replace")) for commit in commits)

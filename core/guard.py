@@ -9,8 +9,7 @@ from typing import Literal, NamedTuple
 from memtend.core.actions.records import Tombstone, is_record, tombstones
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
-from memtend.core.text.diff import hunks
-from memtend.core.text.encoding import decode, split_lines
+from memtend.core.text.encoding import decode
 from memtend.core.text.fingerprints import occurrences
 from memtend.core.text.names import CJK, is_markdown, words
 from memtend.core.text.secrets import find_secrets
@@ -54,26 +53,31 @@ class Guard:
 
     def screen(self, plan: Plan) -> None:
         """Refuse a Plan that adds an offence. One that only moves or copies its own text passes."""
+        changes = [
+            change
+            for change in (plan.changes if plan.kind == "do" else ())
+            if is_markdown(change.path) and not is_record(self._view, change.path)
+        ]
+        # Whole files are read: a name may wrap onto an old line, and a cell needs its heading.
+        news = [self._held(change.path, change.after) for change in changes]
+        if not any(news):
+            return
         added, removed = Counter[Offence](), Counter[Offence]()
-        repeated: set[Offence] = set()
-        known: list[str] = []
-        for change in plan.changes if plan.kind == "do" else ():
-            if is_record(self._view, change.path) or not is_markdown(change.path):
-                continue
-            old, new = (split_lines(decode(data or b"")) for data in (change.before, change.after))
-            known += old
-            for start, end, lines in hunks(old, new):
-                removed.update(self.offences("\n".join(old[start:end])))
-                (repeated if change.upkeep else added).update(self.offences("\n".join(lines)))
-            if change.source:
-                added.update(self.offences(change.path))
-                removed.update(self.offences(change.source))
+        repeated, standing = set[Offence](), set[Offence]()
+        for change, new in zip(changes, news, strict=True):
+            old = self._held(change.source or change.path, change.before)
+            (repeated if change.upkeep else added).update(new - old)
+            removed.update(old - new)
+            standing.update(old)
         extra = added - removed
-        standing = set(self.offences("\n".join(known))) if extra or repeated else set()
         # An index row may repeat what an entry already says, and any line may repeat a secret.
         for offence in [*extra, *(repeated - standing)]:
             if offence.rule != "secret" or not (plan.overrides or offence in standing):
                 raise Guarded(offence)
+
+    def _held(self, path: str, data: bytes | None) -> Counter[Offence]:
+        texts = () if data is None else (path, decode(data))
+        return Counter(offence for text in texts for offence in self.offences(text))
 
     def offences(self, text: str) -> Iterator[Offence]:
         """Those that cannot be overridden come first."""

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -47,7 +47,7 @@ def is_own(doc: Document, subject: Subject) -> bool:
 
 
 def mentions_in(
-    doc: Document, subject: Subject, is_theirs: Callable[[Link], bool]
+    doc: Document, subject: Subject, is_theirs: Callable[[Link], bool], spared: Sequence[Span] = ()
 ) -> list[Mention]:
     """One for each line that names the subject or links to their entry, and one for each guess."""
     sure, maybe = subject.find(doc.text)
@@ -55,7 +55,9 @@ def mentions_in(
     links = doc.links if is_markdown(doc.path) else []
     theirs = [link for link in links if is_theirs(link)]
     linked = [(starts[k.row] + k.span[0], starts[k.row] + k.span[1]) for k in theirs]
-    sure, maybe = ([s for s in spans if not _within(s, linked)] for spans in (sure, maybe))
+    sure, maybe = (
+        [s for s in spans if not _within(s, [*linked, *spared])] for spans in (sure, maybe)
+    )
     whole = _whole_lines(doc, subject, theirs) if is_markdown(doc.path) else {}
     found = []
     for certain, spans in ((True, sorted([*sure, *linked])), (False, maybe)):
@@ -134,7 +136,7 @@ def _starts(doc: Document) -> list[int]:
     return [0, *accumulate(len(line) + 1 for line in doc.lines)]
 
 
-def _within(span: Span, others: list[Span]) -> bool:
+def _within(span: Span, others: Sequence[Span]) -> bool:
     return any(start < span[1] and span[0] < end for start, end in others)
 
 

@@ -3,21 +3,26 @@
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from memtend.core.actions.mentions import Mention, is_own, mentions_in, redacted_path, without
-from memtend.core.actions.records import LEGAL_BASES, write_records
+from memtend.core.actions.records import LEGAL_BASES, form_of, write_records
 from memtend.core.draft import Draft
 from memtend.core.errors import Clash, Unreadable
 from memtend.core.plan import Change, Plan
+from memtend.core.storage.folder import is_hidden
 from memtend.core.text import edits
 from memtend.core.text.document import Document
+from memtend.core.text.encoding import decode
 from memtend.core.text.fingerprints import Fingerprint
 from memtend.core.text.links import Link
 from memtend.core.text.names import counted, folder_of, is_markdown, name_key
-from memtend.core.text.subject import Subject
+from memtend.core.text.subject import Subject, flattened, has_word
 from memtend.core.view import View
+
+_TELLING = 50  # A keyword that more files than this use says nothing about the subject.
 
 
 class Survey(NamedTuple):
@@ -38,22 +43,26 @@ def survey(
 ) -> Survey:
     """Look in every file that the store owns. With `redact`, nothing is deleted by default."""
     found = Survey(subject, [], [], {})
-    docs, texts = {}, {}
+    data, flats = {}, {}
     for path in view.files() if within is None else filter(view.exists, within):
         try:
-            doc = view.layout.document(path, view.read_whole(path) or b"")
+            data[path] = view.read_whole(path) or b""
         except Unreadable as error:
             found.beyond_reach.append(f"Not searched: {error.message}")
             continue
-        if "\0" in doc.text and not is_markdown(path) and subject.find(doc.text)[0]:
-            found.beyond_reach.append(f"{path} is not text, and holds the name. It is not edited.")
-        texts[path] = doc
-        if subject.may_be_in(f"{path}\n{doc.text}"):
-            docs[path] = doc
+        flats[path] = flattened(f"{path}\n{decode(data[path])}")
+
+    def suspects() -> dict[str, Document]:
+        paths = (path for path, flat in flats.items() if subject.may_be_in(flat))
+        return {path: view.layout.document(path, data[path]) for path in paths}
+
+    docs = suspects()
     own = {path for path, doc in docs.items() if is_own(doc, subject)}
-    if keywords := [word for path in own for word in (*docs[path].tags, *docs[path].names)]:
+    keywords = {word for path in own for word in (*docs[path].tags, *docs[path].names)}
+    if keywords := {word for word in keywords if _is_telling(flattened(word), flats.values())}:
         subject = subject.also_suspecting(keywords)
-        docs |= {path: doc for path, doc in texts.items() if subject.may_be_in(doc.text)}
+        found = found._replace(subject=subject)  # The receipt counts them when the entry has gone.
+        docs = suspects()
     docs |= {d.path: d for path in own for d in view.documents(view.backlinks(path))}
     for path, doc in sorted(docs.items(), key=lambda pair: (pair[0] not in own, pair[0])):
         found.seen[path] = doc.data
@@ -65,8 +74,13 @@ def survey(
             continue
         if subject.find(path)[0]:
             found.mentions.append(Mention(path, "name", "redact", text=path))
+        elif subject.find(posixpath.basename(path))[1]:
+            found.mentions.append(Mention(path, "name", "keep", text=path, certain=False))
         if "\0" not in doc.text or is_markdown(path):
-            found.mentions.extend(mentions_in(doc, subject, _leads_to(view, path, own)))
+            theirs = _leads_to(view, path, own)
+            found.mentions.extend(mentions_in(doc, subject, theirs, form_of(view, doc)))
+        elif subject.is_in(doc.text):
+            found.beyond_reach.append(f"{path} is not text, and holds the name. It is not edited.")
     if redact:
         found.mentions[:] = [m._replace(fate="redact") if m.certain else m for m in found.mentions]
     return found
@@ -85,7 +99,30 @@ def purge(
     for mention in found.mentions:
         if mention.fate != "keep":
             by_path.setdefault(mention.path, []).append(mention)
-    renamed = []
+    # Trash and the like come after the books, which would give them index rows.
+    hidden = {path: mentions for path, mentions in by_path.items() if is_hidden(path)}
+    _carry_out(draft, found, eraser, {p: by_path[p] for p in by_path if p not in hidden})
+    view.layout.keep_books(draft)
+    _carry_out(draft, found, eraser, hidden)
+    count = len(draft.changes())
+    if key:
+        _record(draft, found, key, legal_basis)
+    plan = draft.plan("", books=False)
+    eraser.left = view.after(plan)
+    folders = {str(up) for path in by_path for up in PurePosixPath(path).parents}
+    return plan._replace(
+        summary=f"Purge a subject from {counted(count, 'file')}",
+        kind="purge",
+        preview=True,
+        vacates=tuple(folder for folder in folders if subject.find(folder)[0]),
+        eraser=eraser,
+    )
+
+
+def _carry_out(
+    draft: Draft, found: Survey, eraser: "Eraser", by_path: dict[str, list[Mention]]
+) -> None:
+    view, subject, renamed = draft.before, found.subject, {}
     for path, mentions in by_path.items():
         if draft.read_whole(path) != found.seen[path]:
             raise Clash(f"{path} has changed since it was searched.", "Start the purge again.")
@@ -95,7 +132,9 @@ def purge(
             draft.delete(path)
             continue
         if mentions[0].kind in ("file", "name"):
-            renamed += [path] if subject.find(path)[0] else []
+            folder, name = posixpath.split(redacted_path(path, subject))
+            name = redacted_path(name, subject, possible=not mentions[0].certain)
+            renamed[path] = posixpath.join(folder, name)
         if mentions[0].kind == "file":
             sure = [m for m in mentions_in(doc, subject, lambda link: False) if m.certain]
             mentions = [mention._replace(fate="redact") for mention in sure]
@@ -106,23 +145,9 @@ def purge(
         else:
             draft.write(path, clean.data, upkeep=view.layout.is_bookkeeping(path))
             draft.revised |= {path} if is_markdown(path) else set()
-    for path in renamed:
-        if draft.exists(path):
-            draft.move(path, _free(draft, redacted_path(path, subject)))
-    plan = draft.plan("")
-    count = len(plan.changes)
-    if key:
-        _record(draft, found, key, legal_basis)
-        plan = draft.plan("", books=False)
-    eraser.left = view.after(plan)
-    folders = {str(up) for path in by_path for up in PurePosixPath(path).parents}
-    return plan._replace(
-        summary=f"Purge a subject from {counted(count, 'file')}",
-        kind="purge",
-        preview=True,
-        vacates=tuple(folder for folder in folders if subject.find(folder)[0]),
-        eraser=eraser,
-    )
+    for path, new in renamed.items():
+        if new != path and draft.exists(path):
+            draft.move(path, _free(draft, new))
 
 
 def _record(draft: Draft, found: Survey, key: bytes, legal_basis: str) -> None:
@@ -135,17 +160,17 @@ def _record(draft: Draft, found: Survey, key: bytes, legal_basis: str) -> None:
         path = posixpath.join(folder_of(path), "redacted.md") if path in own else path
         return redacted_path(path, subject, possible=True)
 
-    left = survey(draft, subject, within={*found.seen, *(change.path for change in changes)})
-    fates = Counter(
-        mention.fate for mention in found.mentions if mention.certain or mention in chosen
-    )
-    archives = draft.before.documents(p for p in found.seen if draft.layout.is_archived(p))
+    counting = [mention for mention in found.mentions if mention.certain or mention.fate != "keep"]
+    paths, fates = {mention.path for mention in counting}, Counter(m.fate for m in counting)
+    left = survey(draft, subject, within={*paths, *(change.path for change in changes)})
+    archives = draft.before.documents(filter(draft.layout.is_archived, paths))
+    deleted, redacted, kept = fates["delete"], fates["redact"], fates["keep"]
     details = {
-        "action": "delete" if fates["delete"] else "anonymize",
-        "action_detail": f"{fates['delete']} deleted, {fates['redact']} redacted, {fates['keep']} kept",
+        "action": "delete" if deleted else "anonymize",
+        "action_detail": f"{deleted} deleted, {redacted} redacted, {kept} kept",
         "legal_basis": legal_basis,
         "malformed_archives_processed": sum(bool(doc.front.problems) for doc in archives),
-        "override_used": bool(fates["keep"]),
+        "override_used": bool(kept),
         "reingest_blocked": True,
         "proof": {
             "grep_count_before": found.total(),
@@ -198,8 +223,13 @@ class Eraser:
         return None if self.subject.find(doc.text)[0] else doc.data
 
 
+def _is_telling(word: str, flats: Iterable[str]) -> bool:
+    using = (flat for flat in flats if word in flat and has_word(flat, word))
+    return len(word) > 2 and next(islice(using, _TELLING, None), None) is None
+
+
 def _leads_to(view: View, source: str, own: set[str]) -> Callable[[Link], bool]:
-    return lambda link: view.resolve(source, link.kind, link.target) in own
+    return lambda link: bool(own) and view.resolve(source, link.kind, link.target) in own
 
 
 def _free(view: View, path: str) -> str:

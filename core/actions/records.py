@@ -11,11 +11,20 @@ from memtend.core.draft import Draft
 from memtend.core.errors import NotFound
 from memtend.core.plan import Plan
 from memtend.core.text import edits
+from memtend.core.text.document import Document
 from memtend.core.text.fingerprints import Fingerprint
+from memtend.core.text.subject import Span
 from memtend.core.view import View
 
 LEGAL_BASES = ("proactive_data_minimization", "art_17_request", "ccpa_1798.105")
 _FIELD = r"""^\W*{}\W*?:[\s*]*["']?([^\s"']+)"""
+# Headings, keys and fixed values: all but the paths, and what others have written.
+_FORM = re.compile(
+    r"^# (Tombstones|Purges)$|\"(canonical|wiki|archive)\"|\d+ deleted, \d+ redacted, \d+ kept"
+    r"|^[- ] (purge_id|date|seal|fingerprint|aliases|action|legal_basis|proof|audit_signature): .*"
+    r"|^[- ] [a-z_]+:( (true|false|null|\d+|\"Subject-\w{4}\")$)?",
+    re.MULTILINE,
+)
 
 
 class Tombstone(NamedTuple):
@@ -36,6 +45,11 @@ def log_path(view: View) -> str:
 
 def is_record(view: View, path: str) -> bool:
     return path in (tombstones_path(view), log_path(view))
+
+
+def form_of(view: View, doc: Document) -> list[Span]:
+    """What a record needs to stay one, though a later subject be called Seal or True."""
+    return [found.span() for found in _FORM.finditer(doc.text)] if is_record(view, doc.path) else []
 
 
 def tombstones(view: View) -> list[Tombstone]:

@@ -14,7 +14,10 @@ from stores import make_store
 from terminal import Terminal
 
 import memtend.core
-from memtend.core import Broker, supersede
+from memtend.core import Broker, forgetting, supersede
+from memtend.core.actions.purge import purge, survey
+from memtend.core.storage.key import make_key
+from memtend.core.text.subject import Subject
 
 MEMTEND = str(Path(sys.executable).with_name("memtend"))
 EMPTY_APP = """
@@ -57,6 +60,13 @@ def key_times(terminal, count=60):
     return times
 
 
+def forget(broker, name):
+    found = survey(broker.view, Subject(name))
+    broker.apply(purge(broker.view, found, make_key(broker.home)))
+    receipt = forgetting.receipt(broker, found, broker.view)
+    assert found.total() and (receipt.after.total(), receipt.ours) == (0, 0)
+
+
 def main(entries, scratch):
     root, home = scratch / "store", scratch / "home"
     os.environ["MEMTEND_HOME"] = str(home)
@@ -77,7 +87,7 @@ def main(entries, scratch):
 
     report("First catalog", timed(lambda: Broker.open(root).close()))
     with Broker.open(root) as broker:
-        report("First full index", timed(broker.update_index))
+        report("First full index", indexing := timed(broker.update_index))
     # In turns, so that both meet the same noise.
     pairs = [
         (first_frame(empty, "painted", env), first_frame(browser, "Facts", env)) for _ in range(9)
@@ -108,6 +118,9 @@ def main(entries, scratch):
 
         paths = [card.path for card in broker.view.cards.values() if card.role == "entry"]
         report("Supersede, applied and searchable", median(timed(change, p) for p in paths[:15]))
+        broker.past.snapshot()
+        seconds = timed(forget, broker, broker.view.cards[paths[-1]].title)
+        report("Purge, with its scrub and receipt", seconds, indexing, "full index")
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ def test_a_terminal_is_shown_the_diff_and_asked(spawn, store, typed, status):
 def test_ctrl_c_at_the_question_changes_nothing(spawn, store):
     process = spawn("purge", "Corvin Blake")
     seen = ""
-    while not seen.endswith("[y/N] ") and (char := process.stderr.read(1)):
+    while not seen.endswith("to go on: ") and (char := process.stderr.read(1)):
         seen += char
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate()[1]
@@ -105,7 +105,7 @@ def test_purge_gives_a_receipt_and_leaves_no_copy(run, ask, store, home):
     run("add", "corvin-blake", "Keeps ferrets")
     foreseen = ask("purge", "Corvin Blake", "--dry-run")["receipt"]
     receipt = ask("purge", "Corvin Blake", "--yes")["receipt"]
-    assert receipt == foreseen
+    assert receipt == foreseen | {"own_copies": 0}
     assert (receipt["before"], receipt["after"], receipt["possible"]) == (4, 0, 1)
     assert receipt["beyond_reach"]
     left = b"".join([*tree(store).values(), *tree(home).values()]).lower()

@@ -1,4 +1,5 @@
 import pytest
+from purging import traces
 
 from memtend.core import (
     MemtendError,
@@ -23,17 +24,6 @@ def forget(broker, name, **options):
     found = survey(broker.view, Subject(name), **options)
     broker.apply(purge(broker.view, found))
     return found
-
-
-def traces(folders, *words):
-    return [
-        (str(path), word)
-        for folder in folders
-        for path in folder.rglob("*")
-        for word in words
-        if word in path.name.lower()
-        or (path.is_file() and word.encode() in path.read_bytes().lower())
-    ]
 
 
 def test_only_the_whole_name_goes_unasked(open_store):
