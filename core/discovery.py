@@ -90,13 +90,14 @@ def search_all(
     stores: Iterable[Found], query: str, limit: int, home: Home, **options: Any
 ) -> tuple[list[tuple[Found, "Hit"]], list[str]]:
     """The best hits of all these stores, and why any store could not be searched."""
-    hits, problems = [], []
+    hits, problems = [], list[str]()
     for store in stores:
         try:
             with Broker.open(store.root, store.layout, home=home) as broker:
                 hits += [
                     (store, hit) for hit in broker.search(query, limit, refresh=False, **options)
                 ]
+                problems += [notice for notice in broker.notices if notice not in problems]
         except MemtendError as error:
             problems.append(f"{store.name}: {error}")
     return sorted(hits, key=lambda pair: -pair[1].score)[: limit or None], problems

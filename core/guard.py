@@ -55,7 +55,7 @@ class Guard:
         """Refuse a Plan that adds an offence. One that only moves or copies its own text passes."""
         changes = [
             change
-            for change in (plan.changes if plan.kind == "do" else ())
+            for change in (plan.changes if plan.kind == "do" and not plan.copies else ())
             if is_markdown(change.path) and not is_record(self._view, change.path)
         ]
         # Whole files are read: a name may wrap onto an old line, and a cell needs its heading.

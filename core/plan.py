@@ -82,4 +82,5 @@ class Plan(NamedTuple):
     reverts: int | None = None  # The operation that an undo or redo takes back.
     vacates: tuple[str, ...] = ()  # Folders to remove if they are left empty.
     eraser: Eraser | None = None
+    copies: bool = False  # It copies stored text out, and so adds nothing for the guard to judge.
     overrides: bool = False  # A person has said that what looks like a secret in it is none.

@@ -24,6 +24,7 @@ from memtend.core.transfer.builtin import sync_findings
 from memtend.core.view import View
 
 SNOOZE_DAYS = 30
+_LARGE, _FIRST_LOOK = 2000, 100
 
 
 class Kind(NamedTuple):
@@ -31,6 +32,7 @@ class Kind(NamedTuple):
     find: Callable[[Broker, Desk], Iterable[Finding]]
     most: int | None = None  # In one review. The rest wait for the next.
     monthly: bool = False
+    sampled: bool = False  # It reads every entry, and is also right about a part of the store.
     follows: bool = False  # Any change to the store may settle its findings.
 
 
@@ -71,12 +73,12 @@ WEEKLY = (
     Kind("What the agents did", _changes),
     INBOX,
     Kind("Built-in memory", lambda broker, desk: sync_findings(desk.view, broker.home), 5),
-    Kind("Conflicts", lambda _, desk: all_conflicts(desk), 20),
-    Kind("Duplicates", lambda _, desk: duplicate_findings(desk), 20),
+    Kind("Conflicts", lambda _, desk: all_conflicts(desk), 20, sampled=True),
+    Kind("Duplicates", lambda _, desk: duplicate_findings(desk), 20, sampled=True),
     Kind("Open loops", lambda _, desk: open_loops(desk.view), 7),
-    Kind("Stale facts", lambda _, desk: stale_findings(desk), 7, monthly=True),
+    Kind("Stale facts", lambda _, desk: stale_findings(desk), 7, monthly=True, sampled=True),
     Kind("Lifecycle", lambda _, desk: lifecycle_findings(desk), 10),
-    Kind("Procedures", lambda _, desk: procedure_findings(desk), 5),
+    Kind("Procedures", lambda _, desk: procedure_findings(desk), 5, sampled=True),
     Kind("Wiki", lambda _, desk: wiki_findings(desk), 5),
     Kind("Growth", lambda _, desk: growth_findings(desk), 5, monthly=True),
     Kind("Health", _ailments, follows=True),
@@ -101,15 +103,19 @@ class Review:
     def items(self, only: Kind | None = None) -> Iterator[Item]:
         """Kind by kind, each as soon as it is found."""
         desk, agenda = desk_of(self._broker), self._agenda
-        for kind in [only] if only else self.kinds:
-            if not kind.monthly or agenda.is_monthly(self._today):
-                found = kind.find(self._broker, desk)
-                wanted = (one for one in found if not agenda.is_muted(one.key, self._today))
-                most = kind.most and max(kind.most - self.settled[kind.title], 0)
-                try:
-                    yield from (Item(kind, finding) for finding in islice(wanted, most))
-                except MemtendError as error:  # A file went meanwhile. The other kinds go on.
-                    yield Item(kind, Finding("unfinished", "warning", "", None, str(error)))
+        kinds = [only] if only else self.kinds
+        kinds = [kind for kind in kinds if not kind.monthly or agenda.is_monthly(self._today)]
+        counts, keys = self.settled.copy(), set[tuple[str, int | None]]()
+        for kind, at in _rounds(kinds, desk):
+            found = (one for one in kind.find(self._broker, at) if (one.key, one.line) not in keys)
+            wanted = (one for one in found if not agenda.is_muted(one.key, self._today))
+            try:
+                for finding in islice(wanted, kind.most and max(kind.most - counts[kind.title], 0)):
+                    counts[kind.title] += 1
+                    keys.add((finding.key, finding.line))
+                    yield Item(kind, finding)
+            except MemtendError as error:  # A file went meanwhile. The other kinds go on.
+                yield Item(kind, Finding("unfinished", "warning", "", None, str(error)))
 
     def skip(self, item: Item) -> None:
         self.skipped.add(item.finding.key)
@@ -163,6 +169,17 @@ class Review:
             self._broker.past.note(saved)
         else:
             saved(self._agenda)
+
+
+def _rounds(kinds: Sequence[Kind], desk: Desk) -> Iterator[tuple[Kind, Desk]]:
+    """Reading a large store takes seconds, so its newest and oldest entries get a look first."""
+    cards = sorted(desk.view.cards.values(), key=lambda card: card.updated)
+    if len(cards) > _LARGE:
+        rest = (card.path for card in cards[_FIRST_LOOK:-_FIRST_LOOK] if card.role == "entry")
+        part = desk._replace(view=desk.view.without(rest))
+        yield from ((kind, part if kind.sampled else desk) for kind in kinds if not kind.follows)
+        kinds = [kind for kind in kinds if kind.sampled or kind.follows]
+    yield from ((kind, desk) for kind in kinds)
 
 
 def is_moot(view: View, finding: Finding) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memtend.core.errors import Ambiguous, NotFound, Unreadable
-from memtend.core.plan import Plan
+from memtend.core.plan import Change, Plan
 from memtend.core.storage import folder
 from memtend.core.storage.catalog import Catalog
 from memtend.core.text.card import Card, card_of
@@ -41,6 +41,7 @@ class View:
         self._documents: dict[str, Document] = {}
         self._planned: dict[str, bytes | None] = {}
         self._planned_cards: dict[str, Card] = {}
+        self._merged: tuple[dict[str, Card], dict[str, Card]] | None = None
         self._planned_names: dict[str, set[str]] = {}  # Shared, and never pruned: `named` checks.
 
     def after(self, plan: Plan) -> "View":
@@ -51,6 +52,9 @@ class View:
                 view._plan(change.source, None)
             view._plan(change.path, change.after)
         return view
+
+    def without(self, paths: Iterable[str]) -> "View":
+        return self.after(Plan("", tuple(Change(path, None, None) for path in paths)))
 
     def read(self, path: str) -> bytes | None:
         if path in self._planned:
@@ -99,8 +103,11 @@ class View:
     def cards(self) -> dict[str, Card]:
         if not self._planned:
             return self._catalog.cards
-        kept = {p: card for p, card in self._catalog.cards.items() if p not in self._planned}
-        return kept | self._planned_cards
+        if self._merged is None or self._merged[0] is not self._catalog.cards:
+            cards = self._catalog.cards
+            kept = {path: card for path, card in cards.items() if path not in self._planned}
+            self._merged = cards, kept | self._planned_cards
+        return self._merged[1]
 
     def card(self, path: str) -> Card | None:
         return (self._planned_cards if path in self._planned else self._catalog.cards).get(path)
@@ -207,10 +214,11 @@ class View:
         self._planned_cards = dict(other._planned_cards)
 
     def _plan(self, path: str, data: bytes | None) -> None:
-        self._planned[path] = data
+        self._planned[path], self._merged = data, None
         self._planned_cards.pop(path, None)
         if data is not None and self.layout.holds(path):
             doc = self.document(path)
             self._planned_cards[path] = card = card_of(doc, self.layout.role(doc))
+            self._merged = None
             for key in card.keys:
                 self._planned_names.setdefault(key, set()).add(path)

@@ -63,11 +63,6 @@ class Upkeep:
             self._sweeping = True
             self._browser.shell.background(self._sweep())
 
-    def index(self) -> None:
-        if not self._indexing:
-            self._indexing = True
-            self._browser.shell.background(self._index())
-
     async def _sweep(self) -> None:
         while self._again:
             self._again, trouble = False, ""
@@ -83,6 +78,13 @@ class Upkeep:
         self._sweeping = False
         self.index()
 
+    def index(self) -> None:
+        """Bring the index and the marks up to date. Neither waits for the other."""
+        self._browser.shell.background(self._check())
+        if not self._indexing:
+            self._indexing = True
+            self._browser.shell.background(self._index())
+
     async def _index(self) -> None:
         await detached(lambda: self._broker.update_index(self._indexed_so_far, semantic=False))
         waited, self._indexing, self.progress = bool(self.progress), False, ""
@@ -91,7 +93,6 @@ class Upkeep:
         if not self._embedding and self._broker.is_semantic():
             self._embedding = True
             self._browser.shell.background(self._embed())
-        await self._check()
 
     async def _embed(self) -> None:
         """It can take minutes, so nothing waits for it: searches use the vectors made so far."""

@@ -60,7 +60,7 @@ def merge(
             raise MemtendError(f"{path} is an index or a pointer, and cannot be merged.")
     other = relinked(view.layout.document(kept, draft.document(gone).data), gone, view, view, {})
     doc = _pool_fields(view, draft.document(kept), other, stem(gone), description)
-    draft.put(_with_unread_fields(_pool_body(doc, other), other))
+    draft.put(_with_unread_fields(pool_body(doc, other), other))
     draft.merged[gone] = kept
     if view.layout.leaves_pointer:
         pointer = f"Merged into {target_for(view, gone, 'arrow', kept)} ({view.today})\n"
@@ -129,7 +129,7 @@ def _with_unread_fields(doc: Document, other: Document) -> Document:
     return doc
 
 
-def _pool_body(doc: Document, other: Document) -> Document:
+def pool_body(doc: Document, other: Document) -> Document:
     headers = {label.block for label in other.header_labels}
     opening = [block for block in _opening(other) if block not in headers]
     if lines := _fresh(other, opening, _known(doc, _opening(doc))):

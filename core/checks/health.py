@@ -8,7 +8,6 @@ from memtend.core.checks.privacy import privacy_findings
 from memtend.core.checks.reading import reading_findings
 from memtend.core.checks.syncing import conflict_copies, copy_finding, marker_findings
 from memtend.core.finding import Choice, Finding
-from memtend.core.plan import Change, Plan
 from memtend.core.view import View
 
 
@@ -20,7 +19,7 @@ def health_findings(view: View) -> Iterator[Finding]:
         yield from _findings(view)
         return
     # A copy is one finding. No other check sees it, and no repair gives it a row or counts it.
-    for finding in _findings(_without(view, copies)):
+    for finding in _findings(view.without(copies)):
         yield finding._replace(choices=tuple(_blind_to(copies, one) for one in finding.choices))
 
 
@@ -30,9 +29,5 @@ def _findings(view: View) -> Iterator[Finding]:
     yield from view.layout.findings(view)
 
 
-def _without(view: View, paths: Collection[str]) -> View:
-    return view.after(Plan("", tuple(Change(path, None, None) for path in paths)))
-
-
 def _blind_to(copies: Collection[str], choice: Choice) -> Choice:
-    return choice._replace(act=lambda view, answer: choice.act(_without(view, copies), answer))
+    return choice._replace(act=lambda view, answer: choice.act(view.without(copies), answer))

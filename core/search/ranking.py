@@ -71,7 +71,7 @@ def _candidates(
         for path in weights_of(catalog, index, form).keys() & scores.keys():
             scores[path] *= 2
     scores = {
-        path: score * _standing(view, card)
+        path: score * standing(view, card)
         for path, score in scores.items()
         if (card := cards.get(path)) and (not query.filters or query.admits(card))
     }
@@ -85,7 +85,7 @@ def _candidates(
         yield scores
 
 
-def _standing(view: View, card: Card) -> float:
+def standing(view: View, card: Card) -> float:
     if card.role in ("index", "pointer"):
         return 0.3
     return 0.6 if view.layout.is_archived(card.path) else 1.0

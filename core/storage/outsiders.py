@@ -71,6 +71,7 @@ def changes_of_last_week(journal: Journal, cards: dict[str, Card], today: date) 
     ours = {change.path for operation in journal.operations() for change in operation.changes}
     paths.sort(key=lambda path: cards[path].updated if path in cards else "9", reverse=True)
     changes = []
+    ours |= {path for path, card in cards.items() if card.role == "index" and not commit}
     for path in [path for path in paths if path not in ours][:15]:
         with contextlib.suppress(Unreadable):
             now = folder.read(journal.root, path)

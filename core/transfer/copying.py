@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from memtend.core.actions.entries import create
-from memtend.core.actions.merge import _pool_body
+from memtend.core.actions.merge import pool_body
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.guard import Guard, Guarded
@@ -69,7 +69,7 @@ class Copier:
         known = {(fact.text, fact.state, "[x]" in fact.lead) for fact in doc.facts}
         said = (f.block for f in other.facts if (f.text, f.state, "[x]" in f.lead) in known)
         alone = (b for b in said if b.kind == "item" and edits.family_end(other, b) == b.end)
-        self.draft.put(_pool_body(doc, edits.remove(other, [(b.start, b.end) for b in alone])))
+        self.draft.put(pool_body(doc, edits.remove(other, [(b.start, b.end) for b in alone])))
         self.written[note.doc.path] = path
 
     def mend_links(self, stand_ins: Mapping[str, str]) -> None:

@@ -40,7 +40,7 @@ def export(view: View, to: str, *, folder: str = "", subject: str = "", format: 
         *notes,
     ]
     plan = draft.plan(f"Export {counted(len(files), 'file')} to {target}", books=False)
-    return plan._replace(preview=True, overrides=True)
+    return plan._replace(preview=True, copies=True)
 
 
 def _target(view: View, to: str, as_json: bool) -> Path:

@@ -55,7 +55,8 @@ class Queue(Rows):
         return [self.item] if self.item else []
 
     def add(self, item: Item) -> None:
-        self._all.append(item)
+        alike = [i + 1 for i, other in enumerate(self._all) if other.kind == item.kind]
+        self._all.insert(alike[-1] if alike else len(self._all), item)
         is_open = item.finding.key not in self._review.skipped
         self._ask(self.item or (item if is_open else None))
 
