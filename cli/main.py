@@ -17,7 +17,11 @@ TOPICS = {
     "Browse": {"browser": "open demo"},
     "Read": {"reading": "info ls show", "checking": "check", "searching": "search inbox stores"},
     "Facts": {"facts": "add capture sort supersede retract doubt confirm extract"},
-    "Entries": {"entries": "new set mv merge archive restore rm", "edit": "edit", "purge": "purge lift"},
+    "Entries": {
+        "entries": "new set mv merge archive restore rm",
+        "edit": "edit",
+        "purge": "purge lift",
+    },
     "Recall": {"recalling": "context links timeline"},
     "Review": {"reviewing": "review changes snapshot"},
     "Types and tiers": {"lifecycle": "promote demote reinforce approve define", "wiki": "wiki"},

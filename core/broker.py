@@ -253,7 +253,6 @@ class Broker:
     def _scrub_caches(self) -> None:
         from memtend.core.search import vectors
 
-        workspace.erase_all(self._journal)
         self.refresh()
         self.past.forget_files_that_have_gone()
         self._catalog.scrub()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Change, Eraser
-from memtend.core.storage import disk, folder
+from memtend.core.storage import disk, folder, workspace
 from memtend.core.storage.journal import VERSION, Journal, Operation
 from memtend.core.storage.snapshots import Snapshot
 from memtend.core.text.encoding import decode, split_lines
@@ -74,6 +74,7 @@ def finish(journal: Journal, scrub_caches: Callable[[], None]) -> None:
                 journal.snapshots.put(Snapshot(**clean[id]))
             else:
                 journal.snapshots.drop(id)
+        workspace.erase_all(journal)
         scrub_caches()
     journal.collect_garbage()
     disk.remove(_work_list(journal))
