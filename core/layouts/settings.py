@@ -80,7 +80,7 @@ def read_settings(file: str, data: bytes) -> Settings:
     # YAML would take a malformed line for more of the value above it.
     yaml = read_yaml(["" if i in stray else line for i, line in enumerate(lines)], 0, len(lines))
     values: dict[str, Any] = {}
-    problems = [p._replace(rule="config") for p in yaml.problems if not file.endswith(".md")]
+    problems = [] if file.endswith(".md") else list(map(_of_config, yaml.problems))
     for key in yaml.keys.values():
         name, value = _spelled(key.name), yaml.fields.get(key.name)
         if name not in READERS:
@@ -100,6 +100,11 @@ def read_settings(file: str, data: bytes) -> Settings:
             message = f"`{name}` is not read. Write it as `{name}: value`, at the start of a line."
             problems.append(Problem("config", row + 1, message, name))
     return Settings(**values, file=file, problems=tuple(problems))
+
+
+def _of_config(problem: Problem) -> Problem:
+    message = problem.message.replace("The frontmatter", "The file")
+    return problem._replace(rule="config", line=max(problem.line, 1), message=message)
 
 
 def _spelled(name: str) -> str:

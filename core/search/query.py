@@ -61,7 +61,7 @@ def parse(text: str, *, typing: bool = False, as_of: AsOf | None = None) -> Quer
     for piece in _PIECE.finditer(text):
         name, quoted, bare = piece.groups()
         if name:
-            filters.append((name.lower(), fold(quoted or bare)))
+            filters.append((fold(name), fold(quoted or bare)))
             continue
         kept.append(quoted or bare)
         found = tokens(quoted or bare, query=True)

@@ -24,7 +24,7 @@ def parse_date(text: str) -> str:
     """The ISO form of text that matches `DATE`. It never guesses between day and month."""
     numbers = re.findall(r"\d+", text)
     if len(numbers) == 2:
-        name = re.findall("|".join(_MONTHS), text.lower())[0]
+        name = re.findall("|".join(_MONTHS), text.casefold())[0]
         year, month, day = int(numbers[1]), _MONTHS.index(name) + 1, int(numbers[0])
     elif len(numbers[0]) == 4:
         year, month, day = map(int, numbers)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from memtend.core.text.blocks import FENCE, ITEM, Block, cells
 from memtend.core.text.dates import DATE, DateError, first_date, parse_date
+from memtend.core.text.names import fold
 from memtend.core.text.problem import Problem
 
 State = Literal["current", "doubted", "superseded"]
@@ -70,7 +71,7 @@ def read_fact(lines: Sequence[str], block: Block, section: str, past: bool) -> F
             lead = own[0][: (box or marker).end()]
         text = " ".join(line.strip() for line in (own[0][len(lead) :], *own[1:]))
         if stamp := stamp_of(text):
-            source = stamp["source"] and stamp["source"].lower()
+            source = stamp["source"] and fold(stamp["source"])
             try:
                 date, text = parse_date(stamp["date"]), text[stamp.end() :]
             except DateError as error:
@@ -112,4 +113,4 @@ def split_notes(text: str) -> tuple[str, dict[str, str]]:
 
 
 def note_name(found: re.Match[str]) -> str:
-    return (found["a"] or found["b"] or found["c"] or "confidence").lower().replace("-", "")
+    return fold(found["a"] or found["b"] or found["c"] or "confidence").replace("-", "")
