@@ -36,9 +36,11 @@ class Block(NamedTuple):
 
 def scan(lines: Sequence[str], start: int = 0) -> list[Block]:
     blocks: list[Block] = []
+    # Known beforehand, or each unclosed comment would search the rest of the file.
+    last_close = next((i for i in reversed(range(len(lines))) if "-->" in lines[i]), -1)
     while start < len(lines):
         if lines[start].strip():
-            blocks.append(_block_at(lines, start, blocks[-1] if blocks else None))
+            blocks.append(_block_at(lines, start, blocks[-1] if blocks else None, last_close))
             start = blocks[-1].end
         else:
             start += 1
@@ -69,7 +71,7 @@ def cells(line: str) -> list[str]:
     return [line[start:end].strip().replace("\\|", "|") for start, end in cell_spans(line)]
 
 
-def _block_at(lines: Sequence[str], i: int, last: Block | None) -> Block:
+def _block_at(lines: Sequence[str], i: int, last: Block | None, last_close: int) -> Block:
     line = lines[i]
     indent = _indent(line)
     nested = last is not None and (last.kind == "item" or (last.kind != "heading" and last.level))
@@ -82,7 +84,7 @@ def _block_at(lines: Sequence[str], i: int, last: Block | None) -> Block:
     if _RULE.match(line):
         return Block("rule", i, i + 1)
     if line.lstrip().startswith("<!--"):
-        end = next((j for j in range(i, len(lines)) if "-->" in lines[j]), i)
+        end = next((j for j in range(i, last_close + 1) if "-->" in lines[j]), i)
         return Block("comment", i, end + 1)
     if _starts_table(lines, i):
         return Block("header", i, i + 2, indent)

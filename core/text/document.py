@@ -187,7 +187,7 @@ class Document:
     @cached_property
     def tags(self) -> list[str]:
         tags = [*as_list(self.value("tags")), *as_list(self.value("keywords"))]
-        spaced = (part for tag in tags for part in re.split(r"(?:^|\s+)#", tag))
+        spaced = (part for tag in tags for part in re.split(r"(?:^|(?<!\s)\s+)#", tag))
         return list(dict.fromkeys(tag for tag in spaced if tag))
 
     @cached_property

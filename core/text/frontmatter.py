@@ -14,6 +14,7 @@ MAX_ALIASES = 8
 _KEY = re.compile(
     r"""( *)("[^"]*"|'[^']*'|(?:[^\s#'"\[{-]|-[^\s:])[^:]*(?<! )) *:(?:[ \t\xa0]+|$)"""
 )
+_MAY_NEST = re.compile(r"[\[{:]|[-?]\s")
 _PROSE_KEYS = ("title", "name", "description", "summary")
 _DATE_KEYS = ("created", "modified", "updated", "date")
 
@@ -68,7 +69,7 @@ def read_yaml(lines: Sequence[str], start: int, end: int) -> Frontmatter:
     if excess := _over_limit(text):
         message = f"The frontmatter is not read: it {excess}."
         return Frontmatter({}, {}, [Problem("frontmatter-limit", start, message)], 0, False)
-    whole = load(text)
+    whole = _load(text)
     front = Frontmatter(dict(whole) if isinstance(whole, dict) else {}, {}, [])
     for key in keys_in(lines, start, end):
         if key.name in front.keys:
@@ -97,7 +98,11 @@ def keys_in(lines: Sequence[str], start: int, end: int) -> list[Key]:
 
 
 def load(text: str) -> Any:
-    """YAML with every scalar a string, or None if it is not valid."""
+    """YAML with every scalar a string, or None if it is not valid, or is too deep to be safe."""
+    return None if _too_tangled(text) else _load(text)
+
+
+def _load(text: str) -> Any:
     import yaml
     from frontmatter.default_handlers import YAMLHandler
 
@@ -130,30 +135,36 @@ def _continues(line: str, value: str) -> bool:
 def _over_limit(text: str) -> str:
     if len(text.encode(errors="replace")) > MAX_BYTES:
         return f"is over the limit of {MAX_BYTES // 1024} KB"
-    if "*" not in text and sum(map(text.count, ("[", "{", "- ", ":", "? "))) <= MAX_DEPTH:
+    return _too_tangled(text)
+
+
+def _too_tangled(text: str) -> str:
+    if "*" not in text and len(_MAY_NEST.findall(text)) <= MAX_DEPTH:
         return ""
     import yaml
 
     # The event parser does not recurse, so it is safe on what would overflow the loader.
     depth = aliases = 0
+    too_deep = f"nests deeper than the limit of {MAX_DEPTH}"
     try:
         for event in yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             aliases += isinstance(event, yaml.AliasEvent)
             if depth > MAX_DEPTH:
-                return f"nests deeper than the limit of {MAX_DEPTH}"
+                return too_deep
             if aliases > MAX_ALIASES:
                 return f"has more than the limit of {MAX_ALIASES} aliases"
-    except (yaml.YAMLError, ValueError):
-        pass
+    except (yaml.YAMLError, ValueError) as error:
+        if "maximum nesting depth" in str(error):  # libyaml looks ahead, and meets its own limit.
+            return too_deep
     return ""
 
 
 def _read_alone(front: Frontmatter, key: Key, lines: Sequence[str]) -> None:
     own = lines[key.start : key.end]
     text = "\n".join(own) + "\n"
-    alone = None if _over_limit(text) else load(text)
+    alone = load(text)
     if isinstance(alone, dict):
         front.fields.update(alone)
         return
