@@ -52,15 +52,15 @@ class Config:
         self.trackers = self._path("referenceTracking.trackingDir")
         self.tracking = str(self._value("referenceTracking.enabled")).lower() != "false"
         self.most_references = self._number("referenceTracking.maxReferencesStored")
-        self.unit = "bytes" if self._value("sizeUnit") == "bytes" else "lines"
+        self.unit = self._unit()
         self.most = self._number("maxMemorySize")
         self.most_consolidated = self._number("maxConsolidatedSize")
         self.types = self._types()
+        self._promotions = {kind: self._promotion(kind) for kind in self.types}
 
     def promotion(self, kind: str) -> tuple[str, int] | None:
         """The type above this one, and the strength that earns it."""
-        to, at = (self._value(f"typeTransitions.{kind}.promote{key}") for key in ("To", "At"))
-        return (to, at if isinstance(at, int) else 0) if to in self.types else None
+        return self._promotions.get(kind)
 
     def rank(self, kind: str) -> int:
         return self.types.index(kind) if kind in self.types else len(self.types)
@@ -68,6 +68,10 @@ class Config:
     def _parsed(self, data: bytes | None) -> dict[str, Any]:
         try:
             whole = {} if data is None else json.loads(decode(data))
+        except json.JSONDecodeError as error:
+            where = f"line {error.lineno}, column {error.colno}"
+            self.problems.append(f"It is not valid JSON at {where}, so the defaults apply.")
+            return {}
         except (ValueError, RecursionError):
             whole = None
         if isinstance(whole, dict):
@@ -80,17 +84,29 @@ class Config:
         return _at(DEFAULTS, key) if value is _MISSING else value
 
     def _default(self, key: str, wanted: str) -> Any:
-        self.problems.append(f"`{key}` must be {wanted}. Using {_at(DEFAULTS, key)}.")
-        return _at(DEFAULTS, key)
+        default = _at(DEFAULTS, key, 0)
+        self.problems.append(f"`{key}` must be {wanted}. Using {default}.")
+        return default
 
     def _number(self, key: str) -> int:
-        text = str(self._value(key))
-        good = re.fullmatch(r"[1-9][0-9]{0,8}", text)
-        return int(text if good else self._default(key, "a number above 0"))
+        good = re.fullmatch(r"([1-9][0-9]{0,8})(?:\.0)?", str(self._value(key)).strip())
+        return int(good[1] if good else self._default(key, "a number above 0"))
+
+    def _unit(self) -> str:
+        unit = str(self._value("sizeUnit")).strip().lower()
+        return unit if unit in ("lines", "bytes") else self._default("sizeUnit", "lines or bytes")
+
+    def _promotion(self, kind: str) -> tuple[str, int] | None:
+        key = f"typeTransitions.{kind}.promote"
+        if (to := self._value(f"{key}To")) not in self.types:
+            return None
+        unset = self._value(f"{key}At") in (_MISSING, None, 0)
+        return to, 0 if unset else self._number(f"{key}At")
 
     def _path(self, key: str) -> str:
         value = self._value(key)
-        if isinstance(value, str) and is_inside(self._root, path := posixpath.normpath(value)):
+        typed = value.strip().replace("\\", "/") if isinstance(value, str) else ""
+        if is_inside(self._root, path := posixpath.normpath(typed)):
             return path
         return str(self._default(key, "a path inside the project"))
 
@@ -119,11 +135,11 @@ def starter() -> str:
     return json.dumps(whole, indent=2) + "\n"
 
 
-def _at(value: Any, key: str) -> Any:
+def _at(value: Any, key: str, absent: Any = _MISSING) -> Any:
     for name in key.split("."):
         if not isinstance(value, dict):
-            return _MISSING
-        value = value.get(name, _MISSING)
+            return absent
+        value = value.get(name, absent)
     return value
 
 
