@@ -55,6 +55,7 @@ class Commands(click.Group):
             # A usage error may come before --json has been parsed.
             options = words[: words.index("--")] if "--" in words else words
             status = report(error, as_json="--json" in options)
+        gc.freeze()  # Nor is there any point in collecting at exit.
         sys.exit(status or 0)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

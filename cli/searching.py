@@ -12,11 +12,9 @@ from memtend.cli.options import command
 from memtend.cli.output import columns, place, progress_bar, veiled, warn
 from memtend.cli.session import Session
 from memtend.core.broker import Broker
-from memtend.core.checks.inbox import with_homes
 from memtend.core.discovery import Found, discover, search_all, size_of
 from memtend.core.errors import Unreadable
 from memtend.core.layouts import layout_at
-from memtend.core.review import desk_of
 from memtend.core.search.as_of import AsOf
 from memtend.core.search.hits import Hit
 from memtend.core.search.query import MAX_LENGTH, require_short
@@ -158,6 +156,10 @@ def inbox(session: Session) -> None:
       memtend inbox
       memtend sort "files a week ahead" --into limpet-press
     """
+    # Imported here, since `search` should not pay for all the checks.
+    from memtend.core.checks.inbox import with_homes
+    from memtend.core.review import desk_of
+
     if session.view.layout.waiting(session.view):
         _index(session.broker)
     found = [

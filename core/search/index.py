@@ -15,6 +15,7 @@ from typing import TypeVar
 from memtend.core.layouts.base import Layout
 from memtend.core.search.shard import BUILDING, Shard, build
 from memtend.core.storage.catalog import Catalog, Progress
+from memtend.core.text.card import Card
 
 T = TypeVar("T")
 
@@ -35,7 +36,7 @@ class Index:
         self._reading, self._updating = threading.RLock(), threading.Lock()
         self._workers: set[subprocess.Popen[bytes]] = set()
         self._closed = False
-        self._checked: object = None
+        self._checked: dict[str, Card] = {}
         self.lengths: dict[str, int] = {}  # Of the entries whose present bytes are indexed.
         self.pending: list[str] = []
 
@@ -54,21 +55,30 @@ class Index:
             cards = self._catalog.cards
             if cards is self._checked and names == self._shards.keys():
                 return
+            # Only what changed is looked at again, so that one write costs little in a large store.
+            old = self._checked
+            changed = {path for path, card in cards.items() if old.get(path) is not card}
+            changed |= old.keys() - cards.keys()
             for name in self._shards.keys() - names:
-                self._shards.pop(name).close()
+                (shard := self._shards.pop(name)).close()
+                changed.update(shard.versions)
             for name in names - self._shards.keys():
                 try:
                     self._shards[name] = Shard(self.folder / name)
+                    changed.update(self._shards[name].versions)
                 except (OSError, ValueError, KeyError, TypeError):
                     shutil.rmtree(self.folder / name, ignore_errors=True)
-            self.lengths = {
-                path: length
-                for shard in self._shards.values()
-                for path, digest, length in shard.entries
-                if (card := cards.get(path)) and card.digest == digest
-            }
-            self.pending = sorted(p for p in cards.keys() - self.lengths.keys() if cards[p].digest)
-            self._checked = cards
+            lengths = self.lengths.copy()  # Other threads may be reading it.
+            for path in changed:
+                lengths.pop(path, None)
+            for shard in self._shards.values():
+                for path in changed & shard.versions.keys():
+                    _, digest, length = shard.versions[path]
+                    if path in cards and cards[path].digest == digest:
+                        lengths[path] = length
+            waiting = (path for path in {*self.pending, *changed} if path not in lengths)
+            self.pending = sorted(path for path in waiting if path in cards and cards[path].digest)
+            self.lengths, self._checked = lengths, cards
 
     def update(self, progress: Progress | None = None) -> None:
         """Index what is pending. What cannot be indexed stays pending, and is still searched."""
@@ -148,6 +158,8 @@ class Index:
             shards = sorted(self._shards.values(), key=lambda shard: len(shard.entries))
         small = [shard for shard in shards if len(shard.entries) < _SHARD_SIZE // 4]
         crowded = small[: _SMALL_SHARDS - 1] if len(small) >= _SMALL_SHARDS else []
+        if len(self.lengths) * 1.05 > sum(len(shard.entries) for shard in shards):
+            return crowded  # Too little is outdated to be worth counting.
         return [s for s in shards if s in crowded or len(self._live(s)) * 2 < len(s.entries)]
 
     def _unlink(self, shards: list[Shard]) -> None:

@@ -23,7 +23,7 @@ from memtend.core.text.names import ACCENTS, LETTERS, fold
 from memtend.core.view import View
 
 _K1, _B = 1.2, 0.75
-_LOOK_FURTHER = 10  # Entries read beyond the limit, since the second stage reorders them.
+_FEWEST_READ = 15  # However low the limit, since the second stage reorders the entries.
 _NEARBY = 2  # Passages in a row that are scored together: an answer often follows its subject.
 
 
@@ -103,7 +103,7 @@ def _best(
             hits.append(_hit(view, doc, query, terms, best.passage, score))
             if doc.path in hot and len(best.terms) == len(terms) and not hits[-1].historical:
                 leading.add(doc.path)
-            if limit and len(hits) == limit + _LOOK_FURTHER:
+            if limit and len(hits) == max(limit + 2, _FEWEST_READ):
                 break
     top = max((hit.score for hit in hits), default=0)
     hits = [h._replace(score=round(h.score + top, 4)) if h.path in leading else h for h in hits]

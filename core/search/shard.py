@@ -39,6 +39,7 @@ class Shard:
         manifest = json.loads((directory / "entries.json").read_bytes())
         # By document number: path, digest of the bytes that were indexed, and length in terms.
         self.entries: list[tuple[str, str, int]] = [tuple(entry) for entry in manifest["entries"]]
+        self.versions = {entry[0]: entry for entry in self.entries}
         # A damaged segment would open, and then fail or find nothing.
         for name, checksum in manifest["checksums"].items():
             if crc32((directory / name).read_bytes()) != checksum:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -22,7 +23,7 @@ Progress = Callable[[int, int], None]
 
 # Raise it whenever the tables, or what is read from a file, change.
 VERSION = 1
-_BATCH = 250
+_FIRST_BATCH, _BATCH = 40, 250  # The first is a screenful, so that a cold start paints soon.
 # File times are coarse. A file this fresh could change again and keep its stamp.
 _SETTLED_NS = 2_000_000_000
 
@@ -110,12 +111,13 @@ class Catalog:
     def _take_in(
         self, stale: dict[str, os.stat_result | str | None], progress: Progress | None = None
     ) -> set[str]:
-        paths = sorted(stale)
+        if not (paths := sorted(stale)):
+            return set()
         changed: set[str] = set()
-        for done in range(0, len(paths), _BATCH):
+        for start, done in pairwise([0, *range(_FIRST_BATCH, len(paths), _BATCH), len(paths)]):
             cards, stamps = dict(self.cards), dict(self._stamps)
             rows: _Rows = {table: [] for table in ("gone", "cards", "texts", "names", "links")}
-            for path in paths[done : done + _BATCH]:
+            for path in paths[start:done]:
                 old, card = cards.get(path), self._read(path, stale[path], rows)
                 if card is None:
                     cards.pop(path, None)
@@ -133,7 +135,7 @@ class Catalog:
                 return changed | self.sweep(progress)
             self.cards, self._stamps = cards if changed else self.cards, stamps
             if progress:
-                progress(min(done + _BATCH, len(paths)), len(paths))
+                progress(done, len(paths))
         return changed
 
     def _read(self, path: str, status: os.stat_result | str | None, rows: _Rows) -> Card | None:

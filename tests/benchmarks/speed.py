@@ -2,6 +2,7 @@
 
 import compileall
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -67,60 +68,94 @@ def forget(broker, name):
     assert found.total() and (receipt.after.total(), receipt.ours) == (0, 0)
 
 
+def browsing(root, env):
+    """The cursor's p95, and the browser's peak memory in MB where Linux tells it."""
+    with Terminal([MEMTEND, str(root)], env) as terminal:
+        terminal.until("review due")
+        terminal.drain(2)
+        cursor = p95(key_times(terminal))
+        terminal.press("/bado kime")
+        terminal.drain(2)
+        status = Path(f"/proc/{terminal.process.pid}/status")
+        peak = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
+    return cursor, peak and int(peak[1]) / 1024
+
+
+def superseding(broker):
+    def change(path):
+        fact = broker.view.document(path).facts[0]
+        broker.apply(supersede(broker.view, path, fact, "Now it is quokka"))
+        assert path in [hit.path for hit in broker.search("quokka", refresh=False)]
+
+    paths = [card.path for card in broker.view.cards.values() if card.role == "entry"]
+    return median(timed(change, path) for path in paths[:15])
+
+
+def small_store(scratch, entries):
+    make_store(root := scratch / str(entries), entries)
+    broker = Broker.open(root)
+    broker.update_index()
+    return broker
+
+
 def main(entries, scratch):
     root, home = scratch / "store", scratch / "home"
     os.environ["MEMTEND_HOME"] = str(home)
     env = {**os.environ, "TERM": "xterm-256color", "PYTHONDONTWRITEBYTECODE": ""}
+    env |= {f"XDG_{name}_HOME": str(scratch / name) for name in ("CACHE", "CONFIG")}  # For qmd.
     for folder in Path(memtend.core.__file__).parent.parent.iterdir():
         compileall.compile_dir(folder, quiet=1)
     writer = make_store(root, entries)
     browser, empty = [MEMTEND, str(root)], [sys.executable, "-c", EMPTY_APP]
+    queries = [" ".join(writer.random.sample(writer.words[20:3000], 1 + n % 3)) for n in range(60)]
     print(f"{entries:,} entries, {os.cpu_count()} cores")
 
-    base = median(first_frame(empty, "painted", env) for _ in range(5))
-    report("An empty Textual app", base)
+    def run(*command):
+        return timed(subprocess.run, command, stdout=subprocess.DEVNULL, env=env)
+
+    def cold():
+        shutil.rmtree(home, ignore_errors=True)
+        return first_frame(browser, "Facts", env)
+
+    def beside_an_empty_app(name, frame, times):
+        """In turns, so that both meet the same noise."""
+        pairs = [(first_frame(empty, "painted", env), frame()) for _ in range(times)]
+        base, ours = map(median, zip(*pairs, strict=True))
+        report(name, ours, base, "an empty Textual app")
+
+    beside_an_empty_app("First useful frame, cold", cold, 5)
     with Terminal(browser, env) as terminal:
-        report("First useful frame, cold", terminal.until("Facts"), base, "empty app")
-        terminal.until("indexing")
+        terminal.until("indexing", timeout=600)
         report("Cursor key to entry, p95, while indexing", p95(key_times(terminal)))
     shutil.rmtree(home)
 
-    report("First catalog", timed(lambda: Broker.open(root).close()))
+    grep = shutil.which("rg") and median(run("rg", "-il", q, root) for q in queries[:9])
+    qmd = shutil.which("qmd") and run("qmd", "collection", "add", root, "--name", "bench")
+    report("First catalog", reading := timed(lambda: Broker.open(root).close()))
     with Broker.open(root) as broker:
-        report("First full index", indexing := timed(broker.update_index))
-    # In turns, so that both meet the same noise.
-    pairs = [
-        (first_frame(empty, "painted", env), first_frame(browser, "Facts", env)) for _ in range(9)
-    ]
-    base, warm = map(median, zip(*pairs, strict=True))
-    report("First useful frame, warm", warm, base, "empty app")
-    with Terminal(browser, env) as terminal:
-        terminal.drain(3)
-        report("Cursor key to entry, p95", p95(key_times(terminal)))
+        indexing = timed(broker.update_index)
+    report("First full index, the catalog included", reading + indexing, qmd, "qmd")
+    beside_an_empty_app("First useful frame, warm", lambda: first_frame(browser, "Facts", env), 11)
+    with small_store(scratch, 100) as small:
+        (cursor, memory), (base, _) = browsing(root, env), browsing(small.root, env)
+    report("Cursor key to entry, p95", cursor, base, "at 100 entries")
+    print(f"{'The browser at its peak':<44}{memory or 0:>9,.0f} MB")
 
-    queries = [" ".join(writer.random.sample(writer.words[20:3000], 1 + n % 3)) for n in range(60)]
-    quiet, grep = {"stdout": subprocess.DEVNULL, "env": env}, None
-    if shutil.which("rg"):
-        grep = median(timed(subprocess.run, ["rg", "-il", q, root], **quiet) for q in queries[:9])
+    if grep:
         report("rg -il", grep)
-    searches = ([MEMTEND, "search", query, "--store", root] for query in queries[:9])
-    report(
-        "memtend search", median(timed(subprocess.run, s, **quiet) for s in searches), grep, "rg"
-    )
-    with Broker.open(root) as broker:
+    if qmd:
+        report("qmd search", median(run("qmd", "search", q) for q in queries[:9]), grep, "rg")
+    searches = (run(MEMTEND, "search", query, "--store", root) for query in queries[:9])
+    report("memtend search", median(searches), grep, "rg")
+    with Broker.open(root) as broker, small_store(scratch, 1000) as small:
         times = [timed(broker.search, query, refresh=False) for query in queries]
         report("Ranked search in process, p95", p95(times), grep, "rg")
-
-        def change(path):
-            fact = broker.view.document(path).facts[0]
-            broker.apply(supersede(broker.view, path, fact, "Now it is quokka"))
-            assert path in [hit.path for hit in broker.search("quokka", refresh=False)]
-
-        paths = [card.path for card in broker.view.cards.values() if card.role == "entry"]
-        report("Supersede, applied and searchable", median(timed(change, p) for p in paths[:15]))
+        ours, base = superseding(broker), superseding(small)
+        report("Supersede, applied and searchable", ours, base, "at 1,000 entries")
         broker.past.snapshot()
-        seconds = timed(forget, broker, broker.view.cards[paths[-1]].title)
-        report("Purge, with its scrub and receipt", seconds, indexing, "full index")
+        last = max(card for card in broker.view.cards.values() if card.role == "entry")
+        seconds = timed(forget, broker, last.title)
+        report("Purge, with its scrub and receipt", seconds, indexing, "Whoosh's part of the index")
 
 
 if __name__ == "__main__":
