@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import memtend.core
 from memtend import core
 from memtend.core import MemtendError, add, new, supersede
 from memtend.core.actions import inbox
 from memtend.core.actions.extract import extract
 from memtend.core.errors import Clash, NotFound
-from support import SAMPLE, text, tree, write
+from support import PROJECT, SAMPLE, text, tree, write
 
 PLAIN = {
     "MEMORY.md": "# Memory\n\n- [A](a.md) — tea, [[b]]\n- [C](n/c.md)\n",
@@ -136,3 +137,11 @@ def test_a_dangling_root_is_not_an_empty_store(tmp_path, open_store):
     (tmp_path / "link").symlink_to(tmp_path / "unmounted")
     with pytest.raises(NotFound, match="not there"):
         open_store(tmp_path / "link")
+
+
+def test_the_documented_example_runs_on_the_public_api(sample):
+    page = (PROJECT / "docs/architecture.md").read_text("utf-8")
+    example = page.partition("```python\n")[2].partition("```")[0]
+    exec(example.replace("~/notes", str(sample.root)))
+    assert [operation.kind for operation in sample.log()] == ["undo", "do"]
+    assert all(callable(getattr(memtend.core, name)) for name in memtend.core.__all__)
