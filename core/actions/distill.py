@@ -204,13 +204,11 @@ def _shrunk(doc: Document, passage: Passage, keep: str) -> Document:
         step = first._replace(lead=re.sub(r"\d+[.)]", "-", first.lead)) if rest else first
         lines = reworded(doc, step, keep, first.date, first.source)
         return left.spliced(first.block.start, first.block.end, lines)
-    if keep and first.block.kind == "row":  # A line in the midst of a table would cut it in two.
+    if not keep:
+        return left
+    if first.block.kind == "row":  # A line in the midst of a table would cut it in two.
         top = next((t.rows[-1] + 1 for t in left.tables if top - 1 in t.rows or top in t.rows), top)
-    return (
-        edits.insert(left, min(top, len(left.lines)), [fact_line(keep, None, None)])
-        if keep
-        else left
-    )
+    return edits.insert(left, min(top, len(left.lines)), [fact_line(keep, None, None)])
 
 
 def _with_pointer(doc: Document, activity: str, name: str, home: str) -> Document:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from memtend.core.actions import facts
 from memtend.core.draft import Draft, in_turn
+from memtend.core.layouts.base import line_of_field
 from memtend.core.plan import Plan
 from memtend.core.search.analyzer import content_terms
 from memtend.core.text import edits
@@ -31,56 +32,61 @@ class Echo(NamedTuple):
 
 def find_echoes(view: View, path: str, fact: Fact, new: str, others: Iterable[str]) -> list[Echo]:
     """`new` is what supersedes the fact, or empty if it is retracted. `others` are search hits."""
-    doc, linking = view.document(path), view.backlinks(path)
-    name, said = content_terms(doc.title), content_terms(fact.text)
-    dropped = said - content_terms(new)
-
-    def repeats(text: str) -> bool:
-        terms = content_terms(text)
-        shared = terms & said
-        fits = len(shared) >= min(2, len(terms)) and len(shared) >= 0.5 * min(
-            len(terms - name), len(said)
-        )
-        return fits and bool(shared & (dropped or said))
-
-    def mended(text: str) -> str:
-        return _carried_over(fact.text, new, text)
-
-    echoes = []
-    title = doc.title if doc.heading or doc.key_path("title") else ""
-    if len(name) > 2 and repeats(title) and len(name & said) >= 0.6 * len(name):
-        row = doc.heading.start if doc.heading else 0
-        echoes.append(Echo(path, row + 1, "title", title, mended(title) or title))
-    if repeats(description := doc.field("description")):
-        key = doc.front.keys.get("description")
-        echoes.append(
-            Echo(path, key.start + 1 if key else 1, "description", description, mended(description))
-        )
-    for other in view.documents(dict.fromkeys([path, *linking, *others])):
-        if view.layout.is_index(other.path):
-            hooks = (
-                (row, other.lines[row][slice(*span)]) for row, span in _hooks(view, other, path)
-            )
-            echoes += [
-                Echo(other.path, row + 1, "index", text, mended(text))
-                for row, text in hooks
-                if repeats(text) and (text != doc.title or any(e.place == "title" for e in echoes))
-            ]
-        for one in (
-            other.facts if other.path == path or not view.layout.is_index(other.path) else ()
-        ):
-            terms = content_terms(one.text)
-            about = other.path == path or (name and name <= terms) or len(said) >= 4
-            close = len(terms & said) >= 0.7 * len(said) and len(terms) <= 3 * len(said) + len(name)
-            if (
-                about
-                and close
-                and repeats(one.text)
-                and one.state != "superseded"
-                and (other.path, one) != (path, fact)
-            ):
-                echoes.append(Echo(other.path, one.line, "fact", one.text, mended(one.text), one))
+    search = _Search(view.document(path), fact, new)
+    echoes = list(search.in_fields())
+    titled = any(echo.place == "title" for echo in echoes)
+    for other in view.documents(dict.fromkeys([path, *view.backlinks(path), *others])):
+        is_index = view.layout.is_index(other.path)
+        if is_index:
+            hooks = search.in_index(view, other)
+            # A row's label is an echo only if the title that it mirrors is one.
+            echoes += [echo for echo in hooks if titled or echo.text != search.doc.title]
+        if other.path == path or not is_index:
+            echoes += search.in_facts(other)
     return echoes
+
+
+class _Search:
+    """The search for one fact's echoes, by the words that they share with it."""
+
+    def __init__(self, doc: Document, fact: Fact, new: str) -> None:
+        self.doc, self._fact = doc, fact
+        self._name, self._said = content_terms(doc.title), content_terms(fact.text)
+        self._outdated = (self._said - content_terms(new)) or self._said
+        self._mended = partial(_carried_over, fact.text, new)
+
+    def in_fields(self) -> Iterator[Echo]:
+        doc, name = self.doc, self._name
+        title = doc.title if doc.heading or doc.key_path("title") else ""
+        if len(name) > 2 and self._repeats(title) and len(name & self._said) >= 0.6 * len(name):
+            line = doc.heading.start + 1 if doc.heading else 1
+            yield Echo(doc.path, line, "title", title, self._mended(title) or title)
+        if self._repeats(text := doc.field("description")):
+            line = line_of_field(doc, "description")
+            yield Echo(doc.path, line, "description", text, self._mended(text))
+
+    def in_index(self, view: View, index: Document) -> Iterator[Echo]:
+        for row, (start, end) in _hooks(view, index, self.doc.path):
+            if self._repeats(text := index.lines[row][start:end]):
+                yield Echo(index.path, row + 1, "index", text, self._mended(text))
+
+    def in_facts(self, other: Document) -> Iterator[Echo]:
+        name, said, is_home = self._name, self._said, other.path == self.doc.path
+        for one in other.facts:
+            if one.state == "superseded" or (is_home and one == self._fact):
+                continue
+            terms = content_terms(one.text)
+            same_subject = is_home or (name and name <= terms) or len(said) >= 4
+            close = len(terms & said) >= 0.7 * len(said) and len(terms) <= 3 * len(said) + len(name)
+            if same_subject and close and self._repeats(one.text):
+                yield Echo(other.path, one.line, "fact", one.text, self._mended(one.text), one)
+
+    def _repeats(self, text: str) -> bool:
+        """Whether it shares half of the shorter one's words, and one that no longer holds."""
+        terms = content_terms(text)
+        shared, shorter = terms & self._said, min(len(terms - self._name), len(self._said))
+        enough = len(shared) >= max(min(2, len(terms)), shorter / 2)
+        return enough and bool(shared & self._outdated)
 
 
 def with_echoes(view: View, plan: Plan, echoes: Sequence[Echo]) -> Plan:

@@ -47,14 +47,11 @@ def supersede(
     new = reworded(doc, old, text, today if dated else None, require_source(source))
     if old.block.kind == "row" and isinstance(fact, str) and " | " not in text:
         new = [_row_with(doc.lines[start], fact, text)]
-    past = standalone(doc, old, renoted(doc, old, f"superseded {today}", ("stale",)))
     if view.layout.dated and dated and _in_facts(old) and edits.family_end(doc, old.block) == end:
-        doc = with_facts(view, doc.spliced(start, end, []), [new[0].lstrip()])
+        changed = with_facts(view, doc.spliced(start, end, []), [new[0].lstrip()])
     else:
-        doc = doc.spliced(start, end, new)
-    if view.layout.keeps_history(path):
-        doc = edits.add_to_section(doc, "History", past, top=True)
-    draft.put(doc)
+        changed = doc.spliced(start, end, new)
+    draft.put(_with_history(view, changed, doc, old))
     return draft.plan(f"Supersede a fact in {path}")
 
 
@@ -62,12 +59,16 @@ def retract(view: View, entry: str, fact: str | Fact, *, line: int | None = None
     """Remove a fact that was never true, leaving nothing."""
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
-    block = find_fact(doc, fact, line).block
-    left = edits.remove(doc, [(block.start, block.end)])
-    if len(left.blocks) < len(doc.blocks) - 1:  # Its neighbours would run together.
-        left = doc.spliced(block.start, block.end, [""])
-    draft.put(left)
+    draft.put(_without(doc, find_fact(doc, fact, line)))
     return draft.plan(f"Retract a fact in {path}")
+
+
+def retire(view: View, path: str, fact: Fact, summary: str) -> Plan:
+    """Supersede a fact by one that is written elsewhere, or by another action."""
+    draft, doc = Draft(view), view.document(path)
+    old = find_fact(doc, fact)
+    draft.put(_with_history(view, _without(doc, old), doc, old))
+    return draft.plan(summary)
 
 
 def doubt(view: View, entry: str, fact: str | Fact, *, line: int | None = None) -> Plan:
@@ -154,6 +155,21 @@ def require_source(source: str) -> str:
     if source.lower() not in SOURCES:
         raise MemtendError(f"“{source}” is not a source.", f"Choose from {', '.join(SOURCES)}.")
     return source.lower()
+
+
+def _without(doc: Document, fact: Fact) -> Document:
+    _, start, end, _ = fact.block
+    left = edits.remove(doc, [(start, end)])
+    run_together = len(left.blocks) < len(doc.blocks) - 1
+    return doc.spliced(start, end, [""]) if run_together else left
+
+
+def _with_history(view: View, doc: Document, was: Document, old: Fact) -> Document:
+    """`doc`, with a fact that it had in `was` on top of its History, if it keeps one."""
+    if not view.layout.keeps_history(doc.path):
+        return doc
+    past = standalone(was, old, renoted(was, old, f"superseded {view.today}", ("stale",)))
+    return edits.add_to_section(doc, "History", past, top=True)
 
 
 def _in_facts(fact: Fact) -> bool:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from memtend.core.actions import inbox
 from memtend.core.actions.entries import create
-from memtend.core.actions.facts import add, find_fact, retract
+from memtend.core.actions.facts import add, find_fact, retire
 from memtend.core.draft import Draft, in_turn
 from memtend.core.layouts.base import NewEntry
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.dates import first_date
-from memtend.core.text.fact_edits import renoted, standalone
+from memtend.core.text.fact_edits import standalone
 from memtend.core.text.facts import Fact
 from memtend.core.text.links import links_in
 from memtend.core.text.names import stem
@@ -22,7 +22,10 @@ _POINTERS = NewEntry("Kept elsewhere")
 
 def sort_over(view: View, item: inbox.Item, home: str, old: Fact) -> Plan:
     """File an item, with its own date and source, and supersede the fact that it overtakes."""
-    steps = [lambda v: _retired(v, home, old), lambda v: inbox.sort(v, item, home)]
+    steps = [
+        lambda v: retire(v, home, old, "Supersede a fact"),
+        lambda v: inbox.sort(v, item, home),
+    ]
     return in_turn(view, f"Supersede a fact in {home} by an inbox item", steps)
 
 
@@ -30,16 +33,6 @@ def sort_outside(view: View, item: inbox.Item, file: Path, shown: str, home: str
     """Write an item in another store's file. `home` gets a pointer to that store, as `shown`."""
     steps = [lambda v: _written_outside(v, item, file), lambda v: _pointed(v, file, shown, home)]
     return in_turn(view, f"File an inbox item into {shown}", steps)._replace(preview=True)
-
-
-def _retired(view: View, path: str, old: Fact) -> Plan:
-    draft, doc = Draft(view), view.document(path)
-    old = find_fact(doc, old)
-    draft.include(retract(view, path, old))
-    if view.layout.keeps_history(path):
-        past = standalone(doc, old, renoted(doc, old, f"superseded {view.today}", ("stale",)))
-        draft.put(edits.add_to_section(draft.document(path), "History", past, top=True))
-    return draft.plan("Supersede a fact", books=False)
 
 
 def _written_outside(view: View, item: inbox.Item, file: Path) -> Plan:

@@ -7,7 +7,7 @@ from memtend.core.actions.entries import create
 from memtend.core.actions.facts import find_fact, matching, require_source, require_text, with_facts
 from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, Clash, MemtendError, NameTaken, NotFound
-from memtend.core.layouts.base import NewEntry
+from memtend.core.layouts.base import NewEntry, body_start
 from memtend.core.linking import relinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits
@@ -205,8 +205,7 @@ def _filed_whole(draft: Draft, item: Item, home: str) -> Plan:
     """All that the entry says goes to its home, and so do the links to it."""
     doc, target = _unchanged(draft, item), draft.document(home)
     moved = relinked(draft.layout.document(home, doc.data), doc.path, draft.before, draft, {})
-    titled = doc.heading and doc.heading.title == doc.title and doc.blocks[0].kind == "heading"
-    body = "\n".join(moved.lines[doc.blocks[0].end if titled else doc.front.end :]).strip("\n")
+    body = "\n".join(moved.lines[body_start(doc) :]).strip("\n")
     known = {fact.text for fact in (*doc.facts, *target.facts)}
     said = dict.fromkeys(text for text in (item[1].text, doc.field("description")) if text)
     if lines := [fact_line(text, None, None) for text in said if text not in known]:

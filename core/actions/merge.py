@@ -89,10 +89,8 @@ def _pool_fields(
         if key.lower() in ("tags", "keywords", "aliases") or list in (type(mine), type(value)):
             doc = _pooled(doc, key, as_list(value), labelled)
         elif mine is None and key in other.front.keys and doc.front.end and not labelled:
-            span, at = (
-                other.front.keys[key],
-                doc.front.end - 1,
-            )  # As typed, so numbers stay numbers.
+            # As typed, so that numbers stay numbers.
+            span, at = other.front.keys[key], doc.front.end - 1
             doc = doc.spliced(at, at, other.lines[span.start : span.end])
         elif not mine:
             doc = edits.set_field(doc, key, value, as_label=labelled)
@@ -108,9 +106,8 @@ def _pool_fields(
     names = [title, heading, other.field("name") if other.key_path("name") else ""]
     names = [name for name in names if name and fold(name) != fold(doc.title)]
     doc = _pooled(doc, "keywords" if labelled else "aliases", names, labelled)
-    return (
-        edits.append(doc, [fact_line(text, None, None) for text in left_over]) if left_over else doc
-    )
+    notes = [fact_line(text, None, None) for text in left_over]
+    return edits.append(doc, notes) if notes else doc
 
 
 def _pooled(doc: Document, key: str, values: list[str], labelled: bool) -> Document:
@@ -221,8 +218,9 @@ def _fresh(doc: Document, blocks: list[Block], known: set[object]) -> list[str]:
     for unit in _units(doc, blocks):
         in_table = whole_tables and unit.block.kind in ("header", "row")
         if unit.identity not in known or in_table:
-            gap = lines and not doc.lines[unit.block.start - 1].strip()
-            lines += [*[""] * bool(gap), *unit.lines]
+            if lines and not doc.lines[unit.block.start - 1].strip():
+                lines.append("")
+            lines += unit.lines
     return lines
 
 

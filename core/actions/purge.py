@@ -12,7 +12,6 @@ from memtend.core.actions.records import LEGAL_BASES, form_of, write_records
 from memtend.core.draft import Draft
 from memtend.core.errors import Clash, Unreadable
 from memtend.core.plan import Change, Plan
-from memtend.core.storage.folder import is_hidden
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.encoding import decode
@@ -99,11 +98,8 @@ def purge(
     for mention in found.mentions:
         if mention.fate != "keep":
             by_path.setdefault(mention.path, []).append(mention)
-    # Trash and the like come after the books, which would give them index rows.
-    hidden = {path: mentions for path, mentions in by_path.items() if is_hidden(path)}
-    _carry_out(draft, found, eraser, {p: by_path[p] for p in by_path if p not in hidden})
+    _carry_out(draft, found, eraser, by_path)
     view.layout.keep_books(draft)
-    _carry_out(draft, found, eraser, hidden)
     count = len(draft.changes())
     if key:
         _record(draft, found, key, legal_basis)
@@ -144,7 +140,8 @@ def _carry_out(
             draft.delete(path)
         else:
             draft.write(path, clean.data, upkeep=view.layout.is_bookkeeping(path))
-            draft.revised |= {path} if is_markdown(path) else set()
+            if view.layout.holds(path):
+                draft.revised.add(path)
     for path, new in renamed.items():
         if new != path and draft.exists(path):
             draft.move(path, _free(draft, new))

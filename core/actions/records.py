@@ -5,10 +5,11 @@ import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
 from memtend.core.draft import Draft
 from memtend.core.errors import NotFound
+from memtend.core.layouts.tombstones import Tombstone, tombstones, tombstones_path
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.document import Document
@@ -16,8 +17,17 @@ from memtend.core.text.fingerprints import Fingerprint
 from memtend.core.text.subject import Span
 from memtend.core.view import View
 
+__all__ = [
+    "LEGAL_BASES",
+    "Tombstone",
+    "form_of",
+    "is_record",
+    "lift",
+    "tombstones",
+    "write_records",
+]
+
 LEGAL_BASES = ("proactive_data_minimization", "art_17_request", "ccpa_1798.105")
-_FIELD = r"""^\W*{}\W*?:[\s*]*["']?([^\s"']+)"""
 # Headings, keys and fixed values: all but the paths, and what others have written.
 _FORM = re.compile(
     r"^# (Tombstones|Purges)$|\"(canonical|wiki|archive)\"|\d+ deleted, \d+ redacted, \d+ kept"
@@ -25,18 +35,6 @@ _FORM = re.compile(
     r"|^[- ] [a-z_]+:( (true|false|null|\d+|\"Subject-\w{4}\")$)?",
     re.MULTILINE,
 )
-
-
-class Tombstone(NamedTuple):
-    label: str
-    prints: list[Fingerprint]
-    blocked: bool
-    start: int
-    end: int
-
-
-def tombstones_path(view: View) -> str:
-    return posixpath.join(view.layout.records, "privacy/tombstones.md")
 
 
 def log_path(view: View) -> str:
@@ -50,30 +48,6 @@ def is_record(view: View, path: str) -> bool:
 def form_of(view: View, doc: Document) -> list[Span]:
     """What a record needs to stay one, though a later subject be called Seal or True."""
     return [found.span() for found in _FORM.finditer(doc.text)] if is_record(view, doc.path) else []
-
-
-def tombstones(view: View) -> list[Tombstone]:
-    """Read line by line, since people and agents put prose around them."""
-    data = view.read(tombstones_path(view))
-    lines = view.layout.document("", data or b"").lines
-    starts = [
-        row for row, line in enumerate(lines) if re.match(_FIELD.format("redacted_label"), line)
-    ]
-    stones = []
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True) if starts else ():
-        text = "\n".join(lines[start:end])
-        label, *blocked = (
-            value
-            for name in ("redacted_label", "reingest_blocked")
-            for value in re.findall(_FIELD.format(name), text, re.MULTILINE)
-        )
-        digests = re.findall(r"sha256:([0-9a-f]{16})", text)
-        seals = [*re.findall(r"seal\W+([0-9a-f]{8})\b", text), *[""] * len(digests)]
-        prints = list(map(Fingerprint, digests, seals))
-        stones.append(
-            Tombstone(label, prints, [b.lower() for b in blocked[:1]] != ["false"], start, end)
-        )
-    return stones
 
 
 def lift(view: View, name: str) -> Plan:

@@ -1,11 +1,10 @@
 """Settling two facts that disagree, or that say one thing twice."""
 
-from memtend.core.actions.facts import find_fact, retract
+from memtend.core.actions.facts import find_fact, retire
 from memtend.core.draft import Draft
 from memtend.core.finding import Evidence
 from memtend.core.plan import Plan
-from memtend.core.text import edits
-from memtend.core.text.fact_edits import fact_line, renoted, standalone
+from memtend.core.text.fact_edits import fact_line
 from memtend.core.text.facts import Fact
 from memtend.core.view import View
 
@@ -13,14 +12,7 @@ from memtend.core.view import View
 def overrule(view: View, loser: Evidence, winner: Evidence) -> Plan:
     """The loser goes to History. No new fact is written, since the winner already stands."""
     _current(view, winner)
-    draft, old = Draft(view), _current(view, loser)
-    doc = view.document(loser.path)
-    past = standalone(doc, old, renoted(doc, old, f"superseded {view.today}", ("stale",)))
-    doc = view.after(retract(view, loser.path, old)).document(loser.path)
-    if view.layout.keeps_history(loser.path):
-        doc = edits.add_to_section(doc, "History", past, top=True)
-    draft.put(doc)
-    return draft.plan(f"Settle a conflict in {loser.path}")
+    return retire(view, loser.path, _current(view, loser), f"Settle a conflict in {loser.path}")
 
 
 def keep_and_link(view: View, copy: Evidence, kept: Evidence) -> Plan:

@@ -58,9 +58,8 @@ def skills_of(view: View, project: Path) -> list[Skill]:
     found: dict[str, Skill] = {}
     for folder in (_LINKED, *_OWN):
         place = project / folder
-        for name in (
-            sorted(os.listdir(place)) if os.access(place, os.R_OK) and place.is_dir() else ()
-        ):
+        readable = os.access(place, os.R_OK) and place.is_dir()
+        for name in sorted(os.listdir(place)) if readable else ():
             if (place / name).is_dir() or (place / name).is_symlink():
                 found.setdefault(name, _skill(view, project, place / name / "SKILL.md"))
     return list(found.values())

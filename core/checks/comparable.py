@@ -8,7 +8,7 @@ from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
 from memtend.core.view import View
 
-_DAY = re.compile(r"(?:^|/)(\d{4}-\d\d(?:-\d\d)?)[^/]*$")
+_PERIOD = re.compile(r"(?:^|/)(\d{4}-\d\d(?:-\d\d)?)[^/]*$")
 _EXAMPLES = re.compile(r"example|template|history|changelog|\blog\b|option|alternative", re.I)
 
 
@@ -38,9 +38,14 @@ def standing(doc: Document) -> list[Fact]:
     ]
 
 
+def period_of(path: str) -> str:
+    """The day or the month that a note is named for, or nothing."""
+    return found[1] if (found := _PERIOD.search(path)) else ""
+
+
 def day_of(path: str) -> str:
-    """The date in the name of a daily note, or else empty."""
-    return found[1] if (found := _DAY.search(path)) else ""
+    period = period_of(path)
+    return period if len(period) == len("YYYY-MM-DD") else ""
 
 
 def quoted(fact: Fact) -> str:

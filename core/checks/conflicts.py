@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from memtend.core.actions.settle import overrule
-from memtend.core.checks.comparable import day_of, entries, quoted, standing
+from memtend.core.checks.comparable import entries, period_of, quoted, standing
 from memtend.core.checks.desk import Desk
 from memtend.core.checks.statements import Claim, claims
 from memtend.core.finding import Choice, Evidence, Finding, leave
@@ -85,7 +85,7 @@ def _by_subject(view: View) -> Iterator[tuple[str, list[Said]]]:
         for fact in standing(doc):
             if doc.path == loaded and re.match(r"\[.*\]\(|\[\[", fact.text):
                 continue  # An index row.
-            home = "" if doc.path == loaded or day_of(doc.path) else doc.path
+            home = "" if doc.path == loaded or period_of(doc.path) else doc.path
             about[_opening_name(fact.text, names) or home].append(Said(doc, fact))
     for path, facts in about.items():
         yield view.document(path).title if path else "", facts
@@ -116,7 +116,7 @@ def _disagreements(title: str, facts: list[Said]) -> Iterator[tuple[Said, Said]]
 def _same_setting(one: Said, other: Said, claim: Claim, title: str) -> bool:
     """A port under Staging does not dispute a port under Production."""
     if one.doc is not other.doc:
-        diary = day_of(one.doc.path) and day_of(other.doc.path)
+        diary = period_of(one.doc.path) and period_of(other.doc.path)
         return not diary and (bool(title) or len(claim.question) > 2)
     if _heading(one) == _heading(other):
         between = one.doc.facts[one.doc.facts.index(one.fact) : one.doc.facts.index(other.fact)]
@@ -142,7 +142,7 @@ def _side(view: View, said: Said) -> Side:
     first = next(one for one in doc.facts if one.section == fact.section)
     advisory = "advisory" in (view.layout.caveat(doc, one) for one in (fact, first))
     source = "inferred" if advisory else fact.source or ""
-    return Side(doc.path, fact, _date(said) or day_of(doc.path), source, advisory)
+    return Side(doc.path, fact, _date(said) or period_of(doc.path), source, advisory)
 
 
 def _finding(title: str, newer: Side, older: Side) -> Finding:

@@ -48,13 +48,10 @@ def candidate_findings(desk: Desk) -> Iterator[Finding]:
                 yield _about_fact(view, doc.path, fact, why)
     for stale in stale_findings(desk):
         for path, old, _ in stale.evidence:
-            when = old and (old.notes.get("rechecked") or old.date)
-            if (
-                old
-                and when
-                and when < str(view.today - _LONG_STALE)
-                and (path, old.line) not in seen
-            ):
+            if not old or (path, old.line) in seen:
+                continue
+            when = old.notes.get("rechecked") or old.date
+            if when and when < str(view.today - _LONG_STALE):
                 yield _about_fact(view, path, old, f"not checked since {when}")
 
 

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from memtend.core.actions.merge import merge, older_first
 from memtend.core.actions.settle import keep_and_link
-from memtend.core.checks.comparable import day_of, entries, quoted, standing
+from memtend.core.checks.comparable import entries, period_of, quoted, standing
 from memtend.core.checks.desk import Desk
 from memtend.core.checks.statements import Terms, gist
 from memtend.core.finding import Choice, Evidence, Finding, leave
@@ -58,7 +58,7 @@ class Profile:
 def duplicate_findings(desk: Desk) -> Iterator[Finding]:
     """Whole entries first. Daily notes, and the file loaded at every start, repeat on purpose."""
     view, loaded = desk.view, desk.view.layout.always_loaded(desk.view)
-    docs = (doc for doc in entries(view) if doc.path != loaded and not day_of(doc.path))
+    docs = (doc for doc in entries(view) if doc.path != loaded and not period_of(doc.path))
     holders: dict[Hashable, list[Profile]] = defaultdict(list)
     for profile in map(Profile, docs):
         for key in profile.keys():  # noqa: SIM118

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from memtend.core.checks.comparable import day_of
 from memtend.core.checks.desk import Desk
 from memtend.core.search import analyzer
 from memtend.core.text.card import Card
 from memtend.core.text.facts import Fact
 from memtend.core.text.links import links_in
-from memtend.core.text.names import fold, folder_of, is_within, stem, words
+from memtend.core.text.names import fold, folder_of, is_within, name_key, stem, words
 from memtend.core.view import View
 
 _CONVINCING, _MARGIN = 3.5, 0.25
+_BESIDE_A_STRANGER = 1  # An unknown name wants its own entry, and one keyword does not outweigh it.
 _SHORTLIST = 8  # Only so many entries are read for one item.
 _LONGEST_NAME, _LONGEST_ITEM = 6, 300  # In words, and in characters.
 _CALENDAR = re.compile(
@@ -53,7 +55,8 @@ class Homes:
         clues += [*self._alike(text, best), *_in_hinted_folder(fact, best)]
         ranked = _totals(clues).most_common(3)
         first, second, *_ = [*(score for _, score in ranked), 0, 0]
-        sure = first >= _CONVINCING and first - second >= _MARGIN
+        needed = _CONVINCING + (_BESIDE_A_STRANGER if unknown_name(self._view, text) else 0)
+        sure = first >= needed and first - second >= _MARGIN
         return [
             Home(home, max(c for c in clues if c.path == home).why, sure and not place)
             for place, (home, _) in enumerate(ranked)
@@ -116,12 +119,6 @@ def can_be_home(view: View, path: str) -> bool:
     return not (day_of(path) or path.endswith("-history.md"))
 
 
-def day_of(path: str) -> str:
-    """The day that a note is named for, or nothing."""
-    found = re.match(r"\d{4}-\d\d-\d\d", stem(path))
-    return found[0] if found else ""
-
-
 def without_hints(text: str) -> str:
     for link in reversed(links_in(text, 0)):
         if link.kind == "arrow":
@@ -129,8 +126,14 @@ def without_hints(text: str) -> str:
     return text
 
 
-def likely_title(text: str) -> str:
-    """The first name of several words: what a new entry for this text would be called."""
+def unknown_name(view: View, text: str) -> str:
+    """What a new entry for this text would be called, unless an entry already is."""
+    name = _first_name_in(text)
+    return "" if view.named(name_key(name)) else name
+
+
+def _first_name_in(text: str) -> str:
+    """Only a name of several words counts."""
     run: list[str] = []
     for place, word in enumerate(re.findall(r"[\w-]+|[^\w\s]", text[:_LONGEST_ITEM] + ".")):
         if _is_proper(word) and (place or not _OPENER.fullmatch(fold(word))):

@@ -6,14 +6,15 @@ from datetime import timedelta
 from pathlib import Path
 
 from memtend.core.actions import filing, inbox
+from memtend.core.checks.comparable import day_of
 from memtend.core.checks.conflicts import Side, verdict
 from memtend.core.checks.desk import Desk
-from memtend.core.checks.homes import Home, Homes, day_of, likely_title, without_hints
+from memtend.core.checks.homes import Home, Homes, unknown_name, without_hints
 from memtend.core.checks.statements import relation
 from memtend.core.finding import Choice, Evidence, Finding, leave
 from memtend.core.layouts.base import NewEntry
 from memtend.core.text.facts import Fact
-from memtend.core.text.names import folder_of, name_key
+from memtend.core.text.names import folder_of
 from memtend.core.view import View
 
 _FIRST_REVIEW_DAYS = 7
@@ -53,8 +54,7 @@ def _waiting(desk: Desk) -> Iterator[inbox.Item]:
 def _finding(desk: Desk, item: inbox.Item, homes: list[Home]) -> Finding:
     view, (path, fact) = desk.view, item
     choices = [_into(str(key), item, home) for key, home in enumerate(homes, 1)]
-    title = likely_title(without_hints(fact.text))
-    title = "" if view.named(name_key(title)) else title
+    title = unknown_name(view, without_hints(fact.text))
     choices += _by_hand(item, title)
     if _is_daily_note(view, path):
         choices.append(leave("l", "leave it in the note"))

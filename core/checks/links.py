@@ -7,7 +7,6 @@ from functools import cache, partial
 
 from memtend.core.draft import Draft, fix
 from memtend.core.finding import Finding, Severity
-from memtend.core.layouts.base import Layout
 from memtend.core.linking import unlinked
 from memtend.core.text.document import Document
 from memtend.core.text.links import Link, unescaped
@@ -19,8 +18,8 @@ _PLACEHOLDER = re.compile(r"[{}<>*…]|\.\.\.")
 
 def link_findings(view: View) -> Iterator[Finding]:
     names = cache(lambda: {fold(posixpath.basename(path)) for path in view.files()})
-    kept = type(view.layout).findings is not Layout.findings
-    paths = (path for path, card in view.cards.items() if card.role != "index" or not kept)
+    skipped = view.layout.checks_indexes
+    paths = (path for path, card in view.cards.items() if not (skipped and card.role == "index"))
     for doc in view.documents(sorted(paths)):
         for link in doc.links:
             if _is_meant(view, doc, link) and not _leads_somewhere(view, doc, link, names):

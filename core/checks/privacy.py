@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend.core.actions import facts, purge
-from memtend.core.actions.records import is_record, tombstones_path
+from memtend.core.actions.records import is_record
+from memtend.core.errors import Unreadable
 from memtend.core.finding import Choice, Evidence, Finding, leave
 from memtend.core.guard import Guard, Offence
+from memtend.core.layouts.tombstones import tombstones_path
 from memtend.core.plan import Plan
 from memtend.core.text.card import digest
 from memtend.core.text.document import Document
@@ -18,7 +20,13 @@ from memtend.core.view import View
 
 def privacy_findings(view: View) -> Iterator[Finding]:
     guard = Guard(view)
-    for stone in guard.foreign:
+    try:
+        foreign = guard.foreign
+    except Unreadable as error:
+        foreign = guard.stones = []  # Secrets and excluded topics can still be looked for.
+        message = f"{error.message} Purged subjects are not looked for."
+        yield Finding("unreadable", "error", tombstones_path(view), None, message)
+    for stone in foreign:
         message = f"{stone.label} was not made with this key, and blocks nothing on this machine."
         yield Finding(
             "foreign-tombstone", "warning", tombstones_path(view), stone.start + 1, message

@@ -11,6 +11,7 @@ from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.layouts.budget import Budget, Gauge, measure
 from memtend.core.layouts.settings import Settings
+from memtend.core.storage.folder import is_hidden
 from memtend.core.text.card import Role
 from memtend.core.text.document import Dialect, Document
 from memtend.core.text.facts import Fact
@@ -41,28 +42,37 @@ class Layout:
     """One is made for each open store. Only this package may ask which layout it has."""
 
     name = "plain"
+
+    # Where things are
+    homes: tuple[str, ...] = ()  # Globs for where such a store lies within a project.
     scope: tuple[str, ...] = ("",)  # The folders and files that are the store's, from its root.
-    index_names: tuple[str, ...] = ("INDEX.md", "MEMORY.md")
-    link_kinds: tuple[LinkKind, ...] = ("wiki", "markdown", "mem")  # Links even when dead.
+    unlisted: tuple[str, ...] = ()  # Folders of copies, which purge searches and no list shows.
     inbox = "inbox"
     inbox_type = ""  # If there is one, each entry of this type is one inbox item.
     archive = "archive"
     episodes = ""  # The folder for records of events. Without one, they go to the inbox.
+    glossary = ""  # The file of the store's own terms. Search takes a term for its meaning.
     records = ""  # Where tombstones and the purge log go: RECORDS, if an agent would load them.
-    unlisted: tuple[str, ...] = ()  # Folders of copies, which purge searches and no list shows.
-    own_fields: tuple[str, ...] = ()  # Fields that a merge leaves for `keep_books` to settle.
-    dated = False  # Every fact has a date and a source, and stands under `## Facts`.
+
+    # Indexes and links
+    index_names: tuple[str, ...] = ("INDEX.md", "MEMORY.md")
+    checks_indexes = False  # Its indexes are left to `findings`, and not checked for dead links.
     lists_names = True  # In an index, a name in backticks stands for the entry of that name.
-    sectioned = False  # A new fact goes under `## Facts`, which is made if need be.
-    labelled = False  # New fields are `**Name:** value` lines, not frontmatter.
-    leaves_pointer = False  # A merge leaves a one-line file behind.
-    tags_field = "tags"
+    link_kinds: tuple[LinkKind, ...] = ("wiki", "markdown", "mem")  # Links even when dead.
     dead_links_allowed = True  # A link may name a note that is yet to be written.
     root_prefix = ""  # What its files may put before a path from the root, such as `memory/`.
-    homes: tuple[str, ...] = ()  # Globs for where such a store lies within a project.
+
+    # How an entry is written
+    dated = False  # Every fact has a date and a source, and stands under `## Facts`.
+    sectioned = False  # A new fact goes under `## Facts`, which is made if need be.
+    labelled = False  # New fields are `**Name:** value` lines, not frontmatter.
+    tags_field = "tags"
+
+    # What can happen to an entry
+    leaves_pointer = False  # A merge leaves a one-line file behind.
+    own_fields: tuple[str, ...] = ()  # Fields that a merge leaves for `keep_books` to settle.
     tiers: tuple[str, ...] = ()  # What `tier` can say, in the order shown.
-    glossary = ""  # The file of the store's own terms. Search takes a term for its meaning.
-    verbs: tuple[str, ...] = ()  # Which of promote, demote, reinforce, approve and define it has.
+    verbs: tuple[str, ...] = ()  # Which of promote, demote, reinforce, approve, define and compile.
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -75,9 +85,10 @@ class Layout:
     # Reading
 
     def holds(self, path: str) -> bool:
+        """Whether a sweep of the store would list this file."""
         return (
             is_markdown(path)
-            and not os.path.isabs(path)
+            and not (os.path.isabs(path) or is_hidden(path))
             and any(path == p or is_within(path, p) for p in self.scope)
         )
 
@@ -181,7 +192,7 @@ class Layout:
             return f"`mem:{target_for(view, source, 'mem', path)}`"
         if "wiki" in kinds or view.exists(".obsidian"):
             return f"[[{target_for(view, source, 'wiki', path)}]]"
-        label = re.sub(r"([\[\]\\])", r"\\\1", view.document(path).title)
+        label = as_label(view.document(path).title)
         return f"[{label}]({target_for(view, source, 'markdown', path)})"
 
     def act(self, verb: str, draft: "Draft", path: str, fact: Fact | None, text: str) -> str:
@@ -218,3 +229,19 @@ def has_file(folder: Path, name: str) -> Path | None:
 
 def category_of(path: str) -> str:
     return folder_of(path).partition("/")[0]
+
+
+def as_label(title: str) -> str:
+    """A title that can stand between the brackets of a markdown link."""
+    return re.sub(r"([\[\]\\])", r"\\\1", title)
+
+
+def line_of_field(doc: Document, name: str) -> int:
+    """Where a finding about a frontmatter field points: its line, or else the file's first."""
+    return doc.front.keys[name].start + 1 if name in doc.front.keys else 1
+
+
+def body_start(doc: Document) -> int:
+    """The row after the frontmatter, and after a first heading that only repeats the title."""
+    titled = doc.heading and doc.heading.title == doc.title and doc.blocks[0].kind == "heading"
+    return doc.blocks[0].end if titled else doc.front.end

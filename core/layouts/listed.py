@@ -10,6 +10,7 @@ from memtend.core.view import View
 
 class Listed(Layout):
     index_names = ("MEMORY.md",)
+    checks_indexes = True
     link_kinds = ("wiki", "markdown")
 
     def is_index(self, path: str) -> bool:

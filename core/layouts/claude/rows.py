@@ -2,6 +2,7 @@
 
 import re
 
+from memtend.core.layouts.base import as_label
 from memtend.core.layouts.claude.style import TYPES, commonest
 from memtend.core.layouts.listing import Listing, rows_in
 from memtend.core.linking import target_for
@@ -19,7 +20,7 @@ class Rows(Listing):
         marker = commonest((shape[1] for shape in shapes if shape), "-")
         gap = commonest((shape[2] for shape in shapes if shape and shape[2]), " — ")
         target, hook = target_for(view, index.path, "markdown", doc.path), _hook(doc)
-        return f"{marker} [{_escaped(doc.title)}]({target}){gap + hook if hook else ''}"
+        return f"{marker} [{as_label(doc.title)}]({target}){gap + hook if hook else ''}"
 
     def group(self, view: View, index: Document, doc: Document) -> str:
         kind, rows = doc.field("type").lower(), rows_in(view, index)
@@ -57,12 +58,8 @@ def _hook(doc: Document) -> str:
 def _label(label: str, old: Document, doc: Document) -> str:
     for was, now in ((old.path, doc.path), (stem(old.path), stem(doc.path))):
         if label.strip("`") == was != now:
-            return label.replace(was, _escaped(now))
+            return label.replace(was, as_label(now))
     for was, now in ((old.title, doc.title), (old.field("name"), doc.field("name"))):
         if was and now and was != now and name_key(label) == name_key(was):
-            return _escaped(now)
+            return as_label(now)
     return label
-
-
-def _escaped(title: str) -> str:
-    return re.sub(r"([\[\]\\])", r"\\\1", title)

@@ -29,6 +29,7 @@ class Clawic(Layout):
     records = RECORDS
     episodes = "episodes"
     index_names = ("INDEX.md",)
+    checks_indexes = True
     link_kinds = ("wiki", "markdown", "arrow", "cell")
     dated = labelled = leaves_pointer = True
     tags_field = "keywords"

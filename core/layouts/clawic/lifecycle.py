@@ -14,7 +14,7 @@ from memtend.core.view import View
 
 # The whole value, but for a date: “done with the first draft” has not ended.
 _ENDED = re.compile(
-    r"\W*(completed?|done|finished|closed|ended|cancell?ed|abandoned|archived)"
+    r"\W*(completed?|done|finished|closed|ended|cancell?ed|abandoned|inactive|archived)"
     rf"\W*(?:(?:on|in|since) )?(?:{DATE}|\d{{4}}(?:-\d\d)?)?\W*(?<!\?)",
     re.IGNORECASE,
 )

@@ -3,6 +3,7 @@
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
 from memtend.core.layouts import books
+from memtend.core.layouts.base import body_start
 from memtend.core.layouts.crux import (
     SUFFIXES,
     Crux,
@@ -85,8 +86,7 @@ def _complete(crux: Crux, draft: Draft, doc: Document) -> None:
     for key in doc.front.keys.values():
         head += [] if key.name in fields else doc.lines[key.start : key.end]
     # The title is in the frontmatter, and CRUX does not say it again.
-    titled = doc.heading and doc.heading.title == doc.title and doc.blocks[0].kind == "heading"
-    body = "\n".join(doc.lines[doc.blocks[0].end if titled else doc.front.end :]).strip("\n")
+    body = "\n".join(doc.lines[body_start(doc) :]).strip("\n")
     draft.put(doc.with_text("\n".join([*head, "---", *(["", body] if body else []), ""])))
 
 

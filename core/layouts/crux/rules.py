@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from memtend.core.draft import Draft, fix
 from memtend.core.finding import Choice, Finding, Severity
+from memtend.core.layouts.base import line_of_field
 from memtend.core.layouts.crux import Crux, index, schema, trackers, type_folder
 from memtend.core.layouts.crux.config import FILE, is_inside
 from memtend.core.text.document import Document
@@ -48,10 +49,10 @@ def _fields(crux: Crux, view: View, doc: Document) -> Iterator[Finding]:
         # The format's early memories have no id, and the agent reads them all the same.
         severity: Severity = "warning" if name == "id" and not doc.key_path(name) else "error"
         repair = _repair(doc, name)
-        yield Finding("schema", severity, doc.path, _line(doc, name), fault, repair, name)
+        yield Finding("schema", severity, doc.path, line_of_field(doc, name), fault, repair, name)
     if isinstance(doc.value("tags"), list) and any(tag != tag.lower() for tag in doc.tags):
         message, repair = "Tags should be in lower case.", _repair(doc, "tags")
-        yield Finding("tag-case", "info", doc.path, _line(doc, "tags"), message, repair)
+        yield Finding("tag-case", "info", doc.path, line_of_field(doc, "tags"), message, repair)
 
 
 def _repair(doc: Document, name: str) -> tuple[Choice, ...]:
@@ -78,7 +79,8 @@ def _folder(crux: Crux, view: View, doc: Document) -> Iterator[Finding]:
     if kind in crux.config(view).types and (home := crux.path_as(doc.path, kind)) != doc.path:
         message = f"Its type is {kind}, so it belongs at {home}."
         repair = () if view.exists(home) else _fix("move it", doc.path, work)
-        yield Finding("wrong-folder", "error", doc.path, _line(doc, "type"), message, repair)
+        line = line_of_field(doc, "type")
+        yield Finding("wrong-folder", "error", doc.path, line, message, repair)
 
 
 def _tracker(crux: Crux, view: View, doc: Document) -> Iterator[Finding]:
@@ -88,12 +90,13 @@ def _tracker(crux: Crux, view: View, doc: Document) -> Iterator[Finding]:
     if not tracker:
         if strength > 1 and crux.config(view).tracking:
             message = f"Its strength is {strength}, and it has no tracker."
-            yield Finding("untracked", "info", doc.path, _line(doc, "strength"), message, repair)
+            line = line_of_field(doc, "strength")
+            yield Finding("untracked", "info", doc.path, line, message, repair)
     elif not (values := trackers.values(tracker)):
         yield Finding("bad-tracker", "warning", tracker.path, 1, "It is not a YAML mapping.")
     elif values.get("strength") != str(strength) and len(trackers.owners(crux, view, slug)) == 1:
         message = f"Its tracker does not have its strength, {strength}."
-        line = _line(doc, "strength")
+        line = line_of_field(doc, "strength")
         yield Finding("tracker-strength", "warning", doc.path, line, message, repair)
 
 
@@ -103,7 +106,8 @@ def _repeats(
     first: dict[str, str] = {}
     for doc in docs:
         if key(doc) and (other := first.setdefault(key(doc), doc.path)) != doc.path:
-            yield Finding(rule, "warning", doc.path, _line(doc, what), f"{other} has this {what}.")
+            line = line_of_field(doc, what)
+            yield Finding(rule, "warning", doc.path, line, f"{other} has this {what}.")
 
 
 def _strays(crux: Crux, view: View) -> Iterator[Finding]:
@@ -168,7 +172,3 @@ def _fix(
             work(draft, doc)
 
     return (fix(label, f"Mend {path}: {label}", mend, safe=safe),)
-
-
-def _line(doc: Document, name: str) -> int:
-    return doc.front.keys[name].start + 1 if name in doc.front.keys else 1

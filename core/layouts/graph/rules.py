@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from memtend.core.draft import Draft, fix
 from memtend.core.finding import Choice, Finding
+from memtend.core.layouts.base import line_of_field
 from memtend.core.layouts.graph import nodes
 from memtend.core.layouts.graph.books import Rows, parts
 from memtend.core.layouts.listing import is_listable, read_index, rows_in
@@ -37,7 +38,7 @@ def findings(view: View) -> Iterator[Finding]:
 
 def _schema(view: View, doc: Document) -> Iterator[Finding]:
     def found(key: str, message: str, *choices: Choice) -> Finding:
-        line = doc.front.keys[key].start + 1 if key in doc.front.keys else 1
+        line = line_of_field(doc, key)
         return Finding("schema", "warning", doc.path, line, message, choices)
 
     name, updated = stem(doc.path), doc.field("updated")

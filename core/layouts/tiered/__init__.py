@@ -35,6 +35,7 @@ _LAWFUL_BASIS = (
 class Tiered(Layout):
     name = "tiered"
     index_names = ("index.md", "INDEX.md")
+    checks_indexes = True
     link_kinds = ("wiki", "markdown", "arrow")
     dead_links_allowed = False
     root_prefix = "memory/"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from memtend.core.draft import Draft, fix
 from memtend.core.finding import Choice, Finding, Severity
+from memtend.core.layouts.base import line_of_field
 from memtend.core.layouts.tiered import HOT, cold, hot, is_topic, loops, opened, type_in
 from memtend.core.layouts.tiered.decisions import Decision, advisory, approve
 from memtend.core.text.document import Document
@@ -34,7 +35,8 @@ def findings(view: View) -> Iterator[Finding]:
             message = (
                 f"`{cold.ORIGIN}` is no path for a WARM file, so a restore would have to guess."
             )
-            yield Finding("bad-origin", "warning", doc.path, _line(doc, cold.ORIGIN), message)
+            line = line_of_field(doc, cold.ORIGIN)
+            yield Finding("bad-origin", "warning", doc.path, line, message)
 
 
 def _hot_cache(view: View) -> Iterator[Finding]:
@@ -58,7 +60,7 @@ def _audit(doc: Document) -> Iterator[Finding]:
     kind = doc.field("type")
     if kind and kind not in TYPES and kind.removesuffix("s") not in TYPES:
         message = f"The type “{kind}” is not one of {', '.join(TYPES)}."
-        yield Finding("unknown-type", "info", doc.path, _line(doc, "type"), message)
+        yield Finding("unknown-type", "info", doc.path, line_of_field(doc, "type"), message)
 
 
 def _filling(path: str, missing: list[str]) -> Choice:
@@ -86,7 +88,3 @@ def _unapproved(path: str, decision: Decision) -> Finding:
     choice = fix("approve it", f"Approve a decision in {path}", work, safe=False)
     message = f"“{decision.title}” is advisory: the user has not approved it."
     return Finding("advisory-decision", "info", path, first.line, message, (choice,))
-
-
-def _line(doc: Document, key: str) -> int:
-    return doc.front.keys[key].start + 1 if key in doc.front.keys else 1

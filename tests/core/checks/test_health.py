@@ -143,3 +143,15 @@ def test_real_stores_have_no_errors(open_store, name):
     loud = [one for one in found(open_store(REAL_STORES / name)) if one[1] != "info"]
     assert [one for one in loud if one[1] == "error"] == []
     assert len(loud) <= 3
+
+
+def test_unreadable_tombstones_do_not_stop_the_other_checks(open_store):
+    broker = open_store({"kiln.md": "# Kiln\n\nSee [the glaze](glaze.md).\n"})
+    (broker.root / "privacy/tombstones.md").mkdir(parents=True)
+    found = [(one.rule, one.path) for one in health_findings(broker.view)]
+    assert found == [("unreadable", "privacy/tombstones.md"), ("dead-link", "kiln.md")]
+
+
+def test_a_file_in_the_trash_is_not_the_stores(sample):
+    assert sample.layout.holds("people/old.md")
+    assert not sample.layout.holds(".trash/old.md")

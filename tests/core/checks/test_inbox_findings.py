@@ -52,7 +52,10 @@ def test_the_right_home_is_suggested(sample, name, indexed):
     assert len(wrong) <= 4  # One item in ten.
 
 
-def test_the_sample_inbox_is_mostly_one_key(sample):
+@pytest.mark.parametrize("indexed", [False, True])
+def test_the_sample_inbox_is_mostly_one_key(sample, indexed):
+    if indexed:
+        sample.update_index()
     found = list(inbox_findings(desk_of(sample)))
     assert "".join(one.choices[0].key for one in found[:3]) == "111"
     assert sum(not one.choices[0].asks for one in found) >= 8

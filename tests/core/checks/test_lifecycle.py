@@ -42,6 +42,7 @@ def test_the_finished_project_of_the_sample_is_archived(sample):
         ("**Status:** done with the first draft", "", False),
         ("**Status:** complete?", "", False),
         ("**Status:** paused", "", False),
+        ("**Status:** inactive", "", True),
         ("## 2026-01-02 · Buy glue\n**Status:** done", "", False),
         ("## History\nStatus: complete", "", False),
     ],

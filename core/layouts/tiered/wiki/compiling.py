@@ -20,6 +20,7 @@ from memtend.core.layouts.tiered.wiki.logs import log
 from memtend.core.layouts.wiki import Clashes, Due
 from memtend.core.text import edits
 from memtend.core.text.document import Document
+from memtend.core.text.facts import Fact
 from memtend.core.text.names import counted, one_line, slug, stem, words
 from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
@@ -117,7 +118,8 @@ def _body(view: View, page: str, sources: list[Source]) -> tuple[list[str], list
     lines: list[str] = []
     cited = []
     for source in sources:
-        own, facts = ["", f"## {view.layout.root_prefix}{source.doc.path}"], list(source.facts[:0])
+        own = ["", f"## {view.layout.root_prefix}{source.doc.path}"]
+        facts: list[Fact] = []
         for fact, said in zip(source.facts, carried(view, source, page), strict=True):
             if len(lines) + len(own) + len(said) > _MOST_LINES:
                 break

@@ -6,10 +6,12 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
+from memtend.core.errors import Unreadable
 from memtend.core.layouts.tiered import WIKI, is_topic
+from memtend.core.layouts.tombstones import tombstones
 from memtend.core.storage import folder
 from memtend.core.text.document import Document
-from memtend.core.text.fingerprints import Fingerprint, occurrences
+from memtend.core.text.fingerprints import occurrences
 from memtend.core.text.frontmatter import as_text
 from memtend.core.text.names import slug, stem
 from memtend.core.text.secrets import find_secrets
@@ -74,12 +76,9 @@ def unfit(view: View) -> Callable[[str], bool]:
 
     The guard would refuse the copy, and with it whatever write the wiki was only following.
     """
-    stones = "".join(doc.text for doc in view.documents(["privacy/tombstones.md"]))
-    prints = [
-        Fingerprint(*found)
-        for stone in stones.split("redacted_label")
-        if not re.search(r"reingest_blocked\W+false", stone)
-        for found in re.findall(r"sha256:([0-9a-f]{16})\W+seal\W+([0-9a-f]{8})", stone)
-    ]
+    try:
+        prints = [one for stone in tombstones(view) if stone.blocked for one in stone.prints]
+    except Unreadable:
+        prints = []
     key = view.key() if prints else None
     return lambda text: any(find_secrets(text)) or bool(key and any(occurrences(key, prints, text)))
