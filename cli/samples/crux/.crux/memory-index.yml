@@ -17,7 +17,7 @@ memories:
     description: "A charge that timed out may have gone through. Look it up by booking number first."
     type: "redflag"
     strength: 1
-    references: 0
+    references: 1
     tags: [payments, retries]
     file: memories/redflag/never-resend-a-charge.memory.crux.md
   - id: "0fe6189"
