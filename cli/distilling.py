@@ -84,8 +84,12 @@ def _list(session: Session, path: str | None) -> None:
             for c in found
         ],
         columns(
-            (c.trigger, place(c.path, c.line), f"{veiled(c.opening)[:60]}  ({c.why})")
-            for c in found
+            (c.trigger, place(c.path, c.line), f"{_start(c.opening)}  ({c.why})") for c in found
         ),
         empty="Nothing here reads as a procedure.",
     )
+
+
+def _start(text: str) -> str:
+    text = veiled(text)
+    return text if len(text) <= 60 else f"{text[:59]}…"

@@ -1,5 +1,6 @@
 """Editing an entry's whole text, without ever losing what was typed."""
 
+import os
 import shlex
 import sys
 import tempfile
@@ -56,6 +57,12 @@ def _piped() -> str:
 def _typed(text: str, name: str, drafts: Path) -> str:
     from memtend.tui.external import edit_externally
 
+    # An editor that was named may have a window of its own. The fallback would wait for keys.
+    if not (
+        os.environ.get("VISUAL") or os.environ.get("EDITOR") or (sys.stdin and sys.stdin.isatty())
+    ):
+        hint = "Pipe the new text in with --stdin, or set $VISUAL."
+        raise MemtendError("There is no terminal for an editor.", hint)
     return edit_externally(text, name, drafts)
 
 

@@ -14,6 +14,7 @@ from memtend.cli.options import (
 from memtend.cli.session import Session
 from memtend.core.actions import entries
 from memtend.core.actions import merge as merging
+from memtend.core.errors import NotFound
 
 
 @command(writes=True)
@@ -116,8 +117,14 @@ def restore(session: Session, entry: str, from_snapshot: bool) -> None:
     """
     if from_snapshot:
         session.write(entries.bring_back(session.view, *session.broker.past.recall(entry)))
-    else:
-        session.write(entries.restore(session.view, entry))
+        return
+    view = session.view
+    try:
+        view.find(entry)
+    except NotFound as error:
+        hint = "If it was deleted, add --from-snapshot. `memtend ls` lists the archive too."
+        raise NotFound(error.message, hint) from None
+    session.write(entries.restore(view, entry))
 
 
 @command(writes=True)

@@ -19,17 +19,15 @@ def log(session: Session, id: int | None) -> None:
       memtend log
       memtend log 12
     """
-    operations = session.broker.log()
     if id is None:
+        operations = session.broker.log()
         session.answer(
             [_about(op) | {"changes": list(map(change_json, op.changes))} for op in operations],
             columns(map(_row, operations)),
             empty="memtend has changed nothing in this store.",
         )
         return
-    operation = next((op for op in operations if op.id == id), None)
-    if operation is None:
-        raise NotFound(f"There is no operation {id}.", "`memtend log` lists them.")
+    operation = _numbered(session, id)
     changes = session.broker.changes_of(operation)
     if session.as_json:
         say_json(_about(operation) | {"changes": list(map(diff_json, changes))})
@@ -50,7 +48,7 @@ def undo(session: Session, id: int | None) -> None:
       memtend undo
       memtend undo --id 12 --dry-run
     """
-    session.write(session.broker.plan_undo(id))
+    session.write(session.broker.plan_undo(id and _numbered(session, id).id))
 
 
 @command(writes=True)
@@ -62,6 +60,13 @@ def redo(session: Session) -> None:
       memtend redo
     """
     session.write(session.broker.plan_redo())
+
+
+def _numbered(session: Session, id: int) -> Operation:
+    for operation in session.broker.log():
+        if operation.id == id:
+            return operation
+    raise NotFound(f"There is no operation {id}.", "`memtend log` lists them.")
 
 
 def _about(operation: Operation) -> dict[str, object]:

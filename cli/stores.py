@@ -1,11 +1,16 @@
 """Which store a command works on."""
 
 import os
+import shlex
 from collections.abc import Callable
+from itertools import takewhile
 from pathlib import Path
 
-from memtend.core.discovery import default_store, stores_above
+from memtend.core.discovery import default_store, discover, stores_above
 from memtend.core.errors import Ambiguous, NotFound
+from memtend.core.storage.home import Home
+
+_MOST_NAMED = 3
 
 
 def find_store(given: str | None, tell: Callable[[str], None], *, assume: bool = True) -> Path:
@@ -20,14 +25,31 @@ def find_store(given: str | None, tell: Callable[[str], None], *, assume: bool =
         raise Ambiguous(message, [str(root) for root in roots], "Name one, with --store PATH.")
     if roots:
         return roots[0]
-    if not assume:
-        raise NotFound("This command never assumes the default store.", "Add --store PATH.")
     default = default_store(Path.home())
+    nearer = _nearer_than(default)
+    if not assume:
+        message = "This command never assumes the default store."
+        raise NotFound(message, nearer or "Add --store PATH. `memtend stores` lists them.")
     if not os.path.lexists(default):
         raise NotFound(
-            f"There is no store here, nor at {default}.",
-            "Try `memtend demo`, open a folder with `memtend PATH` (other commands take "
+            f"No store is at or above this folder, nor at {default}.",
+            nearer
+            or "Try `memtend demo`, open a folder with `memtend PATH` (other commands take "
             "--store PATH), or start a store with `memtend init PATH`.",
         )
-    tell(f"Using the default store, {default}.")
+    tell(f"Using the default store, {default}. {nearer}".rstrip())
     return default
+
+
+def _nearer_than(default: Path) -> str:
+    """How to name the stores that the person more likely means, such as their project's."""
+    here, real = Path.cwd(), Path(os.path.realpath(default))
+    roots = (store.root for store in discover(here, Home.from_environment()))
+    options = [
+        f"--store {shlex.quote(str(root.relative_to(here) if root.is_relative_to(here) else root))}"
+        for root in takewhile(lambda root: root != real, roots)
+    ]
+    if not options:
+        return ""
+    more = "; `memtend stores` lists the rest" * (len(options) > _MOST_NAMED)
+    return f"For a store nearby, add {' or '.join(options[:_MOST_NAMED])}{more}"

@@ -23,3 +23,9 @@ def test_list_flag_and_distil(tmp_path, monkeypatch, run, ask):
 
 def test_a_store_outside_a_project_is_refused(store, run):
     assert "not in a project" in run("distill", status=3).stderr
+
+
+def test_a_long_procedure_shows_that_it_is_cut(tmp_path, run):
+    store = pottery(tmp_path) / ".agents/memory"
+    (store / "glazes.md").write_text(f"# Glazes\n\n- Always stir {'and stir ' * 9}→ promote?\n")
+    assert "…  (" in run("distill", "glazes", "--store", store).stdout

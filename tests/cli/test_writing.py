@@ -157,3 +157,18 @@ def test_a_clash_keeps_the_draft(run, store, monkeypatch):
     draft = Path(shlex.split(run("edit", "ada-quill", status=3).stderr.rpartition("< ")[2])[0])
     assert all(word in draft.read_text() for word in ("egret", "puffin"))
     assert "egret" not in (store / ADA).read_text()
+
+
+def test_what_cannot_be_taken_back_says_where_to_look(run, store):
+    assert "`memtend log`" in run("undo", "--id", 99, status=3).stderr
+    run("snapshot")
+    (store / "people/marit-oake.md").unlink()
+    assert "--from-snapshot" in run("restore", "marit-oake", status=3).stderr
+    run("restore", "marit-oake", "--from-snapshot")
+    assert (store / "people/marit-oake.md").exists()
+
+
+def test_no_editor_is_guessed_without_a_terminal(run, store, monkeypatch):
+    for name in ("VISUAL", "EDITOR"):
+        monkeypatch.delenv(name, raising=False)
+    assert "--stdin" in run("edit", "ada-quill", status=3).stderr
