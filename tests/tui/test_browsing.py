@@ -6,6 +6,7 @@ import pytest
 from rich.text import Text
 
 from memtend.tui.markdown import highlighted
+from memtend.tui.panes.bars import Header
 from support import text, tree, write
 
 
@@ -110,3 +111,24 @@ def test_a_fifo_is_listed_with_the_cause(browse, open_store, tmp_path):
 )
 def test_highlights_cover_whole_words(line, mark, lit):
     assert [line[span.start : span.end] for span in highlighted(Text(line), [mark]).spans] == lit
+
+
+@pytest.mark.parametrize("width", [60, 70, 80, 100, 120])
+def test_a_crowded_header_drops_whole_parts(width):
+    header = Header()
+    status = "check 3 · inbox 9 · review due"
+    header.place, header.about = "~/Clawic/data/memory", "clawic · 43 entries"
+    header.status = Text(status)
+    left, gap, _ = header.line(width).plain.partition(f"  {status}")
+    assert gap
+    assert left.rstrip().endswith(("data/memory", "memory · clawic", "clawic · 43 entries"))
+
+
+def test_an_empty_store_shows_how_to_start(browse):
+    user = browse({}, (80, 24)).sweep()
+    assert "n new" in user.screen
+    assert "s supersede" not in user.screen
+
+
+def test_help_says_how_to_reach_an_action_with_no_key(user):
+    assert "via ctrl+p       Export" in user.press("question_mark", "G").screen

@@ -51,3 +51,10 @@ def test_escape_asks_before_dropping_a_rule(potter, project):
     assert "Drop what you typed?" in potter.screen
     potter.press("y")
     assert tree(project) == before
+
+
+def test_a_long_procedure_shows_that_it_is_cut(project, browse, open_store):
+    store = project / ".agents/memory"
+    (store / "glazes.md").write_text(f"# Glazes\n\n- Always stir {'and stir ' * 9}→ promote?\n")
+    user = browse(open_store(store), (80, 24)).press("ctrl+p", "=procedures", "enter")
+    assert "…  glazes · " in user.screen

@@ -18,7 +18,7 @@ from memtend.core.text.procedures import Passage, fact_part
 from memtend.core.text.rules import draft_of
 from memtend.tui.diffs import BLANK, Line
 from memtend.tui.flows.common import after_refusal, commit, said
-from memtend.tui.rows import veiled
+from memtend.tui.rows import fitted, shown, veiled
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.distill import Distiller
 from memtend.tui.screens.lists import Option, Picker
@@ -43,8 +43,9 @@ async def choose(browser: Browser) -> None:
     found = await asyncio.to_thread(candidates, browser.broker.view)
     if not found:
         raise MemtendError("Nothing here reads as a procedure.")
+    width = browser.app.size.width // 2
     options = [
-        Option(str(i), veiled(one.opening)[:40], f"{stem(one.path)} · {one.why}")
+        Option(str(i), fitted(shown(one.opening), width).plain, f"{stem(one.path)} · {one.why}")
         for i, one in enumerate(found)
     ]
     if chosen := await browser.shell.ask(Picker("Procedures to distil", options, large=True)):

@@ -14,7 +14,9 @@ async def help(browser: Browser) -> None:
     lines: list[Line] = []
     for title, keys in {**GROUPS, "Move": MOVING}.items():
         lines += [*[BLANK] * bool(lines), ("", shown(title, "heading"))]
-        lines += [(shown(f"{' '.join(key.shown):<17}", "key"), shown(key.help)) for key in keys]
+        for key in keys:
+            pressed = " ".join(key.shown) or "via ctrl+p"
+            lines.append((shown(f"{pressed:<17}", "key"), shown(key.help)))
     close = Key("cancel", "escape q question_mark enter", "close")
     await browser.shell.ask(Notice("Keys", lines, [close]))
 

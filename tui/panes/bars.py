@@ -15,6 +15,8 @@ from memtend.tui.rows import Drawn, fitted, joined, shown
 if TYPE_CHECKING:
     from memtend.tui.shell import Shell
 
+_GAP, _LEAST_PLACE = 2, 20  # Columns.
+
 
 def meter(gauge: Gauge, name: str = "") -> Text:
     """A file's use of its budget. With a `name`, the short form for the header."""
@@ -45,10 +47,16 @@ class Header(Bar):
         self.refresh()
 
     def line(self, width: int) -> Text:
-        room = max(width - self.status.cell_len - len(self.about) - 15, 8)
+        name, free = " memtend  ", width - self.status.cell_len - 1
+        room = free - len(name) - _GAP
+        # Which store this is matters more than its layout and size, so those give way, whole.
+        about = [f" · {part}" for part in self.about.split(" · ")]
+        while about and room - len("".join(about)) < min(len(self.place), _LEAST_PLACE):
+            about.pop()
+        room = max(room - len("".join(about)), 8)
         place = self.place if len(self.place) <= room else "…" + self.place[1 - room :]
-        left = joined(shown(" memtend  ", "key"), shown(place), shown(f" · {self.about}", "muted"))
-        return joined(fitted(left, width - self.status.cell_len - 1), self.status)
+        left = joined(shown(name, "key"), shown(place), shown("".join(about), "muted"))
+        return joined(fitted(left, free - 1), " ", self.status)
 
 
 class KeyBar(Bar):

@@ -26,6 +26,8 @@ from memtend.tui.workspace import Workspace
 
 _THREE_PANES = 100  # Columns.
 _SLOW_BYTES = 60_000  # A larger file is read off the UI's thread.
+# The footer of a store with no entry, where the usual keys have nothing to act on.
+_FIRST_KEYS = ("entries.new", "stores.switch", "review.inbox", "facts.capture", "general.help")
 
 
 class Browser(Keyed[None]):
@@ -209,6 +211,8 @@ class Browser(Keyed[None]):
             self._label, about, joined(shown(" · ", "muted").join(filter(None, notes)))
         )
         keys = SEARCHING if self.field else [k for k in BROWSING if str(self.pane.id) in k.footer]
+        if not self.field and self._swept and not self.places.entries:
+            keys = [key for key in BROWSING if key.id in _FIRST_KEYS]
         self._footer.show(keys)
 
     def activate(self, pane: Rows) -> None:

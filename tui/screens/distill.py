@@ -15,7 +15,7 @@ from memtend.tui.safe import safe
 from memtend.tui.screens.prompt import Prompt
 
 _SWITCH = Key("switch", "tab shift+tab", "other field")
-_SCROLL = (Key("page_down", "pagedown", "source"), Key("page_up", "pageup", "up"))
+_SCROLL = (Key("page_down", "pagedown", "source ↓"), Key("page_up", "pageup", "source ↑"))
 
 
 class Distiller(Prompt):
