@@ -189,6 +189,6 @@ def is_moot(view: View, finding: Finding) -> bool:
         if card is None or (card.role == "pointer" and len(finding.evidence) > 1):
             return True
         facts = (one for doc in view.documents([path]) for one in doc.facts)
-        if fact and not any(one[1:5] == fact[1:5] for one in facts):
+        if fact and not any(one.identity == fact.identity for one in facts):
             return True
     return False

@@ -148,7 +148,10 @@ class View:
                 return paths[0]
             if paths:
                 raise Ambiguous(f"Several entries go by “{entry}”:", paths, "Give the path.")
-        raise NotFound(f"There is no entry “{entry}”.", "`memtend ls` lists them.")
+        key = name_key(entry)
+        near = sorted(path for path in self.cards if len(key) > 2 and key in name_key(path))[:3]
+        hint = f"Did you mean {' or '.join(near)}?" if near else "`memtend ls` lists them."
+        raise NotFound(f"There is no entry “{entry}”.", hint)
 
     def resolve(self, source: str, kind: LinkKind, target: str) -> str | None:
         """The file that a link in `source` leads to."""

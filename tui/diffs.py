@@ -8,7 +8,7 @@ from rich.text import Text
 from memtend.core.plan import Change
 from memtend.core.text.diff import hunks
 from memtend.core.text.secrets import secrets_of
-from memtend.tui.rows import joined, shown, veiled
+from memtend.tui.drawing import joined, shown, veiled
 
 Line = tuple[Text | str, Text]
 BLANK: Line = ("", Text())

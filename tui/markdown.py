@@ -10,7 +10,7 @@ from rich.text import Text
 
 from memtend.core.text.links import Link
 from memtend.core.text.names import CJK
-from memtend.tui.rows import shown, veiled
+from memtend.tui.drawing import shown, veiled
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

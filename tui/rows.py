@@ -1,10 +1,8 @@
 """The one list widget. Only visible rows are laid out, so its cost is flat in their number."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
-from typing import TYPE_CHECKING, cast
 
-from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
@@ -12,63 +10,11 @@ from textual import events
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
-from memtend.core.text.secrets import masked
+from memtend.tui.drawing import Drawn, fitted, joined, shown
 from memtend.tui.safe import safe
 
-if TYPE_CHECKING:
-    from memtend.tui.shell import Shell
-
 _GUTTER, _SCROLLBAR, _WHEEL = 1, 1, 3
-
-
-class Secrets:
-    """Whether secrets are on show. It holds for the whole screen, and is never saved."""
-
-    revealed = False
-
-
-def veiled(text: str, known: Iterable[str] = ()) -> str:
-    """Call it before a text is cut or styled, which can part a secret from its label."""
-    return text if Secrets.revealed else masked(text, known)
-
-
-def shown(text: str, style: str = "") -> Text:
-    """Stored text, ready to draw, with its secrets masked. It is never read as markup."""
-    return Text(safe(veiled(text)), style, end="")
-
-
-def fitted(text: Text, width: int, *, right: bool = False) -> Text:
-    if width < 1:
-        return Text(end="")
-    text = text.copy()
-    text.truncate(width, overflow="ellipsis", pad=not right)
-    text.pad_left(max(width - text.cell_len, 0))
-    return text
-
-
-def joined(*parts: Text | str) -> Text:
-    return Text.assemble(*parts, end="")
-
-
-class Drawn(Widget):
-    """A widget that draws its own lines, in styles that are named for the theme's roles."""
-
-    ALLOW_SELECT = False
-
-    @property
-    def ink(self) -> Console:
-        return cast("Shell[object]", self.app).ink
-
-    def strip(self, text: Text) -> Strip:
-        return Strip(Text.assemble(text, end="").render(self.ink))
-
-    def wrapped(self, text: Text, width: int, lead: Text | str = "") -> list[Text]:
-        """`lead` and then the text, with its later lines indented as far as `lead`."""
-        lead = joined(lead)
-        lines = text.wrap(self.ink, max(width - lead.cell_len, min(width, 8), 2), overflow="fold")
-        return [joined(" " * lead.cell_len if i else lead, line) for i, line in enumerate(lines)]
 
 
 class Rows(Drawn):

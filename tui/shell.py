@@ -12,7 +12,7 @@ from textual.screen import Screen
 
 from memtend.core.errors import MemtendError
 from memtend.core.storage.home import Home
-from memtend.tui.rows import veiled
+from memtend.tui.drawing import veiled
 from memtend.tui.safe import safe
 from memtend.tui.screens.keyed import Keyed
 from memtend.tui.themes import DEFAULT, chosen_theme, load_themes

@@ -67,7 +67,7 @@ class State(NamedTuple):
 
 
 def _name(fact: Fact | None) -> str | None:
-    return digest(ascii(fact[1:5]).encode())[:16] if fact else None
+    return digest(ascii(fact.identity).encode())[:16] if fact else None
 
 
 class Workspace:

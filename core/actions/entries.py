@@ -80,6 +80,8 @@ def create(draft: Draft, entry: NewEntry, qualifier: str = "") -> str:
             raise MemtendError("A number tells nobody apart.", "Give a role, a firm or a place.")
         entry = entry._replace(title=f"{entry.title} ({one_line(qualifier)})")
     path = layout.entry_path(draft, entry)
+    elsewhere = (card for card in draft.named(name_key(entry.title)) if card.role == "entry")
+    draft.warnings += [f"{card.path} goes by that name too." for card in elsewhere][:3]
     taken = draft.locate(path) if qualifier else namesake
     if taken or draft.exists(path):
         hint = "Add to it, or give a word that tells the two apart (--qualifier)."

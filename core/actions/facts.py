@@ -94,7 +94,7 @@ def confirm(view: View, entry: str, fact: str | Fact, *, line: int | None = None
 def find_fact(doc: Document, wanted: str | Fact, line: int | None = None) -> Fact:
     """The one fact that holds this text; or a Fact read earlier, wherever it has moved since."""
     if isinstance(wanted, Fact):
-        same = [fact for fact in doc.facts if fact[1:5] == wanted[1:5]]
+        same = [fact for fact in doc.facts if fact.identity == wanted.identity]
         if not same:
             raise Clash(
                 f"Someone else has changed that fact in {doc.path}.", "Nothing was changed."

@@ -126,7 +126,7 @@ def _filed(draft: Draft, item: Item, home: str) -> Plan:
     if date and not fact.date and not fact.problem and first.startswith(("- ", "* ")):
         first = f"- {date} · {first[2:]}"
     target = draft.document(home)
-    if not any(known[1:5] == fact[1:5] for known in target.facts) or rest:
+    if not any(known.identity == fact.identity for known in target.facts) or rest:
         draft.put(with_facts(draft, target, [first, *rest], date))
     _take_out(draft, item)
     return draft.plan(f"File an inbox item into {home}")

@@ -9,23 +9,13 @@ from typing import Any
 
 from memtend.core.draft import Draft
 from memtend.core.errors import NotFound
-from memtend.core.layouts.tombstones import Tombstone, tombstones, tombstones_path
+from memtend.core.layouts.tombstones import tombstones, tombstones_path
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.fingerprints import Fingerprint
 from memtend.core.text.subject import Span
 from memtend.core.view import View
-
-__all__ = [
-    "LEGAL_BASES",
-    "Tombstone",
-    "form_of",
-    "is_record",
-    "lift",
-    "tombstones",
-    "write_records",
-]
 
 LEGAL_BASES = ("proactive_data_minimization", "art_17_request", "ccpa_1798.105")
 # Headings, keys and fixed values: all but the paths, and what others have written.

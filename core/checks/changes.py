@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from memtend.core.actions.entries import bring_back
 from memtend.core.draft import Draft
-from memtend.core.finding import EDIT, Choice, Finding, leave
+from memtend.core.finding import EDIT, Choice, Evidence, Finding, leave
 from memtend.core.plan import Change, Plan
 from memtend.core.text.links import links_in
 from memtend.core.text.names import counted, name_key
@@ -49,7 +49,10 @@ def _finding(view: View, change: Change, lines: list[str]) -> Finding:
         message, choices = f"Deleted: {title}", [keep, revert._replace(label="bring it back")]
     elif change.before == change.after:  # Known by its date alone.
         message, choices = f"Changed this week: {title}", [keep, EDIT]
-        change = change._replace(before=None)
+        about = "\n".join(change._replace(before=None).diff(0))
+        return Finding(
+            "changed", "info", path, None, message, tuple(choices), about, (Evidence(path),)
+        )
     elif change.before is None:
         message, choices = f"Added: {title}", [keep, EDIT, revert._replace(label="remove it")]
     else:

@@ -14,6 +14,7 @@ from memtend.core.plan import Plan
 from memtend.core.text.card import digest
 from memtend.core.text.document import Document
 from memtend.core.text.names import words
+from memtend.core.text.secrets import masked
 from memtend.core.text.subject import Subject, Verbatim
 from memtend.core.view import View
 
@@ -52,7 +53,7 @@ def _finding(guard: Guard, doc: Document, offence: Offence) -> Finding:
         choices = erase._replace(why="from our copies too"), leave("l", "it is no secret")
         # The key must not help to guess a weak password, so it rests on the words around it.
         around = doc.lines[line - 1].replace(first, "") if line else ""
-        message = f"It holds what looks like {what}."
+        message = f"{masked(doc.title)} holds what looks like {what}."
         return found(
             severity="error",
             message=message,

@@ -34,7 +34,7 @@ def opening(file: Path) -> str:
     try:
         if file.is_file():
             with file.open("rb") as stream:
-                return decode(stream.read(8192))
+                return decode(stream.read(8192)).lstrip()
     except OSError:
         pass
     return ""

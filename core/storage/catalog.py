@@ -145,7 +145,7 @@ class Catalog:
         try:
             data = folder.read(self.root, path) if isinstance(status, os.stat_result) else None
         except Unreadable as error:
-            card = unreadable_card(path, error.message)
+            card = unreadable_card(path, error.message.replace(path, "It", 1))
         if old and (card == old or (data is not None and digest(data) == old.digest)):
             return old
         rows["gone"].append((key,))

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
@@ -20,6 +21,7 @@ class DateError(ValueError):
         self.rule = rule
 
 
+@lru_cache(maxsize=4096)
 def parse_date(text: str) -> str:
     """The ISO form of text that matches `DATE`. It never guesses between day and month."""
     numbers = re.findall(r"\d+", text)

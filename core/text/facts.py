@@ -49,6 +49,11 @@ class Fact(NamedTuple):
     problem: Problem | None = None
 
     @property
+    def identity(self) -> tuple[object, ...]:
+        """What makes it the same fact after lines have moved."""
+        return self.text, self.state, self.date, self.source
+
+    @property
     def line(self) -> int:
         return self.block.start + 1
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memtend.core.text.document import Document, Section
 from memtend.core.text.facts import Fact
+from memtend.core.text.names import one_line
 
 MARK = " → promote?"
 FLAG = re.compile(r"\s?(?:→|->) ?promote\?(?![`'\"”])")  # In quotes, it is only spoken of.
@@ -28,6 +29,7 @@ _ORDER = re.compile(
 )
 _JOINT = re.compile(
     r"((?<=[.!?]) +|; +| +(?:→|->|—) +|, (?=(?:so|then) ))(?=(?:[^`]*`[^`]*`)*[^`]*$)"
+    r"(?![^()]*\))"  # Neither within code nor within brackets.
 )
 _SHELL = re.compile(r"\s*(?:`{3,}|~{3,}) *(?:sh|bash|zsh|shell|console|powershell)\b")
 _COMMAND = re.compile(r"`[a-z./][\w./-]* [^`]+`")
@@ -93,7 +95,7 @@ def fact_part(passage: Passage) -> str:
     """What should stay of a line that says both what is true and what to do."""
     if len(passage.facts) > 1 or passage.facts[0].block.kind in ("code", "row"):
         return ""
-    parts = _clauses(passage.text)
+    parts = _clauses(one_line(passage.text))
     kept = [(joint, clause) for joint, clause in parts if not _ORDER.match(clause)]
     if not kept or len(kept) == len(parts):
         return ""

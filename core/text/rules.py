@@ -42,7 +42,7 @@ def draft_of(passage: Passage) -> str:
     # What stands in backticks is a name or a command, unless it is nothing but a hash.
     noise = rf"{_HASH}|(`[^`]*`)|{_DATE}|{_STATUS}|{_VERSION}"
     text = re.sub(noise, lambda found: found[1] or "", text)
-    text = re.sub(r"\([\s,;:]*\)", "", text)
+    text = re.sub(r"(?<!\w)\([\s,;:]*\)", "", text)
     return re.sub(r" (?=[,;:.](?: |$))", "", " ".join(text.split())).strip(" ,;:—–·")
 
 

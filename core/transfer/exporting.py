@@ -35,7 +35,7 @@ def export(view: View, to: str, *, folder: str = "", subject: str = "", format: 
         for path, data in files.items():
             draft.write_outside(target / path, data)
     draft.warnings = [  # One line for the place, and not one for each file.
-        f"{target} is outside the store.",
+        f"The copy goes to {target}, outside the store.",
         "Any secrets are included, as plain text, and a purge will not reach the copy.",
         *notes,
     ]

@@ -27,7 +27,7 @@ FORMS = {
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16, unmarked": lambda text: text.encode("utf-16-le"),
     "no final newline": lambda text: text.rstrip("\n").encode(),
-    "blank lines at the end": lambda text: f"{text}\n\n".encode(),
+    "blank lines around": lambda text: f"\n{text}\n\n".encode(),
     "trailing spaces": respelled("\n", "  \n"),
     "wide list markers": respelled("^- ", "-   "),
     "capital headings": respelled("^## .*", lambda found: found[0].upper()),

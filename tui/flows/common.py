@@ -13,8 +13,8 @@ from memtend.core.plan import Plan
 from memtend.core.text.names import fold, folder_of
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines, notes
+from memtend.tui.drawing import shown
 from memtend.tui.keys import CANCEL, Key
-from memtend.tui.rows import shown
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker

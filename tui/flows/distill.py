@@ -17,8 +17,8 @@ from memtend.core.text.names import slug, stem
 from memtend.core.text.procedures import Passage, fact_part
 from memtend.core.text.rules import draft_of
 from memtend.tui.diffs import BLANK, Line
+from memtend.tui.drawing import fitted, shown, veiled
 from memtend.tui.flows.common import after_refusal, commit, said
-from memtend.tui.rows import fitted, shown, veiled
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.distill import Distiller
 from memtend.tui.screens.lists import Option, Picker

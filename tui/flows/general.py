@@ -2,8 +2,9 @@
 
 from memtend.core.errors import MemtendError, NotFound, cause
 from memtend.tui.diffs import BLANK, Line
+from memtend.tui.drawing import Secrets, shown
 from memtend.tui.keys import BROWSING, GROUPS, MOVING, Key
-from memtend.tui.rows import Rows, Secrets, shown
+from memtend.tui.rows import Rows
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker

@@ -12,9 +12,9 @@ from memtend.core.storage.key import make_key
 from memtend.core.text.names import counted
 from memtend.core.text.subject import Subject
 from memtend.tui.diffs import BLANK, Line, headline, notes
+from memtend.tui.drawing import joined, shown
 from memtend.tui.flows.common import for_good, planned, preview, said, typed
 from memtend.tui.keys import DONE, Key
-from memtend.tui.rows import joined, shown
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Checklist, Option, Picker

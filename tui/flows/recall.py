@@ -7,10 +7,10 @@ from memtend.core.actions.entries import set_fields
 from memtend.core.errors import MemtendError
 from memtend.core.graph import Edge, walk
 from memtend.core.text.frontmatter import as_list
-from memtend.core.text.names import stem
+from memtend.core.text.names import folder_of, stem
 from memtend.core.view import View
+from memtend.tui.drawing import veiled
 from memtend.tui.flows.common import commit, said
-from memtend.tui.rows import veiled
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.screens.prompt import Prompt
@@ -46,7 +46,8 @@ async def timeline(browser: Browser) -> None:
     options = []
     for i, (date, kind, file, _, text) in enumerate(events):
         mark = {"operation": "you: ", "superseded": "superseded: "}.get(kind, "")
-        where = f"{stem(file or '')[:18]:<18}  " * (path is None)
+        name = folder_of(file or "") if stem(file or "") == date else stem(file or "")
+        where = f"{name[:18]:<18}  " * (path is None)
         options.append(Option(str(i), f"{date}  {where}{mark}{veiled(text)[:200]}"))
     if chosen := await browser.shell.ask(
         Picker(f"Timeline of {path or 'the store'}", options, large=True)
@@ -81,8 +82,8 @@ async def graph(browser: Browser) -> None:
 
 def _option(view: View, edge: Edge, indent: str) -> Option:
     card, arrow = view.card(edge.far), "→" if edge.far == edge.target else "←"
-    kind = f"{edge.type}  " if edge.type else ""
-    return Option(edge.far, f"{indent}{arrow} {kind}{card.title if card else ''}", edge.far)
+    kind = f" ({edge.type})" if edge.type else ""
+    return Option(edge.far, f"{indent}{arrow} {card.title if card else ''}{kind}", edge.far)
 
 
 async def teach(browser: Browser) -> None:

@@ -9,8 +9,8 @@ from textual import events
 from textual.strip import Strip
 
 from memtend.core.layouts.budget import WARN_FROM, Gauge
+from memtend.tui.drawing import Drawn, fitted, joined, shown
 from memtend.tui.keys import Key
-from memtend.tui.rows import Drawn, fitted, joined, shown
 
 if TYPE_CHECKING:
     from memtend.tui.shell import Shell

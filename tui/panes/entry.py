@@ -3,8 +3,9 @@
 from rich.text import Text
 
 from memtend.core.text.facts import Fact
+from memtend.tui.drawing import shown
 from memtend.tui.panes.parts import Part, Parts
-from memtend.tui.rows import Rows, shown
+from memtend.tui.rows import Rows
 
 
 class EntryPane(Rows):
@@ -34,7 +35,7 @@ class EntryPane(Rows):
     @property
     def marked(self) -> list[Fact]:
         facts = self.parts.doc.facts if self.parts and self._marked else []
-        return [fact for fact in facts if fact[1:5] in self._marked]
+        return [fact for fact in facts if fact.identity in self._marked]
 
     @property
     def destinations(self) -> list[tuple[str, str | None]]:
@@ -74,7 +75,7 @@ class EntryPane(Rows):
         self.changed(row, from_top=not same)
 
     def toggle_mark(self) -> None:
-        self._marked ^= {self.fact[1:5]} if self.fact else set()
+        self._marked ^= {self.fact.identity} if self.fact else set()
 
     def clear_marks(self) -> None:
         self._marked.clear()
@@ -89,7 +90,7 @@ class EntryPane(Rows):
 
     def is_marked(self, row: int) -> bool:
         fact = self.parts.all[row].fact if self.parts else None
-        return fact is not None and fact[1:5] in self._marked
+        return fact is not None and fact.identity in self._marked
 
     def when_empty(self) -> str:
         return self._empty

@@ -12,8 +12,9 @@ from memtend.core.review import HEALTH, Item, Kind, Review
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines
+from memtend.tui.drawing import fitted, joined, shown
 from memtend.tui.markdown import inline
-from memtend.tui.rows import Half, Rows, fitted, joined, shown
+from memtend.tui.rows import Half, Rows
 
 _MOST_FACTS = 6
 _ASKS = {

@@ -11,9 +11,10 @@ from memtend.core.text.card import Card
 from memtend.core.text.names import fold, folder_of, name_key
 from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
+from memtend.tui.drawing import fitted, joined, shown, veiled
 from memtend.tui.markdown import highlighted
 from memtend.tui.panes.tree import Place
-from memtend.tui.rows import Rows, fitted, joined, shown, veiled
+from memtend.tui.rows import Rows
 
 if TYPE_CHECKING:
     from memtend.core.search.hits import Hit

@@ -16,9 +16,9 @@ from memtend.core.text.links import Link
 from memtend.core.text.secrets import secret_values
 from memtend.core.text.tables import Table
 from memtend.core.view import View
+from memtend.tui.drawing import Drawn, fitted, joined, shown, veiled
 from memtend.tui.markdown import highlighted, inline
 from memtend.tui.panes.bars import meter
-from memtend.tui.rows import Drawn, fitted, joined, shown, veiled
 
 if TYPE_CHECKING:
     from memtend.core.search.as_of import AsOf

@@ -9,7 +9,8 @@ from rich.text import Text
 from memtend.core.text.card import Card
 from memtend.core.text.names import folder_of
 from memtend.core.view import View
-from memtend.tui.rows import Rows, fitted, joined, shown
+from memtend.tui.drawing import fitted, joined, shown
+from memtend.tui.rows import Rows
 
 
 class Place(NamedTuple):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import Input, Static
@@ -11,46 +10,43 @@ from textual.widgets import Input, Static
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.search.as_of import AsOf
-from memtend.core.text.names import counted
 from memtend.tui.keys import BROWSING, SEARCHING, Key
-from memtend.tui.panes.bars import Header, KeyBar, meter
 from memtend.tui.panes.entry import EntryPane
 from memtend.tui.panes.index import ORDERS, IndexPane
 from memtend.tui.panes.parts import Parts
 from memtend.tui.panes.tree import ALL, INBOX, Place, TreePane
-from memtend.tui.rows import Rows, joined, shown
+from memtend.tui.rows import Rows
 from memtend.tui.screens.keyed import Keyed
 from memtend.tui.searching import Searching
+from memtend.tui.status import Status
 from memtend.tui.upkeep import Upkeep, detached
 from memtend.tui.workspace import Workspace
 
 _THREE_PANES = 100  # Columns.
 _SLOW_BYTES = 60_000  # A larger file is read off the UI's thread.
 # The footer of a store with no entry, where the usual keys have nothing to act on.
-_FIRST_KEYS = ("entries.new", "stores.switch", "review.inbox", "facts.capture", "general.help")
 
 
 class Browser(Keyed[None]):
     def __init__(self, broker: Broker, label: str, watch: bool, at: tuple[str, int] | None) -> None:
         super().__init__()
-        self.broker, self._label, self._watches, self._at = broker, label, watch, at
+        self.broker, self._watches, self._at = broker, watch, at
         self.places, self.index, self.entry = TreePane(), IndexPane(), EntryPane()
         self.pane: Rows = self.index
         self.upkeep, self.searching = Upkeep(self), Searching(self)
         self.workspace = Workspace(self)
-        self._header, self._footer = Header(), KeyBar()
+        self._status = Status(label)
         self._trail: list[tuple[Place, str, int | None]] = []
         self._shown_cards: object = None
-        self._meters: list[Text] = []
         self.as_of: AsOf | None = None
         self._offered = ""
         self._opening = 0
-        self._swept = False
+        self.swept = False
 
     def compose(self) -> ComposeResult:
-        yield self._header
+        yield self._status.header
         yield Container(self.places, self.index, self.entry, id="panes")
-        yield self._footer
+        yield self._status.footer
 
     def on_mount(self) -> None:
         self.reload()
@@ -127,7 +123,7 @@ class Browser(Keyed[None]):
 
     def catch_up(self) -> None:
         """Reload, if the files are not the ones shown."""
-        first, self._swept = not self._swept, True
+        first, self.swept = not self.swept, True
         if self.broker.view.cards is not self._shown_cards or (first and not self.index.count):
             self.reload()
         self.show_status()
@@ -136,9 +132,7 @@ class Browser(Keyed[None]):
         view = self.broker.view
         self._shown_cards = view.cards
         self.places.load(view)
-        loaded = view.documents(filter(None, [view.layout.always_loaded(view)]))
-        gauges = [(view.layout.gauge(view, doc), doc.path) for doc in loaded]
-        self._meters = [meter(gauge, path) for gauge, path in gauges if gauge]
+        self._status.measure(view)
         self.list_entries()
         if self.searching.query:  # The hits come later, but the next key needs the new text.
             self.show_entry()
@@ -156,7 +150,7 @@ class Browser(Keyed[None]):
             hits = [Hit(path, "", fact.line, fact.text[:300], 0) for path, fact in items(view)]
             self.index.show_hits(view, hits, "Inbox", "The inbox is clear.\nPress I to add a note.")
         else:
-            empty = "Nothing here yet.\nPress n to make an entry." if self._swept else "Reading…"
+            empty = "Nothing here yet.\nPress n to make an entry." if self.swept else "Reading…"
             self.index.show(view, place, place.cards(view), place.title, empty)
         self.show_entry()
 
@@ -194,26 +188,7 @@ class Browser(Keyed[None]):
         self.shell.background(show_later())
 
     def show_status(self) -> None:
-        marked = len(self.index.marked) or len(self.entry.marked)
-        notes = [
-            shown("store is gone" * bool(self.upkeep.trouble), "error"),
-            shown(f"as of {self.as_of.day}" if self.as_of else "", "match"),
-            shown(self.upkeep.progress, "muted"),
-            shown(f"{marked} marked" * bool(marked), "accent"),
-            *self._meters,
-            shown(f"check {len(self.index.ailing)}" * bool(self.index.ailing), "warning"),
-            shown(f"inbox {self.places.waiting}" * bool(self.places.waiting), "warning"),
-            shown(f"changed {self.upkeep.changed}" * bool(self.upkeep.changed), "accent"),
-            shown("review due" * self.upkeep.review_due, "accent"),
-        ]
-        about = f"{self.broker.layout.name} · {counted(self.places.entries, 'entry', 'entries')}"
-        self._header.show(
-            self._label, about, joined(shown(" · ", "muted").join(filter(None, notes)))
-        )
-        keys = SEARCHING if self.field else [k for k in BROWSING if str(self.pane.id) in k.footer]
-        if not self.field and self._swept and not self.places.entries:
-            keys = [key for key in BROWSING if key.id in _FIRST_KEYS]
-        self._footer.show(keys)
+        self._status.show(self)
 
     def activate(self, pane: Rows) -> None:
         self.pane = pane
@@ -329,7 +304,9 @@ class Browser(Keyed[None]):
             hint = 'words, "a phrase", prefix*, tag: type: in: source:'
             field = Input(placeholder=hint, max_length=2000, select_on_focus=False)
             field.cursor_blink = False
-            await self.mount(Container(Static(" / "), field, id="searchbar"), before=self._footer)
+            await self.mount(
+                Container(Static(" / "), field, id="searchbar"), before=self._status.footer
+            )
         self.searching.open(self.query_one(Input))
         self.activate(self.index)
         self.upkeep.sweep()

@@ -7,9 +7,10 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from memtend.tui.diffs import Line
+from memtend.tui.drawing import shown
 from memtend.tui.keys import CLOSE, Key
 from memtend.tui.panes.bars import KeyBar
-from memtend.tui.rows import Page, Rows, shown
+from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.keyed import Keyed
 
 T = TypeVar("T")

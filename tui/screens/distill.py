@@ -9,8 +9,9 @@ from textual.widgets import Static, TextArea
 from memtend.core.actions.distill import Rewrite
 from memtend.core.text.rules import Remark
 from memtend.tui.diffs import Line
+from memtend.tui.drawing import shown
 from memtend.tui.keys import Key
-from memtend.tui.rows import Page, shown
+from memtend.tui.rows import Page
 from memtend.tui.safe import safe
 from memtend.tui.screens.prompt import Prompt
 

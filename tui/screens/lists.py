@@ -12,8 +12,9 @@ from textual.widgets import Input
 
 from memtend.core.text.names import fold
 from memtend.tui.diffs import Line
+from memtend.tui.drawing import fitted, joined, shown
 from memtend.tui.keys import CANCEL, Key
-from memtend.tui.rows import Page, Rows, fitted, joined, shown
+from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.dialog import Dialog
 
 T = TypeVar("T")

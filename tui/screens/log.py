@@ -8,8 +8,9 @@ from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.storage.journal import Operation
 from memtend.tui.diffs import Line, diff_lines, notes
+from memtend.tui.drawing import shown
 from memtend.tui.keys import CLOSE, Key
-from memtend.tui.rows import Page, Rows, shown
+from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.dialog import Dialog
 from memtend.tui.screens.lists import Listing
 

@@ -17,11 +17,12 @@ from memtend.core.review import INBOX, Item, Kind, Review, is_moot
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line
+from memtend.tui.drawing import shown
 from memtend.tui.flows.choices import take
 from memtend.tui.flows.common import apply, planned, preview
 from memtend.tui.keys import CLOSE, Key
 from memtend.tui.panes.findings import Queue, described
-from memtend.tui.rows import Page, Rows, shown
+from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Dialog
 from memtend.tui.upkeep import MOST_TO_CHECK, detached

@@ -34,6 +34,7 @@ DEFAULTS: dict[str, Any] = {
         "enabled": True,
         "trackingDir": ".crux/reference-tracking",
         "maxReferencesStored": 10,
+        "promotionToRuleThreshold": 30,
     },
 }
 _MISSING = object()
@@ -52,6 +53,9 @@ class Config:
         self.trackers = self._path("referenceTracking.trackingDir")
         self.tracking = str(self._value("referenceTracking.enabled")).lower() != "false"
         self.most_references = self._number("referenceTracking.maxReferencesStored")
+        self.rule_after = self._number("referenceTracking.promotionToRuleThreshold")
+        self.demote_after = self._number("demoteAfterDaysUnreferenced")
+        self.archive_after = self._number("archiveAfterDaysUnreferenced")
         self.unit = self._unit()
         self.most = self._number("maxMemorySize")
         self.most_consolidated = self._number("maxConsolidatedSize")

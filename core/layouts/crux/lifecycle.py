@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from memtend.core.errors import Unreadable
 from memtend.core.finding import Choice, Evidence, Finding, leave
 from memtend.core.layouts.crux import Crux, schema, trackers
 from memtend.core.layouts.crux.config import FILE, Config
@@ -15,20 +14,8 @@ from memtend.core.text.names import stem
 from memtend.core.view import View
 
 
-class Limits(Config):
-    def __init__(self, view: View) -> None:
-        try:
-            super().__init__(view.root, view.read(FILE))
-        except Unreadable:
-            super().__init__(view.root, None)
-        self.demote_after = self._number("demoteAfterDaysUnreferenced")
-        self.archive_after = self._number("archiveAfterDaysUnreferenced")
-        rule_after = self._value("referenceTracking.promotionToRuleThreshold")
-        self.rule_after = rule_after if isinstance(rule_after, int) else 30
-
-
 def findings(crux: Crux, view: View) -> Iterator[Finding]:
-    limits, idle, lively, measured = Limits(view), [], [], False
+    limits, idle, lively, measured = crux.config(view), [], [], False
     for doc in view.documents(p for p in crux.memories(view) if not crux.is_archived(p)):
         if doc.field("type") not in limits.types or doc.field("type") == "archived":
             continue
@@ -59,7 +46,7 @@ def _since(doc: Document, tracker: dict[str, Any]) -> Since | None:
     return Since(created, "it was created") if created else None
 
 
-def _promotion(limits: Limits, doc: Document) -> Iterator[Finding]:
+def _promotion(limits: Config, doc: Document) -> Iterator[Finding]:
     kind, strength = doc.field("type"), schema.strength(doc)
     to, at = limits.promotion(kind) or ("", 0)
     if 0 < at <= strength and to != kind:
@@ -68,7 +55,7 @@ def _promotion(limits: Limits, doc: Document) -> Iterator[Finding]:
         yield _finding("promote", doc, said, kind, promote, leave("y", f"keep it as {kind}"))
 
 
-def _decline(view: View, limits: Limits, doc: Document, since: Since) -> Iterator[Finding]:
+def _decline(view: View, limits: Config, doc: Document, since: Since) -> Iterator[Finding]:
     kind, path, said = doc.field("type"), doc.path, f"is {since.told(view)}"
     used = stepping("r", "it is still in use", "reinforce", path, "confirmed in a review")
     keep, about = leave("y", f"keep it as {kind}"), f"{kind} {since.day}"
@@ -82,7 +69,7 @@ def _decline(view: View, limits: Limits, doc: Document, since: Since) -> Iterato
         yield _finding("demote", doc, said, about, demote, used, keep)
 
 
-def _has_just_moved(view: View, limits: Limits, doc: Document) -> bool:
+def _has_just_moved(view: View, limits: Config, doc: Document) -> bool:
     """A demoted memory is as idle as before, and would go down another step every week."""
     moved = doc.field("demoted_from") or doc.field("promoted_from")  # Either may mean down.
     day = first_date(doc.field("modified")) if moved else None

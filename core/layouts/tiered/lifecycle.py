@@ -100,7 +100,9 @@ def _hot_line(view: View, subject: str, fact: Fact, since: Since, demote: Choice
 def _demoting(fact: Fact) -> Choice:
     def act(view: View, answer: Answer) -> Plan:
         draft = Draft(view)
-        same = next((one for one in view.document(HOT).facts if one[1:5] == fact[1:5]), None)
+        same = next(
+            (one for one in view.document(HOT).facts if one.identity == fact.identity), None
+        )
         return draft.plan(hot.demote(draft, HOT, same)) if same else Plan("It has left already")
 
     return Choice("d", "demote it", act)
