@@ -1,5 +1,6 @@
 """Opening the browser. Start-up time counts here, so all else is imported when it is needed."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -42,6 +43,7 @@ def open_(store: str | None, layout: str | None) -> None:
                 return _demo("clawic") if chosen else None
             stores = [chosen]
         root, layout = str(stores[0].root), layout or stores[0].layout
+    gc.disable()  # Until the first frame is up.
     with Broker.open(root, layout, refresh=False) as broker:
         _require_terminal()
         from memtend.tui.app import run

@@ -33,7 +33,7 @@ class Rows(Drawn):
         self._top = (0, 0)  # A row, and how many of its lines are scrolled off.
         self._follow = False
         self._drawn: dict[int, list[Strip]] = {}
-        self._width = 0
+        self._width, self._full_height, self._ground = 0, 0, Style()
         self._frame: list[tuple[int, Strip]] = []
 
     @property
@@ -124,26 +124,23 @@ class Rows(Drawn):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._lay_out()
+        self._ground = self.rich_style  # It is worked out anew each time it is asked for.
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         row, strip = self._frame[y] if y < len(self._frame) else (-1, Strip([]))
-        here = row == self.cursor and row >= 0 and self.is_stop(row)
-        active, style = self.has_class("-active"), self.ink.get_style
-        mark = (
-            "●"
-            if row >= 0 and self.is_marked(row)
-            else "▌"
-            if here and active
-            else "▏"
-            if here
-            else " "
-        )
-        lit = style("selection") if here and active and strip.cell_length else Style()
-        edge = Segment(mark if strip.cell_length else " ", style("accent"))
-        line = Strip([edge, *strip]).extend_cell_length(self._width + _GUTTER)
-        line = line.crop(0, self._width + _GUTTER).apply_style(lit)
-        return Strip([*line, Segment(self._thumb(y), style("border"))]).apply_style(self.rich_style)
+        style, length = self.ink.get_style, strip.cell_length
+        here = length > 0 and row == self.cursor and self.is_stop(row)
+        lit, mark = here and self.has_class("-active"), " "
+        if length and row >= 0 and self.is_marked(row):
+            mark = "●"
+        elif here:
+            mark = "▌" if lit else "▏"
+        ground = self._ground + style("selection") if lit else self._ground
+        text = strip.crop(0, self._width) if length > self._width else strip
+        segments = [Segment(mark, style("accent")), *text, Segment(" " * (self._width - length))]
+        thumb = Segment(self._thumb(y), self._ground + style("border"))
+        return Strip([*Segment.apply_style(segments, ground), thumb])
 
     @property
     def _height(self) -> int:
@@ -169,6 +166,7 @@ class Rows(Drawn):
             lowest = min(self._top_for(self.cursor), (self.cursor, 0))
             self._top = max(min(self._top, (first, 0)), lowest)
         heading = self.heading(self._width) if self.count else None
+        height = self._full_height = self.size.height
         self._frame = [(-1, self.strip(heading))] if heading else []
         if not self.count:
             lines = self.wrapped(
@@ -176,10 +174,8 @@ class Rows(Drawn):
             )
             self._frame = [(-1, self.strip(line)) for line in lines]
         row, offset = self._top
-        while row < self.count and len(self._frame) <= self.size.height:
-            self._frame += [
-                (row, line) for line in self._lines(row)[offset:][: self.size.height + 1]
-            ]
+        while row < self.count and len(self._frame) <= height:
+            self._frame += [(row, line) for line in self._lines(row)[offset:][: height + 1]]
             row, offset = row + 1, 0
 
     def _top_for(self, last: int) -> tuple[int, int]:
@@ -209,7 +205,7 @@ class Rows(Drawn):
         return self._top < self._top_for(self.cursor) if step > 0 else self._top[1] > 0
 
     def _thumb(self, y: int) -> str:
-        height = self.size.height
+        height = self._full_height
         if self._top == (0, 0) and len(self._frame) <= height:
             return " "
         rows = len({row for row, _ in self._frame[:height] if row >= 0})

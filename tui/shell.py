@@ -1,6 +1,7 @@
 """The app shell: it takes keys in order, runs flows, and wears the theme."""
 
 import asyncio
+import gc
 import os
 from collections.abc import Callable, Coroutine
 from pathlib import Path
@@ -43,6 +44,9 @@ class Shell(App[R], inherit_bindings=False):
     def started(self) -> None:
         """The first frame is up, so keys that were typed ahead have something to act on."""
         self._hold(-1)
+        if not gc.isenabled():
+            gc.freeze()
+            gc.enable()
 
     def wear(self, name: str) -> None:
         theme = self.themes.get(name, self.themes[DEFAULT])

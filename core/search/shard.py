@@ -4,6 +4,7 @@ Whoosh keeps a deleted document's terms until its segment is rewritten. So nothi
 here: a changed entry goes into a new shard, and a purge unlinks the shards that hold old versions.
 """
 
+import gc
 import json
 import os
 import shutil
@@ -75,6 +76,7 @@ class Shard:
 
 def build(layout: Layout, index: Path, paths: Sequence[str]) -> None:
     """Add a shard for these files to the folder `index`."""
+    from whoosh.codec.whoosh3 import W3Codec
     from whoosh.fields import FieldType, Schema
     from whoosh.index import create_in
 
@@ -84,8 +86,9 @@ def build(layout: Layout, index: Path, paths: Sequence[str]) -> None:
     disk.make_private(index)
     work = Path(tempfile.mkdtemp(prefix=BUILDING, dir=index))
     try:
-        schema = Schema(**{_FIELD: FieldType(Weighted(), None)})
-        writer = create_in(str(work), schema).writer(limitmb=256)
+        # Unless a field is scorable, Whoosh looks on disk for its lengths at every posting.
+        schema = Schema(**{_FIELD: FieldType(Weighted(), None, scorable=True)})
+        writer = create_in(str(work), schema).writer(limitmb=256, codec=W3Codec(compression=0))
         entries, words = [], set[str]()
         for path in paths:
             try:
@@ -125,6 +128,7 @@ def _weigh(layout: Layout, path: str, data: bytes, words: set[str]) -> tuple[dic
 
 
 if __name__ == "__main__":  # A worker of `Index.update`.
+    gc.disable()  # It makes a million tuples and no garbage, and then ends.
     if hasattr(os, "nice"):
         os.nice(10)
     job = json.load(sys.stdin)

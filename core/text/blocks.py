@@ -73,6 +73,8 @@ def cells(line: str) -> list[str]:
 
 def _block_at(lines: Sequence[str], i: int, last: Block | None, last_close: int) -> Block:
     line = lines[i]
+    if line[:2] == "- " and line[2:3].isalnum() and not _starts_table(lines, i):  # Most lines.
+        return Block("item", i, _text_end(lines, i))
     indent = _indent(line)
     nested = last is not None and (last.kind == "item" or (last.kind != "heading" and last.level))
     if fence := FENCE.match(line):
@@ -139,6 +141,8 @@ def _indented_end(lines: Sequence[str], i: int) -> int:
 
 
 def _text_end(lines: Sequence[str], i: int) -> int:
+    if i + 1 == len(lines) or lines[i + 1][:2] in ("", "- "):
+        return i + 1
     listed = bool(LABEL.match(lines[i]) or ITEM.match(lines[i]) or _DATED.match(lines[i]))
     for j in range(i + 1, len(lines)):
         line = lines[j]

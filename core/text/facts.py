@@ -74,7 +74,7 @@ def read_fact(lines: Sequence[str], block: Block, section: str, past: bool) -> F
         if marker := ITEM.match(own[0]):
             box = _LEAD.match(own[0], marker.end())
             lead = own[0][: (box or marker).end()]
-        text = " ".join(line.strip() for line in (own[0][len(lead) :], *own[1:]))
+        text = " ".join(map(str.strip, (own[0][len(lead) :], *own[1:])))
         if stamp := stamp_of(text):
             source = stamp["source"] and fold(stamp["source"])
             try:
@@ -82,7 +82,7 @@ def read_fact(lines: Sequence[str], block: Block, section: str, past: bool) -> F
             except DateError as error:
                 problem = Problem(error.rule, block.start + 1, str(error))
         text, notes = split_notes(text)
-        text = ESCAPE.sub(r"\1", text)
+        text = ESCAPE.sub(r"\1", text) if "\\" in text else text
     state: State = "doubted" if "stale" in notes else "current"
     if past or "superseded" in notes:
         state = "superseded"

@@ -115,6 +115,8 @@ _LABELS = (
 
 def find_secrets(text: str) -> list[Secret]:
     """In order, and never overlapping. A span covers the value, not the words that announce it."""
+    if len(text) < 7 or (len(text) < 16 and text.replace(" ", "").isalpha()):  # As most cells are.
+        return []
     data = text.encode("ascii", "replace")  # One byte a character, so that offsets hold.
     lower = data.lower()
     found = [*_keys(text, data), *_enclosed(text, lower), *_numbers(text, data)]

@@ -135,7 +135,7 @@ def main(entries, scratch):
     with Broker.open(root) as broker:
         indexing = timed(broker.update_index)
     report("First full index, the catalog included", reading + indexing, qmd, "qmd")
-    beside_an_empty_app("First useful frame, warm", lambda: first_frame(browser, "Facts", env), 11)
+    beside_an_empty_app("First useful frame, warm", lambda: first_frame(browser, "Facts", env), 25)
     with small_store(scratch, 100) as small:
         (cursor, memory), (base, _) = browsing(root, env), browsing(small.root, env)
     report("Cursor key to entry, p95", cursor, base, "at 100 entries")
@@ -155,7 +155,7 @@ def main(entries, scratch):
         broker.past.snapshot()
         last = max(card for card in broker.view.cards.values() if card.role == "entry")
         seconds = timed(forget, broker, last.title)
-        report("Purge, with its scrub and receipt", seconds, indexing, "Whoosh's part of the index")
+        report("Purge, with its scrub and receipt", seconds, reading + indexing, "a full index")
 
 
 if __name__ == "__main__":

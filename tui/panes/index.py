@@ -61,8 +61,9 @@ class IndexPane(Rows):
 
     def show(self, view: View, place: Place, cards: list[Card], title: str, empty: str) -> None:
         cards.sort(key=ORDERS[self.order], reverse=self.order == "date")
-        archived = view.layout.is_archived
-        cards.sort(key=lambda card: 2 if card.role != "entry" else archived(card.path))
+        named = (card.path for card in cards if "rchive" in card.path)  # A quick first sieve.
+        archived = set(filter(view.layout.is_archived, named))
+        cards.sort(key=lambda card: 2 if card.role != "entry" else card.path in archived)
         self._column = name, value = _column(view, place, cards)
         self._widest = min(max(len(name) + 2, *(len(value(card)) for card in cards[:200]), 7), 24)
         self._show(view, cards, [], title, empty)

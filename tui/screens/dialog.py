@@ -1,6 +1,7 @@
 """The box that every dialog stands in, and the dialog that only shows lines."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from textual.app import ComposeResult
@@ -17,6 +18,8 @@ T = TypeVar("T")
 
 
 class Dialog(Keyed[T]):
+    CSS_PATH = Path(__file__).with_name("dialog.tcss")  # Read with the first dialog, not at start.
+
     def __init__(self, title: str, classes: str = "") -> None:
         super().__init__(classes=classes)
         self.bar = KeyBar()
