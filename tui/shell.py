@@ -46,6 +46,7 @@ class Shell(App[R], inherit_bindings=False):
         self._hold(-1)
         if not gc.isenabled():
             gc.freeze()
+            gc.set_threshold(20_000)
             gc.enable()
 
     def wear(self, name: str) -> None:
