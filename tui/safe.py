@@ -2,8 +2,10 @@
 
 import re
 
+from memtend.core.text.patterns import pattern
+
 # C0 and C1 controls, line separators, marks that override text direction, and undecodable bytes.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = pattern("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def safe(text: str, keep: str = "") -> str:
@@ -15,4 +17,4 @@ def safe(text: str, keep: str = "") -> str:
             return char
         return " " if char == "\t" else chr(0x2400 + ord(char)) if char < " " else "\ufffd"
 
-    return _UNSAFE.sub(visible, text)
+    return text if text.isprintable() else _UNSAFE.sub(visible, text)

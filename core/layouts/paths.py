@@ -9,9 +9,10 @@ from memtend.core.linking import target_for
 from memtend.core.text.document import Document
 from memtend.core.text.edits import replace_spans
 from memtend.core.text.links import unescaped
+from memtend.core.text.patterns import pattern
 from memtend.core.view import View
 
-_PATH = re.compile(r"(?<![\w/.~-])memory/[^\s`\[\]()<>|,;*\"']{1,300}?\.md(?![\w/]|\.\w)", re.I)
+_PATH = pattern(r"(?<![\w/.~-])memory/[^\s`\[\]()<>|,;*\"']{1,300}?\.md(?![\w/]|\.\w)", re.I)
 
 
 def written(view: View, path: str) -> str:

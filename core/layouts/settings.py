@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from memtend.core.text.encoding import decode, split_lines
@@ -73,6 +74,7 @@ READERS: dict[str, Callable[[Any], Any]] = {
 }
 
 
+@lru_cache(maxsize=8)
 def read_settings(file: str, data: bytes) -> Settings:
     """A bad value is named in `problems`, and its default applies."""
     lines = [line.replace("\t", " ").replace("\xa0", " ") for line in split_lines(decode(data))]

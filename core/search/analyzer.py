@@ -1,17 +1,16 @@
 """Text to terms. Whoosh's own analyzer would lose CJK words, Hindi, `C++` and `not`."""
 
-import re
 from functools import lru_cache
 
 from whoosh.lang.porter import stem as porter
 
 from memtend.core.text.encoding import well_formed
-from memtend.core.text.names import CJK, LETTERS, fold
+from memtend.core.text.names import CJK, fold, words
+from memtend.core.text.patterns import pattern
 
 _MAX_TERM = 64
-_WORD = re.compile(f"[{LETTERS}]+")
-_UNSPACED = re.compile(f"([{CJK}]+)")
-_COMPOUND = re.compile(r"(?<![\w@])@?[^\W_]+(?:(?:[./_@:-][^\W_]+)+[+#]*|\+\+|#(?!\w))")
+_UNSPACED = pattern(f"([{CJK}]+)")
+_COMPOUND = pattern(r"(?<![\w@])@?[^\W_]+(?:(?:[./_@:-][^\W_]+)+[+#]*|\+\+|#(?!\w))")
 
 # They are indexed like any word, and only left out of a query that has others.
 STOP_WORDS = frozenset(
@@ -32,14 +31,22 @@ def stem(word: str) -> str:
     )
 
 
+def start_of(term: str) -> str:
+    """How every word with this stem starts: `story` gives `stori`, and `ability` gives `abl`."""
+    if term.endswith("ble"):
+        return term[:-2]
+    return term[:-1] if term.endswith(("e", "i", "bl")) else term
+
+
 def tokens(text: str, *, query: bool = False) -> list[str]:
     """Folded words. Scripts without spaces give pairs of characters, and single ones to index."""
-    folded = fold(well_formed(text))
-    found = _WORD.findall(folded.replace("_", " "))
-    if not folded.isascii() and _UNSPACED.search(folded):
+    found = words(text)
+    if is_unspaced("".join(found)):
         runs = (run for word in found for run in _UNSPACED.split(word) if run)
         found = [token for run in runs for token in _grams(run, query)]
-    return [word[:_MAX_TERM] for word in found]
+    if max(map(len, found), default=0) > _MAX_TERM:
+        return [word[:_MAX_TERM] for word in found]
+    return found
 
 
 def compounds(text: str) -> list[str]:
@@ -53,7 +60,7 @@ def content_terms(text: str) -> set[str]:
 
 
 def is_unspaced(text: str) -> bool:
-    return bool(_UNSPACED.search(text))
+    return not text.isascii() and bool(_UNSPACED.search(text))
 
 
 def _grams(run: str, query: bool) -> list[str]:

@@ -1,27 +1,24 @@
 """The index: a folder of shards, reconciled with the catalog."""
 
-import json
-import os
 import shutil
-import subprocess
-import sys
 import threading
 from bisect import bisect_left
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from memtend.core.layouts.base import Layout
-from memtend.core.search.shard import BUILDING, Shard, build
+from memtend.core.search.shard import BUILDING, SIZE, Shard, drop_unfinished
 from memtend.core.storage.catalog import Catalog, Progress
-from memtend.core.text.card import Card
+from memtend.core.text.card import Card, differing
+
+if TYPE_CHECKING:
+    from memtend.core.search.building import Builder
 
 T = TypeVar("T")
 
-VERSION = 2  # Raise it whenever the analyzer or the passages change.
-_SHARD_SIZE = 1000
-_IN_PROCESS = 100  # Up to this many files, starting a worker would take longer than the work.
+VERSION = 3  # Raise it whenever the analyzer or the passages change.
 _SMALL_SHARDS = 6
 _EXPANSIONS = 30
 
@@ -34,7 +31,6 @@ class Index:
         self.folder = cache / f"index-{VERSION}"
         self._shards: dict[str, Shard] = {}
         self._reading, self._updating = threading.RLock(), threading.Lock()
-        self._workers: set[subprocess.Popen[bytes]] = set()
         self._closed = False
         self._checked: dict[str, Card] = {}
         self.lengths: dict[str, int] = {}  # Of the entries whose present bytes are indexed.
@@ -42,8 +38,8 @@ class Index:
 
     def close(self) -> None:
         self._closed = True
-        for worker in list(self._workers):
-            worker.kill()
+        if self._updating.locked():
+            self._builder.stop()
         with self._updating, self._reading:
             for shard in self._shards.values():
                 shard.close()
@@ -52,31 +48,33 @@ class Index:
         """Work out which entries are indexed as they are now."""
         with self._reading:
             names = {file.name for file in self.folder.glob("*") if BUILDING not in file.name}
-            cards = self._catalog.cards
-            if cards is self._checked and names == self._shards.keys():
+            cards, old = self._catalog.cards, self._checked
+            if cards is old and names == self._shards.keys():
                 return
             # Only what changed is looked at again, so that one write costs little in a large store.
-            old = self._checked
-            changed = {path for path, card in cards.items() if old.get(path) is not card}
-            changed |= old.keys() - cards.keys()
+            changed = set() if cards is old else differing(old, cards)
             for name in self._shards.keys() - names:
                 (shard := self._shards.pop(name)).close()
-                changed.update(shard.versions)
+                changed.update(shard.paths)
             for name in names - self._shards.keys():
                 try:
                     self._shards[name] = Shard(self.folder / name)
-                    changed.update(self._shards[name].versions)
+                    changed.update(self._shards[name].paths)
                 except (OSError, ValueError, KeyError, TypeError):
                     shutil.rmtree(self.folder / name, ignore_errors=True)
-            lengths = self.lengths.copy()  # Other threads may be reading it.
-            for path in changed:
-                lengths.pop(path, None)
+            found: dict[str, int] = {}
             for shard in self._shards.values():
-                for path in changed & shard.versions.keys():
-                    _, digest, length = shard.versions[path]
-                    if path in cards and cards[path].digest == digest:
-                        lengths[path] = length
-            waiting = (path for path in {*self.pending, *changed} if path not in lengths)
+                for path in changed & shard.numbers.keys():
+                    number, card = shard.numbers[path], cards.get(path)
+                    is_live = card is not None and card.digest == shard.digests[number]
+                    shard.live[number] = path if is_live else ""
+                    if is_live:
+                        found[path] = shard.lengths[number]
+            unindexed = changed - found.keys()
+            lengths = self.lengths | found  # A copy, since other threads may be reading it.
+            for path in unindexed:
+                lengths.pop(path, None)
+            waiting = unindexed.union(self.pending) - found.keys()
             self.pending = sorted(path for path in waiting if path in cards and cards[path].digest)
             self.lengths, self._checked = lengths, cards
 
@@ -86,37 +84,32 @@ class Index:
             self.reconcile()
             if not self.pending or self._closed:
                 return
-            worn, paths = self._worn_shards(), list(self.pending)
-            paths = sorted({*paths, *(path for shard in worn for path in self._live(shard))})
-            if len(paths) <= _IN_PROCESS:
-                self._build_here(paths)
-            else:
-                self._build_in_workers(paths, progress)
+            worn = self._worn_shards()
+            paths = {*self.pending, *(path for shard in worn for path in shard.live if path)}
+            self._builder.add(sorted(paths), progress)
             self._unlink([] if self._closed else worn)
 
     def scrub(self) -> None:
         """Unlink every shard that holds a version which is no longer on disk."""
-        for work in self.folder.glob(f"{BUILDING}*"):
-            shutil.rmtree(work, ignore_errors=True)
+        drop_unfinished(self.folder)
         with self._reading:
             self.reconcile()
             for shard in list(self._shards.values()):
-                if len(self._live(shard)) < len(shard.entries):
+                if shard.outdated:
                     shard.close()
                     shutil.rmtree(shard.directory)
         self.reconcile()
 
     def weights(self, term: str) -> dict[str, float]:
         """The entries that hold a term, each with the term's weight there."""
-        cards = self._catalog.cards
 
         def read(shard: Shard) -> list[tuple[str, float]]:
-            found = ((shard.entries[number], weight) for number, weight in shard.postings(term))
-            return [
-                (e[0], w) for e, w in found if (card := cards.get(e[0])) and card.digest == e[1]
-            ]
+            live, postings = shard.live, zip(*shard.postings(term), strict=True)
+            return [(live[number], tenths / 10) for number, tenths in postings]
 
-        return dict(self._from_shards(read))
+        found = dict(self._from_shards(read))
+        found.pop("", None)
+        return found
 
     def completions(self, prefix: str) -> list[str]:
         def read(shard: Shard) -> list[str]:
@@ -148,65 +141,22 @@ class Index:
                     self._unlink([shard])
         return found
 
-    def _live(self, shard: Shard) -> list[str]:
-        cards = self._catalog.cards
-        return [p for p, digest, _ in shard.entries if p in cards and cards[p].digest == digest]
+    @cached_property
+    def _builder(self) -> "Builder":
+        from memtend.core.search.building import Builder
+
+        return Builder(self._layout, self.folder)
 
     def _worn_shards(self) -> list[Shard]:
         """Those to fold into the next build: the mostly outdated, and the small if many."""
         with self._reading:
-            shards = sorted(self._shards.values(), key=lambda shard: len(shard.entries))
-        small = [shard for shard in shards if len(shard.entries) < _SHARD_SIZE // 4]
+            shards = sorted(self._shards.values(), key=lambda shard: len(shard.paths))
+        small = [shard for shard in shards if len(shard.paths) < SIZE // 4]
         crowded = small[: _SMALL_SHARDS - 1] if len(small) >= _SMALL_SHARDS else []
-        if len(self.lengths) * 1.05 > sum(len(shard.entries) for shard in shards):
-            return crowded  # Too little is outdated to be worth counting.
-        return [s for s in shards if s in crowded or len(self._live(s)) * 2 < len(s.entries)]
+        return [s for s in shards if s in crowded or s.outdated * 2 > len(s.paths)]
 
     def _unlink(self, shards: list[Shard]) -> None:
         with self._reading:
             for shard in shards:
                 shutil.rmtree(shard.directory, ignore_errors=True)
             self.reconcile()
-
-    def _build_here(self, paths: list[str]) -> None:
-        try:
-            build(self._layout, self.folder, paths)
-        except OSError:
-            return
-
-    def _build_in_workers(self, paths: list[str], progress: Progress | None) -> None:
-        cores = min(os.cpu_count() or 1, 4)
-        size = min(_SHARD_SIZE, -(-len(paths) // cores))
-        batches = [paths[start : start + size] for start in range(0, len(paths), size)]
-        report = progress or (lambda done, total: None)
-        report(0, len(paths))
-        with ThreadPoolExecutor(cores) as pool:
-            try:
-                for count, _ in enumerate(pool.map(self._run_worker, batches), 1):
-                    report(min(count * size, len(paths)), len(paths))
-            except BaseException:
-                self._closed = True
-                raise
-
-    def _run_worker(self, paths: list[str]) -> None:
-        if self._closed:
-            return
-        layout = self._layout
-        job = {
-            "layout": layout.name,
-            "root": str(layout.root),
-            "index": str(self.folder),
-            "paths": paths,
-        }
-        # -P keeps the working directory, which may be a store, off the worker's import path.
-        command = [sys.executable, "-P", "-m", "memtend.core.search.shard"]
-        quiet = subprocess.DEVNULL
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet) as worker:
-            self._workers.add(worker)
-            if self._closed:
-                worker.kill()
-            worker.communicate(json.dumps(job).encode())
-            self._workers.discard(worker)
-        if worker.returncode < 0:
-            for work in self.folder.glob(f"{BUILDING}*"):
-                shutil.rmtree(work, ignore_errors=True)

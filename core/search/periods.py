@@ -8,13 +8,14 @@ import re
 from memtend.core.search.analyzer import tokens
 from memtend.core.search.passages import Passage
 from memtend.core.text.dates import DATE, first_date
+from memtend.core.text.patterns import pattern
 
 _MONTH = (
     "(?:january|february|march|april|may|june|july|august|september|october|november|december"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b"
 )
 # Alone, a month or a year needs its preposition: April may be a person, and 2048 a size.
-_PERIOD = re.compile(
+_PERIOD = pattern(
     rf"\b(?:(?P<day>{DATE})|(?P<name>{_MONTH}),? (?P<of>\d{{4}})\b|(?P<iso>\d{{4}}-\d\d)\b"
     rf"|(?:in|during|last) (?:(?P<month>{_MONTH})(?!,? \d)|(?P<year>\d{{4}})\b(?![-/.]\d)))",
     re.IGNORECASE,

@@ -5,8 +5,10 @@ passage, which checks phrases and sources, finds the line, and can never show te
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
+from heapq import heapify, heappop, heappush
+from itertools import chain
 from typing import NamedTuple
 
 from memtend.core.search.analyzer import is_unspaced, stem, tokens
@@ -20,9 +22,11 @@ from memtend.core.storage.catalog import Catalog
 from memtend.core.text.card import Card
 from memtend.core.text.document import Document
 from memtend.core.text.names import ACCENTS, LETTERS, fold
+from memtend.core.text.patterns import pattern
 from memtend.core.view import View
 
 _K1, _B = 1.2, 0.75
+_WRITTEN_WORD = pattern(f"[{LETTERS}{ACCENTS}]+")
 _FEWEST_READ = 15  # However low the limit, since the second stage reorders the entries.
 _NEARBY = 2  # Passages in a row that are scored together: an answer often follows its subject.
 
@@ -37,52 +41,66 @@ class _Match(NamedTuple):
 def ranked(view: View, catalog: Catalog, index: Index, query: Query, limit: int) -> list[Hit]:
     index.reconcile()
     if not query.text:
-        paths = (card.path for card in view.cards.values() if query.filters and query.admits(card))
-        return _best(view, query, [], dict.fromkeys(sorted(paths), 1.0), limit)
+        return _best(view, query, [], dict.fromkeys(view.cards if query.filters else (), 1), limit)
+
+    @cache
+    def verbatim() -> list[Hit]:
+        if query.sources:
+            return []
+        return literal(view, catalog, query.text, limit, query.admits, query.as_of)
+
     terms = terms_of(view, catalog, index, query)
-    hits: list[Hit] = []
-    if any(term.corrected for term in terms) and not query.sources:
-        hits = literal(view, catalog, query.text, limit, query.admits, query.as_of)
-    for scores in _candidates(view, catalog, index, query, terms):
-        hits = hits or _best(view, query, terms, scores, limit)
-    return hits or (
-        []
-        if query.sources
-        else literal(view, catalog, query.text, limit, query.admits, query.as_of)
-    )
+    if any(term.corrected for term in terms) and verbatim():
+        return verbatim()
+    for paths in _candidates(query, terms):
+        scores = _scores(index, query, terms, paths)
+        for form in query.compounds:
+            for path in weights_of(catalog, index, form).keys() & paths:
+                scores[path] *= 2
+        if hits := _best(view, query, terms, scores, limit):
+            return hits
+    return verbatim()
 
 
-def _candidates(
-    view: View, catalog: Catalog, index: Index, query: Query, terms: list[Term]
-) -> Iterator[dict[str, float]]:
-    """Scores for the entries that hold every word, and then for those that hold any."""
-    lengths, cards = index.lengths, view.cards
-    average = sum(lengths.values()) / len(lengths) if lengths else 1
-    scores: dict[str, float] = {}
-    held: Counter[str] = Counter()
-    for term in terms:
-        held.update(term.weights.keys())
-        for path, indexed in term.weights.items():
-            weight = max(indexed, CURRENT) if query.as_of else indexed  # History was current then.
-            norm = 1 - _B + _B * lengths.get(path, average) / (average or 1)
-            gain = term.rarity * weight * (_K1 + 1) / (weight + _K1 * norm)
-            scores[path] = scores.get(path, 0) + gain
-    for form in query.compounds:
-        for path in weights_of(catalog, index, form).keys() & scores.keys():
-            scores[path] *= 2
-    scores = {
-        path: score * standing(view, card)
-        for path, score in scores.items()
-        if (card := cards.get(path)) and (not query.filters or query.admits(card))
-    }
-    complete = {path: score for path, score in scores.items() if held[path] == len(terms)}
+def _candidates(query: Query, terms: list[Term]) -> Iterator[set[str]]:
+    """The entries that hold every word, and then those that hold any."""
+    held = sorted((term.weights for term in terms), key=len)
     one_word = len(query.text.split()) == 1
-    if query.is_question and not (query.phrases or one_word):
-        yield scores
-        return
-    yield complete
-    if not query.phrases and not (one_word and not is_unspaced(query.text)):
-        yield scores
+    if query.phrases or one_word or not query.is_question:
+        yield set(held[0]).intersection(*held[1:]) if held else set()
+    if not query.phrases and (is_unspaced(query.text) or not one_word):
+        yield set[str]().union(*held)
+
+
+def _scores(index: Index, query: Query, terms: list[Term], paths: set[str]) -> dict[str, float]:
+    """BM25."""
+    lengths = index.lengths
+    average = sum(lengths.values()) / len(lengths) if lengths else 0
+    base, slope = _K1 * (1 - _B), _K1 * _B / (average or 1)
+    least = CURRENT if query.as_of else 0  # History was current then.
+    scores = dict.fromkeys(paths, 0.0)
+    for term in terms:
+        most, weights = term.rarity * (_K1 + 1), term.weights
+        for path in weights.keys() & paths:
+            if (weight := weights[path]) < least:
+                weight = least
+            scores[path] += most * weight / (weight + base + slope * lengths.get(path, average))
+    return scores
+
+
+def _in_order(view: View, query: Query, scores: dict[str, float]) -> Iterator[tuple[str, float]]:
+    """The admitted entries, best first, each with its score times its standing.
+
+    A standing only lowers a score, so it is looked up only when the entry's turn has come.
+    """
+    heap = [(-score, path, False) for path, score in scores.items()]
+    heapify(heap)
+    while heap:
+        cost, path, settled = heappop(heap)
+        if settled:
+            yield path, -cost
+        elif (card := view.card(path)) and query.admits(card):
+            heappush(heap, (cost * standing(view, card), path, True))
 
 
 def standing(view: View, card: Card) -> float:
@@ -95,14 +113,15 @@ def _best(
     view: View, query: Query, terms: list[Term], scores: dict[str, float], limit: int
 ) -> list[Hit]:
     hits, leading = [], set()
-    hot = _first_tier(view, scores)
-    for doc in view.documents(sorted(scores, key=lambda p: (p not in hot, -scores[p], p))):
-        if matches := _matches(doc, query, terms):
+    hot = {path: scores.pop(path) for path in _first_tier(view, scores)}
+    for path, score in chain(_in_order(view, query, hot), _in_order(view, query, scores)):
+        doc = next(view.documents([path]), None)
+        if doc and (matches := _matches(doc, query, terms)):
             best = max(matches, key=lambda match: _worth(doc, match)) if terms else matches[0]
-            score = scores[doc.path] * _closeness(doc, query, terms, matches, best)
-            hits.append(_hit(view, doc, query, terms, best.passage, score))
-            if doc.path in hot and len(best.terms) == len(terms) and not hits[-1].historical:
-                leading.add(doc.path)
+            closeness = _closeness(doc, query, terms, matches, best)
+            hits.append(_hit(view, doc, query, terms, best.passage, score * closeness))
+            if path in hot and len(best.terms) == len(terms) and not hits[-1].historical:
+                leading.add(path)
             if limit and len(hits) == max(limit + 2, _FEWEST_READ):
                 break
     top = max((hit.score for hit in hits), default=0)
@@ -121,8 +140,12 @@ def _matches(doc: Document, query: Query, terms: list[Term]) -> list[_Match]:
     total = sum(term.rarity for term in terms) or 1
     exact, missing, sources = _exact(query), set(query.phrases), query.sources
     dated = any(word.period for word in query.words)
+    cues = [cue for term in terms for cue in term.cues] if terms and not dated else [""]
     matches = []
     for place, passage in enumerate(passages(doc, query.as_of)):
+        folded = fold(passage.text)
+        if not any(map(folded.__contains__, cues)):
+            continue
         source = passage.fact and passage.fact.source
         if sources and fold(source or doc.field("source")) not in sources:
             continue
@@ -131,7 +154,7 @@ def _matches(doc: Document, query: Query, terms: list[Term]) -> list[_Match]:
         held = {n for n, term in enumerate(terms) if term.is_in(words, stems)}
         if terms and not held:
             continue
-        share = sum(terms[n].rarity for n in held) / total + 0.5 * (exact in fold(passage.text))
+        share = sum(terms[n].rarity for n in held) / total + 0.5 * (exact in folded)
         if query.phrases:
             joined = f" {' '.join(tokens(passage.text, query=True))} "
             found = {phrase for phrase in query.phrases if f" {phrase} " in joined}
@@ -184,7 +207,10 @@ def _marks(text: str, query: Query, terms: list[Term]) -> tuple[str, ...]:
     marks = (
         set(re.findall(re.escape(query.text), text, re.IGNORECASE)) if query.compounds else set()
     )
-    for word in set(re.findall(f"[{LETTERS}{ACCENTS}]+", text.replace("_", " "))):
+    cues = [cue for term in terms for cue in term.cues]
+    for word in set(_WRITTEN_WORD.findall(text.replace("_", " "))):
+        if not any(map(fold(word).__contains__, cues)):
+            continue
         words = tokens(word)
         stems = set(map(stem, words))
         found = [t for t in terms if t.is_in(words, stems) or any(s & stems for s in t.synonyms)]

@@ -5,18 +5,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend.core.search.analyzer import content_terms, stem
+from memtend.core.search.analyzer import content_terms, start_of, stem
 from memtend.core.search.forms import other_forms
 from memtend.core.search.index import Index
 from memtend.core.search.query import Query, Word
 from memtend.core.storage.catalog import Catalog
 from memtend.core.text.blocks import cells
 from memtend.core.text.names import fold
+from memtend.core.text.patterns import pattern
 from memtend.core.view import View
 
 _LOOSE = 0.6  # A completion, a corrected typo or a glossary's meaning, against the word itself.
 _DAMPING = 0.75  # Undamped, one rare word that happens to be there outweighs several that matter.
-_DEFINITION = re.compile(r"(.{1,80}?)(?::[*`]*| [—–=-]) (.+)", re.DOTALL)
+_DEFINITION = pattern(r"(.{1,80}?)(?::[*`]*| [—–=-]) (.+)", re.DOTALL)
 
 
 class Term(NamedTuple):
@@ -28,6 +29,7 @@ class Term(NamedTuple):
     weights: dict[str, float]
     rarity: float
     corrected: bool
+    cues: set[str]  # Folded text that holds none of these need not be split into words.
 
     def is_in(self, words: list[str], stems: set[str]) -> bool:
         if not self.stems.isdisjoint(stems):
@@ -108,4 +110,5 @@ def _term(catalog: Catalog, index: Index, word: Word, synonyms: list[set[str]]) 
         corrected = True
         widen(index.near(text))
     rarity = math.log(1 + (len(catalog.cards) - len(weights) + 0.5) / (len(weights) + 0.5))
-    return Term(word, stems, synonyms, weights, max(rarity, 0.01) ** _DAMPING, corrected)
+    cues = {text, *map(start_of, stems.union(*synonyms))}
+    return Term(word, stems, synonyms, weights, max(rarity, 0.01) ** _DAMPING, corrected, cues)

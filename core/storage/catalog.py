@@ -114,7 +114,8 @@ class Catalog:
         if not (paths := sorted(stale)):
             return set()
         changed: set[str] = set()
-        for start, done in pairwise([0, *range(_FIRST_BATCH, len(paths), _BATCH), len(paths)]):
+        size = max(_BATCH, len(paths) // 40)  # Each batch copies all the cards.
+        for start, done in pairwise([0, *range(_FIRST_BATCH, len(paths), size), len(paths)]):
             cards, stamps = dict(self.cards), dict(self._stamps)
             rows: _Rows = {table: [] for table in ("gone", "cards", "texts", "names", "links")}
             for path in paths[start:done]:

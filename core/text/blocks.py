@@ -10,19 +10,21 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from memtend.core.text.dates import DATE
+from memtend.core.text.patterns import pattern
 
 Kind = Literal["heading", "item", "paragraph", "code", "header", "row", "rule", "comment"]
 
-HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+|$)")
-ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,9}[.)])(?:\s+|$)")
-FENCE = re.compile(r"\s*(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}+(?!.*`)|~{3,}|⟦CRUX)")
-LABEL = re.compile(
+HEADING = pattern(r" {0,3}(#{1,6})(?:[ \t]+|$)")
+ITEM = pattern(r"\s*(?:[-*+•]|\d{1,9}[.)])(?:\s+|$)")
+FENCE = pattern(r"\s*(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}+(?!.*`)|~{3,}|⟦CRUX)")
+LABEL = pattern(
     r"(?:\*\*|__)([^*:\n]{1,40}?) ?(?::(?:\*\*|__)|(?:\*\*|__) ?:)\s*|(\w[\w ]{0,30}?) ?:(?:\s+|$)"
 )
-_RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *$")
-_DELIMITER = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+$")
-_DATED = re.compile(rf"[\[*]*{DATE}[\]*]*(?::|\s+[·•|–—-])", re.IGNORECASE)
-_PIPE = re.compile(r"(?<!\\)\|")
+_RULE = pattern(r" {0,3}([-*_])(?: *\1){2,} *$")
+_DELIMITER = pattern(r"(?=.*\|)(?=.*-)[\s|:-]+$")
+_DATED = pattern(rf"[\[*]*{DATE}[\]*]*(?::|\s+[·•|–—-])", re.IGNORECASE)
+_WIKILINK = pattern(r"\[\[[^\[\]]*\]\]")
+_PIPE = pattern(r"(?<!\\)\|")
 
 
 class Block(NamedTuple):
@@ -37,13 +39,18 @@ class Block(NamedTuple):
 def scan(lines: Sequence[str], start: int = 0) -> list[Block]:
     blocks: list[Block] = []
     # Known beforehand, or each unclosed comment would search the rest of the file.
-    last_close = next((i for i in reversed(range(len(lines))) if "-->" in lines[i]), -1)
+    last_close = max([i for i, line in enumerate(lines) if "-->" in line], default=-1)
     while start < len(lines):
-        if lines[start].strip():
-            blocks.append(_block_at(lines, start, blocks[-1] if blocks else None, last_close))
-            start = blocks[-1].end
-        else:
+        line = lines[start]
+        if not line.strip():
             start += 1
+            continue
+        if line[:2] == "- " and line[2:3].isalnum() and "|" not in line:  # Most lines.
+            block = Block("item", start, _text_end(lines, start))
+        else:
+            block = _block_at(lines, start, blocks[-1] if blocks else None, last_close)
+        blocks.append(block)
+        start = block.end
     return blocks
 
 
@@ -57,7 +64,7 @@ def heading_text(line: str) -> str:
 def cell_spans(line: str) -> list[tuple[int, int]]:
     """Where each cell of a table row lies, padding included."""
     # The pipe of `[[note|label]]` belongs to the link.
-    masked = re.sub(r"\[\[[^\[\]]*\]\]", lambda found: "x" * len(found[0]), line)
+    masked = _WIKILINK.sub(lambda found: "x" * len(found[0]), line)
     edges = [-1, *(found.start() for found in _PIPE.finditer(masked)), len(line)]
     spans = [(edges[i] + 1, edges[i + 1]) for i in range(len(edges) - 1)]
     if len(spans) > 1 and not line[slice(*spans[-1])].strip():
@@ -73,16 +80,14 @@ def cells(line: str) -> list[str]:
 
 def _block_at(lines: Sequence[str], i: int, last: Block | None, last_close: int) -> Block:
     line = lines[i]
-    if line[:2] == "- " and line[2:3].isalnum() and not _starts_table(lines, i):  # Most lines.
-        return Block("item", i, _text_end(lines, i))
+    if heading := HEADING.match(line):
+        return Block("heading", i, i + 1, len(heading[1]))
     indent = _indent(line)
     nested = last is not None and (last.kind == "item" or (last.kind != "heading" and last.level))
     if fence := FENCE.match(line):
         return Block("code", i, _fence_end(lines, i, fence[1]), indent)
     if indent >= 4 and not nested and not ITEM.match(line):
         return Block("code", i, _indented_end(lines, i))
-    if heading := HEADING.match(line):
-        return Block("heading", i, i + 1, len(heading[1]))
     if _RULE.match(line):
         return Block("rule", i, i + 1)
     if line.lstrip().startswith("<!--"):
@@ -100,7 +105,7 @@ def _block_at(lines: Sequence[str], i: int, last: Block | None, last_close: int)
 
 
 def _indent(line: str) -> int:
-    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
 
 
 def _is_row(line: str) -> bool:

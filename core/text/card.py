@@ -1,6 +1,8 @@
 """The Card: what lists and link resolution need to know of a file without reading it."""
 
 import hashlib
+from itertools import compress
+from operator import is_, is_not
 from typing import Literal, NamedTuple
 
 from memtend.core.text.dates import first_date
@@ -61,6 +63,15 @@ def card_of(doc: Document, role: Role) -> Card:
         sum(fact.state != "superseded" for fact in doc.facts),
         sum(fact.state == "doubted" for fact in doc.facts),
         well_formed(doc.problems[0].message) if doc.problems else "",
+    )
+
+
+def differing(old: dict[str, Card], new: dict[str, Card]) -> set[str]:
+    """The paths whose cards were added, replaced or removed."""
+    if len(old) == len(new) and all(map(is_, old, new)):  # The same files, as after most writes.
+        return set(compress(new, map(is_not, old.values(), new.values())))
+    return {path for path, card in new.items() if old.get(path) is not card} | (
+        old.keys() - new.keys()
     )
 
 

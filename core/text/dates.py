@@ -13,6 +13,7 @@ DATE = (
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}年\d\d?月\d\d?日"
     rf"|{_DAY}[ -]{_MONTH},?[ -]\d{{4}}|{_MONTH} {_DAY},? \d{{4}}|\d\d?/\d\d?/\d\d)(?!\d)"
 )
+_ISO, _YEAR = re.compile(r"\d{4}-\d\d-\d\d(?!\d)"), re.compile(r"/\d\d|\d{4}")
 
 
 class DateError(ValueError):
@@ -44,7 +45,7 @@ def parse_date(text: str) -> str:
 
 def first_date(text: str) -> str | None:
     """The first date in the text, if it can be read."""
-    found = re.search(DATE, text, re.IGNORECASE)
+    found = _ISO.match(text) or (_YEAR.search(text) and re.search(DATE, text, re.IGNORECASE))
     try:
         return parse_date(found[0]) if found else None
     except DateError:

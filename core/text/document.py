@@ -18,6 +18,7 @@ from memtend.core.text.tables import Table, read_tables
 
 # Labelled lines that describe the entry, and so are not facts.
 HEADER_LABELS = ("keywords", "updated", "type", "description", "not to be confused with")
+_HASH = re.compile(r"(?:^|(?<!\s)\s+)#")
 
 
 class Dialect(NamedTuple):
@@ -139,13 +140,12 @@ class Document:
 
     @cached_property
     def links(self) -> list[Link]:
-        links = [link for row in range(self.front.end) for link in links_in(self.lines[row], row)]
+        lines, listing = self.lines, self.dialect.listing
+        links = [link for row in range(self.front.end) for link in links_in(lines[row], row)]
         links = [link for link in links if link.kind == "wiki"]
         for kind, start, end, _ in self.blocks:
             for row in range(start, end) if kind not in ("code", "comment") else ():
-                links += links_in(
-                    self.lines[row], row, listing=self.dialect.listing, table=kind == "row"
-                )
+                links += links_in(lines[row], row, listing=listing, table=kind == "row")
         return links
 
     @cached_property
@@ -158,7 +158,8 @@ class Document:
 
     def key_path(self, name: str) -> list[str]:
         """Where the frontmatter holds a field, in any case, if it does."""
-        fields = self.front.fields
+        if not (fields := self.front.fields):
+            return []
         for prefix, held in (([], fields), (["metadata"], fields.get("metadata"))):
             for key in held if isinstance(held, dict) else ():
                 if key.lower() == name.lower():
@@ -187,7 +188,7 @@ class Document:
     @cached_property
     def tags(self) -> list[str]:
         tags = [*as_list(self.value("tags")), *as_list(self.value("keywords"))]
-        spaced = (part for tag in tags for part in re.split(r"(?:^|(?<!\s)\s+)#", tag))
+        spaced = (part for tag in tags for part in _HASH.split(tag))
         return list(dict.fromkeys(tag for tag in spaced if tag))
 
     @cached_property

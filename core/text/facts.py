@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from memtend.core.text.blocks import FENCE, ITEM, Block, cells
 from memtend.core.text.dates import DATE, DateError, first_date, parse_date
 from memtend.core.text.names import fold
+from memtend.core.text.patterns import pattern
 from memtend.core.text.problem import Problem
 
 State = Literal["current", "doubted", "superseded"]
@@ -14,8 +15,8 @@ SOURCES = ("stated", "observed", "inferred")  # Strongest first.
 
 _SEPARATOR = r"[·•|:,;–—-]"
 _SOURCE = "|".join(SOURCES)
-_LEAD = re.compile(r"(?:\[[ xX]\]\s+)?")
-STAMP = re.compile(
+_LEAD = pattern(r"(?:\[[ xX]\]\s+)?")
+STAMP = pattern(
     rf"(?P<open>[\[(*`]*)(?P<date>{DATE})(?!\.\d)(?:[ T]\d\d?:\d\d(?::\d\d)?Z?)?:?[\])*`]*"
     rf"(?P<gap>\s*{_SEPARATOR}+\s*|\s+)"
     rf"(?:[\[(*_]*(?P<source>{_SOURCE})(?:[\])*_]+\s*{_SEPARATOR}*|\s*{_SEPARATOR}+(?=\s|(?<![-,]))"
@@ -23,7 +24,7 @@ STAMP = re.compile(
     re.IGNORECASE,
 )
 _WORD = r"superseded|stale|re-?checked|corrected"
-NOTE = re.compile(
+NOTE = pattern(
     rf"[(\[](?P<a>{_WORD}):?(?: (?:on )?(?P<on>{DATE})[^()\[\]]{{0,80}})?[)\]]"
     rf"|(?:[·•,;–—] ?| - |  )(?P<b>{_WORD}):? (?P<since>{DATE})(?=\s*(?:$|[·•,;(|]))"
     rf"|(?<= )(?P<c>stale|re-?checked):? (?P<last>{DATE})\s*$"
@@ -31,8 +32,12 @@ NOTE = re.compile(
     re.IGNORECASE,
 )
 # The backslash that keeps `\# x` from being a heading, and `1\. x` from being a list.
-ESCAPE = re.compile(r"^(\d*)\\(?=[^\w\s]|_)")
-_MAY_HAVE_NOTE = re.compile("superseded|stale|checked|corrected|confidence")
+ESCAPE = pattern(r"^(\d*)\\(?=[^\w\s]|_)")
+_MAY_HAVE_NOTE = pattern("superseded|stale|checked|corrected|confidence")
+# A line as we write it ourselves. It gives what STAMP and NOTE would, in a third of the time.
+_USUAL = pattern(
+    rf"- (\d{{4}}-\d\d-\d\d) · ({_SOURCE}) · (\w[^\\(]*+)(?:\(superseded (\d{{4}}-\d\d-\d\d)\))?"
+)
 
 
 class Fact(NamedTuple):
@@ -61,6 +66,19 @@ class Fact(NamedTuple):
 def read_fact(lines: Sequence[str], block: Block, section: str, past: bool) -> Fact:
     """`past` says that the section itself makes its facts superseded."""
     own = lines[block.start : block.end]
+    usual = block.kind == "item" and len(own) == 1 and _USUAL.fullmatch(own[0])
+    if usual and not _MAY_HAVE_NOTE.search(usual[3].lower()):
+        day, known, text, until = usual.groups()
+        try:
+            notes = {"superseded": parse_date(until)} if until else {}
+            state: State = "superseded" if past or until else "current"
+            return Fact(block, text.rstrip(), state, parse_date(day), known, notes, section, "- ")
+        except DateError:
+            pass
+    return _read_any(own, block, section, past)
+
+
+def _read_any(own: Sequence[str], block: Block, section: str, past: bool) -> Fact:
     lead, date, source, problem = own[0][: len(own[0]) - len(own[0].lstrip())], None, None, None
     if block.kind == "code":
         fenced = bool(FENCE.match(own[0]))

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from memtend.core.text.dates import DATE, DateError, parse_date
+from memtend.core.text.patterns import pattern
 from memtend.core.text.problem import Problem
 
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 32
 MAX_ALIASES = 8
 
-_KEY = re.compile(
-    r"""( *)("[^"]*"|'[^']*'|(?:[^\s#'"\[{-]|-[^\s:])[^:]*(?<! )) *:(?:[ \t\xa0]+|$)"""
-)
-_MAY_NEST = re.compile(r"[\[{:]|[-?]\s")
+_KEY = pattern(r"""( *)("[^"]*"|'[^']*'|(?:[^\s#'"\[{-]|-[^\s:])[^:]*(?<! )) *:(?:[ \t\xa0]+|$)""")
+_PLAIN = pattern(r"(\w{1,99}): (\[\]|\w(?:[\w ,.()/-]*[\w.)])?)", re.ASCII)
+_MAY_NEST = pattern(r"[\[{:]|[-?]\s")
 _PROSE_KEYS = ("title", "name", "description", "summary")
 _DATE_KEYS = ("created", "modified", "updated", "date")
 
@@ -103,6 +103,9 @@ def load(text: str) -> Any:
 
 
 def _load(text: str) -> Any:
+    # Most blocks and configs need no parser, and importing one takes a tenth of a search's time.
+    if all(lines := [_PLAIN.fullmatch(line) for line in text.removesuffix("\n").split("\n")]):
+        return {line[1]: [] if line[2] == "[]" else line[2] for line in lines if line}
     import yaml
     from frontmatter.default_handlers import YAMLHandler
 

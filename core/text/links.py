@@ -6,27 +6,28 @@ from typing import Literal, NamedTuple
 
 from memtend.core.text.blocks import cell_spans
 from memtend.core.text.names import name_key
+from memtend.core.text.patterns import pattern
 
 LinkKind = Literal["wiki", "markdown", "arrow", "mem", "cell", "name"]
 
-_CODE = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,500}?)(?<!`)\1(?!`)")
-_WIKI = re.compile(
+_CODE = pattern(r"(?<!`)(`{1,3})(?!`)(.{1,500}?)(?<!`)\1(?!`)")
+_WIKI = pattern(
     r"!?\[\[(?P<target>[^\[\]|#]{1,300}?)(?:#[^\[\]|]*?)?(?:\\?\|(?P<label>[^\[\]]*))?\]\]"
 )
-_MARKDOWN = re.compile(
+_MARKDOWN = pattern(
     r"!?\[(?P<label>(?:\\.|[^\[\]\\]|\[[^\[\]]{0,100}\]){0,500})\]\(\s*+<?"
     r"(?P<target>(?:[^()<>#\"]|\([^()]{0,100}\)){1,500}?)(?:#[^()>\"]{0,500})?>?"
     r"(?:\s{1,9}\"[^\"]*\")?\s{0,9}\)"
 )
-_REFERENCE = re.compile(r"^ {0,3}\[(?P<label>[^\]^]+)\]:\s+<?(?P<target>[^\s#>]+\.md)\S*", re.I)
-_ARROW = re.compile(
+_REFERENCE = pattern(r"^ {0,3}\[(?P<label>[^\]^]+)\]:\s+<?(?P<target>[^\s#>]+\.md)\S*", re.I)
+_ARROW = pattern(
     r"(?:→|->|^Merged into)\s*(?:see\s+)?`?"
     r"(?P<target>[^\s`→\[\]()|,;*]{1,300}?(?:\.md|/(?![\w.~])))(?:\?|#[\w-]*)?`?(?![\w/])",
     re.IGNORECASE,
 )
-_CELL = re.compile(r"[\s`]*(?P<target>[^`\[\]→\s][^`\[\]→]*?(?:\.md|/))[\s`]*", re.IGNORECASE)
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
-_MAY_LINK = re.compile(r"[\[→`|]|->|^Merged into|memory://")
+_CELL = pattern(r"[\s`]*(?P<target>[^`\[\]→\s][^`\[\]→]*?(?:\.md|/))[\s`]*", re.IGNORECASE)
+_SCHEME = pattern(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
+_MAY_LINK = pattern(r"[\[→`|>/]")  # Or the line is a merge's pointer.
 
 
 class Link(NamedTuple):
@@ -54,7 +55,7 @@ def unescaped(target: str) -> str:
 
 def links_in(line: str, row: int, *, listing: bool = False, table: bool = False) -> list[Link]:
     """In a `listing` (an index), a name in backticks or alone in a table cell is a link too."""
-    if not _MAY_LINK.search(line):
+    if not (_MAY_LINK.search(line) or line.startswith("Merged into")):
         return []
     links: list[Link] = []
     taken = bytearray(len(line))
@@ -73,7 +74,7 @@ def _candidates(line: str, row: int, listing: bool, table: bool) -> Iterator[Lin
         target = found.span("target")
         return Link(kind, line[slice(*target)].strip(), label, row, found.span(), target)
 
-    spans = list(_CODE.finditer(line))
+    spans = list(_CODE.finditer(line)) if "`" in line else []
     prose = _CODE.sub(lambda found: "`" * len(found[0]), line) if spans else line
     if "memory://" in prose:  # basic-memory's addresses.
         addresses = re.finditer(r"(?<!\[\[)(?P<target>memory://[\w/-]*\w)", prose)
@@ -82,9 +83,9 @@ def _candidates(line: str, row: int, listing: bool, table: bool) -> Iterator[Lin
         yield from (link("markdown", found) for found in _MARKDOWN.finditer(prose))
         yield from (link("wiki", found) for found in _WIKI.finditer(prose))
         yield from (link("markdown", found) for found in _REFERENCE.finditer(prose))
-    yield from (
-        link("arrow", found) for found in _ARROW.finditer(line) if prose[found.start()] != "`"
-    )
+    if "→" in line or "->" in line or line[:11].lower() == "merged into":
+        arrows = _ARROW.finditer(line)
+        yield from (link("arrow", found) for found in arrows if prose[found.start()] != "`")
     for start, end in cell_spans(line) if listing and table else ():
         if found := _CELL.fullmatch(line, start, end):
             yield link("cell", found)._replace(span=found.span("target"))

@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from itertools import islice
@@ -16,6 +15,7 @@ from memtend.core.layouts.budget import Budget
 from memtend.core.text.card import Role
 from memtend.core.text.document import Document
 from memtend.core.text.names import is_within
+from memtend.core.text.patterns import pattern
 from memtend.core.view import View
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 CURATED, DREAMS, NOTES = "MEMORY.md", "DREAMS.md", "memory"
 _NEIGHBOURS = ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md", DREAMS)
-_IN_NOTES = re.compile(r"\d{4}-\d\d.*\.md|archive|\.gitkeep")
+_IN_NOTES = pattern(r"\d{4}-\d\d.*\.md|archive|\.gitkeep")
 
 
 class OpenClaw(Layout):

@@ -95,3 +95,13 @@ def test_a_damaged_cache_is_rebuilt(open_store, home, name, damage):
     broker = open_store(broker.root)
     assert [paths(broker, query) for query in ("cafe", "porcelian")] == [["b.md"], ["a.md"]]
     assert paths(broker, "the porc", literal=True) == ["a.md"]
+
+
+def test_a_shard_is_an_index_that_whoosh_itself_can_search(store, home):
+    store(FILES).update_index()
+    from whoosh import index, query, scoring
+
+    (shard,) = shards(home)
+    with index.open_dir(str(shard)).searcher(weighting=scoring.Frequency) as searcher:
+        assert searcher.doc_count() == 2
+        assert [hit.docnum for hit in searcher.search(query.Term("text", "stori"))] == [1]

@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from memtend.core import MemtendError
+from memtend.core.search.analyzer import start_of, stem
 
 
 def paths(broker, query, **options):
@@ -135,3 +138,13 @@ def test_limits(store):
     assert [len(broker.search("clay", *limit)) for limit in ((), (3,), (0,))] == [20, 3, 35]
     with pytest.raises(MemtendError, match="2,000"):
         broker.search("x" * 2001)
+
+
+ENDINGS = "s es ed ing y e ly ility ability ation ization ator ivity ical ness ful ence ment logy"
+
+
+@given(st.text("abeilnotyz", max_size=5), st.lists(st.sampled_from(ENDINGS.split()), max_size=3))
+@example("zedy", ["ability"])
+def test_a_word_starts_as_its_stem_says(root, endings):
+    word = root + "".join(endings)
+    assert word.startswith(start_of(stem(word)))

@@ -57,3 +57,14 @@ def test_notes_are_not_part_of_the_statement(note, state, notes):
 def test_ordinary_words_are_neither_stamp_nor_note(text):
     (fact,) = facts_of(f"- {text}")
     assert (fact.text, fact.state, fact.date, fact.problem) == (text, "current", None, None)
+
+
+DAYS = st.sampled_from(["2026-03-02", "2026-02-30", "٢٠٢٦-٠٣-٠٢"])
+WORDS = [*PIECES[2:], "Stale 2026-04-01", "(confidence 0.7)", ")", "\xa0", "\t", "stated"]
+
+
+@given(DAYS, st.lists(st.sampled_from(WORDS), max_size=4).map("".join), st.none() | DAYS)
+def test_the_usual_line_reads_as_it_does_with_another_bullet(day, words, until):
+    line = f"{day} · observed · Fires{words}" + (f"   (superseded {until})" if until else "")
+    (usual,), (other,) = facts_of(f"- {line}"), facts_of(f"* {line}")
+    assert usual._replace(lead="* ") == other

@@ -7,6 +7,7 @@ from ruamel.yaml import YAML
 from memtend.core.errors import MemtendError
 from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field
+from memtend.core.text.frontmatter import load
 
 TRICKY = [
     *("no", "On", "null", "~", "0012345", "12e4567", "12:30", "1_000", "0x1F", ".5", "2026-02-30"),
@@ -99,3 +100,9 @@ def test_yaml_that_would_overflow_the_loader_is_a_problem(value):
 def test_few_aliases_cannot_multiply_a_block():
     levels = "".join(f"k{n + 1}: &k{n + 1} [*k{n}, *k{n}]\n" for n in range(30))
     assert note(f"k0: &k0 x\n{levels}").problems[0].rule == "frontmatter-limit"
+
+
+@given(st.lists(st.tuples(st.text("ab1_-", max_size=2), st.text("a1 ,.()/-[]#:", max_size=4))))
+def test_simple_lines_read_as_yaml_reads_them(pairs):
+    text = "".join(f"{key}: {value}\n" for key, value in pairs)
+    assert load(text) == load(f"# A comment calls for the parser.\n{text}")
