@@ -121,20 +121,23 @@ def erase_trace(broker: Broker, trace: Trace, subject: Subject) -> None:
         raise Unfinished(f"Our data for {trace} was not erased: {cause(error)}.") from None
 
 
-def _naming(folder: Path, subject: Subject) -> Iterator[Path]:
+def _naming(folder: Path, subject: Subject) -> Iterator[str]:
     """Our files that name the subject. Shards hold single words, so the catalog stands in."""
     for parent, _, names in os.walk(folder):
-        for file in (Path(parent, name) for name in names if not name.endswith((".seg", ".toc"))):
+        for name in names:
+            if name.endswith((".seg", ".toc")) or name in ("store.json", "words.txt"):
+                continue
             try:
-                data = file.read_bytes()
+                with open(f"{parent}/{name}", "rb", buffering=0) as file:
+                    data = file.readall()
             except OSError:
                 continue
-            if ".db" in file.name:  # In a row, nothing parts a file's text from its path.
+            if ".db" in name:  # In a row, nothing parts a file's text from its path.
                 text = data.replace(b".md", b".md ").decode(errors="replace")
             else:
                 text = decode(data)
-            if file.name not in ("store.json", "words.txt") and subject.is_in(text):
-                yield file
+            if subject.is_in(text):
+                yield name
 
 
 def _copies_elsewhere(root: Path, subject: Subject) -> Iterator[str]:

@@ -54,6 +54,13 @@ class Shell(App[R], inherit_bindings=False):
         self.register_theme(theme.for_textual())
         self.worn, self.ink, self.theme = theme.name, theme.console(), f"memtend-{theme.name}"
 
+    def refresh_css(self, animate: bool = True) -> None:
+        """Before there is a screen, parsing the styles would be work done twice."""
+        if self.screen_stack:
+            super().refresh_css(animate)
+        else:
+            self.stylesheet.set_variables(self.get_css_variables())
+
     def toast(
         self, text: str, kind: Literal["information", "warning", "error"] = "information"
     ) -> None:

@@ -13,6 +13,7 @@ from memtend.tui.panes.bars import Header, KeyBar, meter
 if TYPE_CHECKING:
     from memtend.tui.screens.browser import Browser
 
+# The footer of a store with no entry, where the usual keys have nothing to act on.
 _FIRST_KEYS = ("entries.new", "stores.switch", "review.inbox", "facts.capture", "general.help")
 
 

@@ -1,5 +1,6 @@
 """The catalog: a disposable SQLite cache of every file's card, names, links and text."""
 
+import json
 import os
 import shutil
 import sqlite3
@@ -22,13 +23,13 @@ from memtend.core.text.names import is_markdown
 Progress = Callable[[int, int], None]
 
 # Raise it whenever the tables, or what is read from a file, change.
-VERSION = 1
+VERSION = 2
 _FIRST_BATCH, _BATCH = 40, 250  # The first is a screenful, so that a cold start paints soon.
 # File times are coarse. A file this fresh could change again and keep its stamp.
 _SETTLED_NS = 2_000_000_000
 
 _SCHEMA = f"""
-CREATE TABLE IF NOT EXISTS cards ({", ".join(Card._fields)}, stamp, PRIMARY KEY (path));
+CREATE TABLE IF NOT EXISTS cards (path PRIMARY KEY, stamp, card) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS texts (path PRIMARY KEY, text);
 CREATE TABLE IF NOT EXISTS names (path, key, PRIMARY KEY (path, key)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS links (path, key, kind, target, PRIMARY KEY (path, kind, target))
@@ -57,11 +58,12 @@ class Catalog:
         self._restarts = 0
         try:
             self._db = _connect(self._file)
-            rows = self._db.execute("SELECT * FROM cards").fetchall()
-            rows = [(os.fsdecode(r[0]), *r[1:]) if type(r[0]) is bytes else r for r in rows]
-            self.cards = {row[0]: tuple.__new__(Card, row[:-1]) for row in rows}
-            self._stamps = {row[0]: row[-1] for row in rows}
-        except (sqlite3.Error, OSError):
+            # As JSON in one row: fetching a row for each card takes twice as long.
+            both = self._db.execute("SELECT group_concat(card), group_concat(stamp) FROM cards")
+            cards, stamps = (json.loads(f"[{column or ''}]") for column in both.fetchone())
+            self.cards = {card[0]: tuple.__new__(Card, card) for card in cards}
+            self._stamps = dict(zip(self.cards, stamps, strict=True))
+        except (sqlite3.Error, OSError, ValueError):
             self._start_over()
 
     def close(self) -> None:
@@ -126,7 +128,7 @@ class Catalog:
                 else:
                     cards[path], stamps[path] = card, _trusted_stamp(stale[path])
                     if card != old or stamps[path] != self._stamps.get(path):
-                        rows["cards"].append((_bound(path), *card[1:], stamps[path]))
+                        rows["cards"].append((_bound(path), stamps[path], json.dumps(card)))
                 if card != old:
                     changed.add(path)
             try:

@@ -17,6 +17,8 @@ FOREIGN = frozenset(
 )
 _HOUSEKEEPING = frozenset((".obsidian", ".trash", ".memtend", ".stversions", ".dropbox.cache"))
 _LITTER = ("._", ".#")
+# Without O_NONBLOCK, opening a FIFO would wait for a writer for ever.
+_READING = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 def walk(
@@ -77,17 +79,17 @@ def status(file: Path | os.DirEntry[str]) -> os.stat_result | str:
 def read(root: Path, path: str, limit: int | None = MAX_FILE_BYTES) -> bytes | None:
     """A file's bytes, or None if there is no such file. A bad file is never taken for empty."""
     try:
-        # Without O_NONBLOCK, opening a FIFO would wait for a writer for ever.
-        flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-        descriptor = os.open(os.path.join(root, path), flags)
+        descriptor = os.open(os.path.join(root, path), _READING)
         try:
             found = os.fstat(descriptor)
             if not stat.S_ISREG(found.st_mode):
                 raise Unreadable(f"{path} is not a regular file.")
             if limit is not None and found.st_size > limit:
                 raise Unreadable(f"{path} is over the limit of {limit // 2**20} MB for one file.")
-            with open(descriptor, "rb", buffering=0, closefd=False) as file:
-                return file.readall()
+            chunks = [os.read(descriptor, found.st_size + 1)]
+            while chunks[-1]:  # It may have grown.
+                chunks.append(os.read(descriptor, 65536))
+            return chunks[0] if len(chunks) <= 2 else b"".join(chunks)
         finally:
             os.close(descriptor)
     except (FileNotFoundError, NotADirectoryError):

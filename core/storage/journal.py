@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from memtend.core.errors import MemtendError, cause
 from memtend.core.plan import Change, Kind, action_of
-from memtend.core.storage import disk
+from memtend.core.storage import disk, folder
 from memtend.core.storage.snapshots import Snapshots
 from memtend.core.text.card import digest
 
@@ -179,8 +179,9 @@ class Journal:
     def blob(self, name: str | None) -> bytes | None:
         if name is None:
             return None
-        file = self.blobs / name
-        if not file.is_file() or digest(data := file.read_bytes()) != name:
+        data = folder.read(self.blobs, name, None)
+        if data is None or digest(data) != name:
+            file = self.blobs / name
             raise MemtendError(f"The journal is damaged: {file} is missing or has changed.")
         return data
 

@@ -75,6 +75,8 @@ def cell_spans(line: str) -> list[tuple[int, int]]:
 
 
 def cells(line: str) -> list[str]:
+    if line[:1] == line[-1:] == "|" and len(line) > 1 and "\\" not in line and "[[" not in line:
+        return [cell.strip() for cell in line[1:-1].split("|")]
     return [line[start:end].strip().replace("\\|", "|") for start, end in cell_spans(line)]
 
 
@@ -153,9 +155,9 @@ def _text_end(lines: Sequence[str], i: int) -> int:
         line = lines[j]
         if not line.strip() or any(start.match(line) for start in (ITEM, HEADING, FENCE, _RULE)):
             return j
-        if _is_row(line) or _starts_table(lines, j) or _DATED.match(line) or line[:4] == "<!--":
-            return j
         if (label := LABEL.match(line)) and (label[1] or (listed and _is_caption(label[2]))):
+            return j
+        if _is_row(line) or _starts_table(lines, j) or _DATED.match(line) or line[:4] == "<!--":
             return j
     return len(lines)
 

@@ -14,7 +14,7 @@ Role = Literal["entry", "index", "inbox", "pointer"]
 
 
 class Card(NamedTuple):
-    """Lists are held one item to a line, so that cards load from SQLite without decoding."""
+    """Lists are held one item to a line, since many small lists are slow to load."""
 
     path: str
     title: str

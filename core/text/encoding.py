@@ -70,8 +70,10 @@ def well_formed(text: str) -> str:
 
 
 def _decode(data: bytes) -> _Decoded:
-    mark, codec = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", ""))
-    codec = codec or _unmarked_utf16(data) or "utf-8"
+    mark, codec = b"", "utf-8"
+    if not data[:1].isascii() or 0 in data[:200]:
+        mark, codec = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", ""))
+        codec = codec or _unmarked_utf16(data) or "utf-8"
     try:
         return _Decoded(data[len(mark) :].decode(codec), codec, mark)
     except UnicodeDecodeError:
@@ -95,6 +97,8 @@ def _errors(codec: str) -> str:
 
 
 def _unified(raw: str) -> str:
+    if "\r" not in raw:
+        return raw
     return raw.replace("\r\n", "\n") if "\n" in raw else raw.replace("\r", "\n")
 
 

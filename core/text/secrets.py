@@ -205,12 +205,12 @@ def _value(found: re.Match[str]) -> tuple[str, tuple[int, int]]:
 
 
 def _labelled(text: str, lower: bytes) -> Iterator[Secret]:
-    places = {cue: list(_each(lower, cue)) for cue in {label.cue for label in _LABELS}}
-    for cue, kind, rest, shortest, before in (label for label in _LABELS if places[label.cue]):
-        follows, done = re.compile(rest, re.IGNORECASE).match, 0
-        for at in places[cue]:
-            found = follows(text, at + len(cue)) if at >= done else None
-            if not found or not re.search(before, text[max(at - 20, 0) : at].lower()):
+    for cue, kind, rest, shortest, before in [label for label in _LABELS if label.cue in lower]:
+        done = 0
+        for at in _each(lower, cue):
+            if at < done or not re.search(before, text[max(at - 20, 0) : at].lower()):
+                continue
+            if not (found := re.compile(rest, re.IGNORECASE).match(text, at + len(cue))):
                 continue
             value, (start, end) = _value(found)
             done = end - 100  # A long value is not read again for each cue inside it.

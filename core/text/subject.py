@@ -154,12 +154,11 @@ def _is_mark(char: str) -> bool:
 
 def _flat(text: str) -> str:
     """Most text is nearly all ASCII, and only the rest needs the slow folding."""
-    text = text.lower()
     if text.isascii():
-        return text
-    others = set(
-        text.encode(errors="surrogatepass").translate(None, _ASCII).decode(errors="ignore")
-    )
+        return text.lower()
+    data = text.encode(errors="surrogatepass").lower()
+    others = set(data.translate(None, _ASCII).decode(errors="ignore"))
+    text = data.decode(errors="surrogatepass")
     changing = "".join(sorted(char for char in others if _folded(char) != char))
     return re.sub(f"[{changing}]", lambda found: _folded(found[0]), text) if changing else text
 

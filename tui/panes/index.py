@@ -60,10 +60,14 @@ class IndexPane(Rows):
         return self.hits[self.cursor] if self.hits else None
 
     def show(self, view: View, place: Place, cards: list[Card], title: str, empty: str) -> None:
-        cards.sort(key=ORDERS[self.order], reverse=self.order == "date")
-        named = (card.path for card in cards if "rchive" in card.path)  # A quick first sieve.
-        archived = set(filter(view.layout.is_archived, named))
-        cards.sort(key=lambda card: 2 if card.role != "entry" else card.path in archived)
+        live, archived, others = list[Card](), list[Card](), list[Card]()
+        is_archived = view.layout.is_archived
+        for card in cards:
+            group = others if card.role != "entry" else archived if is_archived(card.path) else live
+            group.append(card)
+        for group in (live, archived, others):
+            group.sort(key=ORDERS[self.order], reverse=self.order == "date")
+        cards = live + archived + others
         self._column = name, value = _column(view, place, cards)
         self._widest = min(max(len(name) + 2, *(len(value(card)) for card in cards[:200]), 7), 24)
         self._show(view, cards, [], title, empty)

@@ -24,7 +24,6 @@ from memtend.tui.workspace import Workspace
 
 _THREE_PANES = 100  # Columns.
 _SLOW_BYTES = 60_000  # A larger file is read off the UI's thread.
-# The footer of a store with no entry, where the usual keys have nothing to act on.
 
 
 class Browser(Keyed[None]):

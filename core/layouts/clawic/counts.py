@@ -110,6 +110,8 @@ def counted_rows(view: View, index: Document) -> list[tuple[str, int, dict[str, 
 
 def _with_totals(draft: Draft, index: Document, old: Document, touched: set[str]) -> Document:
     """Follow `Total: 15`, and `Active: 5 | Paused: 3` where those figures were right."""
+    if not tallies(index):
+        return index
     inside = {p for p in touched if is_within(p, folder_of(index.path))}
     if not folder_of(index.path):
         inside = {path for path in inside if not draft.layout.is_archived(path)}

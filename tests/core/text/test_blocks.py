@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from memtend.core.text.blocks import cell_spans, cells
 from memtend.core.text.card import card_of
 from memtend.core.text.document import Dialect, Document
 from support import REAL_STORES
@@ -49,3 +50,8 @@ def test_a_very_long_line_is_read(lead, unit):
     assert doc.facts[-1].text == "Last"
     assert card_of(doc, "entry").facts
     assert all(link.row < 2 for link in doc.links)
+
+
+@given(st.text("|a ", max_size=8))
+def test_cells_are_what_their_spans_hold(line):
+    assert cells(line) == [line[start:end].strip() for start, end in cell_spans(line)]
