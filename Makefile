@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Only what is imported gets compiled, and only once.
+PIP := $(BIN)/pip install -q --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint snapshots bench recall pins
+.PHONY: demo test pytest lint snapshots bench recall pins
 
 demo: .venv/.run
 	@$(BIN)/memtend demo
 
-test: lint
-	$(BIN)/pytest -q -n auto
+test: .venv/.dev
+	@$(MAKE) --no-print-directory -j2 lint pytest
+
+pytest: .venv/.dev
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -28,16 +34,16 @@ recall: .venv/.run
 
 pins:
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install -q -e '.[dev]'
+	$(PIP) -e '.[dev]'
 	$(BIN)/pip freeze --exclude-editable > pins.txt
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.run: pyproject.toml pins.txt | $(BIN)/pip
-	$(BIN)/pip install -q -c pins.txt -e .
+	$(PIP) -c pins.txt -e .
 	@touch $@
 
 .venv/.dev: pyproject.toml pins.txt | $(BIN)/pip
-	$(BIN)/pip install -q -c pins.txt -e '.[dev]'
+	$(PIP) -c pins.txt -e '.[dev]'
 	@touch $@ .venv/.run

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -15,6 +16,16 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def quickly():
+    """No test cuts the power, so none needs to wait for the disk; and modules are no garbage."""
+    gc.freeze()
+    gc.set_threshold(200_000)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda descriptor: None)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -4,12 +4,19 @@ import os
 from datetime import UTC, datetime
 from pathlib import Path
 
+from hypothesis import settings
+
 PROJECT = Path(__file__).parent.parent
 SAMPLE = PROJECT / "sample-store"
 REAL_STORES = PROJECT.parent / "shared" / "stores"
 NOW = datetime(2026, 12, 21, 9, 30, tzinfo=UTC)
 TODAY = "2026-12-21"
 LONG = bool(os.environ.get("MEMTEND_LONG"))
+
+
+def examples(count):
+    """For a property test: this many, or forty times as many in a long run."""
+    return settings(max_examples=count * 40 if LONG else count)
 
 
 def write(root, files):

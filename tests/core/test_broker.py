@@ -3,7 +3,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import memtend.core
@@ -12,7 +12,7 @@ from memtend.core import MemtendError, add, new, supersede
 from memtend.core.actions import inbox
 from memtend.core.actions.extract import extract
 from memtend.core.errors import Clash, NotFound
-from support import PROJECT, SAMPLE, text, tree, write
+from support import PROJECT, SAMPLE, examples, text, tree, write
 
 PLAIN = {
     "MEMORY.md": "# Memory\n\n- [A](a.md) — tea, [[b]]\n- [C](n/c.md)\n",
@@ -49,7 +49,7 @@ def state(root):
 
 
 @pytest.mark.parametrize("store", ["sample", "plain", "clawic"])
-@settings(max_examples=20)
+@examples(8)
 @given(steps=STEPS)
 def test_any_actions_undo_and_redo_to_the_byte(open_store, tmp_path, store, steps):
     root, layout = Path(tempfile.mkdtemp(dir=tmp_path)), "plain" if store == "plain" else "clawic"

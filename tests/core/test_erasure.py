@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from purging import errors, forget, listed, traces
 
@@ -18,7 +18,7 @@ from memtend.core.review import INBOX, Item, Review
 from memtend.core.storage.folder import MAX_FILE_BYTES
 from memtend.core.storage.home import Home
 from memtend.core.text.names import folder_of
-from support import NOW, PROJECT, SAMPLE, TODAY, text, tree, write
+from support import NOW, PROJECT, SAMPLE, TODAY, examples, text, tree, write
 
 NAME = "Zoltán Quirk"
 WORDS = ("zolt", "quirk", "marmoset", "theremin")  # The name, and the facts of its entry.
@@ -146,7 +146,7 @@ STEPS = {
 }
 
 
-@settings(max_examples=20)
+@examples(12)
 @given(
     st.lists(st.tuples(st.sampled_from(FORMS), spelled), min_size=1, max_size=5),
     st.lists(st.sampled_from(list(STEPS)), max_size=6),

@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memtend.core.actions import entries, records
@@ -14,7 +14,7 @@ from memtend.core.layouts.crux.config import DEFAULTS, FILE, Config, is_inside
 from memtend.core.layouts.settings import READERS, Settings, read_settings
 from memtend.core.text.card import card_of
 from memtend.core.text.document import Dialect, Document
-from support import LONG, PROJECT, SAMPLE, write
+from support import PROJECT, SAMPLE, examples, write
 
 DATES = [
     *("2026-01-02", "2026-13-45", "0000-00-00", "9999-12-31", "0001-01-01", "01/02/2026"),
@@ -49,10 +49,6 @@ def saved(texts):
 def pairs(keys):
     indent = st.sampled_from(["", "", "  ", "- "])
     return st.builds("{}{}: {}".format, indent, st.sampled_from(keys), value)
-
-
-def examples(count):
-    return settings(max_examples=count * 40 if LONG else count)
 
 
 value = joined(st.sampled_from([*DATES, *ODD, *YAML, *MARKDOWN]))

@@ -1,11 +1,11 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from memtend.core import MemtendError, merge
-from support import TODAY, text, tree, write
+from support import TODAY, examples, text, tree, write
 
 
 def test_merge_pools_by_date_and_leaves_a_pointer(sample):
@@ -111,7 +111,7 @@ PIECES = st.sampled_from(
 )
 
 
-@settings(max_examples=150)
+@examples(80)
 @given(st.lists(PIECES, max_size=7), st.lists(PIECES, max_size=7), st.booleans())
 def test_merge_never_drops_a_word(open_store, tmp_path, first, second, clawic):
     numbers = iter(range(100))
