@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Only what is imported gets compiled, and only once.
-PIP := $(BIN)/pip install -q --no-compile
+# uv is several times as quick as pip, but does not read pip's settings, such as a mirror.
+install = $(BIN)/uv pip install -q -p .venv -c pins.txt -e $1 || $(BIN)/pip install -q -c pins.txt -e $1
+# Where it is set, every start would compile all its modules again.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test pytest lint snapshots bench recall pins
@@ -34,16 +35,17 @@ recall: .venv/.run
 
 pins:
 	$(PYTHON) -m venv --clear .venv
-	$(PIP) -e '.[dev]'
+	$(BIN)/pip install -q uv -e '.[dev]'
 	$(BIN)/pip freeze --exclude-editable > pins.txt
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
+	-$(BIN)/pip install -q -c pins.txt uv
 
 .venv/.run: pyproject.toml pins.txt | $(BIN)/pip
-	$(PIP) -c pins.txt -e .
+	$(call install,.)
 	@touch $@
 
 .venv/.dev: pyproject.toml pins.txt | $(BIN)/pip
-	$(PIP) -c pins.txt -e '.[dev]'
+	$(call install,'.[dev]')
 	@touch $@ .venv/.run
