@@ -2,11 +2,14 @@
 
 import asyncio
 from contextlib import contextmanager
+from unittest.mock import patch
 
 from textual import events
+from textual._compositor import Compositor
 from textual.keys import _character_to_key, key_to_character
 
 from memtend.tui.app import MemtendApp
+from memtend.tui.rows import Rows
 
 
 async def send(pilot, *keys):
@@ -64,10 +67,17 @@ class Driver:
         return "\n".join(note.message for note in self.app._notifications)
 
 
+def draw_rows_only(compositor, **options):
+    """In place of a paint that nobody would see, which is a third of a test's time."""
+    for widget in compositor.visible_widgets:
+        if isinstance(widget, Rows):
+            widget._lay_out()
+
+
 @contextmanager
 def driving(broker, size=(120, 36)):
     app = MemtendApp(broker, "~/memory", watch=False)
-    with asyncio.Runner() as runner:
+    with asyncio.Runner() as runner, patch.object(Compositor, "render_update", draw_rows_only):
         session = app.run_test(size=size, notifications=True)
 
         def run(work):

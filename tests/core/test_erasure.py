@@ -85,7 +85,7 @@ def test_a_subject_planted_everywhere_leaves_no_trace(layout, tmp_path, open_sto
         f"{base}lunch-with-zoltan-quirk.md": "Soup.\n",
         f"{base}wrapped.md": "We met Zoltán\nQuirk at noon.\n",
         f"{base}wide.md": f"By {NAME}.\n".encode("utf-16"),
-        f"{base}huge.md": f"By {NAME}.\n\n{'x' * MAX_FILE_BYTES}\n" * (layout == "plain"),
+        f"{base}huge.md": f"By Zoltan Quirk.\n\n{'x' * MAX_FILE_BYTES}\n" * (layout == "plain"),
     }
     write(store.root, planted | odd)
     store.past.snapshot()
