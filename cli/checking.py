@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from memtend.cli.options import command
-from memtend.cli.output import place
+from memtend.cli.output import finding_json, place
 from memtend.cli.session import Extra, Session
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.repair import repair_all, safe_repair
@@ -57,11 +57,7 @@ def _found(view: View) -> list[Finding]:
 
 
 def _json(findings: list[Finding]) -> list[dict[str, object]]:
-    fields = ("rule", "severity", "path", "line", "message")
-    return [
-        {**{name: getattr(one, name) for name in fields}, "fixable": bool(safe_repair(one))}
-        for one in findings
-    ]
+    return [finding_json(one) | {"fixable": bool(safe_repair(one))} for one in findings]
 
 
 def _lines(findings: list[Finding], in_full: bool, *, offer: bool) -> Iterator[str]:

@@ -12,7 +12,6 @@ from memtend.cli.options import (
     source_option,
 )
 from memtend.cli.output import columns, place
-from memtend.cli.searching import related
 from memtend.cli.session import Extra, Session
 from memtend.core.actions import episodes, facts, inbox
 from memtend.core.actions import extract as extracting
@@ -188,7 +187,7 @@ def _echoes(
 ) -> list[Echo]:
     path = view.find(entry)
     old = facts.find_fact(view.document(path), fact, line)
-    return find_echoes(view, path, old, new, related(session.broker, old.text))
+    return find_echoes(view, path, old, new, session.broker.related(old.text))
 
 
 def _write_with_echoes(

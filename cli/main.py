@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # By the heading in --help, then by module.
 TOPICS = {
     "Browse": {"browser": "open demo"},
-    "Read": {"reading": "info ls show", "checking": "check", "searching": "search inbox stores"},
+    "Read": {"reading": "info ls show", "checking": "check", "searching": "search stores"},
     "Facts": {"facts": "add capture sort supersede retract doubt confirm extract"},
     "Entries": {
         "entries": "new set mv merge archive restore rm",
@@ -23,7 +23,7 @@ TOPICS = {
         "purge": "purge lift",
     },
     "Recall": {"recalling": "context links timeline"},
-    "Review": {"reviewing": "review changes snapshot"},
+    "Review": {"reviewing": "review inbox changes snapshot"},
     "Types and tiers": {"lifecycle": "promote demote reinforce approve define", "wiki": "wiki"},
     "Skills": {"distilling": "distill"},
     "In and out": {"transfer": "import sync export"},

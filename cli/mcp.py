@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import click
 
 from memtend.cli.options import command
-from memtend.cli.output import change_json
+from memtend.cli.output import change_json, hit_json
 from memtend.cli.session import Session
 from memtend.core import context as contexts
 from memtend.core.actions import entries, facts, inbox
@@ -113,8 +113,7 @@ def _offer_reading(server: "MCPServer", door: _Door) -> None:
             found = []
             for hit in (hit for hit in hits if _is_inside(view, hit.path)):
                 known = [v for doc in view.documents([hit.path]) for v in secret_values(doc.text)]
-                fields = {name: value for name, value in hit._asdict().items() if name != "marks"}
-                found.append(_veiled(fields, known))
+                found.append(_veiled(hit_json(hit), known))
         return {"hits": found}
 
     @tool

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,6 +13,10 @@ from memtend.core.plan import Change
 from memtend.core.storage.journal import Record
 from memtend.core.text.secrets import masked, secrets_of
 from memtend.tui.safe import safe
+
+if TYPE_CHECKING:
+    from memtend.core.finding import Finding
+    from memtend.core.search.hits import Hit
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _WIDEST_COLUMN = 48
@@ -58,6 +62,14 @@ def place(path: str, line: int | None) -> str:
 def change_json(change: Change | Record) -> dict[str, str]:
     source = {"from": change.source} if change.source else {}
     return {"path": change.path, "action": change.action, **source}
+
+
+def finding_json(finding: "Finding") -> dict[str, object]:
+    return {key: getattr(finding, key) for key in ("rule", "severity", "path", "line", "message")}
+
+
+def hit_json(hit: "Hit") -> dict[str, Any]:
+    return {name: value for name, value in hit._asdict().items() if name != "marks"}
 
 
 def diff_json(change: Change) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import click
 
 from memtend.cli.options import command, entry_argument
-from memtend.cli.output import columns, place, progress_bar, veiled
+from memtend.cli.output import columns, place, veiled
 from memtend.cli.session import Session
 from memtend.core import context as contexts
 from memtend.core import timeline as time
@@ -28,8 +28,7 @@ def context(session: Session, query: tuple[str, ...], budget: int) -> int:
     Examples:
       memtend context "who binds the atlas?" --budget 1500
     """
-    with progress_bar("Indexing") as progress:
-        session.broker.update_index(progress)
+    session.update_index()
     text, sources = contexts.context(session.broker, " ".join(query), budget)
     cited = [{"path": path, "line": line} for path, line in sources]
     session.answer(
@@ -71,7 +70,7 @@ def timeline(session: Session, entry: str | None, until: str | None, limit: int)
     """
     path = session.view.find(entry) if entry else None
     events = time.timeline(
-        session.broker, limit, path=path, until=time.day_of(until) if until else "9"
+        session.broker, limit, path=path, until=time.day_of(until) if until else None
     )
     session.answer(
         [event._asdict() for event in events],

@@ -1,14 +1,16 @@
-"""The weekly review's queue, what others changed, and snapshots."""
+"""The weekly review's queue, the inbox, what others changed, and snapshots."""
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 import click
 
 from memtend.cli import output
 from memtend.cli.options import command
 from memtend.cli.session import Session
-from memtend.core.review import Item, Review
+from memtend.core.checks.inbox import with_homes
+from memtend.core.review import Item, Review, desk_of
 from memtend.core.text.names import counted, one_line
 
 
@@ -23,18 +25,31 @@ def review(session: Session) -> None:
       memtend review
       memtend review --json
     """
-    with output.progress_bar("Indexing") as progress:
-        session.broker.update_index(progress)
+    session.update_index()
     items = list(Review(session.broker).items())
-    fields = ("rule", "severity", "path", "line", "message")
     session.answer(
-        [
-            {name: getattr(i.finding, name) for name in fields} | {"kind": i.kind.title}
-            for i in items
-        ],
+        [output.finding_json(item.finding) | {"kind": item.kind.title} for item in items],
         _lines(items),
         empty="Nothing needs you.",
     )
+
+
+@command()
+def inbox(session: Session) -> None:
+    """List the inbox's items, and where each might belong.
+
+    \b
+    Examples:
+      memtend inbox
+      memtend sort "files a week ahead" --into limpet-press
+    """
+    if session.view.layout.waiting(session.view):
+        session.update_index(semantic=False)
+    found = [
+        {"path": path, "line": fact.line, "text": fact.text, "suggestions": [h.path for h in homes]}
+        for (path, fact), homes in with_homes(desk_of(session.broker))
+    ]
+    session.answer(found, _inbox_lines(found), empty="The inbox is empty.")
 
 
 @command()
@@ -73,6 +88,13 @@ def snapshot(session: Session) -> None:
     )
     said = f"{'Would keep' if session.dry_run else 'Kept'} {counted(files, 'file')}."
     session.answer({"summary": said, "changes": [], "files": files}, [said])
+
+
+def _inbox_lines(found: list[dict[str, Any]]) -> Iterator[str]:
+    for item in found:
+        yield f"{output.place(item['path'], item['line'])}  {one_line(item['text'])}"
+        if item["suggestions"]:
+            yield f"    perhaps {', '.join(item['suggestions'])}"
 
 
 def _lines(items: list[Item]) -> Iterator[str]:

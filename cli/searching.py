@@ -1,7 +1,6 @@
-"""The commands that use the search index."""
+"""Searching a store, or all the stores that can be found."""
 
 import os
-from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import click
 
 from memtend.cli.options import command
-from memtend.cli.output import columns, place, progress_bar, veiled, warn
+from memtend.cli.output import columns, hit_json, place, veiled, warn
 from memtend.cli.session import Session
 from memtend.core.broker import Broker
 from memtend.core.discovery import Found, discover, search_all, size_of
@@ -17,9 +16,9 @@ from memtend.core.errors import Unreadable
 from memtend.core.layouts import layout_at
 from memtend.core.search.as_of import AsOf
 from memtend.core.search.hits import Hit
-from memtend.core.search.query import MAX_LENGTH, require_short
+from memtend.core.search.query import require_short
 from memtend.core.storage.home import Home
-from memtend.core.text.names import counted, one_line
+from memtend.core.text.names import counted
 from memtend.core.text.secrets import secrets_of
 from memtend.core.timeline import as_of, day_of
 
@@ -63,11 +62,11 @@ def search(
         broker = session.broker
         past = as_of(broker, day) if day is not None else None
         if not literal:
-            _index(broker, semantic)
+            session.update_index(semantic)
         hits = broker.search(
             text, limit, literal=literal, semantic=semantic, as_of=past, refresh=False, wait=False
         )
-        results = [(_hit_json(hit), _hit_row(broker, hit)) for hit in hits]
+        results = [(hit_json(hit), _hit_row(broker, hit)) for hit in hits]
     session.answer(
         [document for document, _ in results],
         columns(row for _, row in results),
@@ -90,13 +89,9 @@ def _everywhere(
             for store in {store for store, _ in found}
         }
         return [
-            (_hit_json(hit) | {"root": str(one.root)}, [one.name, *_hit_row(brokers[one], hit)])
+            (hit_json(hit) | {"root": str(one.root)}, [one.name, *_hit_row(brokers[one], hit)])
             for one, hit in found
         ]
-
-
-def _hit_json(hit: Hit) -> dict[str, Any]:
-    return {name: value for name, value in hit._asdict().items() if name != "marks"}
 
 
 def _hit_row(broker: Broker, hit: Hit) -> list[str]:
@@ -145,47 +140,3 @@ def _stores(session: Session) -> list[Found]:
         layout = layout_at(Path(os.path.expanduser(named)), session.layout)
         found.append(Found(layout.root, layout.name, home.abbreviate(layout.root)))
     return found + [s for s in discover(Path.cwd(), home) if not found or s.root != found[0].root]
-
-
-@command()
-def inbox(session: Session) -> None:
-    """List the inbox's items, and where each might belong.
-
-    \b
-    Examples:
-      memtend inbox
-      memtend sort "files a week ahead" --into limpet-press
-    """
-    # Imported here, since `search` should not pay for all the checks.
-    from memtend.core.checks.inbox import with_homes
-    from memtend.core.review import desk_of
-
-    if session.view.layout.waiting(session.view):
-        _index(session.broker)
-    found = [
-        {"path": path, "line": fact.line, "text": fact.text, "suggestions": [h.path for h in homes]}
-        for (path, fact), homes in with_homes(desk_of(session.broker))
-    ]
-    session.answer(found, _inbox_lines(found), empty="The inbox is empty.")
-
-
-def related(broker: Broker, text: str) -> list[str]:
-    """The files that say something like this text, best first. It never waits for the index."""
-    # Asked as a question, so that a file need not hold every word.
-    hits = broker.search(f"{text[: MAX_LENGTH - 2]} ?", refresh=False, wait=False)
-    return [hit.path for hit in hits]
-
-
-def _index(broker: Broker, semantic: bool | None = False) -> None:
-    with progress_bar("Indexing") as progress:
-        broker.update_index(progress, semantic=False)
-    if broker.is_semantic(semantic):
-        with progress_bar("Embedding") as progress:
-            broker.update_index(progress, semantic=True)
-
-
-def _inbox_lines(found: list[dict[str, Any]]) -> Iterator[str]:
-    for item in found:
-        yield f"{place(item['path'], item['line'])}  {one_line(item['text'])}"
-        if item["suggestions"]:
-            yield f"    perhaps {', '.join(item['suggestions'])}"

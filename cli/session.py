@@ -57,6 +57,13 @@ class Session:
             self._warn(self.broker.notices)
             self.broker.close()
 
+    def update_index(self, semantic: bool | None = None) -> None:
+        with output.progress_bar("Indexing") as progress:
+            self.broker.update_index(progress, semantic=False)
+        if self.broker.is_semantic(semantic):
+            with output.progress_bar("Embedding") as progress:
+                self.broker.update_index(progress, semantic=True)
+
     def answer(self, document: object, lines: Iterable[str], *, empty: str = "") -> None:
         """Print a result. `empty` is said, on stderr, in place of no lines at all."""
         if self.as_json:

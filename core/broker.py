@@ -145,6 +145,11 @@ class Broker:
             return self._meaning.search(self.view, parsed, by_words, limit)
         return by_words(limit)
 
+    def related(self, text: str) -> list[str]:
+        """The files that say something like this, best first. It never waits for the index."""
+        question = text[:300].replace('"', " ") + " ?"  # So a file need not hold every word.
+        return [hit.path for hit in self.search(question, refresh=False, wait=False)]
+
     def suggest(self, query: str, *, as_of: "AsOf | None" = None) -> list[str]:
         """After no hits: variants and spellings that have some. It never waits for the index."""
         from memtend.core.search.query import parse

@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterator
+from datetime import date
 from typing import Literal, NamedTuple
 
 from memtend.core.broker import Broker
@@ -50,16 +51,14 @@ def as_of(broker: Broker, text: str) -> AsOf:
 
 
 def timeline(
-    broker: Broker, limit: int = 50, *, path: str | None = None, until: str = "9"
+    broker: Broker, limit: int = 50, *, path: str | None = None, until: str | None = None
 ) -> list[Event]:
     """Dated facts, daily notes and our own operations, newest first. A `limit` of 0 gives all."""
-    view = broker.view
-    events = [
-        Event(operation.time[:10], "operation", own[0] if own else None, None, operation.summary)
-        for operation in broker.log()
-        for own in [[change.path for change in operation.changes if not change.upkeep]]
-        if path in (None, *own) and operation.time[:10] <= until
-    ]
+    view, until, events = broker.view, until or str(date.max), []
+    for operation in broker.log():
+        day, own = operation.time[:10], [c.path for c in operation.changes if not c.upkeep]
+        if path in (None, *own) and day <= until:
+            events.append(Event(day, "operation", own[0] if own else None, None, operation.summary))
     cards = [
         c for c in view.cards.values() if c.role in ("entry", "inbox") and path in (None, c.path)
     ]

@@ -24,6 +24,13 @@ class Key(NamedTuple):
     def shown(self) -> list[str]:
         return [_SHOWN.get(key, key) for key in self.keys.split()]
 
+    @property
+    def in_palette(self) -> bool:
+        """Nobody looks up by name how to move about."""
+        if self.id.startswith("moving."):
+            return self.id in ("moving.search", "moving.sort")
+        return self.id != "general.palette"
+
 
 def _needs_file(browser: "Browser") -> str | None:
     return None if browser.path else "There is no entry here. Press n to make one."
@@ -84,16 +91,19 @@ MOVING = (
     Key("last", "G end", "bottom", "Go to the bottom"),
 )
 
+OPEN = Key(
+    "moving.open_row", "enter", "open", "Open the folder or entry, or follow a link", footer="tree"
+)
 _ALL = "tree index entry"
 GROUPS: dict[str, tuple[Key, ...]] = {
     "Find": (
-        Key("search", "slash", "search", "Search as you type", footer=_ALL),
-        Key("open", "enter", "open", "Open the folder or entry, or follow a link", footer="tree"),
-        Key("back", "backspace", "back", "Go back to where you were"),
-        Key("right", "l right", "right", "Go to the pane on the right"),
-        Key("left", "h left shift+tab", "left", "Go to the pane on the left"),
-        Key("next", "tab", "next pane", "Go round the panes"),
-        Key("mark", "space", "mark", "Mark entries or facts, to act on them together"),
+        Key("moving.search", "slash", "search", "Search as you type", footer=_ALL),
+        OPEN,
+        Key("moving.back", "backspace", "back", "Go back to where you were"),
+        Key("moving.right", "l right", "right", "Go to the pane on the right"),
+        Key("moving.left", "h left shift+tab", "left", "Go to the pane on the left"),
+        Key("moving.next_pane", "tab", "next pane", "Go round the panes"),
+        Key("moving.mark", "space", "mark", "Mark entries or facts, to act on them together"),
         Key(
             "recall.graph",
             "b",
@@ -115,8 +125,8 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "Add the word that a search just missed to this entry's keywords",
             _needs_miss,
         ),
-        Key("sort", "S", "sort", "Sort the index by name, date or path"),
-        Key("escape", "escape", "step back", "Clear the marks or the search, or step back"),
+        Key("moving.sort", "S", "sort", "Sort the index by name, date or path"),
+        Key("moving.escape", "escape", "step back", "Clear the marks or the search, or step back"),
     ),
     "Facts": (
         Key("facts.add", "a", "add", "Add a fact", _needs_file, "index entry"),
@@ -269,8 +279,8 @@ TYPING = tuple(
     for key, name in zip(MOVING, ("down", "up", "pagedown", "pageup"), strict=False)
 )
 SEARCHING = (
-    Key("search_done", "enter tab", "browse the results"),
-    Key("escape", "escape", "clear"),
+    Key("moving.search_done", "enter tab", "browse the results"),
+    Key("moving.escape", "escape", "clear"),
 )
 CANCEL = Key("cancel", "escape", "cancel")
 DONE = Key("cancel", "enter escape q", "close")

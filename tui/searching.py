@@ -4,7 +4,8 @@ import asyncio
 from functools import partial
 from typing import TYPE_CHECKING
 
-from textual.widgets import Input
+from textual.containers import Container
+from textual.widgets import Input, Static
 
 from memtend.core.text.names import fold
 from memtend.tui.panes.tree import ALL
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from memtend.tui.screens.browser import Browser
 
 _LIMIT = 60
+_HINT = 'words, "a phrase", prefix*, tag: type: in: source:'
 _NO_HITS = "Nothing found.\nTry other words, or press esc."
 
 
@@ -29,11 +31,30 @@ class Searching:
         self._quiet = asyncio.Event()
         self._quiet.set()
 
-    def open(self, field: Input) -> None:
-        self._input = self.field = field
-        self._browser.query_one("#searchbar").display = True
-        self._browser.set_focus(field)
-        field.select_all()
+    async def open(self, text: str | None = None) -> None:
+        """Start typing: over the last query, or with this text."""
+        browser = self._browser
+        if self._input is None:
+            self._input = Input(placeholder=_HINT, max_length=2000, select_on_focus=False)
+            self._input.cursor_blink = False
+            bar = Container(Static(" / "), self._input, id="searchbar")
+            await browser.mount(bar, before=browser.status.footer)
+        self.field = self._input
+        browser.query_one("#searchbar").display = True
+        browser.set_focus(self.field)
+        browser.activate(browser.index)
+        browser.upkeep.sweep()
+        if text is not None:
+            with self.field.prevent(Input.Changed):
+                self.field.value = text
+            self.changed(text)
+        self.field.select_all()
+
+    async def done(self) -> None:
+        """Wait for the hits, and go on to browse them."""
+        await self._quiet.wait()
+        self.leave()
+        self._browser.show_status()
 
     def leave(self) -> None:
         """Stop typing, and keep the results."""
@@ -67,9 +88,6 @@ class Searching:
         if self._quiet.is_set():
             self._quiet.clear()
             browser.shell.background(self._search())
-
-    async def settled(self) -> None:
-        await self._quiet.wait()
 
     async def _search(self) -> None:
         browser = self._browser

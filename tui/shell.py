@@ -131,7 +131,10 @@ class Shell(App[R], inherit_bindings=False):
 
     def _hold(self, change: int) -> None:
         self._busy += change
-        self._free.clear() if self._busy else self._free.set()
+        if self._busy:
+            self._free.clear()
+        else:
+            self._free.set()
 
     async def _take_keys(self) -> None:
         while True:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from memtend.core.search.as_of import AsOf
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
-from memtend.core.text.frontmatter import as_text
 from memtend.core.text.names import stem
 
 TITLE, KEYWORDS, DESCRIPTION, CURRENT, PAST = 5.0, 3.0, 2.0, 1.0, 0.3
@@ -39,12 +38,7 @@ def passages(doc: Document, as_of: AsOf | None = None) -> Iterator[Passage]:
 
 
 def _fields_and_headings(doc: Document) -> Iterator[Passage]:
-    fields = [
-        (k.name, as_text(doc.front.fields.get(k.name)), k.start, k.end)
-        for k in doc.front.keys.values()
-    ]
-    fields += [(label.name, label.value, *label.block[1:3]) for label in doc.header_labels]
-    for name, text, start, end in fields:
+    for name, text, start, end in doc.fields:
         if (name := name.lower()) not in ("title", "updated"):
             weight = (
                 KEYWORDS if name in _NAMING else DESCRIPTION if name == "description" else CURRENT

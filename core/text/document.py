@@ -123,6 +123,13 @@ class Document:
             if name in HEADER_LABELS and (label.block.start < first or name == "keywords")
         ]
 
+    @property
+    def fields(self) -> list[tuple[str, str, int, int]]:
+        """The name, text and lines of each frontmatter key and header label."""
+        keys, values = self.front.keys.values(), self.front.fields
+        fields = [(key.name, as_text(values.get(key.name)), key.start, key.end) for key in keys]
+        return fields + [(one.name, one.value, *one.block[1:3]) for one in self.header_labels]
+
     @cached_property
     def facts(self) -> list[Fact]:
         headers = {label.block for label in self.header_labels}

@@ -55,6 +55,15 @@ def test_merge_of_marked_entries_can_be_swapped_and_edited(user, sample):
     assert "whole of August" in text(sample, TWIN)
 
 
+def test_an_edited_merge_that_the_guard_refuses_keeps_the_draft(user, sample):
+    before = tree(sample.root)
+    user.press("j", "m", "enter", "e", "end", "= password: Tr0ub4dor&3", "ctrl+s")
+    assert "Not saved" in user.screen
+    assert tree(sample.root) == before
+    user.press("escape", "ctrl+s", "o", "enter")
+    assert "Tr0ub4dor&3" in text(sample, BRUNO) and "linen slipcases" in text(sample, BRUNO)
+
+
 def test_purge_needs_the_word_and_leaves_no_trace(user, sample):
     before = tree(sample.root)
     user.go_to("corvin blake").press("P", *["enter"] * 5)

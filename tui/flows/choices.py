@@ -1,11 +1,17 @@
 """Taking one of a Finding's choices: asking for what it needs, and applying it."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 
 from memtend.core.finding import Answer, Choice, Finding
 from memtend.core.plan import Plan
-from memtend.tui.flows.common import commit, entry_options, said, typed, with_new_entry
+from memtend.tui.flows.common import (
+    commit,
+    entry_options,
+    likely_homes,
+    said,
+    typed,
+    with_new_entry,
+)
 from memtend.tui.flows.distill import from_review
 from memtend.tui.flows.editing import edit_here
 from memtend.tui.screens.browser import Browser
@@ -43,11 +49,3 @@ async def asked(
         path = await browser.shell.ask(Picker(title, options, about))
         return await attempt(Answer(path)) if path else None
     return await attempt(Answer())
-
-
-async def likely_homes(browser: Browser, text: str) -> list[str]:
-    """The entries that are most about this text, best first."""
-    question, broker = text[:300].replace('"', " ") + "?", browser.broker
-    hits = await asyncio.to_thread(broker.search, question, 12, refresh=False, wait=False)
-    cards = (broker.view.card(hit.path) for hit in hits)
-    return [card.path for card in cards if card and card.role == "entry"]

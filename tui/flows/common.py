@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from memtend.core.actions.records import lift
 from memtend.core.errors import MemtendError, NameTaken
@@ -20,6 +20,7 @@ from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.screens.prompt import Prompt
 
+T = TypeVar("T")
 Action = Callable[[View], Plan]
 APPLY = Key("apply", "enter y", "apply")
 
@@ -138,22 +139,28 @@ def after_refusal(text: str, refusal: MemtendError) -> tuple[str, str]:
 async def typed(
     browser: Browser,
     title: str,
-    attempt: Callable[[str], Awaitable[Plan | None]],
+    attempt: Callable[[str], Awaitable[T | None]],
     text: str = "",
     **options: Any,
-) -> Plan | None:
+) -> T | None:
     """Ask for text and use it. After a refusal or a step back, the text is there again."""
     error, options = "", {"original": text, **options}
-    while (
-        answer := await browser.shell.ask(Prompt(title, text, error=error, **options))
-    ) is not None:
+    while True:
+        answer = await browser.shell.ask(Prompt(title, text, error=error, **options))
+        if answer is None:
+            return None
         text, error = answer, ""
         try:
-            if plan := await attempt(text):
-                return plan
+            if result := await attempt(text):
+                return result
         except MemtendError as refusal:
             text, error = after_refusal(text, refusal)
-    return None
+
+
+async def likely_homes(browser: Browser, text: str) -> list[str]:
+    """The entries that are most about this text, best first."""
+    view, paths = browser.broker.view, await asyncio.to_thread(browser.broker.related, text)
+    return [path for path in paths if (card := view.card(path)) and card.role == "entry"][:12]
 
 
 def said(text: str, style: str = "muted") -> list[Line]:
@@ -162,7 +169,7 @@ def said(text: str, style: str = "muted") -> list[Line]:
 
 def entry_options(
     view: View, first: Iterable[str] = (), without: str | None = None
-) -> list[Option]:
+) -> list[Option[str]]:
     rank = {path: i for i, path in enumerate(dict.fromkeys(first))}
     cards = [c for c in view.cards.values() if c.role == "entry" and c.digest and c.path != without]
     cards.sort(key=lambda card: (rank.get(card.path, len(rank)), fold(card.title)))

@@ -45,11 +45,11 @@ async def choose(browser: Browser) -> None:
         raise MemtendError("Nothing here reads as a procedure.")
     width = browser.app.size.width // 2
     options = [
-        Option(str(i), fitted(shown(one.opening), width).plain, f"{stem(one.path)} · {one.why}")
-        for i, one in enumerate(found)
+        Option(one, fitted(shown(one.opening), width).plain, f"{stem(one.path)} · {one.why}")
+        for one in found
     ]
     if chosen := await browser.shell.ask(Picker("Procedures to distil", options, large=True)):
-        await _distill(browser, found[int(chosen)].path, found[int(chosen)].passage)
+        await _distill(browser, chosen.path, chosen.passage)
 
 
 async def from_review(browser: Browser, finding: Finding, heading: str) -> Plan | None:
@@ -91,13 +91,13 @@ async def _where(browser: Browser, project: Path, path: str, passage: Passage) -
     """Ask for the skill. Those that cover it come first, and a new one after them."""
     view = browser.broker.view
     found = await asyncio.to_thread(covers, view, project, distilling.subject_of(path, passage))
-    rules = {f"{one.skill.name}/": one.rule for one in found if one.rule}
-    options, others = list[Option](), list[Option]()
+    options, others = list[Option[Rewrite]](), list[Option[Rewrite]]()
     for (name, _, _, closed), score, rule in found:
         if rule and not closed:
-            options.append(Option(f"{name}/", name, f"rewrite: {veiled(rule.text)[:200]}"))
+            detail = f"rewrite: {veiled(rule.text)[:200]}"
+            options.append(Option(Rewrite("", name, replaces=rule), name, detail))
         if not closed:
-            (options if score else others).append(Option(name, name, "add a rule"))
+            (options if score else others).append(Option(Rewrite("", name), name, "add a rule"))
     if all(one.skill.name != slug(stem(path)) for one in found):
         options.append(_new(stem(path)))
     about = said(f"Choose a skill, or type a name. {WHEN_NEW}")
@@ -108,15 +108,14 @@ async def _where(browser: Browser, project: Path, path: str, passage: Passage) -
         Picker("Which skill?", [*options, *others], [*about, *error], _new)
     ):
         try:
-            name = skill_named(view, project, chosen.removesuffix("/")).name
-            return Rewrite("", name, replaces=rules.get(chosen) or "")
+            return chosen._replace(skill=skill_named(view, project, chosen.skill).name)
         except MemtendError as refusal:
             error = said(str(refusal), "error")
     return None
 
 
-def _new(name: str) -> Option:
-    return Option(slug(name), slug(name), "a new skill")
+def _new(name: str) -> Option[Rewrite]:
+    return Option(Rewrite("", slug(name)), slug(name), "a new skill")
 
 
 def _source(doc: Document, passage: Passage, rewrite: Rewrite) -> list[Line]:

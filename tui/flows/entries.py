@@ -18,8 +18,6 @@ from memtend.tui.flows.common import commit, entry_options, said, typed, with_ne
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Option, Picker
 
-_NEW = "\0"  # No path starts with it.
-
 
 async def new(browser: Browser) -> None:
     def attempt(answer: Answer, view: View) -> Plan:
@@ -96,26 +94,26 @@ async def _extract(browser: Browser, fact: Fact) -> None:
     part: Section | list[Fact] = browser.entry.marked or [fact]
     around = [s for s in doc.sections if s.start < fact.line <= s.end and s != doc.heading][::-1]
     if around and not browser.entry.marked:
-        options = [Option("", "This fact", one_line(fact.text))]
-        options += [Option(str(i), "The section", s.title) for i, s in enumerate(around)]
+        options = [Option(part, "This fact", one_line(fact.text))]
+        options += [Option(section, "The section", section.title) for section in around]
         if (chosen := await browser.shell.ask(Picker("Move what?", options))) is None:
             return
-        part = around[int(chosen)] if chosen else part
+        part = chosen
 
     def into_new(answer: Answer, view: View) -> Plan:
         entry = NewEntry(answer.text, answer.folder)
         return extract(view, path, part, entry, qualifier=answer.qualifier)
 
-    picker = Picker(
+    picker = Picker[str | NewEntry](
         "Move it into",
         entry_options(view, without=path),
         said("Choose an entry, or type the title of a new one. A link stays behind."),
-        lambda title: Option(_NEW + title, title, "a new entry"),
+        lambda title: Option(NewEntry(title), title, "a new entry"),
     )
     home = await browser.shell.ask(picker)
-    if home and home.startswith(_NEW):
+    if isinstance(home, NewEntry):
         await with_new_entry(
-            browser, lambda a: commit(browser, partial(into_new, a)), title=home[1:]
+            browser, lambda a: commit(browser, partial(into_new, a)), title=home.title
         )
     elif home:
         await commit(browser, partial(extract, entry=path, part=part, into=home))

@@ -12,8 +12,7 @@ from memtend.core.text.facts import Fact
 from memtend.core.text.names import counted, one_line
 from memtend.tui.diffs import Line
 from memtend.tui.drawing import joined, shown
-from memtend.tui.flows.choices import likely_homes
-from memtend.tui.flows.common import Action, commit, said, typed
+from memtend.tui.flows.common import Action, commit, likely_homes, said, typed
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Checklist
 from memtend.tui.screens.prompt import Prompt

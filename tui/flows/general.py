@@ -1,6 +1,6 @@
-"""Help, the palette, themes, and following a link."""
+"""Help, the palette, themes, and revealing secrets."""
 
-from memtend.core.errors import MemtendError, NotFound, cause
+from memtend.core.errors import MemtendError, cause
 from memtend.tui.diffs import BLANK, Line
 from memtend.tui.drawing import Secrets, shown
 from memtend.tui.keys import BROWSING, GROUPS, MOVING, Key
@@ -23,16 +23,13 @@ async def help(browser: Browser) -> None:
 
 
 async def palette(browser: Browser) -> None:
-    keys = {
-        key.id: key for key in BROWSING if "." in key.id or key.id in ("search", "sort", "quit")
-    }
     options = [
-        Option(id, key.label, f"{''.join(key.shown[:1]):<7} {key.why_not(browser) or key.help}")
-        for id, key in keys.items()
-        if id != "general.palette"
+        Option(key, key.label, f"{''.join(key.shown[:1]):<7} {key.why_not(browser) or key.help}")
+        for key in BROWSING
+        if key.in_palette
     ]
-    if id := await browser.shell.ask(Picker("Do what?", options)):
-        browser.perform(keys[id])
+    if chosen := await browser.shell.ask(Picker("Do what?", options)):
+        browser.perform(chosen)
 
 
 async def theme(browser: Browser) -> None:
@@ -54,14 +51,3 @@ async def reveal(browser: Browser) -> None:
     for rows in browser.query(Rows):
         rows.changed()
     browser.shell.toast("Secrets are shown." if Secrets.revealed else "Secrets are hidden.")
-
-
-async def choose_link(browser: Browser) -> str | None:
-    """The file that the link under the cursor leads to, asking if there are several."""
-    links = browser.entry.destinations
-    options = [Option(path, target, path) for target, path in links if path]
-    if links and not options:
-        raise NotFound(f"“{links[0][0]}” leads to nothing in this store.")
-    if len(options) > 1:
-        return await browser.shell.ask(Picker("Follow which link?", options))
-    return options[0].value if options else None

@@ -10,12 +10,20 @@ from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
 from memtend.core.text.names import fold
 from memtend.core.view import View
-from memtend.tui.flows.choices import likely_homes
-from memtend.tui.flows.common import APPLY, apply, entry_options, planned, preview
+from memtend.tui.flows.common import (
+    APPLY,
+    Action,
+    apply,
+    commit,
+    entry_options,
+    likely_homes,
+    planned,
+    preview,
+    typed,
+)
 from memtend.tui.keys import Key
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Option, Picker
-from memtend.tui.screens.prompt import Prompt
 
 _SWAP, _EDIT = Key("swap", "s", "keep the other"), Key("edit", "e", "edit the result")
 _DESCRIBE = Key("describe", "d", "description")
@@ -37,7 +45,7 @@ async def merge(browser: Browser) -> None:
         if other is None:
             return
         paths.append(other)
-    await merge_these(browser, *merging.older_first(view, paths[0], paths[1]))
+    await _merge(browser, *merging.older_first(view, paths[0], paths[1]))
 
 
 def _named_alike(view: View, title: str) -> list[str]:
@@ -49,33 +57,36 @@ def _named_alike(view: View, title: str) -> list[str]:
     return [path for _, score, path in close if score >= _ALIKE]
 
 
-async def merge_these(browser: Browser, kept: str, gone: str) -> Plan | None:
+async def _merge(browser: Browser, kept: str, gone: str) -> None:
     descriptions = [doc.field("description") for doc in browser.broker.view.documents([kept, gone])]
     options = [Option(text, text) for text in dict.fromkeys(descriptions) if text]
-    keys = [APPLY, _SWAP, _EDIT, *[_DESCRIBE] * (len(options) > 1)]
-    description, edited = None, list[partial[Plan]]()
+    keys = [APPLY, _SWAP, _EDIT, _DESCRIBE] if len(options) > 1 else [APPLY, _SWAP, _EDIT]
+    description = None
     while True:
-        steps = [
-            partial(merging.merge, first=kept, second=gone, into=kept, description=description),
-            *edited,
-        ]
-        summary = f"Merge {gone} into {kept}"
-        plan = await planned(browser, partial(in_turn, summary=summary, actions=steps), sweep=True)
+        action = partial(merging.merge, first=kept, second=gone, into=kept, description=description)
+        plan = await planned(browser, action, sweep=True)
         answer = await preview(browser, plan, keys)
         if answer is None:
-            return None
-        if answer == "apply":
-            plan = await apply(browser, plan)
-            browser.visit(kept)
-            return plan
+            return
         if answer == "swap":
-            kept, gone, edited = gone, kept, []
+            kept, gone = gone, kept
         elif answer == "describe":
-            description = (
-                await browser.shell.ask(Picker("Keep which description?", options)) or description
-            )
-        else:
-            base = browser.broker.view.after(plan).document(kept).text
-            editor = Prompt(kept, base, multiline=True, line=1, verb="go on", classes="-large")
-            if (text := await browser.shell.ask(editor)) is not None:
-                edited.append(partial(edit, entry=kept, text=text, base=base))
+            chosen = await browser.shell.ask(Picker("Keep which description?", options))
+            description = chosen or description
+        elif await (apply(browser, plan) if answer == "apply" else _edit(browser, action, kept)):
+            browser.visit(kept)
+            return
+
+
+async def _edit(browser: Browser, action: Action, kept: str) -> Plan | None:
+    """Merge, with the result as the person rewrites it."""
+    plan = await planned(browser, action)
+    base = browser.broker.view.after(plan).document(kept).text
+
+    async def attempt(text: str) -> Plan | None:
+        steps: list[Action] = [action, partial(edit, entry=kept, text=text, base=base)]
+        return await commit(browser, lambda view: in_turn(view, plan.summary, steps), ask=True)
+
+    return await typed(
+        browser, kept, attempt, base, multiline=True, line=1, verb="go on", classes="-large"
+    )

@@ -53,9 +53,8 @@ async def _purge(browser: Browser, names: str) -> Plan | None:
         if (mentions := await ask(matches) if found.mentions else []) is None:
             return None
         found = found._replace(mentions=mentions, reviewed=True)
-        if basis := await ask(
-            Picker("On what legal basis?", bases, said("It goes in the purge log."))
-        ):
+        basis = await ask(Picker("On what legal basis?", bases, said("It goes in the purge log.")))
+        if basis:
             key = await asyncio.to_thread(make_key, broker.home)
             plan = await planned(
                 browser, partial(purging.purge, found=found, key=key, legal_basis=basis)
@@ -72,18 +71,12 @@ async def _purge(browser: Browser, names: str) -> Plan | None:
 
 async def _offer_other_stores(browser: Browser, subject: Subject) -> None:
     traces = await asyncio.to_thread(forgetting.traces, browser.broker, subject)
-    lines = [
-        *said(
-            "memtend's own data for these stores names it too. Their files stay as they are.", ""
-        ),
-        BLANK,
-    ]
-    keys = Key("erase", "enter y", "erase it there too"), Key("cancel", "n escape", "leave it")
     if not traces:
         return
-    if await browser.shell.ask(
-        Notice("Elsewhere", [*lines, *notes(list(map(str, traces)))], keys, "-danger")
-    ):
+    why = "memtend's own data for these stores names it too. Their files stay as they are."
+    lines = [*said(why, ""), BLANK, *notes(list(map(str, traces)))]
+    keys = Key("erase", "enter y", "erase it there too"), Key("cancel", "n escape", "leave it")
+    if await browser.shell.ask(Notice("Elsewhere", lines, keys, "-danger")):
         for trace in traces:
             await asyncio.to_thread(forgetting.erase_trace, browser.broker, trace, subject)
 

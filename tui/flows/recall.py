@@ -4,57 +4,44 @@ import asyncio
 
 from memtend.core import timeline as time
 from memtend.core.actions.entries import set_fields
-from memtend.core.errors import MemtendError
 from memtend.core.graph import Edge, walk
 from memtend.core.text.frontmatter import as_list
 from memtend.core.text.names import folder_of, stem
 from memtend.core.view import View
 from memtend.tui.drawing import veiled
-from memtend.tui.flows.common import commit, said
+from memtend.tui.flows.common import commit, said, typed
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Option, Picker
-from memtend.tui.screens.prompt import Prompt
 
 
 async def as_of(browser: Browser) -> None:
+    async def show(text: str) -> bool:
+        day = await asyncio.to_thread(time.as_of, browser.broker, text) if text.strip() else None
+        browser.as_of = day
+        browser.reload()
+        return True
+
     about = said("Show what was held true on a day, as YYYY-MM-DD. Leave it empty for today.")
-    text, error = browser.as_of.day if browser.as_of else "", ""
-    while (
-        typed := await browser.shell.ask(
-            Prompt("As of", text, about=about, error=error, verb="show")
-        )
-    ) is not None:
-        try:
-            day = (
-                await asyncio.to_thread(time.as_of, browser.broker, typed)
-                if typed.strip()
-                else None
-            )
-        except MemtendError as refusal:
-            text, error = typed, str(refusal)
-        else:
-            browser.as_of = day
-            browser.reload()
-            return
+    shown = browser.as_of.day if browser.as_of else ""
+    await typed(browser, "As of", show, shown, about=about, verb="show")
 
 
 async def timeline(browser: Browser) -> None:
     """Of the entry, from its pane; else of the whole store."""
     path = browser.path if browser.pane is browser.entry else None
-    until = browser.as_of.day if browser.as_of else "9"
+    until = browser.as_of.day if browser.as_of else None
     events = await asyncio.to_thread(time.timeline, browser.broker, 500, path=path, until=until)
     options = []
-    for i, (date, kind, file, _, text) in enumerate(events):
+    for event in events:
+        date, kind, file, _, text = event
         mark = {"operation": "you: ", "superseded": "superseded: "}.get(kind, "")
         name = folder_of(file or "") if stem(file or "") == date else stem(file or "")
         where = f"{name[:18]:<18}  " * (path is None)
-        options.append(Option(str(i), f"{date}  {where}{mark}{veiled(text)[:200]}"))
-    if chosen := await browser.shell.ask(
-        Picker(f"Timeline of {path or 'the store'}", options, large=True)
-    ):
-        event = events[int(chosen)]
-        if event.path and browser.broker.view.card(event.path):
-            browser.follow(event.path, event.line)
+        options.append(Option(event, f"{date}  {where}{mark}{veiled(text)[:200]}"))
+    title = f"Timeline of {path or 'the store'}"
+    chosen = await browser.shell.ask(Picker(title, options, large=True))
+    if chosen and chosen.path and browser.broker.view.card(chosen.path):
+        browser.follow(chosen.path, chosen.line)
 
 
 async def graph(browser: Browser) -> None:
@@ -71,16 +58,13 @@ async def graph(browser: Browser) -> None:
         about = said(
             "enter walks on; esc stays here." if options else "Nothing links here, or from here."
         )
-        if not (
-            chosen := await browser.shell.ask(
-                Picker(f"Links around {path}", options, about, large=True)
-            )
-        ):
+        chosen = await browser.shell.ask(Picker(f"Links around {path}", options, about, large=True))
+        if chosen is None:
             return
         browser.follow(chosen)
 
 
-def _option(view: View, edge: Edge, indent: str) -> Option:
+def _option(view: View, edge: Edge, indent: str) -> Option[str]:
     card, arrow = view.card(edge.far), "→" if edge.far == edge.target else "←"
     kind = f" ({edge.type})" if edge.type else ""
     return Option(edge.far, f"{indent}{arrow} {card.title if card else ''}{kind}", edge.far)

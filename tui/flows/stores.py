@@ -22,6 +22,8 @@ from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.screens.prompt import Prompt
 from memtend.tui.shell import Shell
 
+_Pick = Found | Path | Literal["demo", "new"]
+
 
 async def switch(browser: Browser) -> None:
     chosen = await pick(browser.shell, await _stores(browser))
@@ -37,12 +39,12 @@ async def search(browser: Browser) -> None:
     shell.toast(f"Searching {counted(len(stores), 'store')}…")
     hits, problems = await asyncio.to_thread(search_all, stores, query, 60, shell.home, wait=False)
     options = [
-        Option(str(i), f"{hit.title} · {store.name[-24:]}", hit.snippet)
-        for i, (store, hit) in enumerate(hits)
+        Option((store, hit), f"{hit.title} · {store.name[-24:]}", hit.snippet)
+        for store, hit in hits
     ]
     title = f"{counted(len(hits), 'hit')} in {counted(len(stores), 'store')}"
     if chosen := await shell.ask(Picker(title, options, notes(problems))):
-        store, hit = hits[int(chosen)]
+        store, hit = chosen
         if store.root == browser.broker.root:
             browser.visit(hit.path, hit.line)
             browser.activate(browser.entry)
@@ -53,8 +55,9 @@ async def search(browser: Browser) -> None:
 async def pick(
     shell: Shell[Any], stores: list[Found], *, demo: bool = False
 ) -> Found | Literal["demo"] | None:
-    options = await asyncio.to_thread(lambda: [_option(i, s) for i, s in enumerate(stores)])
-    options += [Option("demo", "Try the demo", "a scratch copy of an invented store")] * demo
+    options = await asyncio.to_thread(lambda: [_option(store) for store in stores])
+    if demo:
+        options.append(Option("demo", "Try the demo", "a scratch copy of an invented store"))
     new = default_store(shell.home.user)
     if not os.path.lexists(new):
         options.append(Option("new", "Start a new store", shell.home.abbreviate(new)))
@@ -64,13 +67,11 @@ async def pick(
         try:
             if chosen == "demo":
                 return "demo"
-            if not chosen.isdecimal():
-                return (
-                    await asyncio.to_thread(_started, shell.home)
-                    if chosen == "new"
-                    else _at(chosen)
-                )
-            if store := await _in_place(shell, stores[int(chosen)]):
+            if chosen == "new":
+                return await asyncio.to_thread(_started, shell.home)
+            if isinstance(chosen, Path):
+                return _at(chosen)
+            if store := await _in_place(shell, chosen):
                 return store
         except MemtendError as error:
             about = notes([str(error)], "error")
@@ -92,27 +93,27 @@ async def _in_place(shell: Shell[Any], store: Found) -> Found | None:
     text = f"Its agent looks in {shell.home.abbreviate(store.moves_to)}. A move drops undo history."
     keys = Key("stay", "enter", "open it where it is"), Key("move", "m", "move it"), CANCEL
     answer = await shell.ask(Notice(f"{store.name} is an old location", said(text, ""), keys))
-    return (
-        await asyncio.to_thread(relocate, store) if answer == "move" else store if answer else None
-    )
+    if answer == "move":
+        return await asyncio.to_thread(relocate, store)
+    return store if answer else None
 
 
-def _option(number: int, store: Found) -> Option:
+def _option(store: Found) -> Option[_Pick]:
     files, size, changed = size_of(store)
     amount = f"{size / 2**20:.1f} MB" if size >= 2**20 else f"{-(-size // 1024)} KB"
     name = store.name if len(store.name) <= 40 else "…" + store.name[-39:]
     return Option(
-        str(number), name, f"{store.layout:<8} {counted(files, 'file'):>11} {amount:>7}  {changed}"
+        store, name, f"{store.layout:<8} {counted(files, 'file'):>11} {amount:>7}  {changed}"
     )
 
 
-def _folder_option(typed: str) -> Option:
-    return Option(os.path.abspath(os.path.expanduser(typed)), typed, "open this folder")
+def _folder_option(typed: str) -> Option[_Pick]:
+    return Option(Path(os.path.abspath(os.path.expanduser(typed))), typed, "open this folder")
 
 
-def _at(path: str) -> Found:
-    layout = layout_at(Path(path))
-    return Found(layout.root, layout.name, path)
+def _at(path: Path) -> Found:
+    layout = layout_at(path)
+    return Found(layout.root, layout.name, str(path))
 
 
 def _started(home: Home) -> Found:
@@ -123,4 +124,4 @@ def _started(home: Home) -> Found:
         raise MemtendError(f"Could not make {root}: {cause(error)}.") from None
     with Broker.open(root, "clawic", home=home) as broker:
         broker.apply(init(broker.view))
-    return _at(str(root))
+    return _at(root)

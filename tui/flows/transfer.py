@@ -5,7 +5,6 @@ from collections import Counter
 from functools import partial
 
 from memtend.core.errors import MemtendError
-from memtend.core.plan import Plan
 from memtend.core.review import Kind, Review
 from memtend.core.text.names import counted
 from memtend.core.transfer import builtin, exporting
@@ -19,7 +18,7 @@ from memtend.tui.screens.review import ReviewScreen
 
 
 async def bring_in(browser: Browser) -> None:
-    async def go_through(path: str) -> Plan:
+    async def go_through(path: str) -> bool:
         if not path.strip():
             raise MemtendError("Give a folder.")
         source = await asyncio.to_thread(read_source, path.strip(), browser.broker.view)
@@ -27,7 +26,7 @@ async def bring_in(browser: Browser) -> None:
             raise MemtendError(f"{source.root} has no entries.")
         while category := await _category(browser, source):
             await _import(browser, Import(source, category))
-        return Plan("")
+        return True
 
     await asyncio.to_thread(browser.broker.refresh)
     about = said("The folder of a store or a vault. It is only read.")
@@ -43,7 +42,7 @@ async def _category(browser: Browser, source: Source) -> str | None:
     }
     counts = {word: Counter(note.category for note in some) for word, some in notes.items()}
 
-    def option(name: str) -> Option:
+    def option(name: str) -> Option[str]:
         tally = {word: count[name] for word, count in counts.items()}
         tally["refused"] = len(source.within(name)) - sum(tally.values())
         detail = " · ".join(f"{count} {word}" for word, count in tally.items() if count)
@@ -65,9 +64,8 @@ async def _import(browser: Browser, job: Import) -> None:
     if twins := found.duplicates:
         kind = Kind("Duplicates", lambda _, desk: job.findings(desk.view, twins))
         title = f"Import: {counted(len(twins), 'duplicate')}"
-        if not await browser.shell.ask(
-            ReviewScreen(browser, title, Review(browser.broker, [kind]))
-        ):
+        screen = ReviewScreen(browser, title, Review(browser.broker, [kind]))
+        if not await browser.shell.ask(screen):
             return
         found = await sort()
     await commit(browser, partial(job.plan, found=found), ask=bool(found.new))
@@ -99,7 +97,9 @@ async def export(browser: Browser) -> None:
         )
         if not subject:
             return
-    action = partial(exporting.export, folder=what * what.endswith("/"), subject=subject or "")
+    action = partial(
+        exporting.export, folder=what if what.endswith("/") else "", subject=subject or ""
+    )
     await typed(
         browser,
         "Export to",

@@ -1,5 +1,7 @@
 """The entry pane: the rendered file, with a cursor that moves fact by fact."""
 
+from collections.abc import Iterable
+
 from rich.text import Text
 
 from memtend.core.text.facts import Fact
@@ -76,6 +78,9 @@ class EntryPane(Rows):
 
     def toggle_mark(self) -> None:
         self._marked ^= {self.fact.identity} if self.fact else set()
+
+    def mark(self, facts: Iterable[Fact]) -> None:
+        self._marked |= {fact.identity for fact in facts}
 
     def clear_marks(self) -> None:
         self._marked.clear()

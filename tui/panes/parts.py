@@ -11,7 +11,6 @@ from memtend.core.finding import Finding
 from memtend.core.text.blocks import Block, cells, heading_text
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact, code_lines
-from memtend.core.text.frontmatter import as_text
 from memtend.core.text.links import Link
 from memtend.core.text.secrets import secret_values
 from memtend.core.text.tables import Table
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
 
 _SOURCE_STYLES = {"stated": "success", "observed": "accent", "inferred": "warning"}
 _NOTES = {"stale": "? stale", "rechecked": "✓ re-checked"}
+_SAID_ABOVE = ("title", "tags", "keywords", "updated")
 _STAMPED_WIDTH = 50  # Narrower than this, a fact's text does not hang beside its date.
 _MOST_BACKLINKS = 200
 
@@ -95,16 +95,7 @@ class Parts:
             day = date.fromisoformat(card.updated)
             about += f"{'  ·  ' * bool(about)}updated {day.day} {day:%b %Y}"
         parts.append(Part(lambda w: self._wrap(highlighted(shown(about, "muted"), self._marks), w)))
-        fields = [
-            (k.name, as_text(doc.front.fields.get(k.name)), k.start, k.end)
-            for k in doc.front.keys.values()
-        ]
-        fields += [(label.name, label.value, *label.block[1:3]) for label in doc.header_labels]
-        fields = [
-            f
-            for f in fields
-            if f[1] and f[0].lower() not in ("title", "tags", "keywords", "updated")
-        ]
+        fields = [field for field in doc.fields if field[1] and field[0].lower() not in _SAID_ABOVE]
         pad = min(max((len(name) for name, *_ in fields), default=0), 14)
         parts += [GAP] * bool(fields)
         for name, value, start, end in fields:

@@ -84,6 +84,16 @@ class TreePane(Rows):
     def select(self, place: Place) -> None:
         self.changed(next((i for i, node in enumerate(self._branches) if node.place == place), 0))
 
+    def unfold_to(self, place: Place) -> None:
+        """Select a place, though it be in a folded one."""
+        if place.kind == "tag":
+            self._open.add(TAGS)
+        above = place.name if place.kind == "folder" else ""
+        while above := folder_of(above):
+            self._open.add(Place("folder", above))
+        self._rebuild()
+        self.select(place)
+
     def toggle(self) -> bool:
         """Fold or unfold the node, if it can be."""
         if folds := self._branches[self.cursor].folds:

@@ -5,14 +5,14 @@ from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.widgets import Input, Static
+from textual.widgets import Input
 
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.search.as_of import AsOf
-from memtend.tui.keys import BROWSING, SEARCHING, Key
+from memtend.tui.keys import BROWSING, OPEN, SEARCHING, Key
 from memtend.tui.panes.entry import EntryPane
-from memtend.tui.panes.index import ORDERS, IndexPane
+from memtend.tui.panes.index import IndexPane
 from memtend.tui.panes.parts import Parts
 from memtend.tui.panes.tree import ALL, INBOX, Place, TreePane
 from memtend.tui.rows import Rows
@@ -34,8 +34,8 @@ class Browser(Keyed[None]):
         self.pane: Rows = self.index
         self.upkeep, self.searching = Upkeep(self), Searching(self)
         self.workspace = Workspace(self)
-        self._status = Status(label)
-        self._trail: list[tuple[Place, str, int | None]] = []
+        self.status = Status(label)
+        self.trail: list[tuple[Place, str, int | None]] = []
         self._shown_cards: object = None
         self.as_of: AsOf | None = None
         self._offered = ""
@@ -43,9 +43,9 @@ class Browser(Keyed[None]):
         self.swept = False
 
     def compose(self) -> ComposeResult:
-        yield self._status.header
+        yield self.status.header
         yield Container(self.places, self.index, self.entry, id="panes")
-        yield self._status.footer
+        yield self.status.footer
 
     def on_mount(self) -> None:
         self.reload()
@@ -78,12 +78,12 @@ class Browser(Keyed[None]):
         self.activate(event.rows)
         self.moved()
         if event.opened:
-            self.shell.flow(self.do_open())
+            self.perform(OPEN)
 
     def on_descendant_focus(self) -> None:
         # After a click in the search field, letters must be text again, not commands.
         if self.focused and not self.field:
-            self.shell.flow(self.do_search())
+            self.shell.flow(self.searching.open())
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self.searching.changed(event.value)
@@ -131,7 +131,7 @@ class Browser(Keyed[None]):
         view = self.broker.view
         self._shown_cards = view.cards
         self.places.load(view)
-        self._status.measure(view)
+        self.status.measure(view)
         self.list_entries()
         if self.searching.query:  # The hits come later, but the next key needs the new text.
             self.show_entry()
@@ -187,7 +187,7 @@ class Browser(Keyed[None]):
         self.shell.background(show_later())
 
     def show_status(self) -> None:
-        self._status.show(self)
+        self.status.show(self)
 
     def activate(self, pane: Rows) -> None:
         self.pane = pane
@@ -218,99 +218,22 @@ class Browser(Keyed[None]):
         self.places.display = not narrow or self.pane is self.places
         self.entry.display = not narrow or self.pane is not self.places
 
-    # Keys
-
-    def do_right(self) -> None:
-        self.activate(self.index if self.pane is self.places else self.entry)
-
-    def do_left(self) -> None:
-        self.activate(self.index if self.pane is self.entry else self.places)
-
-    def do_next(self) -> None:
-        self.activate(self.places) if self.pane is self.entry else self.do_right()
-
-    async def do_open(self) -> None:
-        if self.pane is not self.entry:
-            if self.pane is self.index and self.path:
-                self._used(self.path)
-            if self.pane is self.index or not self.places.toggle():
-                self.do_right()
-            return
-        from memtend.tui.flows.general import choose_link
-
-        if self.path and (path := await choose_link(self)):
-            self.follow(path)
-
     def follow(self, path: str, line: int | None = None) -> None:
         """Go to a file, so that backspace comes back."""
         if self.path:
-            self._trail.append((self.places.place, self.path, self.entry.line))
+            self.trail.append((self.places.place, self.path, self.entry.line))
         self.visit(path, line)
-        self._used(path)
+        self.used(path)
 
-    def _used(self, path: str) -> None:
+    def used(self, path: str) -> None:
+        """Note that a person has opened it, which scrolling past it does not."""
         if (word := self.searching.missed) and word != self._offered:
             self._offered = word
             self.shell.toast(f"Were you looking for this? K adds “{word}” to its keywords.")
         self.shell.background(detached(partial(self.broker.past.note_use, path)))
 
-    def do_back(self) -> None:
-        if self._trail:
-            place, path, line = self._trail.pop()
-            self.visit(path, line, None if self.searching.query else place)
-        else:
-            self.do_left()
-
-    def do_mark(self) -> None:
-        if isinstance(self.pane, IndexPane | EntryPane):
-            self.pane.toggle_mark()
-            self.pane.move("down")
-            self.moved()
-        else:
-            self.places.toggle()
-        self.show_status()
-
-    def do_sort(self) -> None:
-        orders = [*ORDERS, *ORDERS]
-        self.index.order = orders[orders.index(self.index.order) + 1]
-        self.list_entries()
-
     def clear_marks(self) -> None:
         self.index.marked.clear()
         self.index.refresh()
         self.entry.clear_marks()
-        self.show_status()
-
-    def do_escape(self) -> None:
-        self.app.clear_notifications()
-        if not self.field and (self.index.marked or self.entry.marked):
-            self.clear_marks()
-        elif self.pane is self.entry:
-            self.activate(self.index)
-        elif self.field or self.searching.query:
-            path = self.path
-            self.searching.close()
-            self.list_entries()
-            if path and self.index.select(path):
-                self.show_entry()
-            self.show_status()
-        elif self.as_of:
-            self.as_of = None
-            self.reload()
-
-    async def do_search(self) -> None:
-        if not self.query("#searchbar"):
-            hint = 'words, "a phrase", prefix*, tag: type: in: source:'
-            field = Input(placeholder=hint, max_length=2000, select_on_focus=False)
-            field.cursor_blink = False
-            await self.mount(
-                Container(Static(" / "), field, id="searchbar"), before=self._status.footer
-            )
-        self.searching.open(self.query_one(Input))
-        self.activate(self.index)
-        self.upkeep.sweep()
-
-    async def do_search_done(self) -> None:
-        await self.searching.settled()
-        self.searching.leave()
         self.show_status()

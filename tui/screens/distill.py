@@ -86,12 +86,9 @@ class Distiller(Prompt):
         else:
             super().do_save()
 
-    def do_cancel(self) -> None:
-        if self.rewrite == self._untouched:
-            self.do_drop()
-        else:
-            self._dropping = True
-            self.bar.show(self.keys, "Drop what you typed?", "warning")
+    @property
+    def is_untouched(self) -> bool:
+        return self.rewrite == self._untouched
 
     def _check(self) -> None:
         said = self._judge(self.rewrite)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -18,6 +18,7 @@ from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.dialog import Dialog
 
 T = TypeVar("T")
+V = TypeVar("V", covariant=True)
 
 
 class Listing(Rows, Generic[T]):
@@ -43,21 +44,21 @@ class Listing(Rows, Generic[T]):
         return self._empty
 
 
-class Option(NamedTuple):
-    value: str
+class Option(NamedTuple, Generic[V]):
+    value: V
     label: str
     detail: str = ""
 
 
-class Picker(Dialog[str]):
+class Picker(Dialog[T]):
     """Answers with an option's value. `other` makes an option of what was typed."""
 
     def __init__(
         self,
         title: str,
-        options: Sequence[Option],
+        options: Sequence[Option[T]],
         about: Sequence[Line] = (),
-        other: Callable[[str], Option] | None = None,
+        other: Callable[[str], Option[T]] | None = None,
         *,
         large: bool = False,
     ) -> None:
@@ -66,7 +67,7 @@ class Picker(Dialog[str]):
         self._input = Input(placeholder="Type to narrow the list")
         self._input.cursor_blink = False
         draw = partial(_option, max((cell_len(option.label) for option in options), default=0))
-        self._list = Listing("options", list(options), draw, "Nothing matches.")
+        self._list: Listing[Option[T]] = Listing("options", list(options), draw, "Nothing matches.")
 
     def body(self) -> ComposeResult:
         if self._about:
@@ -100,14 +101,14 @@ class Picker(Dialog[str]):
             self.answer(option.value)
 
 
-def narrowed(options: Sequence[Option], typed: str) -> list[Option]:
+def narrowed(options: Sequence[Option[T]], typed: str) -> list[Option[T]]:
     """Whole words first, then letters in order, then near misses."""
     from rapidfuzz import fuzz
 
     wanted = fold(typed)
     in_order = re.compile("".join(f"[^{re.escape(c)}]*{re.escape(c)}" for c in wanted if c != " "))
 
-    def rank(option: Option) -> int:
+    def rank(option: Option[T]) -> int:
         label = fold(option.label)
         if f" {wanted}" in f" {label}":
             return int(not label.startswith(wanted))
@@ -119,7 +120,7 @@ def narrowed(options: Sequence[Option], typed: str) -> list[Option]:
     return [options[i] for score, i in ranked if score < 5]
 
 
-def _option(widest: int, option: Option, width: int) -> list[Line]:
+def _option(widest: int, option: Option[Any], width: int) -> list[Line]:
     left = min(max(min(widest, width // 2), cell_len(option.label)) + 2, width)
     detail = fitted(shown(option.detail, "muted"), width - left) if left < width else ""
     return [("", joined(fitted(shown(option.label), left), detail))]

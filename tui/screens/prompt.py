@@ -62,7 +62,11 @@ class Prompt(Dialog[str]):
     @property
     def holds_draft(self) -> bool:
         """Whether there is text worth keeping. A question is none, nor is anything in a purge."""
-        return self._drafts and self.text != self.original and bool(self.text.strip())
+        return self._drafts and not self.is_untouched
+
+    @property
+    def is_untouched(self) -> bool:
+        return self.text == self.original or not self.text.strip()
 
     def resume(self, text: str) -> None:
         """Before it is shown: start from a draft that was kept."""
@@ -83,14 +87,17 @@ class Prompt(Dialog[str]):
         self.answer(self.text)
 
     def do_cancel(self) -> None:
-        if self.text == self.original or not self.text.strip():
+        if self.is_untouched:
             self.do_drop()
         else:
             self._dropping = True
             self.bar.show(self.keys, "Drop what you typed?", "warning")
 
     def do_drop(self) -> None:
-        self.app.exit() if self._quitting else self.answer(None)
+        if self._quitting:
+            self.app.exit()
+        else:
+            self.answer(None)
 
     def do_keep(self) -> None:
         self._dropping = self._quitting = False
@@ -98,4 +105,7 @@ class Prompt(Dialog[str]):
 
     def do_quit(self) -> None:
         again, self._quitting = self._quitting, True
-        self.do_drop() if again else self.do_cancel()
+        if again:
+            self.do_drop()
+        else:
+            self.do_cancel()

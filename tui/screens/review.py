@@ -75,11 +75,18 @@ class ReviewScreen(Dialog[bool]):
                 waiting = self._queue.item is None and self._first.is_set()
                 self._queue.add(item)
                 self._first.set()
-                await self._show() if waiting else self._show_progress()
+                await self._show_news(waiting)
         self._loading = ""
         self._first.set()
         if self.is_attached:
-            self._show_progress() if self._queue.item else await self._show()
+            await self._show_news(self._queue.item is None)
+
+    async def _show_news(self, waiting: bool) -> None:
+        """An item that is being read stays as it is."""
+        if waiting:
+            await self._show()
+        else:
+            self._show_progress()
 
     @property
     def view(self) -> View:
@@ -106,7 +113,7 @@ class ReviewScreen(Dialog[bool]):
         ]
         safe = len(self._safe_items())
         rest = [
-            *_MUTING * self._review.weekly,
+            *(_MUTING if self._review.weekly else ()),
             *[Key("all", "A", f"accept all {safe}")] * (safe > 1),
         ]
         return *choices, *_SCROLLING, Key("skip", "n", "skip"), *undo, *rest, CLOSE
