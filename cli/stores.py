@@ -51,5 +51,5 @@ def _nearer_than(default: Path) -> str:
     ]
     if not options:
         return ""
-    more = "; `memtend stores` lists the rest" * (len(options) > _MOST_NAMED)
+    more = "; `memtend stores` lists the rest" if len(options) > _MOST_NAMED else ""
     return f"For a store nearby, add {' or '.join(options[:_MOST_NAMED])}{more}"

@@ -111,13 +111,14 @@ def _line(view: View, pick: _Pick, cites: bool) -> str:
     clash = next(
         (o for o in others if relation(fact.text, o.text, doc.title) == "contradicts"), None
     )
-    marks = ["doubted" * (fact.state == "doubted"), view.layout.caveat(doc, fact)]
+    marks = ["doubted" if fact.state == "doubted" else "", view.layout.caveat(doc, fact)]
     marks.append(f"conflicts with line {clash.line}" if clash else "")
     text = f"{doc.title}: {fact.text}"
     for secret in secret_values(doc.text):
         text = text.replace(secret, "[secret]")
     text = one_line(text)
-    text = text[:_LONGEST] + "…" * (len(text) > _LONGEST) + "".join(f" ({m})" for m in marks if m)
+    text = text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+    text += "".join(f" ({mark})" for mark in marks if mark)
     citation = " · ".join(filter(None, [f"{doc.path}:{fact.line}", fact.date, fact.source]))
     return f"- {text} [{citation}]" if cites else f"- {text}"
 

@@ -22,11 +22,11 @@ def notes(texts: Sequence[str], style: str = "warning") -> list[Line]:
 def diff_lines(changes: Sequence[Change]) -> list[Line]:
     lines: list[Line] = []
     for change in changes:
-        lines += [BLANK] * bool(lines) + [headline(change)]
+        lines += [BLANK, headline(change)]
         if len(lines) < _MOST_LINES * 5:
             known = secrets_of(change.before, change.after)
             lines += _body(list(change.diff(0 if change.upkeep else 2)), known)
-    return lines
+    return lines[1:]
 
 
 def headline(change: Change) -> Line:

@@ -44,7 +44,7 @@ def highlighted(text: Text, marks: Iterable[str], *, inside: bool = False) -> Te
     for mark in filter(None, marks):
         word = re.escape(mark)
         word = f"(?<!{_LETTER}){word}" if re.match(_LETTER, mark) else word
-        word += f"{_LETTER}*" * bool(re.match(_LETTER, mark[-1]))
+        word += f"{_LETTER}*" if re.match(_LETTER, mark[-1]) else ""
         if not text.highlight_regex(word, "match") and inside:
             text.highlight_words([mark], "match")
     return text
@@ -73,7 +73,7 @@ def _pieces(source: str) -> Iterable[tuple[str, str]]:
             pieces.append((token.content, "code"))
         else:
             style = "link" if "link" in open_styles else " ".join(open_styles)
-            pieces.append((token.content or " " * token.type.endswith("break"), style))
+            pieces.append((" " if token.type.endswith("break") else token.content, style))
     return pieces
 
 

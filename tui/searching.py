@@ -99,7 +99,7 @@ class Searching:
                     # Rubbing a word out passes through its beginnings, which are no new misses.
                     if not hits and ":" not in query and not self.missed.startswith(query.strip()):
                         self.missed = query.strip(' "*')
-                    empty = _NO_HITS + f"\n\nPerhaps: {', '.join(spellings)}" * bool(spellings)
+                    empty = _NO_HITS + (f"\n\nPerhaps: {', '.join(spellings)}" if spellings else "")
                     browser.index.show_hits(browser.broker.view, hits, f"Search: {query}", empty)
                     browser.show_entry()
         finally:

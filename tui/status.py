@@ -1,5 +1,6 @@
 """What the browser's header and footer say."""
 
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -7,7 +8,7 @@ from rich.text import Text
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.drawing import joined, shown
-from memtend.tui.keys import BROWSING, SEARCHING
+from memtend.tui.keys import BROWSING, SEARCHING, Key
 from memtend.tui.panes.bars import Header, KeyBar, meter
 
 if TYPE_CHECKING:
@@ -29,29 +30,36 @@ class Status:
         self._meters = [meter(gauge, path) for gauge, path in gauges if gauge]
 
     def show(self, browser: "Browser") -> None:
-        marked = len(browser.index.marked) or len(browser.entry.marked)
-        notes = [
-            shown("store is gone" * bool(browser.upkeep.trouble), "error"),
-            shown(f"as of {browser.as_of.day}" if browser.as_of else "", "match"),
-            shown(browser.upkeep.progress, "muted"),
-            shown(f"{marked} marked" * bool(marked), "accent"),
-            *self._meters,
-            shown(f"check {len(browser.index.ailing)}" * bool(browser.index.ailing), "warning"),
-            shown(f"inbox {browser.places.waiting}" * bool(browser.places.waiting), "warning"),
-            shown(f"changed {browser.upkeep.changed}" * bool(browser.upkeep.changed), "accent"),
-            shown("review due" * browser.upkeep.review_due, "accent"),
-        ]
-        about = (
-            f"{browser.broker.layout.name} · {counted(browser.places.entries, 'entry', 'entries')}"
-        )
-        self.header.show(
-            self._label, about, joined(shown(" · ", "muted").join(filter(None, notes)))
-        )
-        keys = (
-            SEARCHING
-            if browser.field
-            else [k for k in BROWSING if str(browser.pane.id) in k.footer]
-        )
-        if not browser.field and browser.swept and not browser.places.entries:
-            keys = [key for key in BROWSING if key.id in _FIRST_KEYS]
-        self.footer.show(keys)
+        entries = counted(browser.places.entries, "entry", "entries")
+        notes = shown(" · ", "muted").join(self._notes(browser))
+        self.header.show(self._label, f"{browser.broker.layout.name} · {entries}", joined(notes))
+        self.footer.show(_keys(browser))
+
+    def _notes(self, browser: "Browser") -> Iterator[Text]:
+        upkeep = browser.upkeep
+        if upkeep.trouble:
+            yield shown("store is gone", "error")
+        if browser.as_of:
+            yield shown(f"as of {browser.as_of.day}", "match")
+        if upkeep.progress:
+            yield shown(upkeep.progress, "muted")
+        if marked := len(browser.index.marked) or len(browser.entry.marked):
+            yield shown(f"{marked} marked", "accent")
+        yield from self._meters
+        for word, count, style in (
+            ("check", len(browser.index.ailing), "warning"),
+            ("inbox", browser.places.waiting, "warning"),
+            ("changed", upkeep.changed, "accent"),
+        ):
+            if count:
+                yield shown(f"{word} {count}", style)
+        if upkeep.review_due:
+            yield shown("review due", "accent")
+
+
+def _keys(browser: "Browser") -> Sequence[Key]:
+    if browser.field:
+        return SEARCHING
+    if browser.swept and not browser.places.entries:
+        return [key for key in BROWSING if key.id in _FIRST_KEYS]
+    return [key for key in BROWSING if str(browser.pane.id) in key.footer]

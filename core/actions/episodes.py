@@ -12,7 +12,7 @@ from memtend.core.view import View
 
 def record(view: View, text: str, outcome: str = "", *, source: str = "stated") -> Plan:
     """Add one to the month's record; or to the inbox, in a layout that has no place for events."""
-    text = require_text(text) + f" — outcome: {outcome}" * bool(outcome.strip())
+    text = require_text(text) + (f" — outcome: {outcome}" if outcome.strip() else "")
     if not view.layout.episodes:
         return capture(view, text, source=source)
     draft = Draft(view)

@@ -13,7 +13,7 @@ def budget_findings(view: View) -> Iterator[Finding]:
         if gauge and gauge.share > 1:
             line = None if gauge.over_from is None else gauge.over_from + 1
             severity: Severity = "error" if gauge.cuts else "warning"
-            lost = " The agent loads nothing from this line on." * gauge.cuts
+            lost = " The agent loads nothing from this line on." if gauge.cuts else ""
             message = f"It is over its limit, at {gauge}.{lost}"
             yield Finding("over-budget", severity, doc.path, line, message, about="size")
         elif gauge and gauge.cuts and gauge.share >= WARN_FROM:

@@ -38,7 +38,7 @@ class Side(NamedTuple):
 
     @property
     def evidence(self) -> Evidence:
-        return Evidence(self.path, self.fact, "advisory" * self.advisory)
+        return Evidence(self.path, self.fact, "advisory" if self.advisory else "")
 
 
 def conflict_findings(desk: Desk) -> Iterator[Finding]:

@@ -104,7 +104,9 @@ def _about_entry(view: View, path: str, why: str, *, idle: bool = False) -> Find
     delete = Choice("x", "delete" if idle else "no: delete", lambda v, _: entries.delete(v, path))
     archive = Choice("a", "yes, but it is over: archive", lambda v, _: entries.archive(v, path))
     live = not view.layout.is_archived(path)
-    choices = (delete, keep) if idle else (keep, *[archive] * live, delete, _purge(title))
+    choices = (
+        (delete, keep) if idle else (keep, *([archive] if live else []), delete, _purge(title))
+    )
     question = "" if idle else QUESTION
     evidence = (Evidence(path, None, why),)
     return Finding(

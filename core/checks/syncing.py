@@ -45,7 +45,7 @@ def copy_finding(view: View, copy: str, original: str) -> Finding:
     pool = fix("pool its lines and remove it", f"Pool {copy} into {original}", work, safe=False)
     is_text = len(list(view.documents(filter(view.card, [copy, original])))) == 2
     message = f"It is a sync-conflict copy of {original}, which may lack some of what it says."
-    return Finding("sync-conflict", "warning", copy, None, message, (pool,) * is_text)
+    return Finding("sync-conflict", "warning", copy, None, message, (pool,) if is_text else ())
 
 
 def marker_findings(view: View) -> Iterator[Finding]:

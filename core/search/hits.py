@@ -56,7 +56,7 @@ def snippet(text: str, marks: Iterable[str]) -> str:
     start = text.rfind(" ", 0, first - _BEFORE) + 1 if first > _BEFORE * 2 else 0
     start = max(start, first - _BEFORE * 2)
     cut = text[start : start + _LENGTH]
-    return well_formed("…" * bool(start) + cut + "…" * (start + _LENGTH < len(text)))
+    return well_formed(("…" if start else "") + cut + ("…" if start + _LENGTH < len(text) else ""))
 
 
 def literal(

@@ -54,7 +54,7 @@ def insert(doc: Document, at: int, lines: Sequence[str]) -> Document:
     gap_above = at > 0 and doc.lines[at - 1].strip() and not joins
     below = doc.lines[at] if at < len(doc.lines) else ""
     gap_below = below.strip() and not (ITEM.match(below) and ITEM.match(lines[0]))
-    return doc.spliced(at, at, [*[""] * bool(gap_above), *lines, *[""] * bool(gap_below)])
+    return doc.spliced(at, at, [*([""] if gap_above else []), *lines, *([""] if gap_below else [])])
 
 
 def append(doc: Document, lines: Sequence[str]) -> Document:

@@ -113,7 +113,7 @@ class Copier:
             doc = edits.set_field(doc, "updated", note.day)
         mark, body = self.source.mark(self.verb, note), body_of(note, doc, self._sectioned)
         end = len(doc.lines)
-        draft.put(doc.spliced(end, end, ["", mark.line, *[""] * bool(body), *body]))
+        draft.put(doc.spliced(end, end, ["", mark.line, *([""] if body else []), *body]))
         if note.archived and self.verb == "imported" and not draft.layout.is_archived(path):
             with suppress(NameTaken):  # Then it stays among the current entries.
                 draft.move(path, archived := draft.layout.archive_path(draft, path))

@@ -161,7 +161,7 @@ def _note(view: View, doc: Document) -> Note:
     path, layout = doc.path, view.layout
     archived = layout.is_archived(path)
     folder = folder_of(path)
-    for above in (*[layout.archive] * archived, *layout.scope):
+    for above in (layout.archive, *layout.scope) if archived else layout.scope:
         if above and is_within(path, above):
             folder = folder[len(above) + 1 :]
             break

@@ -40,7 +40,7 @@ async def preview(
     browser: Browser, plan: Plan, keys: Sequence[Key] = (APPLY,), classes: str = ""
 ) -> str | None:
     lines = await asyncio.to_thread(diff_lines, plan.changes)
-    lines = [*notes(plan.warnings), *[BLANK] * bool(plan.warnings), *lines]
+    lines = [*notes(plan.warnings), *([BLANK] if plan.warnings else []), *lines]
     return await browser.shell.ask(Notice(plan.summary, lines, (*keys, CANCEL), classes))
 
 

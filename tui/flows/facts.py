@@ -115,14 +115,14 @@ async def _with_echoes(
 def _echo(item: Ticked, width: int) -> list[Line]:
     echo, tick = item
     where = joined(shown(f"{echo.path}:{echo.line}", "heading"), shown(f"  {echo.place}", "muted"))
+    old = one_line(echo.text)[:400]
+    if not tick:
+        return [(shown("[ ] ", "key"), where), ("    ", shown(old))]
     new = shown(echo.mended, "success") if echo.mended else shown("(taken out)", "muted")
     return [
-        (shown("[x] " if tick else "[ ] ", "key"), where),
-        (
-            shown("  - " if tick else "    ", "error"),
-            shown(one_line(echo.text)[:400], "error" * tick),
-        ),
-        *[(shown("  + ", "success"), new)] * tick,
+        (shown("[x] ", "key"), where),
+        (shown("  - ", "error"), shown(old, "error")),
+        (shown("  + ", "success"), new),
     ]
 
 

@@ -14,12 +14,12 @@ from memtend.tui.themes import choose_theme
 async def help(browser: Browser) -> None:
     lines: list[Line] = []
     for title, keys in {**GROUPS, "Move": MOVING}.items():
-        lines += [*[BLANK] * bool(lines), ("", shown(title, "heading"))]
+        lines += [BLANK, ("", shown(title, "heading"))]
         for key in keys:
             pressed = " ".join(key.shown) or "via ctrl+p"
             lines.append((shown(f"{pressed:<17}", "key"), shown(key.help)))
     close = Key("cancel", "escape q question_mark enter", "close")
-    await browser.shell.ask(Notice("Keys", lines, [close]))
+    await browser.shell.ask(Notice("Keys", lines[1:], [close]))
 
 
 async def palette(browser: Browser) -> None:
@@ -34,7 +34,7 @@ async def palette(browser: Browser) -> None:
 
 async def theme(browser: Browser) -> None:
     shell = browser.shell
-    options = [Option(name, name, "in use" * (name == shell.worn)) for name in shell.themes]
+    options = [Option(name, name, "in use" if name == shell.worn else "") for name in shell.themes]
     if name := await shell.ask(Picker("Theme", options)):
         shell.wear(name)
         for rows in browser.query(Rows):

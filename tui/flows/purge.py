@@ -87,11 +87,14 @@ def _next_fate(mention: Mention) -> Mention:
 
 
 def _mention(mention: Mention, width: int) -> list[Line]:
-    where = mention.path + f":{mention.line}" * bool(mention.line)
+    where = mention.path + (f":{mention.line}" if mention.line else "")
     kind = _KINDS.get(mention.kind, "in text") if mention.certain else "possible match"
     place = joined(shown(where, "heading"), shown(f"  {kind}", "muted"))
     fate = shown(f"{mention.fate:<8}", _STYLES[mention.fate])
-    return [(fate, place), (" " * 8, shown(mention.text, "muted" * (mention.fate == "keep")))]
+    return [
+        (fate, place),
+        (" " * 8, shown(mention.text, "muted" if mention.fate == "keep" else "")),
+    ]
 
 
 def _report(receipt: forgetting.Receipt, done: Plan) -> list[Line]:

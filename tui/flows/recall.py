@@ -36,7 +36,7 @@ async def timeline(browser: Browser) -> None:
         date, kind, file, _, text = event
         mark = {"operation": "you: ", "superseded": "superseded: "}.get(kind, "")
         name = folder_of(file or "") if stem(file or "") == date else stem(file or "")
-        where = f"{name[:18]:<18}  " * (path is None)
+        where = f"{name[:18]:<18}  " if path is None else ""
         options.append(Option(event, f"{date}  {where}{mark}{veiled(text)[:200]}"))
     title = f"Timeline of {path or 'the store'}"
     chosen = await browser.shell.ask(Picker(title, options, large=True))

@@ -17,6 +17,7 @@ from memtend.tui.markdown import inline
 from memtend.tui.rows import Half, Rows
 
 _MOST_FACTS = 6
+_KEYS_WIDTH = 9
 _ASKS = {
     "entry": "choose an entry",
     "new entry": "give a title",
@@ -101,11 +102,13 @@ class Queue(Rows):
         item = self._shown[row]
         if not isinstance(item, Item):
             title, count = shown(item[0], "heading"), shown(f" {item[1]}", "muted")
-            return [*[Text()] * bool(row), joined(fitted(title, width - count.cell_len), count)]
+            heading = joined(fitted(title, width - count.cell_len), count)
+            return [Text(), heading] if row else [heading]
         skipped = item.finding.key in self._review.skipped
-        where = f"{item.finding.path}: " * (item.kind.title == HEALTH.title)
-        text = shown(item.finding.message[:200], "muted" * skipped)
-        return [fitted(joined(shown("skipped · " * skipped + where, "muted"), text), width)]
+        where = f"{item.finding.path}: " if item.kind.title == HEALTH.title else ""
+        lead = shown(f"skipped · {where}" if skipped else where, "muted")
+        text = shown(item.finding.message[:200], "muted" if skipped else "")
+        return [fitted(joined(lead, text), width)]
 
     def _ask(self, item: Item | None) -> None:
         moved, self.item, self._shown = item is not self.item, item, []
@@ -118,35 +121,40 @@ class Queue(Rows):
 
 def described(view: View, finding: Finding, choices: Sequence[Choice]) -> list[Line]:
     """The evidence, each choice with what it would change, and the suggestion's diff."""
-    message = inline(finding.message[:2000])
-    message.style = "title"
-    evidence = finding.evidence
-    told = len(evidence) == 1 and evidence[0].fact and evidence[0].fact.text in finding.message
-    where = _about(evidence[0]) if told else finding.path + f":{finding.line}" * bool(finding.line)
-    lines: list[Line] = [
-        ("", message),
-        *[("", shown(where, "muted"))] * (len(evidence) != 2),
-        BLANK,
-    ]
-    cards = [] if told else [_card(view, one) for one in evidence]
-    if len(cards) == 2:
-        lines += [(Half.of(cards[0]), cards[1]), BLANK]
-    else:
-        lines += [line for card in cards for line in (("", card), BLANK)]
-    lines += [("", shown(finding.question, "heading"))] * bool(finding.question)
+    lines = _evidence(view, finding)
+    if finding.question:
+        lines.append(("", shown(finding.question, "heading")))
     plans = [_dry_run(view, choice) for choice in choices]
     for i, (choice, plan) in enumerate(zip(choices, plans, strict=True)):
-        first = shown("  enter" * (i == 0 and finding.suggests), "key")
-        label = shown(choice.label, "title" if first else "")
-        notes = " · ".join(filter(None, [choice.why, _effect(plan)]))
-        lines.append(
-            (shown(f"{choice.key}  ", "key"), joined(label, first, shown(f"  {notes}", "muted")))
-        )
+        lines.append(_choice(choice, plan, suggested=i == 0 and finding.suggests))
     if not (finding.suggests or finding.question):
-        lines.append(("   ", shown("No suggestion: this one needs your judgement.", "warning")))
+        lines.append(("", shown("No suggestion: this one needs your judgement.", "warning")))
     suggested = plans[0] if plans and finding.suggests and isinstance(plans[0], Plan) else Plan("")
     changes = [finding.change] if finding.change else [c for c in suggested.changes if not c.upkeep]
     return [*lines, BLANK, *diff_lines(changes[:20] or suggested.changes[:20])]
+
+
+def _evidence(view: View, finding: Finding) -> list[Line]:
+    message, evidence = inline(finding.message[:2000]), finding.evidence
+    message.style = "title"
+    if len(evidence) == 2:
+        left, right = (_card(view, one) for one in evidence)
+        return [("", message), BLANK, (Half.of(left), right), BLANK]
+    if len(evidence) == 1 and evidence[0].fact and evidence[0].fact.text in finding.message:
+        return [("", message), ("", shown(_about(evidence[0]), "muted")), BLANK]
+    where = f"{finding.path}:{finding.line}" if finding.line else finding.path
+    lines: list[Line] = [("", message), ("", shown(where, "muted")), BLANK]
+    for one in evidence:
+        lines += [("", _card(view, one)), BLANK]
+    return lines
+
+
+def _choice(choice: Choice, plan: Plan | str, *, suggested: bool) -> Line:
+    """The mark of the suggestion stands with the key, where it cannot be taken for a word."""
+    keys = shown(f"{choice.key}{' enter' if suggested else ''}".ljust(_KEYS_WIDTH), "key")
+    notes = " · ".join(filter(None, [choice.why, _effect(plan)]))
+    label = shown(choice.label, "title" if suggested else "")
+    return keys, joined(label, shown(f"  {notes}", "muted"))
 
 
 def _about(evidence: Evidence) -> str:
@@ -186,4 +194,6 @@ def _effect(plan: Plan | str) -> str:
         return f"changes {counted(len(plan.changes), 'file')}"
     effects = [f"{change.action}s {change.path.rpartition('/')[2]}" for change in named]
     edits = len(plan.changes) - len(named)
-    return ", ".join(effects + [f"edits {counted(edits, 'file')}"] * bool(edits)) or "no change"
+    if edits:
+        effects.append(f"edits {counted(edits, 'file')}")
+    return ", ".join(effects) or "no change"

@@ -106,7 +106,7 @@ class IndexPane(Rows):
             return self._hit(card, self.hits[row], width)
         name = shown(card.title) if card.role == "entry" else shown(card.path, "muted")
         detail = shown(self._column[1](card) if card.role == "entry" else card.role, "muted")
-        flag = shown("?" * bool(card.doubts), "warning")
+        flag = shown("?" if card.doubts else "", "warning")
         if card.problem or card.path in self.ailing:
             flag = shown("!", self.ailing.get(card.path, "warning"))
         return [
@@ -124,9 +124,8 @@ class IndexPane(Rows):
         known = [value for doc in docs for value in secret_values(doc.text)]
         if not hit.title:  # An inbox item.
             return self.wrapped(shown(veiled(hit.snippet, known)), width, shown("• ", "muted"))[:3]
-        where = shown(
-            " " + ("past · " * hit.historical + folder_of(card.path))[: width // 2], "muted"
-        )
+        place = f"past · {folder_of(card.path)}" if hit.historical else folder_of(card.path)
+        where = shown(f" {place[: width // 2]}", "muted")
         title = fitted(highlighted(shown(hit.title, "title"), hit.marks), width - where.cell_len)
         text = card.description or ", ".join(card.tags) if hit.snippet == hit.title else hit.snippet
         text = veiled(text, known)
@@ -162,4 +161,4 @@ def _column(view: View, place: Place, cards: list[Card]) -> tuple[str, Callable[
     typed = sum(bool(card.type) for card in cards[:200]) > min(len(cards), 200) / 2
     if not typed and any(folder_of(card.path) != place.name for card in cards):
         return "Folder", lambda card: folder_of(card.path).removeprefix(f"{place.name}/")
-    return "Type" * any(card.type for card in cards), lambda card: card.type
+    return "Type" if any(card.type for card in cards) else "", lambda card: card.type

@@ -97,7 +97,7 @@ class Parts:
         parts.append(Part(lambda w: self._wrap(highlighted(shown(about, "muted"), self._marks), w)))
         fields = [field for field in doc.fields if field[1] and field[0].lower() not in _SAID_ABOVE]
         pad = min(max((len(name) for name, *_ in fields), default=0), 14)
-        parts += [GAP] * bool(fields)
+        parts += [GAP] if fields else []
         for name, value, start, end in fields:
             parts.append(self._line(value, start, end, lead=shown(f"{name:<{pad}}  ", "muted")))
         if gauge := self.gauge:
@@ -105,7 +105,7 @@ class Parts:
         found = {(p.line, p.message): "warning" for p in doc.problems}
         found |= {(f.line or 0, f.message): f.severity for f in self._findings}
         for (line, message), style in list(found.items())[:5]:
-            text = shown(f"Line {line}: " * bool(line) + message, style)
+            text = shown((f"Line {line}: " if line else "") + message, style)
             parts.append(Part(partial(self._wrap, text, lead=shown("! ", style))))
         return parts
 
@@ -145,7 +145,9 @@ class Parts:
                 Part(partial(self._wrap, text, lead=shown("← ", "muted")), backlink=card.path)
             )
         more = len(cards) - _MOST_BACKLINKS
-        return parts + [self._line(f"… and {more:,} more", -1, -1, "muted")] * (more > 0)
+        if more > 0:
+            parts.append(self._line(f"… and {more:,} more", -1, -1, "muted"))
+        return parts
 
     def _block(self, block: Block, fact: Fact | None, width: int) -> list[Text]:
         kind, start, end, level = block
@@ -162,7 +164,7 @@ class Parts:
             style = (
                 "code" if kind == "code" and not (fact and fact.state == "superseded") else "muted"
             )
-            bar = shown(indent + "│ " * (kind == "code"), "border")
+            bar = shown(indent + ("│ " if kind == "code" else ""), "border")
             code = (veiled(line, self._secrets) for line in code_lines(lines))
             texts = (shown(line.expandtabs(4).removeprefix(indent), style) for line in code)
             drawn = [
@@ -182,7 +184,7 @@ class Parts:
             bullet = f"{marker} " if marker[0].isdigit() else "• "
         text = self._text(source, fact.block.start, fact.block.end, "muted" if past else "")
         caveat = self.view.layout.caveat(self.doc, fact)
-        text = joined(text, shown(f"  [{caveat}]" * bool(caveat), "warning"))
+        text = joined(text, shown(f"  [{caveat}]" if caveat else "", "warning"))
         text, lead = joined(text, _notes(fact)), shown(indent + bullet, "muted")
         if not fact.date:
             return self._wrap(text, width, lead)
@@ -194,7 +196,7 @@ class Parts:
             return self._wrap(text, width, joined(lead, shown(f"{fact.date} ", "muted"), column))
         lead = joined(lead, shown(f"{fact.date} ", "muted"))
         return self._wrap(
-            joined(text, shown(" ·\xa0" * bool(fact.source), "muted"), by), width, lead
+            joined(text, shown(" ·\xa0" if fact.source else "", "muted"), by), width, lead
         )
 
     def _table_row(self, table: Table, block: Block, width: int) -> list[Text]:
@@ -211,7 +213,8 @@ class Parts:
             self._widths[table.header, width] = [min(cap, w) for w in wanted] if cap else []
         widths, header = self._widths[table.header, width], block.kind == "header"
         values = cells(self.doc.lines[block.start])
-        texts = [self._text(v, block.start, block.start + 1, "title" * header) for v in values]
+        style = "title" if header else ""
+        texts = [self._text(value, block.start, block.start + 1, style) for value in values]
         if not widths or len(texts) > len(widths):  # Too many columns to stand side by side.
             return self._wrap(shown(" │ ", "border").join(texts), width)
         columns = [self._wrap(text, w) for text, w in zip(texts, widths, strict=False)]
@@ -222,7 +225,9 @@ class Parts:
             )
             for y in range(max(map(len, columns)))
         ]
-        return lines + [shown("  ".join("─" * w for w in widths), "border")] * header
+        if header:
+            lines.append(shown("  ".join("─" * w for w in widths), "border"))
+        return lines
 
 
 def _cut_line(width: int) -> list[Text]:

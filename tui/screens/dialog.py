@@ -59,7 +59,7 @@ class Notice(Dialog[str]):
     def __init__(
         self, title: str, lines: Sequence[Line], keys: Sequence[Key] = (CLOSE,), classes: str = ""
     ) -> None:
-        super().__init__(title, classes + " -large" * (len(lines) > 16))
+        super().__init__(title, classes + (" -large" if len(lines) > 16 else ""))
         self._page, self._keys = Page(lines, "text"), keys
 
     def body(self) -> ComposeResult:

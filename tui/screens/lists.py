@@ -62,7 +62,7 @@ class Picker(Dialog[T]):
         *,
         large: bool = False,
     ) -> None:
-        super().__init__(title, "-large" * large)
+        super().__init__(title, "-large" if large else "")
         self._options, self._about, self._other = options, about, other
         self._input = Input(placeholder="Type to narrow the list")
         self._input.cursor_blink = False
@@ -149,7 +149,7 @@ class Checklist(Dialog[list[T]]):
 
     @property
     def keys(self) -> Sequence[Key]:
-        edit = [Key("edit", "e", "edit the new text")] * bool(self._edit)
+        edit = [Key("edit", "e", "edit the new text")] if self._edit else []
         return Key("toggle", "space", "change"), *edit, Key("go_on", "enter", "go on"), CANCEL
 
     @property

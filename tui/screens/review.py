@@ -28,6 +28,7 @@ from memtend.tui.screens.dialog import Dialog
 from memtend.tui.upkeep import MOST_TO_CHECK, detached
 
 _MUTING = (Key("snooze", "z", "snooze"), Key("never", "N", "never ask"))
+_FINISH = Key("end", "enter escape q", "finish")
 _SCROLLING = (Key("down", "J space", ""), Key("up", "K", ""))
 
 
@@ -102,21 +103,19 @@ class ReviewScreen(Dialog[bool]):
 
     @property
     def keys(self) -> Sequence[Key]:
-        item, undo = self._queue.item, [Key("undo", "u", "undo")] * bool(self._steps)
+        item = self._queue.item
+        undo = [Key("undo", "u", "undo")] if self._steps else []
         if item is None:
-            return (
-                (*undo, CLOSE) if self._loading else (*undo, Key("end", "enter escape q", "finish"))
-            )
-        choices = [
-            Key(f"choose {i}", choice.key + " enter" * (i == 0 and item.finding.suggests), "")
-            for i, choice in enumerate(self.choices)
-        ]
-        safe = len(self._safe_items())
-        rest = [
-            *(_MUTING if self._review.weekly else ()),
-            *[Key("all", "A", f"accept all {safe}")] * (safe > 1),
-        ]
-        return *choices, *_SCROLLING, Key("skip", "n", "skip"), *undo, *rest, CLOSE
+            return *undo, CLOSE if self._loading else _FINISH
+        keys = [Key(f"choose {i}", choice.key, "") for i, choice in enumerate(self.choices)]
+        if keys and item.finding.suggests:
+            keys.append(Key("choose 0", "enter", ""))
+        keys += [*_SCROLLING, Key("skip", "n", "skip"), *undo]
+        if self._review.weekly:
+            keys += _MUTING
+        if (safe := len(self._safe_items())) > 1:
+            keys.append(Key("all", "A", f"accept all {safe}"))
+        return *keys, CLOSE
 
     @property
     def rows(self) -> Rows:

@@ -69,7 +69,7 @@ def approve(draft: Draft, path: str, fact: Fact | None) -> str:
 def _approved(doc: Document, decision: Decision) -> Document:
     if approval := _approval(doc, decision.facts):
         row, found = approval
-        gap = " " * (not found["by"] and not found[0].endswith(" "))
+        gap = " " if not found["by"] and not found[0].endswith(" ") else ""
         return edits.replace_spans(doc, [(row, found.span("by"), f"{gap}user")])
     if decision.section is None:
         return edits.set_field(doc, "approved_by", "user")

@@ -45,7 +45,8 @@ def gather(view: View, entity: str, page: str = "") -> list[Source]:
             facts = [f for f in current(doc) if about or mentions(f.text)]
             facts = [f for f in facts if not unfit("\n".join(doc.lines_of(f.block)))]
             rank = (not is_home(doc, entity), not about)
-            found += [(rank, Source(doc, facts))] * bool(facts)
+            if facts:
+                found.append((rank, Source(doc, facts)))
     return [source for _, source in sorted(found, key=lambda pair: pair[0])]
 
 

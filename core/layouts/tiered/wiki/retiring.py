@@ -42,7 +42,8 @@ def retire(draft: Draft, paths: Sequence[str], force: bool) -> str:
         log(draft, "retire", f"{path} to {new}{', forced' * force}")
     line = f"{draft.now.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ} {len(paths)}"
     days = opened(draft, DAY_LOG, f"{line}\n")
-    draft.mend(days.spliced(len(days.lines), len(days.lines), [line] * draft.exists(DAY_LOG)))
+    end = len(days.lines)
+    draft.mend(days.spliced(end, end, [line] if draft.exists(DAY_LOG) else []))
     return f"Retire {paths[0] if len(paths) == 1 else counted(len(paths), 'file')}"
 
 

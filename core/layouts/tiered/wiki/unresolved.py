@@ -102,7 +102,9 @@ def _close(draft: Draft, id: str, how: str) -> None:
 
 def _side(view: View, source: str, value: str) -> Evidence:
     path = source.removeprefix(view.layout.root_prefix)
-    facts = (fact for doc in view.documents([path] * bool(view.card(path))) for fact in doc.facts)
+    facts = (
+        fact for doc in view.documents([path] if view.card(path) else []) for fact in doc.facts
+    )
     return Evidence(
         path, next((f for f in facts if f.text == value and f.state != "superseded"), None)
     )
