@@ -48,7 +48,7 @@ def distill(
     if fact is None and (flag or rewriting):
         raise click.UsageError("Give the ENTRY and the FACT.")
     view = session.view
-    project = require_project(view.root, session.broker.home.user)
+    project = require_project(view.layout, session.broker.home.user)
     path = view.find(entry) if entry else None
     if path is None or fact is None:
         _list(session, path)

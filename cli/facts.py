@@ -1,5 +1,7 @@
 """Adding facts, filing them, and what can happen to them later."""
 
+import re
+
 import click
 
 from memtend.cli.options import (
@@ -116,6 +118,10 @@ def retract(session: Session, entry: str, fact: str, line: int | None, mend: boo
     """
     view = session.view
     plan = facts.retract(view, entry, fact, line=line)
+    whole = facts.find_fact(view.document(view.find(entry)), fact, line).text
+    if re.search(r"[.!?] +\S", whole):
+        warning = f"The whole fact goes, with all its sentences: {one_line(whole)}"
+        plan = plan._replace(warnings=(*plan.warnings, warning))
     _write_with_echoes(session, view, plan, _echoes(session, view, entry, fact, line, ""), mend)
 
 

@@ -60,6 +60,8 @@ class Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """What names no command is for the browser."""
+        if args[:1] == ["help"] and not os.path.lexists("help"):
+            args = [*args[1:], "--help"]
         known = (*MODULES, *ctx.help_option_names, "--version")
         if not ctx.resilient_parsing and not (args and args[0] in known):
             if args:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial, wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,8 +16,24 @@ from memtend.core.text.facts import SOURCES
 from memtend.core.text.names import is_markdown, stem
 from memtend.tui.safe import safe
 
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
 Body = Callable[..., int | None]  # Takes a Session first, and may return an exit status.
-FOLDER = click.Path(readable=False)  # For completion. The Broker says what is wrong with a path.
+
+
+class _Folder(click.Path):
+    """For completion alone. The Broker says what is wrong with a path."""
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        return [CompletionItem(incomplete, type="dir")]
+
+
+FOLDER = _Folder(readable=False)
 
 _READING = (
     click.option("--store", type=FOLDER, help="The store, if not MEMTEND_STORE or the one here."),

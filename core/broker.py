@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from memtend.core.errors import MemtendError, Unfinished, cause
-from memtend.core.layouts import layout_at
+from memtend.core.layouts import layout_at, passed_over
 from memtend.core.layouts.base import Layout
 from memtend.core.plan import Change, Plan
 from memtend.core.storage import scrub, workspace
@@ -60,6 +60,8 @@ class Broker:
         """Open the store at `path`. With `refresh=False` it is seen as it was last cached."""
         found = layout_at(Path(os.path.expanduser(path)), layout)
         broker = cls(found, home or Home.from_environment(), clock)
+        if layout is None:
+            broker.notices += passed_over(found)
         if broker._journal.interrupted or scrub.is_due(broker._journal):
             with broker._journal.locked():
                 broker._settle()
@@ -203,7 +205,11 @@ class Broker:
             raise MemtendError(
                 f"Operation {id} cannot be undone." if id else "There is nothing to undo."
             )
-        return revert(self.view, done[-1], self.changes_of(done[-1]), "undo")
+        plan = revert(self.view, done[-1], self.changes_of(done[-1]), "undo")
+        if id is None and self.log()[0].kind == "purge":
+            warning = "A purge cannot be undone. This takes back the operation before it."
+            return plan._replace(warnings=(warning,), preview=True)
+        return plan
 
     def plan_redo(self) -> Plan:
         from memtend.core.actions.undo import revert

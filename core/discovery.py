@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterable, Iterator
 from datetime import date
 from pathlib import Path
@@ -10,8 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError, cause
-from memtend.core.layouts import LAYOUTS, recognise
+from memtend.core.layouts import HOMES, LAYOUTS, recognise
 from memtend.core.layouts.base import Layout
+from memtend.core.layouts.claude import projects
 from memtend.core.storage import disk
 from memtend.core.storage.folder import walk
 from memtend.core.storage.home import Home
@@ -50,7 +50,7 @@ def stores_above(folder: Path) -> list[Layout]:
 def discover(folder: Path, home: Home) -> list[Found]:
     """Every store around `folder` and in the user's home, nearest first."""
     found: dict[Path, Found] = {}
-    for layout, name in (*_near(folder), *_at_home(home.user)):
+    for layout, name in (*_near(folder, home.user), *_at_home(home.user)):
         root = Path(os.path.realpath(layout.root))
         store = Found(
             root, layout.name, name or home.abbreviate(root), _new_place(layout, home.user)
@@ -103,15 +103,16 @@ def search_all(
     return sorted(hits, key=lambda pair: -pair[1].score)[: limit or None], problems
 
 
-def _near(folder: Path) -> Iterator[tuple[Layout, str]]:
+def _near(folder: Path, user: Path) -> Iterator[tuple[Layout, str]]:
     yield from ((layout, "") for layout in stores_above(folder))
     ups = (folder, *folder.parents)
     project = next((up for up in ups if os.path.exists(up / ".git")), folder)
-    homes = {*_PLAIN_HOMES, *(glob for layout in LAYOUTS.values() for glob in layout.homes)}
     for base in dict.fromkeys((folder, project)):
-        for glob in sorted(homes):
+        for glob in sorted({*_PLAIN_HOMES, *HOMES}):
             for place in sorted(base.glob(glob)):
                 yield from _store_at(place, "", "plain" if glob in _PLAIN_HOMES else "")
+        memory = _claude_folder(user) / "projects" / projects.slug_of(base) / "memory"
+        yield from _store_at(memory, "", "claude")
     vault = next((up for up in ups if os.path.isdir(up / ".obsidian")), None)
     yield from _store_at(vault, "", "plain") if vault else ()
 
@@ -119,9 +120,9 @@ def _near(folder: Path) -> Iterator[tuple[Layout, str]]:
 def _at_home(user: Path) -> Iterator[tuple[Layout, str]]:
     for place in (default_store(user), *(user / old for old in _OLD_CLAWIC)):
         yield from _store_at(place, "")
-    claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or user / ".claude")
+    claude = _claude_folder(user)
     for place in sorted(claude.glob("projects/*/memory")):
-        yield from _store_at(place, f"Claude Code: {_project(place.parent.name, user)}", "claude")
+        yield from _store_at(place, f"Claude Code: {_project_name(place, user)}", "claude")
     for place in sorted(claude.glob("agent-memory/*")):
         yield from _store_at(place, f"Claude Code agent: {place.name}", "claude")
     if isinstance(moved := _json(claude / "settings.json").get("autoMemoryDirectory"), str):
@@ -149,32 +150,16 @@ def _new_place(layout: Layout, user: Path) -> Path | None:
     return default_store(user) if old and not os.path.lexists(default_store(user)) else None
 
 
-def _project(slug: str, user: Path) -> str:
-    """A readable name for a Claude Code project.
-
-    Its slug is a path with each odd character turned into `-`. That cannot be reversed, so we look
-    for the folder that gives the slug, and failing that drop the home folder's part.
-    """
-    folder = _unslugged(Path(user.anchor), slug.removeprefix(_slug(user.anchor)))
+def _project_name(memory: Path, user: Path) -> str:
+    """A Claude Code project's path; or, if it has gone, its slug without the home folder's part."""
+    folder = projects.project_of(memory)
     if folder is None:
-        return slug.removeprefix(_slug(str(user))).strip("-") or "~"
+        return memory.parent.name.removeprefix(projects.slug_of(user)).strip("-") or "~"
     return str("~" / folder.relative_to(user) if folder.is_relative_to(user) else folder)
 
 
-def _unslugged(folder: Path, rest: str) -> Path | None:
-    if not rest:
-        return folder
-    try:
-        names = sorted(os.listdir(folder), key=len, reverse=True)
-    except OSError:
-        return None
-    fits = (name for name in names if f"{rest}-".startswith(f"{_slug(name)}-"))
-    found = (_unslugged(folder / name, rest[len(_slug(name)) + 1 :]) for name in fits)
-    return next(filter(None, found), None)
-
-
-def _slug(path: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]", "-", path)
+def _claude_folder(user: Path) -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or user / ".claude")
 
 
 def _json(file: Path) -> dict[str, Any]:

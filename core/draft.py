@@ -118,7 +118,7 @@ class Draft(View):
         if not gauge or gauge.share <= 1:
             return None
         lost = f" The agent will never load line {(gauge.over_from or 0) + 1} or any after it."
-        return f"{change.path} is over its limit, at {gauge}.{lost * gauge.cuts}"
+        return f"{change.path} is over its limit, at {gauge}.{lost if gauge.cuts else ''}"
 
 
 def in_turn(view: View, summary: str, actions: Iterable[Callable[[View], Plan]]) -> Plan:

@@ -60,9 +60,10 @@ class Receipt(NamedTuple):
             return (
                 f"{counted(self.ours, 'file')} of memtend's own still hold the name. Purge again."
             )
-        return (
-            "memtend's journal, snapshots and caches were searched again, and do not hold the name."
-        )
+        clean = "memtend's journal, snapshots and caches were searched again"
+        if self.after.total(certain=False):
+            return f"{clean}. Like the store, they hold only the possible matches that were kept."
+        return f"{clean}, and do not hold the name."
 
 
 def receipt(broker: Broker, before: Survey, view: View, *, dry_run: bool = False) -> Receipt:

@@ -54,7 +54,7 @@ def _needs_miss(browser: "Browser") -> str | None:
 def _in_project(browser: "Browser") -> str | None:
     from memtend.core.actions.skills import NO_PROJECT, project_of
 
-    return None if project_of(browser.broker.root, browser.broker.home.user) else NO_PROJECT
+    return None if project_of(browser.broker.layout, browser.broker.home.user) else NO_PROJECT
 
 
 def _needs_procedure(browser: "Browser") -> str | None:

@@ -47,7 +47,7 @@ class Status:
             yield shown(f"{marked} marked", "accent")
         yield from self._meters
         for word, count, style in (
-            ("check", len(browser.index.ailing), "warning"),
+            ("check", sum(map(len, upkeep.findings.values())), "warning"),
             ("inbox", browser.places.waiting, "warning"),
             ("changed", upkeep.changed, "accent"),
         ):

@@ -169,7 +169,11 @@ def _replaced(skill: Skill, wanted: str | Fact) -> Fact | None:
 def _with_rule(skill: Skill, activity: str, rule: str, old: Fact | None) -> Document:
     doc = skill.doc
     if doc is None:
-        about = render("description", f"Rules for {activity}. Use when a task involves {activity}.")
+        # An agent loads a skill by its description, and the rule has said when it applies.
+        cue = re.match(r"(?i)(when|before|after|if|while) ([^→,:]{3,80}?)\s*(?:→|->|,)", rule)
+        when = f"{cue[1].lower()} {one_line(cue[2])}, or " if cue else ""
+        use = f"Use {when}when a task involves {activity}."
+        about = render("description", f"Rules for {activity}. {use}")
         title = f"# {activity[:1].upper()}{activity[1:]}"
         lines = ["---", *render("name", skill.name), *about, "---", "", title, ""]
         return Document(str(skill.file), "\n".join([*lines, *rule_lines(rule), ""]).encode())

@@ -133,7 +133,11 @@ def edit(view: View, entry: str, text: str, *, base: str | None = None) -> Plan:
         text, clean = merge_text(base, text, doc.text)
         if not clean:
             raise EditClash(path, text, doc.text)
-    draft.put(doc.with_text(text))
+    edited = doc.with_text(text)
+    draft.put(edited)
+    if doc.front.fields and not edited.front.end:
+        draft.warnings.append("The frontmatter is gone, or no longer stands between two `---`.")
+        return draft.plan(f"Edit {path}")._replace(preview=True)
     return draft.plan(f"Edit {path}")
 
 

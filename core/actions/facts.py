@@ -6,7 +6,7 @@ from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, Clash, MemtendError, NotFound
 from memtend.core.plan import Plan
 from memtend.core.text import edits
-from memtend.core.text.blocks import cells
+from memtend.core.text.blocks import LABEL, cells
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, renoted, resourced, reworded, standalone
 from memtend.core.text.facts import SOURCES, Fact
@@ -20,6 +20,9 @@ def add(view: View, entry: str, text: str, *, source: str = "stated") -> Plan:
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
     text, source = require_text(text), require_source(source)
+    said = fold(one_line(text))
+    if any(fold(fact.text) == said and fact.state != "superseded" for fact in doc.facts):
+        draft.warnings.append(f"{path} said that already, and now says it twice.")
     dated = view.layout.dated or any(fact.date and fact.source for fact in doc.facts)
     line = fact_line(text, str(view.today) if dated or source != "stated" else None, source)
     draft.put(with_facts(view, doc, [line]))
@@ -40,6 +43,10 @@ def supersede(
     doc, today = draft.document(path), str(view.today)
     old = find_fact(doc, fact, line)
     require_text(text)
+    label = LABEL.match(old.text)
+    if isinstance(fact, str) and label and label[1] and old.block.kind in ("item", "paragraph"):
+        # Whoever named the fact by a few words has not seen its `**Why:**`, to keep or drop it.
+        text = text if LABEL.match(text) else label[0] + text
     if text.strip() == old.text.strip():
         raise MemtendError("The new text is the same as the old.", "To vouch for it, confirm it.")
     _, start, end, _ = old.block

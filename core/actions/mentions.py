@@ -68,6 +68,8 @@ def mentions_in(
             kind = whole.get(row, "text")
             fate: Fate = "keep" if not certain else "redact" if kind == "text" else "delete"
             text = _excerpt(doc.lines[row], here[0][0] - starts[row])
+            if not certain:  # The line may also be listed for the whole name.
+                text = f"“{doc.text[slice(*here[0])]}” in: {text}"
             found.append(Mention(doc.path, kind, fate, row + 1, text, tuple(here), certain))
     going = {mention.line for mention in found if mention.fate == "delete"}
     return [mention for mention in found if mention.certain or mention.line not in going]
@@ -94,7 +96,7 @@ def without(doc: Document, mentions: Iterable[Mention]) -> Document:
 
 def redacted_path(path: str, subject: Subject, *, possible: bool = False) -> str:
     sure, maybe = subject.find(path)
-    for start, end in sorted([*sure, *maybe * possible], reverse=True):
+    for start, end in sorted([*sure, *(maybe if possible else ())], reverse=True):
         path = f"{path[:start]}redacted{path[end:]}"
     return path
 

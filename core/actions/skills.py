@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memtend.core.errors import MemtendError, Unreadable
+from memtend.core.layouts.base import Layout
 from memtend.core.search.analyzer import content_terms
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
@@ -35,9 +36,11 @@ class Cover(NamedTuple):
     rule: Fact | None
 
 
-def project_of(root: Path, user: Path) -> Path | None:
+def project_of(layout: Layout, user: Path) -> Path | None:
     """The home folder is no project, nor is an agent's own folder in it."""
-    home = Path(os.path.realpath(user))
+    root, home = layout.root, Path(os.path.realpath(user))
+    if (own := layout.project()) and not home.is_relative_to(own):
+        return own
     for folder in (root, *root.parents):
         if home.is_relative_to(folder) or (folder.parent == home and folder.name[:1] == "."):
             break
@@ -48,8 +51,8 @@ def project_of(root: Path, user: Path) -> Path | None:
     return None
 
 
-def require_project(root: Path, user: Path) -> Path:
-    if project := project_of(root, user):
+def require_project(layout: Layout, user: Path) -> Path:
+    if project := project_of(layout, user):
         return project
     raise MemtendError(NO_PROJECT, "A project is a folder with .git, .agents or .claude in it.")
 
@@ -91,8 +94,8 @@ def covers(view: View, project: Path, text: str) -> list[Cover]:
         shared = [(len(wanted & topics(rule.text)), rule) for rule in rules_in(skill)]
         most, rule = max(shared, key=lambda pair: pair[0], default=(0, None))
         close = rule and most >= max(2, min(len(wanted), len(topics(rule.text))) * 0.4)
-        score = scope + most * bool(close)
-        found.append(Cover(skill, score * (score > 1), rule if close else None))
+        score = scope + most if close else scope
+        found.append(Cover(skill, score if score > 1 else 0, rule if close else None))
     return sorted(found, key=lambda cover: -cover.score)
 
 

@@ -54,7 +54,7 @@ def candidates(view: View) -> list[Candidate]:
 
 
 def procedure_findings(desk: Desk) -> Iterator[Finding]:
-    if project := project_of(desk.view.root, desk.user):
+    if project := project_of(desk.view.layout, desk.user):
         sure = (one for one in candidates(desk.view) if one.trigger != "possible")
         yield from (_finding(project, one) for one in sure)
 

@@ -146,7 +146,7 @@ def _finding(view: View, due: _Due) -> Finding:
     path, fact, kind, checked, _ = due
     why = f"{kind.name}, last checked on {checked}; such facts hold for about {kind.window}"
     choices = (
-        Choice("y", "still true", lambda v, a: facts.confirm(v, path, fact), why=why),
+        Choice("y", "still true", lambda v, a: facts.confirm(v, path, fact)),
         Choice("d", "doubt it", lambda v, a: facts.doubt(v, path, fact)),
         Choice(
             "s", "supersede", lambda v, a: facts.supersede(v, path, fact, a.text), "text", fact.text

@@ -16,6 +16,7 @@ from memtend.core.layouts.tiered import Tiered
 LAYOUTS: dict[str, type[Layout]] = {
     layout.name: layout for layout in (Crux, Tiered, Clawic, Graph, OpenClaw, Claude, Layout)
 }
+HOMES = sorted({glob for layout in LAYOUTS.values() for glob in layout.homes})
 
 
 def layout_at(path: Path, name: str | None = None) -> Layout:
@@ -33,6 +34,16 @@ def layout_at(path: Path, name: str | None = None) -> Layout:
     if name is not None:
         return LAYOUTS[name](LAYOUTS[name].find_root(folder) or folder)
     return recognise(folder) or Layout(folder)
+
+
+def passed_over(guessed: Layout) -> list[str]:
+    """If a project was taken for plain markdown: where the stores in it are."""
+    globs = HOMES if type(guessed) is Layout else ()
+    places = filter(os.path.isdir, (place for glob in globs for place in guessed.root.glob(glob)))
+    return [
+        f"This folder is read as plain markdown. For its {inner.name} store, open {inner.root}."
+        for inner in filter(None, map(recognise, places))
+    ]
 
 
 def recognise(folder: Path) -> Layout | None:

@@ -82,6 +82,10 @@ class Layout:
         """The root of the store of this layout that `folder` is, or is part of."""
         return None
 
+    def project(self) -> Path | None:
+        """The project that it is about, where its agent keeps it outside of that."""
+        return None
+
     # Reading
 
     def holds(self, path: str) -> bool:

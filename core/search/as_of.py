@@ -16,7 +16,12 @@ class AsOf(NamedTuple):
     def held(self, doc: Document) -> list[Fact]:
         """The facts of that day, each in the state that it had then."""
         states = ((fact, self.state(doc, fact)) for fact in doc.facts)
-        return [fact._replace(state=state) for fact, state in states if state]
+        return [
+            # What is History now stood among the facts then.
+            fact._replace(state=state, section="" if fact.state == "superseded" else fact.section)
+            for fact, state in states
+            if state
+        ]
 
     def state(self, doc: Document, fact: Fact) -> State | None:
         """`current` or `doubted`, or None if the fact was not held on that day."""

@@ -20,7 +20,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, standalone
 from memtend.core.text.facts import Fact
 from memtend.core.text.links import Link, LinkKind
-from memtend.core.text.names import folder_of, is_within, stem
+from memtend.core.text.names import folder_of, is_within, stem, words
 from memtend.core.view import View
 
 TOP = "."  # The category of the files that are in no folder.
@@ -151,6 +151,8 @@ def _only_counts(row: Fact) -> bool:
 def _with_row(doc: Document, index: Document, row: Fact, link: Link) -> Document:
     plain = unlinked(index, [(link, stem(link.target))])
     said = " ".join(standalone(plain, row, plain.lines_of(row.block))).removeprefix("- ")
+    if {*words(f"{row.section} {said}")} <= {*words(f"{doc.path} {doc.text}")}:
+        return doc  # The row only repeats the entry's title and description.
     under = f", under {row.section}" if row.section else ""
     line = fact_line(f"Listed in {index.title}{under}: {said}", None, None)
     # As UTF-8, since the row may have characters that the entry's encoding lacks.

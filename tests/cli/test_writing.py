@@ -172,3 +172,11 @@ def test_no_editor_is_guessed_without_a_terminal(run, store, monkeypatch):
     for name in ("VISUAL", "EDITOR"):
         monkeypatch.delenv(name, raising=False)
     assert "--stdin" in run("edit", "ada-quill", status=3).stderr
+
+
+def test_likely_slips_are_warned_of(store, run):
+    run("add", "ada-quill", "Keeps bees. Sells honey.")
+    assert "says it twice" in run("add", "ada-quill", "keeps bees. sells honey.").stderr
+    run("undo")
+    assert "Keeps bees. Sells honey." in run("retract", "ada-quill", "honey").stderr
+    assert "No index lists friends.md" in run("mv", "ada-quill", "friends", "--yes").stderr

@@ -38,6 +38,20 @@ def test_a_project_s_stores_are_found_from_deep_inside_it(tmp_path):
     assert layouts == {"~/app/.claude/memory": "claude", "~/app/memory-bank": "plain"}
 
 
+def test_the_project_s_own_claude_memory_comes_before_the_default_store(tmp_path):
+    project = write(tmp_path / "app", {".git/HEAD": "", "src/a.md": "x"})
+    claude_project(tmp_path, project)
+    shutil.copytree(SAMPLE, tmp_path / "Clawic/data/memory")
+    assert list(found(project / "src")) == ["Claude Code: ~/app", "~/Clawic/data/memory"]
+
+
+def test_a_project_opened_as_plain_markdown_points_to_its_store(tmp_path, open_store):
+    inner = write(tmp_path / "app/.claude/memory", CLAUDE)
+    (notice,) = open_store(tmp_path / "app").notices
+    assert notice.endswith(f"For its claude store, open {inner}.")
+    assert open_store(tmp_path / "app", "plain").notices == open_store(inner).notices == []
+
+
 def test_an_ordinary_folder_is_no_store(tmp_path):
     assert found(write(tmp_path / "app", {"README.md": "# App", "docs/index.md": "# Docs"})) == {}
 

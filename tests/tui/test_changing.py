@@ -154,3 +154,9 @@ def test_escape_backs_out_of_every_dialog_and_changes_nothing(user, sample):
         assert user.press(key).app.screen is not user.browser, key
         assert user.press("escape").app.screen is user.browser, key
     assert tree(sample.root) == before
+
+
+def test_the_editor_jumps_to_either_end(browse):
+    user = browse({"a.md": "- one\n- two\n- three"})
+    user.press("e", "ctrl+end", "=!", "ctrl+home", "=x", "ctrl+s")
+    assert text(user.browser.broker, "a.md") == "x- one\n- two\n- three!"

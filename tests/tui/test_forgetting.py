@@ -70,7 +70,9 @@ def test_a_purge_follows_the_basket(small):
     small.press(*PURGE)
     assert "Purged" in small.screen
     assert not any("Arden" in data for data in files(small).values())
-    small.press("enter", "u")
+    assert "A purge cannot be undone" in small.press("enter", "u").screen
+    assert "max.md" not in files(small)
+    small.press("enter")
     assert files(small)["max.md"] == PEOPLE["max.md"]
     assert "kit.md" not in files(small)
 

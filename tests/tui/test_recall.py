@@ -4,6 +4,7 @@ from support import text
 def test_as_of_shows_that_day_until_escape(user):
     screen = user.press("@", "=2025-06-01", "enter").screen
     assert "as of 2025-06-01" in screen and "£290" in screen and "£340" not in screen
+    assert "History" not in screen
     assert "£340" in user.press("escape").screen
 
 

@@ -75,11 +75,11 @@ async def commit(
 ) -> Plan | None:
     """Plan and apply. Unless `ask` says otherwise, a plan that reaches far is shown first."""
     plan = await screened(browser, await planned(browser, action, sweep=sweep))
+    if plan.kind == "purge":
+        return await for_good(browser, plan)
     if (plan.preview if ask is None else ask) and not await preview(browser, plan):
         return None
-    return await (
-        for_good(browser, plan) if plan.kind == "purge" else apply(browser, plan, quiet=quiet)
-    )
+    return await apply(browser, plan, quiet=quiet)
 
 
 async def screened(browser: Browser, plan: Plan) -> Plan:
@@ -94,7 +94,9 @@ async def screened(browser: Browser, plan: Plan) -> Plan:
 
 
 async def for_good(browser: Browser, plan: Plan) -> Plan | None:
-    """Apply a purge, once the word for it has been typed."""
+    """Show a purge, and apply it once the word for it has been typed."""
+    if not await preview(browser, plan, [Key("go", "enter", "go on")], "-danger"):
+        return None
 
     async def confirmed(word: str) -> Plan:
         if word.strip().lower() != "purge":

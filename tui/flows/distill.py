@@ -66,7 +66,7 @@ def _at_cursor(browser: Browser) -> tuple[str, Passage]:
 
 async def _distill(browser: Browser, path: str, passage: Passage) -> Plan | None:
     view = browser.broker.view
-    doc, project = view.document(path), require_project(view.root, browser.broker.home.user)
+    doc, project = view.document(path), require_project(view.layout, browser.broker.home.user)
     start = await _where(browser, project, path, passage)
     if start is None:
         return None

@@ -3,13 +3,15 @@
 import asyncio
 
 from memtend.core.plan import Plan
-from memtend.tui.flows.common import apply, commit
+from memtend.tui.flows.common import apply, commit, preview
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.log import Log
 
 
 async def undo(browser: Browser) -> None:
-    _show(browser, await apply(browser, await asyncio.to_thread(browser.broker.plan_undo)))
+    plan = await asyncio.to_thread(browser.broker.plan_undo)
+    if not plan.preview or await preview(browser, plan):
+        _show(browser, await apply(browser, plan))
 
 
 async def redo(browser: Browser) -> None:

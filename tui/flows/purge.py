@@ -13,7 +13,7 @@ from memtend.core.text.names import counted
 from memtend.core.text.subject import Subject
 from memtend.tui.diffs import BLANK, Line, headline, notes
 from memtend.tui.drawing import joined, shown
-from memtend.tui.flows.common import for_good, planned, preview, said, typed
+from memtend.tui.flows.common import for_good, planned, said, typed
 from memtend.tui.keys import DONE, Key
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
@@ -59,8 +59,7 @@ async def _purge(browser: Browser, names: str) -> Plan | None:
             plan = await planned(
                 browser, partial(purging.purge, found=found, key=key, legal_basis=basis)
             )
-            if await preview(browser, plan, [Key("go", "enter", "go on")], "-danger"):
-                done = await for_good(browser, plan)
+            done = await for_good(browser, plan)
         if not found.mentions and not done:
             return None
     await _offer_other_stores(browser, subject)

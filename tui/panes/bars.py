@@ -66,7 +66,8 @@ class KeyBar(Bar):
     lead = Text()
 
     def show(self, keys: Sequence[Key], lead: str = "", style: str = "muted") -> None:
-        self.keys, self.lead = keys, shown(lead and f" {lead} ", style)
+        self.keys = [key for key in keys if key.label]
+        self.lead = shown(lead and f" {lead} ", style)
         self.refresh()
 
     def line(self, width: int) -> Text:

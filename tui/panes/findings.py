@@ -17,11 +17,10 @@ from memtend.tui.markdown import inline
 from memtend.tui.rows import Half, Rows
 
 _MOST_FACTS = 6
-_KEYS_WIDTH = 9
 _ASKS = {
-    "entry": "choose an entry",
-    "new entry": "give a title",
-    "text": "type it",
+    "entry": "",
+    "new entry": "",
+    "text": "",
     "file": "",
     "rule": "choose a skill, and write the rule",
     "subject": "asks at the end",
@@ -128,7 +127,7 @@ def described(view: View, finding: Finding, choices: Sequence[Choice]) -> list[L
     for i, (choice, plan) in enumerate(zip(choices, plans, strict=True)):
         lines.append(_choice(choice, plan, suggested=i == 0 and finding.suggests))
     if not (finding.suggests or finding.question):
-        lines.append(("", shown("No suggestion: this one needs your judgement.", "warning")))
+        lines.append(("   ", shown("No suggestion: this one needs your judgement.", "warning")))
     suggested = plans[0] if plans and finding.suggests and isinstance(plans[0], Plan) else Plan("")
     changes = [finding.change] if finding.change else [c for c in suggested.changes if not c.upkeep]
     return [*lines, BLANK, *diff_lines(changes[:20] or suggested.changes[:20])]
@@ -150,11 +149,11 @@ def _evidence(view: View, finding: Finding) -> list[Line]:
 
 
 def _choice(choice: Choice, plan: Plan | str, *, suggested: bool) -> Line:
-    """The mark of the suggestion stands with the key, where it cannot be taken for a word."""
-    keys = shown(f"{choice.key}{' enter' if suggested else ''}".ljust(_KEYS_WIDTH), "key")
-    notes = " · ".join(filter(None, [choice.why, _effect(plan)]))
-    label = shown(choice.label, "title" if suggested else "")
-    return keys, joined(label, shown(f"  {notes}", "muted"))
+    asks = "…" if choice.asks in _ASKS else ""
+    label = shown(choice.label + asks, "title" if suggested else "")
+    notes = "".join(f" · {note}" for note in (choice.why, _effect(plan)) if note)
+    enter = shown(" (enter)" if suggested else "", "key")
+    return shown(f"{choice.key}  ", "key"), joined(label, enter, shown(notes, "muted"))
 
 
 def _about(evidence: Evidence) -> str:

@@ -116,6 +116,9 @@ class Parts:
         hidden |= {doc.heading.start} if doc.heading and doc.heading.title == doc.title else set()
         then = {fact.block: fact for fact in self._as_of.held(doc)} if self._as_of else facts
         hidden |= {block.start for block in facts.keys() - then.keys()}
+        history = doc.section("History") if self._as_of else None
+        if history and not any(fact.section == history.title for fact in then.values()):
+            hidden.add(history.start)
         cut = self.gauge.over_from if self.gauge and self.gauge.cuts else None
         for block in doc.blocks:
             if block.start in hidden:

@@ -16,6 +16,7 @@ from memtend.tui.safe import safe
 from memtend.tui.screens.prompt import Prompt
 
 _SWITCH = Key("switch", "tab shift+tab", "other field")
+_CLEAR = Key("clear", "ctrl+l", "clear")
 _SCROLL = (Key("page_down", "pagedown", "source ↓"), Key("page_up", "pageup", "source ↑"))
 
 
@@ -65,11 +66,15 @@ class Distiller(Prompt):
 
     @property
     def keys(self) -> Sequence[Key]:
-        return super().keys if self._dropping else (*super().keys, _SWITCH, *_SCROLL)
+        return super().keys if self._dropping else (*super().keys, _CLEAR, _SWITCH, *_SCROLL)
 
     @property
     def field(self) -> TextArea | None:
         return self._keep if super().field and self.focused is self._keep else super().field
+
+    def do_clear(self) -> None:
+        if field := self.field:
+            field.clear()
 
     def do_switch(self) -> None:
         self.set_focus(self._area if self.focused is self._keep else self._keep)

@@ -12,6 +12,7 @@ from memtend.tui.safe import safe
 from memtend.tui.screens.dialog import Dialog
 
 _DROPPING = (Key("drop", "y", "drop it"), Key("keep", "n escape enter", "keep writing"))
+_JUMPS = (Key("start", "ctrl+home", ""), Key("end", "ctrl+end", ""))
 
 
 class Prompt(Dialog[str]):
@@ -77,11 +78,19 @@ class Prompt(Dialog[str]):
 
     @property
     def keys(self) -> Sequence[Key]:
-        return _DROPPING if self._dropping else (self._save, CANCEL)
+        return _DROPPING if self._dropping else (self._save, *_JUMPS, CANCEL)
 
     @property
     def field(self) -> TextArea | None:
         return None if self._dropping else self._area
+
+    def do_start(self) -> None:
+        if field := self.field:
+            field.move_cursor((0, 0))
+
+    def do_end(self) -> None:
+        if field := self.field:
+            field.move_cursor(field.document.end)
 
     def do_save(self) -> None:
         self.answer(self.text)

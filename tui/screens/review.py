@@ -28,6 +28,7 @@ from memtend.tui.screens.dialog import Dialog
 from memtend.tui.upkeep import MOST_TO_CHECK, detached
 
 _MUTING = (Key("snooze", "z", "snooze"), Key("never", "N", "never ask"))
+_MOST_PRUNED = 100
 _FINISH = Key("end", "enter escape q", "finish")
 _SCROLLING = (Key("down", "J space", ""), Key("up", "K", ""))
 
@@ -208,9 +209,17 @@ class ReviewScreen(Dialog[bool]):
         self._steps.append(_Step(items, operation, pending=pending))
         self._queue.take_out(items)
         try:
+            if operation is not None:
+                await self._drop_moot()
             await asyncio.to_thread(self._review.settle, items, **how)
         finally:
             await self._show(said)
+
+    async def _drop_moot(self) -> None:
+        """What a decision has done away with leaves the list now, and not when its turn comes."""
+        view, items = self.view, self._queue.items[:_MOST_PRUNED]
+        moot = await asyncio.to_thread(lambda: [i for i in items if is_moot(view, i.finding)])
+        self._queue.take_out(moot, moot=True)
 
     async def _latest(self) -> int:
         return (await asyncio.to_thread(self._browser.broker.log))[0].id
@@ -260,7 +269,7 @@ class ReviewScreen(Dialog[bool]):
         done, left = self._review.settled.total(), len(self._queue.items)
         bar = ("━" * (12 * done // max(done + left, 1))).ljust(12, "╌")
         self.box.border_subtitle = f"{bar} {done} done · {left}{'+' * bool(self._loading)} left"
-        self.bar.show([key for key in self.keys if key.label])
+        self.bar.show(self.keys)
 
     def summary(self) -> list[Line]:
         settled, skipped = +self._review.settled, len(self._queue.items)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from memtend.core.finding import Finding
 from memtend.core.layouts.base import RECORDS, NewEntry
 from memtend.core.layouts.budget import Budget
+from memtend.core.layouts.claude.projects import project_of
 from memtend.core.layouts.listed import Listed, has_keys, opening
 from memtend.core.text.names import is_markdown
 from memtend.core.view import View
@@ -45,6 +46,9 @@ class Claude(Listed):
             or bool(shown & set(rows))
             or has_keys(folder, "name", "description")
         )
+
+    def project(self) -> Path | None:
+        return project_of(self.root)
 
     def budget(self, view: View, path: str) -> Budget | None:
         return Budget(lines=200, bytes=25_000, cuts=True) if path.lower() == "memory.md" else None

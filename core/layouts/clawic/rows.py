@@ -58,6 +58,8 @@ def keep(draft: Draft) -> None:
     for change in changes:
         if is_listed(draft, change.path):
             _keep_row(draft, change.path, carried.get(change.path, {}))
+        elif change.source and change.path in carried and "/" not in change.path:
+            draft.warnings.append(f"No index lists {change.path}. A folder's name ends in /.")
     counts.keep(draft)
 
 

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 
@@ -11,6 +12,7 @@ from memtend.core.checks.health import health_findings
 from memtend.core.checks.procedures import candidates, procedure_findings
 from memtend.core.errors import MemtendError
 from memtend.core.guard import Guarded
+from memtend.core.layouts import layout_at
 from memtend.core.review import desk_of
 from memtend.core.text.document import Document
 from memtend.core.text.procedures import fact_part, passages
@@ -30,7 +32,7 @@ def broker(project, open_store):
 
 def planned(broker, fact, *rewrite, path="firings.md", **more):
     passage = find_passage(broker.view.document(path), fact)
-    project = project_of(broker.root, broker.home.user)
+    project = project_of(broker.layout, broker.home.user)
     return distill(broker.view, project, path, passage, Rewrite(*rewrite, **more))
 
 
@@ -156,7 +158,14 @@ def test_commits_are_only_support(project, open_store):
 
 def test_the_home_folder_is_no_project(tmp_path):
     root = write(tmp_path / ".claude/projects/x/memory", {"../../../.git/HEAD": ""})
-    assert project_of(root, tmp_path) is None
+    assert project_of(layout_at(root), tmp_path) is None
+
+
+def test_claude_code_s_memory_belongs_to_the_project_that_its_folder_is_named_for(tmp_path):
+    for folder, expected in ((write(tmp_path / "code/my_app", {}),) * 2, (tmp_path, None)):
+        slug = re.sub(r"[^A-Za-z0-9]", "-", str(folder))
+        root = write(tmp_path / ".claude/projects" / slug / "memory", {})
+        assert project_of(layout_at(root), tmp_path) == expected
 
 
 @pytest.mark.parametrize("source", [SAMPLE, *sorted((PROJECT / "cli/samples").glob("[!_]*/"))])
@@ -177,3 +186,10 @@ def test_every_layout_stays_healthy(source, tmp_path, open_store):
     assert ailments() <= known
     broker.undo()
     assert tree(project) == before
+
+
+def test_a_new_skill_says_when_its_rule_applies(broker, project):
+    rule = "When loading → clean shelves, or glaze sticks"
+    broker.apply(planned(broker, "Wipe", rule, "shelf-care"))
+    skill = Document("", (project / ".agents/skills/shelf-care/SKILL.md").read_bytes())
+    assert "Use when loading, or when a task involves" in skill.field("description")

@@ -67,4 +67,4 @@ def test_an_old_open_loop_can_be_closed(open_store, tmp_path):
 def test_a_fact_of_no_class_holds_for_a_year_where_facts_are_dated(open_store, day, due):
     files = {"people/kit.md": f"# Kit\n\n## Facts\n- {day} · stated · Tall and quiet\n"}
     found = stale(open_store(files, "clawic"))
-    assert [one.choices[0].why.endswith("about a year") for one in found] == [True] * due
+    assert [one.evidence[0].note.endswith("about a year") for one in found] == [True] * due

@@ -7,6 +7,7 @@ from memtend.core import (
     archive,
     capture,
     delete,
+    edit,
     merge,
     move,
     new,
@@ -248,3 +249,19 @@ def test_a_purge_reaches_the_archived_row(open_store):
     broker.apply(archive(broker.view, "ann-lee"))
     broker.apply(purge(broker.view, survey(broker.view, Subject("Ann Lee"))))
     assert not any(b"piano" in data or b"Ann" in data for data in tree(broker.root).values())
+
+
+NOTE = "---\nname: brief\ndescription: Be brief\n---\n**Why:** Reads on a phone.\n"
+
+
+def test_superseding_by_a_few_words_keeps_the_label(open_store):
+    broker = open_store({"MEMORY.md": "- [Brief](brief.md)\n", "brief.md": NOTE})
+    broker.apply(supersede(broker.view, "brief", "phone", "Reads on a tablet."))
+    assert "\n**Why:** Reads on a tablet.\n" in text(broker, "brief.md")
+
+
+def test_an_edit_that_breaks_the_frontmatter_is_shown_first(open_store):
+    view = open_store({"MEMORY.md": "- [Brief](brief.md)\n", "brief.md": NOTE}).view
+    plan = edit(view, "brief", f"Oops{NOTE}")
+    assert plan.preview and "frontmatter is gone" in plan.warnings[0]
+    assert not edit(view, "brief", f"{NOTE}More.\n").preview
