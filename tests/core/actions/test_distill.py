@@ -190,6 +190,6 @@ def test_every_layout_stays_healthy(source, tmp_path, open_store):
 
 def test_a_new_skill_says_when_its_rule_applies(broker, project):
     rule = "When loading → clean shelves, or glaze sticks"
-    broker.apply(planned(broker, "Wipe", rule, "shelf-care"))
-    skill = Document("", (project / ".agents/skills/shelf-care/SKILL.md").read_bytes())
+    broker.apply(planned(broker, "Wipe", rule, "stacking"))
+    skill = Document("", (project / ".agents/skills/stacking/SKILL.md").read_bytes())
     assert "Use when loading, or when a task involves" in skill.field("description")
