@@ -133,12 +133,18 @@ def _naming(folder: Path, subject: Subject) -> Iterator[str]:
                     data = file.readall()
             except OSError:
                 continue
-            if ".db" in name:  # In a row, nothing parts a file's text from its path.
-                text = data.replace(b".md", b".md ").decode(errors="replace")
-            else:
-                text = decode(data)
-            if subject.is_in(text):
+            if any(map(subject.is_in, _database_text(data) if ".db" in name else [decode(data)])):
                 yield name
+
+
+def _database_text(data: bytes) -> Iterator[str]:
+    """In pieces, which take less time and memory. They are cut at NULs, which no name spans."""
+    start = 0
+    while start < len(data):
+        end = data.find(b"\0", start + 2**17) + 1 or len(data)
+        # In a row, nothing parts a file's text from its path.
+        yield data[start:end].replace(b".md", b".md ").decode(errors="replace")
+        start = end
 
 
 def _copies_elsewhere(root: Path, subject: Subject) -> Iterator[str]:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -81,14 +82,19 @@ def browsing(root, env):
     return cursor, peak and int(peak[1]) / 1024
 
 
-def superseding(broker):
-    def change(path):
+def superseding(*brokers):
+    """The median for each store, taken in turns."""
+
+    def change(broker, path):
         fact = broker.view.document(path).facts[0]
         broker.apply(supersede(broker.view, path, fact, "Now it is quokka"))
         assert path in [hit.path for hit in broker.search("quokka", refresh=False)]
 
-    paths = [card.path for card in broker.view.cards.values() if card.role == "entry"]
-    return median(timed(change, path) for path in paths[:15])
+    def times(broker):
+        paths = [card.path for card in broker.view.cards.values() if card.role == "entry"]
+        return (timed(change, broker, path) for path in paths[:15])
+
+    return map(median, zip(*zip(*map(times, brokers), strict=True), strict=True))
 
 
 def small_store(scratch, entries):
@@ -107,7 +113,7 @@ def main(entries, scratch):
         compileall.compile_dir(folder, quiet=1)
     writer = make_store(root, entries)
     browser, empty = [MEMTEND, str(root)], [sys.executable, "-c", EMPTY_APP]
-    queries = [" ".join(writer.random.sample(writer.words[20:3000], 1 + n % 3)) for n in range(60)]
+    queries = [" ".join(writer.random.sample(writer.words[20:3000], 1 + n % 3)) for n in range(120)]
     print(f"{entries:,} entries, {os.cpu_count()} cores")
 
     def run(*command):
@@ -129,7 +135,7 @@ def main(entries, scratch):
         report("Cursor key to entry, p95, while indexing", p95(key_times(terminal)))
     shutil.rmtree(home)
 
-    grep = shutil.which("rg") and median(run("rg", "-il", q, root) for q in queries[:9])
+    grep = shutil.which("rg")
     qmd = shutil.which("qmd") and run("qmd", "collection", "add", root, "--name", "bench")
     report("First catalog", reading := timed(lambda: Broker.open(root).close()))
     with Broker.open(root) as broker:
@@ -141,16 +147,21 @@ def main(entries, scratch):
     report("Cursor key to entry, p95", cursor, base, "at 100 entries")
     print(f"{'The browser at its peak':<44}{memory or 0:>9,.0f} MB")
 
-    if grep:
-        report("rg -il", grep)
+    def beside_rg(name, search, sample, summary):
+        """In turns too."""
+        pairs = [(grep and run("rg", "-il", query, root), search(query)) for query in sample]
+        theirs, ours = zip(*pairs, strict=True)
+        base = grep and median(theirs)
+        report(name, summary(ours), base, f"rg -il ({base * 1000:.0f} ms)" if grep else "")
+
     if qmd:
-        report("qmd search", median(run("qmd", "search", q) for q in queries[:9]), grep, "rg")
-    searches = (run(MEMTEND, "search", query, "--store", root) for query in queries[:9])
-    report("memtend search", median(searches), grep, "rg")
+        beside_rg("qmd search", partial(run, "qmd", "search"), queries[:15], median)
+    command = partial(run, MEMTEND, "search", "--store", root)
+    beside_rg("memtend search", command, queries[:15], median)
     with Broker.open(root) as broker, small_store(scratch, 1000) as small:
-        times = [timed(broker.search, query, refresh=False) for query in queries]
-        report("Ranked search in process, p95", p95(times), grep, "rg")
-        ours, base = superseding(broker), superseding(small)
+        search = partial(timed, broker.search, refresh=False)
+        beside_rg("Ranked search in process, p95", search, queries, p95)
+        ours, base = superseding(broker, small)
         report("Supersede, applied and searchable", ours, base, "at 1,000 entries")
         broker.past.snapshot()
         last = max(card for card in broker.view.cards.values() if card.role == "entry")
