@@ -117,7 +117,11 @@ def main(entries, scratch):
     print(f"{entries:,} entries, {os.cpu_count()} cores")
 
     def run(*command):
-        return timed(subprocess.run, command, stdout=subprocess.DEVNULL, env=env)
+        start = time.perf_counter()
+        status = subprocess.run(command, stdout=subprocess.DEVNULL, env=env).returncode
+        if status not in ((0,) if command[0] == "qmd" else (0, 1)):  # 1 is "no hits".
+            sys.exit(f"{command[0]} failed with status {status}, so its time means nothing.")
+        return time.perf_counter() - start
 
     def cold():
         shutil.rmtree(home, ignore_errors=True)
