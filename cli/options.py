@@ -80,6 +80,16 @@ def _entries(ctx: click.Context, param: click.Parameter, incomplete: str) -> lis
     return sorted(found or {slug for slug in map(stem, paths) if slug.startswith(incomplete)})
 
 
+def _day(ctx: click.Context, param: click.Parameter, text: str | None) -> str | None:
+    from memtend.core.timeline import day_of
+
+    try:
+        return None if text is None else day_of(text)
+    except MemtendError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+as_of_option = partial(click.option, "--as-of", "day", metavar="DATE", callback=_day)
 entry_argument = partial(click.argument, metavar="ENTRY", shell_complete=_entries)
 into_option = partial(click.option, "--into", metavar="ENTRY", shell_complete=_entries)
 line_option = click.option(

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from memtend.cli import output
-from memtend.cli.options import command, entry_argument
+from memtend.cli.options import as_of_option, command, entry_argument
 from memtend.cli.output import columns
 from memtend.cli.session import Session
 from memtend.core.text.facts import Fact
@@ -56,7 +56,7 @@ def ls(session: Session) -> None:
 @command()
 @entry_argument("entry")
 @click.option("--reveal", is_flag=True, help="Show secrets, which are otherwise masked.")
-@click.option("--as-of", "day", metavar="DATE", help="Only what was held true on that day.")
+@as_of_option(help="Only what was held true on that day.")
 def show(session: Session, entry: str, reveal: bool, day: str | None) -> None:
     """Show an entry's facts, links and backlinks.
 

@@ -2,7 +2,7 @@
 
 import click
 
-from memtend.cli.options import command, entry_argument
+from memtend.cli.options import as_of_option, command, entry_argument
 from memtend.cli.output import columns, place, veiled
 from memtend.cli.session import Session
 from memtend.core import context as contexts
@@ -58,9 +58,9 @@ def links(session: Session, entry: str, depth: int) -> None:
 
 @command()
 @entry_argument("entry", required=False, metavar="[ENTRY]")
-@click.option("--as-of", "until", metavar="DATE", help="Start from this day.")
+@as_of_option(help="Start from this day.")
 @click.option("--limit", type=click.IntRange(min=0), default=50, metavar="N", help="0 is all.")
-def timeline(session: Session, entry: str | None, until: str | None, limit: int) -> None:
+def timeline(session: Session, entry: str | None, day: str | None, limit: int) -> None:
     """List dated facts, daily notes and operations, newest first.
 
     \b
@@ -69,9 +69,7 @@ def timeline(session: Session, entry: str | None, until: str | None, limit: int)
       memtend timeline ada-quill --as-of 2026-06-30
     """
     path = session.view.find(entry) if entry else None
-    events = time.timeline(
-        session.broker, limit, path=path, until=time.day_of(until) if until else None
-    )
+    events = time.timeline(session.broker, limit, path=path, until=day)
     session.answer(
         [event._asdict() for event in events],
         columns(

@@ -7,20 +7,19 @@ from typing import Any
 
 import click
 
-from memtend.cli.options import command
+from memtend.cli.options import as_of_option, command
 from memtend.cli.output import columns, hit_json, place, veiled, warn
 from memtend.cli.session import Session
 from memtend.core.broker import Broker
 from memtend.core.discovery import Found, discover, search_all, size_of
 from memtend.core.errors import Unreadable
 from memtend.core.layouts import layout_at
-from memtend.core.search.as_of import AsOf
 from memtend.core.search.hits import Hit
 from memtend.core.search.query import require_short
 from memtend.core.storage.home import Home
 from memtend.core.text.names import counted
 from memtend.core.text.secrets import secrets_of
-from memtend.core.timeline import as_of, day_of
+from memtend.core.timeline import as_of
 
 
 @command()
@@ -30,7 +29,7 @@ from memtend.core.timeline import as_of, day_of
 @click.option(
     "--limit", type=click.IntRange(min=0), default=20, metavar="N", help="20 unless told; 0 is all."
 )
-@click.option("--as-of", "day", metavar="DATE", help="Match only what was held true on that day.")
+@as_of_option(help="Match only what was held true on that day.")
 @click.option("--all", "everywhere", is_flag=True, help="Search every store that `stores` lists.")
 def search(
     session: Session,
@@ -56,8 +55,7 @@ def search(
     text = " ".join(query)
     require_short(text)
     if everywhere:
-        past = AsOf(day_of(day)) if day is not None else None
-        results = _everywhere(session, text, limit, literal=literal, semantic=semantic, as_of=past)
+        results = _everywhere(session, text, limit, literal=literal, semantic=semantic, day=day)
     else:
         broker = session.broker
         past = as_of(broker, day) if day is not None else None

@@ -15,6 +15,7 @@ from memtend.core.layouts.claude import projects
 from memtend.core.storage import disk
 from memtend.core.storage.folder import walk
 from memtend.core.storage.home import Home
+from memtend.core.timeline import as_of
 
 if TYPE_CHECKING:
     from memtend.core.search.hits import Hit
@@ -87,16 +88,16 @@ def relocate(store: Found) -> Found:
 
 
 def search_all(
-    stores: Iterable[Found], query: str, limit: int, home: Home, **options: Any
+    stores: Iterable[Found], query: str, limit: int, home: Home, day: str | None = None, **how: Any
 ) -> tuple[list[tuple[Found, "Hit"]], list[str]]:
     """The best hits of all these stores, and why any store could not be searched."""
     hits, problems = [], list[str]()
     for store in stores:
         try:
             with Broker.open(store.root, store.layout, home=home) as broker:
-                hits += [
-                    (store, hit) for hit in broker.search(query, limit, refresh=False, **options)
-                ]
+                past = as_of(broker, day) if day else None
+                found = broker.search(query, limit, refresh=False, as_of=past, **how)
+                hits += [(store, hit) for hit in found]
                 problems += [notice for notice in broker.notices if notice not in problems]
         except MemtendError as error:
             problems.append(f"{store.name}: {error}")

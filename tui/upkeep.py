@@ -121,11 +121,9 @@ class Upkeep:
 
             found = list(health_findings(view)) if len(cards) <= MOST_TO_CHECK else []
             cadence = broker.layout.settings(view).maintenance_cadence
-            return (
-                found,
-                news(broker),
-                bool(cards) and broker.past.agenda.is_due(cadence, view.today),
-            )
+            is_new = all(card.role == "index" for card in cards.values())
+            is_due = not is_new and broker.past.agenda.is_due(cadence, view.today)
+            return found, news(broker), is_due
 
         try:
             await detached(broker.past.snapshot_daily)

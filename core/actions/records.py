@@ -61,7 +61,9 @@ def write_records(
 ) -> None:
     """`touched` are paths that are already redacted. `details` are the log's other fields."""
     first, *aliases = dict.fromkeys(prints)
-    label, today, layout = f"Subject-{first.digest[:4].upper()}", draft.today, draft.layout
+    standing = next((s for s in tombstones(draft) if s.blocked and {*prints} <= {*s.prints}), None)
+    label = standing.label if standing else f"Subject-{first.digest[:4].upper()}"
+    today, layout = draft.today, draft.layout
     scope: dict[str, list[str]] = {"canonical": [], "wiki": [], "archive": []}
     for path in touched:
         part = "wiki" if path.startswith("wiki/") else "archive" if layout.is_archived(path) else ""
@@ -79,7 +81,8 @@ def write_records(
     numbers = re.findall(rf"{today}-(\d{{3,}})".encode(), draft.read(log_path(draft)) or b"")
     purge_id = f"{today}-{max(map(int, numbers), default=0) + 1:03}"
     entry = {"purge_id": purge_id, "date": today, **named, "scope": scope, **details}
-    _append(draft, tombstones_path(draft), "Tombstones", stone)
+    if not standing:
+        _append(draft, tombstones_path(draft), "Tombstones", stone)
     _append(draft, log_path(draft), "Purges", {**entry, "reviewer": None, "memtend_format": 1})
 
 

@@ -79,9 +79,9 @@ def _finding(guard: Guard, doc: Document, offence: Offence) -> Finding:
 
 
 def _erased(view: View, subject: Subject) -> Plan:
-    plan = purge.purge(view, purge.survey(view, subject, redact=isinstance(subject, Verbatim)))
     if not isinstance(subject, Verbatim):
-        return plan
+        return purge.purge(view, purge.survey(view, subject), view.key())
+    plan = purge.purge(view, purge.survey(view, subject, redact=True))  # A secret gets no record.
     advice = "If it is real, change it too: git history, backups and transcripts may hold it."
     summary = plan.summary.replace("Purge a subject", "Erase a secret")
     return plan._replace(summary=summary, warnings=(*plan.warnings, advice))

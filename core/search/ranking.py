@@ -199,7 +199,8 @@ def _hit(
     marks = _marks(passage.text, query, terms)
     rows = range(passage.start, min(passage.end, len(doc.lines)))
     row = max(rows, key=lambda row: sum(mark in doc.lines[row] for mark in marks), default=0)
-    hit = Hit(doc.path, doc.title, row + 1, snippet(passage.text, marks), round(score, 4), marks)
+    text = doc.text if view.layout.role(doc) == "pointer" else passage.text  # Say where it went.
+    hit = Hit(doc.path, doc.title, row + 1, snippet(text, marks), round(score, 4), marks)
     return cited(view, doc, passage.fact, hit, query.as_of)
 
 

@@ -18,13 +18,21 @@ def test_hits_are_cited_unless_the_store_says_not_to(store, kiln, run, ask):
 
 
 @pytest.mark.parametrize("more", [[], ["--literal"], ["--all"]])
-def test_as_of(kiln, run, more):
+def test_as_of(store, kiln, run, more):
     assert "(superseded)" in run("search", "driftwood", *more).stdout
     assert (
         "(superseded) Burns" not in run("search", "driftwood", "--as-of=2025-06-01", *more).stdout
     )
     run("search", "propane", "--as-of=2025-06-01", *more, status=1)
-    assert "not a date" in run("search", "propane", "--as-of=soon", *more, status=3).stderr
+    run(
+        "edit",
+        "kiln",
+        "--stdin",
+        input=(store / "kiln.md").read_text() + "\n## Notes\n\nZinc lid\n",
+    )
+    run("search", "zinc", *more)
+    run("search", "zinc", "--as-of=2026-06-01", *more, status=1)
+    assert "not a date" in run("search", "propane", "--as-of=soon", *more, status=2).stderr
 
 
 def test_a_miss_suggests_on_stderr(kiln, run):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from purging import forget, traces
 
@@ -142,3 +144,13 @@ def test_what_an_agent_wrote_can_be_erased_from_our_copies_too(store, home, said
     store.undo()
     assert text(store, "a.md").endswith("\n\n- After\n")
     assert traces([store.root, home], word) == []
+
+
+def test_purging_again_is_logged_under_the_tombstone_that_stands(store):
+    stones = text(store, ".memtend/privacy/tombstones.md")
+    write(store.root, {"a.md": "Saw 王小明 today.\n"})
+    [finding] = findings(store)
+    store.apply(finding.choices[0].act(store.view, None))
+    assert text(store, ".memtend/privacy/tombstones.md") == stones
+    labels = re.findall("Subject-....", text(store, ".memtend/audits/gdpr-purges.md"))
+    assert labels == re.findall("Subject-....", stones) * 2

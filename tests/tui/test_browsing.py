@@ -130,5 +130,9 @@ def test_an_empty_store_shows_how_to_start(browse):
     assert "s supersede" not in user.screen
 
 
+def test_no_review_is_due_before_the_first_entry(browse):
+    assert "review due" not in browse({"INDEX.md": "# Memory\n"}).sweep().screen
+
+
 def test_help_says_how_to_reach_an_action_with_no_key(user):
     assert "via ctrl+p       Export" in user.press("question_mark", "G").screen

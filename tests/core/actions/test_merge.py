@@ -17,6 +17,8 @@ def test_merge_pools_by_date_and_leaves_a_pointer(sample):
     assert kept.endswith("probably worked for the studio before.\n")
     assert text(sample, "people/b-tessel.md") == f"Merged into people/bruno-tessel.md ({TODAY})\n"
     assert [p for p, data in tree(sample.root).items() if b"b-tessel" in data] == []
+    hits = {hit.path: hit.snippet for hit in sample.search("tessel")}
+    assert hits["people/b-tessel.md"].startswith("Merged into people/bruno-tessel.md")
     assert text(sample, "people/INDEX.md").endswith("Total: 14\n")
 
 
