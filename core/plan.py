@@ -62,7 +62,7 @@ class Eraser(Protocol):
     spares_live: bool  # A version that is also on disk may stay as it is.
 
     def learn(self, changes: Sequence[Change]) -> None:
-        """See every journalled change, newest first, before anything is erased."""
+        """See one operation, or one old version. All come, newest first, before any erasing."""
 
     def names(self, text: str) -> bool:
         """Whether a path or summary gives the subject away."""

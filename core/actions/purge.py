@@ -3,6 +3,7 @@
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -50,6 +51,11 @@ def survey(
             found.beyond_reach.append(f"Not searched: {error.message}")
             continue
         flats[path] = flattened(f"{path}\n{decode(data[path])}")
+
+    for path in view.layout.neighbours if within is None else ():
+        with suppress(Unreadable):
+            if subject.is_in(decode(view.read_whole(path) or b"")):
+                found.beyond_reach.append(f"{path} holds the name, but is not part of the store.")
 
     def suspects() -> dict[str, Document]:
         paths = (path for path, flat in flats.items() if subject.may_be_in(flat))
@@ -190,20 +196,30 @@ class Eraser:
         self.left, self.subject = view, subject
         self.own: set[str] = set()
         self.texts: set[str] = set()
+        self._last: dict[str, set[str]] = {}  # The facts that a file had when it went.
 
     def forget(self, doc: Document) -> None:
         self.own.add(doc.path)
         self.texts |= {fact.text for fact in doc.facts}
 
     def learn(self, changes: Sequence[Change]) -> None:
+        gone, gathered = {}, False
         for change in changes:
             sides = ((change.path, change.after), (change.source or change.path, change.before))
             docs = [
                 self.left.layout.document(path, data) for path, data in sides if data is not None
             ]
             if any(doc.path in self.own or is_own(doc, self.subject) for doc in docs):
+                gathered |= change.after is not None and not change.upkeep
                 for doc in docs:
                     self.forget(doc)
+            elif change.source:
+                self._last.setdefault(change.source, self._latest(change.path))
+            elif docs and not self.left.exists(change.path):
+                gone[change.path] = docs[0]
+        for path, doc in gone.items():  # What was merged or filed into their entry is theirs.
+            apart = not gathered and self.left.layout.role(doc) == "entry"
+            self._last.setdefault(path, {fact.text for fact in doc.facts if apart})
 
     def names(self, text: str) -> bool:
         return text in self.own or bool(self.subject.find(text)[0])
@@ -213,11 +229,18 @@ class Eraser:
             return None
         doc, keys = self.left.layout.document(path, data), set(map(name_key, self.own))
         doc = self.left.layout.without_entries(doc, self.own)
-        standing = {fact.text for now in self.left.documents([path]) for fact in now.facts}
+        standing = self._latest(path)
+        if not self.left.exists(path) and standing <= self.texts:
+            standing = set()  # It said nothing of its own, and so was theirs under another name.
         doc = without(doc, mentions_in(doc, self.subject, lambda link: link.key in keys))
         gone = [f.block for f in doc.facts if f.text in self.texts and f.text not in standing]
         doc = edits.remove(doc, [(block.start, block.end) for block in gone])
         return None if self.subject.find(doc.text)[0] else doc.data
+
+    def _latest(self, path: str) -> set[str]:
+        """What another entry says, or said to the end, is its own, though the subject's said it."""
+        now = next(self.left.documents([path]), None)
+        return {fact.text for fact in now.facts} if now else self._last.get(path, set())
 
 
 def _is_telling(word: str, flats: Iterable[str]) -> bool:

@@ -47,6 +47,7 @@ class Layout:
     homes: tuple[str, ...] = ()  # Globs for where such a store lies within a project.
     scope: tuple[str, ...] = ("",)  # The folders and files that are the store's, from its root.
     unlisted: tuple[str, ...] = ()  # Folders of copies, which purge searches and no list shows.
+    neighbours: tuple[str, ...] = ()  # The agent's other files. Purge tells of them, and no more.
     inbox = "inbox"
     inbox_type = ""  # If there is one, each entry of this type is one inbox item.
     archive = "archive"

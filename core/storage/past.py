@@ -39,7 +39,8 @@ class Past:
         today = str(self._clock().date())
         if self._snapshot_day != today:
             self._snapshot_day, latest = today, self._journal.snapshots.latest()
-            if latest is None or latest.time[:10] != today:
+            was_empty = latest and not latest.files and self._catalog.cards  # As before `init`.
+            if latest is None or latest.time[:10] != today or was_empty:
                 self.snapshot()
 
     def changes(self) -> list[Change]:

@@ -26,8 +26,10 @@ def prepare(journal: Journal, purge: Operation, eraser: Eraser) -> None:
             continue  # What cannot be read cannot be shown clean, so it goes.
     snapshots = journal.snapshots.all()
     versions = _old_versions(journal, snapshots, purge, eraser.spares_live)
-    journalled = [change for _, changes in reversed(history.values()) for change in changes]
-    eraser.learn([*journalled, *(Change(p, None, data) for (p, _), data in versions.items())])
+    for _, changes in reversed(history.values()):
+        eraser.learn(changes)
+    for (path, _), data in versions.items():
+        eraser.learn([Change(path, None, data)])
     kept: dict[int, Operation] = {}
     for operation, changes in history.values():
         clean = [change for old in changes if (change := _cleaned(old, eraser))]
@@ -99,7 +101,8 @@ def _old_versions(
     """The bytes of each (path, blob) that will not be on disk. None if they cannot be read."""
     going = {path for change in purge.changes for path in (change.path, change.source)}
     versions: dict[tuple[str, str], bytes | None] = {}
-    for path, blob in {pair for snapshot in snapshots for pair in snapshot.files.items()}:
+    newest_first = (pair for snapshot in reversed(snapshots) for pair in snapshot.files.items())
+    for path, blob in dict.fromkeys(newest_first):
         try:
             data = journal.blob(blob)
             if not spare_live or path in going or data != folder.read(journal.root, path):

@@ -134,3 +134,13 @@ def test_a_first_review_takes_last_week_from_git(tmp_path, open_store, monkeypat
         subprocess.run([*git, *words], check=True)
     (item,) = asked(open_store(write(root, {"a.md": "New\n"})))
     assert item.finding.change[:3] == ("a.md", b"Old\n", b"New\n")
+
+
+def test_a_snapshot_of_an_empty_folder_does_not_use_up_the_day(open_store):
+    empty = open_store({})
+    empty.past.snapshot_daily()
+    later = open_store({"kiln.md": "Cone 6\n"})
+    later.past.snapshot_daily()
+    (later.root / "kiln.md").unlink()
+    later.refresh()
+    assert later.past.recall("kiln") == ("kiln.md", b"Cone 6\n")

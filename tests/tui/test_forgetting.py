@@ -159,3 +159,9 @@ def test_the_guard_holds_in_the_basket(user, sample):
     assert f"{TODAY} · stated · Hides a small heron in every compass rose {TOKEN}" in text(
         sample, ADA
     )
+
+
+def test_typing_replaces_the_name_offered_and_a_name_found_nowhere_is_said_to_be(small):
+    assert "does not name Nan Yew." in small.press("P", "=Nan Yew", "enter").screen
+    small.press("escape")
+    assert files(small) == PEOPLE

@@ -53,7 +53,11 @@ async def _purge(browser: Browser, names: str) -> Plan | None:
         if (mentions := await ask(matches) if found.mentions else []) is None:
             return None
         found = found._replace(mentions=mentions, reviewed=True)
-        basis = await ask(Picker("On what legal basis?", bases, said("It goes in the purge log.")))
+        about = said("It goes in the purge log.")
+        if not found.mentions:
+            none = f"The store does not name {name}. Go on to erase our copies and block the name."
+            about = [*said(none, "warning"), *about]
+        basis = await ask(Picker("On what legal basis?", bases, about))
         if basis:
             key = await asyncio.to_thread(make_key, broker.home)
             plan = await planned(

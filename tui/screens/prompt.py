@@ -54,6 +54,8 @@ class Prompt(Dialog[str]):
     def on_mount(self) -> None:
         at = self._area.document.end if self.line is None else (self.line - 1, 0)
         self._area.move_cursor(at)
+        if self._save.label == "search":  # Its text is a guess, which typing replaces.
+            self._area.select_all()
         self.call_after_refresh(self._area.scroll_cursor_visible, center=True)
 
     @property

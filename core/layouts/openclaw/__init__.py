@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from memtend.core.draft import Draft
 
 CURATED, DREAMS, NOTES = "MEMORY.md", "DREAMS.md", "memory"
-_NEIGHBOURS = ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md", DREAMS)
+_MARKERS = ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md", DREAMS)
 _IN_NOTES = pattern(r"\d{4}-\d\d.*\.md|archive|\.gitkeep")
 
 
@@ -30,6 +30,7 @@ class OpenClaw(Layout):
     name = "openclaw"
     records = RECORDS
     scope = (CURATED, DREAMS, NOTES)
+    neighbours = ("USER.md", "SOUL.md", "IDENTITY.md", "AGENTS.md", "TOOLS.md", "HEARTBEAT.md")
     index_names = ()
     inbox = NOTES
     archive = f"{NOTES}/archive"
@@ -103,7 +104,7 @@ def _is_workspace(folder: Path) -> bool:
     curated, notes = (folder / CURATED).is_file(), (folder / NOTES).is_dir()
     if not (curated or notes):
         return False
-    if curated and any((folder / name).is_file() for name in _NEIGHBOURS):
+    if curated and any((folder / name).is_file() for name in _MARKERS):
         return True
     if not notes or not (curated or (folder / "SOUL.md").is_file()):
         return False

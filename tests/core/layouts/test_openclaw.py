@@ -104,3 +104,8 @@ def test_a_note_with_its_date_last_is_renamed_and_plain_paths_follow(open_store)
         "MEMORY.md": b"- See memory/2026-03-04-fair.md.\n",
         "memory/2026-03-04-fair.md": b"- x\n",
     }
+
+
+def test_purge_tells_of_the_agents_other_files_that_hold_the_name(studio):
+    found = purge.survey(studio.view, Subject("Odo Pennick"))
+    assert found.beyond_reach == ["SOUL.md holds the name, but is not part of the store."]
