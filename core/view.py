@@ -187,6 +187,12 @@ class View:
             links += [(doc.path, link.kind, link.target) for link in doc.links if link.key in keys]
         return sorted({link[0] for link in links if self.resolve(*link) == path} - {path})
 
+    def holding(self, text: str) -> list[str]:
+        """The files that hold this very text."""
+        paths = {path for path, _ in self._catalog.occurrences(text.casefold())}
+        docs = self.documents(sorted(paths | self._planned_cards.keys()))
+        return [doc.path for doc in docs if text in doc.text]
+
     def _by_name(self, here: str, target: str, titles: bool) -> str | None:
         name = without_suffix(target.removeprefix("memory://"))
         tail = (

@@ -32,6 +32,8 @@ class Echo(NamedTuple):
 
 def find_echoes(view: View, path: str, fact: Fact, new: str, others: Iterable[str]) -> list[Echo]:
     """`new` is what supersedes the fact, or empty if it is retracted. `others` are search hits."""
+    if fact.text.rstrip("*_ ").endswith((":", "：")):
+        return []  # It heads a list, and says nothing itself.
     search = _Search(view.document(path), fact, new)
     echoes = list(search.in_fields())
     titled = any(echo.place == "title" for echo in echoes)

@@ -149,6 +149,8 @@ def move(view: View, entry: str, to: str) -> Plan:
         new = posixpath.join(new, name)
     elif not is_markdown(new):
         new += name[len(stem(name)) :]
+        if "/" not in to and not view.layout.holds(new):  # Where the root holds no entries.
+            new = posixpath.join(folder_of(path), new)
     return _moved(view, path, new, f"Move {path} to {new}")
 
 
@@ -186,7 +188,12 @@ def _moved(view: View, path: str, new: str, summary: str) -> Plan:
         raise MemtendError("An index keeps its name and its place, where the agent looks for it.")
     draft = Draft(view)
     draft.move(path, new)
-    return draft.plan(summary)
+    plan, name = draft.plan(summary), posixpath.basename(path)
+    if name != posixpath.basename(new) and (quoting := draft.holding(f"`{name}`")):
+        listed = ", ".join(quoting[:3]) + (" and more" if quoting[3:] else "")
+        warning = f"`{name}` is no link in {listed}, and stays as it is there."
+        return plan._replace(warnings=(*plan.warnings, warning))
+    return plan
 
 
 def _clean(path: str) -> str:

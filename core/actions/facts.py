@@ -1,5 +1,6 @@
 """Adding a fact, and what can happen to it later."""
 
+import re
 from collections.abc import Sequence
 
 from memtend.core.draft import Draft
@@ -46,12 +47,14 @@ def supersede(
     label = LABEL.match(old.text)
     if isinstance(fact, str) and label and label[1] and old.block.kind in ("item", "paragraph"):
         # Whoever named the fact by a few words has not seen its `**Why:**`, to keep or drop it.
-        text = text if LABEL.match(text) else label[0] + text
+        text = text if LABEL.match(text) or label[0] == old.text else label[0] + text
     if text.strip() == old.text.strip():
         raise MemtendError("The new text is the same as the old.", "To vouch for it, confirm it.")
     _, start, end, _ = old.block
     dated = bool(old.date) or (view.layout.dated and old.block.kind == "item" and _in_facts(old))
-    new = reworded(doc, old, text, today if dated else None, require_source(source))
+    source = require_source(source)
+    named = source if _takes_source(view, old) or source != "stated" else None
+    new = reworded(doc, old, text, today if dated else None, named)
     if old.block.kind == "row" and isinstance(fact, str) and " | " not in text:
         new = [_row_with(doc.lines[start], fact, text)]
     if view.layout.dated and dated and _in_facts(old) and edits.family_end(doc, old.block) == end:
@@ -68,6 +71,13 @@ def retract(view: View, entry: str, fact: str | Fact, *, line: int | None = None
     doc = draft.document(path)
     draft.put(_without(doc, find_fact(doc, fact, line)))
     return draft.plan(f"Retract a fact in {path}")
+
+
+def in_place_of(view: View, doc: Document, fact: Fact, lines: Sequence[str]) -> Document:
+    """The entry with these lines where a list item stood, and that item superseded."""
+    old = find_fact(doc, fact)
+    indented = [_indent(doc.lines[old.block.start]) + line for line in lines]
+    return _with_history(view, doc.spliced(old.block.start, old.block.end, indented), doc, old)
 
 
 def retire(view: View, path: str, fact: Fact, summary: str) -> Plan:
@@ -94,7 +104,8 @@ def confirm(view: View, entry: str, fact: str | Fact, *, line: int | None = None
     doc = draft.document(path)
     old = find_fact(doc, fact, line)
     first, *rest = renoted(doc, old, f"re-checked {view.today}", ("stale", "rechecked"))
-    draft.put(doc.spliced(old.block.start, old.block.end, [resourced(first, old, "stated"), *rest]))
+    first = resourced(first, old, "stated") if _takes_source(view, old) else first
+    draft.put(doc.spliced(old.block.start, old.block.end, [first, *rest]))
     return draft.plan(f"Confirm a fact in {path}")
 
 
@@ -166,6 +177,11 @@ def require_source(source: str) -> str:
 
 def _without(doc: Document, fact: Fact) -> Document:
     _, start, end, _ = fact.block
+    last = edits.family_end(doc, fact.block)
+    if nested := doc.lines[end:last]:  # They take its place, lest they seem part of the item above.
+        theirs = _indent(next(filter(str.strip, nested)))
+        outdented = (re.sub(f"^{theirs}", _indent(doc.lines[start]), line) for line in nested)
+        doc = doc.spliced(end, last, list(outdented))
     left = edits.remove(doc, [(start, end)])
     run_together = len(left.blocks) < len(doc.blocks) - 1
     return doc.spliced(start, end, [""]) if run_together else left
@@ -177,6 +193,14 @@ def _with_history(view: View, doc: Document, was: Document, old: Fact) -> Docume
         return doc
     past = standalone(was, old, renoted(was, old, f"superseded {view.today}", ("stale",)))
     return edits.add_to_section(doc, "History", past, top=True)
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+def _takes_source(view: View, fact: Fact) -> bool:
+    return view.layout.dated or bool(fact.source)
 
 
 def _in_facts(fact: Fact) -> bool:

@@ -1,6 +1,5 @@
 """Filing an inbox item in place of an older fact, or in a store next to this one."""
 
-import re
 from pathlib import Path
 
 from memtend.core.actions import inbox
@@ -11,7 +10,7 @@ from memtend.core.layouts.base import NewEntry
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.dates import first_date
-from memtend.core.text.fact_edits import standalone
+from memtend.core.text.fact_edits import dated, standalone
 from memtend.core.text.facts import Fact
 from memtend.core.text.links import links_in
 from memtend.core.text.names import stem
@@ -22,11 +21,11 @@ _POINTERS = NewEntry("Kept elsewhere")
 
 def sort_over(view: View, item: inbox.Item, home: str, old: Fact) -> Plan:
     """File an item, with its own date and source, and supersede the fact that it overtakes."""
-    steps = [
-        lambda v: retire(v, home, old, "Supersede a fact"),
-        lambda v: inbox.sort(v, item, home),
-    ]
-    return in_turn(view, f"Supersede a fact in {home} by an inbox item", steps)
+    summary = f"Supersede a fact in {home} by an inbox item"
+    if old.block.kind == "item" and not (view.layout.dated or view.layout.inbox_type):
+        return inbox.sort_in_place_of(view, item, home, old)._replace(summary=summary)
+    steps = [lambda v: retire(v, home, old, summary), lambda v: inbox.sort(v, item, home)]
+    return in_turn(view, summary, steps)
 
 
 def sort_outside(view: View, item: inbox.Item, file: Path, shown: str, home: str = "") -> Plan:
@@ -44,7 +43,7 @@ def _written_outside(view: View, item: inbox.Item, file: Path) -> Plan:
         if link.kind == "arrow" and file.parent.name in link.target.split("/"):
             first = first[: link.span[0]].rstrip() + first[link.span[1] :]
     if not fact.date and (day := first_date(stem(doc.path))):
-        first = re.sub(r"^[-*] ", f"- {day} · ", first)
+        first = dated(first, day)
     target = view.layout.document(file.name, view.read(str(file)) or b"")
     draft.include(inbox.drop(view, item))
     draft.write_outside(file, edits.append(target, [first, *rest]).data)

@@ -4,7 +4,14 @@ import re
 from contextlib import suppress
 
 from memtend.core.actions.entries import create
-from memtend.core.actions.facts import find_fact, matching, require_source, require_text, with_facts
+from memtend.core.actions.facts import (
+    find_fact,
+    in_place_of,
+    matching,
+    require_source,
+    require_text,
+    with_facts,
+)
 from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, Clash, MemtendError, NameTaken, NotFound
 from memtend.core.layouts.base import NewEntry, body_start
@@ -14,7 +21,7 @@ from memtend.core.text import edits
 from memtend.core.text.blocks import Block
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
-from memtend.core.text.fact_edits import fact_line, reworded, standalone
+from memtend.core.text.fact_edits import dated, fact_line, reworded, standalone
 from memtend.core.text.facts import Fact, read_fact
 from memtend.core.text.names import fold, one_line, stem
 from memtend.core.view import View
@@ -28,7 +35,7 @@ def items(view: View) -> list[Item]:
     docs = view.documents(view.layout.inbox_files(view))
     if view.layout.inbox_type:
         return [(doc.path, _whole(doc)) for doc in docs]
-    return [(doc.path, fact) for doc in docs for fact in _items_of(doc)]
+    return [(doc.path, fact) for doc in docs for fact in doc.outer_facts]
 
 
 def find_item(view: View, text: str, line: int | None = None) -> Item:
@@ -67,6 +74,11 @@ def sort(view: View, item: str | Item, into: str, *, line: int | None = None) ->
     return _filed(Draft(view), found, view.find(into))
 
 
+def sort_in_place_of(view: View, item: Item, home: str, old: Fact) -> Plan:
+    """File an item that is a line where the list item `old` stands, and supersede that."""
+    return _filed(Draft(view), item, home, old)
+
+
 def sort_into_new(view: View, item: Item, entry: NewEntry, qualifier: str = "") -> Plan:
     draft = Draft(view)
     return _filed(draft, item, create(draft, entry, qualifier))
@@ -90,16 +102,7 @@ def reword(view: View, item: Item, text: str) -> Plan:
     return draft.plan("Edit an inbox item")
 
 
-def _items_of(doc: Document) -> list[Fact]:
-    found, end = [], 0
-    for fact in doc.facts:
-        if fact.block.start >= end and fact.state != "superseded":
-            found.append(fact)
-            end = edits.family_end(doc, fact.block)
-    return found
-
-
-def _filed(draft: Draft, item: Item, home: str) -> Plan:
+def _filed(draft: Draft, item: Item, home: str, over: Fact | None = None) -> Plan:
     path, card = item[0], draft.card(home)
     if home == path or (card and card.role in ("inbox", "pointer")):
         raise MemtendError(f"{home} is not an entry that can hold the item.")
@@ -123,10 +126,12 @@ def _filed(draft: Draft, item: Item, home: str) -> Plan:
     moved = relinked(moved, path, draft.before, draft, {})
     first, *rest = standalone(moved, fact, moved.lines[start:end])
     date = fact.date or first_date(stem(path))
-    if date and not fact.date and not fact.problem and first.startswith(("- ", "* ")):
-        first = f"- {date} · {first[2:]}"
+    if date and not fact.date and not fact.problem:
+        first = dated(first, date)
     target = draft.document(home)
-    if not any(known.identity == fact.identity for known in target.facts) or rest:
+    if over:
+        draft.put(in_place_of(draft, target, over, [first, *rest]))
+    elif not any(known.identity == fact.identity for known in target.facts) or rest:
         draft.put(with_facts(draft, target, [first, *rest], date))
     _take_out(draft, item)
     return draft.plan(f"File an inbox item into {home}")

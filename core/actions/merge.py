@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
-from memtend.core.linking import relinked, target_for
+from memtend.core.linking import relinked, target_for, unlinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.blocks import Block
@@ -58,8 +58,9 @@ def merge(
     for path in (kept, gone):
         if view.layout.role(draft.document(path)) in ("index", "pointer"):
             raise MemtendError(f"{path} is an index or a pointer, and cannot be merged.")
-    other = relinked(view.layout.document(kept, draft.document(gone).data), gone, view, view, {})
-    doc = _pool_fields(view, draft.document(kept), other, stem(gone), description)
+    other = view.layout.document(kept, _apart_from(view, gone, kept).data)
+    other = relinked(other, gone, view, view, {})
+    doc = _pool_fields(view, _apart_from(view, kept, gone), other, stem(gone), description)
     draft.put(_with_unread_fields(pool_body(doc, other), other))
     draft.merged[gone] = kept
     if view.layout.leaves_pointer:
@@ -69,6 +70,14 @@ def merge(
         draft.delete(gone)
     draft.mend(relinked(draft.document(kept), kept, view, draft, draft.merged))
     return draft.plan(f"Merge {gone} into {kept}")
+
+
+def _apart_from(view: View, path: str, twin: str) -> Document:
+    """The entry with its links to the other as plain words, since they would lead to itself."""
+    doc = view.document(path)
+    links = [link for link, target in view.links(doc) if target == twin]
+    whole = [link for link in links if doc.lines[link.row][link.target_span[1] :][:1] != "#"]
+    return unlinked(doc, [(link, stem(link.target)) for link in whole])
 
 
 def _pool_fields(
@@ -86,7 +95,10 @@ def _pool_fields(
         mine = doc.value(key)
         if key.lower() in _OWN_FIELDS or not value or as_text(mine) == as_text(value):
             continue
-        if key.lower() in ("tags", "keywords", "aliases") or list in (type(mine), type(value)):
+        # Numbers in a list go by their place, as a latitude and a longitude do.
+        numbers = mine and all(re.fullmatch(r"-?\d+\.\d+", one) for one in as_list(value))
+        is_set = list in (type(mine), type(value)) and not numbers
+        if key.lower() in ("tags", "keywords", "aliases") or is_set:
             doc = _pooled(doc, key, as_list(value), labelled)
         elif mine is None and key in other.front.keys and doc.front.end and not labelled:
             # As typed, so that numbers stay numbers.

@@ -22,10 +22,7 @@ def reading_findings(view: View) -> Iterator[Finding]:
             severity: Severity = "warning" if card.path.endswith("/") else "error"
             yield Finding("unreadable", severity, card.path, None, card.problem)
         for doc in view.documents([card.path] if card.digest else []):
-            is_template = "template" in doc.path.lower()  # Its blanks are meant to be unfilled.
-            for problem in doc.problems:
-                if not (is_template and problem.rule == "frontmatter-placeholder"):
-                    yield _finding(doc.path, problem)
+            yield from (_finding(doc.path, problem) for problem in doc.problems)
 
 
 def _finding(path: str, problem: Problem) -> Finding:

@@ -16,7 +16,7 @@ from memtend.core.text.card import Role
 from memtend.core.text.document import Dialect, Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.links import LinkKind
-from memtend.core.text.names import folder_of, is_markdown, is_within, slug
+from memtend.core.text.names import folder_of, is_file_name, is_markdown, is_within, slug
 from memtend.core.view import View
 
 if TYPE_CHECKING:
@@ -142,7 +142,7 @@ class Layout:
 
     def waiting(self, view: View) -> int:
         """How many items the inbox holds, from the cards alone."""
-        return sum(card.facts for path in self.inbox_files(view) if (card := view.card(path)))
+        return sum(card.items for path in self.inbox_files(view) if (card := view.card(path)))
 
     def findings(self, view: View) -> Iterable[Finding]:
         """What breaks this layout's own rules. Budgets, links and the like are checked for all."""
@@ -159,7 +159,9 @@ class Layout:
     # Where things go
 
     def entry_path(self, view: View, entry: NewEntry) -> str:
-        return posixpath.join(entry.folder, f"{slug(entry.title)}.md")
+        # Obsidian shows a note by its file's name, and finds `[[Title]]` by nothing else.
+        titled = self.name == "plain" and view.exists(".obsidian") and is_file_name(entry.title)
+        return posixpath.join(entry.folder, f"{entry.title if titled else slug(entry.title)}.md")
 
     def inbox_path(self, view: View) -> str:
         return f"{self.inbox}/{view.today}.md"

@@ -9,6 +9,7 @@ from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field
 from memtend.core.text.links import Link
+from memtend.core.text.names import name_key, stem
 from memtend.core.text.yaml_edit import Bare
 
 
@@ -60,7 +61,12 @@ def _without_links(draft: Draft, doc: Document, origin: str, gone: set[str]) -> 
         others = [link for link, path in led if path not in gone and (path or link.kind != "name")]
         return without_rows(doc, [link for link, _ in dead], others)
     cards = [(link, before.card(path)) for link, path in dead]
-    return unlinked(doc, [(link, card.title) for link, card in cards if card])
+    return unlinked(doc, [(link, _words_for(link, card.title)) for link, card in cards if card])
+
+
+def _words_for(link: Link, title: str) -> str:
+    """A wikilink is a word of its sentence. Other links are paths, which say less than a title."""
+    return stem(link.target) if link.kind == "wiki" and link.key != name_key(title) else title
 
 
 def _dated(doc: Document, name: str, today: date) -> Document:

@@ -28,6 +28,7 @@ class Card(NamedTuple):
     facts: int = 0
     doubts: int = 0
     problem: str = ""
+    items: int = 0  # Its facts, less the nested ones: what an inbox sort would ask about.
 
     @property
     def tags(self) -> list[str]:
@@ -63,6 +64,7 @@ def card_of(doc: Document, role: Role) -> Card:
         sum(fact.state != "superseded" for fact in doc.facts),
         sum(fact.state == "doubted" for fact in doc.facts),
         well_formed(doc.problems[0].message) if doc.problems else "",
+        len(doc.outer_facts),
     )
 
 

@@ -145,6 +145,18 @@ class Document:
                 facts.append(read_fact(self.lines, block, title, block.start < history_end))
         return [fact for fact in facts if fact.text.strip(" |")]
 
+    @property
+    def outer_facts(self) -> list[Fact]:
+        """The facts that are not superseded, less those nested under another of them."""
+        facts = {fact.block.start: fact for fact in self.facts if fact.state != "superseded"}
+        found, parent = [], None
+        for kind, start, _, level in self.blocks:
+            if parent is None or kind == "heading" or level <= parent:
+                parent = level if kind == "item" and start in facts else None
+                if start in facts:
+                    found.append(facts[start])
+        return found
+
     @cached_property
     def links(self) -> list[Link]:
         lines, listing = self.lines, self.dialect.listing
@@ -161,7 +173,10 @@ class Document:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        return [*self.front.problems, *(fact.problem for fact in self.facts if fact.problem)]
+        # A template's blanks are meant to be unfilled.
+        meant = "frontmatter-placeholder" if "template" in self.path.lower() else None
+        front = (problem for problem in self.front.problems if problem.rule != meant)
+        return [*front, *(fact.problem for fact in self.facts if fact.problem)]
 
     def key_path(self, name: str) -> list[str]:
         """Where the frontmatter holds a field, in any case, if it does."""

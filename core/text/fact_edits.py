@@ -26,6 +26,12 @@ def reworded(
     if fact.block.kind == "code":
         return _recoded(own, text.strip("\n").split("\n"))
     if fact.block.kind != "row":
+        stamp = STAMP.match(own[0], len(fact.lead)) if date and fact.date else None
+        if stamp and not (source or stamp["source"]):  # As its neighbours have it: `**DATE:** `.
+            after = re.sub(r"^[ T]\d[\d:]*\dZ?", "", stamp[0][len(stamp["open"] + stamp["date"]) :])
+            day = stamp["date"] if date == fact.date else date
+            if after.strip() or stamp["open"]:
+                return [fact_line(text, None, None, fact.lead + stamp["open"] + day + after)]
         return [fact_line(text, date, source, fact.lead)]
     line, old = own[0], cells(own[0])
     new = [cell.strip() for cell in re.split(r"(?<!\S)\|(?!\S)", one_line(text))]
@@ -55,6 +61,11 @@ def renoted(doc: Document, fact: Fact, add: str, drop: Sequence[str] = ()) -> li
         return [f"{cleaned(first).rstrip()} ({add})", *rest]
     *most, last = map(cleaned, own)
     return [*most, f"{last.rstrip()}   ({add})"]
+
+
+def dated(line: str, date: str) -> str:
+    """A list item's first line with this date, which follows a check box."""
+    return re.sub(r"^[-*] (\[[ xX]\] )?", rf"- \g<1>{date} · ", line)
 
 
 def resourced(line: str, fact: Fact, source: str) -> str:

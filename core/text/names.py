@@ -74,6 +74,14 @@ def slug(title: str) -> str:
     return f"{name}-note" if _RESERVED.fullmatch(name) else name
 
 
+def is_file_name(title: str) -> bool:
+    """Whether a title is as safe as its slug, in a file's name and in a wikilink."""
+    plain = re.fullmatch(r"\w(?:[\w ,'’&()+-]*[\w)])?", title)
+    return (
+        bool(plain) and len(title.encode()) <= _SLUG_BYTES and not _RESERVED.fullmatch(fold(title))
+    )
+
+
 def one_line(text: str) -> str:
     """Text as a fact, title or cell holds it."""
     if text.isprintable():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from memtend.core.draft import Draft, fix
 from memtend.core.finding import Choice, Finding
@@ -11,7 +12,8 @@ from memtend.core.layouts.graph.books import Rows, parts
 from memtend.core.layouts.listing import is_listable, read_index, rows_in
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
-from memtend.core.text.edits import own_blocks, set_field
+from memtend.core.text.edits import own_blocks, replace_spans, set_field
+from memtend.core.text.links import Link
 from memtend.core.text.names import counted, slug, stem
 from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
@@ -48,12 +50,8 @@ def _schema(view: View, doc: Document) -> Iterator[Finding]:
         )
         yield found("", f"It has no {' or '.join(f'`{key}`' for key in missing)}.", add)
     if doc.field("node") not in ("", name):
-        rename = _fix(
-            doc,
-            f"Call it {name}",
-            lambda d: set_field(d, "node", name),
-            safe=not _is_linked_by_key(view, doc),
-        )
+        work, linked = partial(_rename, path=doc.path), any(_links_by_key(view, doc))
+        rename = fix(f"Call it {name}", f"Mend {doc.path}", work, safe=not linked)
         yield found("node", f"Its `node` is not its file's name, {name}.", rename)
     if updated and not re.fullmatch(r"\d{4}-\d\d", updated):
         month = Bare((first_date(updated) or "")[:7])
@@ -64,9 +62,18 @@ def _schema(view: View, doc: Document) -> Iterator[Finding]:
             yield found(key, f"A node has only node, scope and updated, and no `{key}`.")
 
 
-def _is_linked_by_key(view: View, doc: Document) -> bool:
-    links = (link for source in view.documents(view.backlinks(doc.path)) for link in source.links)
-    return any(link.target == doc.field("node") for link in links)
+def _links_by_key(view: View, doc: Document) -> Iterator[tuple[Document, list[Link]]]:
+    for source in view.documents(view.backlinks(doc.path)):
+        if links := [link for link in source.links if link.target == doc.field("node")]:
+            yield source, links
+
+
+def _rename(draft: Draft, path: str) -> None:
+    """The file was renamed by hand. Its key follows, and so do the links that used the key."""
+    doc = draft.document(path)
+    for source, links in list(_links_by_key(draft, doc)):
+        draft.mend(replace_spans(source, [(k.row, k.target_span, stem(path)) for k in links]))
+    draft.mend(set_field(doc, "node", stem(path)))
 
 
 def _shape(view: View, doc: Document) -> Iterator[Finding]:

@@ -15,6 +15,7 @@ from memtend.core import (
 from memtend.core.actions import inbox
 from memtend.core.actions.entries import EditClash, init
 from memtend.core.actions.extract import extract
+from memtend.core.actions.filing import sort_over
 from memtend.core.errors import NameTaken
 from memtend.core.layouts.base import NewEntry
 from support import TODAY, text, tree, write
@@ -217,3 +218,46 @@ def test_capture_honours_inbox_enabled(sample):
     write(sample.root, {"config.yaml": "inbox_enabled: false\n"})
     with pytest.raises(MemtendError, match="inbox_enabled"):
         capture(sample.view, "x")
+
+
+def test_a_task_is_filed_with_its_box_first_and_counted_without_its_steps(open_store):
+    store = open_store({"a.md": "- Tea\n", "inbox/2026-12-01.md": "- [ ] Fire\n  - load\n"})
+    assert store.layout.waiting(store.view) == len(inbox.items(store.view)) == 1
+    store.apply(sort(store.view, "Fire", "a"))
+    assert text(store, "a.md") == "- Tea\n- [ ] 2026-12-01 · Fire\n  - load\n"
+
+
+def test_an_item_supersedes_a_fact_where_it_stands(open_store):
+    home = "## Kiln\n- Cone 6\n  - slowly\n\n## Shop\n- Shut on Mondays\n"
+    store = open_store({"a.md": home, "inbox/new.md": "- Cone 9\n"})
+    [item], old = inbox.items(store.view), store.view.document("a.md").facts[0]
+    store.apply(sort_over(store.view, item, "a.md", old))
+    past = f"\n## History\n- Cone 6   (superseded {TODAY})\n"
+    assert tree(store.root) == {"a.md": (home.replace("6", "9") + past).encode()}
+
+
+def test_a_rename_tells_of_a_quoted_name_that_it_leaves(open_store):
+    store = open_store({"techNotes.md": "Tabs\n", "b.md": "Read `techNotes.md` first.\n"})
+    [warning] = move(store.view, "techNotes", "tools").warnings
+    assert "`techNotes.md` is no link in b.md" in warning
+    assert not move(store.view, "techNotes", "old/").warnings
+
+
+def test_a_wikilink_to_a_deleted_entry_leaves_its_own_word(open_store):
+    files = {"doors.md": "# Ways in, and who has keys\n", "b.md": "Lock the [[doors]] at six.\n"}
+    store = open_store(files)
+    store.apply(delete(store.view, "doors"))
+    assert text(store, "b.md") == "Lock the doors at six.\n"
+
+
+@pytest.mark.parametrize(
+    ("title", "path"), [("Pea Sticks", "Pea Sticks.md"), ("A/B?", "a-b.md"), ("CON", "con-note.md")]
+)
+def test_a_new_note_in_a_vault_is_named_by_its_title_where_that_is_safe(open_store, title, path):
+    store = open_store({".obsidian/app.json": "{}"})
+    assert [change.path for change in new(store.view, title).changes] == [path]
+
+
+def test_a_templates_blanks_are_no_problem(open_store):
+    store = open_store(dict.fromkeys(["Templates/a.md", "b.md"], "---\ncreated: {{date}}\n---\n"))
+    assert [card.path for card in store.view.cards.values() if card.problem] == ["b.md"]

@@ -222,3 +222,28 @@ def test_an_echo_in_an_index_cell_is_mended_in_its_own_row(open_store):
     echoes = find_echoes(view, "people/bo.md", fact, "Tug skipper", [])
     broker.apply(with_echoes(view, supersede(view, "bo", fact, "Tug skipper"), echoes))
     assert text(broker, "people/INDEX.md") == rows.replace("Bo | Ferry", "Bo | Tug")
+
+
+@pytest.mark.parametrize("step", ["  ", "\t"])
+def test_what_stood_under_a_retracted_item_takes_its_place(open_store, step):
+    store = open_store({"a.md": f"- Tea\n- Gin\n{step}- dry\n{step * 2}- very\n- Rum\n"})
+    store.apply(retract(store.view, "a", "Gin"))
+    assert text(store, "a.md") == f"- Tea\n- dry\n{step}- very\n- Rum\n"
+
+
+@pytest.mark.parametrize("form", ["**{}:** ", "[{}] ", "{}: ", "{} - "])
+def test_a_date_keeps_the_form_that_it_was_written_in(open_store, form):
+    old = f"- {form.format('2025-04-06')}Uses tabs"
+    store = open_store({"a.md": f"{old}\n"})
+    store.apply(confirm(store.view, "a", "tabs"))
+    assert text(store, "a.md") == f"{old}   (re-checked {TODAY})\n"
+    store.apply(supersede(store.view, "a", "tabs", "Uses spaces"))
+    assert text(store, "a.md").startswith(f"- {form.format(TODAY)}Uses spaces\n")
+
+
+def test_an_item_that_only_heads_a_list_is_replaced_whole_and_has_no_echoes(open_store):
+    store = open_store({"a.md": "- **Kiln shelf care:**\n  - Kiln shelf care takes an hour\n"})
+    head = store.view.document("a.md").facts[0]
+    assert find_echoes(store.view, "a.md", head, "", []) == []
+    store.apply(supersede(store.view, "a", "shelf care:", "Upkeep"))
+    assert text(store, "a.md").startswith("- Upkeep\n  - Kiln")

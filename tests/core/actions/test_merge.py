@@ -126,3 +126,14 @@ def test_merge_never_drops_a_word(open_store, tmp_path, first, second, clawic):
     assert set(re.findall(r"w\d+w", "".join(files.values()))) == set(
         re.findall(r"w\d+w", merged.decode())
     )
+
+
+def test_merged_entries_neither_link_to_themselves_nor_mix_their_coordinates(open_store):
+    kiln = '---\nat: ["35.01", "135.76"]\n---\nFeeds the [[shed]].\n'
+    shed = '---\nat: ["34.96", "135.77"]\nnear: "[[kiln]]"\n---\nSee [the oven](kiln.md).\n'
+    store = open_store({"kiln.md": kiln, "shed.md": shed})
+    store.apply(merge(store.view, "kiln", "shed", into="kiln"))
+    doc = store.view.document("kiln.md")
+    assert (doc.links, doc.value("at"), doc.value("near")) == ([], ["35.01", "135.76"], "kiln")
+    said = {"Feeds the shed.", "See the oven.", "Other at: 34.96, 135.77"}
+    assert {fact.text for fact in doc.facts} == said

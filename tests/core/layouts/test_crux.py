@@ -296,3 +296,9 @@ def test_the_real_store(tmp_path, open_store):
         changed = set(text(broker, path).split("\n")) ^ set(before[path].decode().split("\n"))
         assert {line.partition(":")[0] for line in changed} == {"strength", "modified"}
     assert INDEX not in tree(root)
+
+
+def test_a_bare_name_renames_a_memory_within_its_folder(tmp_path, open_store):
+    store = open_store(shutil.copytree(PROJECT / "cli/samples/crux", tmp_path / "ferry"))
+    store.apply(move(store.view, "show-the-tide", "tide-table"))
+    assert store.view.find("tide-table") == "memories/idea/tide-table.memory.md"

@@ -128,3 +128,12 @@ def test_the_real_store_is_quiet_and_an_edit_leaves_its_index(tmp_path, open_sto
     assert {finding.severity for finding in found(broker)} <= {"info"}
     for path in set(broker.view.cards) - {"MEMORY.md"}:
         assert [change.path for change in add(broker.view, path, "New").changes] == [path]
+
+
+def test_links_follow_a_node_that_is_called_by_its_files_new_name(store):
+    (store.root / "waitlist.md").rename(store.root / "queue.md")
+    store.refresh()
+    [finding] = [one for one in found(store) if one.rule == "schema"]
+    store.apply(finding.choices[0].act(store.view, Answer()))
+    assert [path for path, data in tree(store.root).items() if b"[[waitlist]]" in data] == []
+    assert "[[queue]]" in text(store, "MEMORY.md")
