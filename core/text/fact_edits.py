@@ -26,8 +26,9 @@ def reworded(
     if fact.block.kind == "code":
         return _recoded(own, text.strip("\n").split("\n"))
     if fact.block.kind != "row":
-        stamp = STAMP.match(own[0], len(fact.lead)) if date and fact.date else None
-        if stamp and not (source or stamp["source"]):  # As its neighbours have it: `**DATE:** `.
+        stamp = STAMP.match(own[0], len(fact.lead)) if fact.date else None
+        # As its neighbours have it: `**DATE:** `.
+        if date and stamp and not (source or stamp["source"]):
             after = re.sub(r"^[ T]\d[\d:]*\dZ?", "", stamp[0][len(stamp["open"] + stamp["date"]) :])
             day = stamp["date"] if date == fact.date else date
             if after.strip() or stamp["open"]:
