@@ -8,7 +8,8 @@ from hypothesis import settings
 
 PROJECT = Path(__file__).parent.parent
 SAMPLE = PROJECT / "sample-store"
-REAL_STORES = PROJECT.parent / "shared" / "stores"
+# Other people's text, so not in the project. The tests that need it skip without it.
+REAL_STORES = Path(os.environ.get("MEMTEND_REAL_STORES") or PROJECT / "tests" / "absent")
 NOW = datetime(2026, 12, 21, 9, 30, tzinfo=UTC)
 TODAY = "2026-12-21"
 LONG = bool(os.environ.get("MEMTEND_LONG"))
