@@ -7,7 +7,7 @@ from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, Clash, MemtendError, NotFound
 from memtend.core.plan import Plan
 from memtend.core.text import edits
-from memtend.core.text.blocks import LABEL, cells
+from memtend.core.text.blocks import LABEL, cells, margin
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, renoted, resourced, reworded, standalone
 from memtend.core.text.facts import SOURCES, Fact
@@ -76,7 +76,7 @@ def retract(view: View, entry: str, fact: str | Fact, *, line: int | None = None
 def in_place_of(view: View, doc: Document, fact: Fact, lines: Sequence[str]) -> Document:
     """The entry with these lines where a list item stood, and that item superseded."""
     old = find_fact(doc, fact)
-    indented = [_indent(doc.lines[old.block.start]) + line for line in lines]
+    indented = [margin(doc.lines[old.block.start]) + line for line in lines]
     return _with_history(view, doc.spliced(old.block.start, old.block.end, indented), doc, old)
 
 
@@ -179,8 +179,8 @@ def _without(doc: Document, fact: Fact) -> Document:
     _, start, end, _ = fact.block
     last = edits.family_end(doc, fact.block)
     if nested := doc.lines[end:last]:  # They take its place, lest they seem part of the item above.
-        theirs = _indent(next(filter(str.strip, nested)))
-        outdented = (re.sub(f"^{theirs}", _indent(doc.lines[start]), line) for line in nested)
+        theirs = margin(next(filter(str.strip, nested)))
+        outdented = (re.sub(f"^{theirs}", margin(doc.lines[start]), line) for line in nested)
         doc = doc.spliced(end, last, list(outdented))
     left = edits.remove(doc, [(start, end)])
     run_together = len(left.blocks) < len(doc.blocks) - 1
@@ -193,10 +193,6 @@ def _with_history(view: View, doc: Document, was: Document, old: Fact) -> Docume
         return doc
     past = standalone(was, old, renoted(was, old, f"superseded {view.today}", ("stale",)))
     return edits.add_to_section(doc, "History", past, top=True)
-
-
-def _indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
 
 
 def _takes_source(view: View, fact: Fact) -> bool:

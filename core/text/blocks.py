@@ -106,8 +106,13 @@ def _block_at(lines: Sequence[str], i: int, last: Block | None, last_close: int)
     return Block("paragraph", i, _text_end(lines, i), indent)
 
 
+def margin(line: str) -> str:
+    """The white space that opens a line."""
+    return line[: len(line) - len(line.lstrip())]
+
+
 def _indent(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+    return len(margin(line).expandtabs(4))
 
 
 def _is_row(line: str) -> bool:

@@ -29,7 +29,7 @@ def reworded(
         stamp = STAMP.match(own[0], len(fact.lead)) if fact.date else None
         # As its neighbours have it: `**DATE:** `.
         if date and stamp and not (source or stamp["source"]):
-            after = re.sub(r"^[ T]\d[\d:]*\dZ?", "", stamp[0][len(stamp["open"] + stamp["date"]) :])
+            after = own[0][stamp.end("time") : stamp.end()]
             day = stamp["date"] if date == fact.date else date
             if after.strip() or stamp["open"]:
                 return [fact_line(text, None, None, fact.lead + stamp["open"] + day + after)]

@@ -17,7 +17,8 @@ _SEPARATOR = r"[·•|:,;–—-]"
 _SOURCE = "|".join(SOURCES)
 _LEAD = pattern(r"(?:\[[ xX]\]\s+)?")
 STAMP = pattern(
-    rf"(?P<open>[\[(*`]*)(?P<date>{DATE})(?!\.\d)(?:[ T]\d\d?:\d\d(?::\d\d)?Z?)?:?[\])*`]*"
+    rf"(?P<open>[\[(*`]*)(?P<date>{DATE})(?!\.\d)"
+    r"(?P<time>[ T]\d\d?:\d\d(?::\d\d)?Z?|):?[\])*`]*"
     rf"(?P<gap>\s*{_SEPARATOR}+\s*|\s+)"
     rf"(?:[\[(*_]*(?P<source>{_SOURCE})(?:[\])*_]+\s*{_SEPARATOR}*|\s*{_SEPARATOR}+(?=\s|(?<![-,]))"
     r"|\t)\s*)?",

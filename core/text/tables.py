@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memtend.core.text.blocks import Block, cell_spans, cells
+from memtend.core.text.blocks import Block, cell_spans, cells, margin
 from memtend.core.text.names import one_line
 
 
@@ -45,7 +45,7 @@ def with_cell(line: str, column: int, value: str) -> str:
     old = line[start:end]
     if old.strip() == _escaped(value):
         return line
-    left = old[: len(old) - len(old.lstrip())] if old.strip() else " "
+    left = margin(old) if old.strip() else " "
     cell = left + _escaped(value) + (" " if old.endswith(" ") else "")
     return line[:start] + (cell.ljust(len(old)) if old.endswith("  ") else cell) + line[end:]
 
