@@ -11,7 +11,7 @@ _SHOWN |= {"at": "@", "up": "↑", "down": "↓", "left": "←", "right": "→"}
 
 
 class Key(NamedTuple):
-    """`id` is a method `do_<id>` of the screen, or `<module>.<function>` under `flows`."""
+    """A key and its action. Saved drafts name the action by `id`, so an id never changes."""
 
     id: str
     keys: str  # Textual's names, with spaces between. Empty if it is in the palette only.
@@ -19,6 +19,7 @@ class Key(NamedTuple):
     help: str = ""
     why_not: Callable[["Browser"], str | None] = lambda browser: None
     footer: str = ""  # The panes in whose footer it stands.
+    flow: str = ""  # `<module>.<function>` under `flows`. Without one, the screen's `do_<id>`.
 
     @property
     def shown(self) -> list[str]:
@@ -92,44 +93,77 @@ MOVING = (
 )
 
 OPEN = Key(
-    "moving.open_row", "enter", "open", "Open the folder or entry, or follow a link", footer="tree"
+    "moving.open_row",
+    "enter",
+    "open",
+    "Open the folder or entry, or follow a link",
+    footer="tree",
+    flow="moving.open_row",
 )
 _ALL = "tree index entry"
 GROUPS: dict[str, tuple[Key, ...]] = {
     "Find": (
-        Key("moving.search", "slash", "search", "Search as you type", footer=_ALL),
+        Key(
+            "moving.search",
+            "slash",
+            "search",
+            "Search as you type",
+            footer=_ALL,
+            flow="moving.search",
+        ),
         OPEN,
-        Key("moving.back", "backspace", "back", "Go back to where you were"),
-        Key("moving.right", "l right", "right", "Go to the pane on the right"),
-        Key("moving.left", "h left shift+tab", "left", "Go to the pane on the left"),
-        Key("moving.next_pane", "tab", "next pane", "Go round the panes"),
-        Key("moving.mark", "space", "mark", "Mark entries or facts, to act on them together"),
+        Key("moving.back", "backspace", "back", "Go back to where you were", flow="moving.back"),
+        Key("moving.right", "l right", "right", "Go to the pane on the right", flow="moving.right"),
+        Key(
+            "moving.left",
+            "h left shift+tab",
+            "left",
+            "Go to the pane on the left",
+            flow="moving.left",
+        ),
+        Key("moving.next_pane", "tab", "next pane", "Go round the panes", flow="moving.next_pane"),
+        Key(
+            "moving.mark",
+            "space",
+            "mark",
+            "Mark entries or facts, to act on them together",
+            flow="moving.mark",
+        ),
         Key(
             "recall.graph",
             "b",
             "links",
             "Walk the links around the entry, two hops deep",
             _needs_file,
+            flow="recall.graph",
         ),
         Key(
             "recall.timeline",
             "t",
             "timeline",
             "Show the store's timeline; in the entry pane, the entry's",
+            flow="recall.timeline",
         ),
-        Key("recall.as_of", "at", "as of", "Show what was held true on a day"),
+        Key("recall.as_of", "at", "as of", "Show what was held true on a day", flow="recall.as_of"),
         Key(
             "recall.teach",
             "K",
             "keyword",
             "Add the word that a search just missed to this entry's keywords",
             _needs_miss,
+            flow="recall.teach",
         ),
-        Key("moving.sort", "S", "sort", "Sort the index by name, date or path"),
-        Key("moving.escape", "escape", "step back", "Clear the marks or the search, or step back"),
+        Key("moving.sort", "S", "sort", "Sort the index by name, date or path", flow="moving.sort"),
+        Key(
+            "moving.escape",
+            "escape",
+            "step back",
+            "Clear the marks or the search, or step back",
+            flow="moving.escape",
+        ),
     ),
     "Facts": (
-        Key("facts.add", "a", "add", "Add a fact", _needs_file, "index entry"),
+        Key("facts.add", "a", "add", "Add a fact", _needs_file, "index entry", flow="facts.add"),
         Key(
             "facts.supersede",
             "s",
@@ -137,6 +171,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "Supersede the fact: it was true, and has changed",
             _needs_fact,
             "index entry",
+            flow="facts.supersede",
         ),
         Key(
             "facts.retract",
@@ -145,8 +180,11 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "Retract the fact: it was never true",
             _needs_any_fact,
             "entry",
+            flow="facts.retract",
         ),
-        Key("facts.doubt", "d", "doubt", "Doubt the fact", _needs_fact, "entry"),
+        Key(
+            "facts.doubt", "d", "doubt", "Doubt the fact", _needs_fact, "entry", flow="facts.doubt"
+        ),
         Key(
             "facts.confirm",
             "c",
@@ -154,26 +192,52 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "Confirm the fact as checked today",
             _needs_fact,
             "entry",
+            flow="facts.confirm",
         ),
     ),
     "Entries": (
-        Key("entries.new", "n", "new", "Make an entry", footer="tree index"),
-        Key("editing.here", "e", "edit", "Edit the entry here", _needs_file, "index entry"),
-        Key("editing.outside", "E", "editor", "Edit the entry in $VISUAL or $EDITOR", _needs_file),
+        Key("entries.new", "n", "new", "Make an entry", footer="tree index", flow="entries.new"),
+        Key(
+            "editing.here",
+            "e",
+            "edit",
+            "Edit the entry here",
+            _needs_file,
+            "index entry",
+            flow="editing.here",
+        ),
+        Key(
+            "editing.outside",
+            "E",
+            "editor",
+            "Edit the entry in $VISUAL or $EDITOR",
+            _needs_file,
+            flow="editing.outside",
+        ),
         Key(
             "entries.set_field",
             "f",
             "field",
             "Set a field, such as keywords or status",
             _needs_file,
+            flow="entries.set_field",
         ),
-        Key("merge.merge", "m", "merge", "Merge with another entry", _needs_file, "index"),
+        Key(
+            "merge.merge",
+            "m",
+            "merge",
+            "Merge with another entry",
+            _needs_file,
+            "index",
+            flow="merge.merge",
+        ),
         Key(
             "entries.move",
             "r",
             "move",
             "Rename or move the entry; in the entry pane, its facts or section",
             _needs_file,
+            flow="entries.move",
         ),
         Key(
             "entries.archive",
@@ -181,14 +245,23 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "archive",
             "Archive the entry, or restore it from the archive",
             _needs_file,
+            flow="entries.archive",
         ),
-        Key("entries.delete", "X", "delete", "Delete the entry; this can be undone", _needs_file),
+        Key(
+            "entries.delete",
+            "X",
+            "delete",
+            "Delete the entry; this can be undone",
+            _needs_file,
+            flow="entries.delete",
+        ),
         Key(
             "purge.purge",
             "P",
             "purge",
             "Purge a subject from the store and from our copies, for good",
             footer="index",
+            flow="purge.purge",
         ),
     ),
     "Types and tiers": (
@@ -198,6 +271,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "promote",
             "Promote: up a type, or into the hot cache",
             _needs("promote"),
+            flow="lifecycle.promote",
         ),
         Key(
             "lifecycle.demote",
@@ -205,6 +279,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "demote",
             "Demote: down a type, or out of the hot cache",
             _needs("demote"),
+            flow="lifecycle.demote",
         ),
         Key(
             "lifecycle.reinforce",
@@ -212,21 +287,56 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "reinforce",
             "Add one to the memory's strength",
             _needs("reinforce"),
+            flow="lifecycle.reinforce",
         ),
         Key(
-            "lifecycle.approve", "Y", "approve", "Approve the advisory decision", _needs("approve")
+            "lifecycle.approve",
+            "Y",
+            "approve",
+            "Approve the advisory decision",
+            _needs("approve"),
+            flow="lifecycle.approve",
         ),
-        Key("lifecycle.define", "N", "define", "Add a term to the glossary", _needs("define")),
-        Key("wiki.index", "", "wiki index", "Start or refresh the wiki's index", _needs_wiki),
-        Key("wiki.compile_page", "", "wiki compile", "Compile a page on an entity", _needs_wiki),
+        Key(
+            "lifecycle.define",
+            "N",
+            "define",
+            "Add a term to the glossary",
+            _needs("define"),
+            flow="lifecycle.define",
+        ),
+        Key(
+            "wiki.index",
+            "",
+            "wiki index",
+            "Start or refresh the wiki's index",
+            _needs_wiki,
+            flow="wiki.index",
+        ),
+        Key(
+            "wiki.compile_page",
+            "",
+            "wiki compile",
+            "Compile a page on an entity",
+            _needs_wiki,
+            flow="wiki.compile_page",
+        ),
         Key(
             "wiki.retire",
             "",
             "wiki retire",
             "Retire the entries that a wiki page covers",
             lambda browser: _needs_wiki(browser) or _needs_file(browser),
+            flow="wiki.retire",
         ),
-        Key("wiki.audit", "", "wiki audit", "Add to this month's audit archive", _needs_wiki),
+        Key(
+            "wiki.audit",
+            "",
+            "wiki audit",
+            "Add to this month's audit archive",
+            _needs_wiki,
+            flow="wiki.audit",
+        ),
     ),
     "Skills": (
         Key(
@@ -235,6 +345,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "flag",
             "Flag the procedure “→ promote?”; again, raise the flag; once raised, distil it",
             _needs_procedure,
+            flow="distill.flag",
         ),
         Key(
             "distill.here",
@@ -242,32 +353,90 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "distil",
             "Distil the procedure, or the marked facts, into a skill",
             _needs_procedure,
+            flow="distill.here",
         ),
-        Key("distill.choose", "", "procedures", "List what could become a skill", _in_project),
+        Key(
+            "distill.choose",
+            "",
+            "procedures",
+            "List what could become a skill",
+            _in_project,
+            flow="distill.choose",
+        ),
     ),
     "Store": (
-        Key("stores.switch", "o", "stores", "Open another store"),
-        Key("stores.search", "F", "search all", "Search every store"),
-        Key("review.health", "C", "check", "Go through what the health check finds"),
-        Key("review.inbox", "i", "inbox", "Sort the inbox", footer=_ALL),
-        Key("review.weekly", "w", "review", "Go through the weekly review", footer=_ALL),
+        Key("stores.switch", "o", "stores", "Open another store", flow="stores.switch"),
+        Key("stores.search", "F", "search all", "Search every store", flow="stores.search"),
+        Key(
+            "review.health",
+            "C",
+            "check",
+            "Go through what the health check finds",
+            flow="review.health",
+        ),
+        Key("review.inbox", "i", "inbox", "Sort the inbox", footer=_ALL, flow="review.inbox"),
+        Key(
+            "review.weekly",
+            "w",
+            "review",
+            "Go through the weekly review",
+            footer=_ALL,
+            flow="review.weekly",
+        ),
         Key(
             "review.deletion",
             "D",
             "deletion review",
             "Review the marked entries, the search results, or else the candidates for deletion",
+            flow="review.deletion",
         ),
-        Key("facts.capture", "I", "capture", "Put a note in the inbox"),
-        Key("transfer.bring_in", "", "import", "Import another store, a category at a time"),
-        Key("transfer.sync", "", "sync", "Copy an agent's built-in memory into sync/", _needs_sync),
-        Key("transfer.export", "", "export", "Export the store, a folder or a subject"),
-        Key("history.undo", "u", "undo", "Undo the last change", footer=_ALL),
-        Key("history.redo", "ctrl+r", "redo", "Redo what was undone"),
-        Key("history.log", "L", "log", "Show the log, with each operation's diff"),
-        Key("general.reveal", "V", "reveal secrets", "Reveal or hide secrets"),
-        Key("general.theme", "T", "theme", "Choose a theme"),
-        Key("general.palette", "ctrl+p", "palette", "Find an action by name"),
-        Key("general.help", "question_mark", "help", "Show all keys", footer=_ALL),
+        Key("facts.capture", "I", "capture", "Put a note in the inbox", flow="facts.capture"),
+        Key(
+            "transfer.bring_in",
+            "",
+            "import",
+            "Import another store, a category at a time",
+            flow="transfer.bring_in",
+        ),
+        Key(
+            "transfer.sync",
+            "",
+            "sync",
+            "Copy an agent's built-in memory into sync/",
+            _needs_sync,
+            flow="transfer.sync",
+        ),
+        Key(
+            "transfer.export",
+            "",
+            "export",
+            "Export the store, a folder or a subject",
+            flow="transfer.export",
+        ),
+        Key("history.undo", "u", "undo", "Undo the last change", footer=_ALL, flow="history.undo"),
+        Key("history.redo", "ctrl+r", "redo", "Redo what was undone", flow="history.redo"),
+        Key(
+            "history.log",
+            "L",
+            "log",
+            "Show the log, with each operation's diff",
+            flow="history.log",
+        ),
+        Key(
+            "general.reveal", "V", "reveal secrets", "Reveal or hide secrets", flow="general.reveal"
+        ),
+        Key("general.theme", "T", "theme", "Choose a theme", flow="general.theme"),
+        Key(
+            "general.palette", "ctrl+p", "palette", "Find an action by name", flow="general.palette"
+        ),
+        Key(
+            "general.help",
+            "question_mark",
+            "help",
+            "Show all keys",
+            footer=_ALL,
+            flow="general.help",
+        ),
         Key("quit", "q", "quit", "Quit; so does ctrl+c"),
     ),
 }
@@ -279,8 +448,8 @@ TYPING = tuple(
     for key, name in zip(MOVING, ("down", "up", "pagedown", "pageup"), strict=False)
 )
 SEARCHING = (
-    Key("moving.search_done", "enter tab", "browse the results"),
-    Key("moving.escape", "escape", "clear"),
+    Key("moving.search_done", "enter tab", "browse the results", flow="moving.search_done"),
+    Key("moving.escape", "escape", "clear", flow="moving.escape"),
 )
 CANCEL = Key("cancel", "escape", "cancel")
 DONE = Key("cancel", "enter escape q", "close")

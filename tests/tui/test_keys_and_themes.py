@@ -9,9 +9,9 @@ NOTE = {"kiln.md": "# Kiln\n"}
 
 def test_every_key_leads_to_a_function():
     for key in (*keys.BROWSING, *keys.SEARCHING):
-        module, _, name = key.id.rpartition(".")
+        module, _, name = key.flow.rpartition(".")
         owner = import_module(f"memtend.tui.flows.{module}") if module else Browser
-        assert callable(getattr(owner, name if module else f"do_{name}"))
+        assert callable(getattr(owner, name if module else f"do_{key.id}"))
 
 
 def test_no_key_has_two_meanings():

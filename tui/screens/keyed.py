@@ -61,11 +61,11 @@ class Keyed(Screen[T], inherit_bindings=False):
         return False
 
     def perform(self, key: Key) -> None:
-        module, _, name = key.id.rpartition(".")
+        module, _, name = key.flow.rpartition(".")
         if module:
             result = getattr(import_module(f"memtend.tui.flows.{module}"), name)(self)
         else:
-            result = getattr(self, f"do_{name}")()
+            result = getattr(self, f"do_{key.id}")()
         if inspect.iscoroutine(result):
             self.shell.flow(result)
 
