@@ -9,8 +9,8 @@ import click
 
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
-from memtend.core.layouts import LAYOUTS
-from memtend.core.storage.home import Home
+from memtend.core.layouts.registry import LAYOUTS
+from memtend.core.storage.app_dirs import Home
 
 _LAYOUT = click.Choice(list(LAYOUTS))
 
@@ -36,7 +36,7 @@ def open_(store: str | None, layout: str | None) -> None:
         stores = discover(Path.cwd(), home)
         if len(stores) != 1 or stores[0].moves_to:
             _require_terminal()
-            from memtend.tui.chooser import Chooser
+            from memtend.tui.store_chooser import Chooser
 
             chosen = Chooser(home, stores).run()
             if chosen is None or chosen == "demo":

@@ -55,7 +55,7 @@ def _piped() -> str:
 
 
 def _typed(text: str, name: str, drafts: Path) -> str:
-    from memtend.tui.external import edit_externally
+    from memtend.tui.external_editor import edit_externally
 
     # An editor that was named may have a window of its own. The fallback would wait for keys.
     if not (

@@ -13,7 +13,7 @@ from memtend.cli.options import (
 )
 from memtend.cli.session import Session
 from memtend.core.actions import entries
-from memtend.core.actions import merge as merging
+from memtend.core.actions import merge as merge_actions
 from memtend.core.errors import NotFound
 
 
@@ -89,7 +89,7 @@ def merge(
       memtend merge b-tessel bruno-tessel --dry-run
       memtend merge b-tessel bruno-tessel --into bruno-tessel --yes
     """
-    plan = merging.merge(session.view, first, second, into=into, description=description)
+    plan = merge_actions.merge(session.view, first, second, into=into, description=description)
     session.write(plan, ask=True)
 
 

@@ -16,7 +16,7 @@ from memtend.cli.options import (
 from memtend.cli.output import columns, place
 from memtend.cli.session import Extra, Session
 from memtend.core.actions import episodes, facts, inbox
-from memtend.core.actions import extract as extracting
+from memtend.core.actions import extract as extract_actions
 from memtend.core.actions.echoes import Echo, find_echoes, with_echoes
 from memtend.core.layouts.base import NewEntry
 from memtend.core.plan import Plan
@@ -184,7 +184,7 @@ def extract(
         raise click.UsageError("--in and --qualifier go with --new.")
     home = NewEntry(title or "", folder) if into is None else into
     session.write(
-        extracting.extract(session.view, entry, part, home, line=line, qualifier=qualifier)
+        extract_actions.extract(session.view, entry, part, home, line=line, qualifier=qualifier)
     )
 
 

@@ -15,20 +15,23 @@ if TYPE_CHECKING:
 # By the heading in --help, then by module.
 TOPICS = {
     "Browse": {"browser": "open demo"},
-    "Read": {"reading": "info ls show", "checking": "check", "searching": "search stores"},
+    "Read": {"show": "info ls show", "check": "check", "search": "search stores"},
     "Facts": {"facts": "add capture sort supersede retract doubt confirm extract"},
     "Entries": {
         "entries": "new set mv merge archive restore rm",
         "edit": "edit",
         "purge": "purge lift",
     },
-    "Recall": {"recalling": "context links timeline"},
-    "Review": {"reviewing": "review inbox changes snapshot"},
-    "Types and tiers": {"lifecycle": "promote demote reinforce approve define", "wiki": "wiki"},
-    "Skills": {"distilling": "distill"},
+    "Recall": {"recall": "context links timeline"},
+    "Review": {"review": "review inbox changes snapshot"},
+    "Types and tiers": {
+        "layout_actions": "promote demote reinforce approve define",
+        "wiki": "wiki",
+    },
+    "Skills": {"distill": "distill"},
     "In and out": {"transfer": "import sync export"},
     "History": {"history": "log undo redo"},
-    "Setting up": {"setting_up": "init completion", "mcp": "mcp"},
+    "Setting up": {"setup": "init completion", "mcp": "mcp"},
 }
 MODULES = {
     name: module

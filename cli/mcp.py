@@ -13,13 +13,13 @@ import click
 from memtend.cli.options import command
 from memtend.cli.output import change_json, hit_json
 from memtend.cli.session import Session
-from memtend.core import context as contexts
 from memtend.core.actions import entries, facts, inbox
-from memtend.core.actions.records import is_record
 from memtend.core.broker import Broker
 from memtend.core.errors import Ambiguous, MemtendError
 from memtend.core.guard import Guard
+from memtend.core.layouts.shared.tombstones import is_record
 from memtend.core.plan import Plan
+from memtend.core.recall import prompt_context
 from memtend.core.text.encoding import split_lines, well_formed
 from memtend.core.text.names import one_line
 from memtend.core.text.secrets import masked, secret_values
@@ -117,10 +117,10 @@ def _offer_reading(server: "MCPServer", door: _Door) -> None:
         return {"hits": found}
 
     @tool
-    def context(query: str, budget: int = contexts.BUDGET) -> Result:
+    def context(query: str, budget: int = prompt_context.BUDGET) -> Result:
         """The current facts on a question, cited and ready for a prompt, in `budget` characters."""
         with door.call() as view:
-            text, sources = contexts.context(door.broker, query, budget)
+            text, sources = prompt_context.context(door.broker, query, budget)
             outside = {path for path, _ in sources if not _is_inside(view, path)}
             theirs = tuple(one_line(f"- {doc.title}:") for doc in view.documents(outside))
         return _told(

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from memtend.cli.session import Session
-from memtend.cli.stores import find_store
+from memtend.cli.store_lookup import find_store
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
-from memtend.core.layouts import LAYOUTS
+from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.text.facts import SOURCES
 from memtend.core.text.names import is_markdown, stem
 from memtend.tui.safe import safe
@@ -81,7 +81,7 @@ def _entries(ctx: click.Context, param: click.Parameter, incomplete: str) -> lis
 
 
 def _day(ctx: click.Context, param: click.Parameter, text: str | None) -> str | None:
-    from memtend.core.timeline import day_of
+    from memtend.core.recall.timeline import day_of
 
     try:
         return None if text is None else day_of(text)

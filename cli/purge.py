@@ -7,14 +7,14 @@ import click
 from memtend.cli.options import command
 from memtend.cli.output import columns, place, warn
 from memtend.cli.session import Extra, Session
-from memtend.core import forgetting
-from memtend.core.actions import purge as purging
-from memtend.core.actions import records
-from memtend.core.actions.mentions import Mention
-from memtend.core.actions.records import LEGAL_BASES
 from memtend.core.errors import MemtendError
-from memtend.core.storage.key import make_key
-from memtend.core.text.subject import Subject
+from memtend.core.purge import audit_log
+from memtend.core.purge import plan as purge_plan
+from memtend.core.purge import receipt as purge_receipt
+from memtend.core.purge.audit_log import LEGAL_BASES
+from memtend.core.purge.mentions import Mention
+from memtend.core.purge.subject import Subject
+from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.view import View
 
 
@@ -44,22 +44,22 @@ def purge(
       memtend purge "Corvin Blake" --alias Corvin --redact --yes
     """
     broker, view = session.broker, session.view
-    found = purging.survey(view, Subject(subject, aliases), redact=redact)
+    found = purge_plan.survey(view, Subject(subject, aliases), redact=redact)
     found = found._replace(reviewed=not session.yes)
     key = (view.key() or os.urandom(32)) if session.dry_run else make_key(broker.home)
-    others = forgetting.traces(broker, found.subject)
+    others = purge_receipt.traces(broker, found.subject)
     also = [f"It also goes from memtend's data for {trace}." for trace in others]
 
     def finish(after: View) -> Extra:
         for trace in () if session.dry_run else others:
             try:
-                forgetting.erase_trace(broker, trace, found.subject)
+                purge_receipt.erase_trace(broker, trace, found.subject)
             except MemtendError as error:
                 warn(f"warning: {error}")
-        return _receipt(forgetting.receipt(broker, found, after, dry_run=session.dry_run))
+        return _receipt(purge_receipt.receipt(broker, found, after, dry_run=session.dry_run))
 
     session.write(
-        purging.purge(view, found, key, legal_basis),
+        purge_plan.purge(view, found, key, legal_basis),
         ask=True,
         preview=[*_matches("To go:", found), *_possible(found), *also],
         extra=finish,
@@ -77,10 +77,10 @@ def lift(session: Session, subject: str) -> None:
     Examples:
       memtend lift Subject-7C1D
     """
-    session.write(records.lift(session.view, subject))
+    session.write(audit_log.lift(session.view, subject))
 
 
-def _receipt(receipt: forgetting.Receipt) -> Extra:
+def _receipt(receipt: purge_receipt.Receipt) -> Extra:
     before, after, beyond_reach, ours = receipt
     counts = {
         "before": before.total(),
@@ -102,12 +102,12 @@ def _receipt(receipt: forgetting.Receipt) -> Extra:
     return Extra({"receipt": told, "matches": matches}, lines)
 
 
-def _matches(heading: str, found: purging.Survey) -> list[str]:
+def _matches(heading: str, found: purge_plan.Survey) -> list[str]:
     nothing = "No file names it. A purge still clears it from memtend's journal and caches."
     return _listed(heading, [m for m in found.mentions if m.certain]) or [nothing]
 
 
-def _possible(found: purging.Survey) -> list[str]:
+def _possible(found: purge_plan.Survey) -> list[str]:
     heading = "Possible matches, left alone (--alias takes them in):"
     return _listed(heading, [m for m in found.mentions if not m.certain])
 

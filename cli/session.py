@@ -10,7 +10,7 @@ import click
 
 from memtend.cli import output
 from memtend.cli.output import say, warn
-from memtend.cli.stores import find_store
+from memtend.cli.store_lookup import find_store
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan

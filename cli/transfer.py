@@ -8,7 +8,8 @@ from memtend.cli import output
 from memtend.cli.options import FOLDER, command
 from memtend.cli.session import Extra, Session
 from memtend.core.text.names import counted
-from memtend.core.transfer import builtin, exporting
+from memtend.core.transfer import exporting
+from memtend.core.transfer import sync as builtin_sync
 from memtend.core.transfer.importing import FATES, Import
 from memtend.core.transfer.source import read_source
 
@@ -68,8 +69,8 @@ def sync(session: Session, path: str | None) -> None:
       memtend sync ~/.openclaw/workspace
     """
     view, home = session.view, session.broker.home
-    roots = [Path(path)] if path else builtin.sources(view, Path.cwd(), home)
-    session.write(builtin.sync(view, roots, home, session.override))
+    roots = [Path(path)] if path else builtin_sync.sources(view, Path.cwd(), home)
+    session.write(builtin_sync.sync(view, roots, home, session.override))
 
 
 @command(writes=True)

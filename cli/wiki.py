@@ -4,8 +4,8 @@ import click
 
 from memtend.cli.options import command, entry_argument
 from memtend.cli.session import Session
-from memtend.core.actions import wiki as plans
-from memtend.core.checks.wiki import clashes
+from memtend.core.wiki import actions as wiki_actions
+from memtend.core.wiki.findings import clashes
 
 
 @command(writes=True)
@@ -16,7 +16,7 @@ def index(session: Session) -> None:
     Examples:
       memtend wiki index
     """
-    session.write(plans.index(session.view))
+    session.write(wiki_actions.index(session.view))
 
 
 @command("compile", writes=True)
@@ -31,7 +31,7 @@ def compile_pages(session: Session, entity: str | None) -> None:
       memtend wiki compile "Wren Alder"
       memtend wiki compile --dry-run
     """
-    session.write(plans.compile_pages(session.view, clashes, entity))
+    session.write(wiki_actions.compile_pages(session.view, clashes, entity))
 
 
 @command(writes=True)
@@ -45,7 +45,7 @@ def retire(session: Session, entries: tuple[str, ...], force: bool) -> None:
       memtend wiki retire wren-alder --dry-run
       memtend wiki retire wren-alder --force --yes
     """
-    session.write(plans.retire(session.view, entries, force=force), ask=True)
+    session.write(wiki_actions.retire(session.view, entries, force=force), ask=True)
 
 
 @command(writes=True)
@@ -57,7 +57,7 @@ def audit(session: Session, text: str) -> None:
     Examples:
       memtend wiki audit "Basket page: 62 of 100, held back by its images"
     """
-    session.write(plans.audit(session.view, text))
+    session.write(wiki_actions.audit(session.view, text))
 
 
 @click.group(commands=[index, compile_pages, retire, audit])

@@ -10,22 +10,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from memtend.core.errors import MemtendError, Unfinished, cause
-from memtend.core.layouts import layout_at, passed_over
 from memtend.core.layouts.base import Layout
+from memtend.core.layouts.registry import layout_at, passed_over
 from memtend.core.plan import Change, Plan
 from memtend.core.storage import scrub, workspace
+from memtend.core.storage.app_dirs import Home
 from memtend.core.storage.catalog import Catalog, Progress
-from memtend.core.storage.home import Home
+from memtend.core.storage.fingerprint_key import read_key
 from memtend.core.storage.journal import Journal, Operation
-from memtend.core.storage.key import read_key
 from memtend.core.view import View
 
 if TYPE_CHECKING:
     from memtend.core.search.as_of import AsOf
     from memtend.core.search.hits import Hit
     from memtend.core.search.index import Index
-    from memtend.core.search.meaning import Meaning
-    from memtend.core.storage.past import Past
+    from memtend.core.search.semantic import Meaning
+    from memtend.core.storage.history import Past
 
 Clock = Callable[[], datetime]
 
@@ -233,7 +233,7 @@ class Broker:
     @cached_property
     def past(self) -> "Past":
         """Snapshots, what others have changed, and what the review remembers."""
-        from memtend.core.storage.past import Past
+        from memtend.core.storage.history import Past
 
         return Past(self._journal, self._catalog, self.clock, self._settle)
 
@@ -245,7 +245,7 @@ class Broker:
 
     @cached_property
     def _meaning(self) -> "Meaning":
-        from memtend.core.search.meaning import Meaning
+        from memtend.core.search.semantic import Meaning
 
         return Meaning(self._catalog, self.layout, self._cache, self.home.cache / "models")
 

@@ -2,23 +2,18 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError, cause
-from memtend.core.layouts import HOMES, LAYOUTS, recognise
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.claude import projects
+from memtend.core.layouts.registry import HOMES, LAYOUTS, recognise
 from memtend.core.storage import disk
+from memtend.core.storage.app_dirs import Home
 from memtend.core.storage.folder import walk
-from memtend.core.storage.home import Home
-from memtend.core.timeline import as_of
-
-if TYPE_CHECKING:
-    from memtend.core.search.hits import Hit
 
 # Folders of plain markdown that their place marks as an agent's memory.
 _PLAIN_HOMES = (".serena/memories", "memory-bank")
@@ -85,23 +80,6 @@ def relocate(store: Found) -> Found:
             f"Could not move {store.root}: {cause(error)}.", "Move it by hand."
         ) from None
     return Found(new, store.layout, str(new))
-
-
-def search_all(
-    stores: Iterable[Found], query: str, limit: int, home: Home, day: str | None = None, **how: Any
-) -> tuple[list[tuple[Found, "Hit"]], list[str]]:
-    """The best hits of all these stores, and why any store could not be searched."""
-    hits, problems = [], list[str]()
-    for store in stores:
-        try:
-            with Broker.open(store.root, store.layout, home=home) as broker:
-                past = as_of(broker, day) if day else None
-                found = broker.search(query, limit, refresh=False, as_of=past, **how)
-                hits += [(store, hit) for hit in found]
-                problems += [notice for notice in broker.notices if notice not in problems]
-        except MemtendError as error:
-            problems.append(f"{store.name}: {error}")
-    return sorted(hits, key=lambda pair: -pair[1].score)[: limit or None], problems
 
 
 def _near(folder: Path, user: Path) -> Iterator[tuple[Layout, str]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memtend.core.plan import Change, Plan
+from memtend.core.storage.review_state import file_key
 from memtend.core.text.card import digest
 from memtend.core.text.facts import Fact
 
@@ -74,7 +75,3 @@ class Finding(NamedTuple):
         """Opaque, and the same after lines have moved. It starts with its file's key."""
         what = f"{self.rule}\0{self.about or self.message}"
         return f"{file_key(self.path)}-{digest(what.encode(errors='replace'))[:16]}"
-
-
-def file_key(path: str) -> str:
-    return digest(path.encode(errors="replace"))[:16]

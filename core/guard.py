@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from memtend.core.actions.records import is_record
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.tombstones import Tombstone, tombstones
+from memtend.core.layouts.shared.tombstones import Tombstone, is_record, tombstones
 from memtend.core.plan import Plan
 from memtend.core.text.encoding import decode
 from memtend.core.text.fingerprints import occurrences

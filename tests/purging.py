@@ -3,18 +3,18 @@
 from ruamel.yaml import YAML
 from whoosh.index import open_dir
 
-from memtend.core import forgetting
-from memtend.core.actions.purge import purge, survey
 from memtend.core.checks.health import health_findings
-from memtend.core.storage.key import make_key
-from memtend.core.text.subject import Subject
+from memtend.core.purge import receipt
+from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.subject import Subject
+from memtend.core.storage.fingerprint_key import make_key
 from support import text
 
 
 def forget(broker, name, *aliases, **options):
     found = survey(broker.view, Subject(name, aliases), **options)
     broker.apply(purge(broker.view, found, make_key(broker.home)))
-    return forgetting.receipt(broker, found, broker.view)
+    return receipt.receipt(broker, found, broker.view)
 
 
 def traces(folders, *words):

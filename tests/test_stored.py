@@ -6,8 +6,8 @@ import pytest
 
 from driver import driving
 from memtend.core import MemtendError, add
-from memtend.core.review import Review
-from memtend.core.storage.home import Home
+from memtend.core.review.session import Review
+from memtend.core.storage.app_dirs import Home
 from support import PROJECT, TODAY, text
 
 

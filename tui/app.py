@@ -6,8 +6,8 @@ from typing import NamedTuple
 from textual.screen import Screen
 
 from memtend.core.broker import Broker
+from memtend.tui.base_app import Shell, T
 from memtend.tui.screens.browser import Browser
-from memtend.tui.shell import Shell, T
 
 
 class Elsewhere(NamedTuple):

@@ -12,7 +12,7 @@ from memtend.core.text.secrets import masked
 from memtend.tui.safe import safe
 
 if TYPE_CHECKING:
-    from memtend.tui.shell import Shell
+    from memtend.tui.base_app import Shell
 
 
 class Secrets:

@@ -53,7 +53,7 @@ def _needs_miss(browser: "Browser") -> str | None:
 
 
 def _in_project(browser: "Browser") -> str | None:
-    from memtend.core.actions.skills import NO_PROJECT, project_of
+    from memtend.core.distill.skills import NO_PROJECT, project_of
 
     return None if project_of(browser.broker.layout, browser.broker.home.user) else NO_PROJECT
 
@@ -63,7 +63,7 @@ def _needs_procedure(browser: "Browser") -> str | None:
 
 
 def _needs_sync(browser: "Browser") -> str | None:
-    from memtend.core.transfer.builtin import why_no_sync
+    from memtend.core.transfer.sync import why_no_sync
 
     return why_no_sync(browser.broker.layout)
 
@@ -98,7 +98,7 @@ OPEN = Key(
     "open",
     "Open the folder or entry, or follow a link",
     footer="tree",
-    flow="moving.open_row",
+    flow="navigation.open_row",
 )
 _ALL = "tree index entry"
 GROUPS: dict[str, tuple[Key, ...]] = {
@@ -109,25 +109,39 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "search",
             "Search as you type",
             footer=_ALL,
-            flow="moving.search",
+            flow="navigation.search",
         ),
         OPEN,
-        Key("moving.back", "backspace", "back", "Go back to where you were", flow="moving.back"),
-        Key("moving.right", "l right", "right", "Go to the pane on the right", flow="moving.right"),
+        Key(
+            "moving.back", "backspace", "back", "Go back to where you were", flow="navigation.back"
+        ),
+        Key(
+            "moving.right",
+            "l right",
+            "right",
+            "Go to the pane on the right",
+            flow="navigation.right",
+        ),
         Key(
             "moving.left",
             "h left shift+tab",
             "left",
             "Go to the pane on the left",
-            flow="moving.left",
+            flow="navigation.left",
         ),
-        Key("moving.next_pane", "tab", "next pane", "Go round the panes", flow="moving.next_pane"),
+        Key(
+            "moving.next_pane",
+            "tab",
+            "next pane",
+            "Go round the panes",
+            flow="navigation.next_pane",
+        ),
         Key(
             "moving.mark",
             "space",
             "mark",
             "Mark entries or facts, to act on them together",
-            flow="moving.mark",
+            flow="navigation.mark",
         ),
         Key(
             "recall.graph",
@@ -153,13 +167,19 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             _needs_miss,
             flow="recall.teach",
         ),
-        Key("moving.sort", "S", "sort", "Sort the index by name, date or path", flow="moving.sort"),
+        Key(
+            "moving.sort",
+            "S",
+            "sort",
+            "Sort the index by name, date or path",
+            flow="navigation.sort",
+        ),
         Key(
             "moving.escape",
             "escape",
             "step back",
             "Clear the marks or the search, or step back",
-            flow="moving.escape",
+            flow="navigation.escape",
         ),
     ),
     "Facts": (
@@ -271,7 +291,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "promote",
             "Promote: up a type, or into the hot cache",
             _needs("promote"),
-            flow="lifecycle.promote",
+            flow="layout_actions.promote",
         ),
         Key(
             "lifecycle.demote",
@@ -279,7 +299,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "demote",
             "Demote: down a type, or out of the hot cache",
             _needs("demote"),
-            flow="lifecycle.demote",
+            flow="layout_actions.demote",
         ),
         Key(
             "lifecycle.reinforce",
@@ -287,7 +307,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "reinforce",
             "Add one to the memory's strength",
             _needs("reinforce"),
-            flow="lifecycle.reinforce",
+            flow="layout_actions.reinforce",
         ),
         Key(
             "lifecycle.approve",
@@ -295,7 +315,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "approve",
             "Approve the advisory decision",
             _needs("approve"),
-            flow="lifecycle.approve",
+            flow="layout_actions.approve",
         ),
         Key(
             "lifecycle.define",
@@ -303,7 +323,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "define",
             "Add a term to the glossary",
             _needs("define"),
-            flow="lifecycle.define",
+            flow="layout_actions.define",
         ),
         Key(
             "wiki.index",
@@ -448,8 +468,8 @@ TYPING = tuple(
     for key, name in zip(MOVING, ("down", "up", "pagedown", "pageup"), strict=False)
 )
 SEARCHING = (
-    Key("moving.search_done", "enter tab", "browse the results", flow="moving.search_done"),
-    Key("moving.escape", "escape", "clear", flow="moving.escape"),
+    Key("moving.search_done", "enter tab", "browse the results", flow="navigation.search_done"),
+    Key("moving.escape", "escape", "clear", flow="navigation.escape"),
 )
 CANCEL = Key("cancel", "escape", "cancel")
 DONE = Key("cancel", "enter escape q", "close")

@@ -8,8 +8,8 @@ from textual.containers import Container
 from textual.widgets import Input, Static
 
 from memtend.core.text.names import fold
+from memtend.tui.background import detached
 from memtend.tui.panes.tree import ALL
-from memtend.tui.upkeep import detached
 
 if TYPE_CHECKING:
     from memtend.core.search.hits import Hit

@@ -11,7 +11,7 @@ from rich.theme import Theme as RichTheme
 from textual.theme import Theme as TextualTheme
 
 from memtend.core.storage import disk
-from memtend.core.storage.home import Home
+from memtend.core.storage.app_dirs import Home
 from memtend.core.text.encoding import decode
 
 BUILT_IN = Path(__file__).parent.parent / "themes"

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from memtend.core.actions import facts
 from memtend.core.draft import Draft, in_turn
+from memtend.core.language.analyzer import content_terms
 from memtend.core.layouts.base import line_of_field
 from memtend.core.plan import Plan
-from memtend.core.search.analyzer import content_terms
 from memtend.core.text import edits
 from memtend.core.text.blocks import cell_spans
 from memtend.core.text.diff import hunks

@@ -7,7 +7,7 @@ from memtend.core.actions.facts import find_fact, with_facts
 from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, MemtendError
 from memtend.core.layouts.base import NewEntry
-from memtend.core.linking import relinked
+from memtend.core.layouts.shared.relink import relinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.document import Document, Section

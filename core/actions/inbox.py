@@ -15,7 +15,7 @@ from memtend.core.actions.facts import (
 from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, Clash, MemtendError, NameTaken, NotFound
 from memtend.core.layouts.base import NewEntry, body_start
-from memtend.core.linking import relinked
+from memtend.core.layouts.shared.relink import relinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.blocks import Block

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
-from memtend.core.linking import relinked, target_for, unlinked
+from memtend.core.layouts.shared.relink import relinked, target_for, unlinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.blocks import Block

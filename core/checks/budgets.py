@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memtend.core.finding import Finding, Severity
-from memtend.core.layouts.budget import WARN_FROM
+from memtend.core.text.budget import WARN_FROM
 from memtend.core.view import View
 
 

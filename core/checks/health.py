@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from memtend.core.checks.budgets import budget_findings
 from memtend.core.checks.links import link_findings
 from memtend.core.checks.privacy import privacy_findings
-from memtend.core.checks.reading import reading_findings
-from memtend.core.checks.syncing import conflict_copies, copy_finding, marker_findings
+from memtend.core.checks.sync_conflicts import conflict_copies, copy_finding, marker_findings
+from memtend.core.checks.unreadable import reading_findings
 from memtend.core.finding import Choice, Finding
 from memtend.core.view import View
 

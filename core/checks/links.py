@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from memtend.core.draft import Draft, fix
 from memtend.core.finding import Finding, Severity
-from memtend.core.linking import unlinked
+from memtend.core.layouts.shared.relink import unlinked
 from memtend.core.text.document import Document
 from memtend.core.text.links import Link, unescaped
 from memtend.core.text.names import fold, folder_of, is_markdown, stem

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from memtend.core.actions import facts, purge
-from memtend.core.actions.records import is_record
+from memtend.core.actions import facts
 from memtend.core.errors import Unreadable
 from memtend.core.finding import Choice, Evidence, Finding, leave
 from memtend.core.guard import Guard, Offence
-from memtend.core.layouts.tombstones import tombstones_path
+from memtend.core.layouts.shared.tombstones import is_record, tombstones_path
 from memtend.core.plan import Plan
+from memtend.core.purge import plan as purge_plan
+from memtend.core.purge.subject import Subject, Verbatim
 from memtend.core.text.card import digest
 from memtend.core.text.document import Document
 from memtend.core.text.names import words
 from memtend.core.text.secrets import masked
-from memtend.core.text.subject import Subject, Verbatim
 from memtend.core.view import View
 
 
@@ -80,8 +80,10 @@ def _finding(guard: Guard, doc: Document, offence: Offence) -> Finding:
 
 def _erased(view: View, subject: Subject) -> Plan:
     if not isinstance(subject, Verbatim):
-        return purge.purge(view, purge.survey(view, subject), view.key())
-    plan = purge.purge(view, purge.survey(view, subject, redact=True))  # A secret gets no record.
+        return purge_plan.purge(view, purge_plan.survey(view, subject), view.key())
+    plan = purge_plan.purge(
+        view, purge_plan.survey(view, subject, redact=True)
+    )  # A secret gets no record.
     advice = "If it is real, change it too: git history, backups and transcripts may hold it."
     summary = plan.summary.replace("Purge a subject", "Erase a secret")
     return plan._replace(summary=summary, warnings=(*plan.warnings, advice))

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from memtend.core.checks.health import health_findings
-from memtend.core.checks.syncing import conflict_rows
+from memtend.core.checks.sync_conflicts import conflict_rows
 from memtend.core.draft import in_turn
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Answer, Choice, Finding

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
-from memtend.core.layouts.budget import Budget, Gauge, measure
-from memtend.core.layouts.settings import Settings
+from memtend.core.layouts.shared.settings import Settings
 from memtend.core.storage.folder import is_hidden
+from memtend.core.text.budget import Budget, Gauge, measure
 from memtend.core.text.card import Role
 from memtend.core.text.document import Dialect, Document
 from memtend.core.text.facts import Fact
@@ -192,7 +192,7 @@ class Layout:
 
     def link(self, view: View, source: str, path: str) -> str:
         """A link from one entry to another, in the manner of the store."""
-        from memtend.core.linking import target_for
+        from memtend.core.layouts.shared.relink import target_for
 
         kinds = {link.kind for doc in view.documents([source]) for link in doc.links}
         if "mem" in kinds or ".serena" in self.root.parts:
@@ -215,10 +215,10 @@ class Layout:
 
     def keep_books(self, draft: "Draft") -> None:
         """Add the links, index rows and dates that the draft needs, so that no action has to."""
-        from memtend.core.layouts import books
+        from memtend.core.layouts.shared import bookkeeping
 
-        books.keep_dates(draft)
-        books.keep_links(draft)
+        bookkeeping.keep_dates(draft)
+        bookkeeping.keep_links(draft)
 
     def without_entries(self, doc: Document, paths: set[str]) -> Document:
         """An old version of a file, less what the books had copied into it from purged entries."""

@@ -14,7 +14,7 @@ from memtend.core.storage.catalog import Catalog, Progress
 from memtend.core.text.card import Card, differing
 
 if TYPE_CHECKING:
-    from memtend.core.search.building import Builder
+    from memtend.core.search.index_builder import Builder
 
 T = TypeVar("T")
 
@@ -143,7 +143,7 @@ class Index:
 
     @cached_property
     def _builder(self) -> "Builder":
-        from memtend.core.search.building import Builder
+        from memtend.core.search.index_builder import Builder
 
         return Builder(self._layout, self.folder)
 

@@ -5,7 +5,7 @@ Each is a piece of an ISO date: `2026-03-04`, `2026-03`, `-03-` and `2026-`.
 
 import re
 
-from memtend.core.search.analyzer import tokens
+from memtend.core.language.analyzer import tokens
 from memtend.core.search.passages import Passage
 from memtend.core.text.dates import DATE, first_date
 from memtend.core.text.patterns import pattern

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from memtend.core.errors import MemtendError
-from memtend.core.search.analyzer import STOP_WORDS, compounds, tokens
+from memtend.core.language.analyzer import STOP_WORDS, compounds, tokens
 from memtend.core.search.as_of import AsOf
 from memtend.core.search.periods import periods_in
 from memtend.core.text.card import Card

@@ -11,7 +11,7 @@ from heapq import heapify, heappop, heappush
 from itertools import chain
 from typing import NamedTuple
 
-from memtend.core.search.analyzer import is_unspaced, stem, tokens
+from memtend.core.language.analyzer import is_unspaced, stem, tokens
 from memtend.core.search.hits import Hit, cited, literal, snippet
 from memtend.core.search.index import Index
 from memtend.core.search.passages import CURRENT, KEYWORDS, PAST, Passage, passages

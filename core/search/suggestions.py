@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from memtend.core.search.analyzer import stem, tokens
+from memtend.core.language.analyzer import stem, tokens
 from memtend.core.search.index import Index
 from memtend.core.search.query import Query
 from memtend.core.text.secrets import masked

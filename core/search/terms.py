@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtend.core.search.analyzer import content_terms, start_of, stem
-from memtend.core.search.forms import other_forms
+from memtend.core.language.analyzer import content_terms, start_of, stem
+from memtend.core.language.irregular_forms import other_forms
 from memtend.core.search.index import Index
 from memtend.core.search.query import Query, Word
 from memtend.core.storage.catalog import Catalog

@@ -12,8 +12,8 @@ from pathlib import Path
 from zlib import crc32
 
 from memtend.core.errors import Unreadable
+from memtend.core.language.analyzer import tokens
 from memtend.core.layouts.base import Layout
-from memtend.core.search.analyzer import tokens
 from memtend.core.search.index import VERSION
 from memtend.core.search.passages import passages
 from memtend.core.storage import disk, folder

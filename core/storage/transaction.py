@@ -7,8 +7,8 @@ from pathlib import Path
 from memtend.core.errors import Clash, MemtendError, Unfinished, cause
 from memtend.core.plan import Change, Plan
 from memtend.core.storage import disk, scrub
+from memtend.core.storage.file_swap import Step, checked, stage, steps_of, swap
 from memtend.core.storage.journal import Journal, Operation
-from memtend.core.storage.steps import Step, checked, stage, steps_of, swap
 
 _ATTEMPTS = 5
 

@@ -15,7 +15,7 @@ from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_list
 from memtend.core.text.names import slug, stem, words
-from memtend.core.transfer.recast import body_of, mended
+from memtend.core.transfer.convert import body_of, mended
 from memtend.core.transfer.source import Note, Source, marks_in
 from memtend.core.view import View
 

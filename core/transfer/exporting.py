@@ -6,14 +6,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-from memtend.core.actions.purge import survey
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NameTaken, NotFound, Unreadable
 from memtend.core.plan import Plan
+from memtend.core.purge.plan import survey
+from memtend.core.purge.subject import Subject
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import standalone
 from memtend.core.text.names import counted, is_markdown, is_within
-from memtend.core.text.subject import Subject
 from memtend.core.view import View
 
 FORMATS = ("markdown", "json")

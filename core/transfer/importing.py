@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from memtend.core.checks.desk import Desk
-from memtend.core.checks.duplicates import duplicate_findings
+from memtend.core.check import Desk
 from memtend.core.finding import Choice, Finding, leave
 from memtend.core.layouts.base import NewEntry
 from memtend.core.plan import Plan
 from memtend.core.text.names import counted, is_within, name_key
 from memtend.core.transfer.copying import Copier, safe_folder
 from memtend.core.transfer.source import TOP, Note, Source, marks_in
+from memtend.core.truth.duplicates import duplicate_findings
 from memtend.core.view import View
 
 FATES = ("merge", "skip", "create")

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from memtend.core.errors import MemtendError, NotFound
-from memtend.core.layouts import layout_at
-from memtend.core.linking import unlinked
+from memtend.core.layouts.registry import layout_at
+from memtend.core.layouts.shared.relink import unlinked
 from memtend.core.storage.catalog import Catalog
 from memtend.core.text import edits
 from memtend.core.text.card import digest

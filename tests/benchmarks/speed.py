@@ -16,10 +16,11 @@ from stores import make_store
 from terminal import Terminal
 
 import memtend.core
-from memtend.core import Broker, forgetting, supersede
-from memtend.core.actions.purge import purge, survey
-from memtend.core.storage.key import make_key
-from memtend.core.text.subject import Subject
+from memtend.core import Broker, supersede
+from memtend.core.purge import receipt as purge_receipt
+from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.subject import Subject
+from memtend.core.storage.fingerprint_key import make_key
 
 MEMTEND = str(Path(sys.executable).with_name("memtend"))
 EMPTY_APP = """
@@ -65,7 +66,7 @@ def key_times(terminal, count=60):
 def forget(broker, name):
     found = survey(broker.view, Subject(name))
     broker.apply(purge(broker.view, found, make_key(broker.home)))
-    receipt = forgetting.receipt(broker, found, broker.view)
+    receipt = purge_receipt.receipt(broker, found, broker.view)
     assert found.total() and (receipt.after.total(), receipt.ours) == (0, 0)
 
 

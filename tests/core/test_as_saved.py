@@ -7,8 +7,8 @@ from datetime import date
 import pytest
 
 from memtend.core.checks.health import health_findings
-from memtend.core.layouts import LAYOUTS
 from memtend.core.layouts.crux.config import Config
+from memtend.core.layouts.registry import LAYOUTS
 from support import PROJECT, SAMPLE, tree, write
 
 

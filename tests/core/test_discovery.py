@@ -4,8 +4,9 @@ import shutil
 import pytest
 
 from memtend.core import MemtendError
-from memtend.core.discovery import discover, relocate, search_all, size_of
-from memtend.core.storage.home import Home
+from memtend.core.discovery import discover, relocate, size_of
+from memtend.core.recall.all_stores import search_all
+from memtend.core.storage.app_dirs import Home
 from support import SAMPLE, tree, write
 
 CLAUDE = {

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from memtend.core.actions import entries, records
+from memtend.core.actions import entries
 from memtend.core.checks.health import health_findings
-from memtend.core.layouts import LAYOUTS
 from memtend.core.layouts.crux.config import DEFAULTS, FILE, Config, is_inside
-from memtend.core.layouts.settings import READERS, Settings, read_settings
+from memtend.core.layouts.registry import LAYOUTS
+from memtend.core.layouts.shared.settings import READERS, Settings, read_settings
+from memtend.core.purge import audit_log
 from memtend.core.text.card import card_of
 from memtend.core.text.document import Dialect, Document
 from support import PROJECT, SAMPLE, examples, write
@@ -168,8 +169,8 @@ def test_any_tombstones_are_read_one_after_another(open_store):
     @examples(30)
     @given(saved(joined(pairs(["redacted_label", "fingerprint", "seal"]) | line, "\n", 8)))
     def check(data):
-        findings_with(broker, {records.tombstones_path(broker.view): data})
-        stones = records.tombstones(broker.view)
+        findings_with(broker, {audit_log.tombstones_path(broker.view): data})
+        stones = audit_log.tombstones(broker.view)
         assert all(stone.label and stone.start < stone.end for stone in stones)
 
     check()

@@ -4,10 +4,10 @@ import pytest
 from purging import forget, traces
 
 from memtend.core import add, capture, edit, merge, move, new, set_fields, supersede
-from memtend.core.actions.records import lift
 from memtend.core.checks.privacy import privacy_findings
 from memtend.core.errors import NotFound
 from memtend.core.guard import POINTER, Guarded
+from memtend.core.purge.audit_log import lift
 from support import text, tree, write
 
 ADA = "people/ada-quill.md"

@@ -3,9 +3,9 @@ import os
 import pytest
 
 from memtend.core import MemtendError, add, set_fields
-from memtend.core.checks.reading import reading_findings
+from memtend.core.checks.unreadable import reading_findings
 from memtend.core.finding import Answer
-from memtend.core.layouts.settings import Settings, read_settings
+from memtend.core.layouts.shared.settings import Settings, read_settings
 from memtend.core.storage.folder import MAX_FILE_BYTES
 from support import text, tree
 

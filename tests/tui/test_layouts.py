@@ -7,8 +7,8 @@ import pytest
 
 from driver import send
 from memtend.core.discovery import discover
-from memtend.core.storage.home import Home
-from memtend.tui.chooser import Chooser
+from memtend.core.storage.app_dirs import Home
+from memtend.tui.store_chooser import Chooser
 from support import PROJECT, SAMPLE, text, write
 
 

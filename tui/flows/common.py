@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from memtend.core.actions.records import lift
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.finding import Answer
 from memtend.core.guard import Guarded
 from memtend.core.plan import Plan
+from memtend.core.purge.audit_log import lift
 from memtend.core.text.names import fold, folder_of
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines, notes

@@ -4,18 +4,18 @@ import asyncio
 from functools import partial
 from pathlib import Path
 
-from memtend.core.actions import distill as distilling
-from memtend.core.actions.distill import Rewrite, find_passage
-from memtend.core.actions.skills import WHEN_NEW, covers, require_project, skill_named
-from memtend.core.checks.procedures import candidates
+from memtend.core.distill import plan as distill_plan
+from memtend.core.distill.findings import candidates
+from memtend.core.distill.plan import Rewrite, find_passage
+from memtend.core.distill.procedures import Passage, fact_part
+from memtend.core.distill.rule_drafts import draft_of
+from memtend.core.distill.skills import WHEN_NEW, covers, require_project, skill_named
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.plan import Plan
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import slug, stem
-from memtend.core.text.procedures import Passage, fact_part
-from memtend.core.text.rules import draft_of
 from memtend.tui.diffs import BLANK, Line
 from memtend.tui.drawing import fitted, shown, veiled
 from memtend.tui.flows.common import after_refusal, commit, said
@@ -29,7 +29,9 @@ async def flag(browser: Browser) -> None:
     path, passage = _at_cursor(browser)
     if passage.flags > 1:
         await _distill(browser, path, passage)
-    elif await commit(browser, lambda view: distilling.flag(view, path, passage)) and passage.flags:
+    elif (
+        await commit(browser, lambda view: distill_plan.flag(view, path, passage)) and passage.flags
+    ):
         browser.shell.toast("It keeps coming up. Press p again to distil it now.")
 
 
@@ -72,11 +74,11 @@ async def _distill(browser: Browser, path: str, passage: Passage) -> Plan | None
         return None
     rewrite = start = start._replace(rule=draft_of(passage), keep=fact_part(passage))
     title, error = f"Distil into the skill {start.skill}", ""
-    source, judge = _source(doc, passage, start), partial(distilling.judge, doc, passage)
+    source, judge = _source(doc, passage, start), partial(distill_plan.judge, doc, passage)
     while await browser.shell.ask(screen := Distiller(title, source, rewrite, judge, start, error)):
         rewrite, error = screen.rewrite, ""
         action = partial(
-            distilling.distill, project=project, path=path, passage=passage, rewrite=rewrite
+            distill_plan.distill, project=project, path=path, passage=passage, rewrite=rewrite
         )
         try:
             if plan := await commit(browser, action):
@@ -90,7 +92,7 @@ async def _distill(browser: Browser, path: str, passage: Passage) -> Plan | None
 async def _where(browser: Browser, project: Path, path: str, passage: Passage) -> Rewrite | None:
     """Ask for the skill. Those that cover it come first, and a new one after them."""
     view = browser.broker.view
-    found = await asyncio.to_thread(covers, view, project, distilling.subject_of(path, passage))
+    found = await asyncio.to_thread(covers, view, project, distill_plan.subject_of(path, passage))
     options, others = list[Option[Rewrite]](), list[Option[Rewrite]]()
     for (name, _, _, closed), score, rule in found:
         if rule and not closed:

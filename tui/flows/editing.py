@@ -7,7 +7,7 @@ from textual.app import SuspendNotSupported
 from memtend.core.actions.entries import EditClash, edit
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
-from memtend.tui.external import edit_externally
+from memtend.tui.external_editor import edit_externally
 from memtend.tui.flows.common import after_refusal, commit
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.prompt import Prompt

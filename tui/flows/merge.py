@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from memtend.core.actions import merge as merging
+from memtend.core.actions import merge as merge_actions
 from memtend.core.actions.entries import edit
 from memtend.core.draft import in_turn
 from memtend.core.errors import MemtendError
@@ -45,7 +45,7 @@ async def merge(browser: Browser) -> None:
         if other is None:
             return
         paths.append(other)
-    await _merge(browser, *merging.older_first(view, paths[0], paths[1]))
+    await _merge(browser, *merge_actions.older_first(view, paths[0], paths[1]))
 
 
 def _named_alike(view: View, title: str) -> list[str]:
@@ -63,7 +63,9 @@ async def _merge(browser: Browser, kept: str, gone: str) -> None:
     keys = [APPLY, _SWAP, _EDIT, _DESCRIBE] if len(options) > 1 else [APPLY, _SWAP, _EDIT]
     description = None
     while True:
-        action = partial(merging.merge, first=kept, second=gone, into=kept, description=description)
+        action = partial(
+            merge_actions.merge, first=kept, second=gone, into=kept, description=description
+        )
         plan = await planned(browser, action, sweep=True)
         answer = await preview(browser, plan, keys)
         if answer is None:

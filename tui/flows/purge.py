@@ -3,14 +3,14 @@
 import asyncio
 from functools import partial
 
-from memtend.core import forgetting
-from memtend.core.actions import purge as purging
-from memtend.core.actions.mentions import Mention
-from memtend.core.actions.records import LEGAL_BASES
 from memtend.core.plan import Plan
-from memtend.core.storage.key import make_key
+from memtend.core.purge import plan as purge_plan
+from memtend.core.purge import receipt as purge_receipt
+from memtend.core.purge.audit_log import LEGAL_BASES
+from memtend.core.purge.mentions import Mention
+from memtend.core.purge.subject import Subject
+from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.text.names import counted
-from memtend.core.text.subject import Subject
 from memtend.tui.diffs import BLANK, Line, headline, notes
 from memtend.tui.drawing import joined, shown
 from memtend.tui.flows.common import for_good, planned, said, typed
@@ -39,7 +39,7 @@ async def _purge(browser: Browser, names: str) -> Plan | None:
     name, *aliases = [one.strip() for one in names.split(";") if one.strip()] or [""]
     subject, broker, ask = Subject(name, aliases), browser.broker, browser.shell.ask
     await asyncio.to_thread(broker.refresh)
-    found = await asyncio.to_thread(purging.survey, broker.view, subject)
+    found = await asyncio.to_thread(purge_plan.survey, broker.view, subject)
     tally = (
         f"{counted(found.total(), 'match', 'matches')}, and {found.total(certain=False)} possible."
     )
@@ -61,19 +61,19 @@ async def _purge(browser: Browser, names: str) -> Plan | None:
         if basis:
             key = await asyncio.to_thread(make_key, broker.home)
             plan = await planned(
-                browser, partial(purging.purge, found=found, key=key, legal_basis=basis)
+                browser, partial(purge_plan.purge, found=found, key=key, legal_basis=basis)
             )
             done = await for_good(browser, plan)
         if not found.mentions and not done:
             return None
     await _offer_other_stores(browser, subject)
-    receipt = await asyncio.to_thread(forgetting.receipt, broker, found, broker.view)
+    receipt = await asyncio.to_thread(purge_receipt.receipt, broker, found, broker.view)
     await ask(Notice("Purged", _report(receipt, done), [DONE]))
     return done
 
 
 async def _offer_other_stores(browser: Browser, subject: Subject) -> None:
-    traces = await asyncio.to_thread(forgetting.traces, browser.broker, subject)
+    traces = await asyncio.to_thread(purge_receipt.traces, browser.broker, subject)
     if not traces:
         return
     why = "memtend's own data for these stores names it too. Their files stay as they are."
@@ -81,7 +81,7 @@ async def _offer_other_stores(browser: Browser, subject: Subject) -> None:
     keys = Key("erase", "enter y", "erase it there too"), Key("cancel", "n escape", "leave it")
     if await browser.shell.ask(Notice("Elsewhere", lines, keys, "-danger")):
         for trace in traces:
-            await asyncio.to_thread(forgetting.erase_trace, browser.broker, trace, subject)
+            await asyncio.to_thread(purge_receipt.erase_trace, browser.broker, trace, subject)
 
 
 def _next_fate(mention: Mention) -> Mention:
@@ -100,7 +100,7 @@ def _mention(mention: Mention, width: int) -> list[Line]:
     ]
 
 
-def _report(receipt: forgetting.Receipt, done: Plan) -> list[Line]:
+def _report(receipt: purge_receipt.Receipt, done: Plan) -> list[Line]:
     mentions = receipt.before.mentions
     touched = {mention.path for mention in mentions if mention.fate != "keep"}
     return [

@@ -2,9 +2,9 @@
 
 import asyncio
 
-from memtend.core import timeline as time
 from memtend.core.actions.entries import set_fields
-from memtend.core.graph import Edge, walk
+from memtend.core.recall import timeline as timeline_events
+from memtend.core.recall.link_graph import Edge, walk
 from memtend.core.text.frontmatter import as_list
 from memtend.core.text.names import folder_of, stem
 from memtend.core.view import View
@@ -16,7 +16,11 @@ from memtend.tui.screens.lists import Option, Picker
 
 async def as_of(browser: Browser) -> None:
     async def show(text: str) -> bool:
-        day = await asyncio.to_thread(time.as_of, browser.broker, text) if text.strip() else None
+        day = (
+            await asyncio.to_thread(timeline_events.as_of, browser.broker, text)
+            if text.strip()
+            else None
+        )
         browser.as_of = day
         browser.reload()
         return True
@@ -30,7 +34,9 @@ async def timeline(browser: Browser) -> None:
     """Of the entry, from its pane; else of the whole store."""
     path = browser.path if browser.pane is browser.entry else None
     until = browser.as_of.day if browser.as_of else None
-    events = await asyncio.to_thread(time.timeline, browser.broker, 500, path=path, until=until)
+    events = await asyncio.to_thread(
+        timeline_events.timeline, browser.broker, 500, path=path, until=until
+    )
     options = []
     for event in events:
         date, kind, file, _, text = event

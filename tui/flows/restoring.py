@@ -5,6 +5,8 @@ from functools import partial
 from memtend.core.actions.entries import bring_back
 from memtend.core.storage.workspace import SavedWorkspace
 from memtend.core.text.encoding import merge_text
+from memtend.tui.background import detached
+from memtend.tui.crash_recovery import ANYWHERE, CAPTURE, EDIT, ON_AN_ENTRY, State, Unsaved, name_of
 from memtend.tui.flows import facts
 from memtend.tui.flows.common import commit, said, typed
 from memtend.tui.flows.editing import edit_here
@@ -12,8 +14,6 @@ from memtend.tui.keys import BROWSING, Key
 from memtend.tui.panes.index import ORDERS
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
-from memtend.tui.upkeep import detached
-from memtend.tui.workspace import ANYWHERE, CAPTURE, EDIT, ON_AN_ENTRY, State, Unsaved, name_of
 
 _OFFER = (
     Key("restore", "enter y", "restore"),

@@ -2,14 +2,14 @@
 
 import asyncio
 
-from memtend.core.checks.deletion import candidate_findings, chosen_findings
-from memtend.core.review import HEALTH, INBOX, Kind, Review
+from memtend.core.review.deletion import candidate_findings, chosen_findings
+from memtend.core.review.session import HEALTH, INBOX, Kind, Review
 from memtend.tui.diffs import BLANK, headline
 from memtend.tui.flows.common import commit, said
 from memtend.tui.flows.purge import purge_named
 from memtend.tui.keys import DONE
-from memtend.tui.screens.basket import BasketScreen
 from memtend.tui.screens.browser import Browser
+from memtend.tui.screens.deletion_review import BasketScreen
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.review import ReviewScreen
 

@@ -7,12 +7,14 @@ from typing import Any, Literal
 
 from memtend.core.actions.entries import init
 from memtend.core.broker import Broker
-from memtend.core.discovery import Found, default_store, discover, relocate, search_all, size_of
+from memtend.core.discovery import Found, default_store, discover, relocate, size_of
 from memtend.core.errors import MemtendError, cause
-from memtend.core.layouts import layout_at
-from memtend.core.storage.home import Home
+from memtend.core.layouts.registry import layout_at
+from memtend.core.recall.all_stores import search_all
+from memtend.core.storage.app_dirs import Home
 from memtend.core.text.names import counted
 from memtend.tui.app import Elsewhere
+from memtend.tui.base_app import Shell
 from memtend.tui.diffs import notes
 from memtend.tui.flows.common import said
 from memtend.tui.keys import CANCEL, Key
@@ -20,7 +22,6 @@ from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.screens.prompt import Prompt
-from memtend.tui.shell import Shell
 
 _Pick = Found | Path | Literal["demo", "new"]
 

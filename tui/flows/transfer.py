@@ -5,9 +5,10 @@ from collections import Counter
 from functools import partial
 
 from memtend.core.errors import MemtendError
-from memtend.core.review import Kind, Review
+from memtend.core.review.session import Kind, Review
 from memtend.core.text.names import counted
-from memtend.core.transfer import builtin, exporting
+from memtend.core.transfer import exporting
+from memtend.core.transfer import sync as builtin_sync
 from memtend.core.transfer.importing import Import, Sorted
 from memtend.core.transfer.source import TOP, Source, read_source
 from memtend.tui.flows.common import commit, said, typed
@@ -73,7 +74,7 @@ async def _import(browser: Browser, job: Import) -> None:
 
 async def sync(browser: Browser) -> None:
     broker, home = browser.broker, browser.broker.home
-    roots = await asyncio.to_thread(builtin.known, broker.view, home)
+    roots = await asyncio.to_thread(builtin_sync.known, broker.view, home)
     picker = Picker(
         "Sync built-in memory",
         [Option(str(root), home.abbreviate(root)) for root in roots],
@@ -81,7 +82,7 @@ async def sync(browser: Browser) -> None:
         other=lambda path: Option(path, path, "another folder"),
     )
     if root := await browser.shell.ask(picker):
-        await commit(browser, partial(builtin.sync, roots=[root], home=home), sweep=True)
+        await commit(browser, partial(builtin_sync.sync, roots=[root], home=home), sweep=True)
 
 
 async def export(browser: Browser) -> None:

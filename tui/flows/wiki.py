@@ -3,16 +3,16 @@
 import asyncio
 from functools import partial
 
-from memtend.core.actions import wiki
-from memtend.core.checks.wiki import clashes
 from memtend.core.plan import Plan
+from memtend.core.wiki import actions
+from memtend.core.wiki.findings import clashes
 from memtend.tui.flows.common import commit, entry_options, said, typed
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Option, Picker
 
 
 async def index(browser: Browser) -> None:
-    await commit(browser, wiki.index, sweep=True)
+    await commit(browser, actions.index, sweep=True)
 
 
 async def compile_page(browser: Browser) -> None:
@@ -26,17 +26,17 @@ async def compile_page(browser: Browser) -> None:
     ]
     picker = Picker("Compile a page on", options, other=lambda name: Option(name, name, "a topic"))
     if entity := await browser.shell.ask(picker):
-        action = partial(wiki.compile_pages, clashes=clashes, entity=entity)
+        action = partial(actions.compile_pages, clashes=clashes, entity=entity)
         await commit(browser, action, sweep=True)
 
 
 async def retire(browser: Browser) -> None:
-    await commit(browser, partial(wiki.retire, entries=browser.paths), ask=True, sweep=True)
+    await commit(browser, partial(actions.retire, entries=browser.paths), ask=True, sweep=True)
 
 
 async def audit(browser: Browser) -> None:
     async def attempt(text: str) -> Plan | None:
-        return await commit(browser, partial(wiki.audit, text=text))
+        return await commit(browser, partial(actions.audit, text=text))
 
     about = said("It is added to this month's file in audits/.")
     await typed(browser, "Save an audit", attempt, about=about, multiline=True)

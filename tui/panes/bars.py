@@ -8,12 +8,12 @@ from rich.text import Text
 from textual import events
 from textual.strip import Strip
 
-from memtend.core.layouts.budget import WARN_FROM, Gauge
+from memtend.core.text.budget import WARN_FROM, Gauge
 from memtend.tui.drawing import Drawn, fitted, joined, shown
 from memtend.tui.keys import Key
 
 if TYPE_CHECKING:
-    from memtend.tui.shell import Shell
+    from memtend.tui.base_app import Shell
 
 _GAP, _LEAST_PLACE = 2, 20  # Columns.
 

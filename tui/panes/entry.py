@@ -6,7 +6,7 @@ from rich.text import Text
 
 from memtend.core.text.facts import Fact
 from memtend.tui.drawing import shown
-from memtend.tui.panes.parts import Part, Parts
+from memtend.tui.panes.entry_renderer import Part, Parts
 from memtend.tui.rows import Rows
 
 

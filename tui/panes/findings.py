@@ -8,7 +8,7 @@ from rich.text import Text
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Choice, Evidence, Finding
 from memtend.core.plan import Plan
-from memtend.core.review import HEALTH, Item, Kind, Review
+from memtend.core.review.session import HEALTH, Item, Kind, Review
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines

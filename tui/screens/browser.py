@@ -10,17 +10,17 @@ from textual.widgets import Input
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.search.as_of import AsOf
+from memtend.tui.background import Upkeep, detached
+from memtend.tui.crash_recovery import Workspace
 from memtend.tui.keys import BROWSING, OPEN, SEARCHING, Key
 from memtend.tui.panes.entry import EntryPane
+from memtend.tui.panes.entry_renderer import Parts
 from memtend.tui.panes.index import IndexPane
-from memtend.tui.panes.parts import Parts
 from memtend.tui.panes.tree import ALL, INBOX, Place, TreePane
 from memtend.tui.rows import Rows
-from memtend.tui.screens.keyed import Keyed
+from memtend.tui.screens.base import Keyed
 from memtend.tui.searching import Searching
 from memtend.tui.status import Status
-from memtend.tui.upkeep import Upkeep, detached
-from memtend.tui.workspace import Workspace
 
 _THREE_PANES = 100  # Columns.
 _SLOW_BYTES = 60_000  # A larger file is read off the UI's thread.

@@ -12,7 +12,7 @@ from memtend.tui.drawing import shown
 from memtend.tui.keys import CLOSE, Key
 from memtend.tui.panes.bars import KeyBar
 from memtend.tui.rows import Page, Rows
-from memtend.tui.screens.keyed import Keyed
+from memtend.tui.screens.base import Keyed
 
 T = TypeVar("T")
 

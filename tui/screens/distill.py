@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import Static, TextArea
 
-from memtend.core.actions.distill import Rewrite
-from memtend.core.text.rules import Remark
+from memtend.core.distill.plan import Rewrite
+from memtend.core.distill.rule_drafts import Remark
 from memtend.tui.diffs import Line
 from memtend.tui.drawing import shown
 from memtend.tui.keys import Key

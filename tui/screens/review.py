@@ -13,9 +13,10 @@ from memtend.core.draft import in_turn
 from memtend.core.errors import MemtendError
 from memtend.core.finding import EDIT, Choice
 from memtend.core.plan import Plan
-from memtend.core.review import INBOX, Item, Kind, Review, is_moot
+from memtend.core.review.session import INBOX, Item, Kind, Review, is_moot
 from memtend.core.text.names import counted
 from memtend.core.view import View
+from memtend.tui.background import MOST_TO_CHECK, detached
 from memtend.tui.diffs import BLANK, Line
 from memtend.tui.drawing import shown
 from memtend.tui.flows.choices import take
@@ -25,7 +26,6 @@ from memtend.tui.panes.findings import Queue, described
 from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Dialog
-from memtend.tui.upkeep import MOST_TO_CHECK, detached
 
 _MUTING = (Key("snooze", "z", "snooze"), Key("never", "N", "never ask"))
 _MOST_PRUNED = 100

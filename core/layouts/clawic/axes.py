@@ -4,8 +4,8 @@ from collections import defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
+from memtend.core.layouts.clawic.bookkeeping import FILE, Row
 from memtend.core.layouts.clawic.counts import COLUMNS, is_listed
-from memtend.core.layouts.clawic.rows import FILE, Row
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import HEADER_LABELS, Document, Section
 from memtend.core.text.names import folder_of, slug, stem

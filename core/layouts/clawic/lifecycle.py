@@ -7,7 +7,7 @@ from memtend.core.finding import Evidence, Finding, leave
 from memtend.core.layouts.clawic.axes import listed_rows
 from memtend.core.layouts.clawic.counts import is_listed
 from memtend.core.layouts.clawic.growth import live_indexes
-from memtend.core.layouts.idleness import archiving
+from memtend.core.layouts.shared.idleness import archiving
 from memtend.core.text.dates import DATE
 from memtend.core.text.document import Document
 from memtend.core.view import View

@@ -8,11 +8,11 @@ from itertools import groupby
 
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
-from memtend.core.layouts import books
 from memtend.core.layouts.clawic import counts
 from memtend.core.layouts.clawic.axes import axes, heading_of, listed_rows
-from memtend.core.layouts.clawic.rows import Row
-from memtend.core.linking import relinked
+from memtend.core.layouts.clawic.bookkeeping import Row
+from memtend.core.layouts.shared import bookkeeping
+from memtend.core.layouts.shared.relink import relinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.diff import Hunk
@@ -36,7 +36,7 @@ def split(view: View, path: str, by: str) -> Plan:
         for old in paths:
             for file in filter(None, (old, view.locate(f"{without_suffix(old)}-history.md"))):
                 draft.move(file, f"{folder}/{name}{file[len(folder) :]}", upkeep=file != old)
-    books.keep_links(draft)
+    bookkeeping.keep_links(draft)
     index, new_rows = draft.document(path), []
     for name, paths in groups.items():
         own = sorted((rows[old]._replace(doc=index) for old in paths), key=lambda row: row.at)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import count
 
 from memtend.core.draft import Draft
-from memtend.core.layouts.crux import Crux, schema
-from memtend.core.linking import relinked
+from memtend.core.layouts.crux import schema
+from memtend.core.layouts.crux.layout import Crux
+from memtend.core.layouts.shared.relink import relinked
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_list

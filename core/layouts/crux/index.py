@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from memtend.core.draft import Draft
 from memtend.core.errors import Unreadable
-from memtend.core.layouts.crux import Crux, schema, trackers
+from memtend.core.layouts.crux import schema, trackers
+from memtend.core.layouts.crux.layout import Crux
 from memtend.core.text.diff import Hunk, patched
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import load

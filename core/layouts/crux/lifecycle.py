@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from memtend.core.finding import Choice, Evidence, Finding, leave
-from memtend.core.layouts.crux import Crux, schema, trackers
+from memtend.core.layouts.crux import schema, trackers
 from memtend.core.layouts.crux.config import FILE, Config
-from memtend.core.layouts.idleness import Idle, Since, archiving, idlest_first, stepping
+from memtend.core.layouts.crux.layout import Crux
+from memtend.core.layouts.shared.idleness import Idle, Since, archiving, idlest_first, stepping
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_text

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from memtend.core.draft import Draft
-from memtend.core.layouts.crux import Crux, schema
+from memtend.core.layouts.crux import schema
+from memtend.core.layouts.crux.layout import Crux
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_text, keys_in, load

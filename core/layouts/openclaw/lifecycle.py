@@ -8,8 +8,8 @@ from functools import partial
 
 from memtend.core.draft import Draft
 from memtend.core.finding import Answer, Choice, Evidence, Finding, leave
-from memtend.core.layouts.openclaw import NOTES
-from memtend.core.linking import relinked
+from memtend.core.layouts.openclaw.layout import NOTES
+from memtend.core.layouts.shared.relink import relinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.dates import first_date

@@ -6,8 +6,8 @@ from datetime import timedelta
 from itertools import chain, count
 
 from memtend.core.draft import Draft
-from memtend.core.layouts.paths import paths_in
-from memtend.core.layouts.tiered import DECISIONS, GLOSSARY, LOOPS, home_of
+from memtend.core.layouts.shared.bare_paths import paths_in
+from memtend.core.layouts.tiered.layout import DECISIONS, GLOSSARY, LOOPS, home_of
 from memtend.core.storage.folder import is_hidden
 from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field

@@ -4,7 +4,7 @@ import re
 
 from memtend.core.draft import Draft
 from memtend.core.errors import NameTaken
-from memtend.core.layouts.tiered import GLOSSARY, opened
+from memtend.core.layouts.tiered.layout import GLOSSARY, opened
 from memtend.core.text import edits
 from memtend.core.text.blocks import cells
 from memtend.core.text.document import Document

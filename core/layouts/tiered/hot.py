@@ -4,10 +4,10 @@ import re
 
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.paths import paths_in
-from memtend.core.layouts.tiered import HOT, blank, is_topic, opened
+from memtend.core.layouts.shared.bare_paths import paths_in
+from memtend.core.layouts.shared.relink import relinked
 from memtend.core.layouts.tiered.decisions import advisory
-from memtend.core.linking import relinked
+from memtend.core.layouts.tiered.layout import HOT, blank, is_topic, opened
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, standalone

@@ -7,8 +7,16 @@ from datetime import timedelta
 
 from memtend.core.draft import Draft
 from memtend.core.finding import Answer, Choice, Evidence, Finding, leave
-from memtend.core.layouts.idleness import Idle, Since, archiving, idlest_first, last_sign, stepping
-from memtend.core.layouts.tiered import DECISIONS, GLOSSARY, HOT, LOOPS, hot, is_topic
+from memtend.core.layouts.shared.idleness import (
+    Idle,
+    Since,
+    archiving,
+    idlest_first,
+    last_sign,
+    stepping,
+)
+from memtend.core.layouts.tiered import hot
+from memtend.core.layouts.tiered.layout import DECISIONS, GLOSSARY, HOT, LOOPS, is_topic
 from memtend.core.plan import Plan
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document

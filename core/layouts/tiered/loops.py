@@ -6,7 +6,7 @@ from datetime import date
 
 from memtend.core.draft import Draft, fix
 from memtend.core.finding import Finding
-from memtend.core.layouts.tiered import LOOPS
+from memtend.core.layouts.tiered.layout import LOOPS
 from memtend.core.text import edits
 from memtend.core.text.blocks import cells
 from memtend.core.text.dates import first_date

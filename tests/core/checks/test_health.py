@@ -5,7 +5,7 @@ from memtend.core.checks.repair import repair_all, repair_plan
 from memtend.core.draft import fix
 from memtend.core.finding import Answer, Finding
 from memtend.core.layouts.base import Layout
-from memtend.core.layouts.budget import Budget
+from memtend.core.text.budget import Budget
 from support import REAL_STORES, text, tree, write
 
 NOTE = "# Kiln\n\n- Fires on Mondays\n- Takes nine hours\n"

@@ -18,10 +18,10 @@ from memtend.core import (
 )
 from memtend.core.actions.entries import init
 from memtend.core.actions.extract import extract
-from memtend.core.actions.purge import purge, survey
 from memtend.core.finding import Answer
-from memtend.core.layouts import recognise
-from memtend.core.text.subject import Subject
+from memtend.core.layouts.registry import recognise
+from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.subject import Subject
 from support import PROJECT, text, tree, write
 
 

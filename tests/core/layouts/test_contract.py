@@ -9,12 +9,12 @@ import pytest
 from memtend.core.actions import entries, facts, inbox
 from memtend.core.actions.extract import extract
 from memtend.core.actions.merge import merge
-from memtend.core.actions.purge import purge, survey
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.repair import repair_all
-from memtend.core.layouts import LAYOUTS, layout_at
+from memtend.core.layouts.registry import LAYOUTS, layout_at
+from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.subject import Subject
 from memtend.core.text.names import folder_of, stem
-from memtend.core.text.subject import Subject
 from support import PROJECT, SAMPLE, text, tree, write
 
 SAID = "Quillon keeps bees"

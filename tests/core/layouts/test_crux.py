@@ -21,12 +21,12 @@ from memtend.core import (
 )
 from memtend.core.actions import inbox
 from memtend.core.actions.entries import init
-from memtend.core.actions.lifecycle import step
-from memtend.core.actions.purge import purge, survey
+from memtend.core.actions.layout_actions import step
 from memtend.core.finding import Answer
-from memtend.core.layouts import recognise
 from memtend.core.layouts.base import NewEntry
-from memtend.core.text.subject import Subject
+from memtend.core.layouts.registry import recognise
+from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.subject import Subject
 from support import PROJECT, REAL_STORES, TODAY, text, tree, write
 
 CONFIG, INDEX = ".crux/crux-memories.json", ".crux/memory-index.yml"

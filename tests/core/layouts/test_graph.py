@@ -4,10 +4,10 @@ import pytest
 
 from memtend.core import add, archive, delete, merge, move, new, restore, set_fields, supersede
 from memtend.core.actions.entries import init
-from memtend.core.actions.purge import purge, survey
 from memtend.core.finding import Answer
-from memtend.core.layouts import recognise
-from memtend.core.text.subject import Subject
+from memtend.core.layouts.registry import recognise
+from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.subject import Subject
 from support import PROJECT, REAL_STORES, text, tree
 
 

@@ -3,11 +3,12 @@ import shutil
 import pytest
 
 from memtend.core import MemtendError, archive, delete, merge, move, new, restore, supersede
-from memtend.core.actions import entries, lifecycle, purge
+from memtend.core.actions import entries, layout_actions
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
-from memtend.core.layouts import recognise
-from memtend.core.text.subject import Subject
+from memtend.core.layouts.registry import recognise
+from memtend.core.purge import plan
+from memtend.core.purge.subject import Subject
 from support import PROJECT, TODAY, text, tree, write
 
 HOT, COAST = "hot-cache.md", "research/coastal-keywords.md"
@@ -25,7 +26,7 @@ def store(open_store):
 
 
 def step(broker, *args, **options):
-    broker.apply(lifecycle.step(broker.view, *args, **options))
+    broker.apply(layout_actions.step(broker.view, *args, **options))
 
 
 def found(broker, rule):
@@ -114,7 +115,7 @@ def test_demotion_does_not_revive_a_superseded_fact(shop):
 
 def test_the_hot_cache_has_a_cap_no_history_and_a_fixed_place(store):
     broker = store({HOT: "".join(f"- line {n}.\n" for n in range(80)), "a.md": "- x\n"})
-    assert "never load" in lifecycle.step(broker.view, "promote", "a.md").warnings[0]
+    assert "never load" in layout_actions.step(broker.view, "promote", "a.md").warnings[0]
     broker.apply(supersede(broker.view, HOT, "line 3.", "new"))
     assert "line 3." not in text(broker, HOT)
     with pytest.raises(MemtendError, match="keeps its name"):
@@ -213,15 +214,15 @@ def test_a_file_can_be_one_decision(store):
 )
 def test_a_term_takes_the_form_of_the_glossary(store, glossary, added):
     broker = store({"glossary.md": glossary})
-    broker.apply(lifecycle.define(broker.view, "rush", "a |\nb"))
+    broker.apply(layout_actions.define(broker.view, "rush", "a |\nb"))
     assert text(broker, "glossary.md") == glossary + added
     with pytest.raises(MemtendError, match="already has"):
-        lifecycle.define(broker.view, "kw", "again")
+        layout_actions.define(broker.view, "kw", "again")
 
 
 def test_the_first_term_starts_the_glossary(store):
     broker = store({})
-    broker.apply(lifecycle.define(broker.view, "rush", "spring"))
+    broker.apply(layout_actions.define(broker.view, "rush", "spring"))
     assert text(broker, "glossary.md").endswith("# Glossary\n- **rush**: spring\n")
     assert found(broker, "schema") == []
 
@@ -268,5 +269,5 @@ def test_open_loops_are_raised_after_a_week_and_can_be_closed(store):
 def test_a_purge_reaches_the_hot_cache_and_the_archive(shop):
     step(shop, "promote", "wren-alder")
     shop.apply(archive(shop.view, "wren-alder"))
-    shop.apply(purge.purge(shop.view, purge.survey(shop.view, Subject("Wren Alder"))))
+    shop.apply(plan.purge(shop.view, plan.survey(shop.view, Subject("Wren Alder"))))
     assert not [path for path, data in tree(shop.root).items() if "wren" in f"{path}{data}".lower()]

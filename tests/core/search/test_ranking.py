@@ -3,7 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memtend.core import MemtendError
-from memtend.core.search.analyzer import start_of, stem
+from memtend.core.language.analyzer import start_of, stem
 
 
 def paths(broker, query, **options):

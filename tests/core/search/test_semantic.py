@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from driver import driving
-from memtend.core.actions.purge import purge, survey
 from memtend.core.errors import MemtendError
+from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.subject import Subject
 from memtend.core.search.as_of import AsOf
-from memtend.core.text.subject import Subject
 from support import PROJECT, tree, write
 
 embedding = pytest.importorskip("memtend.core.search.embedding", reason="needs the semantic extra")

@@ -8,11 +8,11 @@ import pytest
 
 from memtend.core import Broker, MemtendError, add, archive, delete, merge, move, retract, sort
 from memtend.core.actions.extract import extract
-from memtend.core.actions.purge import purge, survey
 from memtend.core.errors import Unfinished
 from memtend.core.layouts.base import NewEntry
+from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.subject import Subject
 from memtend.core.storage import disk
-from memtend.core.text.subject import Subject
 from support import NOW, text, tree, write
 
 SEAM = ("write", "append", "replace", "publish", "symlink", "remove", "make_folder", "sync_folder")

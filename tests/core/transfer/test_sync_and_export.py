@@ -5,8 +5,8 @@ import pytest
 
 from memtend.core.checks.health import health_findings
 from memtend.core.errors import MemtendError
-from memtend.core.review import Review
-from memtend.core.transfer import builtin
+from memtend.core.review.session import Review
+from memtend.core.transfer import sync as builtin_sync
 from memtend.core.transfer.exporting import export
 from support import PROJECT, TODAY, text, tree, write
 
@@ -22,8 +22,8 @@ def agent(tmp_path):
 
 
 def sync(broker):
-    roots = builtin.sources(broker.view, broker.root, broker.home)
-    return broker.apply(builtin.sync(broker.view, roots, broker.home))
+    roots = builtin_sync.sources(broker.view, broker.root, broker.home)
+    return broker.apply(builtin_sync.sync(broker.view, roots, broker.home))
 
 
 @pytest.mark.parametrize("plain", [False, True])
@@ -50,8 +50,8 @@ def test_sync_copies_one_way_and_dates_the_index(sample, open_store, agent, plai
 
 def test_sync_remembers_a_source_that_discovery_does_not_find(tmp_path, sample):
     root = write(tmp_path / "far/away", CLAUDE)
-    sample.apply(builtin.sync(sample.view, [root], sample.home))
-    assert builtin.sources(sample.view, tmp_path, sample.home) == [root]
+    sample.apply(builtin_sync.sync(sample.view, [root], sample.home))
+    assert builtin_sync.sources(sample.view, tmp_path, sample.home) == [root]
 
 
 def test_the_review_offers_a_sync_only_if_asked_to_and_due(sample, agent):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NotFound
 from memtend.core.finding import Evidence
-from memtend.core.layouts.tiered import WIKI, is_topic, opened
-from memtend.core.layouts.tiered.wiki import listing, pages, unresolved
+from memtend.core.layouts.tiered.layout import WIKI, is_topic, opened
+from memtend.core.layouts.tiered.wiki import indexes, pages, unresolved
 from memtend.core.layouts.tiered.wiki.gathering import (
     Source,
     carried,
@@ -47,7 +47,7 @@ def compile(draft: Draft, entity: str, clashes: Clashes) -> str:
         unresolved.record(draft, entity, pages.project_of(page), pair)
     if write(draft, opened(draft, path, page.text), entity, sources):
         log(draft, "compile", f"{path} from {counted(len(sources), 'file')}")
-    listing.refresh(draft, start=True)
+    indexes.refresh(draft, start=True)
     return f"Compile {path}"
 
 

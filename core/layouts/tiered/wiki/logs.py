@@ -1,7 +1,7 @@
 """The files that only grow: the wiki's log, and the monthly audit archive."""
 
 from memtend.core.draft import Draft
-from memtend.core.layouts.tiered import WIKI, blank, opened
+from memtend.core.layouts.tiered.layout import WIKI, blank, opened
 from memtend.core.text import edits
 
 LOG = f"{WIKI}/log.md"

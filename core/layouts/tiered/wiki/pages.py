@@ -7,8 +7,8 @@ from datetime import date
 from typing import Any
 
 from memtend.core.errors import Unreadable
-from memtend.core.layouts.tiered import WIKI, is_topic
-from memtend.core.layouts.tombstones import tombstones
+from memtend.core.layouts.shared.tombstones import tombstones
+from memtend.core.layouts.tiered.layout import WIKI, is_topic
 from memtend.core.storage import folder
 from memtend.core.text.document import Document
 from memtend.core.text.fingerprints import occurrences

@@ -6,8 +6,17 @@ from datetime import UTC
 
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.tiered import DECISIONS, GLOSSARY, HOT, LOOPS, WIKI, hot, is_topic, opened
+from memtend.core.layouts.tiered import hot
 from memtend.core.layouts.tiered.cold import ORIGIN
+from memtend.core.layouts.tiered.layout import (
+    DECISIONS,
+    GLOSSARY,
+    HOT,
+    LOOPS,
+    WIKI,
+    is_topic,
+    opened,
+)
 from memtend.core.layouts.tiered.lifecycle import WARM_DAYS
 from memtend.core.layouts.tiered.wiki import pages
 from memtend.core.layouts.tiered.wiki.compiling import fields_of

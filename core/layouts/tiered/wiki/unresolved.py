@@ -8,7 +8,7 @@ from itertools import count
 from memtend.core.draft import Draft
 from memtend.core.errors import NotFound
 from memtend.core.finding import Evidence
-from memtend.core.layouts.tiered import WIKI, opened
+from memtend.core.layouts.tiered.layout import WIKI, opened
 from memtend.core.layouts.tiered.wiki import pages
 from memtend.core.layouts.tiered.wiki.logs import log
 from memtend.core.layouts.wiki import Dispute

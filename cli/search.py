@@ -1,0 +1,141 @@
+"""Searching a store, or all the stores that can be found."""
+
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import click
+
+from memtend.cli.options import as_of_option, command
+from memtend.cli.output import columns, hit_json, place, veiled, warn
+from memtend.cli.session import Session
+from memtend.core.broker import Broker
+from memtend.core.discovery import Found, discover, size_of
+from memtend.core.errors import Unreadable
+from memtend.core.layouts.registry import layout_at
+from memtend.core.recall.all_stores import search_all
+from memtend.core.recall.timeline import as_of
+from memtend.core.search.hits import Hit
+from memtend.core.search.query import require_short
+from memtend.core.storage.app_dirs import Home
+from memtend.core.text.names import counted
+from memtend.core.text.secrets import secrets_of
+
+
+@command()
+@click.argument("query", nargs=-1, required=True)
+@click.option("--literal", is_flag=True, help="Match this very text, in any case, like grep.")
+@click.option("--semantic/--no-semantic", default=None, help="Search by meaning too, or don't.")
+@click.option(
+    "--limit", type=click.IntRange(min=0), default=20, metavar="N", help="20 unless told; 0 is all."
+)
+@as_of_option(help="Match only what was held true on that day.")
+@click.option("--all", "everywhere", is_flag=True, help="Search every store that `stores` lists.")
+def search(
+    session: Session,
+    query: tuple[str, ...],
+    literal: bool,
+    limit: int,
+    semantic: bool | None,
+    day: str | None,
+    everywhere: bool,
+) -> int:
+    """Find the files that match, best first.
+
+    A query may hold "a phrase", a prefix* and the filters tag:, type:, in: and source:.
+    The exit status is 1 if nothing matches.
+
+    \b
+    Examples:
+      memtend search engraver
+      memtend search '"print run" in:projects' --limit 5
+      memtend search workshop --as-of 2026-03-01
+      memtend search --literal -- --force
+    """
+    text = " ".join(query)
+    require_short(text)
+    if everywhere:
+        results = _everywhere(session, text, limit, literal=literal, semantic=semantic, day=day)
+    else:
+        broker = session.broker
+        past = as_of(broker, day) if day is not None else None
+        if not literal:
+            session.update_index(semantic)
+        hits = broker.search(
+            text, limit, literal=literal, semantic=semantic, as_of=past, refresh=False, wait=False
+        )
+        results = [(hit_json(hit), _hit_row(broker, hit)) for hit in hits]
+    session.answer(
+        [document for document, _ in results],
+        columns(row for _, row in results),
+        empty="Nothing matches.",
+    )
+    if not (results or everywhere) and (others := session.broker.suggest(text, as_of=past)):
+        warn(f"Try{' without --literal' * literal}: {', '.join(others)}")
+    return 0 if results else 1
+
+
+def _everywhere(
+    session: Session, text: str, limit: int, **options: Any
+) -> list[tuple[dict[str, Any], list[str]]]:
+    found, problems = search_all(_stores(session), text, limit, Home.from_environment(), **options)
+    for problem in problems:
+        warn(f"warning: {problem}")
+    with ExitStack() as stack:
+        brokers = {
+            store: stack.enter_context(Broker.open(store.root, store.layout, refresh=False))
+            for store in {store for store, _ in found}
+        }
+        return [
+            (hit_json(hit) | {"root": str(one.root)}, [one.name, *_hit_row(brokers[one], hit)])
+            for one, hit in found
+        ]
+
+
+def _hit_row(broker: Broker, hit: Hit) -> list[str]:
+    view = broker.view
+    # A snippet may have cut away what gives a secret away, so the whole file is asked.
+    try:
+        text = veiled(hit.snippet, secrets_of(view.read_whole(hit.path)))
+    except Unreadable:
+        text = ""
+    if hit.historical:
+        text = f"({'archived' if view.layout.is_archived(hit.path) else 'superseded'}) {text}"
+    cites = view.layout.settings(view).recall_citations
+    citation = " ".join(filter(None, (hit.date, hit.source))) if cites else ""
+    return [place(hit.path, hit.line), citation, text]
+
+
+@command()
+def stores(session: Session) -> None:
+    """List the stores around this folder and in your home folder.
+
+    \b
+    Examples:
+      memtend stores
+      memtend stores --json
+    """
+    found = [(store, size_of(store)) for store in _stores(session)]
+    session.answer(
+        [
+            {"root": str(store.root), "layout": store.layout, "name": store.name, **size._asdict()}
+            for store, size in found
+        ],
+        columns(
+            (store.name, store.layout, counted(size.files, "file"), size.changed, str(store.root))
+            for store, size in found
+        ),
+        empty="No store was found. Try `memtend demo`, or start one with `memtend init PATH`.",
+    )
+    for store in (store for store, _ in found if store.moves_to):
+        warn(f"{store.root} is an old location. Run `memtend` to move it to {store.moves_to}.")
+
+
+def _stores(session: Session) -> list[Found]:
+    """Those that can be found, after the one that is named, if one is."""
+    home, found = Home.from_environment(), []
+    if named := session.store or os.environ.get("MEMTEND_STORE"):
+        layout = layout_at(Path(os.path.expanduser(named)), session.layout)
+        found.append(Found(layout.root, layout.name, home.abbreviate(layout.root)))
+    return found + [s for s in discover(Path.cwd(), home) if not found or s.root != found[0].root]

@@ -1,0 +1,108 @@
+"""Looking at a store and its entries."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+import click
+
+from memtend.cli import output
+from memtend.cli.options import as_of_option, command, entry_argument
+from memtend.cli.output import columns
+from memtend.cli.session import Session
+from memtend.core.recall.timeline import as_of
+from memtend.core.text.facts import Fact
+from memtend.core.text.names import is_markdown
+from memtend.core.text.secrets import secret_values
+
+
+@command()
+def info(session: Session) -> None:
+    """Say where the store is, its layout and its size.
+
+    \b
+    Examples:
+      memtend info
+      memtend info --store ~/notes --json
+    """
+    view = session.view
+    entries = [card for card in view.cards.values() if card.role == "entry" and card.digest]
+    about = {
+        "root": str(view.root),
+        "layout": view.layout.name,
+        "entries": len(entries),
+        "facts": sum(card.facts for card in entries),
+    }
+    session.answer(about, columns(about.items()))
+
+
+@command()
+def ls(session: Session) -> None:
+    """List every markdown file, with its title.
+
+    \b
+    Examples:
+      memtend ls
+      memtend ls --json
+    """
+    cards = [card for path, card in sorted(session.view.cards.items()) if is_markdown(path)]
+    session.answer(
+        [{"path": c.path, "title": c.title, "problem": c.problem or None} for c in cards],
+        columns((c.path, c.title, c.problem and f"! {c.problem}") for c in cards),
+        empty="The store is empty. `memtend new TITLE` makes an entry.",
+    )
+
+
+@command()
+@entry_argument("entry")
+@click.option("--reveal", is_flag=True, help="Show secrets, which are otherwise masked.")
+@as_of_option(help="Only what was held true on that day.")
+def show(session: Session, entry: str, reveal: bool, day: str | None) -> None:
+    """Show an entry's facts, links and backlinks.
+
+    ENTRY is a path from the store's root, else an id, else a slug, else a title.
+
+    \b
+    Examples:
+      memtend show ada-quill
+      memtend show "Ada Quill" --json
+    """
+    view = session.view
+    doc = view.document(view.find(entry))
+    facts = as_of(session.broker, day).held(doc) if day else doc.facts
+    fields = ("line", "date", "source", "text", "state")
+    about = {
+        "path": doc.path,
+        "title": doc.title,
+        "description": doc.field("description") or None,
+        "type": doc.field("type") or None,
+        "tags": doc.tags,
+        "facts": [{name: getattr(fact, name) for name in fields} for fact in facts],
+        "links": [{"target": link.target, "path": path} for link, path in view.links(doc)],
+        "backlinks": view.backlinks(doc.path),
+    }
+    if reveal:
+        output.reveal()
+    known = secret_values(doc.text)
+    session.answer(about, (output.veiled(line, known) for line in _entry_lines(about, facts)))
+
+
+def _entry_lines(about: dict[str, Any], facts: list[Fact]) -> Iterator[str]:
+    yield about["title"]
+    fields = {name: about[name] for name in ("path", "type", "description")}
+    fields["tags"] = ", ".join(about["tags"])
+    yield from columns((pair for pair in fields.items() if pair[1]), "  ")
+    for section, group in groupby(facts, lambda fact: fact.section):
+        yield from ["", section] if section else [""]
+        yield from columns(row for fact in group for row in _fact_rows(fact))
+    links = dict.fromkeys(k["path"] or f"{k['target']} (not found)" for k in about["links"])
+    for heading, paths in (("Links to", links), ("Linked from", about["backlinks"])):
+        if paths:
+            yield from ["", heading, *(f"  {path}" for path in paths)]
+
+
+def _fact_rows(fact: Fact) -> Iterator[tuple[str, ...]]:
+    first, *rest = fact.text.split("\n")
+    state = "" if fact.state == "current" else f"  ({fact.state})"
+    yield f"{fact.line:4}", fact.date or "", fact.source or "", first + state
+    yield from (("", "", "", line) for line in rest)

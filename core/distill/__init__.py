@@ -1,0 +1,1 @@
+"""Distil: turning a procedure in memory into a rule in a skill."""

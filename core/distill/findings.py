@@ -1,0 +1,107 @@
+"""What in a store should become a skill."""
+
+import subprocess
+from collections import Counter
+from collections.abc import Iterator
+from datetime import timedelta
+from os import fsdecode
+from pathlib import Path
+from typing import NamedTuple
+
+from memtend.core.check import Desk
+from memtend.core.distill.plan import Rewrite, distill
+from memtend.core.distill.procedures import FLAG, Passage, of_section, passages, unflagged
+from memtend.core.distill.skills import project_of
+from memtend.core.finding import Answer, Choice, Evidence, Finding, leave
+from memtend.core.layouts.shared.memory_index import is_listable
+from memtend.core.plan import Plan
+from memtend.core.text.document import Document
+from memtend.core.text.names import one_line
+from memtend.core.view import View
+
+_CAP, _HOT = 120, 3  # Lines, where the layout sets no limit; commits in a month.
+_TRIGGERS = ("raised", "flagged", "over-cap", "procedure", "possible")  # The most urgent first.
+
+
+class Candidate(NamedTuple):
+    trigger: str
+    path: str
+    passage: Passage
+    why: str
+    commits: int = 0
+
+    @property
+    def line(self) -> int:
+        return self.passage.facts[0].line
+
+    @property
+    def opening(self) -> str:
+        return one_line(unflagged(self.passage.heading) or self.passage.text)
+
+
+def candidates(view: View) -> list[Candidate]:
+    """Git activity only orders them: it never makes one."""
+    paths = [p for p in sorted(view.cards) if is_listable(view, p) and "skills" not in p.split("/")]
+    found = [one for doc in view.documents(paths) for one in _in_entry(view, doc)]
+    commits = _commits(view) if found else Counter()
+    found = [
+        one._replace(why=f"{one.why}; {count} commits in a month", commits=count)
+        if (count := commits[one.path]) >= _HOT
+        else one
+        for one in found
+    ]
+    return sorted(found, key=lambda one: (_TRIGGERS.index(one.trigger), -one.commits))
+
+
+def procedure_findings(desk: Desk) -> Iterator[Finding]:
+    if project := project_of(desk.view.layout, desk.user):
+        sure = (one for one in candidates(desk.view) if one.trigger != "possible")
+        yield from (_finding(project, one) for one in sure)
+
+
+def _finding(project: Path, one: Candidate) -> Finding:
+    def act(view: View, answer: Answer) -> Plan:
+        return distill(view, project, one.path, one.passage, Rewrite(answer.text, answer.folder))
+
+    return Finding(
+        "distill",
+        "info",
+        one.path,
+        one.line,
+        f"{one.why[:1].upper()}{one.why[1:]}: {one.opening}",
+        (
+            Choice("d", "distil it into a skill", act, "rule", one.passage.heading),
+            leave("l", "leave it in memory"),
+        ),
+        about=f"{one.trigger} {one.opening}",
+        evidence=(Evidence(one.path, one.passage.facts[0]),),
+    )
+
+
+def _in_entry(view: View, doc: Document) -> Iterator[Candidate]:
+    found = passages(doc)
+    headed = (of_section(section, found) for section in doc.sections if FLAG.search(section.title))
+    flagged = [*filter(None, headed), *(one for one in found if one.flags)]
+    for one in flagged:
+        trigger, why = ("raised", "flagged again") if one.flags > 1 else ("flagged", "flagged")
+        yield Candidate(trigger, doc.path, one, why)
+    taken = {fact.block for one in flagged for fact in one.facts}
+    shaped = [one for one in found if one.shape and one.facts[0].block not in taken]
+    gauge = view.layout.gauge(view, doc)
+    share = sum(one.size for one in found if one.shape) / max(sum(one.size for one in found), 1)
+    if shaped and (gauge.share > 1 if gauge else len(doc.lines) > _CAP) and share >= 0.3:
+        shaped.remove(longest := max(shaped, key=lambda one: one.size))
+        why = f"{len(doc.lines)} lines and {share:.0%} procedure, so distil rather than split"
+        yield Candidate("over-cap", doc.path, longest, why)
+    for one in shaped:
+        yield Candidate("procedure" if one.plain else "possible", doc.path, one, one.shape)
+
+
+def _commits(view: View) -> Counter[str]:
+    log = ["log", f"--since={view.today - timedelta(31)}", "--no-show-signature", "--format="]
+    command = ["git", "-C", str(view.root), *log, "--name-only", "--relative", "-z", "--", "."]
+    try:
+        listed = subprocess.run(command, capture_output=True, timeout=10, check=True).stdout
+    except (OSError, subprocess.SubprocessError):
+        return Counter()
+    return Counter(fsdecode(name).strip("\n") for name in listed.split(b"\0"))

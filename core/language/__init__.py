@@ -1,0 +1,1 @@
+"""What we know of human language: words, stems, and claims that conflict."""

@@ -1,0 +1,31 @@
+"""What Claude Code expects of its memory. It forgives much, so most of this is style."""
+
+from collections.abc import Iterator
+
+from memtend.core.finding import Finding
+from memtend.core.layouts.claude.bookkeeping import Rows
+from memtend.core.layouts.claude.style import TYPES
+from memtend.core.layouts.shared.memory_index import is_listable, read_index, rows_in
+from memtend.core.text.names import counted
+from memtend.core.view import View
+
+_ROW_LENGTH = 150
+
+
+def findings(view: View) -> Iterator[Finding]:
+    yield from Rows().findings(view)
+    for path, card in sorted(view.cards.items()):
+        if card.problem or not is_listable(view, path):
+            continue
+        if not card.description:
+            message = "It has no `description`, by which the agent judges whether to read it."
+            yield Finding("schema", "info", path, 1, message)
+        if card.type and card.type.lower() not in TYPES:
+            message = f"Its type “{card.type}” is not one of {', '.join(TYPES)}."
+            yield Finding("schema", "info", path, 1, message)
+    if index := read_index(view):
+        rows = (row.link.row for row in rows_in(view, index))
+        if long := [at for at in rows if len(index.lines[at]) > _ROW_LENGTH]:
+            message = f"{counted(len(long), 'row')} over {_ROW_LENGTH} characters: detail belongs"
+            message += " in the topic file."
+            yield Finding("long-row", "info", index.path, long[0] + 1, message, about="rows")

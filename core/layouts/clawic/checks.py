@@ -1,0 +1,68 @@
+"""Clawic's own rules: dated and sourced facts, sizes, and what belongs at the root."""
+
+import re
+from collections.abc import Iterator
+
+from memtend.core.finding import Finding, Severity
+from memtend.core.layouts.base import category_of
+from memtend.core.layouts.clawic.count_checks import figure_findings
+from memtend.core.layouts.clawic.counts import is_listed
+from memtend.core.layouts.clawic.row_checks import listing_findings
+from memtend.core.text.document import Document
+from memtend.core.view import View
+
+MAX_CATEGORIES = 20
+
+
+def findings(view: View) -> Iterator[Finding]:
+    layout, settings = view.layout, view.layout.settings(view)
+    indexes = list(view.documents(sorted(p for p in view.cards if layout.is_index(p))))
+    yield from listing_findings(view, indexes)
+    yield from figure_findings(view, indexes)
+    yield from _root(view, settings.file)
+    for index in indexes:
+        rows = [row for table in index.tables for row in table.rows]
+        if len(rows) > (limit := settings.index_split_at) and not layout.is_archived(index.path):
+            message = f"It has {len(rows):,} rows, over {limit}. Split it into sub-folders."
+            yield Finding(
+                "index-too-long", "warning", index.path, rows[limit] + 1, message, about="size"
+            )
+    live = (p for p in sorted(view.cards) if is_listed(view, p) and not layout.is_archived(p))
+    for doc in view.documents(live):
+        yield from _facts(doc)
+        if len(doc.lines) > (limit := settings.entry_max_lines):
+            message = f"It has {len(doc.lines):,} lines, over {limit}. Move a section out."
+            yield Finding("entry-too-long", "warning", doc.path, limit + 1, message, about="size")
+
+
+def _facts(doc: Document) -> Iterator[Finding]:
+    section = doc.section("facts")
+    for fact in doc.facts if section else ():
+        kind, row, _, indent = fact.block
+        is_own = not indent and (kind == "item" or fact.date) and fact.state != "superseded"
+        if not (section and section.body <= row < section.end and is_own) or fact.problem:
+            continue
+        if re.fullmatch(r"→ \S+", fact.text):  # It says where facts have moved to.
+            continue
+        if not fact.date:
+            message = "The fact has no date, so nobody can tell whether it is stale."
+            yield Finding("undated-fact", "warning", doc.path, fact.line, message, about=fact.text)
+        elif not fact.source:
+            message = "The fact does not say whether it was stated, observed or inferred."
+            yield Finding(
+                "unsourced-fact", "warning", doc.path, fact.line, message, about=fact.text
+            )
+
+
+def _root(view: View, config: str) -> Iterator[Finding]:
+    entries = sorted(c.path for c in view.cards.values() if c.role == "entry" and c.digest)
+    for path in entries:
+        if "/" not in path and path != config:
+            severity: Severity = "info" if path.lower() == "readme.md" else "warning"
+            message = "Only the index and the config belong at the root. Move it to a category."
+            yield Finding("wrong-folder", severity, path, None, message)
+    categories = set(map(category_of, entries)) - {"", view.layout.archive}
+    if len(categories) > MAX_CATEGORIES:
+        message = f"There are {len(categories)} categories, over {MAX_CATEGORIES}. Group some."
+        path = view.index_of("") or "INDEX.md"
+        yield Finding("too-many-categories", "warning", path, None, message, about="size")

@@ -1,0 +1,138 @@
+"""The rules that hold for every write, whichever action made it."""
+
+from memtend.core.draft import Draft
+from memtend.core.errors import MemtendError
+from memtend.core.layouts.base import body_start
+from memtend.core.layouts.crux import consolidation, index, schema, trackers
+from memtend.core.layouts.crux.config import FILE
+from memtend.core.layouts.crux.layout import SUFFIXES, Crux, type_folder
+from memtend.core.layouts.shared import bookkeeping
+from memtend.core.text.document import Document
+from memtend.core.text.names import stem, without_suffix
+from memtend.core.text.yaml_edit import Bare
+
+_FIXED = ("id", "created", "consolidated_from")
+
+
+def keep(crux: Crux, draft: Draft) -> None:
+    for source, new in list(draft.moved.items()):
+        if crux.holds(source) and draft.exists(new):
+            _check_move(crux, draft, source, new)
+    heirs = {new for old, new in draft.merged.items() if crux.is_memory(old)}
+    for doc, old in _written(crux, draft):
+        if not old:
+            _complete(crux, draft, doc)
+        elif doc.path not in heirs:
+            _update(crux, draft, doc, old)
+    merged = [consolidation.consolidate(crux, draft, p) for p in sorted(heirs) if crux.is_memory(p)]
+    bookkeeping.keep_links(draft)
+    for path in merged:
+        consolidation.split(crux, draft, path)
+    _keep_trackers(crux, draft)
+    for doc, _ in _written(crux, draft):
+        if doc.front.end and doc.front.editable:
+            draft.mend(schema.with_fields(doc, {"modified": Bare(draft.today)}))
+    index.keep(crux, draft)
+
+
+def _written(crux: Crux, draft: Draft) -> list[tuple[Document, Document | None]]:
+    """Each memory that the draft writes, and what it was."""
+    paths = [c.path for c in draft.changes() if c.after is not None and crux.is_memory(c.path)]
+    return [
+        (doc, next(draft.before.documents([draft.origin(doc.path)]), None))
+        for doc in draft.documents(paths)
+    ]
+
+
+def _check_move(crux: Crux, draft: Draft, old: str, new: str) -> None:
+    """A memory stays where the agent looks for one, under a name that it reads."""
+
+    def placed(path: str) -> bool:
+        kind = type_folder(path)
+        return kind in crux.config(draft).types and crux.path_as(path, kind) == path
+
+    if not crux.holds(new) or (crux.is_memory(old) and placed(old) and not placed(new)):
+        hint = f"Give a path in the folder of a type, such as {crux.path_as(new, 'learning')}."
+        raise MemtendError(f"The agent would not find a memory at {new}.", hint)
+    if crux.is_memory(old) and not new.endswith(SUFFIXES):
+        draft.move(new, without_suffix(new) + old[old.rindex(".memory.") :])
+
+
+def _complete(crux: Crux, draft: Draft, doc: Document) -> None:
+    """Give a new memory all its fields. One that comes with an id has them already."""
+    if not crux.config(draft).enabled:
+        draft.warnings.append(f"`enableMemories` is not true in {FILE}: the agent ignores this.")
+    if doc.field("id") or not doc.front.editable:
+        return
+    fields = {
+        "id": schema.fresh_id(draft, doc.title),
+        "title": doc.title,
+        "description": doc.field("description") or doc.title,
+        "type": type_folder(doc.path),
+        "strength": 1,
+        "created": Bare(draft.today),
+        "modified": Bare(draft.today),
+        "source": doc.field("source") or f"{draft.today:%Y%m%d}-memtend",
+        "tags": _lower(doc.tags),
+    }
+    head = ["---", *(schema.line(name, value) for name, value in fields.items())]
+    for key in doc.front.keys.values():
+        head += [] if key.name in fields else doc.lines[key.start : key.end]
+    # The title is in the frontmatter, and CRUX does not say it again.
+    body = "\n".join(doc.lines[body_start(doc) :]).strip("\n")
+    draft.put(doc.with_text("\n".join([*head, "---", *(["", body] if body else []), ""])))
+
+
+def _update(crux: Crux, draft: Draft, doc: Document, old: Document) -> None:
+    if old.front.end and doc.front.end and doc.front.editable:
+        doc = schema.with_fields(doc, _followed(draft, doc, old))
+    _refuse_faults(crux, draft, doc, old)
+    path, was, kind = doc.path, old.field("type"), doc.field("type")
+    types, folder = crux.config(draft).types, type_folder(path)
+    if kind == was and folder != type_folder(old.path) and folder in types and doc.front.editable:
+        kind = folder
+    if kind != was and was in types:
+        doc = schema.with_fields(doc, {"promoted_from": was, "demoted_from": None})
+    draft.mend(schema.with_fields(doc, {"type": kind}) if kind != was else doc)
+    if kind != was and kind in types and crux.path_as(path, kind) != path:
+        draft.move(path, crux.path_as(path, kind))
+
+
+def _followed(draft: Draft, doc: Document, old: Document) -> dict[str, object]:
+    """The fields that follow from the change."""
+    fields: dict[str, object] = {"modified": Bare(draft.today)}
+    if doc.value("tags") != old.value("tags"):
+        fields["tags"] = _lower(doc.tags)
+    if (original := old.field("sourceArchive")) in draft.moved:
+        fields["sourceArchive"] = draft.moved[original]
+    return fields
+
+
+def _refuse_faults(crux: Crux, draft: Draft, doc: Document, old: Document) -> None:
+    """A fault that was there may stay, or be mended. No new one may come."""
+    types = crux.config(draft).types
+    known = schema.faults(old, types)
+    for name in _FIXED:
+        if old.value(name) and name not in known and doc.value(name) != old.value(name):
+            message = f"`{name}` never changes once it is set."
+            raise MemtendError(message, f"In {old.path} it is {old.field(name)}.")
+    for name, fault in schema.faults(doc, types).items():
+        if name not in known:
+            raise MemtendError(f"{doc.path}: {fault}")
+
+
+def _keep_trackers(crux: Crux, draft: Draft) -> None:
+    heirs = {**draft.moved, **draft.merged}
+    gone = [change.path for change in draft.changes() if change.after is None]
+    for path in filter(crux.is_memory, dict.fromkeys([*heirs, *gone])):
+        trackers.follow(crux, draft, path, heirs.get(path))
+    for doc, old in _written(crux, draft):
+        grew = schema.strength(doc) > (schema.strength(old) if old else 1)
+        trackers.match(crux, draft, doc, start=grew)
+        slug = stem(doc.path)
+        if (not old or stem(old.path) != slug) and len(trackers.owners(crux, draft, slug)) > 1:
+            draft.warnings.append(f"Another memory has the slug {slug}: they share one tracker.")
+
+
+def _lower(tags: list[str]) -> list[str]:
+    return list(dict.fromkeys(tag.lower() for tag in tags))

@@ -1,0 +1,175 @@
+"""What `check` asks of a CRUX store."""
+
+import os
+from collections.abc import Callable, Iterator
+
+from memtend.core.draft import Draft, fix
+from memtend.core.finding import Choice, Finding, Severity
+from memtend.core.layouts.base import line_of_field
+from memtend.core.layouts.crux import index, schema, trackers
+from memtend.core.layouts.crux.config import FILE, is_inside
+from memtend.core.layouts.crux.layout import Crux, type_folder
+from memtend.core.text.document import Document
+from memtend.core.text.names import stem
+from memtend.core.text.yaml_edit import Bare
+from memtend.core.view import View
+
+
+def findings(crux: Crux, view: View) -> Iterator[Finding]:
+    docs = list(view.documents(crux.memories(view)))
+    yield from _config(crux, view)
+    for doc in docs:
+        if doc.front.editable:  # Else its frontmatter is reported as unreadable.
+            yield from _fields(crux, view, doc)
+            yield from _folder(crux, view, doc)
+            yield from _tracker(crux, view, doc)
+    yield from _repeats(docs, "duplicate-id", "id", lambda doc: doc.field("id"))
+    yield from _repeats(docs, "duplicate-slug", "slug", lambda doc: stem(doc.path))
+    yield from _strays(crux, view)
+    yield from _orphans(crux, view)
+    yield from _index(crux, view, docs)
+
+
+def _config(crux: Crux, view: View) -> Iterator[Finding]:
+    config = crux.config(view)
+    for problem in config.problems:
+        yield Finding("config", "warning", FILE, None, problem)
+    if not is_inside(view.root, config.memories):
+        message = "It is a link out of the project, and is not followed."
+        yield Finding("config", "error", config.memories, None, message)
+    if not config.enabled:
+        message = "`enableMemories` is not true, so the agent uses none of these memories."
+        yield Finding("memories-disabled", "info", FILE, None, message)
+
+
+def _fields(crux: Crux, view: View, doc: Document) -> Iterator[Finding]:
+    if not doc.front.end:
+        yield Finding("schema", "error", doc.path, 1, "It has no frontmatter.")
+        return
+    for name, fault in schema.faults(doc, crux.config(view).types).items():
+        # The format's early memories have no id, and the agent reads them all the same.
+        severity: Severity = "warning" if name == "id" and not doc.key_path(name) else "error"
+        repair = _repair(doc, name)
+        yield Finding("schema", severity, doc.path, line_of_field(doc, name), fault, repair, name)
+    if isinstance(doc.value("tags"), list) and any(tag != tag.lower() for tag in doc.tags):
+        message, repair = "Tags should be in lower case.", _repair(doc, "tags")
+        yield Finding("tag-case", "info", doc.path, line_of_field(doc, "tags"), message, repair)
+
+
+def _repair(doc: Document, name: str) -> tuple[Choice, ...]:
+    """Only for the fields whose value needs no guess."""
+    if name != "tags" and (doc.key_path(name) or name not in ("id", "strength", "modified")):
+        return ()
+
+    def work(draft: Draft, doc: Document) -> None:
+        if name == "tags":
+            draft.mend(schema.with_fields(doc, {name: [tag.lower() for tag in doc.tags]}))
+        elif not doc.key_path(name):
+            given = {"id": schema.fresh_id(draft, doc.title), "strength": 1}
+            draft.mend(schema.with_fields(doc, {name: given.get(name, Bare(draft.today))}))
+
+    return _fix(f"set `{name}`", doc.path, work, safe=not isinstance(doc.value(name), dict))
+
+
+def _folder(crux: Crux, view: View, doc: Document) -> Iterator[Finding]:
+    def work(draft: Draft, doc: Document) -> None:
+        if not draft.exists(home):
+            draft.move(doc.path, home)
+
+    kind = doc.field("type")
+    if kind in crux.config(view).types and (home := crux.path_as(doc.path, kind)) != doc.path:
+        message = f"Its type is {kind}, so it belongs at {home}."
+        repair = () if view.exists(home) else _fix("move it", doc.path, work)
+        line = line_of_field(doc, "type")
+        yield Finding("wrong-folder", "error", doc.path, line, message, repair)
+
+
+def _tracker(crux: Crux, view: View, doc: Document) -> Iterator[Finding]:
+    slug, strength = stem(doc.path), schema.strength(doc)
+    tracker = trackers.read(crux, view, slug)
+    repair = _fix("track it", doc.path, lambda d, doc: trackers.match(crux, d, doc, start=True))
+    if not tracker:
+        if strength > 1 and crux.config(view).tracking:
+            message = f"Its strength is {strength}, and it has no tracker."
+            line = line_of_field(doc, "strength")
+            yield Finding("untracked", "info", doc.path, line, message, repair)
+    elif not (values := trackers.values(tracker)):
+        yield Finding("bad-tracker", "warning", tracker.path, 1, "It is not a YAML mapping.")
+    elif values.get("strength") != str(strength) and len(trackers.owners(crux, view, slug)) == 1:
+        message = f"Its tracker does not have its strength, {strength}."
+        line = line_of_field(doc, "strength")
+        yield Finding("tracker-strength", "warning", doc.path, line, message, repair)
+
+
+def _repeats(
+    docs: list[Document], rule: str, what: str, key: Callable[[Document], str]
+) -> Iterator[Finding]:
+    first: dict[str, str] = {}
+    for doc in docs:
+        if key(doc) and (other := first.setdefault(key(doc), doc.path)) != doc.path:
+            line = line_of_field(doc, what)
+            yield Finding(rule, "warning", doc.path, line, f"{other} has this {what}.")
+
+
+def _strays(crux: Crux, view: View) -> Iterator[Finding]:
+    types = crux.config(view).types
+    for path, card in view.cards.items():
+        if card.type and type_folder(path) in types and ".memory" not in path and crux.holds(path):
+            message = "The agent reads only names that end in .memory.md or .memory.crux.md."
+            yield Finding("file-name", "warning", path, None, message)
+
+
+def _orphans(crux: Crux, view: View) -> Iterator[Finding]:
+    folder = crux.places.trackers
+    try:
+        names = os.listdir(view.root / folder) if is_inside(view.root, folder) else []
+    except OSError:
+        return
+    for slug in sorted(filter(None, map(trackers.slug_of, names))):
+        path = trackers.path_of(crux, slug)
+        if view.exists(path) and not trackers.owners(crux, view, slug):
+            # Not safe: its memory may have been renamed, and these are its only counts.
+            repair = _fix("delete it", path, lambda d, doc: d.delete(doc.path), safe=False)
+            message = f"No memory has the slug {slug}."
+            yield Finding("orphaned-tracker", "warning", path, None, message, repair)
+
+
+def _index(crux: Crux, view: View, docs: list[Document]) -> Iterator[Finding]:
+    path = crux.places.index
+    listing = next(view.documents([path]), None)
+    rebuild = fix(
+        "rebuild the index",
+        "Rebuild the index",
+        lambda draft: draft.mend(index.rebuilt(crux, draft)),
+        safe=bool(listing),
+    )
+    if not listing:
+        if docs:
+            message = "There is no index that can be read, so the agent must open every memory."
+            yield Finding("missing-index", "info", path, None, message, (rebuild,))
+        return
+    rows = {row.get("file"): row for row in index.rows_of(listing)}
+    for doc in docs:
+        if not (row := rows.get(doc.path)):
+            message = "The index has no row for it."
+            yield Finding("not-indexed", "warning", doc.path, None, message, (rebuild,))
+        elif wrong := index.differences(row, index.wanted(crux, view, doc)):
+            message = f"The row of {doc.path} is out of date: {', '.join(wrong)}."
+            yield Finding("stale-row", "warning", path, row.line, message, (rebuild,), doc.path)
+    for file, row in rows.items():
+        if not (crux.is_memory(file) and view.card(file)):
+            message = f"There is no memory at “{file}”."
+            yield Finding("dead-row", "warning", path, row.line, message, (rebuild,))
+
+
+def _fix(
+    label: str, path: str, work: Callable[[Draft, Document], object], *, safe: bool = True
+) -> tuple[Choice, ...]:
+    """A repair of one file, which an earlier repair may have moved away."""
+
+    def mend(draft: Draft) -> None:
+        moved = [] if draft.exists(path) else schema.with_slug(draft, stem(path))
+        for doc in draft.documents(moved if len(moved) == 1 else [path]):
+            work(draft, doc)
+
+    return (fix(label, f"Mend {path}: {label}", mend, safe=safe),)

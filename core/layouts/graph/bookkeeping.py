@@ -1,0 +1,134 @@
+"""Keeping nodes in shape, and their rows: ``- [[node]] `scope` — hook``."""
+
+import re
+
+from memtend.core.draft import Draft
+from memtend.core.layouts.graph import nodes
+from memtend.core.layouts.shared.memory_index import Listing, is_listable, read_index, rows_in
+from memtend.core.layouts.shared.relink import target_for
+from memtend.core.text import edits
+from memtend.core.text.document import Document
+from memtend.core.text.fact_edits import fact_line
+from memtend.core.text.links import Link
+from memtend.core.text.names import stem
+from memtend.core.view import View
+
+GROUPS = ("Subsystems", "Cross-cutting", "Integrations")
+
+
+class Rows(Listing):
+    def line(self, view: View, index: Document, doc: Document) -> str:
+        name = target_for(view, index.path, "wiki", doc.path)
+        return f"- [[{name}]]{_tail(', '.join(nodes.scopes(doc)) or '.', doc.title)}"
+
+    def group(self, view: View, index: Document, doc: Document) -> str:
+        scopes = nodes.scopes(doc)
+        if scopes and all(scope.startswith("ext:") for scope in scopes):
+            return "Integrations"
+        everywhere = all(scope == "." or scope.startswith("**") for scope in scopes)
+        return "Cross-cutting" if everywhere else "Subsystems"
+
+    def followed(self, line: str, link: Link, old: Document, doc: Document) -> str:
+        """A row often shortens its node's scope. It keeps its wording until that is untrue."""
+        scope, hook = parts(line, link)
+        was, now = nodes.scopes(old), nodes.scopes(doc)
+        shown = [part.strip() for part in scope.split(",") if part.strip()]
+        if was != now:
+            added = [part for part in now if part not in was]
+            shown = now if set(was) - set(now) or shown == was else [*shown, *added]
+        new = ", ".join(dict.fromkeys(shown)) if was != now else scope
+        return _with_parts(line, link, new, doc.title if hook == old.title else hook)
+
+    def with_group(self, index: Document, group: str, lines: list[str]) -> Document:
+        later = GROUPS[GROUPS.index(group) + 1 :] if group in GROUPS else ()
+        starts = (section.start for section in index.sections if section.title in later)
+        return edits.insert(
+            index, min(starts, default=len(index.lines)), [f"## {group}", "", *lines]
+        )
+
+
+def parts(line: str, link: Link) -> tuple[str, str]:
+    """A row's scope and hook."""
+    found = re.fullmatch(r"\s*(?:`([^`]*)`)?\s*(?:[—–:-]+\s+)?(.*?)\s*", line[link.span[1] :])
+    return (found[1] or "", found[2]) if found else ("", "")
+
+
+def keep(draft: Draft) -> None:
+    hooks = {}
+    for change in draft.changes():
+        if not change.upkeep and draft.card(change.path) and _is_node(draft, change.path):
+            hooks[change.path] = _keep_node(draft, draft.document(change.path))
+    Rows().keep(draft)
+    for path, hook in hooks.items():
+        index = read_index(draft)
+        for row in rows_in(draft, index) if index and hook else ():
+            if index and row.path == path:
+                at, line = row.link.row, index.lines[row.link.row]
+                line = _with_parts(line, row.link, parts(line, row.link)[0], hook)
+                draft.mend(index.spliced(at, at + 1, [line]))
+                break
+    _drop_emptied_groups(draft)
+
+
+def _is_node(view: View, path: str) -> bool:
+    doc = next(view.documents([path]), None)
+    return bool(doc and doc.front.editable and view.layout.role(doc) == "entry")
+
+
+def _keep_node(draft: Draft, doc: Document) -> str:
+    """Mend what an action has put out of shape. Returns the row's new hook, if it has one."""
+    old = next(draft.before.documents([draft.origin(doc.path)]), None)
+    had, hook = old.front.fields if old else {}, ""
+    for gone in draft.before.documents(o for o, kept in draft.merged.items() if kept == doc.path):
+        doc = _pooled(doc, gone)
+        doc = doc if "aliases" in had else edits.set_field(doc, "aliases", None)
+        hook = _pooled_hooks(draft.before, [doc.path, gone.path])
+    if "description" in doc.front.fields and "description" not in had:
+        hook, doc = doc.field("description"), edits.set_field(doc, "description", None)
+    arrived = is_listable(draft, doc.path) and not (old and _is_node(draft.before, old.path))
+    if arrived or (old and stem(old.path) != stem(doc.path)):
+        doc = nodes.with_keys(doc, draft.today)
+    if old and len(doc.sections) > len(old.sections) and nodes.in_order(old) is old:
+        doc = nodes.in_order(doc)
+    for key in doc.front.fields:
+        if key not in had and key not in nodes.KEYS:
+            draft.warnings.append(f"A node has only node, scope and updated, and no `{key}`.")
+    draft.mend(doc)
+    return hook
+
+
+def _pooled(doc: Document, gone: Document) -> Document:
+    """A merge notes the other's scope as a fact. Here it joins the scope instead."""
+    note = fact_line(f"Other scope: {gone.field('scope')}", None, None)
+    doc = edits.remove(doc, [(at, at + 1) for at, line in enumerate(doc.lines) if line == note])
+    scopes = list(dict.fromkeys([*nodes.scopes(doc), *nodes.scopes(gone)]))
+    return doc if scopes == nodes.scopes(doc) else edits.set_field(doc, "scope", ", ".join(scopes))
+
+
+def _pooled_hooks(view: View, paths: list[str]) -> str:
+    """Hooks are written nowhere but in the index, so both are kept."""
+    if (index := read_index(view)) is None:
+        return ""
+    hooks = {r.path: parts(index.lines[r.link.row], r.link)[1] for r in rows_in(view, index)}
+    said = (part for path in paths for part in hooks.get(path, "").split("; ") if part)
+    return "; ".join(dict.fromkeys(said))
+
+
+def _drop_emptied_groups(draft: Draft) -> None:
+    index, old = read_index(draft), read_index(draft.before)
+    if index and old and index.path not in draft.revised:
+        emptied = _empty_groups(index).keys() - _empty_groups(old).keys()
+        draft.mend(edits.remove(index, [_empty_groups(index)[title] for title in emptied]))
+
+
+def _empty_groups(index: Document) -> dict[str, tuple[int, int]]:
+    groups = (section for section in index.sections if section.title in GROUPS)
+    return {s.title: (s.start, s.end) for s in groups if edits.content_end(index, s.end) == s.body}
+
+
+def _tail(scope: str, hook: str) -> str:
+    return (f" `{scope}`" if scope else "") + (f" — {hook}" if hook else "")
+
+
+def _with_parts(line: str, link: Link, scope: str, hook: str) -> str:
+    return line if parts(line, link) == (scope, hook) else line[: link.span[1]] + _tail(scope, hook)

@@ -1,0 +1,32 @@
+"""OpenClaw's one rule beside its budget: the agent finds a day's note by the start of its name."""
+
+import re
+from collections.abc import Iterator
+
+from memtend.core.draft import Draft, fix
+from memtend.core.finding import Finding
+from memtend.core.layouts.openclaw.layout import NOTES
+from memtend.core.text.dates import first_date
+from memtend.core.text.names import folder_of, stem
+from memtend.core.view import View
+
+_DAY = re.compile(r"\d{4}[-.]\d\d?[-.]\d\d?(?!\d)")
+
+
+def findings(view: View) -> Iterator[Finding]:
+    for path in sorted(view.cards):
+        name = stem(path)
+        found = _DAY.search(name) if folder_of(path) == NOTES else None
+        if found and (day := first_date(found[0])) and not name.startswith(day):
+            parts = (day, name[: found.start()].strip("-_ "), name[found.end() :].strip("-_ "))
+            yield _misnamed(path, f"{NOTES}/{'-'.join(filter(None, parts))}.md")
+
+
+def _misnamed(path: str, new: str) -> Finding:
+    def rename(draft: Draft) -> None:
+        if draft.exists(path):
+            draft.move(path, new)
+
+    message = "Its name does not start with its date, so the agent does not take it for that day's."
+    choice = fix(f"rename it to {new}", f"Move {path} to {new}", rename, safe=False)
+    return Finding("note-name", "info", path, 1, message, (choice,))

@@ -1,0 +1,1 @@
+"""The parts that several layouts are built from."""

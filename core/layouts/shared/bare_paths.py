@@ -1,0 +1,44 @@
+"""The paths that an agent goes by, in the layouts that keep their notes in `memory/`."""
+
+import re
+from collections.abc import Iterator
+
+from memtend.core.draft import Draft
+from memtend.core.errors import MemtendError
+from memtend.core.layouts.shared.relink import target_for
+from memtend.core.text.document import Document
+from memtend.core.text.edits import replace_spans
+from memtend.core.text.links import unescaped
+from memtend.core.text.patterns import pattern
+from memtend.core.view import View
+
+_PATH = pattern(r"(?<![\w/.~-])memory/[^\s`\[\]()<>|,;*\"']{1,300}?\.md(?![\w/]|\.\w)", re.I)
+
+
+def written(view: View, path: str) -> str:
+    """A path as the agent writes it."""
+    return view.layout.root_prefix + target_for(view, "", "arrow", path)
+
+
+def paths_in(view: View, doc: Document) -> Iterator[tuple[int, tuple[int, int], str]]:
+    """Each `memory/...` path outside code blocks, linked or not: its row, columns and file."""
+    if "memory/" not in doc.text:
+        return
+    code = {row for b in doc.blocks if b.kind == "code" for row in range(b.start, b.end)}
+    for row, line in enumerate(doc.lines):
+        if row not in code and not line.startswith("originally_at:"):  # That is of the past.
+            for found in _PATH.finditer(line):
+                yield row, found.span(), unescaped(found[0]).removeprefix(view.layout.root_prefix)
+
+
+def keep_paths(draft: Draft) -> None:
+    """Make the paths follow what moved or merged. The agent opens them even if no link is made."""
+    heirs = {**draft.moved, **draft.merged}
+    if (loaded := draft.layout.always_loaded(draft.before)) in heirs:
+        hint = "Other entries can be merged into it."
+        raise MemtendError(f"{loaded} keeps its name and place, where the agent loads it.", hint)
+    for doc in draft.documents(draft.cards if heirs else ()):
+        stale = [found for found in paths_in(draft, doc) if found[2] in heirs]
+        spans = [(row, span, written(draft, heirs[path])) for row, span, path in stale]
+        if spans:
+            draft.mend(replace_spans(doc, spans))

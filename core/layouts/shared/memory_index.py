@@ -1,0 +1,257 @@
+"""A MEMORY.md that lists entries one to a line. It holds prose too, so it is only ever patched."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import NamedTuple
+
+from memtend.core.draft import Draft, fix
+from memtend.core.finding import Finding
+from memtend.core.layouts.shared import bookkeeping
+from memtend.core.layouts.shared.relink import target_for, without_rows
+from memtend.core.text import edits
+from memtend.core.text.document import Document
+from memtend.core.text.links import Link, unescaped
+from memtend.core.text.names import is_markdown, stem, without_suffix
+from memtend.core.view import View
+
+
+class Row(NamedTuple):
+    """A list item, with the entry that its first link leads to and the heading above it."""
+
+    path: str
+    link: Link
+    end: int
+    group: str
+
+
+def is_listable(view: View, path: str) -> bool:
+    card = view.card(path)
+    return bool(card and card.role == "entry" and not view.layout.is_archived(path))
+
+
+def read_index(view: View, path: str = "MEMORY.md") -> Document | None:
+    return next(view.documents(filter(None, [view.locate(path)])), None)
+
+
+def rows_in(view: View, index: Document) -> list[Row]:
+    firsts = {link.row: (link, path) for link, path in reversed(view.links(index))}
+    titles = {section.start: section.title for section in index.sections if section.level > 1}
+    rows, group = [], ""
+    for block in index.blocks:
+        group = titles.get(block.start, group)
+        link, path = firsts.get(block.start, (None, None))
+        if block.kind == "item" and link and path and not _is_aside(index, link):
+            rows.append(Row(path, link, block.end, group))
+    return rows
+
+
+def unlisted(view: View, paths: Iterable[str]) -> list[str]:
+    """Those of the entries that the index neither links, names nor covers with a pattern."""
+    index = read_index(view)
+    linked = {path for _, path in view.links(index)} if index else set()
+    names = [without_suffix(k.target) for k in (index.links if index else ()) if k.kind == "name"]
+    globs = [
+        name for name in names if view.layout.lists_names and re.search(r"\w.*\*|\*.*\w", name)
+    ]
+    return [
+        path
+        for path in paths
+        if path not in linked and not any(fnmatchcase(without_suffix(path), g) for g in globs)
+    ]
+
+
+class Listing(ABC):
+    """The upkeep of the index. A layout says how a row reads and under which heading it stands."""
+
+    @abstractmethod
+    def line(self, view: View, index: Document, doc: Document) -> str:
+        """The row for an entry."""
+
+    @abstractmethod
+    def group(self, view: View, index: Document, doc: Document) -> str:
+        """The heading that its row belongs under, or nothing to follow the last row."""
+
+    @abstractmethod
+    def followed(self, line: str, link: Link, old: Document, doc: Document) -> str:
+        """A row, with the parts that mirrored `old` now mirroring `doc`."""
+
+    def with_group(self, index: Document, group: str, lines: list[str]) -> Document:
+        return edits.append(index, [f"## {group}", "", *lines])
+
+    def keep(self, draft: Draft) -> None:
+        bookkeeping.keep_dates(draft)
+        bookkeeping.keep_links(draft)
+        for path in [c.path for c in draft.changes() if not c.upkeep and draft.card(c.path)]:
+            pasts = [draft.origin(path), *(o for o, kept in draft.merged.items() if kept == path)]
+            live = [past for past in pasts if is_listable(draft.before, past)]
+            if not is_listable(draft, path):
+                if live:
+                    self._retire(draft, path)
+            elif not unlisted(draft, [path]):
+                self._follow(draft, path, pasts)
+            elif not live or unlisted(draft.before, live) != live:
+                self.add(draft, path)
+        archived = read_index(draft, _archive_index(draft))
+        was = read_index(draft.before, _archive_index(draft))
+        if archived and was and was.facts and not archived.facts:
+            draft.delete(archived.path, upkeep=True)
+
+    def add(self, draft: Draft, path: str) -> None:
+        """Give an entry a row if it has none: the one that it had, if it was archived with it."""
+        if not is_listable(draft, path) or not unlisted(draft, [path]):
+            return
+        if not draft.locate("MEMORY.md"):
+            draft.write("MEMORY.md", draft.layout.starter(draft)["MEMORY.md"].encode(), upkeep=True)
+        if (index := read_index(draft)) is None:
+            draft.warnings.append(f"MEMORY.md cannot be read, so {path} has no row in it.")
+            return
+        doc, archived = draft.document(path), read_index(draft, _archive_index(draft))
+        group, lines = self.group(draft, index, doc), [self.line(draft, index, doc)]
+        if archived and (row := _row_of(draft, archived, path)):
+            group, lines = row.group or group, _carried(draft, archived, row, index.path)
+            draft.mend(self._without(draft, archived, path))
+        draft.mend(self._placed(draft, index, group, lines))
+
+    def findings(self, view: View) -> Iterator[Finding]:
+        entries = sorted(path for path in view.cards if is_listable(view, path))
+        index = read_index(view)
+        if index:
+            yield from _dead_rows(view, index)
+            missing = unlisted(view, entries)
+            safe = self._fit(view, index, missing)
+            for path in missing:
+                add = partial(self.add, path=path)
+                choice = fix("Add its row", f"List {path}", add, safe=safe)
+                message = "It has no row in MEMORY.md, so the agent may never open it."
+                yield Finding("not-indexed", "warning", path, 1, message, (choice,))
+        elif entries and not view.locate("MEMORY.md"):
+            start = view.layout.starter(view)["MEMORY.md"].encode()
+            safe = self._fit(view, view.layout.document("MEMORY.md", start), entries)
+            work = partial(self._add_all, paths=entries)
+            choice = fix("Write it", "Write MEMORY.md", work, safe=safe)
+            message = "There is no MEMORY.md, so the agent starts with no memory."
+            yield Finding("missing-index", "error", "MEMORY.md", None, message, (choice,))
+
+    def _add_all(self, draft: Draft, paths: list[str]) -> None:
+        for path in paths:
+            self.add(draft, path)
+
+    def _fit(self, view: View, index: Document, paths: list[str]) -> bool:
+        """Whether the index stays within its budget with rows for all of these."""
+        budget = view.layout.budget(view, index.path)
+        if budget and len(index.lines) + len(paths) > budget.lines:
+            return False
+        for doc in view.documents(paths):
+            group, line = self.group(view, index, doc), self.line(view, index, doc)
+            index = self._placed(view, index, group, [line])
+        gauge = view.layout.gauge(view, index)
+        return not gauge or gauge.share <= 1
+
+    def _placed(self, view: View, index: Document, group: str, lines: list[str]) -> Document:
+        rows = [row for row in rows_in(view, index) if group in ("", row.group)]
+        if rows:
+            tops = [row for row in rows if not index.lines[row.link.row][0].isspace()]
+            last = next(b for b in index.blocks if b.start == (tops or rows)[-1].link.row)
+            end = edits.family_end(index, last)
+            return index.spliced(end, end, lines)
+        if group and index.section(group):
+            return edits.add_to_section(index, group, lines, top=False)
+        return self.with_group(index, group, lines) if group else edits.append(index, lines)
+
+    def _follow(self, draft: Draft, path: str, pasts: list[str]) -> None:
+        doc = draft.document(path)
+        for old in draft.before.documents(pasts):
+            index = read_index(draft)
+            if not index or not (row := _row_of(draft, index, path)):
+                return
+            at = row.link.row
+            index = index.spliced(at, at + 1, [self.followed(index.lines[at], row.link, old, doc)])
+            group = self.group(draft, index, doc)
+            if old.path == pasts[0] and group != row.group == self.group(draft, index, old):
+                lines = index.lines[at : row.end]
+                if group and sum(link.row == at for link in index.links if link.kind != "name") < 2:
+                    index = self._placed(draft, edits.remove(index, [(at, row.end)]), group, lines)
+            draft.mend(index)
+
+    def _retire(self, draft: Draft, path: str) -> None:
+        """Take out a row. If it says what the entry does not, it waits in the archive's index."""
+        if (index := read_index(draft)) is None:
+            return
+        row, left = _row_of(draft, index, path), self._without(draft, index, path)
+        draft.mend(left)
+        if not row or len(left.lines) == len(index.lines) or not draft.layout.is_archived(path):
+            return
+        old, home = draft.before.document(draft.origin(path)), _archive_index(draft)
+        then = read_index(draft.before) or index
+        same = then.lines[row.link.row : row.end] == [self.line(draft.before, left, old)]
+        if not same or self.group(draft, left, old) != row.group:
+            if not draft.locate(home):
+                draft.write(home, b"# Archive\n", upkeep=True)
+            if archived := read_index(draft, home):
+                lines = _carried(draft, index, row, archived.path)
+                draft.mend(self._placed(draft, archived, row.group, lines))
+
+    def _without(self, view: View, index: Document, path: str) -> Document:
+        """The index without an entry's rows. Mentions in prose stay, and lead to where it is."""
+        listed = {block.start for block in index.blocks if block.kind in ("item", "row")}
+        links = view.links(index)
+        own = [k for k, p in links if p == path and k.row in listed and not _is_aside(index, k)]
+        return without_rows(index, own, [link for link, led in links if led != path])
+
+
+def _archive_index(view: View) -> str:
+    return f"{view.layout.archive}/INDEX.md"
+
+
+def _row_of(view: View, index: Document, path: str) -> Row | None:
+    return next((row for row in rows_in(view, index) if row.path == path), None)
+
+
+def _is_aside(index: Document, link: Link) -> bool:
+    """A name in backticks after other words mentions an entry, but is not its row."""
+    return link.kind == "name" and any(map(str.isalpha, index.lines[link.row][: link.span[0]]))
+
+
+def _carried(view: View, index: Document, row: Row, to: str) -> list[str]:
+    """A row's lines, as they must read in another index."""
+    target = target_for(view, to, row.link.kind, row.path, row.link.target.rpartition("/")[2])
+    moved = edits.replace_spans(index, [(row.link.row, row.link.target_span, target)])
+    first, *rest = moved.lines[row.link.row : row.end]
+    return [first.lstrip(), *rest]
+
+
+def _dead_links(view: View, index: Document) -> list[Link]:
+    """Links to memories that are not there. Those out of the store are not ours to judge."""
+    return [
+        link
+        for link, path in view.links(index)
+        if not path
+        and (link.kind == "wiki" or is_markdown(link.target))
+        and not link.target.startswith(("../", "/", "~"))
+        and not view.exists(unescaped(link.target))
+    ]
+
+
+def _dead_rows(view: View, index: Document) -> Iterator[Finding]:
+    for link in _dead_links(view, index):
+        moved = view.resolve(index.path, "wiki", stem(link.target))
+        moved = moved if moved and is_listable(view, moved) else None
+        label = f"Point it at {moved}" if moved else "Remove it"
+        work = partial(_mend_dead_row, target=link.target, moved=moved)
+        choice = fix(label, f"Mend a row of {index.path}", work, safe=False)
+        message = f"It lists {link.target}, which is not there."
+        yield Finding("dead-row", "error", index.path, link.row + 1, message, (choice,))
+
+
+def _mend_dead_row(draft: Draft, target: str, moved: str | None) -> None:
+    if (index := read_index(draft)) is None:
+        return
+    dead = [link for link in _dead_links(draft, index) if link.target == target]
+    if moved:
+        spans = [(k.row, k.target_span, target_for(draft, index.path, k.kind, moved)) for k in dead]
+        draft.mend(edits.replace_spans(index, spans))
+    else:
+        draft.mend(without_rows(index, dead, [k for k, _ in draft.links(index) if k not in dead]))

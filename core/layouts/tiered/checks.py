@@ -1,0 +1,91 @@
+"""What a tiered store is checked for, beside its caps."""
+
+from collections.abc import Iterator
+
+from memtend.core.draft import Draft, fix
+from memtend.core.finding import Choice, Finding, Severity
+from memtend.core.layouts.base import line_of_field
+from memtend.core.layouts.tiered import cold, hot, loops
+from memtend.core.layouts.tiered.decisions import Decision, advisory, approve
+from memtend.core.layouts.tiered.layout import HOT, is_topic, opened, type_in
+from memtend.core.text.document import Document
+from memtend.core.text.edits import set_field
+from memtend.core.view import View
+
+TYPES = (
+    "project",
+    "reference",
+    "decision",
+    "entity",
+    "glossary",
+    "open-loops",
+    "entity-candidates",
+)
+_REQUIRED = ("name", "description", "type")
+
+
+def findings(view: View) -> Iterator[Finding]:
+    yield from _hot_cache(view)
+    for doc in view.documents(path for path in sorted(view.cards) if is_topic(view, path)):
+        if doc.front.editable:  # Else that is the finding.
+            yield from _audit(doc)
+        yield from (_unapproved(doc.path, decision) for decision in advisory(doc))
+    yield from loops.findings(view)
+    for doc in view.documents(filter(view.layout.is_archived, sorted(view.cards))):
+        if doc.field(cold.ORIGIN) and not cold.origin_of(view, doc):
+            message = (
+                f"`{cold.ORIGIN}` is no path for a WARM file, so a restore would have to guess."
+            )
+            line = line_of_field(doc, cold.ORIGIN)
+            yield Finding("bad-origin", "warning", doc.path, line, message)
+
+
+def _hot_cache(view: View) -> Iterator[Finding]:
+    if not view.exists(HOT):
+        choice = fix("start one", "Start the hot cache", lambda d: d.mend(opened(d, HOT)))
+        message = "There is no hot cache, so the agent starts each session knowing nothing."
+        yield Finding("missing-hot-cache", "warning", HOT, None, message, (choice,))
+    for doc in view.documents([HOT]):
+        for fact in doc.facts:
+            for home in filter(view.layout.is_archived, hot.homes_of(view, doc, fact)[:1]):
+                message = f"This line is loaded at every start, but {home} is archived."
+                yield Finding("hot-but-archived", "info", HOT, fact.line, message, about=fact.text)
+
+
+def _audit(doc: Document) -> Iterator[Finding]:
+    if missing := [key for key in _REQUIRED if not doc.key_path(key) or not doc.field(key)]:
+        # The agent chooses files by description and type. The title stands in for a name.
+        severity: Severity = "info" if missing == ["name"] else "warning"
+        message = f"The frontmatter has no {' or '.join(f'`{key}`' for key in missing)}."
+        yield Finding("schema", severity, doc.path, 1, message, (_filling(doc.path, missing),))
+    kind = doc.field("type")
+    if kind and kind not in TYPES and kind.removesuffix("s") not in TYPES:
+        message = f"The type “{kind}” is not one of {', '.join(TYPES)}."
+        yield Finding("unknown-type", "info", doc.path, line_of_field(doc, "type"), message)
+
+
+def _filling(path: str, missing: list[str]) -> Choice:
+    def fill(draft: Draft) -> None:
+        doc = draft.document(path)
+        first = next((fact.text[:150] for fact in doc.facts if fact.state == "current"), doc.title)
+        for key, guess in zip(_REQUIRED, (doc.title, first, type_in(path)), strict=True):
+            if key in missing and not (doc.key_path(key) and doc.field(key)):
+                doc = set_field(doc, key, guess)
+        draft.mend(doc)
+
+    summary = f"Complete the frontmatter of {path}"
+    return fix("fill it in from the file", summary, fill, safe=missing == ["name"])
+
+
+def _unapproved(path: str, decision: Decision) -> Finding:
+    first = decision.facts[0]
+
+    def work(draft: Draft) -> None:
+        doc = draft.document(path)
+        same = (one.facts[0] for one in advisory(doc) if one.title == decision.title)
+        if fact := min(same, key=lambda one: abs(one.line - first.line), default=None):
+            approve(draft, path, fact)
+
+    choice = fix("approve it", f"Approve a decision in {path}", work, safe=False)
+    message = f"“{decision.title}” is advisory: the user has not approved it."
+    return Finding("advisory-decision", "info", path, first.line, message, (choice,))

@@ -1,0 +1,86 @@
+"""What follows in the wiki from any write, and what `check` says of its pages."""
+
+from collections.abc import Iterator
+
+from memtend.core.draft import Draft
+from memtend.core.finding import Finding
+from memtend.core.layouts.tiered.wiki import compiling, indexes, pages, unresolved
+from memtend.core.layouts.tiered.wiki.gathering import gather
+from memtend.core.layouts.tiered.wiki.logs import log
+from memtend.core.text import edits
+from memtend.core.text.document import Document
+from memtend.core.view import View
+
+
+def keep(draft: Draft) -> None:
+    changes = draft.changes()
+    gone = {change.path for change in changes if change.action == "delete"}
+    # A move, or a link that was mended, changes a file's hash but not what it says.
+    alike = {c.path for c in changes if c.upkeep or (c.source and c.path not in draft.revised)}
+    _clear_settled(draft, gone)
+    for page in pages.pages(draft):
+        for old in draft.before.documents([draft.origin(page.path)]):
+            cut = not gone.isdisjoint(pages.listed(draft, old, "sources"))
+            redacted = pages.entity_of(old) != pages.entity_of(page) and page.path != old.path
+            if redacted and "redacted" in pages.entity_of(page).lower():
+                draft.delete(page.path, upkeep=True)
+            elif cut and compiling.START in page.lines and page.front.editable:
+                entity = pages.entity_of(page)  # Else it would keep what was deleted or purged.
+                compiling.write(draft, page, entity, gather(draft, entity, page.path))
+            elif page.front.editable:
+                _rehash(draft, page, alike)
+    for old_path, new in draft.moved.items():
+        for doc in draft.before.documents([old_path]):
+            if doc.field(pages.RETIRED_FOR) and not draft.layout.is_archived(new):
+                log(draft, "restore", new)
+    if changes:
+        indexes.refresh(draft)
+
+
+def findings(view: View) -> Iterator[Finding]:
+    for page in pages.pages(view):
+        if changed := pages.changed_sources(view, page):
+            message = f"It is out of date: {', '.join(changed[:3])} changed after it was compiled."
+            yield Finding("outdated-page", "info", page.path, None, message, about="sources")
+
+
+def without_entries(prefix: str, doc: Document, paths: set[str]) -> Document:
+    """An old version of a wiki file, less what it had from these entries."""
+    cited = {prefix + path for path in paths}
+    spans = [(section.start, section.end) for section in doc.sections if section.title in cited]
+    if doc.path == unresolved.PATH:
+        spans = [(a, b) for a, b, item in unresolved.items(doc) if cited & set(item.values())]
+    doc = edits.remove(doc, spans)
+    for key in ("sources", "covered_warm"):
+        if isinstance(items := doc.value(key), list) and doc.front.editable:
+            kept = [one for one in items if not any(path in str(one) for path in cited)]
+            doc = doc if kept == items else edits.set_field(doc, key, kept)
+    return doc
+
+
+def _clear_settled(draft: Draft, gone: set[str]) -> None:
+    """A contradiction ends when this write takes away one of its sides."""
+    now = {one.id: one for one in unresolved.disputes(draft)}
+    ended = [
+        old.id
+        for old in unresolved.disputes(draft.before)
+        if old.id in now
+        for was, side in zip(old.sides, now[old.id].sides, strict=True)
+        if was.path in gone or (was.fact and not side.fact)
+    ]
+    unresolved.clear(draft, ended)
+
+
+def _rehash(draft: Draft, page: Document, alike: set[str]) -> None:
+    old, sources = pages.listed(draft, page, "sources"), []
+    for path, one in old.items():
+        path = draft.moved.get(path, path)  # One with a space in it has not followed yet.
+        if path in alike and one.get("hash") == pages.hash_of(draft.before, draft.origin(path)):
+            one = {
+                **one,
+                "path": draft.layout.root_prefix + path,
+                "hash": pages.hash_of(draft, path),
+            }
+        sources.append(one)
+    if sources != list(old.values()):
+        draft.mend(edits.set_field(page, "sources", sources))

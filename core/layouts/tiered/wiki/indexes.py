@@ -1,0 +1,121 @@
+"""The wiki's indexes. Their tables of files are generated; all around them is people's."""
+
+import re
+from collections.abc import Callable
+
+from memtend.core.draft import Draft
+from memtend.core.layouts.shared.relink import target_for
+from memtend.core.layouts.tiered.layout import WIKI, is_topic, opened
+from memtend.core.layouts.tiered.wiki import pages
+from memtend.core.text import edits
+from memtend.core.text.blocks import cells
+from memtend.core.text.diff import Hunk
+from memtend.core.text.document import Document
+from memtend.core.text.names import counted, words
+from memtend.core.text.tables import Table, new_row, new_table, with_cell
+from memtend.core.view import View
+
+INDEX = f"{WIKI}/index.md"
+_COLUMNS = ("File", "Score", "Status", "Next action", "Modified", "Summary")
+_FILE = ("file", "path", "warm file", "source", "page", "entry")
+_FIELDS = {
+    **{name: name for name in ("score", "status", "type", "project")},
+    **dict.fromkeys(("summary", "description"), "description"),
+    **dict.fromkeys(("modified", "mtime", "updated", "last updated"), "mtime"),
+    "next action": "next_action",
+}
+
+
+def index(draft: Draft) -> str:
+    if left_out := refresh(draft, start=True):
+        draft.warnings.append(f"{INDEX} is full, and leaves out {counted(left_out, 'file')}.")
+    return "Refresh the wiki's index"
+
+
+def refresh(draft: Draft, *, start: bool = False) -> int:
+    """Bring each index up to date, and return how many files the global one has no room for."""
+    found = [path for path in draft.cards if re.fullmatch(rf"{WIKI}/([^/]+/)?index\.md", path)]
+    if not (start or found):
+        return 0
+    docs, unfit = [*pages.topics(draft), *pages.pages(draft)], pages.unfit(draft)
+    projects = {path.split("/")[1] for path in found if path != INDEX}
+    whole = start or INDEX in found
+    for project in sorted(projects.union(map(pages.project_of, docs if whole else ())) - {""}):
+        path, own = (
+            f"{WIKI}/{project}/index.md",
+            [d for d in docs if pages.project_of(d) == project],
+        )
+        if not unfit(path) and (path not in found or draft.cards[path].digest):
+            _fill(draft, opened(draft, path, f"# Wiki index: {project}\n"), own, 200, unfit)
+    if not start and not pages.hash_of(draft, INDEX):  # There is none, or it cannot be read.
+        return 0
+    return _fill(draft, opened(draft, INDEX, "# Wiki index\n"), docs, 300, unfit)
+
+
+def _fill(
+    draft: Draft, doc: Document, files: list[Document], most: int, unfit: Callable[[str], bool]
+) -> int:
+    if not _tables(doc):
+        doc = edits.insert(doc, len(doc.lines), new_table(_COLUMNS))
+    wanted, hunks, tables = {file.path: file for file in files}, [], _tables(doc)
+    missing, room = dict(wanted), most - len(doc.lines)
+    for table, column in tables:
+        for row in table.rows:
+            path = _named(draft, doc.path, "".join(cells(doc.lines[row])[column : column + 1]))
+            if path and path in wanted:
+                missing.pop(path, None)
+                line = doc.lines[row]
+                if re.fullmatch(r"\[.*\.md\]\([^()]*\)", cells(line)[column]):  # It may have moved.
+                    line = with_cell(line, column, _link(draft, doc.path, path))
+                line = _row(draft, table, line, wanted[path], unfit)
+                hunks.append(Hunk(row, row + 1, (line,)))
+            elif path is not None:
+                hunks.append(Hunk(row, row + 1, ()))
+                room += 1
+    table, column = tables[-1]
+    new = [file for file in missing.values() if not unfit(file.path)]
+    rows = []
+    for file in new[: max(room, 0)]:
+        link = _link(draft, doc.path, file.path)
+        blank = [link * (at == column) for at in range(len(table.columns))]
+        rows.append(_row(draft, table, new_row(blank), file, unfit))
+    draft.mend(doc.edited([*hunks, Hunk(table.end, table.end, tuple(rows))]))
+    return len(new) - len(rows)
+
+
+def _link(view: View, source: str, path: str) -> str:
+    label = re.sub(r"([\[\]\\])", r"\\\1", path)
+    return f"[{label}]({target_for(view, source, 'markdown', path)})"
+
+
+def _tables(doc: Document) -> list[tuple[Table, int]]:
+    """The tables of files, each with the column that names them. Agents choose the columns."""
+    found = []
+    for table in doc.tables:
+        names = [" ".join(words(name)) for name in table.columns]
+        column = next((at for at, name in enumerate(names) if name in _FILE), None)
+        if column is not None and not _FIELDS.keys().isdisjoint(names):
+            found.append((table, column))
+    return found
+
+
+def _named(view: View, source: str, cell: str) -> str | None:
+    """The file that a row is for: empty if that is gone, and None if it is not ours to keep."""
+    found = re.search(r"\]\(([^()]+\.md)\)|^[`*]*([^`*\[]+\.md)[`*]*$", cell)
+    target = found and (found[1] or found[2])
+    if not target or "://" in target or target.startswith("../../.."):
+        return None
+    path = view.resolve(source, "markdown", target) or ""
+    ours = not path or is_topic(view, path) or pages.is_page(path) or view.layout.is_archived(path)
+    return path if ours else None
+
+
+def _row(view: View, table: Table, line: str, file: Document, unfit: Callable[[str], bool]) -> str:
+    for column, name in enumerate(table.columns):
+        key = _FIELDS.get(" ".join(words(name)))
+        value = key and (str(pages.modified(view, file)) if key == "mtime" else file.field(key))
+        if key == "status" and pages.is_page(file.path):
+            value = "out of date" if pages.changed_sources(view, file) else "compiled"
+        if value or (key and key != "description"):  # An agent's own summary is better than none.
+            line = with_cell(line, column, "" if not value or unfit(value) else value)
+    return line

@@ -1,0 +1,171 @@
+"""A purge from start to end, and its receipt. It never claims more than it has looked at."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from memtend.core.broker import Broker
+from memtend.core.errors import MemtendError, Unfinished, cause
+from memtend.core.layouts.base import Layout
+from memtend.core.layouts.registry import recognise
+from memtend.core.plan import Plan
+from memtend.core.purge.plan import Eraser, Survey, survey
+from memtend.core.purge.subject import Subject
+from memtend.core.storage import scrub, transaction
+from memtend.core.storage.catalog import Catalog
+from memtend.core.storage.journal import Journal
+from memtend.core.text.encoding import decode
+from memtend.core.text.names import counted
+from memtend.core.view import View
+
+_SYNCED = r"dropbox|mobile documents|icloud|onedrive|google ?drive|nextcloud|cloudstorage"
+
+
+class Trace(NamedTuple):
+    """Our data for another store, which names the subject."""
+
+    id: str
+    root: Path | None  # Unknown if the store was only ever read.
+
+    def __str__(self) -> str:
+        gone = self.root is not None and not self.root.is_dir()
+        return f"{self.root or 'another store'}{', which has gone' * gone}"
+
+
+class Receipt(NamedTuple):
+    before: Survey
+    after: Survey
+    beyond_reach: list[str]
+    ours: int | None  # Files of ours that still name the subject. None on a dry run.
+
+    def tally(self) -> str:
+        before, after = self.before.total(), self.after.total()
+        return (
+            f"Matches: {before} before, {after} after, {self.after.total(certain=False)} possible."
+        )
+
+    def verdict(self) -> str:
+        if self.ours is None:
+            return "memtend's own copies would be erased too."
+        if self.ours and self.after.total():
+            return "memtend's own copies hold the name where the store still does."
+        if self.ours:
+            return (
+                f"{counted(self.ours, 'file')} of memtend's own still hold the name. Purge again."
+            )
+        clean = "memtend's journal, snapshots and caches were searched again"
+        if self.after.total(certain=False):
+            return f"{clean}. Like the store, they hold only the possible matches that were kept."
+        return f"{clean}, and do not hold the name."
+
+
+def receipt(broker: Broker, before: Survey, view: View, *, dry_run: bool = False) -> Receipt:
+    """What is left is counted by searching again, not by trusting the plan."""
+    subject, home = before.subject, broker.home
+    after = survey(view, subject)
+    others = [f"memtend's data for {trace} names it." for trace in traces(broker, subject)]
+    places = [*after.beyond_reach, *others, *_copies_elsewhere(broker.root, subject)]
+    folders = home.state_of(broker.root), home.cache_of(broker.root)
+    ours = None if dry_run else sum(1 for folder in folders for _ in _naming(folder, subject))
+    return Receipt(before, after, places, ours)
+
+
+def traces(broker: Broker, subject: Subject) -> list[Trace]:
+    home, own = broker.home, broker.home.state_of(broker.root).name
+    found = []
+    for id in sorted(
+        {f.name for base in (home.state, home.cache) for f in base.glob("stores/*")} - {own}
+    ):
+        if any(any(_naming(base / "stores" / id, subject)) for base in (home.state, home.cache)):
+            try:
+                root = Path(
+                    json.loads((home.state / "stores" / id / "store.json").read_bytes())["root"]
+                )
+            except (OSError, ValueError, TypeError, KeyError):
+                root = None
+            found.append(Trace(id, root))
+    return found
+
+
+def erase_trace(broker: Broker, trace: Trace, subject: Subject) -> None:
+    """Erase the subject from our data for another store. That store's own files are not touched."""
+    cache, state = (base / "stores" / trace.id for base in (broker.home.cache, broker.home.state))
+
+    def drop_cache() -> None:
+        if cache.exists():
+            shutil.rmtree(cache)
+
+    try:
+        if trace.root is None:
+            drop_cache()
+            return
+        journal = Journal(state, trace.root)
+        with journal.locked(), TemporaryDirectory() as scratch:
+            if journal.pending():
+                raise MemtendError(f"{trace} has an interrupted operation.", "Open it first.")
+            layout = recognise(trace.root) or Layout(trace.root)
+            catalog = Catalog(trace.root, layout.scope, layout, Path(scratch))
+            eraser = Eraser(View(catalog, layout, broker.view.today), subject)
+            eraser.spares_live = False
+            plan = Plan("Purge a subject from our copies", kind="purge", eraser=eraser)
+            transaction.apply(journal, plan, broker.clock(), "user")
+            scrub.finish(journal, drop_cache)
+            catalog.close()
+    except OSError as error:
+        raise Unfinished(f"Our data for {trace} was not erased: {cause(error)}.") from None
+
+
+def _naming(folder: Path, subject: Subject) -> Iterator[str]:
+    """Our files that name the subject. Shards hold single words, so the catalog stands in."""
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            if name.endswith((".seg", ".toc")) or name in ("store.json", "words.txt"):
+                continue
+            try:
+                with open(f"{parent}/{name}", "rb", buffering=0) as file:
+                    data = file.readall()
+            except OSError:
+                continue
+            if any(map(subject.is_in, _database_text(data) if ".db" in name else [decode(data)])):
+                yield name
+
+
+def _database_text(data: bytes) -> Iterator[str]:
+    """In pieces, which take less time and memory. They are cut at NULs, which no name spans."""
+    start = 0
+    while start < len(data):
+        end = data.find(b"\0", start + 2**17) + 1 or len(data)
+        # In a row, nothing parts a file's text from its path.
+        yield data[start:end].replace(b".md", b".md ").decode(errors="replace")
+        start = end
+
+
+def _copies_elsewhere(root: Path, subject: Subject) -> Iterator[str]:
+    if any(os.path.exists(folder / ".git") for folder in (root, *root.parents)):
+        commits = _commits(root, subject)
+        if commits is None:
+            yield "The store is in a git repository, whose history could not be searched."
+        else:
+            yield f"git history: the name is in {counted(commits, 'commit')}."
+    marked = any(os.path.exists(folder / ".stfolder") for folder in (root, *root.parents))
+    if marked or re.search(_SYNCED, str(root), re.IGNORECASE):
+        yield "The store is in a synced folder, whose service and other devices keep old versions."
+    yield "Not checked: backups, cloud sync history, agents' transcripts and the disk's free space."
+
+
+def _commits(root: Path, subject: Subject) -> int | None:
+    """How many have the name in their message, in a path, or in a line added or removed."""
+    git = ["git", "-C", str(root), "-c", "core.quotePath=false", "log", "--all", "--format=%x00%B"]
+    diffs = ["-p", "-U0", "--relative", "--no-color", "--no-textconv", "--no-ext-diff", "--", "."]
+    try:
+        done = subprocess.run([*git, *diffs], capture_output=True, timeout=30, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return None
+    commits = re.sub(rb"\n(@@.*|[-+])", b"\n", done.stdout).split(b"\0")
+    return sum(subject.is_in(commit.decode(errors="replace")) for commit in commits)

@@ -1,0 +1,1 @@
+"""Recall beyond search: a block for a prompt, the timeline, and the link graph."""

@@ -1,0 +1,1 @@
+"""The weekly review, the inbox sort and the deletion review."""

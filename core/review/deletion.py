@@ -1,0 +1,127 @@
+"""The deletion review: for each candidate, the question that decides its fate."""
+
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+
+from memtend.core.actions import entries, facts
+from memtend.core.check import Desk
+from memtend.core.checks.privacy import privacy_findings
+from memtend.core.finding import Choice, Evidence, Finding, leave
+from memtend.core.layouts.shared.tombstones import is_record
+from memtend.core.plan import Plan
+from memtend.core.review.stale import stale_findings
+from memtend.core.text.facts import Fact
+from memtend.core.text.names import one_line
+from memtend.core.view import View
+
+QUESTION = "Was this true on the day it was written?"
+_LONG_STALE, _UNCONFIRMED = timedelta(730), timedelta(90)
+
+
+def chosen_findings(
+    view: View, places: Iterable[tuple[str, int | None]], why: str
+) -> Iterator[Finding]:
+    """For entries, or for the facts on these lines of them."""
+    for path, line in places:
+        for doc in view.documents([path]):
+            here = (f for f in doc.facts if line and f.block.start < line <= f.block.end)
+            if fact := next(here, None):
+                yield _about_fact(view, path, fact, why)
+            elif not view.layout.is_index(path):
+                yield _about_entry(view, path, why)
+
+
+def candidate_findings(desk: Desk) -> Iterator[Finding]:
+    view = desk.view
+    yield from (found for found in privacy_findings(view) if found.choices)
+    cards = [card for card in sorted(view.cards.values()) if not is_record(view, card.path)]
+    for card in cards:
+        if card.role == "pointer" and not view.backlinks(card.path):
+            yield _about_entry(view, card.path, "a merge pointer that nothing links to", idle=True)
+    seen = set()
+    for doc in view.documents(card.path for card in cards if card.role == "entry" and card.digest):
+        if not (doc.facts or doc.front.fields or view.backlinks(doc.path)):
+            yield _about_entry(view, doc.path, "an empty entry", idle=True)
+        for fact in () if view.layout.is_archived(doc.path) else doc.facts:
+            if why := _suspicion(view, fact):
+                seen.add((doc.path, fact.line))
+                yield _about_fact(view, doc.path, fact, why)
+    for stale in stale_findings(desk):
+        for path, old, _ in stale.evidence:
+            if not old or (path, old.line) in seen:
+                continue
+            when = old.notes.get("rechecked") or old.date
+            if when and when < str(view.today - _LONG_STALE):
+                yield _about_fact(view, path, old, f"not checked since {when}")
+
+
+def _suspicion(view: View, fact: Fact) -> str:
+    if fact.state == "doubted":
+        return "doubted"
+    old = fact.date and fact.date < str(view.today - _UNCONFIRMED)
+    unconfirmed = (
+        fact.state == "current" and fact.source == "inferred" and "rechecked" not in fact.notes
+    )
+    return "inferred, and never confirmed" if old and unconfirmed else ""
+
+
+def _about_fact(view: View, path: str, fact: Fact, why: str) -> Finding:
+    changed = [
+        Choice("c", "yes, and I have checked: confirm", lambda v, _: facts.confirm(v, path, fact)),
+        Choice(
+            "s",
+            "yes, but it has changed: supersede",
+            lambda v, a: facts.supersede(v, path, fact, a.text),
+            "text",
+            fact.text,
+        ),
+    ]
+    choices = (
+        leave("y", "yes: keep"),
+        *(changed if fact.state != "superseded" else ()),
+        Choice("x", "no: delete the fact", lambda v, _: facts.retract(v, path, fact)),
+        _purge(""),
+    )
+    evidence = (Evidence(path, fact, why),)
+    return Finding(
+        "deletion",
+        "info",
+        path,
+        fact.line,
+        f"{view.document(path).title}: {one_line(fact.text)}",
+        choices,
+        "",
+        evidence,
+        question=QUESTION,
+        suggests=False,
+    )
+
+
+def _about_entry(view: View, path: str, why: str, *, idle: bool = False) -> Finding:
+    """An `idle` entry says nothing, so deleting it is suggested."""
+    title = view.document(path).title
+    keep = leave("y", "keep" if idle else "yes: keep")
+    delete = Choice("x", "delete" if idle else "no: delete", lambda v, _: entries.delete(v, path))
+    archive = Choice("a", "yes, but it is over: archive", lambda v, _: entries.archive(v, path))
+    live = not view.layout.is_archived(path)
+    choices = (
+        (delete, keep) if idle else (keep, *([archive] if live else []), delete, _purge(title))
+    )
+    question = "" if idle else QUESTION
+    evidence = (Evidence(path, None, why),)
+    return Finding(
+        "deletion",
+        "info",
+        path,
+        None,
+        title,
+        choices,
+        "",
+        evidence,
+        question=question,
+        suggests=idle,
+    )
+
+
+def _purge(name: str) -> Choice:
+    return Choice("p", "it must be forgotten: purge", lambda view, _: Plan(""), "subject", name)

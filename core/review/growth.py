@@ -1,0 +1,55 @@
+"""What has outgrown its place: the file that is loaded at every start, then the layout's own."""
+
+from collections.abc import Iterator
+
+from memtend.core.check import Desk
+from memtend.core.errors import MemtendError
+from memtend.core.finding import Answer, Choice, Evidence, Finding, leave
+from memtend.core.plan import Plan
+from memtend.core.review.shrink import slim
+from memtend.core.text.budget import WARN_FROM, Gauge
+from memtend.core.view import View
+
+_WAYS = (
+    ("s", "shorten its longest hooks", False, True),
+    ("e", "move its largest sections to topic files", True, False),
+    ("b", "move sections out and shorten hooks", True, True),
+)
+
+
+def growth_findings(desk: Desk) -> Iterator[Finding]:
+    view = desk.view
+    path = view.layout.always_loaded(view)
+    if path and (gauge := _gauge(view, path)) and gauge.share >= WARN_FROM:
+        yield from _full(view, path, gauge)
+    yield from view.layout.growth(view)
+
+
+def _gauge(view: View, path: str) -> Gauge | None:
+    return next((view.layout.gauge(view, doc) for doc in view.documents([path])), None)
+
+
+def _full(view: View, path: str, gauge: Gauge) -> Iterator[Finding]:
+    """Only ways that help are offered. If none does, the health check still gives its warning."""
+    ways: dict[Gauge, Choice] = {}
+    for way in _WAYS:
+        choice = _choice(path, *way)
+        try:
+            after = _gauge(view.after(choice.act(view, Answer())), path)
+        except MemtendError:
+            continue
+        if after and after.share < gauge.share:
+            ways.setdefault(after, choice._replace(why=f"That leaves {after}. No text is lost."))
+    if ways:
+        # The gentlest way that is enough comes first, or else the one that does the most.
+        order = sorted(ways, key=lambda after: after.share >= WARN_FROM and after.share)
+        choices = (*(ways[after] for after in order), leave("y", "leave it"))
+        message = f"{path} is loaded at every start, and is at {gauge}"
+        yield Finding("full", "warning", path, None, message, choices, "size", (Evidence(path),))
+
+
+def _choice(path: str, key: str, label: str, sections: bool, hooks: bool) -> Choice:
+    def act(view: View, answer: Answer) -> Plan:
+        return slim(view, path, sections=sections, hooks=hooks)
+
+    return Choice(key, label, act, "consent")

@@ -1,0 +1,210 @@
+"""Where an inbox item might belong: by its links, names and keywords, and by search."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from memtend.core.check import Desk
+from memtend.core.language import analyzer
+from memtend.core.text.card import Card
+from memtend.core.text.facts import Fact
+from memtend.core.text.links import links_in
+from memtend.core.text.names import fold, folder_of, is_within, name_key, stem, words
+from memtend.core.truth.comparable import day_of
+from memtend.core.view import View
+
+_CONVINCING, _MARGIN = 3.5, 0.25
+_BESIDE_A_STRANGER = 1  # An unknown name wants its own entry, and one keyword does not outweigh it.
+_SHORTLIST = 8  # Only so many entries are read for one item.
+_LONGEST_NAME, _LONGEST_ITEM = 6, 300  # In words, and in characters.
+_CALENDAR = re.compile(
+    r"january|february|march|april|may|june|july|august|september|october|november|december"
+    r"|(mon|tues|wednes|thurs|fri|satur|sun)days?"
+)
+_OPENER = re.compile(r"met|rang|saw|ask|call|tell|try|buy|email|visit|\w{3,}ed")
+
+Phrase = tuple[str, ...]
+
+
+class Home(NamedTuple):
+    path: str
+    why: str
+    convincing: bool = False
+
+
+class _Clue(NamedTuple):
+    weight: float
+    path: str
+    why: str
+
+
+class Homes:
+    """Names and keywords come from the cards, so they need no search index."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._view = desk, desk.view
+
+    def likeliest(self, path: str, fact: Fact) -> list[Home]:
+        """Up to three, best first. Only the first can be convincing."""
+        text = without_hints(fact.text)[:_LONGEST_ITEM]
+        clues = [*self._linked(path, fact), *self._named(text), *self._found(text)]
+        clues = [c for c in clues if c.path != path and can_be_home(self._view, c.path)]
+        best = [home for home, _ in _totals(clues).most_common(_SHORTLIST)]
+        clues += [*self._alike(text, best), *_in_hinted_folder(fact, best)]
+        ranked = _totals(clues).most_common(3)
+        first, second, *_ = [*(score for _, score in ranked), 0, 0]
+        needed = _CONVINCING + (_BESIDE_A_STRANGER if unknown_name(self._view, text) else 0)
+        sure = first >= needed and first - second >= _MARGIN
+        return [
+            Home(home, max(c for c in clues if c.path == home).why, sure and not place)
+            for place, (home, _) in enumerate(ranked)
+        ]
+
+    @cached_property
+    def _phrases(self) -> dict[Phrase, dict[str, str]]:
+        """For each phrase, the entries that it stands for, and how: name, part or keyword."""
+        found: dict[Phrase, dict[str, str]] = defaultdict(dict)
+        for card in self._view.cards.values():
+            if can_be_home(self._view, card.path):
+                for kind, phrase in _phrases_of(card):
+                    found[phrase].setdefault(card.path, kind)
+        return found
+
+    def _linked(self, path: str, fact: Fact) -> Iterator[_Clue]:
+        for link in links_in(fact.text, 0):
+            if not link.target.endswith("/") and (
+                home := self._view.resolve(path, link.kind, link.target)
+            ):
+                yield _Clue(14 if link.kind == "arrow" else 4, home, "the item points to it")
+
+    def _named(self, text: str) -> Iterator[_Clue]:
+        """The best name of each entry counts, and each of its keywords."""
+        names: dict[str, _Clue] = {}
+        keywords: dict[tuple[str, Phrase], _Clue] = {}
+        for phrase, said, leads, stranger in _runs(text):
+            entries = self._phrases.get(phrase, {})
+            sharing = Counter(entries.values())
+            for path, kind in entries.items():
+                weight = _weight(kind, said, leads) / sharing[kind] ** 0.5
+                weight *= 0.2 if stranger and (kind != "name" or len(phrase) == 1) else 1
+                if kind == "keyword":
+                    keywords[path, phrase] = _Clue(weight, path, f"“{said}” is one of its keywords")
+                elif weight:
+                    clue = _Clue(weight, path, f"the item names “{said}”")
+                    names[path] = max(clue, names.get(path, clue))
+        yield from (*names.values(), *keywords.values())
+
+    def _found(self, text: str) -> Iterator[_Clue]:
+        # Asked as a question, so that an entry need not hold every word.
+        hits = self._desk.search(" ".join([*words(text), "?"]), _SHORTLIST)
+        homes = [hit for hit in hits if can_be_home(self._view, hit.path)]
+        for hit in homes:
+            yield _Clue(hit.score / (homes[0].score or 1), hit.path, "search finds it")
+
+    def _alike(self, text: str, paths: list[str]) -> Iterator[_Clue]:
+        terms = analyzer.content_terms(text)
+        for doc in self._view.documents(paths):
+            current = (fact.text for fact in doc.facts if fact.state != "superseded")
+            shared = max((len(terms & analyzer.content_terms(one)) for one in current), default=0)
+            if shared > 1:
+                yield _Clue(4 * shared / len(terms), doc.path, "it has a fact in like words")
+
+
+def can_be_home(view: View, path: str) -> bool:
+    card, layout = view.card(path), view.layout
+    if not card or not card.digest or card.role != "entry" or layout.is_archived(path):
+        return False
+    return not (day_of(path) or path.endswith("-history.md"))
+
+
+def without_hints(text: str) -> str:
+    for link in reversed(links_in(text, 0)):
+        if link.kind == "arrow":
+            text = text[: link.span[0]].rstrip() + text[link.span[1] :]
+    return text
+
+
+def unknown_name(view: View, text: str) -> str:
+    """What a new entry for this text would be called, unless an entry already is."""
+    name = _first_name_in(text)
+    return "" if view.named(name_key(name)) else name
+
+
+def _first_name_in(text: str) -> str:
+    """Only a name of several words counts."""
+    run: list[str] = []
+    for place, word in enumerate(re.findall(r"[\w-]+|[^\w\s]", text[:_LONGEST_ITEM] + ".")):
+        if _is_proper(word) and (place or not _OPENER.fullmatch(fold(word))):
+            run.append(word)
+        elif len(run) > 1:
+            return " ".join(run)
+        else:
+            run = []
+    return ""
+
+
+def _is_proper(word: str) -> bool:
+    common = fold(word) in analyzer.STOP_WORDS or _CALENDAR.fullmatch(fold(word))
+    return word[:1].isupper() and not common
+
+
+def _phrase(text: str) -> Phrase:
+    return tuple(map(analyzer.stem, analyzer.tokens(text, query=True)))
+
+
+def _phrases_of(card: Card) -> Iterator[tuple[str, Phrase]]:
+    names = [_phrase(name) for name in (card.title, *card.names, stem(card.path))]
+    yield from (("name", name[name[:1] == ("the",) :]) for name in names)
+    for tag in card.tags:
+        # A first name among the keywords is still a name.
+        yield (
+            "part" if tag.istitle() and _phrase(tag)[:1] == names[0][:1] else "keyword",
+            _phrase(tag),
+        )
+    yield from (("part", (word,)) for word in names[0])
+
+
+def _runs(text: str) -> Iterator[tuple[Phrase, str, bool, bool]]:
+    """Each run of words: as said, whether it leads, and whether it is part of a longer name."""
+    said = [
+        word
+        for piece in re.findall(r"[^\W_]+|[,;:.]", text)
+        for word in (analyzer.tokens(piece, query=True) if analyzer.is_unspaced(piece) else [piece])
+    ]
+    stems = [analyzer.stem(fold(word)) for word in said]
+    for start in range(len(said)):
+        leads = all(
+            w in analyzer.STOP_WORDS or _OPENER.fullmatch(w) for w in map(fold, said[:start])
+        )
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(said)) + 1):
+            if end - start > 1 or fold(said[start]) not in analyzer.STOP_WORDS:
+                goes_on = said[start].istitle() and any(map(_is_proper, said[end : end + 1]))
+                yield tuple(stems[start:end]), " ".join(said[start:end]), leads, goes_on
+
+
+def _weight(kind: str, said: str, leads: bool) -> float:
+    """What a sentence opens with is what it is most about."""
+    several = " " in said
+    if kind == "keyword":
+        return 2.5 + several + 0.5 * leads
+    if kind == "name":
+        return (6 + 3 * leads) if several or said[0].isupper() else 2.5 + leads
+    if _CALENDAR.fullmatch(fold(said)) and not leads:
+        return 0
+    return (3.5 + 3.5 * leads) if said[0].isupper() else 1
+
+
+def _in_hinted_folder(fact: Fact, paths: list[str]) -> Iterator[_Clue]:
+    for link in links_in(fact.text, 0):
+        if link.kind == "arrow" and link.target.endswith("/"):
+            inside = (path for path in paths if is_within(path, folder_of(link.target)))
+            yield from (_Clue(1.5, path, f"the item points to {link.target}") for path in inside)
+
+
+def _totals(clues: list[_Clue]) -> Counter[str]:
+    totals: dict[str, float] = defaultdict(float)
+    for weight, path, _ in clues:
+        totals[path] += weight
+    return Counter(totals)

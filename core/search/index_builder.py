@@ -1,0 +1,133 @@
+"""Building a shard from files, here or in worker processes."""
+
+import gc
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+from memtend.core.errors import Unreadable
+from memtend.core.language.analyzer import compounds, stem, tokens
+from memtend.core.layouts.base import Layout
+from memtend.core.layouts.registry import LAYOUTS
+from memtend.core.search import shard
+from memtend.core.search.passages import passages
+from memtend.core.search.periods import periods_of
+from memtend.core.search.shard import BUILDING, SIZE
+from memtend.core.storage import disk, folder
+from memtend.core.storage.catalog import Progress
+from memtend.core.text.card import digest
+from memtend.core.text.document import Document
+
+_IN_PROCESS = 100  # Up to this many files, starting a worker would take longer than the work.
+
+
+class Builder:
+    """Adds shards to the folder `index`. What fails is left out, and so stays pending."""
+
+    def __init__(self, layout: Layout, index: Path) -> None:
+        self._layout, self._index = layout, index
+        self._workers: set[subprocess.Popen[bytes]] = set()
+        self._stopped = False
+
+    def stop(self) -> None:
+        self._stopped = True
+        for worker in list(self._workers):
+            worker.kill()
+
+    def add(self, paths: list[str], progress: Progress | None) -> None:
+        if len(paths) <= _IN_PROCESS:
+            with suppress(OSError):
+                build(self._layout, self._index, paths)
+            return
+        cores = min(os.cpu_count() or 1, 4)
+        size = min(SIZE, -(-len(paths) // cores))
+        batches = [paths[start : start + size] for start in range(0, len(paths), size)]
+        report = progress or (lambda done, total: None)
+        report(0, len(paths))
+        with ThreadPoolExecutor(cores) as pool:
+            try:
+                for count, _ in enumerate(pool.map(self._run_worker, batches), 1):
+                    report(min(count * size, len(paths)), len(paths))
+            except BaseException:
+                self.stop()
+                raise
+
+    def _run_worker(self, paths: list[str]) -> None:
+        if self._stopped:
+            return
+        job = [self._layout.name, str(self._layout.root), str(self._index), paths]
+        # -P keeps the working directory, which may be a store, off the worker's import path.
+        command = [sys.executable, "-P", "-m", __name__]
+        quiet = subprocess.DEVNULL
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet) as worker:
+            self._workers.add(worker)
+            if self._stopped:
+                worker.kill()
+            worker.communicate(json.dumps(job).encode())
+            self._workers.discard(worker)
+        if worker.returncode < 0:
+            shard.drop_unfinished(self._index)
+
+
+def build(layout: Layout, index: Path, paths: Sequence[str]) -> None:
+    # The folder is made before any file is read: a purge removes it, and so stops this build.
+    disk.make_private(index)
+    work = Path(tempfile.mkdtemp(prefix=BUILDING, dir=index))
+    try:
+        contents, words = shard.Contents([], [], []), set[str]()
+        terms: defaultdict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for path in paths:
+            try:
+                data = folder.read(layout.root, path)
+            except Unreadable:
+                continue
+            if data is None:
+                continue
+            weights, length = _weigh(layout.document(path, data), words)
+            number = len(contents.paths)
+            for term, weight in weights.items():
+                postings = terms[term]
+                postings[0].append(number)
+                postings[1].append(weight)
+            contents.paths.append(path)
+            contents.digests.append(digest(data))
+            contents.lengths.append(length)
+        shard.write(work, contents, terms, words)
+        work.rename(index / work.name.removeprefix(BUILDING))
+    finally:
+        shutil.rmtree(work, ignore_errors=True)
+
+
+def _weigh(doc: Document, words: set[str]) -> tuple[dict[str, int], int]:
+    """Each term's weight in tenths, and the entry's length. Its words are added to `words`."""
+    texts: defaultdict[float, list[str]] = defaultdict(list)
+    periods: defaultdict[float, list[str]] = defaultdict(list)
+    for passage in passages(doc):
+        texts[passage.weight].append(passage.text)
+        periods[passage.weight] += periods_of(passage)
+    weights: dict[str, int] = {}
+    length = 0
+    for weight, parts in texts.items():
+        text, tenths = "\n".join(parts), round(weight * 10)
+        found = tokens(text)
+        words.update(found)
+        length += len(found)
+        for term in (*map(stem, found), *compounds(text), *periods[weight]):
+            weights[term] = weights.get(term, 0) + tenths
+    return weights, length
+
+
+if __name__ == "__main__":  # A worker.
+    gc.disable()  # It makes many lists and no garbage, and then ends.
+    if hasattr(os, "nice"):
+        os.nice(10)
+    name, root, index, paths = json.load(sys.stdin)
+    build(LAYOUTS[name](Path(root)), Path(index), paths)

@@ -1,0 +1,106 @@
+"""A store's past, as the Broker offers it: snapshots, others' changes, and the review's agenda."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
+
+from memtend.core.errors import Ambiguous, MemtendError, NotFound, cause
+from memtend.core.plan import Change
+from memtend.core.storage import external_changes
+from memtend.core.storage.catalog import Catalog
+from memtend.core.storage.journal import Journal
+from memtend.core.storage.review_state import Agenda, file_key, read_agenda
+from memtend.core.storage.snapshots import Snapshot
+from memtend.core.text.document import Document
+from memtend.core.text.names import name_key, same_name
+
+
+class Past:
+    def __init__(
+        self,
+        journal: Journal,
+        catalog: Catalog,
+        clock: Callable[[], datetime],
+        settle: Callable[[], None],
+    ) -> None:
+        self._journal, self._catalog, self._clock, self._settle = journal, catalog, clock, settle
+        self._agenda = journal.state / "review.json"
+        self._snapshot_day = ""
+
+    def snapshot(self, unseen: Mapping[str, bytes | None] | None = None) -> Snapshot:
+        """With `unseen`, it ends a review: all but those versions count as seen."""
+        with self._writing("A snapshot"):
+            self._catalog.sweep()  # Under the lock, or a purge could slip in between.
+            time = self._clock().isoformat(timespec="seconds")
+            return self._journal.snapshots.take(self._catalog.cards, time, unseen)
+
+    def snapshot_daily(self) -> None:
+        today = str(self._clock().date())
+        if self._snapshot_day != today:
+            self._snapshot_day, latest = today, self._journal.snapshots.latest()
+            was_empty = latest and not latest.files and self._catalog.cards  # As before `init`.
+            if latest is None or latest.time[:10] != today or was_empty:
+                self.snapshot()
+
+    def changes(self) -> list[Change]:
+        """What others did since the last review, or else since the first snapshot."""
+        return external_changes.changes_since_baseline(self._journal, self._catalog.cards)
+
+    def last_week(self) -> list[Change]:
+        today = self._clock().date()
+        return external_changes.changes_of_last_week(self._journal, self._catalog.cards, today)
+
+    def recall(self, entry: str) -> tuple[str, bytes]:
+        """The newest version of an entry that a snapshot has and the store has not."""
+        cards, old = self._catalog.cards, dict[str, bytes]()
+        for snapshot in reversed(self._journal.snapshots.all()):
+            for path, blob in snapshot.files.items():
+                if path not in old and (path not in cards or cards[path].digest != blob):
+                    with contextlib.suppress(MemtendError):
+                        old[path] = self._journal.blob(blob) or b""
+        key = name_key(entry)
+        for paths in (
+            [path for path in old if same_name(path, entry)],
+            [path for path in old if name_key(path) == key and "/" not in entry],
+            [p for p, data in old.items() if key in map(name_key, Document(p, data).names)],
+        ):
+            if len(paths) > 1:
+                raise Ambiguous(f"The snapshots hold several “{entry}”:", paths, "Give the path.")
+            if paths:
+                return paths[0], old[paths[0]]
+        raise NotFound(f"No snapshot holds another version of “{entry}”.")
+
+    @property
+    def agenda(self) -> Agenda:
+        return read_agenda(self._agenda)
+
+    def note(self, change: Callable[[Agenda], Agenda]) -> None:
+        with self._writing("The review's progress"):
+            self._journal.save(self._agenda, change(self.agenda).to_bytes())
+
+    def note_use(self, path: str) -> None:
+        """A person has opened this file. Scrolling past it is not a use."""
+        today = self._clock().date()
+        if str(today) not in self.agenda.uses.get(file_key(path), ()):
+            with contextlib.suppress(MemtendError):  # Reading must work where nothing can be saved.
+                self.note(lambda agenda: agenda.used(file_key(path), today))
+
+    def uses(self) -> dict[str, list[str]]:
+        known = self.agenda.uses
+        paths = self._catalog.cards if known else ()
+        return {path: days for path in paths if (days := known.get(file_key(path)))}
+
+    def forget_files_that_have_gone(self) -> None:
+        """With the lock held."""
+        if self._agenda.exists():
+            files = set(map(file_key, self._catalog.cards))
+            self._journal.save(self._agenda, self.agenda.only_about(files).to_bytes())
+
+    @contextlib.contextmanager
+    def _writing(self, what: str) -> Iterator[None]:
+        with self._journal.locked():
+            self._settle()
+            try:
+                yield
+            except OSError as error:
+                raise MemtendError(f"{what} could not be saved: {cause(error)}.") from None

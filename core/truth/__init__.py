@@ -1,0 +1,1 @@
+"""Finding memory that is wrong or said twice."""

@@ -1,0 +1,53 @@
+"""The entries and facts that are worth comparing with others."""
+
+import re
+
+from memtend.core.checks.sync_conflicts import conflict_copies, conflict_rows
+from memtend.core.text.document import Document
+from memtend.core.text.facts import Fact
+from memtend.core.text.names import one_line
+from memtend.core.view import View
+
+_PERIOD = re.compile(r"(?:^|/)(\d{4}-\d\d(?:-\d\d)?)[^/]*$")
+_EXAMPLES = re.compile(r"example|template|history|changelog|\blog\b|option|alternative", re.I)
+
+
+def entries(view: View) -> list[Document]:
+    """Sync copies and git conflicts are left to the health check."""
+    layout, copies = view.layout, conflict_copies(view)
+    paths = (
+        path
+        for path, card in sorted(view.cards.items())
+        if card.role == "entry"
+        and not (path in copies or layout.is_archived(path) or "template" in path.lower())
+    )
+    return [doc for doc in view.documents(paths) if not conflict_rows(doc)]
+
+
+def standing(doc: Document) -> list[Fact]:
+    """Current facts that stand alone. Rows, code, tasks and nested items lean on their setting."""
+    parents = {a.block for a, b in zip(doc.facts, doc.facts[1:], strict=False) if b.block.level}
+    aside = {title for title in {fact.section for fact in doc.facts} if _EXAMPLES.search(title)}
+    return [
+        fact
+        for fact in doc.facts
+        if fact.state != "superseded"
+        and fact.block.kind in ("item", "paragraph")
+        and fact.lead.strip() in ("", "-", "*", "+")
+        and not (fact.block.level or fact.block in parents or fact.section in aside)
+    ]
+
+
+def period_of(path: str) -> str:
+    """The day or the month that a note is named for, or nothing."""
+    return found[1] if (found := _PERIOD.search(path)) else ""
+
+
+def day_of(path: str) -> str:
+    period = period_of(path)
+    return period if len(period) == len("YYYY-MM-DD") else ""
+
+
+def quoted(fact: Fact) -> str:
+    text = one_line(fact.text)
+    return f"“{text if len(text) <= 50 else text[:49].rstrip() + '…'}”"

@@ -1,0 +1,179 @@
+"""Current facts about one thing that disagree, and which of the two should win."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from memtend.core.actions.resolve_conflict import overrule
+from memtend.core.check import Desk
+from memtend.core.finding import Choice, Evidence, Finding, leave
+from memtend.core.language.claims import Claim, claims
+from memtend.core.text.dates import first_date
+from memtend.core.text.document import Document
+from memtend.core.text.facts import SOURCES, Fact
+from memtend.core.text.names import words
+from memtend.core.truth.comparable import entries, period_of, quoted, standing
+from memtend.core.view import View
+
+_MOST_ANSWERS = 3  # More answers to one question are a series of readings.
+_MOST_REPEATS = 8
+_LEAD_IN = re.compile(r":[*_]*$|^\*\*[^*]+\*\*$")  # It does the work of a heading.
+
+
+class Said(NamedTuple):
+    doc: Document
+    fact: Fact
+
+
+class Side(NamedTuple):
+    """One of two facts, with what weighs for it."""
+
+    path: str
+    fact: Fact
+    date: str
+    source: str
+    advisory: bool
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(self.path, self.fact, "advisory" if self.advisory else "")
+
+
+def conflict_findings(desk: Desk) -> Iterator[Finding]:
+    """The latest disagreements come first."""
+    view, pairs = desk.view, {}
+    for title, facts in _by_subject(view):
+        for pair in _disagreements(title, facts):
+            older, newer = sorted((_side(view, said) for said in pair), key=lambda side: side.date)
+            pairs[older.path, older.fact.text, newer.path, newer.fact.text] = title, newer, older
+    for title, newer, older in sorted(pairs.values(), key=lambda p: p[1].date, reverse=True):
+        yield _finding(title, newer, older)
+
+
+def verdict(newer: Side, older: Side) -> tuple[Side | None, str]:
+    """The fact to suggest, if any, and why."""
+    # A fact that names no source is taken at its word.
+    mine, theirs = (SOURCES.index(side.source or "stated") for side in (newer, older))
+    if older.date and newer.date != older.date:
+        if mine <= theirs:
+            return newer, "It is later, and its source is at least as strong."
+        return None, "The later one has the weaker source."
+    if newer.date != older.date:
+        return None, "One has no date."
+    if mine != theirs:
+        return newer if mine < theirs else older, "Neither is later, and its source is stronger."
+    sure, other = (float(side.fact.notes.get("confidence", 1)) for side in (newer, older))
+    if sure != other:
+        return newer if sure > other else older, "Neither is later, and it is the more confident."
+    return None, "Nothing says which is right."
+
+
+def _by_subject(view: View) -> Iterator[tuple[str, list[Said]]]:
+    """Each entry's facts, with those elsewhere that name it. Then the facts that have no entry."""
+    docs = entries(view)
+    if (loaded := view.layout.always_loaded(view)) and all(doc.path != loaded for doc in docs):
+        docs += view.documents([loaded])
+    titled = defaultdict(list)
+    for doc in docs:
+        titled[tuple(words(doc.title))].append(doc.path)
+    # Namesakes cannot be told apart by a mention.
+    names = {name: paths[0] for name, paths in titled.items() if name and len(paths) == 1}
+    about: dict[str, list[Said]] = defaultdict(list)
+    for doc in docs:
+        for fact in standing(doc):
+            if doc.path == loaded and re.match(r"\[.*\]\(|\[\[", fact.text):
+                continue  # An index row.
+            home = "" if doc.path == loaded or period_of(doc.path) else doc.path
+            about[_opening_name(fact.text, names) or home].append(Said(doc, fact))
+    for path, facts in about.items():
+        yield view.document(path).title if path else "", facts
+
+
+def _opening_name(text: str, names: dict[tuple[str, ...], str]) -> str:
+    """The entry whose title the text starts with, and so is about."""
+    opening = words(text[:60].partition("](")[0])
+    opening = opening[1:] if opening[:1] == ["the"] else opening
+    for length in range(min(len(opening), 4), 0, -1):
+        if path := names.get(tuple(opening[:length])):
+            return path
+    return ""
+
+
+def _disagreements(title: str, facts: list[Said]) -> Iterator[tuple[Said, Said]]:
+    asked: dict[tuple[str, ...], list[tuple[Claim, Said]]] = defaultdict(list)
+    for said in facts if len(facts) > 1 else ():
+        for claim in claims(said.fact.text, title):
+            asked[claim.question].append((claim, said))
+    for answers in asked.values():
+        if 1 < len(answers) <= _MOST_REPEATS and len({c for c, _ in answers}) <= _MOST_ANSWERS:
+            for (claim, one), (rival, other) in combinations(answers, 2):
+                if claim.excludes(rival) and _same_setting(one, other, claim, title):
+                    yield one, other
+
+
+def _same_setting(one: Said, other: Said, claim: Claim, title: str) -> bool:
+    """A port under Staging does not dispute a port under Production."""
+    if one.doc is not other.doc:
+        diary = period_of(one.doc.path) and period_of(other.doc.path)
+        return not diary and (bool(title) or len(claim.question) > 2)
+    if _heading(one) == _heading(other):
+        between = one.doc.facts[one.doc.facts.index(one.fact) : one.doc.facts.index(other.fact)]
+        return not any(_LEAD_IN.search(fact.text) for fact in between)
+    # Dated headings order a log, or a list of decisions. They do not change the subject.
+    dated = all(_date(said) for said in (one, other))
+    return dated and len(claim.question) > 2
+
+
+def _heading(said: Said) -> int:
+    return max((s.start for s in said.doc.sections if s.start < said.fact.block.start), default=-1)
+
+
+def _date(said: Said) -> str:
+    fact = said.fact
+    dates = (fact.date or first_date(fact.section), fact.notes.get("rechecked"))
+    return max(filter(None, dates), default="")
+
+
+def _side(view: View, said: Said) -> Side:
+    doc, fact = said
+    # The layout marks a decision at its first fact.
+    first = next(one for one in doc.facts if one.section == fact.section)
+    advisory = "advisory" in (view.layout.caveat(doc, one) for one in (fact, first))
+    source = "inferred" if advisory else fact.source or ""
+    return Side(doc.path, fact, _date(said) or period_of(doc.path), source, advisory)
+
+
+def _finding(title: str, newer: Side, older: Side) -> Finding:
+    winner, why = verdict(newer, older)
+    if winner and winner.fact.state == "doubted":
+        winner, why = None, "The one that would win is doubted."
+    first, second = (older, newer) if winner is older else (newer, older)
+    message = f"{title + ': ' if title else ''}{quoted(first.fact)} or {quoted(second.fact)}?"
+    # Facts on either side may be re-checked, which must not make this a new finding.
+    home = min(newer, older, key=lambda side: (side.path, side.fact.text))
+    return Finding(
+        "conflict",
+        "warning",
+        home.path,
+        home.fact.line,
+        message if winner else f"{message} {why}",
+        (
+            _keep("1", first, second, why if winner else ""),
+            _keep("2", second, first, ""),
+            leave("b", "both are true"),
+        ),
+        about="\0".join(sorted(f"{side.path}\0{side.fact.text}" for side in (newer, older))),
+        evidence=(first.evidence, second.evidence),
+        suggests=winner is not None,
+    )
+
+
+def _keep(key: str, winner: Side, loser: Side, why: str) -> Choice:
+    return Choice(
+        key,
+        f"keep {quoted(winner.fact)}",
+        lambda view, _: overrule(view, loser.evidence, winner.evidence),
+        why=why,
+    )

@@ -1,0 +1,181 @@
+"""Entries about the same thing, and one fact in two homes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
+from itertools import combinations
+
+from rapidfuzz.distance import Levenshtein
+
+from memtend.core.actions.merge import merge, older_first
+from memtend.core.actions.resolve_conflict import keep_and_link
+from memtend.core.check import Desk
+from memtend.core.finding import Choice, Evidence, Finding, leave
+from memtend.core.language.analyzer import content_terms
+from memtend.core.language.claims import Terms, gist
+from memtend.core.text.document import Document
+from memtend.core.text.facts import Fact
+from memtend.core.text.names import fold, words
+from memtend.core.truth.comparable import entries, period_of, quoted, standing
+from memtend.core.view import View
+
+_CROWD = 6  # What more entries than this share is a convention, and pairs none of them.
+_PADDING = frozenset(content_terms("notes ltd inc llc dr mr mrs ms copy misc"))
+_APART = ("not to be confused", "not the same as", "distinct from")
+
+
+class Profile:
+    """What an entry is compared by."""
+
+    def __init__(self, doc: Document) -> None:
+        self.doc = doc
+        self.name = words(doc.title)
+        self.title = frozenset(content_terms(doc.title) - _PADDING)
+        self.tags = frozenset(map(fold, doc.tags))
+        said = ((gist(fact.text), fact) for fact in standing(doc))
+        self.facts: dict[Terms, Fact] = {terms: fact for terms, fact in said if len(terms) > 1}
+
+    @cached_property
+    def spellings(self) -> set[str]:
+        return {"".join(words(name)) for name in self.doc.names} - {""}
+
+    @cached_property
+    def terms(self) -> set[str]:
+        said = (fact.text for fact in self.doc.facts if fact.state != "superseded")
+        return content_terms(" ".join([self.doc.field("description"), *said])) - self.title
+
+    def keys(self) -> Iterator[Hashable]:
+        """Only entries that share one of these are compared."""
+        yield from self.spellings
+        yield self.title
+        yield from (("word", term) for term in self.title)
+        if len(self.name) > 1:
+            yield "initial", self.name[0][0], self.name[-1]
+        yield from (("tags", pair) for pair in combinations(sorted(self.tags)[:8], 2))
+        yield from self.facts
+
+
+def duplicate_findings(desk: Desk) -> Iterator[Finding]:
+    """Whole entries first. Daily notes, and the file loaded at every start, repeat on purpose."""
+    view, loaded = desk.view, desk.view.layout.always_loaded(desk.view)
+    docs = (doc for doc in entries(view) if doc.path != loaded and not period_of(doc.path))
+    holders: dict[Hashable, list[Profile]] = defaultdict(list)
+    for profile in map(Profile, docs):
+        for key in profile.keys():  # noqa: SIM118
+            holders[key].append(profile)
+    groups = (group for group in holders.values() if 1 < len(group) <= _CROWD)
+    repeated = []
+    for a, b in _sorted_pairs(groups):
+        shared = [terms for terms in a.facts if terms in b.facts and len(holders[terms]) <= 3]
+        why = _likeness(a, b, shared)
+        if not (why or shared) or _told_apart(view, a.doc, b.doc):
+            continue
+        if why:
+            yield _entries_finding(view, a.doc, b.doc, why)
+        else:
+            twice = (t for t in shared if len(holders[t]) == 2 and _has_own_subject(t, a, b))
+            repeated += [(a, b, terms) for terms in twice][:2]
+    for a, b, terms in repeated:
+        yield _fact_finding(a, b, terms)
+
+
+def _sorted_pairs(groups: Iterable[list[Profile]]) -> list[tuple[Profile, Profile]]:
+    """Those with the most in common come first."""
+    pairs = Counter(pair for group in groups for pair in combinations(group, 2))
+    return sorted(pairs, key=lambda pair: (-pairs[pair], pair[0].doc.path, pair[1].doc.path))
+
+
+def _likeness(a: Profile, b: Profile, shared: list[Terms]) -> str:
+    """Why the two seem to be about one thing, or empty. Neither a name nor tags are enough."""
+    if any(map(str.isdigit, "".join(a.title ^ b.title))):
+        return ""  # Two of a series.
+    if a.spellings & b.spellings or (a.title and a.title == b.title) or _one_person(a, b):
+        if shared or _overlap(a, b) >= 0.3:
+            return "Their names match, and they say some of the same things."
+        return ""
+    fewest = min(len(a.facts), len(b.facts))
+    nested = a.title and b.title and (a.title < b.title or b.title < a.title)
+    if nested and shared and 2 * len(shared) >= fewest:
+        return "One name is part of the other, and they share facts."
+    siblings = len(a.title - b.title) == len(b.title - a.title) == 1
+    if not siblings and len(shared) >= max(3, 0.6 * fewest):
+        return "Most of their facts are the same."
+    tags = a.tags & b.tags
+    kind = a.doc.field("type")
+    if len(tags) >= max(2, len(a.tags | b.tags) / 2) and kind and kind == b.doc.field("type"):
+        described = [content_terms(one.doc.field("description")) for one in (a, b)]
+        if not siblings and a.title & b.title & described[0] & described[1]:
+            return "They share a type, a topic and at least half their tags."
+    return ""
+
+
+def _one_person(a: Profile, b: Profile) -> bool:
+    """The same surname, after an initial or a near spelling of the same first name."""
+    if not (1 < len(a.name) == len(b.name) <= 3 and a.name[1:] == b.name[1:]):
+        return False
+    short, full = sorted((a.name[0], b.name[0]), key=len)
+    return short == full[0] or (len(short) > 5 and Levenshtein.distance(short, full) == 1)
+
+
+def _overlap(a: Profile, b: Profile) -> float:
+    """The share of the shorter entry's words that the other has."""
+    common = len(a.terms & b.terms)
+    return common / min(len(a.terms), len(b.terms)) if common > 1 else 0
+
+
+def _told_apart(view: View, a: Document, b: Document) -> bool:
+    return any(
+        path == other.path and any(phrase in doc.lines[link.row].lower() for phrase in _APART)
+        for doc, other in ((a, b), (b, a))
+        for link, path in view.links(doc)
+    )
+
+
+def _has_own_subject(terms: Terms, a: Profile, b: Profile) -> bool:
+    """A fact without one, such as “Works from home”, may well be true of both entries."""
+    fact = a.facts[terms]
+    if len(terms) < 4 or any(link.row == fact.block.start for link in a.doc.links):
+        return False
+    return len(terms) >= 8 or fact.text.startswith("The ") or terms[0] in a.title | b.title
+
+
+def _entries_finding(view: View, a: Document, b: Document, why: str) -> Finding:
+    kept, gone = older_first(view, a.path, b.path)
+    both = f"{a.title} and {b.title}" if a.title != b.title else f"The two entries “{a.title}”"
+
+    def into(key: str, path: str, why: str = "") -> Choice:
+        return Choice(
+            key, f"merge into {path}", lambda view, _: merge(view, kept, gone, into=path), why=why
+        )
+
+    return Finding(
+        "duplicate-entry",
+        "warning",
+        a.path,
+        None,
+        f"{both} seem to be about the same thing.",
+        (into("m", kept, why), into("o", gone), leave("l", "leave them apart")),
+        about=b.path,
+        evidence=(Evidence(kept), Evidence(gone)),
+    )
+
+
+def _fact_finding(a: Profile, b: Profile, terms: Terms) -> Finding:
+    """The fact belongs where the title speaks of it, or else where it was written first."""
+    homes = sorted((a, b), key=lambda p: (-len(p.title & {*terms}), p.facts[terms].date or "9"))
+    kept, copy = (Evidence(one.doc.path, one.facts[terms]) for one in homes)
+
+    def keep(key: str, kept: Evidence, copy: Evidence) -> Choice:
+        label = f"keep it in {kept.path}, and link"
+        return Choice(key, label, lambda view, _: keep_and_link(view, copy, kept))
+
+    return Finding(
+        "duplicate-fact",
+        "info",
+        a.doc.path,
+        a.facts[terms].line,
+        f"{quoted(a.facts[terms])} is in both {a.doc.title} and {b.doc.title}.",
+        (keep("1", kept, copy), keep("2", copy, kept), leave("l", "leave it in both")),
+        about="\0".join((b.doc.path, *terms)),
+        evidence=(kept, copy),
+    )

@@ -1,0 +1,106 @@
+"""What the wiki asks of a person: pages to compile, files to retire, contradictions to settle."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import combinations
+
+from memtend.core.actions.resolve_conflict import overrule
+from memtend.core.check import Desk
+from memtend.core.draft import in_turn
+from memtend.core.finding import Answer, Choice, Evidence, Finding, leave
+from memtend.core.language.claims import Claim, Terms, claims
+from memtend.core.layouts.wiki import Dispute
+from memtend.core.plan import Plan
+from memtend.core.truth.comparable import quoted, standing
+from memtend.core.truth.conflicts import conflict_findings
+from memtend.core.view import View
+from memtend.core.wiki import actions
+
+_MOST_ANSWERS = 3  # More answers to one question are a series of readings.
+
+
+def clashes(
+    view: View, entity: str, facts: Sequence[Evidence]
+) -> Iterator[tuple[Evidence, Evidence]]:
+    """The facts of different files that cannot both be true of the entity."""
+    alone = {path: standing(view.document(path)) for path in {one.path for one in facts}}
+    asked: dict[Terms, list[tuple[Claim, Evidence]]] = defaultdict(list)
+    for one in facts:
+        for claim in (
+            claims(one.fact.text, entity) if one.fact and one.fact in alone[one.path] else ()
+        ):
+            asked[claim.question].append((claim, one))
+    for answers in asked.values():
+        if len({claim for claim, _ in answers}) <= _MOST_ANSWERS:
+            for (claim, one), (rival, other) in combinations(answers, 2):
+                if one.path != other.path and claim.excludes(rival):
+                    yield one, other
+
+
+def wiki_findings(desk: Desk) -> Iterator[Finding]:
+    view = desk.view
+    if "compile" not in view.layout.verbs:
+        return
+    for entity, path, why in view.layout.wiki().due(view):
+        act = partial(actions.compile_pages, clashes=clashes, entity=entity)
+        choices = (_choice("c", "compile the page", act), leave("y", "leave it"))
+        yield Finding("wiki-page", "info", path, None, why, choices, evidence=(Evidence(path),))
+    for path, page in view.layout.wiki().retirable(view).items():
+        retire = _choice("r", "retire it", partial(actions.retire, entries=[path]))
+        choices = (retire._replace(asks="consent"), leave("y", "keep it WARM"))
+        message, shown = f"{page} holds all that {path} says", (Evidence(path), Evidence(page))
+        yield Finding("wiki-retire", "info", path, None, message, choices, evidence=shown)
+
+
+def all_conflicts(desk: Desk) -> Iterator[Finding]:
+    """The wiki's contradictions, and then the conflicts that are not among them."""
+    view, others = desk.view, conflict_findings(desk)
+    disputes = view.layout.wiki().disputes(view) if "compile" in view.layout.verbs else []
+    if disputes:
+        found = {_pair(one.evidence): one for one in others}
+        twins = [found.pop(_pair(one.sides), None) for one in disputes]
+        yield from (
+            _disputed(d, twin) for d, twin in zip(disputes, twins, strict=True) if not d.waiting
+        )
+        others = iter(found.values())
+    yield from others
+
+
+def _disputed(dispute: Dispute, twin: Finding | None) -> Finding:
+    """`twin` is the same conflict as the ordinary check sees it, which may suggest a winner."""
+    a, b = twin.evidence if twin else dispute.sides
+    both = _choice("b", "both are true", partial(actions.dismiss, id=dispute.id, ignore=True))
+    message = f"{dispute.entity}: “{dispute.values[0]}” or “{dispute.values[1]}”?"
+    found = Finding("conflict", "warning", dispute.path, None, message, suggests=False)
+    if not (a.fact and b.fact):
+        clear = _choice("c", "it is settled", partial(actions.dismiss, id=dispute.id, ignore=False))
+        message += f" Put it right in {a.path} or {b.path}."
+        return found._replace(message=message, choices=(clear, both))
+    keep = (
+        _choice("1", f"keep {quoted(a.fact)}", partial(_settle, dispute.entity, a, b)),
+        _choice("2", f"keep {quoted(b.fact)}", partial(_settle, dispute.entity, b, a)),
+    )
+    choices = (keep[0]._replace(why=twin.choices[0].why if twin else ""), keep[1], both)
+    return (twin or found)._replace(choices=choices, evidence=(a, b))
+
+
+def _settle(entity: str, winner: Evidence, loser: Evidence, view: View) -> Plan:
+    """The books clear the contradiction. The page, if there is one, must drop the loser too."""
+    settle = partial(overrule, loser=loser, winner=winner)
+    plan = settle(view)
+    if entity not in (one.entity for one in view.layout.wiki().due(view.after(plan))):
+        return plan
+    again = partial(actions.compile_pages, clashes=clashes, entity=entity)
+    return in_turn(view, plan.summary, [settle, again])
+
+
+def _choice(key: str, label: str, action: Callable[[View], Plan]) -> Choice:
+    def act(view: View, answer: Answer) -> Plan:
+        return action(view)
+
+    return Choice(key, label, act)
+
+
+def _pair(sides: Sequence[Evidence]) -> frozenset[tuple[str, str]]:
+    return frozenset((side.path, side.fact.text if side.fact else "") for side in sides)

@@ -1,0 +1,159 @@
+"""The app shell: it takes keys in order, runs flows, and wears the theme."""
+
+import asyncio
+import gc
+import os
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from textual import events
+from textual.app import App
+from textual.screen import Screen
+
+from memtend.core.errors import MemtendError
+from memtend.core.storage.app_dirs import Home
+from memtend.tui.drawing import veiled
+from memtend.tui.safe import safe
+from memtend.tui.screens.base import Keyed
+from memtend.tui.themes import DEFAULT, chosen_theme, load_themes
+
+T = TypeVar("T")
+R = TypeVar("R")
+Work = Coroutine[Any, Any, object]
+
+
+class Shell(App[R], inherit_bindings=False):
+    CSS_PATH = Path(__file__).with_name("app.tcss")
+    ENABLE_COMMAND_PALETTE = False  # Ours is made from the key table.
+    TITLE = "memtend"
+
+    def __init__(self, home: Home) -> None:
+        super().__init__()
+        self.home = home
+        self.themes, self.theme_problems = load_themes(home)
+        self.wear(chosen_theme(home))
+        self._typed: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
+        self._busy = 1  # Until `started`.
+        self._free = asyncio.Event()
+        self._background: set[Any] = set()
+
+    def on_mount(self) -> None:
+        self.run_worker(self._take_keys())
+
+    def started(self) -> None:
+        """The first frame is up, so keys that were typed ahead have something to act on."""
+        self._hold(-1)
+        if not gc.isenabled():
+            gc.freeze()
+            gc.set_threshold(20_000)
+            gc.enable()
+
+    def wear(self, name: str) -> None:
+        theme = self.themes.get(name, self.themes[DEFAULT])
+        self.register_theme(theme.for_textual())
+        self.worn, self.ink, self.theme = theme.name, theme.console(), f"memtend-{theme.name}"
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Before there is a screen, parsing the styles would be work done twice."""
+        if self.screen_stack:
+            super().refresh_css(animate)
+        else:
+            self.stylesheet.set_variables(self.get_css_variables())
+
+    def toast(
+        self, text: str, kind: Literal["information", "warning", "error"] = "information"
+    ) -> None:
+        self.clear_notifications()
+        seconds = 4 if kind == "information" else 10
+        self.notify(safe(veiled(text), keep="\n"), severity=kind, timeout=seconds, markup=False)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self._typed.put_nowait(event)
+        else:
+            await super().on_event(event)
+
+    def flow(self, work: Work) -> None:
+        """Run an action. Keys wait until it ends or asks, so none lands on the wrong screen."""
+        self._hold(1)
+
+        async def run() -> None:
+            try:
+                await self._survived(work)
+            finally:
+                self._hold(-1)
+
+        self.run_worker(run())
+
+    async def ask(self, screen: Screen[T]) -> T | None:
+        """Within a flow: show a dialog, and wait for its answer."""
+        answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
+        self.clear_notifications()  # On a small screen a toast would cover the dialog's keys.
+        await self.push_screen(screen)
+        assert isinstance(screen, Keyed)
+
+        def answered(value: T | None) -> None:
+            self._hold(1)
+            answer.set_result(value)
+
+        screen.answered = answered
+        self._hold(-1)
+        value = await answer
+        await self.pop_screen()
+        return value
+
+    def background(self, work: Work) -> None:
+        worker = self.run_worker(self._survived(work))
+        self._background = {one for one in self._background if not one.is_finished} | {worker}
+
+    async def idle(self) -> None:
+        """Wait until every key has been handled, and all that followed from it."""
+        while True:
+            await _drained(self.call_later)
+            await self._typed.join()
+            await self._free.wait()
+            working = [worker for worker in self._background if not worker.is_finished]
+            if not working and self._typed.empty():
+                return
+            await asyncio.gather(*(worker.wait() for worker in working))
+
+    async def _survived(self, work: Work) -> None:
+        """A fault in one action must not take an open draft down with the app."""
+        try:
+            await work
+        except MemtendError as error:
+            self.toast(str(error), "error")
+        except Exception as error:
+            if self.is_headless or os.environ.get("MEMTEND_DEBUG"):
+                raise
+            self.toast(f"That failed, through a fault in memtend: {error!r}", "error")
+
+    def _hold(self, change: int) -> None:
+        self._busy += change
+        if self._busy:
+            self._free.clear()
+        else:
+            self._free.set()
+
+    async def _take_keys(self) -> None:
+        while True:
+            event = await self._typed.get()
+            while self._busy:
+                await self._free.wait()
+            screen = self.screen
+            assert isinstance(screen, Keyed)
+            if not (isinstance(event, events.Key) and screen.press(event)) and (
+                field := screen.field
+            ):
+                await super().on_event(event)
+                # A field's own bindings run after the key has bubbled up. Let each one finish.
+                for node in (*field.ancestors_with_self, field):
+                    await _drained(node.call_later)
+            self._typed.task_done()
+
+
+async def _drained(call_later: Callable[[Callable[[], None]], bool]) -> None:
+    done = asyncio.Event()
+    if call_later(done.set):
+        await done.wait()

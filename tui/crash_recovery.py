@@ -1,0 +1,169 @@
+"""The workspace: the screen's state and the unsaved draft, kept against an abnormal end."""
+
+import contextlib
+from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from memtend.core.errors import MemtendError
+from memtend.core.storage.workspace import SavedWorkspace
+from memtend.core.text.card import digest
+from memtend.core.text.facts import Fact
+from memtend.tui.background import detached
+from memtend.tui.panes.tree import ALL, Place
+
+if TYPE_CHECKING:
+    from memtend.tui.screens.browser import Browser
+    from memtend.tui.screens.prompt import Prompt
+
+_SECONDS = 10
+EDIT, CAPTURE = "editing.here", "facts.capture"
+# These keys ask before they do anything, so a draft can go back by pressing its key again.
+ANYWHERE = (CAPTURE, "entries.new", "lifecycle.define")
+ON_AN_ENTRY = ("facts.add", "facts.supersede", "entries.set_field", "entries.move")
+
+
+class Unsaved(NamedTuple):
+    key: str  # The action that it was typed for.
+    title: str  # Its dialog's. The editor's is the path.
+    text: str
+    base: str
+    line: int | None  # In the editor.
+
+
+class State(NamedTuple):
+    """Facts are known by their digests, since lines move."""
+
+    place: Place
+    path: str | None
+    line: int | None
+    fact: str | None
+    pane: str
+    query: str
+    order: str
+    marks: list[str]
+    marked_facts: list[str]
+    draft: Unsaved | None
+
+    @classmethod
+    def of(cls, fields: dict[str, Any] | None) -> "State | None":
+        try:
+            state = cls(**fields or {})
+            draft = Unsaved(*state.draft) if state.draft else None
+            return state._replace(place=Place(*state.place), draft=draft)
+        except TypeError:
+            return None
+
+
+def name_of(fact: Fact | None) -> str | None:
+    return digest(ascii(fact.identity).encode())[:16] if fact else None
+
+
+class Workspace:
+    def __init__(self, browser: "Browser") -> None:
+        self._browser, self._saved = browser, browser.broker.workspace()
+        self._key = ""
+        self._prompt: Prompt | None = None
+        self._returning: Unsaved | None = None  # On its way back into a dialog.
+        self._last: object = None
+        self.offered: SavedWorkspace | None = None
+        # When each began. What began before a purge may hold its subject, and is not saved again.
+        self._draft_epoch = self._query_epoch = self._swept_epoch = self._saved.epoch()
+
+    def start(self, timed: bool) -> None:
+        self.offered = self._saved.abandoned()
+        if self.offered:
+            from memtend.tui.flows.restoring import offer
+
+            self._browser.shell.flow(offer(self._browser, self.offered))
+        if timed:
+            self._browser.set_interval(
+                _SECONDS, lambda: self._browser.shell.background(self.save())
+            )
+
+    def stop(self, *, clean: bool) -> None:
+        self._saved.close(keep=not clean)
+        if self.offered:
+            self.offered.close(keep=True)
+
+    def begins(self, key: str) -> None:
+        """An action starts."""
+        self._key, self._prompt, self._draft_epoch = key, None, self._saved.epoch()
+        if not self._browser.searching.query:
+            self._query_epoch = self._draft_epoch
+
+    def asks(self, prompt: "Prompt") -> None:
+        """A prompt is about to be shown."""
+        if self._returning:
+            prompt.resume(self._returning.text)
+            self._returning = None
+        follows_up = self._prompt and self._prompt.subject != prompt.subject
+        if not (follows_up and self._key in (*ANYWHERE, *ON_AN_ENTRY)):
+            self._prompt = prompt
+
+    def adopt(self, found: SavedWorkspace) -> bool:
+        """Make its file ours, so that its draft is never without one. False after a purge."""
+        self._saved, self.offered = found, None
+        return self._draft_epoch == found.epoch()
+
+    def returns(self, draft: Unsaved) -> None:
+        """The next prompt starts from this draft."""
+        self._key, self._returning = draft.key, draft
+
+    async def save(self) -> None:
+        state, epochs = self.state(), (self._draft_epoch, self._query_epoch)
+        now = state, epochs, self._saved.epoch()
+        if now != self._last and not self.offered:
+            # Browsing must work where nothing can be saved. It is tried again next time.
+            with contextlib.suppress(MemtendError, OSError):
+                await detached(partial(self._saved.save, partial(self._harmless, state, *epochs)))
+                self._last = now
+
+    def state(self) -> State:
+        browser, entry = self._browser, self._browser.entry
+        return State(
+            browser.places.place,
+            entry.path,
+            entry.line,
+            name_of(entry.fact),
+            str(browser.pane.id),
+            browser.searching.query,
+            browser.index.order,
+            sorted(browser.index.marked),
+            list(filter(None, map(name_of, entry.marked))),
+            self._returning or self._draft(),
+        )
+
+    def _draft(self) -> Unsaved | None:
+        prompt, top = self._prompt, self._browser.app.screen
+        # Behind a preview or a further question, these actions' text is still unsaved.
+        waits = top is not self._browser and self._key in (EDIT, *ANYWHERE, *ON_AN_ENTRY)
+        if not (prompt and prompt.holds_draft and (top is prompt or waits)):
+            return None
+        key = self._key if prompt.line is None else EDIT
+        return Unsaved(key, prompt.subject, prompt.text, prompt.original, prompt.line)
+
+    def _harmless(
+        self, state: State, draft_epoch: bytes, query_epoch: bytes, epoch: bytes
+    ) -> dict[str, Any]:
+        """The state without what the guard would refuse, or a purge may have erased."""
+        from memtend.core.guard import Guard
+
+        if epoch != self._swept_epoch:
+            self._browser.broker.refresh()
+            self._swept_epoch = epoch
+        view, draft = self._browser.broker.view, state.draft
+        offences = Guard(view).offences
+        if draft:
+            # As in any edit, what the file already says is no offence.
+            standing = Counter(offences(draft.base if draft.key == EDIT else ""))
+            refused = Counter(offences(draft.text)) - standing or any(offences(draft.title))
+            draft = None if refused or draft_epoch != epoch else draft
+        if not (state.path and view.card(state.path)):
+            state = state._replace(path=None, fact=None, marked_facts=[])
+        return state._replace(
+            place=state.place if state.place.cards(view) or not state.place.name else ALL,
+            query="" if query_epoch != epoch or any(offences(state.query)) else state.query,
+            marks=[path for path in state.marks if view.card(path)],
+            draft=draft,
+        )._asdict()
