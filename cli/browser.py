@@ -10,7 +10,7 @@ import click
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.layouts.registry import LAYOUTS
-from memtend.core.storage.app_dirs import Home
+from memtend.core.storage.app_dirs import AppDirs
 
 _LAYOUT = click.Choice(list(LAYOUTS))
 
@@ -32,13 +32,13 @@ def open_(store: str | None, layout: str | None) -> None:
     if not root:
         from memtend.core.discovery import discover
 
-        home = Home.from_environment()
-        stores = discover(Path.cwd(), home)
+        dirs = AppDirs.from_environment()
+        stores = discover(Path.cwd(), dirs)
         if len(stores) != 1 or stores[0].moves_to:
             _require_terminal()
-            from memtend.tui.store_chooser import Chooser
+            from memtend.tui.store_chooser import StoreChooser
 
-            chosen = Chooser(home, stores).run()
+            chosen = StoreChooser(dirs, stores).run()
             if chosen is None or chosen == "demo":
                 return _demo("clawic") if chosen else None
             stores = [chosen]
@@ -78,8 +78,8 @@ def _demo(layout: str) -> None:
     with TemporaryDirectory(prefix="memtend-demo-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
         # The config stays the user's own, so that their themes and their choice of one apply.
-        home = Home.from_environment()._replace(cache=scratch / "cache", state=scratch / "state")
-        with Broker.open(_copied(sample, scratch / "memory"), layout, home=home) as broker:
+        dirs = AppDirs.from_environment()._replace(cache=scratch / "cache", state=scratch / "state")
+        with Broker.open(_copied(sample, scratch / "memory"), layout, home=dirs) as broker:
             run(broker, label="demo copy")
 
 

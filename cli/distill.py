@@ -3,7 +3,7 @@
 import click
 
 from memtend.cli.options import command, entry_argument, line_option
-from memtend.cli.output import columns, place, veiled
+from memtend.cli.output import columns, mask_secrets, place
 from memtend.cli.session import Session
 from memtend.core.distill import plan as distill_plan
 from memtend.core.distill.findings import candidates
@@ -48,31 +48,35 @@ def distill(
     if fact is None and (flag or rewriting):
         raise click.UsageError("Give the ENTRY and the FACT.")
     view = session.view
-    project = require_project(view.layout, session.broker.home.user)
+    project = require_project(view.layout, session.broker.dirs.home)
     path = view.find(entry) if entry else None
     if path is None or fact is None:
         _list(session, path)
         return
-    passage = distill_plan.find_passage(view.document(path), fact, line)
-    keep = fact_part(passage) if keep is None else keep
+    group = distill_plan.find_group(view.document(path), fact, line)
+    keep = fact_part(group) if keep is None else keep
     if flag:
-        session.write(distill_plan.flag(view, path, passage))
+        session.write(distill_plan.flag(view, path, group))
     elif rule is not None:
         rewrite = distill_plan.Rewrite(
             rule, where["skill"], keep, where["replace"], where["activity"]
         )
-        session.write(distill_plan.distill(view, project, path, passage, rewrite), ask=True)
+        session.write(distill_plan.distill(view, project, path, group, rewrite), ask=True)
     else:
-        found = covers(view, project, distill_plan.subject_of(path, passage))
+        found = covers(view, project, distill_plan.subject_of(path, group))
         best = next((one for one in found if one.score and not one.skill.closed), None)
         advice = {
-            "source": passage.text,
-            "draft": draft_of(passage),
+            "source": group.text,
+            "draft": draft_of(group),
             "keep": keep or None,
             "skill": best and best.skill.name,
             "replace": best.rule.text if best and best.rule else None,
         }
-        rows = [(k, said) for k, text in advice.items() for said in veiled(text or "").splitlines()]
+        rows = [
+            (k, said)
+            for k, text in advice.items()
+            for said in mask_secrets(text or "").splitlines()
+        ]
         session.answer(advice, columns(rows))
 
 
@@ -91,5 +95,5 @@ def _list(session: Session, path: str | None) -> None:
 
 
 def _start(text: str) -> str:
-    text = veiled(text)
+    text = mask_secrets(text)
     return text if len(text) <= 60 else f"{text[:59]}…"

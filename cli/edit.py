@@ -31,7 +31,7 @@ def edit(session: Session, entry: str, stdin: bool) -> None:
     """
     broker, view = session.broker, session.view
     doc = view.document(view.find(entry))
-    drafts = broker.home.cache_of(broker.root) / "drafts"
+    drafts = broker.dirs.cache_of(broker.root) / "drafts"
     text = _piped() if stdin else _typed(doc.text, Path(doc.path).name, drafts)
     try:
         broker.refresh()

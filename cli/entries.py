@@ -116,7 +116,7 @@ def restore(session: Session, entry: str, from_snapshot: bool) -> None:
       memtend restore regatta-map
     """
     if from_snapshot:
-        session.write(entries.bring_back(session.view, *session.broker.past.recall(entry)))
+        session.write(entries.bring_back(session.view, *session.broker.history.recall(entry)))
         return
     view = session.view
     try:

@@ -182,9 +182,11 @@ def extract(
         raise click.UsageError("Give either --into ENTRY or --new TITLE.")
     if into is not None and (folder or qualifier):
         raise click.UsageError("--in and --qualifier go with --new.")
-    home = NewEntry(title or "", folder) if into is None else into
+    destination = NewEntry(title or "", folder) if into is None else into
     session.write(
-        extract_actions.extract(session.view, entry, part, home, line=line, qualifier=qualifier)
+        extract_actions.extract(
+            session.view, entry, part, destination, line=line, qualifier=qualifier
+        )
     )
 
 

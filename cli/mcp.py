@@ -24,7 +24,7 @@ from memtend.core.text.encoding import split_lines, well_formed
 from memtend.core.text.names import one_line
 from memtend.core.text.secrets import masked, secret_values
 from memtend.core.view import View
-from memtend.tui.safe import safe
+from memtend.tui.safe import escape_controls
 
 if TYPE_CHECKING:
     from mcp.server.mcpserver import MCPServer
@@ -58,14 +58,14 @@ def mcp(session: Session, read_only: bool) -> None:
     server = MCPServer(
         "memtend", instructions=_INSTRUCTIONS, version=version("memtend"), log_level="WARNING"
     )
-    door = _Door(session.broker)
-    _offer_reading(server, door)
+    access = _AgentAccess(session.broker)
+    _offer_reading(server, access)
     if not read_only:
-        _offer_writing(server, door)
+        _offer_writing(server, access)
     server.run()
 
 
-class _Door:
+class _AgentAccess:
     """The Broker as an agent may use it."""
 
     def __init__(self, broker: Broker) -> None:
@@ -83,7 +83,7 @@ class _Door:
         except MemtendError as error:
             # Hints are left out: they are for a person, and tell how to get past the guard.
             listed = error.candidates if isinstance(error, Ambiguous) else []
-            raise ToolError(_veiled("\n".join([error.message, *listed]))) from None
+            raise ToolError(_masked("\n".join([error.message, *listed]))) from None
 
     def write(self, client: str, action: Callable[[View], Plan]) -> Result:
         with self.call() as view:
@@ -92,14 +92,14 @@ class _Door:
                 _require_inside(view, change.path)
                 if is_record(view, change.path):  # To edit a tombstone would be to lift it.
                     raise MemtendError(f"{change.path} is a record that agents cannot change.")
-            self.broker.screen(plan)
-            self.broker.past.snapshot_daily()  # What the review compares with.
+            self.broker.check_guard(plan)
+            self.broker.history.snapshot_daily()  # What the review compares with.
             done = self.broker.apply(plan, actor=_actor(view, client))
         changes = list(map(change_json, done.changes))
-        return _told(summary=done.summary, changes=changes, warnings=list(done.warnings))
+        return _masked_fields(summary=done.summary, changes=changes, warnings=list(done.warnings))
 
 
-def _offer_reading(server: "MCPServer", door: _Door) -> None:
+def _offer_reading(server: "MCPServer", access: _AgentAccess) -> None:
     from mcp.types import ToolAnnotations
 
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
@@ -108,22 +108,22 @@ def _offer_reading(server: "MCPServer", door: _Door) -> None:
     def search(query: str, limit: int = 10, literal: bool = False) -> Result:
         """Find entries, best first. Takes words or a question, "a phrase", prefix*, tag:, type:,
         in: and source:. `literal` matches like grep. A historical hit no longer holds."""
-        with door.call() as view:
-            hits = door.broker.search(query, max(limit, 1), literal=literal, refresh=False)
+        with access.call() as view:
+            hits = access.broker.search(query, max(limit, 1), literal=literal, refresh=False)
             found = []
             for hit in (hit for hit in hits if _is_inside(view, hit.path)):
                 known = [v for doc in view.documents([hit.path]) for v in secret_values(doc.text)]
-                found.append(_veiled(hit_json(hit), known))
+                found.append(_masked(hit_json(hit), known))
         return {"hits": found}
 
     @tool
     def context(query: str, budget: int = prompt_context.BUDGET) -> Result:
         """The current facts on a question, cited and ready for a prompt, in `budget` characters."""
-        with door.call() as view:
-            text, sources = prompt_context.context(door.broker, query, budget)
+        with access.call() as view:
+            text, sources = prompt_context.context(access.broker, query, budget)
             outside = {path for path, _ in sources if not _is_inside(view, path)}
             theirs = tuple(one_line(f"- {doc.title}:") for doc in view.documents(outside))
-        return _told(
+        return _masked_fields(
             text="\n".join(line for line in text.split("\n") if not line.startswith(theirs)),
             sources=[{"path": path, "line": line} for path, line in sources if path not in outside],
         )
@@ -131,11 +131,11 @@ def _offer_reading(server: "MCPServer", door: _Door) -> None:
     @tool
     def read(entry: str, line: int = 1, lines: int = 400) -> Result:
         """An entry's markdown, from `line` on. `entry` is a path, id, slug or title."""
-        with door.call() as view:
+        with access.call() as view:
             doc = view.document(_require_inside(view, view.find(entry)))
             whole, start = split_lines(masked(doc.text, secret_values(doc.text))), max(line, 1) - 1
             end = start + max(lines, 1)
-            return _told(
+            return _masked_fields(
                 path=doc.path,
                 title=doc.title,
                 text="\n".join(whole[start:end]),
@@ -144,7 +144,7 @@ def _offer_reading(server: "MCPServer", door: _Door) -> None:
             )
 
 
-def _offer_writing(server: "MCPServer", door: _Door) -> None:
+def _offer_writing(server: "MCPServer", access: _AgentAccess) -> None:
     from mcp.server.mcpserver import Context
     from mcp.types import ToolAnnotations
 
@@ -152,7 +152,7 @@ def _offer_writing(server: "MCPServer", door: _Door) -> None:
 
     def write(ctx: Context, action: Callable[[View], Plan]) -> Result:
         client = ctx.session.client_params
-        return door.write(client.client_info.name if client else "", action)
+        return access.write(client.client_info.name if client else "", action)
 
     @tool
     def capture(ctx: Context, text: str, source: Source = "inferred") -> Result:
@@ -199,7 +199,11 @@ def _offer_writing(server: "MCPServer", door: _Door) -> None:
 
 def _actor(view: View, client: str) -> str:
     """Never `user`, whose changes the review passes over."""
-    name = "" if any(Guard(view).offences(client)) else safe(one_line(client))[:60].strip()
+    name = (
+        ""
+        if any(Guard(view).violations(client))
+        else escape_controls(one_line(client))[:60].strip()
+    )
     return "agent" if name.casefold() in ("", "user") else name
 
 
@@ -214,13 +218,13 @@ def _require_inside(view: View, path: str) -> str:
     return path
 
 
-def _told(**fields: object) -> Result:
-    return {name: _veiled(value) for name, value in fields.items()}
+def _masked_fields(**fields: object) -> Result:
+    return {name: _masked(value) for name, value in fields.items()}
 
 
-def _veiled(value: Any, known: list[str] | None = None) -> Any:
+def _masked(value: Any, known: list[str] | None = None) -> Any:
     if isinstance(value, dict):
-        return {name: _veiled(one, known) for name, one in value.items()}
+        return {name: _masked(one, known) for name, one in value.items()}
     if isinstance(value, list):
-        return [_veiled(one, known) for one in value]
+        return [_masked(one, known) for one in value]
     return well_formed(masked(value, known or ())) if isinstance(value, str) else value

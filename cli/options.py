@@ -14,7 +14,7 @@ from memtend.core.errors import MemtendError
 from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.text.facts import SOURCES
 from memtend.core.text.names import is_markdown, stem
-from memtend.tui.safe import safe
+from memtend.tui.safe import escape_controls
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -73,7 +73,7 @@ def _entries(ctx: click.Context, param: click.Parameter, incomplete: str) -> lis
     try:
         root = find_store(ctx.params.get("store"), lambda message: None)
         with Broker.open(root, ctx.params.get("layout")) as broker:
-            paths = [p for p in broker.view.cards if is_markdown(p) and safe(p) == p]
+            paths = [p for p in broker.view.cards if is_markdown(p) and escape_controls(p) == p]
     except (MemtendError, OSError):
         return []
     found = [path for path in paths if path.startswith(incomplete)]

@@ -12,7 +12,7 @@ import click
 from memtend.core.plan import Change
 from memtend.core.storage.journal import Record
 from memtend.core.text.secrets import masked, secrets_of
-from memtend.tui.safe import safe
+from memtend.tui.safe import escape_controls
 
 if TYPE_CHECKING:
     from memtend.core.finding import Finding
@@ -27,16 +27,16 @@ def reveal() -> None:
     click.get_current_context().meta["reveal"] = True
 
 
-def veiled(text: str, known: Iterable[str] = ()) -> str:
+def mask_secrets(text: str, known: Iterable[str] = ()) -> str:
     context = click.get_current_context(silent=True)
     asked = os.environ.get("MEMTEND_REVEAL") == "1" or (context and context.meta.get("reveal"))
     return text if asked else masked(text, known)
 
 
 def say(line: str = "", *, err: bool = False, **style: Any) -> None:
-    line = veiled(line)
+    line = mask_secrets(line)
     coloured = style and not os.environ.get("NO_COLOR")
-    _print(click.style(safe(line), **style) if coloured else safe(line), err)
+    _print(click.style(escape_controls(line), **style) if coloured else escape_controls(line), err)
 
 
 def warn(line: str) -> None:
@@ -86,7 +86,7 @@ def say_diffs(changes: Iterable[Change], *, err: bool = False) -> None:
         say(change_line(change), err=err, bold=True)
         known = secrets_of(change.before, change.after)
         for line in change.diff():
-            text = line[:1] + veiled(line[1:].removesuffix("\r"), known)
+            text = line[:1] + mask_secrets(line[1:].removesuffix("\r"), known)
             say(text, err=err, fg=_DIFF_COLOURS.get(line[:1]))
 
 

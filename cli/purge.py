@@ -46,7 +46,7 @@ def purge(
     broker, view = session.broker, session.view
     found = purge_plan.survey(view, Subject(subject, aliases), redact=redact)
     found = found._replace(reviewed=not session.yes)
-    key = (view.key() or os.urandom(32)) if session.dry_run else make_key(broker.home)
+    key = (view.key() or os.urandom(32)) if session.dry_run else make_key(broker.dirs)
     others = purge_receipt.traces(broker, found.subject)
     also = [f"It also goes from memtend's data for {trace}." for trace in others]
 

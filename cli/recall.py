@@ -3,7 +3,7 @@
 import click
 
 from memtend.cli.options import as_of_option, command, entry_argument
-from memtend.cli.output import columns, place, veiled
+from memtend.cli.output import columns, mask_secrets, place
 from memtend.cli.session import Session
 from memtend.core.recall import prompt_context
 from memtend.core.recall import timeline as timeline_events
@@ -73,7 +73,8 @@ def timeline(session: Session, entry: str | None, day: str | None, limit: int) -
     session.answer(
         [event._asdict() for event in events],
         columns(
-            (e.date, e.kind, place(e.path or "", e.line), veiled(e.text)[:200]) for e in events
+            (e.date, e.kind, place(e.path or "", e.line), mask_secrets(e.text)[:200])
+            for e in events
         ),
         empty="Nothing is dated.",
     )

@@ -9,8 +9,8 @@ import click
 from memtend.cli import output
 from memtend.cli.options import command
 from memtend.cli.session import Session
-from memtend.core.review.inbox import with_homes
-from memtend.core.review.session import Item, Review, desk_of
+from memtend.core.review.inbox import with_targets
+from memtend.core.review.session import Item, Review, check_context
 from memtend.core.text.names import counted, one_line
 
 
@@ -47,7 +47,7 @@ def inbox(session: Session) -> None:
         session.update_index(semantic=False)
     found = [
         {"path": path, "line": fact.line, "text": fact.text, "suggestions": [h.path for h in homes]}
-        for (path, fact), homes in with_homes(desk_of(session.broker))
+        for (path, fact), homes in with_targets(check_context(session.broker))
     ]
     session.answer(found, _inbox_lines(found), empty="The inbox is empty.")
 
@@ -64,7 +64,7 @@ def changes(session: Session, diff: bool) -> None:
       memtend changes
       memtend changes --diff
     """
-    found = session.broker.past.changes()
+    found = session.broker.history.changes()
     if diff and found and not session.as_json:
         output.say_diffs(found)
         return
@@ -84,7 +84,7 @@ def snapshot(session: Session) -> None:
     files = (
         sum(bool(c.digest) for c in cards)
         if session.dry_run
-        else len(session.broker.past.snapshot().files)
+        else len(session.broker.history.snapshot().files)
     )
     said = f"{'Would keep' if session.dry_run else 'Kept'} {counted(files, 'file')}."
     session.answer({"summary": said, "changes": [], "files": files}, [said])

@@ -8,17 +8,17 @@ from typing import Any
 import click
 
 from memtend.cli.options import as_of_option, command
-from memtend.cli.output import columns, hit_json, place, veiled, warn
+from memtend.cli.output import columns, hit_json, mask_secrets, place, warn
 from memtend.cli.session import Session
 from memtend.core.broker import Broker
-from memtend.core.discovery import Found, discover, size_of
+from memtend.core.discovery import FoundStore, discover, size_of
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.registry import layout_at
 from memtend.core.recall.all_stores import search_all
 from memtend.core.recall.timeline import as_of
 from memtend.core.search.hits import Hit
 from memtend.core.search.query import require_short
-from memtend.core.storage.app_dirs import Home
+from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.text.names import counted
 from memtend.core.text.secrets import secrets_of
 
@@ -79,7 +79,9 @@ def search(
 def _everywhere(
     session: Session, text: str, limit: int, **options: Any
 ) -> list[tuple[dict[str, Any], list[str]]]:
-    found, problems = search_all(_stores(session), text, limit, Home.from_environment(), **options)
+    found, problems = search_all(
+        _stores(session), text, limit, AppDirs.from_environment(), **options
+    )
     for problem in problems:
         warn(f"warning: {problem}")
     with ExitStack() as stack:
@@ -97,7 +99,7 @@ def _hit_row(broker: Broker, hit: Hit) -> list[str]:
     view = broker.view
     # A snippet may have cut away what gives a secret away, so the whole file is asked.
     try:
-        text = veiled(hit.snippet, secrets_of(view.read_whole(hit.path)))
+        text = mask_secrets(hit.snippet, secrets_of(view.read_whole(hit.path)))
     except Unreadable:
         text = ""
     if hit.historical:
@@ -132,10 +134,10 @@ def stores(session: Session) -> None:
         warn(f"{store.root} is an old location. Run `memtend` to move it to {store.moves_to}.")
 
 
-def _stores(session: Session) -> list[Found]:
+def _stores(session: Session) -> list[FoundStore]:
     """Those that can be found, after the one that is named, if one is."""
-    home, found = Home.from_environment(), []
+    dirs, found = AppDirs.from_environment(), []
     if named := session.store or os.environ.get("MEMTEND_STORE"):
         layout = layout_at(Path(os.path.expanduser(named)), session.layout)
-        found.append(Found(layout.root, layout.name, home.abbreviate(layout.root)))
-    return found + [s for s in discover(Path.cwd(), home) if not found or s.root != found[0].root]
+        found.append(FoundStore(layout.root, layout.name, dirs.abbreviate(layout.root)))
+    return found + [s for s in discover(Path.cwd(), dirs) if not found or s.root != found[0].root]

@@ -15,7 +15,7 @@ from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
 from memtend.core.view import View
-from memtend.tui.safe import safe
+from memtend.tui.safe import escape_controls
 
 
 class Declined(MemtendError):
@@ -89,7 +89,7 @@ class Session:
         afterwards, or on a dry run as it would be.
         """
         plan = plan._replace(overrides=self.override)
-        self.broker.screen(plan)
+        self.broker.check_guard(plan)
         self._warn(plan.warnings)
         if self.dry_run:
             self._report(plan, extra(self.view.after(plan)))
@@ -98,7 +98,7 @@ class Session:
             _ask(plan, preview)
         try:
             if plan.kind != "purge":
-                self.broker.past.snapshot_daily()
+                self.broker.history.snapshot_daily()
         except MemtendError as error:
             self._warn([str(error)])
         applied = self.broker.apply(plan)
@@ -140,7 +140,7 @@ def _ask(plan: Plan, preview: Sequence[str] | None) -> None:
         warn(line)
     final = plan.kind == "purge"
     how = "This cannot be undone. Type “purge” to go on:" if final else "[y/N]"
-    click.echo(f"{safe(plan.summary)}? {how} ", nl=False, err=True)
+    click.echo(f"{escape_controls(plan.summary)}? {how} ", nl=False, err=True)
     try:
         reply = sys.stdin.readline()
     except KeyboardInterrupt:

@@ -12,7 +12,7 @@ from memtend.cli.options import FOLDER, command
 from memtend.cli.session import Extra, Session
 from memtend.core.actions import entries
 from memtend.core.broker import Broker
-from memtend.core.storage.app_dirs import Home
+from memtend.core.storage.app_dirs import AppDirs
 
 _SHELLS = {shell.name: shell for shell in (BashComplete, ZshComplete, FishComplete)}
 
@@ -36,7 +36,7 @@ def init(session: Session, path: str | None) -> None:
     if session.dry_run and not os.path.lexists(root):
         with TemporaryDirectory() as scratch:  # Stands in for the folder that is not to be made.
             (empty := Path(scratch, "store")).mkdir()
-            session.broker = Broker.open(empty, session.layout, home=Home.under(Path(scratch)))
+            session.broker = Broker.open(empty, session.layout, home=AppDirs.under(Path(scratch)))
             with session.broker:
                 session.write(entries.init(session.view))
         return

@@ -84,7 +84,7 @@ def show(session: Session, entry: str, reveal: bool, day: str | None) -> None:
     if reveal:
         output.reveal()
     known = secret_values(doc.text)
-    session.answer(about, (output.veiled(line, known) for line in _entry_lines(about, facts)))
+    session.answer(about, (output.mask_secrets(line, known) for line in _entry_lines(about, facts)))
 
 
 def _entry_lines(about: dict[str, Any], facts: list[Fact]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from memtend.core.discovery import default_store, discover, stores_above
 from memtend.core.errors import Ambiguous, NotFound
-from memtend.core.storage.app_dirs import Home
+from memtend.core.storage.app_dirs import AppDirs
 
 _MOST_NAMED = 3
 
@@ -44,7 +44,7 @@ def find_store(given: str | None, tell: Callable[[str], None], *, assume: bool =
 def _nearer_than(default: Path) -> str:
     """How to name the stores that the person more likely means, such as their project's."""
     here, real = Path.cwd(), Path(os.path.realpath(default))
-    roots = (store.root for store in discover(here, Home.from_environment()))
+    roots = (store.root for store in discover(here, AppDirs.from_environment()))
     options = [
         f"--store {shlex.quote(str(root.relative_to(here) if root.is_relative_to(here) else root))}"
         for root in takewhile(lambda root: root != real, roots)

@@ -68,9 +68,9 @@ def sync(session: Session, path: str | None) -> None:
       memtend sync --dry-run
       memtend sync ~/.openclaw/workspace
     """
-    view, home = session.view, session.broker.home
-    roots = [Path(path)] if path else builtin_sync.sources(view, Path.cwd(), home)
-    session.write(builtin_sync.sync(view, roots, home, session.override))
+    view, dirs = session.view, session.broker.dirs
+    roots = [Path(path)] if path else builtin_sync.sources(view, Path.cwd(), dirs)
+    session.write(builtin_sync.sync(view, roots, dirs, session.override))
 
 
 @command(writes=True)

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Self
 
 from memtend.core.errors import MemtendError, Unfinished, cause
 from memtend.core.layouts.base import Layout
-from memtend.core.layouts.registry import layout_at, passed_over
+from memtend.core.layouts.registry import layout_at, nested_store_notices
 from memtend.core.plan import Change, Plan
 from memtend.core.storage import scrub, workspace
-from memtend.core.storage.app_dirs import Home
+from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.catalog import Catalog, Progress
 from memtend.core.storage.fingerprint_key import read_key
 from memtend.core.storage.journal import Journal, Operation
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from memtend.core.search.as_of import AsOf
     from memtend.core.search.hits import Hit
     from memtend.core.search.index import Index
-    from memtend.core.search.semantic import Meaning
-    from memtend.core.storage.history import Past
+    from memtend.core.search.semantic import SemanticSearch
+    from memtend.core.storage.history import History
 
 Clock = Callable[[], datetime]
 
@@ -40,8 +40,9 @@ class Broker:
     Search and writing are imported when first used, to keep them off the start-up path.
     """
 
-    def __init__(self, layout: Layout, home: Home, clock: Clock) -> None:
-        self.root, self.layout, self.home, self.clock = layout.root, layout, home, clock
+    def __init__(self, layout: Layout, home: AppDirs, clock: Clock) -> None:
+        self.root, self.layout, self.clock = layout.root, layout, clock
+        self.dirs = home  # The argument keeps the name that it was released with.
         self.notices: list[str] = []  # What opening the store had to settle.
         self._journal = Journal(home.state_of(self.root), self.root)
         self._cache = home.cache_of(self.root) / layout.name
@@ -53,18 +54,18 @@ class Broker:
         path: str | os.PathLike[str],
         layout: str | None = None,
         *,
-        home: Home | None = None,
+        home: AppDirs | None = None,
         clock: Clock = _now,
         refresh: bool = True,
     ) -> Self:
         """Open the store at `path`. With `refresh=False` it is seen as it was last cached."""
         found = layout_at(Path(os.path.expanduser(path)), layout)
-        broker = cls(found, home or Home.from_environment(), clock)
+        broker = cls(found, home or AppDirs.from_environment(), clock)
         if layout is None:
-            broker.notices += passed_over(found)
+            broker.notices += nested_store_notices(found)
         if broker._journal.interrupted or scrub.is_due(broker._journal):
             with broker._journal.locked():
-                broker._settle()
+                broker._recover()
         if refresh:
             broker.refresh()
         return broker
@@ -78,14 +79,14 @@ class Broker:
     def close(self) -> None:
         if "_index" in self.__dict__:
             self._index.close()
-        if "_meaning" in self.__dict__:
-            self._meaning.close()
+        if "_semantic" in self.__dict__:
+            self._semantic.close()
         self._catalog.close()
 
     @property
     def view(self) -> View:
         now = self.clock()
-        return View(self._catalog, self.layout, now.date(), lambda: read_key(self.home), now)
+        return View(self._catalog, self.layout, now.date(), lambda: read_key(self.dirs), now)
 
     def refresh(self, progress: Progress | None = None) -> set[str]:
         """Sweep the folder, and return the paths that have changed."""
@@ -97,7 +98,7 @@ class Broker:
         """Index the words, and then, for `semantic` search, embed the passages."""
         self._index.update(progress)
         if self.is_semantic(semantic):
-            self.notices += self._meaning.update(progress)
+            self.notices += self._semantic.update(progress)
 
     def is_semantic(self, asked: bool | None = None) -> bool:
         """Whether to search by meaning too: as asked, or else as the store's settings say."""
@@ -144,7 +145,7 @@ class Broker:
         parsed = parse(query, typing=typing, as_of=as_of)
         by_words = partial(ranked, self.view, self._catalog, self._index, parsed)
         if self.is_semantic(semantic):
-            return self._meaning.search(self.view, parsed, by_words, limit)
+            return self._semantic.search(self.view, parsed, by_words, limit)
         return by_words(limit)
 
     def related(self, text: str) -> list[str]:
@@ -167,8 +168,8 @@ class Broker:
         from memtend.core.storage import transaction
 
         with self._journal.locked():
-            self._settle()
-            self.screen(plan)
+            self._recover()
+            self.check_guard(plan)
             if plan.reverts and not any(
                 plan.reverts == op.id for s in self._journal.stacks() for op in s
             ):
@@ -181,14 +182,14 @@ class Broker:
                 ) from None
             paths = {path for change in plan.changes for path in (change.path, change.source)}
             self._catalog.update(path for path in paths if path and self.layout.holds(path))
-            self._settle()
+            self._recover()
         return applied
 
-    def screen(self, plan: Plan) -> None:
+    def check_guard(self, plan: Plan) -> None:
         """Raise if the guard would refuse this Plan."""
         from memtend.core.guard import Guard
 
-        Guard(self.view).screen(plan)
+        Guard(self.view).check(plan)
 
     def undo(self, id: int | None = None) -> Plan:
         return self.apply(self.plan_undo(id))
@@ -231,11 +232,23 @@ class Broker:
         return workspace.SavedWorkspace(self._journal)
 
     @cached_property
-    def past(self) -> "Past":
+    def history(self) -> "History":
         """Snapshots, what others have changed, and what the review remembers."""
-        from memtend.core.storage.history import Past
+        from memtend.core.storage.history import History
 
-        return Past(self._journal, self._catalog, self.clock, self._settle)
+        return History(self._journal, self._catalog, self.clock, self._recover)
+
+    # Earlier names, which released programs may use.
+
+    screen = check_guard
+
+    @property
+    def home(self) -> AppDirs:
+        return self.dirs
+
+    @property
+    def past(self) -> "History":
+        return self.history
 
     @cached_property
     def _index(self) -> "Index":
@@ -244,12 +257,12 @@ class Broker:
         return Index(self._catalog, self.layout, self._cache)
 
     @cached_property
-    def _meaning(self) -> "Meaning":
-        from memtend.core.search.semantic import Meaning
+    def _semantic(self) -> "SemanticSearch":
+        from memtend.core.search.semantic import SemanticSearch
 
-        return Meaning(self._catalog, self.layout, self._cache, self.home.cache / "models")
+        return SemanticSearch(self._catalog, self.layout, self._cache, self.dirs.cache / "models")
 
-    def _settle(self) -> None:
+    def _recover(self) -> None:
         """With the lock held: finish whatever was left unfinished."""
         from memtend.core.storage import transaction
 
@@ -265,7 +278,7 @@ class Broker:
         from memtend.core.search import vectors
 
         self.refresh()
-        self.past.forget_files_that_have_gone()
+        self.history.forget_files_that_have_gone()
         self._catalog.scrub()
         self._index.scrub()
         vectors.scrub(self._catalog, self._cache)

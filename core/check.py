@@ -8,7 +8,7 @@ from memtend.core.search.hits import Hit
 from memtend.core.view import View
 
 
-class Desk(NamedTuple):
+class CheckContext(NamedTuple):
     view: View
     search: Callable[[str, int], list[Hit]]  # Ranked, with a limit. It never waits for the index.
     uses: Mapping[str, Sequence[str]]  # The last days on which each file was opened through us.

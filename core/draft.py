@@ -32,7 +32,7 @@ class Draft(View):
             self.write(doc.path, doc.data)
             self.revised.add(doc.path)
 
-    def mend(self, doc: Document) -> None:
+    def put_bookkeeping(self, doc: Document) -> None:
         """Write what has to follow: a link, an index row, a date."""
         if doc.data != self.read(doc.path):
             self._documents[doc.path] = doc
@@ -95,10 +95,10 @@ class Draft(View):
                 changes.append(Change(path, before, after, source, upkeep))
         return sorted(changes, key=lambda change: change.upkeep)
 
-    def plan(self, summary: str, *, books: bool = True) -> Plan:
+    def plan(self, summary: str, *, bookkeeping: bool = True) -> Plan:
         """The finished Plan, with the layout's books kept unless they already are."""
-        if books:
-            self.layout.keep_books(self)
+        if bookkeeping:
+            self.layout.update_bookkeeping(self)
         changes = self.changes()
         self.warnings += filter(None, map(self._over_budget, changes))
         linked = [
@@ -121,17 +121,19 @@ class Draft(View):
         return f"{change.path} is over its limit, at {gauge}.{lost if gauge.cuts else ''}"
 
 
-def in_turn(view: View, summary: str, actions: Iterable[Callable[[View], Plan]]) -> Plan:
+def combine(view: View, summary: str, actions: Iterable[Callable[[View], Plan]]) -> Plan:
     """One Plan from several actions, each planned on what the ones before it leave."""
     draft = Draft(view)
     plans = []
     for action in actions:
         plans.append(action(draft.after(Plan(""))))
         draft.include(plans[-1])
-    return plans[0] if len(plans) == 1 else draft.plan(summary, books=False)
+    return plans[0] if len(plans) == 1 else draft.plan(summary, bookkeeping=False)
 
 
-def fix(label: str, summary: str, work: Callable[[Draft], object], *, safe: bool = True) -> Choice:
+def repair_choice(
+    label: str, summary: str, work: Callable[[Draft], object], *, safe: bool = True
+) -> Choice:
     """A Finding's repair. `work` looks at the draft afresh: other repairs may have come first."""
 
     def act(view: View, answer: Answer) -> Plan:

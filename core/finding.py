@@ -37,14 +37,14 @@ class Choice(NamedTuple):
     settles: bool = True  # False if the finding stays open afterwards, as after an edit.
     why: str = ""
 
-    def unasked(self, view: "View") -> Plan:
+    def plan_without_answer(self, view: "View") -> Plan:
         return self.act(view, Answer())
 
 
 EDIT = Choice("e", "edit the file", lambda view, answer: Plan(""), "file", settles=False)
 
 
-def leave(key: str, label: str) -> Choice:
+def no_change(key: str, label: str) -> Choice:
     """The choice that changes nothing. Whoever takes it is not asked again."""
     return Choice(key, label, lambda view, answer: Plan(label.capitalize()))
 

@@ -18,15 +18,15 @@ from memtend.core.view import View
 POINTER = "[kept in the password manager]"
 
 
-class Offence(NamedTuple):
+class Violation(NamedTuple):
     rule: Literal["secret", "excluded-topic", "purged-subject"]
     what: str  # Safe to show: the kind of secret, the topic, or the tombstone's label.
     text: str  # What matched. It is never shown or saved.
 
 
-class Guarded(MemtendError):
-    def __init__(self, offence: Offence) -> None:
-        rule, what, _ = self.offence = offence
+class GuardRefusal(MemtendError):
+    def __init__(self, violation: Violation) -> None:
+        rule, what, _ = self.violation = violation
         self.code = rule
         if rule == "secret":
             message = f"That looks like {what}, and memory files are plain text."
@@ -42,16 +42,16 @@ class Guarded(MemtendError):
         super().__init__(message, hint)
         self.use_pointer = False  # The person has asked for `pointed`.
 
-    def pointed(self, draft: str) -> str:
+    def with_pointer(self, draft: str) -> str:
         """The draft with a pointer in the secret's place."""
-        return draft.replace(self.offence.text, POINTER)
+        return draft.replace(self.violation.text, POINTER)
 
 
 class Guard:
     def __init__(self, view: View) -> None:
         self._view = view
 
-    def screen(self, plan: Plan) -> None:
+    def check(self, plan: Plan) -> None:
         """Refuse a Plan that adds an offence. One that only moves or copies its own text passes."""
         changes = [
             change
@@ -59,47 +59,50 @@ class Guard:
             if is_markdown(change.path) and not is_record(self._view, change.path)
         ]
         # Whole files are read: a name may wrap onto an old line, and a cell needs its heading.
-        news = [self._held(change.path, change.after) for change in changes]
+        news = [self._violations_in(change.path, change.after) for change in changes]
         if not any(news):
             return
-        added, removed = Counter[Offence](), Counter[Offence]()
-        repeated, standing = set[Offence](), set[Offence]()
+        added, removed = Counter[Violation](), Counter[Violation]()
+        repeated, standing = set[Violation](), set[Violation]()
         for change, new in zip(changes, news, strict=True):
-            old = self._held(change.source or change.path, change.before)
+            old = self._violations_in(change.source or change.path, change.before)
             (repeated if change.upkeep else added).update(new - old)
             removed.update(old - new)
             standing.update(old)
         extra = added - removed
         # An index row may repeat what an entry already says, and any line may repeat a secret.
-        for offence in [*extra, *(repeated - standing)]:
-            if offence.rule != "secret" or not (plan.overrides or offence in standing):
-                raise Guarded(offence)
+        for violation in [*extra, *(repeated - standing)]:
+            if violation.rule != "secret" or not (plan.overrides or violation in standing):
+                raise GuardRefusal(violation)
 
-    def _held(self, path: str, data: bytes | None) -> Counter[Offence]:
+    def _violations_in(self, path: str, data: bytes | None) -> Counter[Violation]:
         texts = () if data is None else (path, decode(data))
-        return Counter(offence for text in texts for offence in self.offences(text))
+        return Counter(violation for text in texts for violation in self.violations(text))
 
-    def offences(self, text: str) -> Iterator[Offence]:
+    def violations(self, text: str) -> Iterator[Violation]:
         """Those that cannot be overridden come first."""
         if self._key:
             labels = {
-                one: stone.label for stone in self.stones if stone.blocked for one in stone.prints
+                one: tombstone.label
+                for tombstone in self.tombstones
+                if tombstone.blocked
+                for one in tombstone.prints
             }
             for found, run in occurrences(self._key, labels, text):
-                yield Offence("purged-subject", labels[found], run)
+                yield Violation("purged-subject", labels[found], run)
         spaced = " ".join(words(text)) if self._topics else ""
         for topic, pattern in self._topics.items():
-            yield from (Offence("excluded-topic", topic, topic) for _ in pattern.finditer(spaced))
+            yield from (Violation("excluded-topic", topic, topic) for _ in pattern.finditer(spaced))
         for kind, start, end in find_secrets(text):
-            yield Offence("secret", kind, text[start:end])
+            yield Violation("secret", kind, text[start:end])
 
     @cached_property
-    def stones(self) -> list[Tombstone]:
+    def tombstones(self) -> list[Tombstone]:
         return tombstones(self._view)
 
     @cached_property
     def _key(self) -> bytes | None:
-        return self._view.key() if self.stones else None
+        return self._view.key() if self.tombstones else None
 
     @property
     def foreign(self) -> list[Tombstone]:
@@ -107,7 +110,7 @@ class Guard:
         key = self._key
         return [
             s
-            for s in self.stones
+            for s in self.tombstones
             if s.blocked and not (key and any(p.length(key) for p in s.prints))
         ]
 

@@ -45,7 +45,7 @@ class Driver:
 
     def sweep(self):
         """Do what the watcher does when a file has changed."""
-        self.app.call_later(self.browser.upkeep.sweep)
+        self.app.call_later(self.browser.jobs.sweep)
         return self.press()
 
     @property

@@ -13,7 +13,7 @@ from support import text
 
 def forget(broker, name, *aliases, **options):
     found = survey(broker.view, Subject(name, aliases), **options)
-    broker.apply(purge(broker.view, found, make_key(broker.home)))
+    broker.apply(purge(broker.view, found, make_key(broker.dirs)))
     return receipt.receipt(broker, found, broker.view)
 
 

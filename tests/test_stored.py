@@ -7,19 +7,19 @@ import pytest
 from driver import driving
 from memtend.core import MemtendError, add
 from memtend.core.review.session import Review
-from memtend.core.storage.app_dirs import Home
+from memtend.core.storage.app_dirs import AppDirs
 from support import PROJECT, TODAY, text
 
 
 @pytest.fixture(params=sorted(PROJECT.glob("tests/stored/*")), ids=lambda folder: folder.name)
 def stored(request, tmp_path, open_store):
     """A store after a snapshot, a purge, an agent's fact, an undone move, a review and a crash."""
-    folder, home = request.param, Home.from_environment()
+    folder, dirs = request.param, AppDirs.from_environment()
     root = shutil.copytree(folder / "store", tmp_path / "store").resolve()
-    shutil.copytree(folder / "state", home.state_of(root))
-    shutil.copy(folder / "key.json", home.state)
-    home.config.mkdir()
-    shutil.copy(folder / "settings.json", home.config)
+    shutil.copytree(folder / "state", dirs.state_of(root))
+    shutil.copy(folder / "key.json", dirs.state)
+    dirs.config.mkdir()
+    shutil.copy(folder / "settings.json", dirs.config)
     return open_store(root)
 
 
@@ -33,9 +33,9 @@ def test_the_journal_redoes_and_undoes(stored):
 
 
 def test_the_snapshot_and_the_review_remember(stored):
-    assert stored.past.recall("shelf") == ("shelf.md", b"# Shelf\n\n- Is of oak\n")
+    assert stored.history.recall("shelf") == ("shelf.md", b"# Shelf\n\n- Is of oak\n")
     assert [item.finding.path for item in Review(stored).items()] == ["shelf.md"]
-    assert stored.past.uses() == {"kiln.md": [TODAY]}
+    assert stored.history.uses() == {"kiln.md": [TODAY]}
 
 
 def test_the_tombstone_still_blocks(stored):
@@ -45,6 +45,6 @@ def test_the_tombstone_still_blocks(stored):
 
 def test_the_theme_and_the_draft_come_back(stored):
     with driving(stored) as user:
-        assert user.app.worn == "light"
+        assert user.app.theme_name == "light"
         user.press("enter").press("enter")
     assert "- Needs a new door" in text(stored, "kiln.md")

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from textual.screen import Screen
 
 from memtend.core.broker import Broker
-from memtend.tui.base_app import Shell, T
+from memtend.tui.base_app import BaseApp, T
 from memtend.tui.screens.browser import Browser
 
 
-class Elsewhere(NamedTuple):
+class OtherStore(NamedTuple):
     """Another store to open, and perhaps a file and line in it."""
 
     root: Path
@@ -18,7 +18,7 @@ class Elsewhere(NamedTuple):
     at: tuple[str, int] | None = None
 
 
-class MemtendApp(Shell[Elsewhere], inherit_bindings=False):
+class MemtendApp(BaseApp[OtherStore], inherit_bindings=False):
     def __init__(
         self,
         broker: Broker,
@@ -27,9 +27,9 @@ class MemtendApp(Shell[Elsewhere], inherit_bindings=False):
         watch: bool = True,
         at: tuple[str, int] | None = None,
     ) -> None:
-        super().__init__(broker.home)
+        super().__init__(broker.dirs)
         self.broker = broker
-        self.browser = Browser(broker, label or broker.home.abbreviate(broker.root), watch, at)
+        self.browser = Browser(broker, label or broker.dirs.abbreviate(broker.root), watch, at)
 
     def get_default_screen(self) -> Screen[None]:
         return self.browser

@@ -19,7 +19,7 @@ _REPAINT_SECONDS = 1.0
 MOST_TO_CHECK = 2000  # Files. Beyond this, checking after each change would make keys lag.
 
 
-async def detached(work: Callable[[], T]) -> T:
+async def run_detached(work: Callable[[], T]) -> T:
     """Run work that only reads or caches, on a thread that quitting does not wait for."""
     future: Future[T] = Future()
 
@@ -34,11 +34,11 @@ async def detached(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(future)
 
 
-class Upkeep:
+class BackgroundJobs:
     def __init__(self, browser: "Browser") -> None:
         self._browser, self._broker = browser, browser.broker
         self.progress = ""
-        self.trouble = ""
+        self.sweep_error = ""
         self.changed, self.review_due = 0, False
         self._stop = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
@@ -65,14 +65,14 @@ class Upkeep:
 
     async def _sweep(self) -> None:
         while self._again:
-            self._again, trouble = False, ""
+            self._again, sweep_error = False, ""
             try:
-                await detached(lambda: self._broker.refresh(self._read_so_far))
+                await run_detached(lambda: self._broker.refresh(self._read_so_far))
             except MemtendError as error:
-                trouble = str(error)
-            if trouble and trouble != self.trouble:
-                self._browser.shell.toast(trouble, "error")
-            self.trouble = trouble
+                sweep_error = str(error)
+            if sweep_error and sweep_error != self.sweep_error:
+                self._browser.shell.toast(sweep_error, "error")
+            self.sweep_error = sweep_error
             self.progress = self.progress if self._indexing else ""
             self._browser.catch_up()
         self._sweeping = False
@@ -86,7 +86,7 @@ class Upkeep:
             self._browser.shell.background(self._index())
 
     async def _index(self) -> None:
-        await detached(lambda: self._broker.update_index(self._indexed_so_far, semantic=False))
+        await run_detached(lambda: self._broker.update_index(self._indexed_so_far, semantic=False))
         waited, self._indexing, self.progress = bool(self.progress), False, ""
         if waited:
             self._browser.reload()
@@ -98,7 +98,7 @@ class Upkeep:
         """It can take minutes, so nothing waits for it: searches use the vectors made so far."""
         broker, said, cards = self._broker, len(self._broker.notices), None
         while cards is not (cards := broker.view.cards) and not self._stop.is_set():
-            await detached(lambda: broker.update_index(self._embedded_so_far, semantic=True))
+            await run_detached(lambda: broker.update_index(self._embedded_so_far, semantic=True))
         self._embedding, self.progress = False, ""
         self._browser.show_status()
         for notice in broker.notices[said:]:
@@ -111,37 +111,37 @@ class Upkeep:
     async def _check(self) -> None:
         """Take the day's snapshot, and see what awaits a person."""
         broker, view = self._broker, self._broker.view
-        if (cards := view.cards) is self._checked or self.trouble:
+        if (cards := view.cards) is self._checked or self.sweep_error:
             return
         self._checked = cards
 
         def look() -> "tuple[list[Finding], int, bool]":
             from memtend.core.checks.health import health_findings
-            from memtend.core.review.session import news
+            from memtend.core.review.session import count_unseen_changes
 
             found = list(health_findings(view)) if len(cards) <= MOST_TO_CHECK else []
             cadence = broker.layout.settings(view).maintenance_cadence
             is_new = all(card.role == "index" for card in cards.values())
-            is_due = not is_new and broker.past.agenda.is_due(cadence, view.today)
-            return found, news(broker), is_due
+            is_due = not is_new and broker.history.review_state.is_due(cadence, view.today)
+            return found, count_unseen_changes(broker), is_due
 
         try:
-            await detached(broker.past.snapshot_daily)
+            await run_detached(broker.history.snapshot_daily)
         except MemtendError as error:
             self._browser.shell.toast(str(error), "warning")
         with contextlib.suppress(MemtendError):  # The store has gone, and the sweep says so.
-            found, self.changed, self.review_due = await detached(look)
+            found, self.changed, self.review_due = await run_detached(look)
             if cards is self._checked:
                 self._mark(found)
 
     def _mark(self, found: "list[Finding]") -> None:
         """Mark the files that have errors or warnings."""
         browser, was = self._browser, self.findings.get(self._browser.path or "", [])
-        self.findings, browser.index.ailing = {}, {}
+        self.findings, browser.index.severities = {}, {}
         for finding in sorted(found, key=lambda finding: finding.severity):
             if finding.severity != "info":
                 self.findings.setdefault(finding.path, []).append(finding)
-                browser.index.ailing.setdefault(finding.path, finding.severity)
+                browser.index.severities.setdefault(finding.path, finding.severity)
         browser.index.changed()
         browser.show_status()
         if was or browser.path in self.findings:

@@ -12,10 +12,10 @@ from textual.app import App
 from textual.screen import Screen
 
 from memtend.core.errors import MemtendError
-from memtend.core.storage.app_dirs import Home
-from memtend.tui.drawing import veiled
-from memtend.tui.safe import safe
-from memtend.tui.screens.base import Keyed
+from memtend.core.storage.app_dirs import AppDirs
+from memtend.tui.drawing import mask_secrets
+from memtend.tui.safe import escape_controls
+from memtend.tui.screens.base import BaseScreen
 from memtend.tui.themes import DEFAULT, chosen_theme, load_themes
 
 T = TypeVar("T")
@@ -23,16 +23,16 @@ R = TypeVar("R")
 Work = Coroutine[Any, Any, object]
 
 
-class Shell(App[R], inherit_bindings=False):
+class BaseApp(App[R], inherit_bindings=False):
     CSS_PATH = Path(__file__).with_name("app.tcss")
     ENABLE_COMMAND_PALETTE = False  # Ours is made from the key table.
     TITLE = "memtend"
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, dirs: AppDirs) -> None:
         super().__init__()
-        self.home = home
-        self.themes, self.theme_problems = load_themes(home)
-        self.wear(chosen_theme(home))
+        self.dirs = dirs
+        self.themes, self.theme_problems = load_themes(dirs)
+        self.use_theme(chosen_theme(dirs))
         self._typed: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
         self._busy = 1  # Until `started`.
         self._free = asyncio.Event()
@@ -49,10 +49,14 @@ class Shell(App[R], inherit_bindings=False):
             gc.set_threshold(20_000)
             gc.enable()
 
-    def wear(self, name: str) -> None:
+    def use_theme(self, name: str) -> None:
         theme = self.themes.get(name, self.themes[DEFAULT])
         self.register_theme(theme.for_textual())
-        self.worn, self.ink, self.theme = theme.name, theme.console(), f"memtend-{theme.name}"
+        self.theme_name, self.role_console, self.theme = (
+            theme.name,
+            theme.console(),
+            f"memtend-{theme.name}",
+        )
 
     def refresh_css(self, animate: bool = True) -> None:
         """Before there is a screen, parsing the styles would be work done twice."""
@@ -66,7 +70,12 @@ class Shell(App[R], inherit_bindings=False):
     ) -> None:
         self.clear_notifications()
         seconds = 4 if kind == "information" else 10
-        self.notify(safe(veiled(text), keep="\n"), severity=kind, timeout=seconds, markup=False)
+        self.notify(
+            escape_controls(mask_secrets(text), keep="\n"),
+            severity=kind,
+            timeout=seconds,
+            markup=False,
+        )
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -80,7 +89,7 @@ class Shell(App[R], inherit_bindings=False):
 
         async def run() -> None:
             try:
-                await self._survived(work)
+                await self._run_reporting_errors(work)
             finally:
                 self._hold(-1)
 
@@ -91,7 +100,7 @@ class Shell(App[R], inherit_bindings=False):
         answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
         self.clear_notifications()  # On a small screen a toast would cover the dialog's keys.
         await self.push_screen(screen)
-        assert isinstance(screen, Keyed)
+        assert isinstance(screen, BaseScreen)
 
         def answered(value: T | None) -> None:
             self._hold(1)
@@ -104,7 +113,7 @@ class Shell(App[R], inherit_bindings=False):
         return value
 
     def background(self, work: Work) -> None:
-        worker = self.run_worker(self._survived(work))
+        worker = self.run_worker(self._run_reporting_errors(work))
         self._background = {one for one in self._background if not one.is_finished} | {worker}
 
     async def idle(self) -> None:
@@ -118,7 +127,7 @@ class Shell(App[R], inherit_bindings=False):
                 return
             await asyncio.gather(*(worker.wait() for worker in working))
 
-    async def _survived(self, work: Work) -> None:
+    async def _run_reporting_errors(self, work: Work) -> None:
         """A fault in one action must not take an open draft down with the app."""
         try:
             await work
@@ -142,7 +151,7 @@ class Shell(App[R], inherit_bindings=False):
             while self._busy:
                 await self._free.wait()
             screen = self.screen
-            assert isinstance(screen, Keyed)
+            assert isinstance(screen, BaseScreen)
             if not (isinstance(event, events.Key) and screen.press(event)) and (
                 field := screen.field
             ):

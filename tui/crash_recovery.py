@@ -9,7 +9,7 @@ from memtend.core.errors import MemtendError
 from memtend.core.storage.workspace import SavedWorkspace
 from memtend.core.text.card import digest
 from memtend.core.text.facts import Fact
-from memtend.tui.background import detached
+from memtend.tui.background import run_detached
 from memtend.tui.panes.tree import ALL, Place
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ ANYWHERE = (CAPTURE, "entries.new", "lifecycle.define")
 ON_AN_ENTRY = ("facts.add", "facts.supersede", "entries.set_field", "entries.move")
 
 
-class Unsaved(NamedTuple):
+class UnsavedText(NamedTuple):
     key: str  # The action that it was typed for.
     title: str  # Its dialog's. The editor's is the path.
     text: str
@@ -43,28 +43,28 @@ class State(NamedTuple):
     order: str
     marks: list[str]
     marked_facts: list[str]
-    draft: Unsaved | None
+    draft: UnsavedText | None
 
     @classmethod
     def of(cls, fields: dict[str, Any] | None) -> "State | None":
         try:
             state = cls(**fields or {})
-            draft = Unsaved(*state.draft) if state.draft else None
+            draft = UnsavedText(*state.draft) if state.draft else None
             return state._replace(place=Place(*state.place), draft=draft)
         except TypeError:
             return None
 
 
-def name_of(fact: Fact | None) -> str | None:
+def fact_digest(fact: Fact | None) -> str | None:
     return digest(ascii(fact.identity).encode())[:16] if fact else None
 
 
-class Workspace:
+class CrashRecovery:
     def __init__(self, browser: "Browser") -> None:
         self._browser, self._saved = browser, browser.broker.workspace()
         self._key = ""
         self._prompt: Prompt | None = None
-        self._returning: Unsaved | None = None  # On its way back into a dialog.
+        self._returning: UnsavedText | None = None  # On its way back into a dialog.
         self._last: object = None
         self.offered: SavedWorkspace | None = None
         # When each began. What began before a purge may hold its subject, and is not saved again.
@@ -106,7 +106,7 @@ class Workspace:
         self._saved, self.offered = found, None
         return self._draft_epoch == found.epoch()
 
-    def returns(self, draft: Unsaved) -> None:
+    def returns(self, draft: UnsavedText) -> None:
         """The next prompt starts from this draft."""
         self._key, self._returning = draft.key, draft
 
@@ -116,7 +116,9 @@ class Workspace:
         if now != self._last and not self.offered:
             # Browsing must work where nothing can be saved. It is tried again next time.
             with contextlib.suppress(MemtendError, OSError):
-                await detached(partial(self._saved.save, partial(self._harmless, state, *epochs)))
+                await run_detached(
+                    partial(self._saved.save, partial(self._harmless, state, *epochs))
+                )
                 self._last = now
 
     def state(self) -> State:
@@ -125,23 +127,23 @@ class Workspace:
             browser.places.place,
             entry.path,
             entry.line,
-            name_of(entry.fact),
+            fact_digest(entry.fact),
             str(browser.pane.id),
             browser.searching.query,
             browser.index.order,
             sorted(browser.index.marked),
-            list(filter(None, map(name_of, entry.marked))),
+            list(filter(None, map(fact_digest, entry.marked))),
             self._returning or self._draft(),
         )
 
-    def _draft(self) -> Unsaved | None:
+    def _draft(self) -> UnsavedText | None:
         prompt, top = self._prompt, self._browser.app.screen
         # Behind a preview or a further question, these actions' text is still unsaved.
         waits = top is not self._browser and self._key in (EDIT, *ANYWHERE, *ON_AN_ENTRY)
         if not (prompt and prompt.holds_draft and (top is prompt or waits)):
             return None
         key = self._key if prompt.line is None else EDIT
-        return Unsaved(key, prompt.subject, prompt.text, prompt.original, prompt.line)
+        return UnsavedText(key, prompt.subject, prompt.text, prompt.original, prompt.line)
 
     def _harmless(
         self, state: State, draft_epoch: bytes, query_epoch: bytes, epoch: bytes
@@ -153,17 +155,17 @@ class Workspace:
             self._browser.broker.refresh()
             self._swept_epoch = epoch
         view, draft = self._browser.broker.view, state.draft
-        offences = Guard(view).offences
+        violations = Guard(view).violations
         if draft:
             # As in any edit, what the file already says is no offence.
-            standing = Counter(offences(draft.base if draft.key == EDIT else ""))
-            refused = Counter(offences(draft.text)) - standing or any(offences(draft.title))
+            standing = Counter(violations(draft.base if draft.key == EDIT else ""))
+            refused = Counter(violations(draft.text)) - standing or any(violations(draft.title))
             draft = None if refused or draft_epoch != epoch else draft
         if not (state.path and view.card(state.path)):
             state = state._replace(path=None, fact=None, marked_facts=[])
         return state._replace(
             place=state.place if state.place.cards(view) or not state.place.name else ALL,
-            query="" if query_epoch != epoch or any(offences(state.query)) else state.query,
+            query="" if query_epoch != epoch or any(violations(state.query)) else state.query,
             marks=[path for path in state.marks if view.card(path)],
             draft=draft,
         )._asdict()

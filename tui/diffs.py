@@ -8,15 +8,15 @@ from rich.text import Text
 from memtend.core.plan import Change
 from memtend.core.text.diff import hunks
 from memtend.core.text.secrets import secrets_of
-from memtend.tui.drawing import joined, shown, veiled
+from memtend.tui.drawing import join_text, mask_secrets, safe_text
 
 Line = tuple[Text | str, Text]
 BLANK: Line = ("", Text())
 _MOST_LINES = 2000
 
 
-def notes(texts: Sequence[str], style: str = "warning") -> list[Line]:
-    return [(shown("! ", style), shown(text, style)) for text in texts]
+def warning_lines(texts: Sequence[str], style: str = "warning") -> list[Line]:
+    return [(safe_text("! ", style), safe_text(text, style)) for text in texts]
 
 
 def diff_lines(changes: Sequence[Change]) -> list[Line]:
@@ -31,20 +31,20 @@ def diff_lines(changes: Sequence[Change]) -> list[Line]:
 
 def headline(change: Change) -> Line:
     name = f"{change.source} → {change.path}" if change.source else change.path
-    return shown(f"{change.action:<8}", "muted"), shown(name, "heading")
+    return safe_text(f"{change.action:<8}", "muted"), safe_text(name, "heading")
 
 
 def _body(diff: list[str], known: list[str]) -> Iterator[Line]:
     for i, line in enumerate(diff[:_MOST_LINES]):
         sign, style = line[0], {"+": "success", "-": "error"}.get(line[0], "muted")
         if sign != "@":
-            text = shown(veiled(line[1:], known), style)
+            text = safe_text(mask_secrets(line[1:], known), style)
             _stress(text, line[1:], _counterpart(diff, i))
-            yield shown(f" {sign} ", style), text
+            yield safe_text(f" {sign} ", style), text
         elif i:
-            yield "   ", shown("⋮", "muted")
+            yield "   ", safe_text("⋮", "muted")
     if len(diff) > _MOST_LINES:
-        yield "   ", joined(shown(f"… and {len(diff) - _MOST_LINES:,} more lines", "muted"))
+        yield "   ", join_text(safe_text(f"… and {len(diff) - _MOST_LINES:,} more lines", "muted"))
 
 
 def _counterpart(diff: list[str], i: int) -> str:

@@ -9,10 +9,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from memtend.core.text.secrets import masked
-from memtend.tui.safe import safe
+from memtend.tui.safe import escape_controls
 
 if TYPE_CHECKING:
-    from memtend.tui.base_app import Shell
+    from memtend.tui.base_app import BaseApp
 
 
 class Secrets:
@@ -21,17 +21,17 @@ class Secrets:
     revealed = False
 
 
-def veiled(text: str, known: Iterable[str] = ()) -> str:
+def mask_secrets(text: str, known: Iterable[str] = ()) -> str:
     """Call it before a text is cut or styled, which can part a secret from its label."""
     return text if Secrets.revealed else masked(text, known)
 
 
-def shown(text: str, style: str = "") -> Text:
+def safe_text(text: str, style: str = "") -> Text:
     """Stored text, ready to draw, with its secrets masked. It is never read as markup."""
-    return Text(safe(veiled(text)), style, end="")
+    return Text(escape_controls(mask_secrets(text)), style, end="")
 
 
-def fitted(text: Text, width: int, *, right: bool = False) -> Text:
+def fit_width(text: Text, width: int, *, right: bool = False) -> Text:
     if width < 1:
         return Text(end="")
     text = text.copy()
@@ -40,24 +40,26 @@ def fitted(text: Text, width: int, *, right: bool = False) -> Text:
     return text
 
 
-def joined(*parts: Text | str) -> Text:
+def join_text(*parts: Text | str) -> Text:
     return Text.assemble(*parts, end="")
 
 
-class Drawn(Widget):
+class LineWidget(Widget):
     """A widget that draws its own lines, in styles that are named for the theme's roles."""
 
     ALLOW_SELECT = False
 
     @property
-    def ink(self) -> Console:
-        return cast("Shell[object]", self.app).ink
+    def role_console(self) -> Console:
+        return cast("BaseApp[object]", self.app).role_console
 
     def strip(self, text: Text) -> Strip:
-        return Strip(Text.assemble(text, end="").render(self.ink))
+        return Strip(Text.assemble(text, end="").render(self.role_console))
 
     def wrapped(self, text: Text, width: int, lead: Text | str = "") -> list[Text]:
         """`lead` and then the text, with its later lines indented as far as `lead`."""
-        lead = joined(lead)
-        lines = text.wrap(self.ink, max(width - lead.cell_len, min(width, 8), 2), overflow="fold")
-        return [joined(" " * lead.cell_len if i else lead, line) for i, line in enumerate(lines)]
+        lead = join_text(lead)
+        lines = text.wrap(
+            self.role_console, max(width - lead.cell_len, min(width, 8), 2), overflow="fold"
+        )
+        return [join_text(" " * lead.cell_len if i else lead, line) for i, line in enumerate(lines)]

@@ -22,7 +22,7 @@ class Key(NamedTuple):
     flow: str = ""  # `<module>.<function>` under `flows`. Without one, the screen's `do_<id>`.
 
     @property
-    def shown(self) -> list[str]:
+    def display_names(self) -> list[str]:
         return [_SHOWN.get(key, key) for key in self.keys.split()]
 
     @property
@@ -55,7 +55,7 @@ def _needs_miss(browser: "Browser") -> str | None:
 def _in_project(browser: "Browser") -> str | None:
     from memtend.core.distill.skills import NO_PROJECT, project_of
 
-    return None if project_of(browser.broker.layout, browser.broker.home.user) else NO_PROJECT
+    return None if project_of(browser.broker.layout, browser.broker.dirs.home) else NO_PROJECT
 
 
 def _needs_procedure(browser: "Browser") -> str | None:
@@ -482,7 +482,7 @@ def as_markdown() -> str:
     for title, keys in {"Move": MOVING, **GROUPS}.items():
         lines += [f"## {title}", "", "| Key | Does |", "|---|---|"]
         for key in keys:
-            shown = " ".join(f"`{name}`" for name in key.shown) or "palette"
-            lines.append(f"| {shown} | {key.help} |")
+            display_names = " ".join(f"`{name}`" for name in key.display_names) or "palette"
+            lines.append(f"| {display_names} | {key.help} |")
         lines.append("")
     return "\n".join(lines)

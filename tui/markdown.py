@@ -10,7 +10,7 @@ from rich.text import Text
 
 from memtend.core.text.links import Link
 from memtend.core.text.names import CJK
-from memtend.tui.drawing import shown, veiled
+from memtend.tui.drawing import mask_secrets, safe_text
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -26,16 +26,16 @@ def inline(
     source: str, links: Sequence[tuple[str, Link, str | None]] = (), *, styled: bool = True
 ) -> Text:
     """Each of `links` is a link as it is typed, the link, and the file that it leads to."""
-    source = veiled(source)
+    source = mask_secrets(source)
     if len(source) > _TOO_LONG or re.search("[\U000f0000-\U000fffff]", source):
-        return shown(source)
+        return safe_text(source)
     for i, (typed, _, _) in enumerate(links):
         source = source.replace(typed, chr(_SLOT + i), 1)
     text = Text(end="")
     for piece, style in _pieces(source) if styled else [(source, "")]:
         for part in re.split("([\U000f0000-\U000fffff])", piece):
             slot = ord(part) - _SLOT if len(part) == 1 else -1
-            text.append(_link(*links[slot]) if 0 <= slot < len(links) else shown(part, style))
+            text.append(_link(*links[slot]) if 0 <= slot < len(links) else safe_text(part, style))
     return text
 
 
@@ -52,10 +52,10 @@ def highlighted(text: Text, marks: Iterable[str], *, inside: bool = False) -> Te
 
 def _link(typed: str, link: Link, path: str | None) -> Text:
     if path is None:
-        return shown(typed, "muted")
+        return safe_text(typed, "muted")
     lead = typed[: typed.find(link.target)] if link.kind == "arrow" else ""
-    text = shown(lead.replace("`", ""), "muted")
-    label = shown(link.label.replace("`", "").strip("*") or link.target, "link")
+    text = safe_text(lead.replace("`", ""), "muted")
+    label = safe_text(link.label.replace("`", "").strip("*") or link.target, "link")
     label.stylize(_OPENS)
     return Text.assemble(text, label, end="")
 

@@ -11,13 +11,13 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 
-from memtend.tui.drawing import Drawn, fitted, joined, shown
-from memtend.tui.safe import safe
+from memtend.tui.drawing import LineWidget, fit_width, join_text, safe_text
+from memtend.tui.safe import escape_controls
 
 _GUTTER, _SCROLLBAR, _WHEEL = 1, 1, 3
 
 
-class Rows(Drawn):
+class Rows(LineWidget):
     """Rows of any height, with a cursor. Subclasses give `count` and `draw`."""
 
     class Moved(Message):
@@ -129,7 +129,7 @@ class Rows(Drawn):
 
     def render_line(self, y: int) -> Strip:
         row, strip = self._frame[y] if y < len(self._frame) else (-1, Strip([]))
-        style, length = self.ink.get_style, strip.cell_length
+        style, length = self.role_console.get_style, strip.cell_length
         here = length > 0 and row == self.cursor and self.is_stop(row)
         lit, mark = here and self.has_class("-active"), " "
         if length and row >= 0 and self.is_marked(row):
@@ -170,7 +170,7 @@ class Rows(Drawn):
         self._frame = [(-1, self.strip(heading))] if heading else []
         if not self.count:
             lines = self.wrapped(
-                Text(safe("\n" + self.when_empty(), "\n"), "muted"), self._width, " "
+                Text(escape_controls("\n" + self.when_empty(), "\n"), "muted"), self._width, " "
             )
             self._frame = [(-1, self.strip(line)) for line in lines]
         row, offset = self._top
@@ -246,9 +246,12 @@ class Page(Rows):
         lead, text = self.lines[row]
         if not isinstance(lead, Half):
             return self.wrapped(text, width, lead)
-        half, bar = (width - 3) // 2, shown(" │ ", "border")
+        half, bar = (width - 3) // 2, safe_text(" │ ", "border")
         columns = (self.wrapped(side, half) for side in (lead, text))
-        return [joined(fitted(a, half), bar, b) for a, b in zip_longest(*columns, fillvalue=Text())]
+        return [
+            join_text(fit_width(a, half), bar, b)
+            for a, b in zip_longest(*columns, fillvalue=Text())
+        ]
 
     def is_stop(self, row: int) -> bool:
         return False

@@ -8,7 +8,7 @@ from memtend.core.text.patterns import pattern
 _UNSAFE = pattern("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def safe(text: str, keep: str = "") -> str:
+def escape_controls(text: str, keep: str = "") -> str:
     """Text with its controls made visible, one character each, but for those in `keep`."""
 
     def visible(found: re.Match[str]) -> str:

@@ -8,7 +8,7 @@ from textual.containers import Container
 from textual.widgets import Input, Static
 
 from memtend.core.text.names import fold
-from memtend.tui.background import detached
+from memtend.tui.background import run_detached
 from memtend.tui.panes.tree import ALL
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Searching:
         browser.query_one("#searchbar").display = True
         browser.set_focus(self.field)
         browser.activate(browser.index)
-        browser.upkeep.sweep()
+        browser.jobs.sweep()
         if text is not None:
             with self.field.prevent(Input.Changed):
                 self.field.value = text
@@ -94,7 +94,7 @@ class Searching:
         try:
             while self._again:
                 self._again, query = False, self.query
-                hits, spellings = await detached(partial(self._hits, query))
+                hits, spellings = await run_detached(partial(self._hits, query))
                 if query == self.query and query:
                     # Rubbing a word out passes through its beginnings, which are no new misses.
                     if not hits and ":" not in query and not self.missed.startswith(query.strip()):

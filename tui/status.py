@@ -7,7 +7,7 @@ from rich.text import Text
 
 from memtend.core.text.names import counted
 from memtend.core.view import View
-from memtend.tui.drawing import joined, shown
+from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.keys import BROWSING, SEARCHING, Key
 from memtend.tui.panes.bars import Header, KeyBar, meter
 
@@ -31,30 +31,30 @@ class Status:
 
     def show(self, browser: "Browser") -> None:
         entries = counted(browser.places.entries, "entry", "entries")
-        notes = shown(" · ", "muted").join(self._notes(browser))
-        self.header.show(self._label, f"{browser.broker.layout.name} · {entries}", joined(notes))
+        notes = safe_text(" · ", "muted").join(self._notes(browser))
+        self.header.show(self._label, f"{browser.broker.layout.name} · {entries}", join_text(notes))
         self.footer.show(_keys(browser))
 
     def _notes(self, browser: "Browser") -> Iterator[Text]:
-        upkeep = browser.upkeep
-        if upkeep.trouble:
-            yield shown("store is gone", "error")
+        jobs = browser.jobs
+        if jobs.sweep_error:
+            yield safe_text("store is gone", "error")
         if browser.as_of:
-            yield shown(f"as of {browser.as_of.day}", "match")
-        if upkeep.progress:
-            yield shown(upkeep.progress, "muted")
+            yield safe_text(f"as of {browser.as_of.day}", "match")
+        if jobs.progress:
+            yield safe_text(jobs.progress, "muted")
         if marked := len(browser.index.marked) or len(browser.entry.marked):
-            yield shown(f"{marked} marked", "accent")
+            yield safe_text(f"{marked} marked", "accent")
         yield from self._meters
         for word, count, style in (
-            ("check", sum(map(len, upkeep.findings.values())), "warning"),
+            ("check", sum(map(len, jobs.findings.values())), "warning"),
             ("inbox", browser.places.waiting, "warning"),
-            ("changed", upkeep.changed, "accent"),
+            ("changed", jobs.changed, "accent"),
         ):
             if count:
-                yield shown(f"{word} {count}", style)
-        if upkeep.review_due:
-            yield shown("review due", "accent")
+                yield safe_text(f"{word} {count}", style)
+        if jobs.review_due:
+            yield safe_text("review due", "accent")
 
 
 def _keys(browser: "Browser") -> Sequence[Key]:

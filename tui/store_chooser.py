@@ -4,20 +4,20 @@ from typing import Literal
 
 from textual.screen import Screen
 
-from memtend.core.discovery import Found
-from memtend.core.storage.app_dirs import Home
-from memtend.tui.base_app import Shell
+from memtend.core.discovery import FoundStore
+from memtend.core.storage.app_dirs import AppDirs
+from memtend.tui.base_app import BaseApp
 from memtend.tui.flows.stores import pick
-from memtend.tui.screens.base import Keyed
+from memtend.tui.screens.base import BaseScreen
 
 
-class Chooser(Shell[Found | Literal["demo"]], inherit_bindings=False):
-    def __init__(self, home: Home, stores: list[Found]) -> None:
-        super().__init__(home)
+class StoreChooser(BaseApp[FoundStore | Literal["demo"]], inherit_bindings=False):
+    def __init__(self, dirs: AppDirs, stores: list[FoundStore]) -> None:
+        super().__init__(dirs)
         self._stores = stores
 
     def get_default_screen(self) -> Screen[None]:
-        return Keyed()
+        return BaseScreen()
 
     def on_mount(self) -> None:
         self.flow(self._choose())

@@ -11,7 +11,7 @@ from rich.theme import Theme as RichTheme
 from textual.theme import Theme as TextualTheme
 
 from memtend.core.storage import disk
-from memtend.core.storage.app_dirs import Home
+from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.text.encoding import decode
 
 BUILT_IN = Path(__file__).parent.parent / "themes"
@@ -56,11 +56,11 @@ class Theme(NamedTuple):
         return Console(theme=RichTheme(styles), color_system="truecolor", width=80)
 
 
-def load_themes(home: Home) -> tuple[dict[str, Theme], list[str]]:
+def load_themes(dirs: AppDirs) -> tuple[dict[str, Theme], list[str]]:
     """The themes by name, and what is wrong with those that were skipped."""
     themes: dict[str, Theme] = {}
     problems = []
-    for file in [*sorted(BUILT_IN.glob("*.toml")), *sorted(home.config.glob("themes/*.toml"))]:
+    for file in [*sorted(BUILT_IN.glob("*.toml")), *sorted(dirs.config.glob("themes/*.toml"))]:
         try:
             themes[file.stem] = _theme(file, themes)
         except (OSError, ValueError) as error:
@@ -68,13 +68,13 @@ def load_themes(home: Home) -> tuple[dict[str, Theme], list[str]]:
     return themes, problems
 
 
-def chosen_theme(home: Home) -> str:
-    return str(_settings(home).get("theme", DEFAULT))
+def chosen_theme(dirs: AppDirs) -> str:
+    return str(_settings(dirs).get("theme", DEFAULT))
 
 
-def choose_theme(home: Home, name: str) -> None:
-    settings = {"version": _SETTINGS_VERSION, **_settings(home), "theme": name}
-    disk.save(home.config / "settings.json", json.dumps(settings, indent=2).encode())
+def choose_theme(dirs: AppDirs, name: str) -> None:
+    settings = {"version": _SETTINGS_VERSION, **_settings(dirs), "theme": name}
+    disk.save(dirs.config / "settings.json", json.dumps(settings, indent=2).encode())
 
 
 def _theme(file: Path, known: dict[str, Theme]) -> Theme:
@@ -91,8 +91,8 @@ def _theme(file: Path, known: dict[str, Theme]) -> Theme:
     return Theme(file.stem, dark, {**base, **colors})
 
 
-def _settings(home: Home) -> dict[str, Any]:
+def _settings(dirs: AppDirs) -> dict[str, Any]:
     try:
-        return dict(json.loads((home.config / "settings.json").read_bytes()))
+        return dict(json.loads((dirs.config / "settings.json").read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from memtend.core.actions import facts
-from memtend.core.draft import Draft, in_turn
+from memtend.core.draft import Draft, combine
 from memtend.core.language.analyzer import content_terms
 from memtend.core.layouts.base import line_of_field
 from memtend.core.plan import Plan
@@ -73,12 +73,12 @@ class _Search:
                 yield Echo(index.path, row + 1, "index", text, self._mended(text))
 
     def in_facts(self, other: Document) -> Iterator[Echo]:
-        name, said, is_home = self._name, self._said, other.path == self.doc.path
+        name, said, is_same_entry = self._name, self._said, other.path == self.doc.path
         for one in other.facts:
-            if one.state == "superseded" or (is_home and one == self._fact):
+            if one.state == "superseded" or (is_same_entry and one == self._fact):
                 continue
             terms = content_terms(one.text)
-            same_subject = is_home or (name and name <= terms) or len(said) >= 4
+            same_subject = is_same_entry or (name and name <= terms) or len(said) >= 4
             close = len(terms & said) >= 0.7 * len(said) and len(terms) <= 3 * len(said) + len(name)
             if same_subject and close and self._repeats(one.text):
                 yield Echo(other.path, one.line, "fact", one.text, self._mended(one.text), one)
@@ -94,7 +94,7 @@ class _Search:
 def with_echoes(view: View, plan: Plan, echoes: Sequence[Echo]) -> Plan:
     """A supersede or retract, and these echoes mended, as one Plan."""
     mends = [partial(_mend, echo=echo) for echo in echoes]
-    return in_turn(view, plan.summary, [lambda _: plan, *mends])
+    return combine(view, plan.summary, [lambda _: plan, *mends])
 
 
 def _mend(view: View, echo: Echo) -> Plan:
@@ -113,7 +113,7 @@ def _mend(view: View, echo: Echo) -> Plan:
         head, _, tail = doc.lines[row].rpartition(echo.text)
         text = one_line(echo.mended).replace("|", "\\|") if "|" in head else one_line(echo.mended)
         line = head + text + tail if text or tail else head.rstrip(" —–:-")
-        draft.mend(doc.spliced(row, row + 1, [line]))
+        draft.put_bookkeeping(doc.spliced(row, row + 1, [line]))
     return draft.plan("")
 
 

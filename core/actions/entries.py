@@ -48,7 +48,7 @@ def init(view: View) -> Plan:
     for path, text in view.layout.starter(view).items():
         if not view.exists(path) and not view.locate(path):
             draft.write(path, text.encode())
-    return draft.plan("Start the store", books=False)
+    return draft.plan("Start the store", bookkeeping=False)
 
 
 def new(

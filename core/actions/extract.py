@@ -27,27 +27,32 @@ def extract(
 ) -> Plan:
     """`part` is a heading or else the text of a fact."""
     draft, path = Draft(view), view.find(entry)
-    home = view.find(into) if isinstance(into, str) else create(draft, into, qualifier)
-    if home == path:
+    target_path = view.find(into) if isinstance(into, str) else create(draft, into, qualifier)
+    if target_path == path:
         raise MemtendError(f"That is already in {path}.")
     doc = draft.document(path)
-    moved = relinked(view.layout.document(home, doc.data), path, view, draft, {})
-    link = view.layout.link(draft, path, home)
+    moved = relinked(view.layout.document(target_path, doc.data), path, view, draft, {})
+    link = view.layout.link(draft, path, target_path)
     pointer = f"- See {link}" if link[0] != "→" else f"- {link}"
     if isinstance(part, Section):
         line, part = part.start + 1, part.title
     if isinstance(part, str) and (section := _find_section(doc, part, line)):
         end = edits.content_end(doc, section.end)
-        draft.put(_with_section(draft.document(home), section, moved.lines[section.start : end]))
+        draft.put(
+            _with_section(draft.document(target_path), section, moved.lines[section.start : end])
+        )
         draft.put(edits.insert(doc.spliced(section.body, end, []), section.body, [pointer]))
-        return draft.plan(f"Move a section from {path} to {home}")
+        return draft.plan(f"Move a section from {path} to {target_path}")
     facts = [find_fact(doc, one, line) for one in ([part] if isinstance(part, str) else part)]
     spans: list[tuple[int, int]] = []
     for fact in sorted(facts):
         start, end = fact.block.start, edits.family_end(doc, fact.block)
         if not spans or start >= spans[-1][1]:
             spans.append((start, end))
-            lines, target = standalone(moved, fact, moved.lines[start:end]), draft.document(home)
+            lines, target = (
+                standalone(moved, fact, moved.lines[start:end]),
+                draft.document(target_path),
+            )
             if fact.state == "superseded" or (view.layout.dated and not fact.date):
                 title = "History" if fact.state == "superseded" else "Notes"
                 draft.put(edits.add_to_section(target, title, lines, top=False))
@@ -57,7 +62,7 @@ def extract(
     if pointer not in left.lines:
         left = _with_pointer(doc, spans, min(facts), pointer)
     draft.put(left)
-    return draft.plan(f"Move facts from {path} to {home}")
+    return draft.plan(f"Move facts from {path} to {target_path}")
 
 
 def _find_section(doc: Document, title: str, line: int | None) -> Section | None:

@@ -9,7 +9,7 @@ from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.blocks import LABEL, cells, margin
 from memtend.core.text.document import Document
-from memtend.core.text.fact_edits import fact_line, renoted, resourced, reworded, standalone
+from memtend.core.text.fact_edits import fact_line, reworded, standalone, with_note, with_source
 from memtend.core.text.facts import SOURCES, Fact
 from memtend.core.text.names import fold, one_line
 from memtend.core.text.tables import with_cell
@@ -93,7 +93,7 @@ def doubt(view: View, entry: str, fact: str | Fact, *, line: int | None = None) 
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
     old = find_fact(doc, fact, line)
-    lines = renoted(doc, old, f"stale {view.today}", ("stale",))
+    lines = with_note(doc, old, f"stale {view.today}", ("stale",))
     draft.put(doc.spliced(old.block.start, old.block.end, lines))
     return draft.plan(f"Doubt a fact in {path}")
 
@@ -103,8 +103,8 @@ def confirm(view: View, entry: str, fact: str | Fact, *, line: int | None = None
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
     old = find_fact(doc, fact, line)
-    first, *rest = renoted(doc, old, f"re-checked {view.today}", ("stale", "rechecked"))
-    first = resourced(first, old, "stated") if _takes_source(view, old) else first
+    first, *rest = with_note(doc, old, f"re-checked {view.today}", ("stale", "rechecked"))
+    first = with_source(first, old, "stated") if _takes_source(view, old) else first
     draft.put(doc.spliced(old.block.start, old.block.end, [first, *rest]))
     return draft.plan(f"Confirm a fact in {path}")
 
@@ -191,7 +191,7 @@ def _with_history(view: View, doc: Document, was: Document, old: Fact) -> Docume
     """`doc`, with a fact that it had in `was` on top of its History, if it keeps one."""
     if not view.layout.keeps_history(doc.path):
         return doc
-    past = standalone(was, old, renoted(was, old, f"superseded {view.today}", ("stale",)))
+    past = standalone(was, old, with_note(was, old, f"superseded {view.today}", ("stale",)))
     return edits.add_to_section(doc, "History", past, top=True)
 
 

@@ -21,7 +21,7 @@ from memtend.core.text import edits
 from memtend.core.text.blocks import Block
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
-from memtend.core.text.fact_edits import dated, fact_line, reworded, standalone
+from memtend.core.text.fact_edits import fact_line, reworded, standalone, with_date
 from memtend.core.text.facts import Fact, read_fact
 from memtend.core.text.names import fold, one_line, stem
 from memtend.core.view import View
@@ -74,9 +74,9 @@ def sort(view: View, item: str | Item, into: str, *, line: int | None = None) ->
     return _filed(Draft(view), found, view.find(into))
 
 
-def sort_in_place_of(view: View, item: Item, home: str, old: Fact) -> Plan:
+def sort_in_place_of(view: View, item: Item, target_path: str, old: Fact) -> Plan:
     """File an item that is a line where the list item `old` stands, and supersede that."""
-    return _filed(Draft(view), item, home, old)
+    return _filed(Draft(view), item, target_path, old)
 
 
 def sort_into_new(view: View, item: Item, entry: NewEntry, qualifier: str = "") -> Plan:
@@ -102,12 +102,12 @@ def reword(view: View, item: Item, text: str) -> Plan:
     return draft.plan("Edit an inbox item")
 
 
-def _filed(draft: Draft, item: Item, home: str, over: Fact | None = None) -> Plan:
-    path, card = item[0], draft.card(home)
-    if home == path or (card and card.role in ("inbox", "pointer")):
-        raise MemtendError(f"{home} is not an entry that can hold the item.")
+def _filed(draft: Draft, item: Item, target_path: str, over: Fact | None = None) -> Plan:
+    path, card = item[0], draft.card(target_path)
+    if target_path == path or (card and card.role in ("inbox", "pointer")):
+        raise MemtendError(f"{target_path} is not an entry that can hold the item.")
     if draft.layout.inbox_type:
-        return _filed_whole(draft, item, home)
+        return _filed_whole(draft, item, target_path)
     doc = draft.document(path)
     fact = find_fact(doc, item[1])
     start, end = fact.block.start, edits.family_end(doc, fact.block)
@@ -118,23 +118,23 @@ def _filed(draft: Draft, item: Item, home: str, over: Fact | None = None) -> Pla
         if link.kind == "arrow" and start <= link.row < end
         if "?" in doc.lines[link.row][slice(*link.span)]
         or (
-            draft.resolve(path, link.kind, link.target) == home
+            draft.resolve(path, link.kind, link.target) == target_path
             and link.span[1] == len(doc.lines[link.row])
         )
     ]
-    moved = draft.layout.document(home, edits.replace_spans(doc, hints).data)
+    moved = draft.layout.document(target_path, edits.replace_spans(doc, hints).data)
     moved = relinked(moved, path, draft.before, draft, {})
     first, *rest = standalone(moved, fact, moved.lines[start:end])
     date = fact.date or first_date(stem(path))
     if date and not fact.date and not fact.problem:
-        first = dated(first, date)
-    target = draft.document(home)
+        first = with_date(first, date)
+    target = draft.document(target_path)
     if over:
         draft.put(in_place_of(draft, target, over, [first, *rest]))
     elif not any(known.identity == fact.identity for known in target.facts) or rest:
         draft.put(with_facts(draft, target, [first, *rest], date))
     _take_out(draft, item)
-    return draft.plan(f"File an inbox item into {home}")
+    return draft.plan(f"File an inbox item into {target_path}")
 
 
 def _take_out(draft: Draft, item: Item) -> None:
@@ -206,17 +206,21 @@ def _retold(doc: Document, text: str) -> Document:
     return edits.set_title(edits.set_field(doc, "description", text), _title(text))
 
 
-def _filed_whole(draft: Draft, item: Item, home: str) -> Plan:
+def _filed_whole(draft: Draft, item: Item, target_path: str) -> Plan:
     """All that the entry says goes to its home, and so do the links to it."""
-    doc, target = _unchanged(draft, item), draft.document(home)
-    moved = relinked(draft.layout.document(home, doc.data), doc.path, draft.before, draft, {})
+    doc, target = _unchanged(draft, item), draft.document(target_path)
+    moved = relinked(
+        draft.layout.document(target_path, doc.data), doc.path, draft.before, draft, {}
+    )
     body = "\n".join(moved.lines[body_start(doc) :]).strip("\n")
     known = {fact.text for fact in (*doc.facts, *target.facts)}
     said = dict.fromkeys(text for text in (item[1].text, doc.field("description")) if text)
     if lines := [fact_line(text, None, None) for text in said if text not in known]:
         target = with_facts(draft, target, lines)
     draft.put(with_facts(draft, target, body.split("\n")) if body.strip() else target)
-    for source in draft.documents(set(draft.before.backlinks(doc.path)) - {home}):
-        draft.mend(relinked(source, source.path, draft.before, draft, {doc.path: home}))
+    for source in draft.documents(set(draft.before.backlinks(doc.path)) - {target_path}):
+        draft.put_bookkeeping(
+            relinked(source, source.path, draft.before, draft, {doc.path: target_path})
+        )
     draft.delete(doc.path)
-    return draft.plan(f"File an inbox item into {home}")
+    return draft.plan(f"File an inbox item into {target_path}")

@@ -68,7 +68,7 @@ def merge(
         draft.put(draft.document(gone).with_text(pointer))
     else:
         draft.delete(gone)
-    draft.mend(relinked(draft.document(kept), kept, view, draft, draft.merged))
+    draft.put_bookkeeping(relinked(draft.document(kept), kept, view, draft, draft.merged))
     return draft.plan(f"Merge {gone} into {kept}")
 
 
@@ -194,13 +194,13 @@ def _known(doc: Document, blocks: list[Block]) -> set[object]:
 
 def _pool_section(doc: Document, other: Document, section: Section) -> Document:
     trail, blocks = _trail(other, section), edits.own_blocks(other, section)
-    home = _section_at(doc, trail) or section
-    mine = edits.own_blocks(doc, home)
+    kept_section = _section_at(doc, trail) or section
+    mine = edits.own_blocks(doc, kept_section)
     known = _known(doc, mine)
     if _header(doc, mine) and _header(doc, mine) == _header(other, blocks):
         return doc.spliced(mine[-1].end, mine[-1].end, _fresh(other, blocks[1:], known))
     if lines := _fresh(other, blocks, known):
-        doc = edits.insert(doc, mine[-1].end if mine else home.body, lines)
+        doc = edits.insert(doc, mine[-1].end if mine else kept_section.body, lines)
         doc = _by_date(doc, _section_at(doc, trail))
     return doc
 

@@ -20,7 +20,7 @@ def revert(view: View, operation: Operation, changes: tuple[Change, ...], kind: 
     if any(change.upkeep and change not in exact for change in merged):
         draft = Draft(view)
         draft.include(plan)
-        view.layout.keep_counts(draft)
+        view.layout.update_counts(draft)
         kept = {change.path: change for change in merged}
         recounted = [kept.get(c.path, c)._replace(after=c.after) for c in draft.changes()]
         plan = plan._replace(changes=tuple(recounted))

@@ -6,7 +6,7 @@ from memtend.core.checks.budgets import budget_findings
 from memtend.core.checks.links import link_findings
 from memtend.core.checks.privacy import privacy_findings
 from memtend.core.checks.sync_conflicts import conflict_copies, copy_finding, marker_findings
-from memtend.core.checks.unreadable import reading_findings
+from memtend.core.checks.unreadable import unreadable_findings
 from memtend.core.finding import Choice, Finding
 from memtend.core.view import View
 
@@ -24,7 +24,7 @@ def health_findings(view: View) -> Iterator[Finding]:
 
 
 def _findings(view: View) -> Iterator[Finding]:
-    for check in (reading_findings, marker_findings, budget_findings, link_findings):
+    for check in (unreadable_findings, marker_findings, budget_findings, link_findings):
         yield from check(view)
     yield from view.layout.findings(view)
 

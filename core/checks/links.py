@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
-from memtend.core.draft import Draft, fix
+from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding, Severity
 from memtend.core.layouts.shared.relink import unlinked
 from memtend.core.text.document import Document
@@ -63,7 +63,9 @@ def _finding(view: View, doc: Document, link: Link) -> Finding:
     may_wait = link.kind == "mem" and view.layout.dead_links_allowed
     severity: Severity = "warning" if is_note and not may_wait else "info"
     work = partial(_unlink, path=path, target=link.target)
-    unlink = fix("make it plain words", f"Take a dead link out of {path}", work, safe=False)
+    unlink = repair_choice(
+        "make it plain words", f"Take a dead link out of {path}", work, safe=False
+    )
     message = f"The link to {target} leads to no file."
     return Finding("dead-link", severity, path, line, message, (unlink,))
 
@@ -71,4 +73,4 @@ def _finding(view: View, doc: Document, link: Link) -> Finding:
 def _unlink(draft: Draft, path: str, target: str) -> None:
     doc = draft.document(path)
     dead = [link for link, found in draft.links(doc) if link.target == target and not found]
-    draft.mend(unlinked(doc, [(link, stem(target.rstrip("/"))) for link in dead]))
+    draft.put_bookkeeping(unlinked(doc, [(link, stem(target.rstrip("/"))) for link in dead]))

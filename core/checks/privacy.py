@@ -6,8 +6,8 @@ from functools import partial
 
 from memtend.core.actions import facts
 from memtend.core.errors import Unreadable
-from memtend.core.finding import Choice, Evidence, Finding, leave
-from memtend.core.guard import Guard, Offence
+from memtend.core.finding import Choice, Evidence, Finding, no_change
+from memtend.core.guard import Guard, Violation
 from memtend.core.layouts.shared.tombstones import is_record, tombstones_path
 from memtend.core.plan import Plan
 from memtend.core.purge import plan as purge_plan
@@ -24,7 +24,7 @@ def privacy_findings(view: View) -> Iterator[Finding]:
     try:
         foreign = guard.foreign
     except Unreadable as error:
-        foreign = guard.stones = []  # Secrets and excluded topics can still be looked for.
+        foreign = guard.tombstones = []  # Secrets and excluded topics can still be looked for.
         message = f"{error.message} Purged subjects are not looked for."
         yield Finding("unreadable", "error", tombstones_path(view), None, message)
     for stone in foreign:
@@ -33,15 +33,17 @@ def privacy_findings(view: View) -> Iterator[Finding]:
             "foreign-tombstone", "warning", tombstones_path(view), stone.start + 1, message
         )
     for doc in view.documents(path for path in sorted(view.cards) if not is_record(view, path)):
-        for offence in dict.fromkeys([*guard.offences(doc.text), *guard.offences(doc.path)]):
-            yield _finding(guard, doc, offence)
+        for violation in dict.fromkeys([*guard.violations(doc.text), *guard.violations(doc.path)]):
+            yield _finding(guard, doc, violation)
 
 
-def _finding(guard: Guard, doc: Document, offence: Offence) -> Finding:
-    rule, what, text = offence
+def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
+    rule, what, text = violation
     first = text.partition("\n")[0]
     rows = (
-        i for i, line in enumerate(doc.lines) if first in line or offence in guard.offences(line)
+        i
+        for i, line in enumerate(doc.lines)
+        if first in line or violation in guard.violations(line)
     )
     line = next((row + 1 for row in rows), None)
     fact = next((f for f in doc.facts if line and f.block.start < line <= f.block.end), None)
@@ -50,7 +52,7 @@ def _finding(guard: Guard, doc: Document, offence: Offence) -> Finding:
         erase = Choice(
             "p", "erase it for good", lambda view, _: _erased(view, Verbatim(text)), "consent"
         )
-        choices = erase._replace(why="from our copies too"), leave("l", "it is no secret")
+        choices = erase._replace(why="from our copies too"), no_change("l", "it is no secret")
         # The key must not help to guess a weak password, so it rests on the words around it.
         around = doc.lines[line - 1].replace(first, "") if line else ""
         message = f"{masked(doc.title)} holds what looks like {what}."
@@ -67,7 +69,7 @@ def _finding(guard: Guard, doc: Document, offence: Offence) -> Finding:
         return found(
             severity="error",
             message=f"A purged subject has come back ({what}).",
-            choices=(again, leave("l", "leave it")),
+            choices=(again, no_change("l", "leave it")),
         )
     take = (
         [Choice("x", "take the fact out", lambda view, _: facts.retract(view, doc.path, fact))]
@@ -75,7 +77,7 @@ def _finding(guard: Guard, doc: Document, offence: Offence) -> Finding:
         else []
     )
     message = f"It mentions the excluded topic “{what}”."
-    return found(severity="warning", message=message, choices=(*take, leave("l", "leave it")))
+    return found(severity="warning", message=message, choices=(*take, no_change("l", "leave it")))
 
 
 def _erased(view: View, subject: Subject) -> Plan:

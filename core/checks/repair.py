@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.sync_conflicts import conflict_rows
-from memtend.core.draft import in_turn
+from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Answer, Choice, Finding
 from memtend.core.plan import Change, Plan
@@ -24,7 +24,7 @@ def safe_repair(finding: Finding) -> Choice | None:
 def repair_plan(view: View, findings: Iterable[Finding]) -> Plan:
     """The safe repairs of these findings. One that fails or would do harm is left out."""
     repairs = [partial(_tried, one, choice) for one in findings if (choice := safe_repair(one))]
-    return _titled(in_turn(view, "", repairs))
+    return _titled(combine(view, "", repairs))
 
 
 def repair_all(view: View, findings: Iterable[Finding]) -> Plan:
@@ -37,7 +37,7 @@ def repair_all(view: View, findings: Iterable[Finding]) -> Plan:
     # What an earlier round left out, a later one may have repaired.
     stale = {w for plan in plans[:-1] for w in plan.warnings if w.startswith("Left out")}
     stale -= set(plans[-1].warnings)
-    whole = in_turn(view, "", [partial(lambda plan, _: plan, plan) for plan in plans])
+    whole = combine(view, "", [partial(lambda plan, _: plan, plan) for plan in plans])
     return _titled(whole._replace(warnings=tuple(w for w in whole.warnings if w not in stale)))
 
 

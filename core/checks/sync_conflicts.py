@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import partial
 
-from memtend.core.draft import Draft, fix
+from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.storage.folder import is_hidden
 from memtend.core.text.diff import Hunk
@@ -42,7 +42,9 @@ def conflict_copies(view: View) -> dict[str, str]:
 
 def copy_finding(view: View, copy: str, original: str) -> Finding:
     work = partial(_pool, copy=copy, original=original)
-    pool = fix("pool its lines and remove it", f"Pool {copy} into {original}", work, safe=False)
+    pool = repair_choice(
+        "pool its lines and remove it", f"Pool {copy} into {original}", work, safe=False
+    )
     is_text = len(list(view.documents(filter(view.card, [copy, original])))) == 2
     message = f"It is a sync-conflict copy of {original}, which may lack some of what it says."
     return Finding("sync-conflict", "warning", copy, None, message, (pool,) if is_text else ())
@@ -96,7 +98,7 @@ def _pool(draft: Draft, copy: str, original: str) -> None:
     for row in sorted(header):
         if (line := theirs.lines[row].strip()) not in {*known, "", "---"}:
             draft.warnings.append(f"{original} keeps its own fields. The copy has “{line}”.")
-    draft.mend(ours.edited(hunks))
+    draft.put_bookkeeping(ours.edited(hunks))
     draft.delete(copy, upkeep=True)  # No index ever counted it.
 
 

@@ -13,7 +13,7 @@ _WARNINGS = ("frontmatter-cut", "frontmatter-placeholder", "ambiguous-date")
 _QUOTABLE = ("frontmatter-cut", "frontmatter-quoting")
 
 
-def reading_findings(view: View) -> Iterator[Finding]:
+def unreadable_findings(view: View) -> Iterator[Finding]:
     settings = view.layout.settings(view)
     for problem in settings.problems:
         yield _finding(settings.file, problem)
@@ -38,4 +38,4 @@ def _quoted(view: View, path: str, key: str) -> Plan:
     draft = Draft(view)
     doc = draft.document(path)
     draft.write(path, set_field(doc, key, doc.value(key)).data)
-    return draft.plan(f"Quote a field of {path}", books=False)
+    return draft.plan(f"Quote a field of {path}", bookkeeping=False)

@@ -8,11 +8,11 @@ from os import fsdecode
 from pathlib import Path
 from typing import NamedTuple
 
-from memtend.core.check import Desk
+from memtend.core.check import CheckContext
 from memtend.core.distill.plan import Rewrite, distill
-from memtend.core.distill.procedures import FLAG, Passage, of_section, passages, unflagged
+from memtend.core.distill.procedures import FLAG, FactGroup, fact_groups, of_section, unflagged
 from memtend.core.distill.skills import project_of
-from memtend.core.finding import Answer, Choice, Evidence, Finding, leave
+from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
 from memtend.core.layouts.shared.memory_index import is_listable
 from memtend.core.plan import Plan
 from memtend.core.text.document import Document
@@ -26,17 +26,17 @@ _TRIGGERS = ("raised", "flagged", "over-cap", "procedure", "possible")  # The mo
 class Candidate(NamedTuple):
     trigger: str
     path: str
-    passage: Passage
+    group: FactGroup
     why: str
     commits: int = 0
 
     @property
     def line(self) -> int:
-        return self.passage.facts[0].line
+        return self.group.facts[0].line
 
     @property
     def opening(self) -> str:
-        return one_line(unflagged(self.passage.heading) or self.passage.text)
+        return one_line(unflagged(self.group.heading) or self.group.text)
 
 
 def candidates(view: View) -> list[Candidate]:
@@ -53,15 +53,15 @@ def candidates(view: View) -> list[Candidate]:
     return sorted(found, key=lambda one: (_TRIGGERS.index(one.trigger), -one.commits))
 
 
-def procedure_findings(desk: Desk) -> Iterator[Finding]:
-    if project := project_of(desk.view.layout, desk.user):
-        sure = (one for one in candidates(desk.view) if one.trigger != "possible")
+def procedure_findings(context: CheckContext) -> Iterator[Finding]:
+    if project := project_of(context.view.layout, context.user):
+        sure = (one for one in candidates(context.view) if one.trigger != "possible")
         yield from (_finding(project, one) for one in sure)
 
 
 def _finding(project: Path, one: Candidate) -> Finding:
     def act(view: View, answer: Answer) -> Plan:
-        return distill(view, project, one.path, one.passage, Rewrite(answer.text, answer.folder))
+        return distill(view, project, one.path, one.group, Rewrite(answer.text, answer.folder))
 
     return Finding(
         "distill",
@@ -70,16 +70,16 @@ def _finding(project: Path, one: Candidate) -> Finding:
         one.line,
         f"{one.why[:1].upper()}{one.why[1:]}: {one.opening}",
         (
-            Choice("d", "distil it into a skill", act, "rule", one.passage.heading),
-            leave("l", "leave it in memory"),
+            Choice("d", "distil it into a skill", act, "rule", one.group.heading),
+            no_change("l", "leave it in memory"),
         ),
         about=f"{one.trigger} {one.opening}",
-        evidence=(Evidence(one.path, one.passage.facts[0]),),
+        evidence=(Evidence(one.path, one.group.facts[0]),),
     )
 
 
 def _in_entry(view: View, doc: Document) -> Iterator[Candidate]:
-    found = passages(doc)
+    found = fact_groups(doc)
     headed = (of_section(section, found) for section in doc.sections if FLAG.search(section.title))
     flagged = [*filter(None, headed), *(one for one in found if one.flags)]
     for one in flagged:

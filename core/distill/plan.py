@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memtend.core.actions.facts import find_fact
-from memtend.core.distill.procedures import MARK, POINTER, Passage, of_section, passages, unflagged
+from memtend.core.distill.procedures import (
+    MARK,
+    POINTER,
+    FactGroup,
+    fact_groups,
+    of_section,
+    unflagged,
+)
 from memtend.core.distill.rule_drafts import Remark, draft_of, remarks, rule_lines
 from memtend.core.distill.skills import WHEN_NEW, Skill, covers, place_of, skill_named, topics
 from memtend.core.draft import Draft
@@ -33,28 +40,28 @@ class Rewrite(NamedTuple):
     activity: str = ""  # What the pointer calls it. By default, the skill's name.
 
 
-def find_passage(doc: Document, wanted: str | Fact, line: int | None = None) -> Passage:
+def find_group(doc: Document, wanted: str | Fact, line: int | None = None) -> FactGroup:
     """The section with this heading, or else the passage that holds this fact."""
-    found = passages(doc)
+    found = fact_groups(doc)
     sections = _headed(doc, wanted) if isinstance(wanted, str) else []
     if section := next((s for s in sections if line in (None, s.start + 1)), None):
-        passage = of_section(section, found)
+        group = of_section(section, found)
     else:
         fact = find_fact(doc, wanted, line)
-        passage = next((one for one in found if fact in one.facts), None)
-    if passage is None:
+        group = next((one for one in found if fact in one.facts), None)
+    if group is None:
         raise MemtendError("There is nothing there to distil.")
-    return passage
+    return group
 
 
-def flag(view: View, path: str, passage: Passage) -> Plan:
+def flag(view: View, path: str, group: FactGroup) -> Plan:
     """Flag a passage as used. A second flag raises it: it is due now."""
     draft, doc = Draft(view), view.document(path)
-    if passage.flags > 1:
+    if group.flags > 1:
         raise MemtendError("Its flag is already raised.", "Distil it.")
-    facts = [find_fact(doc, fact) for fact in passage.facts]
+    facts = [find_fact(doc, fact) for fact in group.facts]
     prose = [fact for fact in facts if fact.block.kind != "code"]
-    if section := _section_of(doc, passage, facts):
+    if section := _section_of(doc, group, facts):
         row, kind = section.start, "heading"
     elif prose:
         block = next((f for f in prose if f.text != unflagged(f.text)), prose[0]).block
@@ -65,28 +72,28 @@ def flag(view: View, path: str, passage: Passage) -> Plan:
     if kind == "row":
         line = with_cell(line, len(cells(line)) - 1, _flagged(cells(line)[-1]))
     draft.put(doc.spliced(row, row + 1, [line if kind == "row" else _flagged(line)]))
-    return draft.plan(f"{'Raise a flag' if passage.flags else 'Flag a procedure'} in {path}")
+    return draft.plan(f"{'Raise a flag' if group.flags else 'Flag a procedure'} in {path}")
 
 
-def judge(doc: Document, passage: Passage, rewrite: Rewrite) -> list[Remark]:
+def judge(doc: Document, group: FactGroup, rewrite: Rewrite) -> list[Remark]:
     """What is wrong with a rewrite. A rule that it replaces makes room for it."""
-    lost = sum(len(one_line("\n".join(doc.lines_of(fact.block)))) for fact in passage.facts)
+    lost = sum(len(one_line("\n".join(doc.lines_of(fact.block)))) for fact in group.facts)
     freed = len(rewrite.replaces.text) if isinstance(rewrite.replaces, Fact) else 0
-    source = f"{passage.text}\n{draft_of(passage)}"  # The draft, as it stands, is a paste too.
+    source = f"{group.text}\n{draft_of(group)}"  # The draft, as it stands, is a paste too.
     return remarks(source, rewrite.rule, lost - len(one_line(rewrite.keep)) + freed)
 
 
-def subject_of(path: str, passage: Passage) -> str:
-    return f"{stem(path)} {unflagged(passage.facts[0].section)} {passage.text}"
+def subject_of(path: str, group: FactGroup) -> str:
+    return f"{stem(path)} {unflagged(group.facts[0].section)} {group.text}"
 
 
-def distill(view: View, project: Path, path: str, passage: Passage, rewrite: Rewrite) -> Plan:
+def distill(view: View, project: Path, path: str, group: FactGroup, rewrite: Rewrite) -> Plan:
     """Write the rule into the skill, and leave a pointer in the procedure's place."""
     draft, doc = Draft(view), view.document(path)
-    passage = passage._replace(facts=tuple(find_fact(doc, fact) for fact in passage.facts))
-    skill = _target(draft, project, subject_of(path, passage), rewrite)
+    group = group._replace(facts=tuple(find_fact(doc, fact) for fact in group.facts))
+    skill = _target(draft, project, subject_of(path, group), rewrite)
     old = _replaced(skill, rewrite.replaces)
-    said = judge(doc, passage, rewrite._replace(replaces=old or ""))
+    said = judge(doc, group, rewrite._replace(replaces=old or ""))
     if refusals := [remark.message for remark in said if remark.refuses]:
         raise MemtendError(" ".join(refusals))
     draft.warnings += [remark.message for remark in said]
@@ -98,11 +105,11 @@ def distill(view: View, project: Path, path: str, passage: Passage, rewrite: Rew
         draft.write_outside(skill.file, data)
     else:
         draft.write(place, data)
-    left = _shrunk(doc, passage, unflagged(rewrite.keep).strip())
-    _mend_hook(draft, left, passage, skill)
-    left = _described(left, passage, skill)
-    home = skill.file.parent.relative_to(project).as_posix()
-    draft.put(_with_pointer(left, activity, skill.name, home))
+    left = _shrunk(doc, group, unflagged(rewrite.keep).strip())
+    _mend_hook(draft, left, group, skill)
+    left = _described(left, group, skill)
+    skill_folder = skill.file.parent.relative_to(project).as_posix()
+    draft.put(_with_pointer(left, activity, skill.name, skill_folder))
     plan = draft.plan(f"Distil a procedure of {path} into the skill {skill.name}")
     return plan._replace(preview=True)
 
@@ -112,8 +119,8 @@ def _headed(doc: Document, title: str) -> list[Section]:
     return [s for s in doc.sections if fold(unflagged(s.title)).strip("*_: ") == wanted]
 
 
-def _section_of(doc: Document, passage: Passage, facts: Sequence[Fact]) -> Section | None:
-    sections = _headed(doc, passage.heading) if passage.heading else []
+def _section_of(doc: Document, group: FactGroup, facts: Sequence[Fact]) -> Section | None:
+    sections = _headed(doc, group.heading) if group.heading else []
     return next((s for s in sections if s.start < facts[0].block.start < s.end), None)
 
 
@@ -170,13 +177,13 @@ def _with_rule(skill: Skill, activity: str, rule: str, old: Fact | None) -> Docu
     return edits.append(doc, rule_lines(rule))
 
 
-def _shrunk(doc: Document, passage: Passage, keep: str) -> Document:
+def _shrunk(doc: Document, group: FactGroup, keep: str) -> Document:
     """The entry without the passage, its flags, and the headings and table heads left bare."""
-    first, *rest = passage.facts
-    if section := _section_of(doc, passage, passage.facts):
+    first, *rest = group.facts
+    if section := _section_of(doc, group, group.facts):
         doc = doc.spliced(section.start, section.start + 1, [unflagged(doc.lines[section.start])])
     in_place = bool(keep) and first.block.kind in ("item", "paragraph")
-    blocks = {fact.block for fact in (rest if in_place else passage.facts)}
+    blocks = {fact.block for fact in (rest if in_place else group.facts)}
     rows = {block.start for block in blocks}
     starts = {table.rows[0] for table in doc.tables if table.rows and rows >= set(table.rows)}
     blocks |= {block for block in doc.blocks if block.kind == "header" and block.end in starts}
@@ -201,18 +208,20 @@ def _shrunk(doc: Document, passage: Passage, keep: str) -> Document:
     return edits.insert(left, min(top, len(left.lines)), [fact_line(keep, None, None)])
 
 
-def _with_pointer(doc: Document, activity: str, name: str, home: str) -> Document:
+def _with_pointer(doc: Document, activity: str, name: str, skill_folder: str) -> Document:
     if name in POINTER.findall(doc.text):
         return doc
-    line = fact_line(f"{activity} → skill `{name}` (procedure lives in {home}/)", None, None)
+    line = fact_line(
+        f"{activity} → skill `{name}` (procedure lives in {skill_folder}/)", None, None
+    )
     title = next((s.title for s in doc.sections if fold(s.title).startswith("pointers")), None)
     return edits.add_to_section(doc, title or "Pointers", [line], top=False)
 
 
-def _rehooked(hook: str, left: Document, passage: Passage, skill: Skill) -> str:
+def _rehooked(hook: str, left: Document, group: FactGroup, skill: Skill) -> str:
     """The hook, with the parts that spoke only of what has left now naming the skill."""
     stays = topics("\n".join(fact.text for fact in left.facts))
-    gone = topics(f"{passage.heading} {passage.text}") - stays
+    gone = topics(f"{group.heading} {group.text}") - stays
     parts = [
         f"skill {skill.name}" if len(topics(part) & gone) > len(topics(part) & stays) else part
         for part in hook.split("; ")
@@ -220,17 +229,19 @@ def _rehooked(hook: str, left: Document, passage: Passage, skill: Skill) -> str:
     return "; ".join(dict.fromkeys(parts))
 
 
-def _described(left: Document, passage: Passage, skill: Skill) -> Document:
+def _described(left: Document, group: FactGroup, skill: Skill) -> Document:
     was = left.field("description")
-    now = _rehooked(was, left, passage, skill)
+    now = _rehooked(was, left, group, skill)
     return left if now == was else edits.set_field(left, "description", now)
 
 
-def _mend_hook(draft: Draft, left: Document, passage: Passage, skill: Skill) -> None:
+def _mend_hook(draft: Draft, left: Document, group: FactGroup, skill: Skill) -> None:
     """A hook may be written nowhere but in its row, where the books cannot know of it."""
     for index in draft.documents(filter(None, [draft.index_of("")])):
         for row in (row for row in rows_in(draft, index) if row.path == left.path):
             at, line = row.link.row, index.lines[row.link.row]
             if gap := re.compile(r" [—–-] ").search(line, row.link.span[1]):
-                hook = _rehooked(line[gap.end() :], left, passage, skill)
-                draft.mend(index := index.spliced(at, at + 1, [line[: gap.end()] + hook]))
+                hook = _rehooked(line[gap.end() :], left, group, skill)
+                draft.put_bookkeeping(
+                    index := index.spliced(at, at + 1, [line[: gap.end()] + hook])
+                )

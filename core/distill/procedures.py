@@ -37,7 +37,7 @@ _ACTIONS = re.compile(r"\| *(?:do|then|action|fix|remedy|run|what to do) *(?:\||
 _STEP = re.compile(r"\s*\d+[.)]")
 
 
-class Passage(NamedTuple):
+class FactGroup(NamedTuple):
     """Facts that go together: a line with what it introduces, a run of steps, an action table."""
 
     facts: tuple[Fact, ...]
@@ -64,7 +64,7 @@ def unflagged(text: str) -> str:
     return FLAG.sub("", text)
 
 
-def passages(doc: Document) -> list[Passage]:
+def fact_groups(doc: Document) -> list[FactGroup]:
     """Every current fact is in exactly one, except the pointers to skills."""
     actions = {
         row: table.rows[0]
@@ -83,19 +83,19 @@ def passages(doc: Document) -> list[Passage]:
     return [_shaped(doc, group, group[-1].block.start in actions) for group in groups]
 
 
-def of_section(section: Section, found: Sequence[Passage]) -> Passage | None:
+def of_section(section: Section, found: Sequence[FactGroup]) -> FactGroup | None:
     """A section's procedures; its facts stay. If we can tell none, a person meant all of it."""
     within = [one for one in found if section.body <= one.facts[0].block.start < section.end]
     chosen = [one for one in within if one.shape] or within
     facts = tuple(fact for one in chosen for fact in one.facts)
-    return Passage(facts, chosen[0].shape, heading=section.title) if facts else None
+    return FactGroup(facts, chosen[0].shape, heading=section.title) if facts else None
 
 
-def fact_part(passage: Passage) -> str:
+def fact_part(group: FactGroup) -> str:
     """What should stay of a line that says both what is true and what to do."""
-    if len(passage.facts) > 1 or passage.facts[0].block.kind in ("code", "row"):
+    if len(group.facts) > 1 or group.facts[0].block.kind in ("code", "row"):
         return ""
-    parts = _clauses(one_line(passage.text))
+    parts = _clauses(one_line(group.text))
     kept = [(joint, clause) for joint, clause in parts if not _ORDER.match(clause)]
     if not kept or len(kept) == len(parts):
         return ""
@@ -143,7 +143,7 @@ def _introduces(fact: Fact) -> bool:
     return fact.block.kind != "code" and unflagged(fact.text).rstrip("*_ ").endswith(":")
 
 
-def _shaped(doc: Document, group: list[Fact], is_table: bool) -> Passage:
+def _shaped(doc: Document, group: list[Fact], is_table: bool) -> FactGroup:
     facts = tuple(group)
     prose = [unflagged(fact.text) for fact in facts if fact.block.kind not in ("code", "row")]
     orders = [text for text in prose if order_part(text)]
@@ -151,11 +151,11 @@ def _shaped(doc: Document, group: list[Fact], is_table: bool) -> Passage:
     doing = sum(bool(_ORDER.match(step) or _COMMAND.match(step)) for step in steps)
     code = [fact for fact in facts if fact.block.kind == "code"]
     if len(steps) > 1 and doing:
-        return Passage(facts, "ordered steps", plain=doing > 1 and doing * 2 >= len(steps))
+        return FactGroup(facts, "ordered steps", plain=doing > 1 and doing * 2 >= len(steps))
     if is_table:
-        return Passage(facts, "an action table", plain=len(facts) > 1)
+        return FactGroup(facts, "an action table", plain=len(facts) > 1)
     if any(_SHELL.match(doc.lines[f.block.start]) or f.text.startswith("$ ") for f in code):
-        return Passage(facts, "commands", plain=bool(orders))
+        return FactGroup(facts, "commands", plain=bool(orders))
     if orders and any(_COMMAND.search(order_part(text)) for text in orders):
-        return Passage(facts, "commands")
-    return Passage(facts, "an instruction" if orders else "")
+        return FactGroup(facts, "commands")
+    return FactGroup(facts, "an instruction" if orders else "")

@@ -4,7 +4,7 @@ import re
 import textwrap
 from typing import NamedTuple
 
-from memtend.core.distill.procedures import Passage, unflagged
+from memtend.core.distill.procedures import FactGroup, unflagged
 from memtend.core.text.blocks import HEADING, ITEM
 from memtend.core.text.dates import DATE
 from memtend.core.text.names import one_line, words
@@ -32,9 +32,9 @@ class Remark(NamedTuple):
     refuses: bool = False
 
 
-def draft_of(passage: Passage) -> str:
+def draft_of(group: FactGroup) -> str:
     """The source without its dates, status markers, hashes, versions and story."""
-    sentences = re.split(r"(?<=[.!?;]) +|\n", passage.text)
+    sentences = re.split(r"(?<=[.!?;]) +|\n", group.text)
     told = [one for one in sentences if not re.search(_STORY, one)] or sentences
     text = re.sub(
         r"(?i)\b(?:was|were|used to)\b[^.;]{1,120}?[,;] (?:but )?now\b", "is", " ".join(told)

@@ -166,7 +166,7 @@ class Layout:
     def inbox_path(self, view: View) -> str:
         return f"{self.inbox}/{view.today}.md"
 
-    def home_elsewhere(self, text: str) -> Path | None:
+    def external_file(self, text: str) -> Path | None:
         """The file of another store, where a fact like this belongs there and not here."""
         return None
 
@@ -213,18 +213,18 @@ class Layout:
         """A layout that has one also has the verb `compile`."""
         raise MemtendError(f"A {self.name} store has no wiki.", "Only a tiered store has one.")
 
-    def keep_books(self, draft: "Draft") -> None:
+    def update_bookkeeping(self, draft: "Draft") -> None:
         """Add the links, index rows and dates that the draft needs, so that no action has to."""
         from memtend.core.layouts.shared import bookkeeping
 
-        bookkeeping.keep_dates(draft)
-        bookkeeping.keep_links(draft)
+        bookkeeping.update_dates(draft)
+        bookkeeping.update_links(draft)
 
     def without_entries(self, doc: Document, paths: set[str]) -> Document:
         """An old version of a file, less what the books had copied into it from purged entries."""
         return doc
 
-    def keep_counts(self, draft: "Draft") -> None:
+    def update_counts(self, draft: "Draft") -> None:
         """The part of the books that an undo must work out again when others have written since."""
 
 

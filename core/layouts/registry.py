@@ -36,7 +36,7 @@ def layout_at(path: Path, name: str | None = None) -> Layout:
     return recognise(folder) or Layout(folder)
 
 
-def passed_over(guessed: Layout) -> list[str]:
+def nested_store_notices(guessed: Layout) -> list[str]:
     """If a project was taken for plain markdown: where the stores in it are."""
     globs = HOMES if type(guessed) is Layout else ()
     places = filter(os.path.isdir, (place for glob in globs for place in guessed.root.glob(glob)))

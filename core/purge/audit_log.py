@@ -44,7 +44,7 @@ def lift(view: View, name: str) -> Plan:
         new = re.sub(r"(reingest_blocked\W+)true", r"\1false", old, flags=re.IGNORECASE)
         doc = doc.spliced(stone.start, stone.end, new.split("\n"))
     draft.write(doc.path, doc.data)
-    return draft.plan(f"Lift the tombstone of {stones[0].label}", books=False)
+    return draft.plan(f"Lift the tombstone of {stones[0].label}", bookkeeping=False)
 
 
 def write_records(

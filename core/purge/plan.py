@@ -105,11 +105,11 @@ def purge(
         if mention.fate != "keep":
             by_path.setdefault(mention.path, []).append(mention)
     _carry_out(draft, found, eraser, by_path)
-    view.layout.keep_books(draft)
+    view.layout.update_bookkeeping(draft)
     count = len(draft.changes())
     if key:
         _record(draft, found, key, legal_basis)
-    plan = draft.plan("", books=False)
+    plan = draft.plan("", bookkeeping=False)
     eraser.left = view.after(plan)
     folders = {str(up) for path in by_path for up in PurePosixPath(path).parents}
     return plan._replace(

@@ -27,7 +27,7 @@ from memtend.core.view import View
 _SYNCED = r"dropbox|mobile documents|icloud|onedrive|google ?drive|nextcloud|cloudstorage"
 
 
-class Trace(NamedTuple):
+class OtherStoreData(NamedTuple):
     """Our data for another store, which names the subject."""
 
     id: str
@@ -67,35 +67,35 @@ class Receipt(NamedTuple):
 
 def receipt(broker: Broker, before: Survey, view: View, *, dry_run: bool = False) -> Receipt:
     """What is left is counted by searching again, not by trusting the plan."""
-    subject, home = before.subject, broker.home
+    subject, dirs = before.subject, broker.dirs
     after = survey(view, subject)
     others = [f"memtend's data for {trace} names it." for trace in traces(broker, subject)]
     places = [*after.beyond_reach, *others, *_copies_elsewhere(broker.root, subject)]
-    folders = home.state_of(broker.root), home.cache_of(broker.root)
+    folders = dirs.state_of(broker.root), dirs.cache_of(broker.root)
     ours = None if dry_run else sum(1 for folder in folders for _ in _naming(folder, subject))
     return Receipt(before, after, places, ours)
 
 
-def traces(broker: Broker, subject: Subject) -> list[Trace]:
-    home, own = broker.home, broker.home.state_of(broker.root).name
+def traces(broker: Broker, subject: Subject) -> list[OtherStoreData]:
+    dirs, own = broker.dirs, broker.dirs.state_of(broker.root).name
     found = []
     for id in sorted(
-        {f.name for base in (home.state, home.cache) for f in base.glob("stores/*")} - {own}
+        {f.name for base in (dirs.state, dirs.cache) for f in base.glob("stores/*")} - {own}
     ):
-        if any(any(_naming(base / "stores" / id, subject)) for base in (home.state, home.cache)):
+        if any(any(_naming(base / "stores" / id, subject)) for base in (dirs.state, dirs.cache)):
             try:
                 root = Path(
-                    json.loads((home.state / "stores" / id / "store.json").read_bytes())["root"]
+                    json.loads((dirs.state / "stores" / id / "store.json").read_bytes())["root"]
                 )
             except (OSError, ValueError, TypeError, KeyError):
                 root = None
-            found.append(Trace(id, root))
+            found.append(OtherStoreData(id, root))
     return found
 
 
-def erase_trace(broker: Broker, trace: Trace, subject: Subject) -> None:
+def erase_trace(broker: Broker, trace: OtherStoreData, subject: Subject) -> None:
     """Erase the subject from our data for another store. That store's own files are not touched."""
-    cache, state = (base / "stores" / trace.id for base in (broker.home.cache, broker.home.state))
+    cache, state = (base / "stores" / trace.id for base in (broker.dirs.cache, broker.dirs.state))
 
     def drop_cache() -> None:
         if cache.exists():

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from memtend.core.actions.entries import bring_back
 from memtend.core.draft import Draft
-from memtend.core.finding import EDIT, Choice, Evidence, Finding, leave
+from memtend.core.finding import EDIT, Choice, Evidence, Finding, no_change
 from memtend.core.plan import Change, Plan
 from memtend.core.text.links import links_in
 from memtend.core.text.names import counted, name_key
@@ -43,7 +43,9 @@ def _finding(view: View, change: Change, lines: list[str]) -> Finding:
     path, data = change.path, change.after if change.after is not None else change.before
     title = view.layout.document(path, data or b"").title
     added, removed = (sum(line[0] == sign for line in lines) for sign in "+-")
-    keep = leave("y", "let it go" if change.after is None else "keep")._replace(safe=not removed)
+    keep = no_change("y", "let it go" if change.after is None else "keep")._replace(
+        safe=not removed
+    )
     revert = Choice("r", "revert", lambda view, answer: _reverted(view, change))
     if change.after is None:
         message, choices = f"Deleted: {title}", [keep, revert._replace(label="bring it back")]

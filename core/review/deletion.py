@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from memtend.core.actions import entries, facts
-from memtend.core.check import Desk
+from memtend.core.check import CheckContext
 from memtend.core.checks.privacy import privacy_findings
-from memtend.core.finding import Choice, Evidence, Finding, leave
+from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.layouts.shared.tombstones import is_record
 from memtend.core.plan import Plan
 from memtend.core.review.stale import stale_findings
@@ -31,8 +31,8 @@ def chosen_findings(
                 yield _about_entry(view, path, why)
 
 
-def candidate_findings(desk: Desk) -> Iterator[Finding]:
-    view = desk.view
+def candidate_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     yield from (found for found in privacy_findings(view) if found.choices)
     cards = [card for card in sorted(view.cards.values()) if not is_record(view, card.path)]
     for card in cards:
@@ -46,7 +46,7 @@ def candidate_findings(desk: Desk) -> Iterator[Finding]:
             if why := _suspicion(view, fact):
                 seen.add((doc.path, fact.line))
                 yield _about_fact(view, doc.path, fact, why)
-    for stale in stale_findings(desk):
+    for stale in stale_findings(context):
         for path, old, _ in stale.evidence:
             if not old or (path, old.line) in seen:
                 continue
@@ -77,7 +77,7 @@ def _about_fact(view: View, path: str, fact: Fact, why: str) -> Finding:
         ),
     ]
     choices = (
-        leave("y", "yes: keep"),
+        no_change("y", "yes: keep"),
         *(changed if fact.state != "superseded" else ()),
         Choice("x", "no: delete the fact", lambda v, _: facts.retract(v, path, fact)),
         _purge(""),
@@ -100,7 +100,7 @@ def _about_fact(view: View, path: str, fact: Fact, why: str) -> Finding:
 def _about_entry(view: View, path: str, why: str, *, idle: bool = False) -> Finding:
     """An `idle` entry says nothing, so deleting it is suggested."""
     title = view.document(path).title
-    keep = leave("y", "keep" if idle else "yes: keep")
+    keep = no_change("y", "keep" if idle else "yes: keep")
     delete = Choice("x", "delete" if idle else "no: delete", lambda v, _: entries.delete(v, path))
     archive = Choice("a", "yes, but it is over: archive", lambda v, _: entries.archive(v, path))
     live = not view.layout.is_archived(path)

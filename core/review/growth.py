@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from memtend.core.check import Desk
+from memtend.core.check import CheckContext
 from memtend.core.errors import MemtendError
-from memtend.core.finding import Answer, Choice, Evidence, Finding, leave
+from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
 from memtend.core.plan import Plan
-from memtend.core.review.shrink import slim
+from memtend.core.review.shrink import shrink
 from memtend.core.text.budget import WARN_FROM, Gauge
 from memtend.core.view import View
 
@@ -17,8 +17,8 @@ _WAYS = (
 )
 
 
-def growth_findings(desk: Desk) -> Iterator[Finding]:
-    view = desk.view
+def growth_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     path = view.layout.always_loaded(view)
     if path and (gauge := _gauge(view, path)) and gauge.share >= WARN_FROM:
         yield from _full(view, path, gauge)
@@ -43,13 +43,13 @@ def _full(view: View, path: str, gauge: Gauge) -> Iterator[Finding]:
     if ways:
         # The gentlest way that is enough comes first, or else the one that does the most.
         order = sorted(ways, key=lambda after: after.share >= WARN_FROM and after.share)
-        choices = (*(ways[after] for after in order), leave("y", "leave it"))
+        choices = (*(ways[after] for after in order), no_change("y", "leave it"))
         message = f"{path} is loaded at every start, and is at {gauge}"
         yield Finding("full", "warning", path, None, message, choices, "size", (Evidence(path),))
 
 
 def _choice(path: str, key: str, label: str, sections: bool, hooks: bool) -> Choice:
     def act(view: View, answer: Answer) -> Plan:
-        return slim(view, path, sections=sections, hooks=hooks)
+        return shrink(view, path, sections=sections, hooks=hooks)
 
     return Choice(key, label, act, "consent")

@@ -6,12 +6,12 @@ from datetime import timedelta
 from pathlib import Path
 
 from memtend.core.actions import inbox
-from memtend.core.check import Desk
-from memtend.core.finding import Choice, Evidence, Finding, leave
+from memtend.core.check import CheckContext
+from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.language.claims import relation
 from memtend.core.layouts.base import NewEntry
 from memtend.core.review import inbox_actions
-from memtend.core.review.inbox_targets import Home, Homes, unknown_name, without_hints
+from memtend.core.review.inbox_targets import Target, TargetFinder, unknown_name, without_hints
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import folder_of
 from memtend.core.truth.comparable import day_of
@@ -21,18 +21,22 @@ from memtend.core.view import View
 _FIRST_REVIEW_DAYS = 7
 
 
-def inbox_findings(desk: Desk) -> Iterator[Finding]:
-    return (_finding(desk, item, homes) for item, homes in with_homes(desk))
+def inbox_findings(context: CheckContext) -> Iterator[Finding]:
+    return (_finding(context, item, targets) for item, targets in with_targets(context))
 
 
-def with_homes(desk: Desk) -> Iterator[tuple[inbox.Item, list[Home]]]:
+def with_targets(context: CheckContext) -> Iterator[tuple[inbox.Item, list[Target]]]:
     """Each waiting item, with its three likeliest homes."""
-    view, homes = desk.view, Homes(desk)
-    for path, fact in _waiting(desk):
-        found = homes.likeliest(path, fact)
+    view, targets = context.view, TargetFinder(context)
+    for path, fact in _waiting(context):
+        found = targets.likeliest(path, fact)
         if _is_daily_note(view, path) and (curated := view.layout.always_loaded(view)):
-            others = [home._replace(convincing=False) for home in found if home.path != curated]
-            found = [Home(curated, "the agent loads it at every start", True), *others[:2]]
+            others = [
+                target_path._replace(convincing=False)
+                for target_path in found
+                if target_path.path != curated
+            ]
+            found = [Target(curated, "the agent loads it at every start", True), *others[:2]]
         yield (path, fact), found
 
 
@@ -42,9 +46,9 @@ def _is_daily_note(view: View, path: str) -> bool:
     return in_inbox and bool(day_of(path)) and view.cards[path].role == "entry"
 
 
-def _waiting(desk: Desk) -> Iterator[inbox.Item]:
-    view = desk.view
-    since = desk.last_review or str(view.today - timedelta(_FIRST_REVIEW_DAYS - 1))
+def _waiting(context: CheckContext) -> Iterator[inbox.Item]:
+    view = context.view
+    since = context.last_review or str(view.today - timedelta(_FIRST_REVIEW_DAYS - 1))
     notes = sorted(p for p in view.cards if _is_daily_note(view, p) and day_of(p) >= since)
     for doc in view.documents(notes):
         top = (f for f in doc.facts if not f.block.level and f.state != "superseded")
@@ -52,13 +56,13 @@ def _waiting(desk: Desk) -> Iterator[inbox.Item]:
     yield from (item for item in inbox.items(view) if not _is_daily_note(view, item[0]))
 
 
-def _finding(desk: Desk, item: inbox.Item, homes: list[Home]) -> Finding:
-    view, (path, fact) = desk.view, item
-    choices = [_into(str(key), item, home) for key, home in enumerate(homes, 1)]
+def _finding(context: CheckContext, item: inbox.Item, targets: list[Target]) -> Finding:
+    view, (path, fact) = context.view, item
+    choices = [_into(str(key), item, target_path) for key, target_path in enumerate(targets, 1)]
     title = unknown_name(view, without_hints(fact.text))
     choices += _by_hand(item, title)
     if _is_daily_note(view, path):
-        choices.append(leave("l", "leave it in the note"))
+        choices.append(no_change("l", "leave it in the note"))
     found = Finding(
         "inbox",
         "info",
@@ -68,19 +72,22 @@ def _finding(desk: Desk, item: inbox.Item, homes: list[Home]) -> Finding:
         tuple(choices),
         evidence=(Evidence(path, fact),),
     )
-    home = homes[0].path if homes and homes[0].convincing else ""
-    if file := view.layout.home_elsewhere(fact.text):
-        return _led_by(found, _outside(desk, item, file, home))
-    if home:
-        return _compared(view, found, item, home)
+    target_path = targets[0].path if targets and targets[0].convincing else ""
+    if file := view.layout.external_file(fact.text):
+        return _led_by(found, _outside(context, item, file, target_path))
+    if target_path:
+        return _compared(view, found, item, target_path)
     if title:
         return _suggesting(found, "c", f"no entry is about {title}")
     return _suggesting(found, "f", "no entry is clearly its home")
 
 
-def _into(key: str, item: inbox.Item, home: Home) -> Choice:
+def _into(key: str, item: inbox.Item, target_path: Target) -> Choice:
     return Choice(
-        key, f"into {home.path}", lambda v, a: inbox.sort(v, item, home.path), why=home.why
+        key,
+        f"into {target_path.path}",
+        lambda v, a: inbox.sort(v, item, target_path.path),
+        why=target_path.why,
     )
 
 
@@ -102,38 +109,40 @@ def _by_hand(item: inbox.Item, title: str) -> list[Choice]:
     ]
 
 
-def _outside(desk: Desk, item: inbox.Item, file: Path, home: str) -> Choice:
+def _outside(context: CheckContext, item: inbox.Item, file: Path, target_path: str) -> Choice:
     folder = file.parent
     shown = (
-        f"~/{folder.relative_to(desk.user).as_posix()}/"
-        if folder.is_relative_to(desk.user)
-        else f"{Path(os.path.relpath(folder, desk.view.root)).as_posix()}/"
+        f"~/{folder.relative_to(context.user).as_posix()}/"
+        if folder.is_relative_to(context.user)
+        else f"{Path(os.path.relpath(folder, context.view.root)).as_posix()}/"
     )
     return Choice(
         "o",
         f"into {shown}",
-        lambda v, a: inbox_actions.sort_outside(v, item, file, shown, home),
+        lambda v, a: inbox_actions.sort_outside(v, item, file, shown, target_path),
         "consent",
         why=f"the {folder.name} skill keeps such facts; a pointer stays here",
     )
 
 
-def _compared(view: View, found: Finding, item: inbox.Item, home: str) -> Finding:
+def _compared(view: View, found: Finding, item: inbox.Item, target_path: str) -> Finding:
     """The finding, beside the fact of its home that the item repeats or contradicts."""
-    text, title = without_hints(item[1].text), view.cards[home].title
-    facts = (f for doc in view.documents([home]) for f in doc.facts if f.state != "superseded")
+    text, title = without_hints(item[1].text), view.cards[target_path].title
+    facts = (
+        f for doc in view.documents([target_path]) for f in doc.facts if f.state != "superseded"
+    )
     related = [(how, f) for f in facts if (how := relation(text, without_hints(f.text), title))]
     if not related:
         return found
     how, old = max(related, key=lambda pair: (pair[0] == "same", pair[1].date or ""))
     note = "says the same" if how == "same" else "says otherwise"
-    found = found._replace(evidence=(*found.evidence, Evidence(home, old, note)))
+    found = found._replace(evidence=(*found.evidence, Evidence(target_path, old, note)))
     if how == "same":
         # Dropping takes the item's details too, and the home may lack those.
         whole = view.layout.inbox_type or _has_details(view, item)
-        return found if whole else _suggesting(found, "d", f"{home} already says so")
-    over = Choice("s", "supersede", lambda v, a: inbox_actions.sort_over(v, item, home, old))
-    new, known = _side(*item), _side(home, old)
+        return found if whole else _suggesting(found, "d", f"{target_path} already says so")
+    over = Choice("s", "supersede", lambda v, a: inbox_actions.sort_over(v, item, target_path, old))
+    new, known = _side(*item), _side(target_path, old)
     winner, why = verdict(new, known) if new.date >= known.date else (None, "")
     if winner is not new:
         return found._replace(choices=(*found.choices, over), suggests=False)

@@ -5,12 +5,12 @@ from pathlib import Path
 from memtend.core.actions import inbox
 from memtend.core.actions.entries import create
 from memtend.core.actions.facts import add, find_fact, retire
-from memtend.core.draft import Draft, in_turn
+from memtend.core.draft import Draft, combine
 from memtend.core.layouts.base import NewEntry
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.dates import first_date
-from memtend.core.text.fact_edits import dated, standalone
+from memtend.core.text.fact_edits import standalone, with_date
 from memtend.core.text.facts import Fact
 from memtend.core.text.links import links_in
 from memtend.core.text.names import stem
@@ -19,19 +19,27 @@ from memtend.core.view import View
 _POINTERS = NewEntry("Kept elsewhere")
 
 
-def sort_over(view: View, item: inbox.Item, home: str, old: Fact) -> Plan:
+def sort_over(view: View, item: inbox.Item, target_path: str, old: Fact) -> Plan:
     """File an item, with its own date and source, and supersede the fact that it overtakes."""
-    summary = f"Supersede a fact in {home} by an inbox item"
+    summary = f"Supersede a fact in {target_path} by an inbox item"
     if old.block.kind == "item" and not (view.layout.dated or view.layout.inbox_type):
-        return inbox.sort_in_place_of(view, item, home, old)._replace(summary=summary)
-    steps = [lambda v: retire(v, home, old, summary), lambda v: inbox.sort(v, item, home)]
-    return in_turn(view, summary, steps)
+        return inbox.sort_in_place_of(view, item, target_path, old)._replace(summary=summary)
+    steps = [
+        lambda v: retire(v, target_path, old, summary),
+        lambda v: inbox.sort(v, item, target_path),
+    ]
+    return combine(view, summary, steps)
 
 
-def sort_outside(view: View, item: inbox.Item, file: Path, shown: str, home: str = "") -> Plan:
+def sort_outside(
+    view: View, item: inbox.Item, file: Path, shown: str, target_path: str = ""
+) -> Plan:
     """Write an item in another store's file. `home` gets a pointer to that store, as `shown`."""
-    steps = [lambda v: _written_outside(v, item, file), lambda v: _pointed(v, file, shown, home)]
-    return in_turn(view, f"File an inbox item into {shown}", steps)._replace(preview=True)
+    steps = [
+        lambda v: _written_outside(v, item, file),
+        lambda v: _pointed(v, file, shown, target_path),
+    ]
+    return combine(view, f"File an inbox item into {shown}", steps)._replace(preview=True)
 
 
 def _written_outside(view: View, item: inbox.Item, file: Path) -> Plan:
@@ -43,20 +51,20 @@ def _written_outside(view: View, item: inbox.Item, file: Path) -> Plan:
         if link.kind == "arrow" and file.parent.name in link.target.split("/"):
             first = first[: link.span[0]].rstrip() + first[link.span[1] :]
     if not fact.date and (day := first_date(stem(doc.path))):
-        first = dated(first, day)
+        first = with_date(first, day)
     target = view.layout.document(file.name, view.read(str(file)) or b"")
     draft.include(inbox.drop(view, item))
     draft.write_outside(file, edits.append(target, [first, *rest]).data)
-    return draft.plan("File an inbox item", books=False)
+    return draft.plan("File an inbox item", bookkeeping=False)
 
 
-def _pointed(view: View, file: Path, shown: str, home: str) -> Plan:
+def _pointed(view: View, file: Path, shown: str, target_path: str) -> Plan:
     """The pointer names the subject and not the fact, or there would be two copies again."""
     line = f"{file.parent.name.capitalize()} facts → {shown}"
-    home = home or view.layout.entry_path(view, _POINTERS)
-    if not view.exists(home):
+    target_path = target_path or view.layout.entry_path(view, _POINTERS)
+    if not view.exists(target_path):
         draft = Draft(view)
         create(draft, _POINTERS._replace(body=line))
         return draft.plan("Leave a pointer")
-    known = any(shown in fact.text for fact in view.document(home).facts)
-    return Plan("") if known else add(view, home, line)
+    known = any(shown in fact.text for fact in view.document(target_path).facts)
+    return Plan("") if known else add(view, target_path, line)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from memtend.core.check import Desk
+from memtend.core.check import CheckContext
 from memtend.core.language import analyzer
 from memtend.core.text.card import Card
 from memtend.core.text.facts import Fact
@@ -28,7 +28,7 @@ _OPENER = re.compile(r"met|rang|saw|ask|call|tell|try|buy|email|visit|\w{3,}ed")
 Phrase = tuple[str, ...]
 
 
-class Home(NamedTuple):
+class Target(NamedTuple):
     path: str
     why: str
     convincing: bool = False
@@ -40,26 +40,28 @@ class _Clue(NamedTuple):
     why: str
 
 
-class Homes:
+class TargetFinder:
     """Names and keywords come from the cards, so they need no search index."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._view = desk, desk.view
+    def __init__(self, context: CheckContext) -> None:
+        self._desk, self._view = context, context.view
 
-    def likeliest(self, path: str, fact: Fact) -> list[Home]:
+    def likeliest(self, path: str, fact: Fact) -> list[Target]:
         """Up to three, best first. Only the first can be convincing."""
         text = without_hints(fact.text)[:_LONGEST_ITEM]
         clues = [*self._linked(path, fact), *self._named(text), *self._found(text)]
-        clues = [c for c in clues if c.path != path and can_be_home(self._view, c.path)]
-        best = [home for home, _ in _totals(clues).most_common(_SHORTLIST)]
+        clues = [c for c in clues if c.path != path and can_take_facts(self._view, c.path)]
+        best = [target_path for target_path, _ in _totals(clues).most_common(_SHORTLIST)]
         clues += [*self._alike(text, best), *_in_hinted_folder(fact, best)]
         ranked = _totals(clues).most_common(3)
         first, second, *_ = [*(score for _, score in ranked), 0, 0]
         needed = _CONVINCING + (_BESIDE_A_STRANGER if unknown_name(self._view, text) else 0)
         sure = first >= needed and first - second >= _MARGIN
         return [
-            Home(home, max(c for c in clues if c.path == home).why, sure and not place)
-            for place, (home, _) in enumerate(ranked)
+            Target(
+                target_path, max(c for c in clues if c.path == target_path).why, sure and not place
+            )
+            for place, (target_path, _) in enumerate(ranked)
         ]
 
     @cached_property
@@ -67,7 +69,7 @@ class Homes:
         """For each phrase, the entries that it stands for, and how: name, part or keyword."""
         found: dict[Phrase, dict[str, str]] = defaultdict(dict)
         for card in self._view.cards.values():
-            if can_be_home(self._view, card.path):
+            if can_take_facts(self._view, card.path):
                 for kind, phrase in _phrases_of(card):
                     found[phrase].setdefault(card.path, kind)
         return found
@@ -75,9 +77,9 @@ class Homes:
     def _linked(self, path: str, fact: Fact) -> Iterator[_Clue]:
         for link in links_in(fact.text, 0):
             if not link.target.endswith("/") and (
-                home := self._view.resolve(path, link.kind, link.target)
+                target_path := self._view.resolve(path, link.kind, link.target)
             ):
-                yield _Clue(14 if link.kind == "arrow" else 4, home, "the item points to it")
+                yield _Clue(14 if link.kind == "arrow" else 4, target_path, "the item points to it")
 
     def _named(self, text: str) -> Iterator[_Clue]:
         """The best name of each entry counts, and each of its keywords."""
@@ -99,9 +101,9 @@ class Homes:
     def _found(self, text: str) -> Iterator[_Clue]:
         # Asked as a question, so that an entry need not hold every word.
         hits = self._desk.search(" ".join([*words(text), "?"]), _SHORTLIST)
-        homes = [hit for hit in hits if can_be_home(self._view, hit.path)]
-        for hit in homes:
-            yield _Clue(hit.score / (homes[0].score or 1), hit.path, "search finds it")
+        targets = [hit for hit in hits if can_take_facts(self._view, hit.path)]
+        for hit in targets:
+            yield _Clue(hit.score / (targets[0].score or 1), hit.path, "search finds it")
 
     def _alike(self, text: str, paths: list[str]) -> Iterator[_Clue]:
         terms = analyzer.content_terms(text)
@@ -112,7 +114,7 @@ class Homes:
                 yield _Clue(4 * shared / len(terms), doc.path, "it has a fact in like words")
 
 
-def can_be_home(view: View, path: str) -> bool:
+def can_take_facts(view: View, path: str) -> bool:
     card, layout = view.card(path), view.layout
     if not card or not card.digest or card.role != "entry" or layout.is_archived(path):
         return False

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from memtend.core.check import Desk
+from memtend.core.check import CheckContext
 from memtend.core.finding import Finding
 
 
-def lifecycle_findings(desk: Desk) -> Iterator[Finding]:
-    yield from desk.view.layout.lifecycle(desk.view, desk.uses)
+def lifecycle_findings(context: CheckContext) -> Iterator[Finding]:
+    yield from context.view.layout.lifecycle(context.view, context.uses)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from memtend.core.broker import Broker
-from memtend.core.check import Desk
+from memtend.core.check import CheckContext
 from memtend.core.checks.health import health_findings
 from memtend.core.distill.findings import procedure_findings
 from memtend.core.errors import MemtendError
@@ -17,7 +17,7 @@ from memtend.core.review.growth import growth_findings
 from memtend.core.review.inbox import inbox_findings
 from memtend.core.review.lifecycle import lifecycle_findings
 from memtend.core.review.stale import open_loops, stale_findings
-from memtend.core.storage.review_state import NEVER, Agenda
+from memtend.core.storage.review_state import NEVER, ReviewState
 from memtend.core.transfer.sync import sync_findings
 from memtend.core.truth.duplicates import duplicate_findings
 from memtend.core.view import View
@@ -27,88 +27,92 @@ SNOOZE_DAYS = 30
 _LARGE, _FIRST_LOOK = 2000, 100
 
 
-class Kind(NamedTuple):
+class ReviewKind(NamedTuple):
     title: str
-    find: Callable[[Broker, Desk], Iterable[Finding]]
+    find: Callable[[Broker, CheckContext], Iterable[Finding]]
     most: int | None = None  # In one review. The rest wait for the next.
     monthly: bool = False
     sampled: bool = False  # It reads every entry, and is also right about a part of the store.
     follows: bool = False  # Any change to the store may settle its findings.
 
 
-def desk_of(broker: Broker) -> Desk:
-    return Desk(
+def check_context(broker: Broker) -> CheckContext:
+    return CheckContext(
         broker.view,
         lambda query, limit: broker.search(query, limit, refresh=False, wait=False),
-        broker.past.uses(),
-        broker.past.agenda.ended,
-        broker.home.user,
+        broker.history.uses(),
+        broker.history.review_state.ended,
+        broker.dirs.home,
     )
 
 
-def _changes(broker: Broker, desk: Desk) -> Iterator[Finding]:
-    changes = broker.past.changes()
-    yield from change_findings(desk.view, changes)
-    if not desk.last_review:
+def _changes(broker: Broker, context: CheckContext) -> Iterator[Finding]:
+    changes = broker.history.changes()
+    yield from change_findings(context.view, changes)
+    if not context.last_review:
         known = {change.path for change in changes}
         yield from change_findings(
-            desk.view, [c for c in broker.past.last_week() if c.path not in known]
+            context.view, [c for c in broker.history.last_week() if c.path not in known]
         )
 
 
-def news(broker: Broker) -> int:
+def count_unseen_changes(broker: Broker) -> int:
     """How many changes by others are yet to be seen."""
-    view, agenda = broker.view, broker.past.agenda
-    found = change_findings(view, broker.past.changes())
-    return sum(not agenda.is_muted(finding.key, view.today) for finding in found)
+    view, review_state = broker.view, broker.history.review_state
+    found = change_findings(view, broker.history.changes())
+    return sum(not review_state.is_muted(finding.key, view.today) for finding in found)
 
 
-def _ailments(broker: Broker, desk: Desk) -> Iterator[Finding]:
-    return (finding for finding in health_findings(desk.view) if finding.severity != "info")
+def _health_problems(broker: Broker, context: CheckContext) -> Iterator[Finding]:
+    return (finding for finding in health_findings(context.view) if finding.severity != "info")
 
 
-INBOX = Kind("Inbox", lambda _, desk: inbox_findings(desk))
-HEALTH = Kind("Health", lambda _, desk: health_findings(desk.view), follows=True)
+INBOX = ReviewKind("Inbox", lambda _, context: inbox_findings(context))
+HEALTH = ReviewKind("Health", lambda _, context: health_findings(context.view), follows=True)
 WEEKLY = (
-    Kind("What the agents did", _changes),
+    ReviewKind("What the agents did", _changes),
     INBOX,
-    Kind("Built-in memory", lambda broker, desk: sync_findings(desk.view, broker.home), 5),
-    Kind("Conflicts", lambda _, desk: all_conflicts(desk), 20, sampled=True),
-    Kind("Duplicates", lambda _, desk: duplicate_findings(desk), 20, sampled=True),
-    Kind("Open loops", lambda _, desk: open_loops(desk.view), 7),
-    Kind("Stale facts", lambda _, desk: stale_findings(desk), 7, monthly=True, sampled=True),
-    Kind("Lifecycle", lambda _, desk: lifecycle_findings(desk), 10),
-    Kind("Procedures", lambda _, desk: procedure_findings(desk), 5, sampled=True),
-    Kind("Wiki", lambda _, desk: wiki_findings(desk), 5),
-    Kind("Growth", lambda _, desk: growth_findings(desk), 5, monthly=True),
-    Kind("Health", _ailments, follows=True),
+    ReviewKind(
+        "Built-in memory", lambda broker, context: sync_findings(context.view, broker.dirs), 5
+    ),
+    ReviewKind("Conflicts", lambda _, context: all_conflicts(context), 20, sampled=True),
+    ReviewKind("Duplicates", lambda _, context: duplicate_findings(context), 20, sampled=True),
+    ReviewKind("Open loops", lambda _, context: open_loops(context.view), 7),
+    ReviewKind(
+        "Stale facts", lambda _, context: stale_findings(context), 7, monthly=True, sampled=True
+    ),
+    ReviewKind("Lifecycle", lambda _, context: lifecycle_findings(context), 10),
+    ReviewKind("Procedures", lambda _, context: procedure_findings(context), 5, sampled=True),
+    ReviewKind("Wiki", lambda _, context: wiki_findings(context), 5),
+    ReviewKind("Growth", lambda _, context: growth_findings(context), 5, monthly=True),
+    ReviewKind("Health", _health_problems, follows=True),
 )
 
 
 class Item(NamedTuple):
-    kind: Kind
+    kind: ReviewKind
     finding: Finding
 
 
 class Review:
     """Only the weekly review remembers its progress, and heeds what was snoozed or muted."""
 
-    def __init__(self, broker: Broker, kinds: Sequence[Kind] = WEEKLY) -> None:
+    def __init__(self, broker: Broker, kinds: Sequence[ReviewKind] = WEEKLY) -> None:
         self._broker, self.kinds, self.weekly = broker, kinds, kinds is WEEKLY
-        self._agenda = broker.past.agenda if self.weekly else Agenda()
+        self._review_state = broker.history.review_state if self.weekly else ReviewState()
         self._today = broker.view.today
-        self.skipped = set(self._agenda.skipped)
-        self.settled = Counter(self._agenda.settled)
+        self.skipped = set(self._review_state.skipped)
+        self.settled = Counter(self._review_state.settled)
 
-    def items(self, only: Kind | None = None) -> Iterator[Item]:
+    def items(self, only: ReviewKind | None = None) -> Iterator[Item]:
         """Kind by kind, each as soon as it is found."""
-        desk, agenda = desk_of(self._broker), self._agenda
+        context, review_state = check_context(self._broker), self._review_state
         kinds = [only] if only else self.kinds
-        kinds = [kind for kind in kinds if not kind.monthly or agenda.is_monthly(self._today)]
+        kinds = [kind for kind in kinds if not kind.monthly or review_state.is_monthly(self._today)]
         counts, keys = self.settled.copy(), set[tuple[str, int | None]]()
-        for kind, at in _rounds(kinds, desk):
+        for kind, at in _rounds(kinds, context):
             found = (one for one in kind.find(self._broker, at) if (one.key, one.line) not in keys)
-            wanted = (one for one in found if not agenda.is_muted(one.key, self._today))
+            wanted = (one for one in found if not review_state.is_muted(one.key, self._today))
             try:
                 for finding in islice(wanted, kind.most and max(kind.most - counts[kind.title], 0)):
                     counts[kind.title] += 1
@@ -141,14 +145,14 @@ class Review:
             return
         broker, today = self._broker, str(self._today)
         broker.refresh()
-        found = list(change_findings(broker.view, broker.past.changes()))
-        kept = {one.key for one in found if self._agenda.muted.get(one.key) == NEVER}
+        found = list(change_findings(broker.view, broker.history.changes()))
+        kept = {one.key for one in found if self._review_state.muted.get(one.key) == NEVER}
         unseen = {
             one.path: one.change.before for one in found if one.change and one.key not in kept
         }
-        broker.past.snapshot(unseen)
-        broker.past.note(
-            lambda old: Agenda(
+        broker.history.snapshot(unseen)
+        broker.history.update_review_state(
+            lambda old: ReviewState(
                 ended=today,
                 monthly=today if old.is_monthly(self._today) else old.monthly,
                 muted={k: day for k, day in old.muted.items() if day > today and k not in kept},
@@ -157,32 +161,34 @@ class Review:
         )
 
     def _save(self, muted: dict[str, str] | None = None) -> None:
-        def saved(old: Agenda) -> Agenda:
-            self._agenda = old._replace(
+        def saved(old: ReviewState) -> ReviewState:
+            self._review_state = old._replace(
                 muted=old.muted | (muted or {}),
                 skipped=tuple(sorted(self.skipped)),
                 settled=dict(+self.settled),
             )
-            return self._agenda
+            return self._review_state
 
         if self.weekly:
-            self._broker.past.note(saved)
+            self._broker.history.update_review_state(saved)
         else:
-            saved(self._agenda)
+            saved(self._review_state)
 
 
-def _rounds(kinds: Sequence[Kind], desk: Desk) -> Iterator[tuple[Kind, Desk]]:
+def _rounds(
+    kinds: Sequence[ReviewKind], context: CheckContext
+) -> Iterator[tuple[ReviewKind, CheckContext]]:
     """Reading a large store takes seconds, so its newest and oldest entries get a look first."""
-    cards = sorted(desk.view.cards.values(), key=lambda card: card.updated)
+    cards = sorted(context.view.cards.values(), key=lambda card: card.updated)
     if len(cards) > _LARGE:
         rest = (card.path for card in cards[_FIRST_LOOK:-_FIRST_LOOK] if card.role == "entry")
-        part = desk._replace(view=desk.view.without(rest))
-        yield from ((kind, part if kind.sampled else desk) for kind in kinds if not kind.follows)
+        part = context._replace(view=context.view.without(rest))
+        yield from ((kind, part if kind.sampled else context) for kind in kinds if not kind.follows)
         kinds = [kind for kind in kinds if kind.sampled or kind.follows]
-    yield from ((kind, desk) for kind in kinds)
+    yield from ((kind, context) for kind in kinds)
 
 
-def is_moot(view: View, finding: Finding) -> bool:
+def is_obsolete(view: View, finding: Finding) -> bool:
     """Whether what it was about has gone since it was found."""
     for path, fact, _ in finding.evidence:
         card = view.card(path)

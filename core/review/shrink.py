@@ -17,13 +17,13 @@ ROW_LENGTH = 150
 _LEAST_HOOK, _LEAST_LINES, _LEAST_CHARACTERS = 40, 4, 400
 
 
-def slim(view: View, path: str, *, sections: bool = True, hooks: bool = True) -> Plan:
+def shrink(view: View, path: str, *, sections: bool = True, hooks: bool = True) -> Plan:
     draft = Draft(view)
     if sections:
         _extract_sections(draft, path)
     if hooks and view.layout.is_index(path):
         _shorten_hooks(draft, path)
-    return draft.plan(f"Make room in {path}", books=False)
+    return draft.plan(f"Make room in {path}", bookkeeping=False)
 
 
 def _pressing(view: View, doc: Document) -> str:
@@ -84,7 +84,7 @@ def _shorten_hooks(draft: Draft, path: str) -> None:
             if not any(
                 hook in " ".join(t.split()) for t in (entry.text, entry.field("description"))
             ):
-                draft.mend(with_facts(draft, entry, [fact_line(hook, None, None)]))
+                draft.put_bookkeeping(with_facts(draft, entry, [fact_line(hook, None, None)]))
             doc = doc.spliced(at, at + 1, [short])
     draft.write(path, doc.data)
 

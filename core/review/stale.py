@@ -6,9 +6,9 @@ from datetime import date
 from typing import NamedTuple
 
 from memtend.core.actions import facts
-from memtend.core.check import Desk
-from memtend.core.finding import Choice, Evidence, Finding, leave
-from memtend.core.review.inbox_targets import can_be_home, without_hints
+from memtend.core.check import CheckContext
+from memtend.core.finding import Choice, Evidence, Finding, no_change
+from memtend.core.review.inbox_targets import can_take_facts, without_hints
 from memtend.core.text.dates import first_date
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import stem
@@ -88,8 +88,8 @@ class _Due(NamedTuple):
     age: int
 
 
-def stale_findings(desk: Desk) -> Iterator[Finding]:
-    view = desk.view
+def stale_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     due = sorted(_due(view), key=lambda one: (one.kind is _UNCLASSED, -one.age, one.path))
     links = {path: len(view.backlinks(path)) for path in {one.path for one in due[:_WEIGHED]}}
     due[:_WEIGHED] = sorted(
@@ -110,11 +110,11 @@ def open_loops(view: View) -> Iterator[Finding]:
     if any(stem(path) == "open-loops" for path in view.cards):
         for found in view.layout.findings(view):
             if found.rule == "open-loop":
-                yield found._replace(choices=(*found.choices, leave("l", "leave it open")))
+                yield found._replace(choices=(*found.choices, no_change("l", "leave it open")))
 
 
 def _due(view: View) -> Iterator[_Due]:
-    paths = [path for path in view.cards if can_be_home(view, path) and not _is_log(path)]
+    paths = [path for path in view.cards if can_take_facts(view, path) and not _is_log(path)]
     for doc in view.documents(paths):
         for fact in doc.facts:
             if not fact.date or fact.state != "current" or "[" in fact.lead:
@@ -151,7 +151,7 @@ def _finding(view: View, due: _Due) -> Finding:
         Choice(
             "s", "supersede", lambda v, a: facts.supersede(v, path, fact, a.text), "text", fact.text
         ),
-        leave("l", "it does not age"),
+        no_change("l", "it does not age"),
     )
     message = f"{view.cards[path].title}: {without_hints(fact.text)}"
     evidence = (Evidence(path, fact, why),)

@@ -14,7 +14,7 @@ from memtend.core.storage.catalog import Catalog, Progress
 from memtend.core.text.card import Card, differing
 
 if TYPE_CHECKING:
-    from memtend.core.search.index_builder import Builder
+    from memtend.core.search.index_builder import IndexBuilder
 
 T = TypeVar("T")
 
@@ -142,10 +142,10 @@ class Index:
         return found
 
     @cached_property
-    def _builder(self) -> "Builder":
-        from memtend.core.search.index_builder import Builder
+    def _builder(self) -> "IndexBuilder":
+        from memtend.core.search.index_builder import IndexBuilder
 
-        return Builder(self._layout, self.folder)
+        return IndexBuilder(self._layout, self.folder)
 
     def _worn_shards(self) -> list[Shard]:
         """Those to fold into the next build: the mostly outdated, and the small if many."""

@@ -29,7 +29,7 @@ from memtend.core.text.document import Document
 _IN_PROCESS = 100  # Up to this many files, starting a worker would take longer than the work.
 
 
-class Builder:
+class IndexBuilder:
     """Adds shards to the folder `index`. What fails is left out, and so stays pending."""
 
     def __init__(self, layout: Layout, index: Path) -> None:

@@ -96,14 +96,14 @@ def _in_order(view: View, query: Query, scores: dict[str, float]) -> Iterator[tu
     heap = [(-score, path, False) for path, score in scores.items()]
     heapify(heap)
     while heap:
-        cost, path, settled = heappop(heap)
-        if settled:
+        cost, path, is_weighted = heappop(heap)
+        if is_weighted:
             yield path, -cost
         elif (card := view.card(path)) and query.admits(card):
-            heappush(heap, (cost * standing(view, card), path, True))
+            heappush(heap, (cost * entry_weight(view, card), path, True))
 
 
-def standing(view: View, card: Card) -> float:
+def entry_weight(view: View, card: Card) -> float:
     if card.role in ("index", "pointer"):
         return 0.3
     return 0.6 if view.layout.is_archived(card.path) else 1.0

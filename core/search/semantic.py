@@ -13,7 +13,7 @@ from memtend.core.layouts.base import Layout
 from memtend.core.search.hits import Hit, cited, snippet
 from memtend.core.search.passages import PAST, passages
 from memtend.core.search.query import Query
-from memtend.core.search.ranking import standing
+from memtend.core.search.ranking import entry_weight
 from memtend.core.search.vectors import KEY_SIZE, Vectors, key_of
 from memtend.core.storage.catalog import Catalog, Progress
 from memtend.core.text.document import Document
@@ -35,7 +35,7 @@ class _Closed(Exception):
     pass
 
 
-class Meaning:
+class SemanticSearch:
     """Safe across threads. Until an update has loaded the model, it changes no search."""
 
     def __init__(self, catalog: Catalog, layout: Layout, cache: Path, downloads: Path) -> None:
@@ -118,7 +118,7 @@ def _hit(view: View, doc: Document, query: Query, cosines: _Cosines, least: floa
     cosine, best = max(scored, key=lambda pair: pair[0], default=(0, None))
     if not best or cosine < least or not (card := view.card(doc.path)):
         return None
-    score = max(cosine, 0) * standing(view, card)
+    score = max(cosine, 0) * entry_weight(view, card)
     hit = Hit(doc.path, doc.title, best.start + 1, snippet(best.text, ()), score)
     return cited(view, doc, best.fact, hit, query.as_of)
 

@@ -7,24 +7,29 @@ from typing import NamedTuple
 from memtend.core.text.card import digest
 
 
-class Home(NamedTuple):
+class AppDirs(NamedTuple):
     cache: Path  # Disposable.
     state: Path  # Versioned and kept.
     config: Path
-    user: Path  # The user's home folder.
+    home: Path  # The user's home folder.
 
     @classmethod
-    def under(cls, folder: Path) -> "Home":
+    def under(cls, folder: Path) -> "AppDirs":
         return cls(folder / "cache", folder / "state", folder / "config", Path.home())
 
     @classmethod
-    def from_environment(cls) -> "Home":
+    def from_environment(cls) -> "AppDirs":
         if folder := os.environ.get("MEMTEND_HOME"):
             return cls.under(Path(folder).expanduser().absolute())
         from platformdirs import PlatformDirs
 
         dirs = PlatformDirs("memtend", appauthor=False)
         return cls(dirs.user_cache_path, dirs.user_state_path, dirs.user_config_path, Path.home())
+
+    @property
+    def user(self) -> Path:
+        """The released name of `home`."""
+        return self.home
 
     def cache_of(self, root: Path) -> Path:
         return self.cache / "stores" / digest(os.fsencode(root))[:16]
@@ -33,5 +38,5 @@ class Home(NamedTuple):
         return self.state / "stores" / digest(os.fsencode(root))[:16]
 
     def abbreviate(self, path: Path) -> str:
-        inside = path.is_relative_to(self.user)
-        return str("~" / path.relative_to(self.user) if inside else path)
+        inside = path.is_relative_to(self.home)
+        return str("~" / path.relative_to(self.home) if inside else path)

@@ -26,7 +26,7 @@ Progress = Callable[[int, int], None]
 VERSION = 3
 _FIRST_BATCH, _BATCH = 40, 250  # The first is a screenful, so that a cold start paints soon.
 # File times are coarse. A file this fresh could change again and keep its stamp.
-_SETTLED_NS = 2_000_000_000
+_STABLE_NS = 2_000_000_000
 
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS cards (path PRIMARY KEY, stamp, card) WITHOUT ROWID;
@@ -232,7 +232,7 @@ def _stamp(status: os.stat_result | str) -> int:
 
 def _trusted_stamp(status: os.stat_result | str | None) -> int:
     """The stamp, or 0, which matches none, if the file must be read again at the next sweep."""
-    if isinstance(status, os.stat_result) and time.time_ns() - status.st_ctime_ns > _SETTLED_NS:
+    if isinstance(status, os.stat_result) and time.time_ns() - status.st_ctime_ns > _STABLE_NS:
         return _stamp(status)
     return 0
 

@@ -27,10 +27,10 @@ class Step(NamedTuple):
     after: bytes | None
     mode: int | None
     link: str | None = None
-    heir: Path | None = None  # Where a removed file has moved to.
+    successor: Path | None = None  # Where a removed file has moved to.
 
     def inverse(self) -> "Step":
-        return self._replace(before=self.after, after=self.before, heir=None)
+        return self._replace(before=self.after, after=self.before, successor=None)
 
     def current(self) -> bytes | None:
         if self.link and self.file.is_symlink():
@@ -127,10 +127,10 @@ def _has_writer(held: io.FileIO) -> bool:
 
 def _keep_late(step: Step, late: bytes) -> str:
     notice = f"Someone wrote to {step.name} just as it was being changed."
-    heir = step.heir or step.file
-    if step.before is not None and late.startswith(step.before) and heir.exists():
-        disk.append(heir, late[len(step.before) :])
-        return f"{notice} Their lines were kept, at the end of {heir.name}."
+    successor = step.successor or step.file
+    if step.before is not None and late.startswith(step.before) and successor.exists():
+        disk.append(successor, late[len(step.before) :])
+        return f"{notice} Their lines were kept, at the end of {successor.name}."
     copy, number = step.file, 0
     while True:
         with contextlib.suppress(FileExistsError):
@@ -158,5 +158,5 @@ def _steps(root: Path, change: Change) -> list[Step]:
     return [
         *(edit if link else []),
         Step(path, new, None, after, mode, moved),
-        Step(source, old, before, None, mode, link, heir=new),
+        Step(source, old, before, None, mode, link, successor=new),
     ]

@@ -6,13 +6,13 @@ import os
 
 from memtend.core.errors import MemtendError, cause
 from memtend.core.storage import disk
-from memtend.core.storage.app_dirs import Home
+from memtend.core.storage.app_dirs import AppDirs
 
 VERSION = 1
 
 
-def read_key(home: Home) -> bytes | None:
-    file = home.state / "key.json"
+def read_key(dirs: AppDirs) -> bytes | None:
+    file = dirs.state / "key.json"
     try:
         return bytes.fromhex(json.loads(file.read_bytes())["key"])
     except FileNotFoundError:
@@ -22,17 +22,17 @@ def read_key(home: Home) -> bytes | None:
         raise MemtendError(f"The fingerprint key {file} cannot be read.", hint) from None
 
 
-def make_key(home: Home) -> bytes:
+def make_key(dirs: AppDirs) -> bytes:
     """The key, made now if there is none. Of two that race, the first stands."""
-    if key := read_key(home):
+    if key := read_key(dirs):
         return key
-    temp = home.state / f"key.{os.getpid()}.tmp"
+    temp = dirs.state / f"key.{os.getpid()}.tmp"
     try:
         disk.save(temp, json.dumps({"version": VERSION, "key": os.urandom(32).hex()}).encode())
         with contextlib.suppress(FileExistsError):
-            disk.publish(temp, home.state / "key.json")
+            disk.publish(temp, dirs.state / "key.json")
         disk.remove(temp)
-        disk.sync_folder(home.state)
+        disk.sync_folder(dirs.state)
     except OSError as error:
-        raise MemtendError(f"No key can be saved in {home.state}: {cause(error)}.") from None
-    return make_key(home)
+        raise MemtendError(f"No key can be saved in {dirs.state}: {cause(error)}.") from None
+    return make_key(dirs)

@@ -9,22 +9,22 @@ from memtend.core.plan import Change
 from memtend.core.storage import external_changes
 from memtend.core.storage.catalog import Catalog
 from memtend.core.storage.journal import Journal
-from memtend.core.storage.review_state import Agenda, file_key, read_agenda
+from memtend.core.storage.review_state import ReviewState, file_key, read_review_state
 from memtend.core.storage.snapshots import Snapshot
 from memtend.core.text.document import Document
 from memtend.core.text.names import name_key, same_name
 
 
-class Past:
+class History:
     def __init__(
         self,
         journal: Journal,
         catalog: Catalog,
         clock: Callable[[], datetime],
-        settle: Callable[[], None],
+        recover: Callable[[], None],
     ) -> None:
-        self._journal, self._catalog, self._clock, self._settle = journal, catalog, clock, settle
-        self._agenda = journal.state / "review.json"
+        self._journal, self._catalog, self._clock, self._recover = journal, catalog, clock, recover
+        self._review_state = journal.state / "review.json"
         self._snapshot_day = ""
 
     def snapshot(self, unseen: Mapping[str, bytes | None] | None = None) -> Snapshot:
@@ -71,35 +71,39 @@ class Past:
         raise NotFound(f"No snapshot holds another version of “{entry}”.")
 
     @property
-    def agenda(self) -> Agenda:
-        return read_agenda(self._agenda)
+    def review_state(self) -> ReviewState:
+        return read_review_state(self._review_state)
 
-    def note(self, change: Callable[[Agenda], Agenda]) -> None:
+    def update_review_state(self, change: Callable[[ReviewState], ReviewState]) -> None:
         with self._writing("The review's progress"):
-            self._journal.save(self._agenda, change(self.agenda).to_bytes())
+            self._journal.save(self._review_state, change(self.review_state).to_bytes())
+
+    agenda, note = review_state, update_review_state  # As released, through `Broker.past`.
 
     def note_use(self, path: str) -> None:
         """A person has opened this file. Scrolling past it is not a use."""
         today = self._clock().date()
-        if str(today) not in self.agenda.uses.get(file_key(path), ()):
+        if str(today) not in self.review_state.uses.get(file_key(path), ()):
             with contextlib.suppress(MemtendError):  # Reading must work where nothing can be saved.
-                self.note(lambda agenda: agenda.used(file_key(path), today))
+                self.update_review_state(
+                    lambda review_state: review_state.used(file_key(path), today)
+                )
 
     def uses(self) -> dict[str, list[str]]:
-        known = self.agenda.uses
+        known = self.review_state.uses
         paths = self._catalog.cards if known else ()
         return {path: days for path in paths if (days := known.get(file_key(path)))}
 
     def forget_files_that_have_gone(self) -> None:
         """With the lock held."""
-        if self._agenda.exists():
+        if self._review_state.exists():
             files = set(map(file_key, self._catalog.cards))
-            self._journal.save(self._agenda, self.agenda.only_about(files).to_bytes())
+            self._journal.save(self._review_state, self.review_state.only_about(files).to_bytes())
 
     @contextlib.contextmanager
     def _writing(self, what: str) -> Iterator[None]:
         with self._journal.locked():
-            self._settle()
+            self._recover()
             try:
                 yield
             except OSError as error:

@@ -14,7 +14,7 @@ NEVER = "9999-12-31"
 _CADENCE_DAYS = {"weekly": 7, "monthly": 30}
 
 
-class Agenda(NamedTuple):
+class ReviewState(NamedTuple):
     """Dates are ISO, or empty."""
 
     ended: str = ""
@@ -34,11 +34,11 @@ class Agenda(NamedTuple):
     def is_muted(self, key: str, today: date) -> bool:
         return self.muted.get(key, "") > str(today)
 
-    def used(self, file: str, today: date) -> "Agenda":
+    def used(self, file: str, today: date) -> "ReviewState":
         days = sorted({*self.uses.get(file, ()), str(today)})[-_MOST_USES:]
         return self._replace(uses=self.uses | {file: days})
 
-    def only_about(self, files: set[str]) -> "Agenda":
+    def only_about(self, files: set[str]) -> "ReviewState":
         """Without any key of a file that has gone."""
         return self._replace(
             muted={key: day for key, day in self.muted.items() if key.partition("-")[0] in files},
@@ -50,16 +50,16 @@ class Agenda(NamedTuple):
         return json.dumps({"version": VERSION, **self._asdict()}).encode()
 
 
-def read_agenda(file: Path) -> Agenda:
+def read_review_state(file: Path) -> ReviewState:
     try:
         fields = json.loads(file.read_bytes())
         if fields.pop("version") > VERSION:
             raise MemtendError(
                 "The review's state was saved by a newer memtend.", "Upgrade memtend."
             )
-        return Agenda(**{**fields, "skipped": tuple(fields["skipped"])})
+        return ReviewState(**{**fields, "skipped": tuple(fields["skipped"])})
     except (OSError, ValueError, TypeError, KeyError, AttributeError):
-        return Agenda()
+        return ReviewState()
 
 
 def file_key(path: str) -> str:

@@ -44,7 +44,7 @@ def recover(journal: Journal) -> list[str]:
         journal.abandon(operation)
         return ["An operation was interrupted and its record is damaged. Run `memtend check`."]
     if operation.kind == "purge":
-        left = _settle(steps, operation)
+        left = _complete_steps(steps, operation)
         _vacate(journal.root, operation.vacates)
         journal.finish(operation)
         return ["An interrupted purge was finished.", *left]
@@ -108,13 +108,13 @@ def _roll_back(
     merge: bool = False,
 ) -> list[str]:
     _remove_temps(steps, operation)
-    left = _settle([step.inverse() for step in reversed(begun)], operation, merge)
+    left = _complete_steps([step.inverse() for step in reversed(begun)], operation, merge)
     _vacate(journal.root, operation.folders)
     journal.abandon(operation)
     return left
 
 
-def _settle(steps: list[Step], operation: Operation, merge: bool = False) -> list[str]:
+def _complete_steps(steps: list[Step], operation: Operation, merge: bool = False) -> list[str]:
     """Bring each file to its step's `after`, whether or not the step was already taken."""
     _remove_temps(steps, operation)
     left: list[str] = []

@@ -44,7 +44,7 @@ def reworded(
     return [line]
 
 
-def renoted(doc: Document, fact: Fact, add: str, drop: Sequence[str] = ()) -> list[str]:
+def with_note(doc: Document, fact: Fact, add: str, drop: Sequence[str] = ()) -> list[str]:
     """The fact's lines with the note `add`, and without the notes named in `drop`."""
 
     def cleaned(text: str) -> str:
@@ -64,12 +64,12 @@ def renoted(doc: Document, fact: Fact, add: str, drop: Sequence[str] = ()) -> li
     return [*most, f"{last.rstrip()}   ({add})"]
 
 
-def dated(line: str, date: str) -> str:
+def with_date(line: str, date: str) -> str:
     """A list item's first line with this date, which follows a check box."""
     return re.sub(r"^[-*] (\[[ xX]\] )?", rf"- \g<1>{date} · ", line)
 
 
-def resourced(line: str, fact: Fact, source: str) -> str:
+def with_source(line: str, fact: Fact, source: str) -> str:
     """A dated fact's first line, with this source."""
     stamp = STAMP.match(line, len(fact.lead)) if fact.date or fact.source else None
     if stamp is None or fact.source == source:

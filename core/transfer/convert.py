@@ -8,7 +8,7 @@ from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text import edits
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
-from memtend.core.text.fact_edits import fact_line, renoted, resourced, standalone
+from memtend.core.text.fact_edits import fact_line, standalone, with_note, with_source
 from memtend.core.text.facts import SOURCES, Fact
 from memtend.core.text.links import Link
 from memtend.core.text.names import fold, one_line, stem
@@ -18,7 +18,7 @@ from memtend.core.transfer.source import Note
 _UNSTAMPED = re.compile(r"[><]|\[[^\]]+\]:|\W{0,2}status\W{0,3}:", re.IGNORECASE)
 
 
-def body_of(note: Note, home: Document, sectioned: bool) -> list[str]:
+def body_of(note: Note, target: Document, sectioned: bool) -> list[str]:
     """All that the note says and the entry `home` does not, with dates and sources."""
     doc = note.doc
     given = doc.field("source").lower()
@@ -27,7 +27,7 @@ def body_of(note: Note, home: Document, sectioned: bool) -> list[str]:
     hunks += [Hunk(one.block.start, one.block.end, ()) for one in doc.header_labels]
     if doc.heading and doc.heading.title == doc.title:
         hunks.append(Hunk(doc.heading.start, doc.heading.body, ()))
-    if home.dialect.history_is_past and not doc.dialect.history_is_past:
+    if target.dialect.history_is_past and not doc.dialect.history_is_past:
         logs = (s for s in doc.sections if s.named("history") and s != doc.heading)
         hunks += [Hunk(s.start, s.body, (f"{'#' * s.level} History (log)",)) for s in logs]
     for fact in doc.facts:
@@ -37,7 +37,7 @@ def body_of(note: Note, home: Document, sectioned: bool) -> list[str]:
     lines = rest.text.strip("\n").split("\n") if rest.text.strip() else []
     if sectioned and lines and not lines[0].startswith("#") and not rest.section("facts"):
         lines.insert(0, "## Facts")
-    if fields := list(_fields(note, home)):
+    if fields := list(_fields(note, target)):
         body = Document("", "\n".join(["# Body", *lines, ""]).encode())
         lines = edits.append(body, ["## Original fields", *fields]).lines[1:]
     return "\n".join(lines).strip("\n").split("\n") if lines else []
@@ -53,11 +53,11 @@ def _patched(doc: Document, hunks: list[Hunk]) -> str:
 def _stamped(doc: Document, fact: Fact, day: str, source: str) -> list[str]:
     lines, lead = doc.lines_of(fact.block), fact.lead
     if fact.state == "superseded" and "superseded" not in fact.notes:
-        lines = renoted(doc, fact, "superseded")  # Only its heading said so.
+        lines = with_note(doc, fact, "superseded")  # Only its heading said so.
     if fact.block.kind in ("row", "code"):
         return lines
     if fact.date:
-        return [resourced(lines[0], fact, fact.source or source), *lines[1:]]
+        return [with_source(lines[0], fact, fact.source or source), *lines[1:]]
     if fact.block.kind == "paragraph" and _UNSTAMPED.match(lines[0].lstrip()):
         return lines
     if fact.block.kind == "paragraph" and not fact.block.level:
@@ -65,9 +65,9 @@ def _stamped(doc: Document, fact: Fact, day: str, source: str) -> list[str]:
     return [f"{lead}{day} · {source} · {lines[0][len(lead) :]}", *lines[1:]]
 
 
-def _fields(note: Note, home: Document) -> Iterator[str]:
+def _fields(note: Note, target: Document) -> Iterator[str]:
     """The fields that found no place in `home`: as facts, or as typed if that says more."""
-    doc, known = note.doc, fold(home.text)
+    doc, known = note.doc, fold(target.text)
     typed = "\n".join(doc.lines[: doc.front.end]).strip().split("\n")[1:-1]
     fields = dict(doc.front.fields)
     if isinstance(fields.get("metadata"), dict):
@@ -80,32 +80,32 @@ def _fields(note: Note, home: Document) -> Iterator[str]:
     labels = [(label.name, label.value.split(", ")) for label in doc.header_labels]
     for key, value in [*values.items(), *labels, ("Title", [doc.title])]:
         said = [one_line(str(one)) for one in value if one]
-        placed = key.lower() in ("title", "tags", "keywords") or home.value(key) is not None
+        placed = key.lower() in ("title", "tags", "keywords") or target.value(key) is not None
         if not (placed and all(fold(one) in known for one in said)):
             yield fact_line(f"{key}: {', '.join(said)}", note.day, "observed")
 
 
-def mended(draft: Draft, doc: Document, note: Note, homes: Mapping[str, str]) -> Document:
+def mended(draft: Draft, doc: Document, note: Note, copies: Mapping[str, str]) -> Document:
     """`doc`, with the links that it has from `note` leading to where their targets now are."""
     spans = []
     for link in doc.links:
-        home = homes.get(note.leads.get((link.kind, link.target), ""))
-        if home and link.row >= doc.front.end:
-            spans += _retargeted(draft, doc, link, home)
+        target_path = copies.get(note.leads.get((link.kind, link.target), ""))
+        if target_path and link.row >= doc.front.end:
+            spans += _retargeted(draft, doc, link, target_path)
     return edits.replace_spans(doc, spans)
 
 
 def _retargeted(
-    draft: Draft, doc: Document, link: Link, home: str
+    draft: Draft, doc: Document, link: Link, target_path: str
 ) -> list[tuple[int, tuple[int, int], str]]:
     if link.kind not in ("wiki", *draft.layout.link_kinds):
-        return [(link.row, link.span, draft.layout.link(draft, doc.path, home))]
+        return [(link.row, link.span, draft.layout.link(draft, doc.path, target_path))]
     line, end = doc.lines[link.row], link.span[1]
-    target = target_for(draft, doc.path, link.kind, home)
+    target = target_for(draft, doc.path, link.kind, target_path)
     if link.kind == "wiki" and not line.endswith("]]", 0, end):
         target = f"[[{target}]]"  # It was a bare address.
     spans = [(link.row, link.target_span, target)]
-    if line.endswith("]]", 0, end) and not link.label and stem(link.target) != stem(home):
+    if line.endswith("]]", 0, end) and not link.label and stem(link.target) != stem(target_path):
         bar = "\\|" if line.lstrip().startswith("|") else "|"
         spans.append((link.row, (end - 2, end - 2), bar + link.target))  # It reads as it did.
     return spans

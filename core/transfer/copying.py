@@ -9,7 +9,7 @@ from memtend.core.actions.entries import create
 from memtend.core.actions.merge import pool_body
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NameTaken
-from memtend.core.guard import Guard, Guarded
+from memtend.core.guard import Guard, GuardRefusal
 from memtend.core.layouts.base import NewEntry
 from memtend.core.text import edits
 from memtend.core.text.document import Document
@@ -27,22 +27,22 @@ class Copier:
         marks = [(mark, path) for mark, path in marks_in(view) if mark.verb == verb]
         self._versions = {(mark.path, mark.version): path for mark, path in marks}
         # For each note that has been copied, in any version, the entry that holds it.
-        self.homes = {mark.path: path for mark, path in marks if mark.store == source.id}
+        self.copies = {mark.path: path for mark, path in marks if mark.store == source.id}
         self.written: dict[str, str] = {}
 
     def has(self, note: Note) -> bool:
         """Whether this version of it is here, from wherever its store then was."""
         if path := self._versions.get((note.doc.path, note.version)):
-            self.homes[note.doc.path] = path
+            self.copies[note.doc.path] = path
         return bool(path)
 
     def refusal(self, note: Note) -> str | None:
         blank = self.draft.layout.document("", b"")
         text = "\n".join([note.doc.path, note.doc.text, *body_of(note, blank, False)])
-        offences = (
-            o for o in self._guard.offences(text) if o.rule != "secret" or not self._override
+        violations = (
+            o for o in self._guard.violations(text) if o.rule != "secret" or not self._override
         )
-        return next((f"{note.doc.path}: {Guarded(one).message}" for one in offences), None)
+        return next((f"{note.doc.path}: {GuardRefusal(one).message}" for one in violations), None)
 
     def create(self, note: Note, folders: Iterable[str], *, typed: bool = True) -> str:
         """A new entry, in the first of the folders that the layout has a place for."""
@@ -64,7 +64,7 @@ class Copier:
         doc = self.draft.document(path)
         lines = [self.source.mark(self.verb, note).line, "", *body_of(note, doc, self._sectioned)]
         other = self.draft.layout.document(path, "\n".join([*lines, ""]).encode())
-        other = mended(self.draft, other, note, self.homes)
+        other = mended(self.draft, other, note, self.copies)
         # An undated fact would get a new date each time, and so never look the same.
         known = {(fact.text, fact.state, "[x]" in fact.lead) for fact in doc.facts}
         said = (f.block for f in other.facts if (f.text, f.state, "[x]" in f.lead) in known)
@@ -74,11 +74,13 @@ class Copier:
 
     def mend_links(self, stand_ins: Mapping[str, str]) -> None:
         """In what was written, and in earlier copies that have waited for it."""
-        homes = {**stand_ins, **self.homes, **self.written}
-        for origin, path in (self.homes | self.written).items():
+        copies = {**stand_ins, **self.copies, **self.written}
+        for origin, path in (self.copies | self.written).items():
             if note := self.source.notes.get(origin):
-                known = homes if origin in self.written else self.written
-                self.draft.mend(mended(self.draft, self.draft.document(path), note, known))
+                known = copies if origin in self.written else self.written
+                self.draft.put_bookkeeping(
+                    mended(self.draft, self.draft.document(path), note, known)
+                )
 
     @property
     def _sectioned(self) -> bool:

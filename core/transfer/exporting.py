@@ -39,7 +39,7 @@ def export(view: View, to: str, *, folder: str = "", subject: str = "", format: 
         "Any secrets are included, as plain text, and a purge will not reach the copy.",
         *notes,
     ]
-    plan = draft.plan(f"Export {counted(len(files), 'file')} to {target}", books=False)
+    plan = draft.plan(f"Export {counted(len(files), 'file')} to {target}", bookkeeping=False)
     return plan._replace(preview=True, copies=True)
 
 

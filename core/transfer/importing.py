@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from memtend.core.check import Desk
-from memtend.core.finding import Choice, Finding, leave
+from memtend.core.check import CheckContext
+from memtend.core.finding import Choice, Finding, no_change
 from memtend.core.layouts.base import NewEntry
 from memtend.core.plan import Plan
 from memtend.core.text.names import counted, is_within, name_key
@@ -17,7 +17,7 @@ from memtend.core.view import View
 FATES = ("merge", "skip", "create")
 
 
-class Sorted(NamedTuple):
+class ImportPreview(NamedTuple):
     """A Source's notes, by what an import would make of them."""
 
     new: list[Note]
@@ -32,9 +32,9 @@ class Import(NamedTuple):
     folder: str = ""
     override: bool = False
 
-    def sort(self, view: View) -> Sorted:
+    def sort(self, view: View) -> ImportPreview:
         view.layout.entry_path(view, NewEntry("Note", self.folder))  # It refuses a bad folder.
-        copier, found = self._copier(view), Sorted([], {}, [], [*self.source.unread])
+        copier, found = self._copier(view), ImportPreview([], {}, [], [*self.source.unread])
         for note in self.source.within(self.category):
             if copier.has(note):
                 found.present.append(note)
@@ -47,7 +47,7 @@ class Import(NamedTuple):
             new=[n for n in found.new if n.doc.path not in twins], duplicates=twins
         )
 
-    def plan(self, view: View, found: Sorted, duplicates: str = "skip") -> Plan:
+    def plan(self, view: View, found: ImportPreview, duplicates: str = "skip") -> Plan:
         copier = self._copier(view)
         for note in found.new:
             self._create(copier, note)
@@ -66,7 +66,7 @@ class Import(NamedTuple):
         return (self._finding(view, origin, twin) for origin, twin in duplicates.items())
 
     def _finding(self, view: View, origin: str, twin: str) -> Finding:
-        one = Sorted([], {origin: twin}, [], [])
+        one = ImportPreview([], {origin: twin}, [], [])
 
         def choice(key: str, fate: str, label: str) -> Choice:
             return Choice(key, label, lambda view, _: self.plan(view, one, fate))
@@ -81,7 +81,7 @@ class Import(NamedTuple):
             f"{origin} in {self.source.root.name} seems to be about the same thing as {twin}.",
             (
                 choice("m", "merge", f"merge it into {twin}"),
-                leave("s", "skip it"),
+                no_change("s", "skip it"),
                 choice("c", "create", "create a separate entry"),
             ),
             change=merging.draft.changes()[0],
@@ -102,17 +102,19 @@ class Import(NamedTuple):
         """An earlier version, else an entry of the same name, else what the review would pair."""
         view = copier.draft.before
         # What the source itself kept apart stays apart, and sync/ is written over.
-        apart = {*copier.homes.values(), *(p for m, p in marks_in(view) if m.verb == "synced")}
+        apart = {*copier.copies.values(), *(p for m, p in marks_in(view) if m.verb == "synced")}
         ours = {p for p, card in view.cards.items() if card.role == "entry" and card.digest} - apart
         twins = {}
         for note in notes:
             named = (card.path for card in view.named(name_key(note.doc.title)))
-            if twin := copier.homes.get(note.doc.path) or next((p for p in named if p in ours), ""):
+            if twin := copier.copies.get(note.doc.path) or next(
+                (p for p in named if p in ours), ""
+            ):
                 twins[note.doc.path] = twin
         rest = [note for note in notes if ours and note.doc.path not in twins]
         origins = {self._create(copier, note): note.doc.path for note in rest}
-        desk = Desk(copier.draft, lambda query, limit: [], {}, "", Path())
-        for finding in duplicate_findings(desk) if origins else ():
+        context = CheckContext(copier.draft, lambda query, limit: [], {}, "", Path())
+        for finding in duplicate_findings(context) if origins else ():
             old, new = sorted((one.path for one in finding.evidence), key=origins.__contains__)
             if finding.rule == "duplicate-entry" and old in ours and new in origins:
                 twins.setdefault(origins[new], old)

@@ -27,7 +27,7 @@ TOP = "."  # The category of the files that are in no folder.
 _MARK = re.compile(r"^<!-- (imported|synced) from (\S+) \(store (\w+), version (\w+)\) -->", re.M)
 
 
-class Mark(NamedTuple):
+class OriginMark(NamedTuple):
     """Where a copy came from. It lives in the copy, and so follows moves, merges and undo."""
 
     verb: str
@@ -86,15 +86,18 @@ class Source(NamedTuple):
             raise NotFound(f"{self.root} has no category “{category}”.", hint)
         return notes
 
-    def mark(self, verb: str, note: Note) -> Mark:
-        return Mark(verb, note.doc.path, self.id, note.version)
+    def mark(self, verb: str, note: Note) -> OriginMark:
+        return OriginMark(verb, note.doc.path, self.id, note.version)
 
 
-def marks_in(view: View) -> Iterator[tuple[Mark, str]]:
+def marks_in(view: View) -> Iterator[tuple[OriginMark, str]]:
     """Each mark, and the file that has it."""
     for doc in view.documents(sorted(view.cards)):
         for verb, path, store, version in _MARK.findall(doc.text):
-            yield Mark(verb, unquote(path, errors="surrogateescape"), store, version), doc.path
+            yield (
+                OriginMark(verb, unquote(path, errors="surrogateescape"), store, version),
+                doc.path,
+            )
 
 
 def overlap(a: Path, b: Path) -> bool:
@@ -178,4 +181,6 @@ def _note(view: View, doc: Document) -> Note:
 
 def _past_pointer(view: View, path: str) -> str:
     pointers = view.documents([path] if view.cards[path].role == "pointer" else [])
-    return next((heir for doc in pointers for _, heir in view.links(doc) if heir), path)
+    return next(
+        (successor for doc in pointers for _, successor in view.links(doc) if successor), path
+    )

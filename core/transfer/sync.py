@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from memtend.core.discovery import discover
-from memtend.core.draft import Draft, in_turn
+from memtend.core.draft import Draft, combine
 from memtend.core.errors import MemtendError, NotFound
-from memtend.core.finding import Choice, Finding, leave
+from memtend.core.finding import Choice, Finding, no_change
 from memtend.core.layouts.base import Layout
 from memtend.core.plan import Plan
-from memtend.core.storage.app_dirs import Home
+from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.text import edits
 from memtend.core.text.names import counted
 from memtend.core.text.tables import new_row, new_table, with_cell
@@ -28,12 +28,12 @@ def why_no_sync(layout: Layout) -> str | None:
     return None if fits else f"A {layout.name} store has no place for sync/. Import instead."
 
 
-def discovered(view: View, folder: Path, home: Home) -> list[Path]:
-    found = (store.root for store in discover(folder, home) if store.layout in _BUILT_IN)
+def discovered(view: View, folder: Path, dirs: AppDirs) -> list[Path]:
+    found = (store.root for store in discover(folder, dirs) if store.layout in _BUILT_IN)
     return [root for root in found if not overlap(root, view.root)]
 
 
-def indexed(view: View, home: Home) -> list[Path]:
+def indexed(view: View, dirs: AppDirs) -> list[Path]:
     """The sources that sync/INDEX.md names, and that are on this machine."""
     cells = [
         table.values(doc.lines[row]).get("Source", "")
@@ -41,47 +41,47 @@ def indexed(view: View, home: Home) -> list[Path]:
         for table in doc.tables
         for row in table.rows
     ]
-    roots = (home.user / cell[2:] if cell[:2] == "~/" else Path(cell) for cell in cells)
+    roots = (dirs.home / cell[2:] if cell[:2] == "~/" else Path(cell) for cell in cells)
     return [root for root in dict.fromkeys(roots) if root.is_absolute() and root.is_dir()]
 
 
-def known(view: View, home: Home) -> list[Path]:
-    return list(dict.fromkeys([*indexed(view, home), *discovered(view, view.root, home)]))
+def known(view: View, dirs: AppDirs) -> list[Path]:
+    return list(dict.fromkeys([*indexed(view, dirs), *discovered(view, view.root, dirs)]))
 
 
-def sources(view: View, folder: Path, home: Home) -> list[Path]:
-    if found := discovered(view, folder, home) or indexed(view, home):
+def sources(view: View, folder: Path, dirs: AppDirs) -> list[Path]:
+    if found := discovered(view, folder, dirs) or indexed(view, dirs):
         return found
     raise NotFound("No agent's built-in memory was found.", "Give its folder.")
 
 
-def sync(view: View, roots: Sequence[str | Path], home: Home, override: bool = False) -> Plan:
+def sync(view: View, roots: Sequence[str | Path], dirs: AppDirs, override: bool = False) -> Plan:
     if why := why_no_sync(view.layout):
         raise MemtendError(why)
-    actions = [partial(_synced, root=root, home=home, override=override) for root in roots]
-    return in_turn(view, f"Sync {counted(len(roots), 'built-in store')}", actions)
+    actions = [partial(_synced, root=root, dirs=dirs, override=override) for root in roots]
+    return combine(view, f"Sync {counted(len(roots), 'built-in store')}", actions)
 
 
-def sync_findings(view: View, home: Home) -> Iterator[Finding]:
+def sync_findings(view: View, dirs: AppDirs) -> Iterator[Finding]:
     """One for each source that has changed, if `sync_from_builtin` is on."""
     if not view.layout.settings(view).sync_from_builtin:
         return
-    for root in known(view, home):
+    for root in known(view, dirs):
         source = read_source(root, view)
         copier = Copier(view, source, "synced")
         due = [n for n in source.notes.values() if not copier.has(n) and not copier.refusal(n)]
         if due:
-            yield _finding(source, home, len(due), "".join(note.version for note in due))
+            yield _finding(source, dirs, len(due), "".join(note.version for note in due))
 
 
-def _finding(source: Source, home: Home, count: int, versions: str) -> Finding:
-    copy = Choice("s", "sync it", lambda view, _: sync(view, [source.root], home), "consent")
-    message = f"{home.abbreviate(source.root)} has {counted(count, 'new or changed file')}."
-    choices = copy, leave("l", "leave it until it changes again")
+def _finding(source: Source, dirs: AppDirs, count: int, versions: str) -> Finding:
+    copy = Choice("s", "sync it", lambda view, _: sync(view, [source.root], dirs), "consent")
+    message = f"{dirs.abbreviate(source.root)} has {counted(count, 'new or changed file')}."
+    choices = copy, no_change("l", "leave it until it changes again")
     return Finding("sync-due", "info", INDEX, None, message, choices, source.id + versions)
 
 
-def _synced(view: View, root: str | Path, home: Home, override: bool) -> Plan:
+def _synced(view: View, root: str | Path, dirs: AppDirs, override: bool) -> Plan:
     source = read_source(root, view)
     copier = Copier(view, source, "synced", override)
     draft, left_out = copier.draft, [*source.unread]
@@ -90,19 +90,21 @@ def _synced(view: View, root: str | Path, home: Home, override: bool) -> Plan:
             continue
         if refusal := copier.refusal(note):
             left_out.append(refusal)
-        elif origin in copier.homes:
-            copier.replace(note, copier.homes[origin])
+        elif origin in copier.copies:
+            copier.replace(note, copier.copies[origin])
         else:
             copier.create(note, [FOLDER])
     copier.mend_links({})
-    draft.layout.keep_books(draft)
-    name = home.abbreviate(source.root)
+    draft.layout.update_bookkeeping(draft)
+    name = dirs.abbreviate(source.root)
     for path in copier.written.values():
         _date_row(draft, path, name)
-    gone = (path for origin, path in copier.homes.items() if not (source.root / origin).exists())
+    gone = (path for origin, path in copier.copies.items() if not (source.root / origin).exists())
     draft.warnings += [f"Left out: {why}" for why in left_out]
     draft.warnings += [f"{path} stays, though its original has gone." for path in gone]
-    plan = draft.plan(f"Sync {counted(len(copier.written), 'file')} into {FOLDER}/", books=False)
+    plan = draft.plan(
+        f"Sync {counted(len(copier.written), 'file')} into {FOLDER}/", bookkeeping=False
+    )
     return plan._replace(preview=bool(plan.changes))
 
 
@@ -119,9 +121,9 @@ def _date_row(draft: Draft, path: str, source: str) -> None:
     if row is None:
         values |= {"what": draft.document(path).title, "file": path.removeprefix(f"{FOLDER}/")}
         line = new_row([values.get(name.lower(), "") for name in table.columns])
-        draft.mend(index.spliced(table.end, table.end, [line]))
+        draft.put_bookkeeping(index.spliced(table.end, table.end, [line]))
         return
     line = index.lines[row]
     for column, name in enumerate(table.columns):
         line = with_cell(line, column, values[name.lower()]) if name.lower() in values else line
-    draft.mend(index.spliced(row, row + 1, [line]))
+    draft.put_bookkeeping(index.spliced(row, row + 1, [line]))

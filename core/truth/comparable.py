@@ -24,7 +24,7 @@ def entries(view: View) -> list[Document]:
     return [doc for doc in view.documents(paths) if not conflict_rows(doc)]
 
 
-def standing(doc: Document) -> list[Fact]:
+def standalone_facts(doc: Document) -> list[Fact]:
     """Current facts that stand alone. Rows, code, tasks and nested items lean on their setting."""
     parents = {a.block for a, b in zip(doc.facts, doc.facts[1:], strict=False) if b.block.level}
     aside = {title for title in {fact.section for fact in doc.facts} if _EXAMPLES.search(title)}

@@ -7,14 +7,14 @@ from itertools import combinations
 from typing import NamedTuple
 
 from memtend.core.actions.resolve_conflict import overrule
-from memtend.core.check import Desk
-from memtend.core.finding import Choice, Evidence, Finding, leave
+from memtend.core.check import CheckContext
+from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.language.claims import Claim, claims
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.facts import SOURCES, Fact
 from memtend.core.text.names import words
-from memtend.core.truth.comparable import entries, period_of, quoted, standing
+from memtend.core.truth.comparable import entries, period_of, quoted, standalone_facts
 from memtend.core.view import View
 
 _MOST_ANSWERS = 3  # More answers to one question are a series of readings.
@@ -22,7 +22,7 @@ _MOST_REPEATS = 8
 _LEAD_IN = re.compile(r":[*_]*$|^\*\*[^*]+\*\*$")  # It does the work of a heading.
 
 
-class Said(NamedTuple):
+class FactInFile(NamedTuple):
     doc: Document
     fact: Fact
 
@@ -41,9 +41,9 @@ class Side(NamedTuple):
         return Evidence(self.path, self.fact, "advisory" if self.advisory else "")
 
 
-def conflict_findings(desk: Desk) -> Iterator[Finding]:
+def conflict_findings(context: CheckContext) -> Iterator[Finding]:
     """The latest disagreements come first."""
-    view, pairs = desk.view, {}
+    view, pairs = context.view, {}
     for title, facts in _by_subject(view):
         for pair in _disagreements(title, facts):
             older, newer = sorted((_side(view, said) for said in pair), key=lambda side: side.date)
@@ -70,7 +70,7 @@ def verdict(newer: Side, older: Side) -> tuple[Side | None, str]:
     return None, "Nothing says which is right."
 
 
-def _by_subject(view: View) -> Iterator[tuple[str, list[Said]]]:
+def _by_subject(view: View) -> Iterator[tuple[str, list[FactInFile]]]:
     """Each entry's facts, with those elsewhere that name it. Then the facts that have no entry."""
     docs = entries(view)
     if (loaded := view.layout.always_loaded(view)) and all(doc.path != loaded for doc in docs):
@@ -80,13 +80,13 @@ def _by_subject(view: View) -> Iterator[tuple[str, list[Said]]]:
         titled[tuple(words(doc.title))].append(doc.path)
     # Namesakes cannot be told apart by a mention.
     names = {name: paths[0] for name, paths in titled.items() if name and len(paths) == 1}
-    about: dict[str, list[Said]] = defaultdict(list)
+    about: dict[str, list[FactInFile]] = defaultdict(list)
     for doc in docs:
-        for fact in standing(doc):
+        for fact in standalone_facts(doc):
             if doc.path == loaded and re.match(r"\[.*\]\(|\[\[", fact.text):
                 continue  # An index row.
-            home = "" if doc.path == loaded or period_of(doc.path) else doc.path
-            about[_opening_name(fact.text, names) or home].append(Said(doc, fact))
+            owner = "" if doc.path == loaded or period_of(doc.path) else doc.path
+            about[_opening_name(fact.text, names) or owner].append(FactInFile(doc, fact))
     for path, facts in about.items():
         yield view.document(path).title if path else "", facts
 
@@ -101,8 +101,8 @@ def _opening_name(text: str, names: dict[tuple[str, ...], str]) -> str:
     return ""
 
 
-def _disagreements(title: str, facts: list[Said]) -> Iterator[tuple[Said, Said]]:
-    asked: dict[tuple[str, ...], list[tuple[Claim, Said]]] = defaultdict(list)
+def _disagreements(title: str, facts: list[FactInFile]) -> Iterator[tuple[FactInFile, FactInFile]]:
+    asked: dict[tuple[str, ...], list[tuple[Claim, FactInFile]]] = defaultdict(list)
     for said in facts if len(facts) > 1 else ():
         for claim in claims(said.fact.text, title):
             asked[claim.question].append((claim, said))
@@ -113,7 +113,7 @@ def _disagreements(title: str, facts: list[Said]) -> Iterator[tuple[Said, Said]]
                     yield one, other
 
 
-def _same_setting(one: Said, other: Said, claim: Claim, title: str) -> bool:
+def _same_setting(one: FactInFile, other: FactInFile, claim: Claim, title: str) -> bool:
     """A port under Staging does not dispute a port under Production."""
     if one.doc is not other.doc:
         diary = period_of(one.doc.path) and period_of(other.doc.path)
@@ -126,17 +126,17 @@ def _same_setting(one: Said, other: Said, claim: Claim, title: str) -> bool:
     return dated and len(claim.question) > 2
 
 
-def _heading(said: Said) -> int:
+def _heading(said: FactInFile) -> int:
     return max((s.start for s in said.doc.sections if s.start < said.fact.block.start), default=-1)
 
 
-def _date(said: Said) -> str:
+def _date(said: FactInFile) -> str:
     fact = said.fact
     dates = (fact.date or first_date(fact.section), fact.notes.get("rechecked"))
     return max(filter(None, dates), default="")
 
 
-def _side(view: View, said: Said) -> Side:
+def _side(view: View, said: FactInFile) -> Side:
     doc, fact = said
     # The layout marks a decision at its first fact.
     first = next(one for one in doc.facts if one.section == fact.section)
@@ -152,17 +152,17 @@ def _finding(title: str, newer: Side, older: Side) -> Finding:
     first, second = (older, newer) if winner is older else (newer, older)
     message = f"{title + ': ' if title else ''}{quoted(first.fact)} or {quoted(second.fact)}?"
     # Facts on either side may be re-checked, which must not make this a new finding.
-    home = min(newer, older, key=lambda side: (side.path, side.fact.text))
+    owner = min(newer, older, key=lambda side: (side.path, side.fact.text))
     return Finding(
         "conflict",
         "warning",
-        home.path,
-        home.fact.line,
+        owner.path,
+        owner.fact.line,
         message if winner else f"{message} {why}",
         (
             _keep("1", first, second, why if winner else ""),
             _keep("2", second, first, ""),
-            leave("b", "both are true"),
+            no_change("b", "both are true"),
         ),
         about="\0".join(sorted(f"{side.path}\0{side.fact.text}" for side in (newer, older))),
         evidence=(first.evidence, second.evidence),

@@ -9,14 +9,14 @@ from rapidfuzz.distance import Levenshtein
 
 from memtend.core.actions.merge import merge, older_first
 from memtend.core.actions.resolve_conflict import keep_and_link
-from memtend.core.check import Desk
-from memtend.core.finding import Choice, Evidence, Finding, leave
+from memtend.core.check import CheckContext
+from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.language.analyzer import content_terms
 from memtend.core.language.claims import Terms, gist
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import fold, words
-from memtend.core.truth.comparable import entries, period_of, quoted, standing
+from memtend.core.truth.comparable import entries, period_of, quoted, standalone_facts
 from memtend.core.view import View
 
 _CROWD = 6  # What more entries than this share is a convention, and pairs none of them.
@@ -32,7 +32,7 @@ class Profile:
         self.name = words(doc.title)
         self.title = frozenset(content_terms(doc.title) - _PADDING)
         self.tags = frozenset(map(fold, doc.tags))
-        said = ((gist(fact.text), fact) for fact in standing(doc))
+        said = ((gist(fact.text), fact) for fact in standalone_facts(doc))
         self.facts: dict[Terms, Fact] = {terms: fact for terms, fact in said if len(terms) > 1}
 
     @cached_property
@@ -55,9 +55,9 @@ class Profile:
         yield from self.facts
 
 
-def duplicate_findings(desk: Desk) -> Iterator[Finding]:
+def duplicate_findings(context: CheckContext) -> Iterator[Finding]:
     """Whole entries first. Daily notes, and the file loaded at every start, repeat on purpose."""
-    view, loaded = desk.view, desk.view.layout.always_loaded(desk.view)
+    view, loaded = context.view, context.view.layout.always_loaded(context.view)
     docs = (doc for doc in entries(view) if doc.path != loaded and not period_of(doc.path))
     holders: dict[Hashable, list[Profile]] = defaultdict(list)
     for profile in map(Profile, docs):
@@ -154,7 +154,7 @@ def _entries_finding(view: View, a: Document, b: Document, why: str) -> Finding:
         a.path,
         None,
         f"{both} seem to be about the same thing.",
-        (into("m", kept, why), into("o", gone), leave("l", "leave them apart")),
+        (into("m", kept, why), into("o", gone), no_change("l", "leave them apart")),
         about=b.path,
         evidence=(Evidence(kept), Evidence(gone)),
     )
@@ -162,8 +162,8 @@ def _entries_finding(view: View, a: Document, b: Document, why: str) -> Finding:
 
 def _fact_finding(a: Profile, b: Profile, terms: Terms) -> Finding:
     """The fact belongs where the title speaks of it, or else where it was written first."""
-    homes = sorted((a, b), key=lambda p: (-len(p.title & {*terms}), p.facts[terms].date or "9"))
-    kept, copy = (Evidence(one.doc.path, one.facts[terms]) for one in homes)
+    profiles = sorted((a, b), key=lambda p: (-len(p.title & {*terms}), p.facts[terms].date or "9"))
+    kept, copy = (Evidence(one.doc.path, one.facts[terms]) for one in profiles)
 
     def keep(key: str, kept: Evidence, copy: Evidence) -> Choice:
         label = f"keep it in {kept.path}, and link"
@@ -175,7 +175,7 @@ def _fact_finding(a: Profile, b: Profile, terms: Terms) -> Finding:
         a.doc.path,
         a.facts[terms].line,
         f"{quoted(a.facts[terms])} is in both {a.doc.title} and {b.doc.title}.",
-        (keep("1", kept, copy), keep("2", copy, kept), leave("l", "leave it in both")),
+        (keep("1", kept, copy), keep("2", copy, kept), no_change("l", "leave it in both")),
         about="\0".join((b.doc.path, *terms)),
         evidence=(kept, copy),
     )

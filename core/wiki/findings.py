@@ -6,13 +6,13 @@ from functools import partial
 from itertools import combinations
 
 from memtend.core.actions.resolve_conflict import overrule
-from memtend.core.check import Desk
-from memtend.core.draft import in_turn
-from memtend.core.finding import Answer, Choice, Evidence, Finding, leave
+from memtend.core.check import CheckContext
+from memtend.core.draft import combine
+from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
 from memtend.core.language.claims import Claim, Terms, claims
 from memtend.core.layouts.wiki import Dispute
 from memtend.core.plan import Plan
-from memtend.core.truth.comparable import quoted, standing
+from memtend.core.truth.comparable import quoted, standalone_facts
 from memtend.core.truth.conflicts import conflict_findings
 from memtend.core.view import View
 from memtend.core.wiki import actions
@@ -24,7 +24,7 @@ def clashes(
     view: View, entity: str, facts: Sequence[Evidence]
 ) -> Iterator[tuple[Evidence, Evidence]]:
     """The facts of different files that cannot both be true of the entity."""
-    alone = {path: standing(view.document(path)) for path in {one.path for one in facts}}
+    alone = {path: standalone_facts(view.document(path)) for path in {one.path for one in facts}}
     asked: dict[Terms, list[tuple[Claim, Evidence]]] = defaultdict(list)
     for one in facts:
         for claim in (
@@ -38,24 +38,24 @@ def clashes(
                     yield one, other
 
 
-def wiki_findings(desk: Desk) -> Iterator[Finding]:
-    view = desk.view
+def wiki_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     if "compile" not in view.layout.verbs:
         return
     for entity, path, why in view.layout.wiki().due(view):
         act = partial(actions.compile_pages, clashes=clashes, entity=entity)
-        choices = (_choice("c", "compile the page", act), leave("y", "leave it"))
+        choices = (_choice("c", "compile the page", act), no_change("y", "leave it"))
         yield Finding("wiki-page", "info", path, None, why, choices, evidence=(Evidence(path),))
     for path, page in view.layout.wiki().retirable(view).items():
         retire = _choice("r", "retire it", partial(actions.retire, entries=[path]))
-        choices = (retire._replace(asks="consent"), leave("y", "keep it WARM"))
+        choices = (retire._replace(asks="consent"), no_change("y", "keep it WARM"))
         message, shown = f"{page} holds all that {path} says", (Evidence(path), Evidence(page))
         yield Finding("wiki-retire", "info", path, None, message, choices, evidence=shown)
 
 
-def all_conflicts(desk: Desk) -> Iterator[Finding]:
+def all_conflicts(context: CheckContext) -> Iterator[Finding]:
     """The wiki's contradictions, and then the conflicts that are not among them."""
-    view, others = desk.view, conflict_findings(desk)
+    view, others = context.view, conflict_findings(context)
     disputes = view.layout.wiki().disputes(view) if "compile" in view.layout.verbs else []
     if disputes:
         found = {_pair(one.evidence): one for one in others}
@@ -78,21 +78,25 @@ def _disputed(dispute: Dispute, twin: Finding | None) -> Finding:
         message += f" Put it right in {a.path} or {b.path}."
         return found._replace(message=message, choices=(clear, both))
     keep = (
-        _choice("1", f"keep {quoted(a.fact)}", partial(_settle, dispute.entity, a, b)),
-        _choice("2", f"keep {quoted(b.fact)}", partial(_settle, dispute.entity, b, a)),
+        _choice(
+            "1", f"keep {quoted(a.fact)}", partial(_overrule_and_compile, dispute.entity, a, b)
+        ),
+        _choice(
+            "2", f"keep {quoted(b.fact)}", partial(_overrule_and_compile, dispute.entity, b, a)
+        ),
     )
     choices = (keep[0]._replace(why=twin.choices[0].why if twin else ""), keep[1], both)
     return (twin or found)._replace(choices=choices, evidence=(a, b))
 
 
-def _settle(entity: str, winner: Evidence, loser: Evidence, view: View) -> Plan:
+def _overrule_and_compile(entity: str, winner: Evidence, loser: Evidence, view: View) -> Plan:
     """The books clear the contradiction. The page, if there is one, must drop the loser too."""
-    settle = partial(overrule, loser=loser, winner=winner)
-    plan = settle(view)
+    overrule_step = partial(overrule, loser=loser, winner=winner)
+    plan = overrule_step(view)
     if entity not in (one.entity for one in view.layout.wiki().due(view.after(plan))):
         return plan
     again = partial(actions.compile_pages, clashes=clashes, entity=entity)
-    return in_turn(view, plan.summary, [settle, again])
+    return combine(view, plan.summary, [overrule_step, again])
 
 
 def _choice(key: str, label: str, action: Callable[[View], Plan]) -> Choice:

@@ -65,7 +65,7 @@ def key_times(terminal, count=60):
 
 def forget(broker, name):
     found = survey(broker.view, Subject(name))
-    broker.apply(purge(broker.view, found, make_key(broker.home)))
+    broker.apply(purge(broker.view, found, make_key(broker.dirs)))
     receipt = purge_receipt.receipt(broker, found, broker.view)
     assert found.total() and (receipt.after.total(), receipt.ours) == (0, 0)
 
@@ -168,7 +168,7 @@ def main(entries, scratch):
         beside_rg("Ranked search in process, p95", search, queries, p95)
         ours, base = superseding(broker, small)
         report("Supersede, applied and searchable", ours, base, "at 1,000 entries")
-        broker.past.snapshot()
+        broker.history.snapshot()
         last = max(card for card in broker.view.cards.values() if card.role == "entry")
         seconds = timed(forget, broker, last.title)
         report("Purge, with its scrub and receipt", seconds, reading + indexing, "a full index")

@@ -19,7 +19,7 @@ import json, sys, types
 def run(broker, label=""):
     print(json.dumps({
         "root": str(broker.root), "layout": broker.layout.name, "label": label,
-        "cards": len(broker.view.cards), "state": str(broker.home.state),
+        "cards": len(broker.view.cards), "state": str(broker.dirs.state),
         "modules": list(sys.modules),
     }))
 sys.modules["memtend.tui.app"] = types.SimpleNamespace(run=run)

@@ -6,7 +6,7 @@ import pytest
 from memtend.core import MemtendError
 from memtend.core.discovery import discover, relocate, size_of
 from memtend.core.recall.all_stores import search_all
-from memtend.core.storage.app_dirs import Home
+from memtend.core.storage.app_dirs import AppDirs
 from support import SAMPLE, tree, write
 
 CLAUDE = {
@@ -16,7 +16,7 @@ CLAUDE = {
 
 
 def found(folder):
-    return {store.name: store for store in discover(folder, Home.from_environment())}
+    return {store.name: store for store in discover(folder, AppDirs.from_environment())}
 
 
 def claude_project(user, project):
@@ -73,6 +73,6 @@ def test_all_stores_are_searched_though_one_has_gone(tmp_path):
     gone = claude_project(tmp_path, tmp_path / "b")
     stores = found(tmp_path).values()
     shutil.rmtree(gone)
-    hits, problems = search_all(stores, "lapsang burin", 20, Home.from_environment())
+    hits, problems = search_all(stores, "lapsang burin", 20, AppDirs.from_environment())
     assert {"tea.md", "people/ada-quill.md"} <= {hit.path for _, hit in hits}
     assert len(problems) == 1

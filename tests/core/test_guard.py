@@ -6,7 +6,7 @@ from purging import forget, traces
 from memtend.core import add, capture, edit, merge, move, new, set_fields, supersede
 from memtend.core.checks.privacy import privacy_findings
 from memtend.core.errors import NotFound
-from memtend.core.guard import POINTER, Guarded
+from memtend.core.guard import POINTER, GuardRefusal
 from memtend.core.purge.audit_log import lift
 from support import text, tree, write
 
@@ -42,7 +42,7 @@ def findings(broker):
 def test_new_text_is_refused_from_any_action(store, home, rule):
     before = tree(store.root)
     for action in WRITES.values():
-        with pytest.raises(Guarded) as refusal:
+        with pytest.raises(GuardRefusal) as refusal:
             store.apply(action(store.view, SAID[rule]))
         assert refusal.value.code == rule
         assert "5521" not in str(refusal.value)
@@ -66,34 +66,34 @@ def test_lookalikes_pass(store, said):
 
 
 def test_a_pointer_is_offered_and_only_a_secret_can_be_overridden(store):
-    with pytest.raises(Guarded) as refusal:
+    with pytest.raises(GuardRefusal) as refusal:
         store.apply(add(store.view, ADA, SAID["secret"]))
-    store.apply(add(store.view, ADA, refusal.value.pointed(SAID["secret"])))
+    store.apply(add(store.view, ADA, refusal.value.with_pointer(SAID["secret"])))
     store.apply(add(store.view, ADA, SAID["secret"])._replace(overrides=True))
     assert POINTER in text(store, ADA) and SAID["secret"] in text(store, ADA)
     for said in (SAID["excluded-topic"], SAID["purged-subject"], "昨天和王小明吃饭"):
-        with pytest.raises(Guarded):
+        with pytest.raises(GuardRefusal):
             store.apply(add(store.view, ADA, said)._replace(overrides=True))
 
 
 def test_a_purged_subject_cannot_name_a_file_or_a_folder(store):
     for plan in (move(store.view, ADA, "people/ann-lee"), new(store.view, "X", folder="ann-lee")):
-        with pytest.raises(Guarded):
+        with pytest.raises(GuardRefusal):
             store.apply(plan)
 
 
 def test_a_name_cannot_be_completed_across_lines(store):
     write(store.root, {"a.md": "We met Ann\n"})
     store.refresh()
-    with pytest.raises(Guarded):
+    with pytest.raises(GuardRefusal):
         store.apply(edit(store.view, "a.md", "We met Ann\nLee at noon\n"))
 
 
 @pytest.mark.parametrize("by_label", [False, True])
 def test_a_lifted_subject_may_be_written(store, by_label):
-    with pytest.raises(Guarded) as refusal:
+    with pytest.raises(GuardRefusal) as refusal:
         store.apply(add(store.view, ADA, "Ann Lee"))
-    store.apply(lift(store.view, refusal.value.offence.what if by_label else "ann-lee"))
+    store.apply(lift(store.view, refusal.value.violation.what if by_label else "ann-lee"))
     store.apply(add(store.view, ADA, "Ann Lee"))
     assert findings(store) == []
     assert "ann" not in store.log()[1].summary.lower()
@@ -135,7 +135,7 @@ KEY = "-----BEGIN PRIVATE KEY-----\nbWFkZSB1cCBmb3IgYSB0ZXN0IG9ubHk\n-----END PR
 )
 def test_what_an_agent_wrote_can_be_erased_from_our_copies_too(store, home, said, word):
     write(store.root, {"a.md": f"Before.\n\n{said}\n\n- After\n"})
-    store.past.snapshot()
+    store.history.snapshot()
     store.apply(add(store.view, "a.md", "Later"))
     store.search("later")
     [finding] = findings(store)

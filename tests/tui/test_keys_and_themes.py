@@ -27,7 +27,7 @@ def test_the_users_own_theme_is_offered_and_remembered(browse, home):
     write(home / "config" / "themes", {"moss.toml": '[colors]\naccent = "#88aa55"\n'})
     user = browse(NOTE).press("T", "=moss", "enter")
     assert user.app.current_theme.primary == "#88aa55"
-    assert type(user.app)(user.app.broker).worn == "moss"
+    assert type(user.app)(user.app.broker).theme_name == "moss"
 
 
 def test_a_bad_theme_is_named_and_skipped(browse, home):
@@ -35,4 +35,7 @@ def test_a_bad_theme_is_named_and_skipped(browse, home):
     write(home / "config", files)
     user = browse(NOTE)
     assert "mud.toml was skipped: `text` must be a colour" in user.toast
-    assert (user.app.worn, set(user.app.themes)) == ("dark", {"dark", "light", "high-contrast"})
+    assert (user.app.theme_name, set(user.app.themes)) == (
+        "dark",
+        {"dark", "light", "high-contrast"},
+    )

@@ -7,8 +7,8 @@ import pytest
 
 from driver import send
 from memtend.core.discovery import discover
-from memtend.core.storage.app_dirs import Home
-from memtend.tui.store_chooser import Chooser
+from memtend.core.storage.app_dirs import AppDirs
+from memtend.tui.store_chooser import StoreChooser
 from support import PROJECT, SAMPLE, text, write
 
 
@@ -50,10 +50,10 @@ def test_promote_moves_a_crux_memory_and_is_refused_elsewhere(layout, user):
 def test_a_finding_is_marked_and_mended(browse, sample):
     write(sample.root, {"people/zed.md": "# Zed\n\n**Keywords:** z\n"})
     user = browse(sample)
-    assert user.browser.index.ailing.keys() >= {"people/zed.md"}
+    assert user.browser.index.severities.keys() >= {"people/zed.md"}
     user.press("C", "A", "enter", "enter")
     assert "| Zed |" in text(sample, "people/INDEX.md")
-    assert not user.browser.index.ailing
+    assert not user.browser.index.severities
 
 
 def test_a_hit_in_another_store_opens_it_there(user, tmp_path):
@@ -69,8 +69,8 @@ def test_a_hit_in_another_store_opens_it_there(user, tmp_path):
 def test_the_chooser_starts_a_store_or_moves_an_old_one(tmp_path, old, keys):
     if old:
         shutil.copytree(SAMPLE, tmp_path / "clawic/memory")
-    home = Home.from_environment()
-    app, chosen = Chooser(home, discover(tmp_path, home)), []
+    home = AppDirs.from_environment()
+    app, chosen = StoreChooser(home, discover(tmp_path, home)), []
     app.exit = chosen.append
 
     async def choose():

@@ -81,7 +81,9 @@ def test_a_secret_on_disk_is_the_first_candidate_and_can_be_erased(browse, home)
     user = browse({"ci.md": f"# CI\n\n- Deploys with {TOKEN}\n- Runs nightly\n"}).press("D")
     assert TOKEN not in user.screen
     choices = user.app.screen.choices
-    erase = next(c for c in choices if c.unasked(user.browser.broker.view).kind == "purge")
+    erase = next(
+        c for c in choices if c.plan_without_answer(user.browser.broker.view).kind == "purge"
+    )
     user.press(erase.key, "enter", "enter", "=purge", "enter")
     assert TOKEN not in files(user)["ci.md"]
     assert "Runs nightly" in files(user)["ci.md"]

@@ -24,7 +24,9 @@ def agent_works(user, sample):
 def reviewed(sample):
     """The sample store after a first review, so that its own last week is no news."""
     Review(sample).end()
-    sample.past.note(lambda agenda: agenda._replace(ended="2026-12-01", monthly=""))
+    sample.history.update_review_state(
+        lambda review_state: review_state._replace(ended="2026-12-01", monthly="")
+    )
     return sample
 
 
@@ -70,7 +72,7 @@ def test_the_whole_review_takes_two_keys_or_fewer_for_the_median_item(browse, re
     header = user.press("enter").screen.split("\n")[0]
     assert "review due" not in header
     assert "changed" not in header
-    assert reviewed.past.changes() == []
+    assert reviewed.history.changes() == []
 
 
 def test_it_resumes_where_it_was_left_after_a_restart(browse, reviewed, open_store):
@@ -103,7 +105,7 @@ def test_undo_takes_back_each_kind_of_decision(browse, reviewed):
     assert tree(reviewed.root) == before
     assert asked(user) is first
     assert "0 done" in user.screen
-    assert not any(reviewed.past.agenda.muted.values())
+    assert not any(reviewed.history.review_state.muted.values())
 
 
 def test_accept_all_keeps_additions_and_leaves_a_deletion_to_the_user(browse, reviewed):

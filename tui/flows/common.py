@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.finding import Answer
-from memtend.core.guard import Guarded
+from memtend.core.guard import GuardRefusal
 from memtend.core.plan import Plan
 from memtend.core.purge.audit_log import lift
 from memtend.core.text.names import fold, folder_of
 from memtend.core.view import View
-from memtend.tui.diffs import BLANK, Line, diff_lines, notes
-from memtend.tui.drawing import shown
+from memtend.tui.diffs import BLANK, Line, diff_lines, warning_lines
+from memtend.tui.drawing import safe_text
 from memtend.tui.keys import CANCEL, Key
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
@@ -25,7 +25,7 @@ Action = Callable[[View], Plan]
 APPLY = Key("apply", "enter y", "apply")
 
 
-async def planned(browser: Browser, action: Action, *, sweep: bool = False) -> Plan:
+async def make_plan(browser: Browser, action: Action, *, sweep: bool = False) -> Plan:
     """`sweep` first for an action that must know of every link."""
 
     def plan() -> Plan:
@@ -40,7 +40,7 @@ async def preview(
     browser: Browser, plan: Plan, keys: Sequence[Key] = (APPLY,), classes: str = ""
 ) -> str | None:
     lines = await asyncio.to_thread(diff_lines, plan.changes)
-    lines = [*notes(plan.warnings), *([BLANK] if plan.warnings else []), *lines]
+    lines = [*warning_lines(plan.warnings), *([BLANK] if plan.warnings else []), *lines]
     return await browser.shell.ask(Notice(plan.summary, lines, (*keys, CANCEL), classes))
 
 
@@ -51,7 +51,7 @@ async def apply(browser: Browser, plan: Plan, *, quiet: bool = False) -> Plan:
         shown_path = browser.path
         browser.clear_marks()
         browser.reload()
-        browser.upkeep.index()
+        browser.jobs.index()
     for change in applied.changes:
         if change.source and change.source == shown_path:
             browser.index.select(change.path)
@@ -74,26 +74,26 @@ async def commit(
     quiet: bool = False,
 ) -> Plan | None:
     """Plan and apply. Unless `ask` says otherwise, a plan that reaches far is shown first."""
-    plan = await screened(browser, await planned(browser, action, sweep=sweep))
+    plan = await pass_guard(browser, await make_plan(browser, action, sweep=sweep))
     if plan.kind == "purge":
-        return await for_good(browser, plan)
+        return await confirm_and_purge(browser, plan)
     if (plan.preview if ask is None else ask) and not await preview(browser, plan):
         return None
     return await apply(browser, plan, quiet=quiet)
 
 
-async def screened(browser: Browser, plan: Plan) -> Plan:
+async def pass_guard(browser: Browser, plan: Plan) -> Plan:
     """The Plan, once the guard lets it pass."""
     while True:
         try:
-            await asyncio.to_thread(browser.broker.screen, plan)
-        except Guarded as refusal:
+            await asyncio.to_thread(browser.broker.check_guard, plan)
+        except GuardRefusal as refusal:
             plan = await _past_the_guard(browser, plan, refusal)
         else:
             return plan
 
 
-async def for_good(browser: Browser, plan: Plan) -> Plan | None:
+async def confirm_and_purge(browser: Browser, plan: Plan) -> Plan | None:
     """Show a purge, and apply it once the word for it has been typed."""
     if not await preview(browser, plan, [Key("go", "enter", "go on")], "-danger"):
         return None
@@ -104,14 +104,16 @@ async def for_good(browser: Browser, plan: Plan) -> Plan | None:
         browser.searching.close()
         return await apply(browser, plan, quiet=True)
 
-    about = said("This cannot be undone. Our journal, snapshots and index forget it too.", "error")
+    about = text_lines(
+        "This cannot be undone. Our journal, snapshots and index forget it too.", "error"
+    )
     title = "Type “purge” to confirm"
-    return await typed(browser, title, confirmed, about=about, verb="purge", classes="-danger")
+    return await ask_text(browser, title, confirmed, about=about, verb="purge", classes="-danger")
 
 
-async def _past_the_guard(browser: Browser, plan: Plan, refusal: Guarded) -> Plan:
+async def _past_the_guard(browser: Browser, plan: Plan, refusal: GuardRefusal) -> Plan:
     """The Plan to try again with, if a person overrides or lifts what stood in its way."""
-    rule, what, _ = refusal.offence
+    rule, what, _ = refusal.violation
     keys = {
         "secret": [
             Key("point", "enter p", "put a pointer in its place"),
@@ -120,12 +122,12 @@ async def _past_the_guard(browser: Browser, plan: Plan, refusal: Guarded) -> Pla
         "purged-subject": [Key("lift", "l", "lift the tombstone")],
     }.get(rule)
     back = Key("cancel", "escape", "back")
-    notice = keys and Notice("Not saved", said(refusal.message, ""), [*keys, back], "-danger")
+    notice = keys and Notice("Not saved", text_lines(refusal.message, ""), [*keys, back], "-danger")
     answer = await browser.shell.ask(notice) if notice else None
     if answer == "override":
         return plan._replace(overrides=True)
     if answer == "lift":
-        await apply(browser, await planned(browser, partial(lift, name=what)), quiet=True)
+        await apply(browser, await make_plan(browser, partial(lift, name=what)), quiet=True)
         return plan
     refusal.use_pointer = answer == "point"
     refusal.hint = "Say where it is kept." if refusal.use_pointer else "" if keys else refusal.hint
@@ -134,11 +136,13 @@ async def _past_the_guard(browser: Browser, plan: Plan, refusal: Guarded) -> Pla
 
 def after_refusal(text: str, refusal: MemtendError) -> tuple[str, str]:
     """The draft to show again, and the message to show with it."""
-    pointed = isinstance(refusal, Guarded) and refusal.use_pointer and refusal.pointed(text)
+    pointed = (
+        isinstance(refusal, GuardRefusal) and refusal.use_pointer and refusal.with_pointer(text)
+    )
     return pointed or text, str(refusal)
 
 
-async def typed(
+async def ask_text(
     browser: Browser,
     title: str,
     attempt: Callable[[str], Awaitable[T | None]],
@@ -159,14 +163,14 @@ async def typed(
             text, error = after_refusal(text, refusal)
 
 
-async def likely_homes(browser: Browser, text: str) -> list[str]:
+async def related_entries(browser: Browser, text: str) -> list[str]:
     """The entries that are most about this text, best first."""
     view, paths = browser.broker.view, await asyncio.to_thread(browser.broker.related, text)
     return [path for path in paths if (card := view.card(path)) and card.role == "entry"][:12]
 
 
-def said(text: str, style: str = "muted") -> list[Line]:
-    return [("", shown(text, style))]
+def text_lines(text: str, style: str = "muted") -> list[Line]:
+    return [("", safe_text(text, style))]
 
 
 def entry_options(
@@ -194,14 +198,16 @@ async def with_new_entry(
         try:
             return await attempt(Answer(title, folder))
         except NameTaken as taken:
-            why = said(
+            why = text_lines(
                 f"{taken.message} Give a word that tells them apart: a role, a firm, a place."
             )
-            return await typed(
+            return await ask_text(
                 browser, "Which one?", lambda word: attempt(Answer(title, folder, word)), about=why
             )
 
-    return await typed(browser, "Title of the new entry", place, title, about=about, verb="go on")
+    return await ask_text(
+        browser, "Title of the new entry", place, title, about=about, verb="go on"
+    )
 
 
 async def _folder(browser: Browser, title: str) -> str | None:

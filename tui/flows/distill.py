@@ -6,8 +6,8 @@ from pathlib import Path
 
 from memtend.core.distill import plan as distill_plan
 from memtend.core.distill.findings import candidates
-from memtend.core.distill.plan import Rewrite, find_passage
-from memtend.core.distill.procedures import Passage, fact_part
+from memtend.core.distill.plan import Rewrite, find_group
+from memtend.core.distill.procedures import FactGroup, fact_part
 from memtend.core.distill.rule_drafts import draft_of
 from memtend.core.distill.skills import WHEN_NEW, covers, require_project, skill_named
 from memtend.core.errors import MemtendError
@@ -17,8 +17,8 @@ from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import slug, stem
 from memtend.tui.diffs import BLANK, Line
-from memtend.tui.drawing import fitted, shown, veiled
-from memtend.tui.flows.common import after_refusal, commit, said
+from memtend.tui.drawing import fit_width, mask_secrets, safe_text
+from memtend.tui.flows.common import after_refusal, commit, text_lines
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.distill import Distiller
 from memtend.tui.screens.lists import Option, Picker
@@ -26,19 +26,17 @@ from memtend.tui.screens.lists import Option, Picker
 
 async def flag(browser: Browser) -> None:
     """Once its flag is raised, the same key distils it."""
-    path, passage = _at_cursor(browser)
-    if passage.flags > 1:
-        await _distill(browser, path, passage)
-    elif (
-        await commit(browser, lambda view: distill_plan.flag(view, path, passage)) and passage.flags
-    ):
+    path, group = _at_cursor(browser)
+    if group.flags > 1:
+        await _distill(browser, path, group)
+    elif await commit(browser, lambda view: distill_plan.flag(view, path, group)) and group.flags:
         browser.shell.toast("It keeps coming up. Press p again to distil it now.")
 
 
 async def here(browser: Browser) -> None:
-    path, passage = _at_cursor(browser)
+    path, group = _at_cursor(browser)
     marked = tuple(browser.entry.marked)
-    await _distill(browser, path, Passage(marked) if marked else passage)
+    await _distill(browser, path, FactGroup(marked) if marked else group)
 
 
 async def choose(browser: Browser) -> None:
@@ -47,38 +45,38 @@ async def choose(browser: Browser) -> None:
         raise MemtendError("Nothing here reads as a procedure.")
     width = browser.app.size.width // 2
     options = [
-        Option(one, fitted(shown(one.opening), width).plain, f"{stem(one.path)} · {one.why}")
+        Option(one, fit_width(safe_text(one.opening), width).plain, f"{stem(one.path)} · {one.why}")
         for one in found
     ]
     if chosen := await browser.shell.ask(Picker("Procedures to distil", options, large=True)):
-        await _distill(browser, chosen.path, chosen.passage)
+        await _distill(browser, chosen.path, chosen.group)
 
 
 async def from_review(browser: Browser, finding: Finding, heading: str) -> Plan | None:
     doc = browser.broker.view.document(finding.path)
     return await _distill(
-        browser, doc.path, find_passage(doc, heading or finding.evidence[0].fact or "")
+        browser, doc.path, find_group(doc, heading or finding.evidence[0].fact or "")
     )
 
 
-def _at_cursor(browser: Browser) -> tuple[str, Passage]:
+def _at_cursor(browser: Browser) -> tuple[str, FactGroup]:
     doc = browser.broker.view.document(browser.path or "")
-    return doc.path, find_passage(doc, browser.entry.fact or "")
+    return doc.path, find_group(doc, browser.entry.fact or "")
 
 
-async def _distill(browser: Browser, path: str, passage: Passage) -> Plan | None:
+async def _distill(browser: Browser, path: str, group: FactGroup) -> Plan | None:
     view = browser.broker.view
-    doc, project = view.document(path), require_project(view.layout, browser.broker.home.user)
-    start = await _where(browser, project, path, passage)
+    doc, project = view.document(path), require_project(view.layout, browser.broker.dirs.home)
+    start = await _where(browser, project, path, group)
     if start is None:
         return None
-    rewrite = start = start._replace(rule=draft_of(passage), keep=fact_part(passage))
+    rewrite = start = start._replace(rule=draft_of(group), keep=fact_part(group))
     title, error = f"Distil into the skill {start.skill}", ""
-    source, judge = _source(doc, passage, start), partial(distill_plan.judge, doc, passage)
+    source, judge = _source(doc, group, start), partial(distill_plan.judge, doc, group)
     while await browser.shell.ask(screen := Distiller(title, source, rewrite, judge, start, error)):
         rewrite, error = screen.rewrite, ""
         action = partial(
-            distill_plan.distill, project=project, path=path, passage=passage, rewrite=rewrite
+            distill_plan.distill, project=project, path=path, group=group, rewrite=rewrite
         )
         try:
             if plan := await commit(browser, action):
@@ -89,22 +87,22 @@ async def _distill(browser: Browser, path: str, passage: Passage) -> Plan | None
     return None
 
 
-async def _where(browser: Browser, project: Path, path: str, passage: Passage) -> Rewrite | None:
+async def _where(browser: Browser, project: Path, path: str, group: FactGroup) -> Rewrite | None:
     """Ask for the skill. Those that cover it come first, and a new one after them."""
     view = browser.broker.view
-    found = await asyncio.to_thread(covers, view, project, distill_plan.subject_of(path, passage))
+    found = await asyncio.to_thread(covers, view, project, distill_plan.subject_of(path, group))
     options, others = list[Option[Rewrite]](), list[Option[Rewrite]]()
     for (name, _, _, closed), score, rule in found:
         if rule and not closed:
-            detail = f"rewrite: {veiled(rule.text)[:200]}"
+            detail = f"rewrite: {mask_secrets(rule.text)[:200]}"
             options.append(Option(Rewrite("", name, replaces=rule), name, detail))
         if not closed:
             (options if score else others).append(Option(Rewrite("", name), name, "add a rule"))
     if all(one.skill.name != slug(stem(path)) for one in found):
         options.append(_new(stem(path)))
-    about = said(f"Choose a skill, or type a name. {WHEN_NEW}")
+    about = text_lines(f"Choose a skill, or type a name. {WHEN_NEW}")
     for skill in [one.skill for one in found if one.score and one.skill.closed][:2]:
-        about += said(f"{skill.name} covers it, but {skill.closed}.", "warning")
+        about += text_lines(f"{skill.name} covers it, but {skill.closed}.", "warning")
     error: list[Line] = []
     while chosen := await browser.shell.ask(
         Picker("Which skill?", [*options, *others], [*about, *error], _new)
@@ -112,7 +110,7 @@ async def _where(browser: Browser, project: Path, path: str, passage: Passage) -
         try:
             return chosen._replace(skill=skill_named(view, project, chosen.skill).name)
         except MemtendError as refusal:
-            error = said(str(refusal), "error")
+            error = text_lines(str(refusal), "error")
     return None
 
 
@@ -120,10 +118,14 @@ def _new(name: str) -> Option[Rewrite]:
     return Option(Rewrite("", slug(name)), slug(name), "a new skill")
 
 
-def _source(doc: Document, passage: Passage, rewrite: Rewrite) -> list[Line]:
-    text = "\n".join(line for fact in passage.facts for line in doc.lines_of(fact.block))
-    lines = said(f"Leaves {doc.path}", "heading")
-    lines += [line for one in veiled(text).split("\n") for line in said(one, "")]
+def _source(doc: Document, group: FactGroup, rewrite: Rewrite) -> list[Line]:
+    text = "\n".join(line for fact in group.facts for line in doc.lines_of(fact.block))
+    lines = text_lines(f"Leaves {doc.path}", "heading")
+    lines += [line for one in mask_secrets(text).split("\n") for line in text_lines(one, "")]
     if isinstance(rewrite.replaces, Fact):
-        lines += [BLANK, *said("The rule it replaces", "heading"), *said(rewrite.replaces.text, "")]
+        lines += [
+            BLANK,
+            *text_lines("The rule it replaces", "heading"),
+            *text_lines(rewrite.replaces.text, ""),
+        ]
     return lines

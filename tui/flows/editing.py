@@ -33,7 +33,7 @@ async def outside(browser: Browser) -> None:
         with browser.app.suspend():
             try:
                 text = edit_externally(
-                    doc.text, doc.path, broker.home.cache_of(broker.root) / "drafts"
+                    doc.text, doc.path, broker.dirs.cache_of(broker.root) / "drafts"
                 )
             except MemtendError as error:
                 failure = error  # Raised in here, it would leave the terminal suspended.

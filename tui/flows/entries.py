@@ -5,7 +5,7 @@ from functools import partial
 
 from memtend.core.actions import entries
 from memtend.core.actions.extract import extract
-from memtend.core.draft import in_turn
+from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Answer
 from memtend.core.layouts.base import NewEntry
@@ -14,7 +14,7 @@ from memtend.core.text.document import Section
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import counted, one_line
 from memtend.core.view import View
-from memtend.tui.flows.common import commit, entry_options, said, typed, with_new_entry
+from memtend.tui.flows.common import ask_text, commit, entry_options, text_lines, with_new_entry
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Option, Picker
 
@@ -41,8 +41,8 @@ async def set_field(browser: Browser) -> None:
             ),
         )
 
-    about = said("As in status=paused, or tags=maps, ink. An empty value removes the field.")
-    await typed(
+    about = text_lines("As in status=paused, or tags=maps, ink. An empty value removes the field.")
+    await ask_text(
         browser,
         f"Set a field of {_named(browser) if browser.index.marked else path}",
         attempt,
@@ -60,9 +60,11 @@ async def move(browser: Browser) -> None:
         action = _on_each(browser, entries.move, "Move", to=to.rstrip("/") + "/" if many else to)
         return await commit(browser, action, sweep=True)
 
-    about = said("A folder." if many else "A new path, or a folder ending in /. Links follow.")
+    about = text_lines(
+        "A folder." if many else "A new path, or a folder ending in /. Links follow."
+    )
     text = "" if many else browser.paths[0]
-    await typed(browser, f"Move {_named(browser)}", attempt, text, about=about, verb="go on")
+    await ask_text(browser, f"Move {_named(browser)}", attempt, text, about=about, verb="go on")
 
 
 async def archive(browser: Browser) -> None:
@@ -80,7 +82,7 @@ def _on_each(
     browser: Browser, action: Callable[..., Plan], verb: str, **options: object
 ) -> Callable[[View], Plan]:
     steps = [partial(action, entry=path, **options) for path in browser.paths]
-    return partial(in_turn, summary=f"{verb} {_named(browser)}", actions=steps)
+    return partial(combine, summary=f"{verb} {_named(browser)}", actions=steps)
 
 
 def _named(browser: Browser) -> str:
@@ -107,13 +109,13 @@ async def _extract(browser: Browser, fact: Fact) -> None:
     picker = Picker[str | NewEntry](
         "Move it into",
         entry_options(view, without=path),
-        said("Choose an entry, or type the title of a new one. A link stays behind."),
+        text_lines("Choose an entry, or type the title of a new one. A link stays behind."),
         lambda title: Option(NewEntry(title), title, "a new entry"),
     )
-    home = await browser.shell.ask(picker)
-    if isinstance(home, NewEntry):
+    destination = await browser.shell.ask(picker)
+    if isinstance(destination, NewEntry):
         await with_new_entry(
-            browser, lambda a: commit(browser, partial(into_new, a)), title=home.title
+            browser, lambda a: commit(browser, partial(into_new, a)), title=destination.title
         )
-    elif home:
-        await commit(browser, partial(extract, entry=path, part=part, into=home))
+    elif destination:
+        await commit(browser, partial(extract, entry=path, part=part, into=destination))

@@ -6,13 +6,13 @@ from functools import partial
 
 from memtend.core.actions import facts, inbox
 from memtend.core.actions.echoes import Echo, find_echoes, with_echoes
-from memtend.core.draft import in_turn
+from memtend.core.draft import combine
 from memtend.core.plan import Plan
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import counted, one_line
 from memtend.tui.diffs import Line
-from memtend.tui.drawing import joined, shown
-from memtend.tui.flows.common import Action, commit, likely_homes, said, typed
+from memtend.tui.drawing import join_text, safe_text
+from memtend.tui.flows.common import Action, ask_text, commit, related_entries, text_lines
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Checklist
 from memtend.tui.screens.prompt import Prompt
@@ -26,11 +26,11 @@ async def add(browser: Browser) -> None:
     async def attempt(text: str) -> Plan | None:
         return _land(browser, text, await commit(browser, lambda view: facts.add(view, path, text)))
 
-    await typed(browser, f"Add a fact to {path}", attempt)
+    await ask_text(browser, f"Add a fact to {path}", attempt)
 
 
 async def capture(browser: Browser) -> None:
-    await typed(
+    await ask_text(
         browser,
         "A note for the inbox",
         lambda text: commit(browser, lambda view: inbox.capture(view, text)),
@@ -46,9 +46,11 @@ async def supersede(browser: Browser) -> None:
         action = partial(facts.supersede, entry=path, fact=fact, text=text)
         return _land(browser, text, await _with_echoes(browser, action, path, fact, text))
 
-    about: list[Line] = [(shown("Was  ", "muted"), shown(one_line(fact.text)[:400], "muted"))]
+    about: list[Line] = [
+        (safe_text("Was  ", "muted"), safe_text(one_line(fact.text)[:400], "muted"))
+    ]
     code = fact.block.kind == "code"
-    await typed(
+    await ask_text(
         browser,
         "What is true now?",
         attempt,
@@ -81,7 +83,7 @@ async def _each(browser: Browser, action: Callable[..., Plan], verb: str) -> Non
     chosen = browser.entry.marked or filter(None, [browser.entry.fact])
     steps = [partial(action, entry=browser.path, fact=fact) for fact in chosen]
     summary = f"{verb} {counted(len(steps), 'fact')} in {browser.path}"
-    await commit(browser, lambda view: in_turn(view, summary, steps))
+    await commit(browser, lambda view: combine(view, summary, steps))
 
 
 async def _with_echoes(
@@ -89,7 +91,7 @@ async def _with_echoes(
 ) -> Plan | None:
     """Commit a supersede or retract, offering to mend the other places that say the same."""
     await asyncio.to_thread(action, browser.broker.view)  # Refuse before asking anything more.
-    others = await likely_homes(browser, fact.text)
+    others = await related_entries(browser, fact.text)
     echoes = await asyncio.to_thread(find_echoes, browser.broker.view, path, fact, new, others)
 
     async def edit(item: Ticked) -> Ticked:
@@ -100,7 +102,9 @@ async def _with_echoes(
         (echo, echo.place in ("description", "index")) for echo in echoes
     ]
     if ticked:
-        about = said("The old statement seems to stand here too. The ticked ones change with it.")
+        about = text_lines(
+            "The old statement seems to stand here too. The ticked ones change with it."
+        )
         ticked = await browser.shell.ask(
             Checklist(
                 "Said elsewhere", about, ticked, _echo, lambda item: (item[0], not item[1]), edit
@@ -114,15 +118,17 @@ async def _with_echoes(
 
 def _echo(item: Ticked, width: int) -> list[Line]:
     echo, tick = item
-    where = joined(shown(f"{echo.path}:{echo.line}", "heading"), shown(f"  {echo.place}", "muted"))
+    where = join_text(
+        safe_text(f"{echo.path}:{echo.line}", "heading"), safe_text(f"  {echo.place}", "muted")
+    )
     old = one_line(echo.text)[:400]
     if not tick:
-        return [(shown("[ ] ", "key"), where), ("    ", shown(old))]
-    new = shown(echo.mended, "success") if echo.mended else shown("(taken out)", "muted")
+        return [(safe_text("[ ] ", "key"), where), ("    ", safe_text(old))]
+    new = safe_text(echo.mended, "success") if echo.mended else safe_text("(taken out)", "muted")
     return [
-        (shown("[x] ", "key"), where),
-        (shown("  - ", "error"), shown(old, "error")),
-        (shown("  + ", "success"), new),
+        (safe_text("[x] ", "key"), where),
+        (safe_text("  - ", "error"), safe_text(old, "error")),
+        (safe_text("  + ", "success"), new),
     ]
 
 

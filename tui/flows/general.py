@@ -2,7 +2,7 @@
 
 from memtend.core.errors import MemtendError, cause
 from memtend.tui.diffs import BLANK, Line
-from memtend.tui.drawing import Secrets, shown
+from memtend.tui.drawing import Secrets, safe_text
 from memtend.tui.keys import BROWSING, GROUPS, MOVING, Key
 from memtend.tui.rows import Rows
 from memtend.tui.screens.browser import Browser
@@ -14,17 +14,21 @@ from memtend.tui.themes import choose_theme
 async def help(browser: Browser) -> None:
     lines: list[Line] = []
     for title, keys in {**GROUPS, "Move": MOVING}.items():
-        lines += [BLANK, ("", shown(title, "heading"))]
+        lines += [BLANK, ("", safe_text(title, "heading"))]
         for key in keys:
-            pressed = " ".join(key.shown) or "via ctrl+p"
-            lines.append((shown(f"{pressed:<17}", "key"), shown(key.help)))
+            pressed = " ".join(key.display_names) or "via ctrl+p"
+            lines.append((safe_text(f"{pressed:<17}", "key"), safe_text(key.help)))
     close = Key("cancel", "escape q question_mark enter", "close")
     await browser.shell.ask(Notice("Keys", lines[1:], [close]))
 
 
 async def palette(browser: Browser) -> None:
     options = [
-        Option(key, key.label, f"{''.join(key.shown[:1]):<7} {key.why_not(browser) or key.help}")
+        Option(
+            key,
+            key.label,
+            f"{''.join(key.display_names[:1]):<7} {key.why_not(browser) or key.help}",
+        )
         for key in BROWSING
         if key.in_palette
     ]
@@ -34,14 +38,16 @@ async def palette(browser: Browser) -> None:
 
 async def theme(browser: Browser) -> None:
     shell = browser.shell
-    options = [Option(name, name, "in use" if name == shell.worn else "") for name in shell.themes]
+    options = [
+        Option(name, name, "in use" if name == shell.theme_name else "") for name in shell.themes
+    ]
     if name := await shell.ask(Picker("Theme", options)):
-        shell.wear(name)
+        shell.use_theme(name)
         for rows in browser.query(Rows):
             rows.changed()
         browser.show_status()
         try:
-            choose_theme(browser.broker.home, name)
+            choose_theme(browser.broker.dirs, name)
         except OSError as error:
             raise MemtendError(f"The choice could not be saved: {cause(error)}.") from None
 

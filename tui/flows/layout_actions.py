@@ -3,11 +3,11 @@
 from functools import partial
 
 from memtend.core.actions import layout_actions
-from memtend.core.draft import in_turn
+from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
 from memtend.core.text.names import counted
-from memtend.tui.flows.common import commit, said, typed
+from memtend.tui.flows.common import ask_text, commit, text_lines
 from memtend.tui.screens.browser import Browser
 
 
@@ -17,7 +17,7 @@ async def _step(verb: str, browser: Browser) -> None:
     fact, paths = (browser.entry.fact, [browser.path or ""]) if on_fact else (None, browser.paths)
     steps = [partial(layout_actions.step, verb=verb, entry=path, fact=fact) for path in paths]
     summary = f"{verb.capitalize()} {counted(len(paths), 'entry', 'entries')}"
-    await commit(browser, partial(in_turn, summary=summary, actions=steps), sweep=True)
+    await commit(browser, partial(combine, summary=summary, actions=steps), sweep=True)
 
 
 promote, demote = partial(_step, "promote"), partial(_step, "demote")
@@ -33,4 +33,6 @@ async def define(browser: Browser) -> None:
             browser, lambda view: layout_actions.define(view, term.strip(), meaning.strip())
         )
 
-    await typed(browser, "Add a term to the glossary", attempt, about=said("TERM: what it means"))
+    await ask_text(
+        browser, "Add a term to the glossary", attempt, about=text_lines("TERM: what it means")
+    )

@@ -5,7 +5,7 @@ from functools import partial
 
 from memtend.core.actions import merge as merge_actions
 from memtend.core.actions.entries import edit
-from memtend.core.draft import in_turn
+from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
 from memtend.core.text.names import fold
@@ -14,12 +14,12 @@ from memtend.tui.flows.common import (
     APPLY,
     Action,
     apply,
+    ask_text,
     commit,
     entry_options,
-    likely_homes,
-    planned,
+    make_plan,
     preview,
-    typed,
+    related_entries,
 )
 from memtend.tui.keys import Key
 from memtend.tui.screens.browser import Browser
@@ -38,7 +38,7 @@ async def merge(browser: Browser) -> None:
     if len(paths) == 1:
         doc = view.document(paths[0])
         alike = await asyncio.to_thread(_named_alike, view, doc.title)
-        alike += await likely_homes(browser, doc.title)
+        alike += await related_entries(browser, doc.title)
         other = await browser.shell.ask(
             Picker(f"Merge {doc.title} with", entry_options(view, alike, doc.path))
         )
@@ -66,7 +66,7 @@ async def _merge(browser: Browser, kept: str, gone: str) -> None:
         action = partial(
             merge_actions.merge, first=kept, second=gone, into=kept, description=description
         )
-        plan = await planned(browser, action, sweep=True)
+        plan = await make_plan(browser, action, sweep=True)
         answer = await preview(browser, plan, keys)
         if answer is None:
             return
@@ -82,13 +82,13 @@ async def _merge(browser: Browser, kept: str, gone: str) -> None:
 
 async def _edit(browser: Browser, action: Action, kept: str) -> Plan | None:
     """Merge, with the result as the person rewrites it."""
-    plan = await planned(browser, action)
+    plan = await make_plan(browser, action)
     base = browser.broker.view.after(plan).document(kept).text
 
     async def attempt(text: str) -> Plan | None:
         steps: list[Action] = [action, partial(edit, entry=kept, text=text, base=base)]
-        return await commit(browser, lambda view: in_turn(view, plan.summary, steps), ask=True)
+        return await commit(browser, lambda view: combine(view, plan.summary, steps), ask=True)
 
-    return await typed(
+    return await ask_text(
         browser, kept, attempt, base, multiline=True, line=1, verb="go on", classes="-large"
     )

@@ -11,9 +11,9 @@ from memtend.core.purge.mentions import Mention
 from memtend.core.purge.subject import Subject
 from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.text.names import counted
-from memtend.tui.diffs import BLANK, Line, headline, notes
-from memtend.tui.drawing import joined, shown
-from memtend.tui.flows.common import for_good, planned, said, typed
+from memtend.tui.diffs import BLANK, Line, headline, warning_lines
+from memtend.tui.drawing import join_text, safe_text
+from memtend.tui.flows.common import ask_text, confirm_and_purge, make_plan, text_lines
 from memtend.tui.keys import DONE, Key
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
@@ -30,9 +30,9 @@ async def purge(browser: Browser) -> None:
 
 
 async def purge_named(browser: Browser, name: str) -> None:
-    about = said("Who or what should be forgotten? Put other names for it after semicolons.")
+    about = text_lines("Who or what should be forgotten? Put other names for it after semicolons.")
     attempt = partial(_purge, browser)
-    await typed(browser, "Purge", attempt, name, about=about, verb="search", classes="-danger")
+    await ask_text(browser, "Purge", attempt, name, about=about, verb="search", classes="-danger")
 
 
 async def _purge(browser: Browser, names: str) -> Plan | None:
@@ -48,22 +48,27 @@ async def _purge(browser: Browser, names: str) -> Plan | None:
     done = None
     while not done:
         matches = Checklist(
-            f"Purge {name}", said(tally), found.mentions, _mention, _next_fate, classes="-danger"
+            f"Purge {name}",
+            text_lines(tally),
+            found.mentions,
+            _mention,
+            _next_fate,
+            classes="-danger",
         )
         if (mentions := await ask(matches) if found.mentions else []) is None:
             return None
         found = found._replace(mentions=mentions, reviewed=True)
-        about = said("It goes in the purge log.")
+        about = text_lines("It goes in the purge log.")
         if not found.mentions:
             none = f"The store does not name {name}. Go on to erase our copies and block the name."
-            about = [*said(none, "warning"), *about]
+            about = [*text_lines(none, "warning"), *about]
         basis = await ask(Picker("On what legal basis?", bases, about))
         if basis:
-            key = await asyncio.to_thread(make_key, broker.home)
-            plan = await planned(
+            key = await asyncio.to_thread(make_key, broker.dirs)
+            plan = await make_plan(
                 browser, partial(purge_plan.purge, found=found, key=key, legal_basis=basis)
             )
-            done = await for_good(browser, plan)
+            done = await confirm_and_purge(browser, plan)
         if not found.mentions and not done:
             return None
     await _offer_other_stores(browser, subject)
@@ -77,7 +82,7 @@ async def _offer_other_stores(browser: Browser, subject: Subject) -> None:
     if not traces:
         return
     why = "memtend's own data for these stores names it too. Their files stay as they are."
-    lines = [*said(why, ""), BLANK, *notes(list(map(str, traces)))]
+    lines = [*text_lines(why, ""), BLANK, *warning_lines(list(map(str, traces)))]
     keys = Key("erase", "enter y", "erase it there too"), Key("cancel", "n escape", "leave it")
     if await browser.shell.ask(Notice("Elsewhere", lines, keys, "-danger")):
         for trace in traces:
@@ -92,11 +97,11 @@ def _next_fate(mention: Mention) -> Mention:
 def _mention(mention: Mention, width: int) -> list[Line]:
     where = mention.path + (f":{mention.line}" if mention.line else "")
     kind = _KINDS.get(mention.kind, "in text") if mention.certain else "possible match"
-    place = joined(shown(where, "heading"), shown(f"  {kind}", "muted"))
-    fate = shown(f"{mention.fate:<8}", _STYLES[mention.fate])
+    place = join_text(safe_text(where, "heading"), safe_text(f"  {kind}", "muted"))
+    fate = safe_text(f"{mention.fate:<8}", _STYLES[mention.fate])
     return [
         (fate, place),
-        (" " * 8, shown(mention.text, "muted" if mention.fate == "keep" else "")),
+        (" " * 8, safe_text(mention.text, "muted" if mention.fate == "keep" else "")),
     ]
 
 
@@ -104,10 +109,10 @@ def _report(receipt: purge_receipt.Receipt, done: Plan) -> list[Line]:
     mentions = receipt.before.mentions
     touched = {mention.path for mention in mentions if mention.fate != "keep"}
     return [
-        *said(receipt.tally(), "title"),
-        *said(receipt.verdict(), "warning" if receipt.ours else "success"),
+        *text_lines(receipt.tally(), "title"),
+        *text_lines(receipt.verdict(), "warning" if receipt.ours else "success"),
         BLANK,
-        *notes([*done.warnings, *receipt.beyond_reach]),  # Before a list that may be long.
+        *warning_lines([*done.warnings, *receipt.beyond_reach]),  # Before a list that may be long.
         BLANK,
         *(_mention(mention, 0)[0] for mention in mentions if mention.fate != "keep"),
         *(headline(change) for change in done.changes if change.path not in touched),

@@ -8,8 +8,8 @@ from memtend.core.recall.link_graph import Edge, walk
 from memtend.core.text.frontmatter import as_list
 from memtend.core.text.names import folder_of, stem
 from memtend.core.view import View
-from memtend.tui.drawing import veiled
-from memtend.tui.flows.common import commit, said, typed
+from memtend.tui.drawing import mask_secrets
+from memtend.tui.flows.common import ask_text, commit, text_lines
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Option, Picker
 
@@ -25,9 +25,9 @@ async def as_of(browser: Browser) -> None:
         browser.reload()
         return True
 
-    about = said("Show what was held true on a day, as YYYY-MM-DD. Leave it empty for today.")
+    about = text_lines("Show what was held true on a day, as YYYY-MM-DD. Leave it empty for today.")
     shown = browser.as_of.day if browser.as_of else ""
-    await typed(browser, "As of", show, shown, about=about, verb="show")
+    await ask_text(browser, "As of", show, shown, about=about, verb="show")
 
 
 async def timeline(browser: Browser) -> None:
@@ -43,7 +43,7 @@ async def timeline(browser: Browser) -> None:
         mark = {"operation": "you: ", "superseded": "superseded: "}.get(kind, "")
         name = folder_of(file or "") if stem(file or "") == date else stem(file or "")
         where = f"{name[:18]:<18}  " if path is None else ""
-        options.append(Option(event, f"{date}  {where}{mark}{veiled(text)[:200]}"))
+        options.append(Option(event, f"{date}  {where}{mark}{mask_secrets(text)[:200]}"))
     title = f"Timeline of {path or 'the store'}"
     chosen = await browser.shell.ask(Picker(title, options, large=True))
     if chosen and chosen.path and browser.broker.view.card(chosen.path):
@@ -61,7 +61,7 @@ async def graph(browser: Browser) -> None:
             options += [
                 _option(view, e, "    ") for e in edges if e.depth == 2 and e.via == near.far
             ]
-        about = said(
+        about = text_lines(
             "enter walks on; esc stays here." if options else "Nothing links here, or from here."
         )
         chosen = await browser.shell.ask(Picker(f"Links around {path}", options, about, large=True))

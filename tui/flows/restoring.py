@@ -5,10 +5,18 @@ from functools import partial
 from memtend.core.actions.entries import bring_back
 from memtend.core.storage.workspace import SavedWorkspace
 from memtend.core.text.encoding import merge_text
-from memtend.tui.background import detached
-from memtend.tui.crash_recovery import ANYWHERE, CAPTURE, EDIT, ON_AN_ENTRY, State, Unsaved, name_of
+from memtend.tui.background import run_detached
+from memtend.tui.crash_recovery import (
+    ANYWHERE,
+    CAPTURE,
+    EDIT,
+    ON_AN_ENTRY,
+    State,
+    UnsavedText,
+    fact_digest,
+)
 from memtend.tui.flows import facts
-from memtend.tui.flows.common import commit, said, typed
+from memtend.tui.flows.common import ask_text, commit, text_lines
 from memtend.tui.flows.editing import edit_here
 from memtend.tui.keys import BROWSING, Key
 from memtend.tui.panes.index import ORDERS
@@ -25,9 +33,9 @@ _OFFER = (
 async def offer(browser: Browser, found: SavedWorkspace) -> None:
     answer: str | None = "discard"
     if state := State.of(found.read()):
-        lines = said("memtend did not end normally last time.", "")
-        lines += said(f"You were in {state.path or state.place.title}.")
-        lines += said(f"Unsaved: {state.draft.title}", "warning") if state.draft else []
+        lines = text_lines("memtend did not end normally last time.", "")
+        lines += text_lines(f"You were in {state.path or state.place.title}.")
+        lines += text_lines(f"Unsaved: {state.draft.title}", "warning") if state.draft else []
         answer = await browser.shell.ask(Notice("Restore the workspace?", lines, _OFFER))
     browser.workspace.begins("")
     state = State.of(found.read())  # A purge may have erased it while we asked.
@@ -42,7 +50,7 @@ async def offer(browser: Browser, found: SavedWorkspace) -> None:
 
 async def _show(browser: Browser, state: State) -> None:
     entry = browser.entry
-    await detached(browser.broker.refresh)
+    await run_detached(browser.broker.refresh)
     browser.index.order = state.order if state.order in ORDERS else browser.index.order
     browser.index.marked = set(state.marks)
     browser.reload()
@@ -54,14 +62,14 @@ async def _show(browser: Browser, state: State) -> None:
     if state.path and browser.broker.view.card(state.path):
         browser.visit(state.path, state.line)
         held = entry.parts.doc.facts if entry.parts else []
-        entry.mark(fact for fact in held if name_of(fact) in state.marked_facts)
-        lines = [fact.line for fact in held if name_of(fact) == state.fact]
+        entry.mark(fact for fact in held if fact_digest(fact) in state.marked_facts)
+        lines = [fact.line for fact in held if fact_digest(fact) == state.fact]
         near = state.line or 0
         browser.show_entry(min(lines, key=lambda line: abs(line - near), default=state.line))
     browser.activate({"tree": browser.places, "entry": entry}.get(state.pane, browser.index))
 
 
-async def _resume(browser: Browser, state: State, draft: Unsaved) -> None:
+async def _resume(browser: Browser, state: State, draft: UnsavedText) -> None:
     """Open the draft where it was. If what it was for has gone, it is a note for the inbox."""
     if draft.key == EDIT:
         await _resume_editing(browser, draft)
@@ -81,7 +89,7 @@ async def _resume(browser: Browser, state: State, draft: Unsaved) -> None:
         await facts.capture(browser)
 
 
-async def _resume_editing(browser: Browser, draft: Unsaved) -> None:
+async def _resume_editing(browser: Browser, draft: UnsavedText) -> None:
     path = draft.title
     if doc := next(browser.broker.view.documents([path]), None):
         merged, _ = merge_text(draft.base, draft.text, doc.text)
@@ -89,11 +97,11 @@ async def _resume_editing(browser: Browser, draft: Unsaved) -> None:
         await edit_here(browser, path, draft.line)
         return
     browser.workspace.returns(draft)
-    await typed(
+    await ask_text(
         browser,
         path,
         lambda text: commit(browser, partial(bring_back, path=path, data=text.encode())),
-        about=said("This file has gone, or cannot be read. Saving makes it anew.", "warning"),
+        about=text_lines("This file has gone, or cannot be read. Saving makes it anew.", "warning"),
         multiline=True,
         line=draft.line,
         classes="-large",

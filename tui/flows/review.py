@@ -3,13 +3,13 @@
 import asyncio
 
 from memtend.core.review.deletion import candidate_findings, chosen_findings
-from memtend.core.review.session import HEALTH, INBOX, Kind, Review
+from memtend.core.review.session import HEALTH, INBOX, Review, ReviewKind
 from memtend.tui.diffs import BLANK, headline
-from memtend.tui.flows.common import commit, said
+from memtend.tui.flows.common import commit, text_lines
 from memtend.tui.flows.purge import purge_named
 from memtend.tui.keys import DONE
 from memtend.tui.screens.browser import Browser
-from memtend.tui.screens.deletion_review import BasketScreen
+from memtend.tui.screens.deletion_review import DeletionReviewScreen
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.review import ReviewScreen
 
@@ -19,7 +19,7 @@ async def weekly(browser: Browser) -> None:
     review = Review(browser.broker)
     if await browser.shell.ask(ReviewScreen(browser, "Weekly review", review)):
         await asyncio.to_thread(review.end)
-    browser.upkeep.look_again()
+    browser.jobs.look_again()
 
 
 async def inbox(browser: Browser) -> None:
@@ -37,19 +37,21 @@ async def health(browser: Browser) -> None:
 
 async def deletion(browser: Browser) -> None:
     await asyncio.to_thread(browser.broker.refresh)
-    screen = BasketScreen(browser, "Deletion review", Review(browser.broker, [_to_delete(browser)]))
+    screen = DeletionReviewScreen(
+        browser, "Deletion review", Review(browser.broker, [_to_delete(browser)])
+    )
     await browser.shell.ask(screen)
     if plan := screen.applied:
-        lines = [*map(headline, plan.changes), BLANK, *said("u takes all of it back.")]
+        lines = [*map(headline, plan.changes), BLANK, *text_lines("u takes all of it back.")]
         await browser.shell.ask(Notice("Done", lines, [DONE]))
     for choice in (decision.choice for decision in screen.basket if decision.final):
         if choice.asks == "subject":
             await purge_named(browser, choice.initial)
         else:
-            await commit(browser, choice.unasked, ask=True)
+            await commit(browser, choice.plan_without_answer, ask=True)
 
 
-def _to_delete(browser: Browser) -> Kind:
+def _to_delete(browser: Browser) -> ReviewKind:
     places: list[tuple[str, int | None]] = [(path, None) for path in sorted(browser.index.marked)]
     places = places or [(browser.path or "", fact.line) for fact in browser.entry.marked]
     title, why = "Marked", "marked"
@@ -58,5 +60,5 @@ def _to_delete(browser: Browser) -> Kind:
         places = [*hits] or [(card.path, None) for card in browser.index.cards]
         title, why = "Search results", "found by your search"
     if not places:
-        return Kind("Candidates", lambda _, desk: candidate_findings(desk))
-    return Kind(title, lambda _, desk: chosen_findings(desk.view, places, why))
+        return ReviewKind("Candidates", lambda _, context: candidate_findings(context))
+    return ReviewKind(title, lambda _, context: chosen_findings(context.view, places, why))

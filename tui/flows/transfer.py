@@ -5,13 +5,13 @@ from collections import Counter
 from functools import partial
 
 from memtend.core.errors import MemtendError
-from memtend.core.review.session import Kind, Review
+from memtend.core.review.session import Review, ReviewKind
 from memtend.core.text.names import counted
 from memtend.core.transfer import exporting
 from memtend.core.transfer import sync as builtin_sync
-from memtend.core.transfer.importing import Import, Sorted
+from memtend.core.transfer.importing import Import, ImportPreview
 from memtend.core.transfer.source import TOP, Source, read_source
-from memtend.tui.flows.common import commit, said, typed
+from memtend.tui.flows.common import ask_text, commit, text_lines
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.screens.prompt import Prompt
@@ -30,8 +30,8 @@ async def bring_in(browser: Browser) -> None:
         return True
 
     await asyncio.to_thread(browser.broker.refresh)
-    about = said("The folder of a store or a vault. It is only read.")
-    await typed(browser, "Import from", go_through, about=about, verb="open")
+    about = text_lines("The folder of a store or a vault. It is only read.")
+    await ask_text(browser, "Import from", go_through, about=about, verb="open")
 
 
 async def _category(browser: Browser, source: Source) -> str | None:
@@ -50,7 +50,7 @@ async def _category(browser: Browser, source: Source) -> str | None:
         return Option(name, "(the top folder)" if name == TOP else name, detail)
 
     names = sorted(source.categories, key=lambda c: not counts["new"][c] + counts["duplicate"][c])
-    about = said("enter shows what a category would bring; esc ends the import.")
+    about = text_lines("enter shows what a category would bring; esc ends the import.")
     title = f"Import from {source.root.name}"
     return await browser.shell.ask(Picker(title, [*map(option, names)], about))
 
@@ -58,12 +58,12 @@ async def _category(browser: Browser, source: Source) -> str | None:
 async def _import(browser: Browser, job: Import) -> None:
     """Duplicates come first, so that the links of the rest lead to what became of them."""
 
-    async def sort() -> Sorted:
+    async def sort() -> ImportPreview:
         return await asyncio.to_thread(job.sort, browser.broker.view)
 
     found = await sort()
     if twins := found.duplicates:
-        kind = Kind("Duplicates", lambda _, desk: job.findings(desk.view, twins))
+        kind = ReviewKind("Duplicates", lambda _, context: job.findings(context.view, twins))
         title = f"Import: {counted(len(twins), 'duplicate')}"
         screen = ReviewScreen(browser, title, Review(browser.broker, [kind]))
         if not await browser.shell.ask(screen):
@@ -73,16 +73,16 @@ async def _import(browser: Browser, job: Import) -> None:
 
 
 async def sync(browser: Browser) -> None:
-    broker, home = browser.broker, browser.broker.home
-    roots = await asyncio.to_thread(builtin_sync.known, broker.view, home)
+    broker, dirs = browser.broker, browser.broker.dirs
+    roots = await asyncio.to_thread(builtin_sync.known, broker.view, dirs)
     picker = Picker(
         "Sync built-in memory",
-        [Option(str(root), home.abbreviate(root)) for root in roots],
-        said("It is copied into sync/, and never written. Choose one, or type a folder."),
+        [Option(str(root), dirs.abbreviate(root)) for root in roots],
+        text_lines("It is copied into sync/, and never written. Choose one, or type a folder."),
         other=lambda path: Option(path, path, "another folder"),
     )
     if root := await browser.shell.ask(picker):
-        await commit(browser, partial(builtin_sync.sync, roots=[root], home=home), sweep=True)
+        await commit(browser, partial(builtin_sync.sync, roots=[root], dirs=dirs), sweep=True)
 
 
 async def export(browser: Browser) -> None:
@@ -101,10 +101,10 @@ async def export(browser: Browser) -> None:
     action = partial(
         exporting.export, folder=what if what.endswith("/") else "", subject=subject or ""
     )
-    await typed(
+    await ask_text(
         browser,
         "Export to",
         lambda to: commit(browser, partial(action, to=to), sweep=True),
-        about=said("A new folder outside the store, or a file that ends in .json."),
+        about=text_lines("A new folder outside the store, or a file that ends in .json."),
         verb="preview",
     )

@@ -6,7 +6,7 @@ from functools import partial
 from memtend.core.plan import Plan
 from memtend.core.wiki import actions
 from memtend.core.wiki.findings import clashes
-from memtend.tui.flows.common import commit, entry_options, said, typed
+from memtend.tui.flows.common import ask_text, commit, entry_options, text_lines
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.lists import Option, Picker
 
@@ -38,5 +38,5 @@ async def audit(browser: Browser) -> None:
     async def attempt(text: str) -> Plan | None:
         return await commit(browser, partial(actions.audit, text=text))
 
-    about = said("It is added to this month's file in audits/.")
-    await typed(browser, "Save an audit", attempt, about=about, multiline=True)
+    about = text_lines("It is added to this month's file in audits/.")
+    await ask_text(browser, "Save an audit", attempt, about=about, multiline=True)

@@ -9,11 +9,11 @@ from textual import events
 from textual.strip import Strip
 
 from memtend.core.text.budget import WARN_FROM, Gauge
-from memtend.tui.drawing import Drawn, fitted, joined, shown
+from memtend.tui.drawing import LineWidget, fit_width, join_text, safe_text
 from memtend.tui.keys import Key
 
 if TYPE_CHECKING:
-    from memtend.tui.base_app import Shell
+    from memtend.tui.base_app import BaseApp
 
 _GAP, _LEAST_PLACE = 2, 20  # Columns.
 
@@ -22,20 +22,20 @@ def meter(gauge: Gauge, name: str = "") -> Text:
     """A file's use of its budget. With a `name`, the short form for the header."""
     style = "error" if gauge.share > 1 else "warning" if gauge.share >= WARN_FROM else "success"
     full = min(round(gauge.share * 8), 8)
-    bar = joined(shown("━" * full, style), shown("╌" * (8 - full), "muted"))
+    bar = join_text(safe_text("━" * full, style), safe_text("╌" * (8 - full), "muted"))
     words = {"error": " over!", "warning": " nearly full"}.get(style, "")
     figure = f"{int(gauge.share * 100)}%" if name else str(gauge)
-    tail = shown(f" {figure}{words}", style if words else "muted")
-    return joined(shown(name and f"{name} ", "muted"), bar, tail)
+    tail = safe_text(f" {figure}{words}", style if words else "muted")
+    return join_text(safe_text(name and f"{name} ", "muted"), bar, tail)
 
 
-class Bar(Drawn):
+class Bar(LineWidget):
     def line(self, width: int) -> Text:
         raise NotImplementedError
 
     def render_line(self, y: int) -> Strip:
         width = self.size.width
-        return self.strip(fitted(self.line(width), width)).apply_style(self.rich_style)
+        return self.strip(fit_width(self.line(width), width)).apply_style(self.rich_style)
 
 
 class Header(Bar):
@@ -55,8 +55,10 @@ class Header(Bar):
             about.pop()
         room = max(room - len("".join(about)), 8)
         place = self.place if len(self.place) <= room else "…" + self.place[1 - room :]
-        left = joined(shown(name, "key"), shown(place), shown("".join(about), "muted"))
-        return joined(fitted(left, free - 1), " ", self.status)
+        left = join_text(
+            safe_text(name, "key"), safe_text(place), safe_text("".join(about), "muted")
+        )
+        return join_text(fit_width(left, free - 1), " ", self.status)
 
 
 class KeyBar(Bar):
@@ -67,13 +69,18 @@ class KeyBar(Bar):
 
     def show(self, keys: Sequence[Key], lead: str = "", style: str = "muted") -> None:
         self.keys = [key for key in keys if key.label]
-        self.lead = shown(lead and f" {lead} ", style)
+        self.lead = safe_text(lead and f" {lead} ", style)
         self.refresh()
 
     def line(self, width: int) -> Text:
         hints = []
         for key in self.keys:
-            hints.append(joined(shown(f" {key.shown[0]}", "key"), shown(f" {key.label} ", "muted")))
+            hints.append(
+                join_text(
+                    safe_text(f" {key.display_names[0]}", "key"),
+                    safe_text(f" {key.label} ", "muted"),
+                )
+            )
             hints[-1].stylize(Style(meta={"key": key.keys.split()[0]}))
         while len(hints) > 1 and sum(text.cell_len for text in (self.lead, *hints)) > width:
             spare = [i for i, key in enumerate(self.keys[: len(hints) - 1]) if hints[i].cell_len]
@@ -83,8 +90,8 @@ class KeyBar(Bar):
                 i for i in spare if self.keys[i].label in ("new", "edit", "add", "confirm")
             ]
             hints[(expendable or spare)[-1]] = Text()
-        return joined(self.lead, *hints)
+        return join_text(self.lead, *hints)
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):
-            cast("Shell[object]", self.app).post_message(events.Key(key, None))
+            cast("BaseApp[object]", self.app).post_message(events.Key(key, None))

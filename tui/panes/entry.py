@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from rich.text import Text
 
 from memtend.core.text.facts import Fact
-from memtend.tui.drawing import shown
-from memtend.tui.panes.entry_renderer import Part, Parts
+from memtend.tui.drawing import safe_text
+from memtend.tui.panes.entry_renderer import EntryRenderer, Part
 from memtend.tui.rows import Rows
 
 
@@ -14,7 +14,7 @@ class EntryPane(Rows):
     def __init__(self) -> None:
         super().__init__("entry", active=False)
         self.path: str | None = None
-        self.parts: Parts | None = None
+        self.parts: EntryRenderer | None = None
         self._marked: set[tuple[object, ...]] = set()
         self._empty = ""
 
@@ -51,14 +51,14 @@ class EntryPane(Rows):
 
     def show_nothing(self, path: str | None, why: str) -> None:
         self.path, self.parts, self._empty = path, None, why
-        self.border_title = shown(path or "Entry")
+        self.border_title = safe_text(path or "Entry")
         self.changed(from_top=True)
 
-    def show(self, parts: Parts, line: int | None = None) -> None:
+    def show(self, parts: EntryRenderer, line: int | None = None) -> None:
         """Show a file at a line. The same file again keeps the cursor on its fact."""
         same, old = self.parts is not None and self.path == parts.doc.path, self.fact
         self.path, self.parts = parts.doc.path, parts
-        self.border_title = shown(self.path)
+        self.border_title = safe_text(self.path)
         stops = [row for row in range(self.count) if self.is_stop(row)]
         if not same:
             self._marked.clear()

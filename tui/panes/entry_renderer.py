@@ -15,7 +15,7 @@ from memtend.core.text.links import Link
 from memtend.core.text.secrets import secret_values
 from memtend.core.text.tables import Table
 from memtend.core.view import View
-from memtend.tui.drawing import Drawn, fitted, joined, shown, veiled
+from memtend.tui.drawing import LineWidget, fit_width, join_text, mask_secrets, safe_text
 from memtend.tui.markdown import highlighted, inline
 from memtend.tui.panes.bars import meter
 
@@ -41,10 +41,10 @@ class Part(NamedTuple):
 GAP = Part(lambda width: [Text()])
 
 
-class Parts:
+class EntryRenderer:
     def __init__(
         self,
-        pane: Drawn,
+        pane: LineWidget,
         view: View,
         doc: Document,
         marks: tuple[str, ...],
@@ -74,7 +74,7 @@ class Parts:
     def _text(self, source: str, start: int, end: int, style: str = "") -> Text:
         # Frontmatter is not markdown: `src/**, lib/**` must keep its stars.
         styled = all(key.start != start for key in self.doc.front.keys.values())
-        text = inline(veiled(source, self._secrets), self.links(start, end), styled=styled)
+        text = inline(mask_secrets(source, self._secrets), self.links(start, end), styled=styled)
         text.style = style
         return highlighted(text, self._marks)
 
@@ -94,19 +94,21 @@ class Parts:
         if card and card.updated:
             day = date.fromisoformat(card.updated)
             about += f"{'  ·  ' * bool(about)}updated {day.day} {day:%b %Y}"
-        parts.append(Part(lambda w: self._wrap(highlighted(shown(about, "muted"), self._marks), w)))
+        parts.append(
+            Part(lambda w: self._wrap(highlighted(safe_text(about, "muted"), self._marks), w))
+        )
         fields = [field for field in doc.fields if field[1] and field[0].lower() not in _SAID_ABOVE]
         pad = min(max((len(name) for name, *_ in fields), default=0), 14)
         parts += [GAP] if fields else []
         for name, value, start, end in fields:
-            parts.append(self._line(value, start, end, lead=shown(f"{name:<{pad}}  ", "muted")))
+            parts.append(self._line(value, start, end, lead=safe_text(f"{name:<{pad}}  ", "muted")))
         if gauge := self.gauge:
             parts.append(Part(partial(self._wrap, meter(gauge))))
         found = {(p.line, p.message): "warning" for p in doc.problems}
         found |= {(f.line or 0, f.message): f.severity for f in self._findings}
         for (line, message), style in list(found.items())[:5]:
-            text = shown((f"Line {line}: " if line else "") + message, style)
-            parts.append(Part(partial(self._wrap, text, lead=shown("! ", style))))
+            text = safe_text((f"Line {line}: " if line else "") + message, style)
+            parts.append(Part(partial(self._wrap, text, lead=safe_text("! ", style))))
         return parts
 
     def _body(self) -> list[Part]:
@@ -133,7 +135,7 @@ class Parts:
             draw = partial(self._block, block, then.get(block))
             parts.append(Part(draw, block.start, block.end, facts.get(block)))
             last = block
-        hint = shown("No facts yet. Press a to add one, or e to edit.", "muted")
+        hint = safe_text("No facts yet. Press a to add one, or e to edit.", "muted")
         return parts or [GAP, Part(partial(self._wrap, hint))]
 
     def _backlinks(self) -> list[Part]:
@@ -143,9 +145,9 @@ class Parts:
         cards.sort(key=lambda card: card.role != "entry")
         parts = [GAP, self._line("Linked from", -1, -1, "heading")] if cards else []
         for card in cards[:_MOST_BACKLINKS]:
-            text = joined(shown(card.title, "link"), shown(f"  {card.path}", "muted"))
+            text = join_text(safe_text(card.title, "link"), safe_text(f"  {card.path}", "muted"))
             parts.append(
-                Part(partial(self._wrap, text, lead=shown("← ", "muted")), backlink=card.path)
+                Part(partial(self._wrap, text, lead=safe_text("← ", "muted")), backlink=card.path)
             )
         more = len(cards) - _MOST_BACKLINKS
         if more > 0:
@@ -159,7 +161,7 @@ class Parts:
             style = "heading" if level <= 2 else "title"
             return self._wrap(self._text(heading_text(lines[0]), start, end, style), width)
         if kind == "rule":
-            return [shown("─" * width, "border")]
+            return [safe_text("─" * width, "border")]
         if kind in ("header", "row") and start in self._tables:
             return self._table_row(self._tables[start], block, width)
         indent = " " * min(level, width // 3)
@@ -167,15 +169,15 @@ class Parts:
             style = (
                 "code" if kind == "code" and not (fact and fact.state == "superseded") else "muted"
             )
-            bar = shown(indent + ("│ " if kind == "code" else ""), "border")
-            code = (veiled(line, self._secrets) for line in code_lines(lines))
-            texts = (shown(line.expandtabs(4).removeprefix(indent), style) for line in code)
+            bar = safe_text(indent + ("│ " if kind == "code" else ""), "border")
+            code = (mask_secrets(line, self._secrets) for line in code_lines(lines))
+            texts = (safe_text(line.expandtabs(4).removeprefix(indent), style) for line in code)
             drawn = [
                 line
                 for text in texts
                 for line in self._wrap(highlighted(text, self._marks), width, bar)
             ]
-            return drawn + [joined(bar, note) for note in [_notes(fact)] if note]
+            return drawn + [join_text(bar, note) for note in [_notes(fact)] if note]
         return self._fact(fact, indent, width)
 
     def _fact(self, fact: Fact, indent: str, width: int) -> list[Text]:
@@ -187,26 +189,28 @@ class Parts:
             bullet = f"{marker} " if marker[0].isdigit() else "• "
         text = self._text(source, fact.block.start, fact.block.end, "muted" if past else "")
         caveat = self.view.layout.caveat(self.doc, fact)
-        text = joined(text, shown(f"  [{caveat}]" if caveat else "", "warning"))
-        text, lead = joined(text, _notes(fact)), shown(indent + bullet, "muted")
+        text = join_text(text, safe_text(f"  [{caveat}]" if caveat else "", "warning"))
+        text, lead = join_text(text, _notes(fact)), safe_text(indent + bullet, "muted")
         if not fact.date:
             return self._wrap(text, width, lead)
-        by = shown(
+        by = safe_text(
             fact.source or "", "muted" if past else _SOURCE_STYLES.get(fact.source or "", "")
         )
         if width >= _STAMPED_WIDTH:
-            column = fitted(by, 9) if fact.source else ""
-            return self._wrap(text, width, joined(lead, shown(f"{fact.date} ", "muted"), column))
-        lead = joined(lead, shown(f"{fact.date} ", "muted"))
+            column = fit_width(by, 9) if fact.source else ""
+            return self._wrap(
+                text, width, join_text(lead, safe_text(f"{fact.date} ", "muted"), column)
+            )
+        lead = join_text(lead, safe_text(f"{fact.date} ", "muted"))
         return self._wrap(
-            joined(text, shown(" ·\xa0" if fact.source else "", "muted"), by), width, lead
+            join_text(text, safe_text(" ·\xa0" if fact.source else "", "muted"), by), width, lead
         )
 
     def _table_row(self, table: Table, block: Block, width: int) -> list[Text]:
         if (table.header, width) not in self._widths:
             rows = [table.columns, *(cells(self.doc.lines[at]) for at in table.rows[:200])]
             wanted = [
-                max(1, *(shown(row[i]).cell_len for row in rows if i < len(row)))
+                max(1, *(safe_text(row[i]).cell_len for row in rows if i < len(row)))
                 for i in range(max(map(len, rows)))
             ]
             room = width - 2 * (len(wanted) - 1)
@@ -219,28 +223,28 @@ class Parts:
         style = "title" if header else ""
         texts = [self._text(value, block.start, block.start + 1, style) for value in values]
         if not widths or len(texts) > len(widths):  # Too many columns to stand side by side.
-            return self._wrap(shown(" │ ", "border").join(texts), width)
+            return self._wrap(safe_text(" │ ", "border").join(texts), width)
         columns = [self._wrap(text, w) for text, w in zip(texts, widths, strict=False)]
         lines = [
             Text("  ").join(
-                fitted(c[y] if y < len(c) else Text(), w)
+                fit_width(c[y] if y < len(c) else Text(), w)
                 for c, w in zip(columns, widths, strict=False)
             )
             for y in range(max(map(len, columns)))
         ]
         if header:
-            lines.append(shown("  ".join("─" * w for w in widths), "border"))
+            lines.append(safe_text("  ".join("─" * w for w in widths), "border"))
         return lines
 
 
 def _cut_line(width: int) -> list[Text]:
-    return [shown(" the agent loads nothing past here ".center(width, "╌"), "error")]
+    return [safe_text(" the agent loads nothing past here ".center(width, "╌"), "error")]
 
 
 def _notes(fact: Fact | None) -> Text:
-    return joined(
+    return join_text(
         *(
-            shown(
+            safe_text(
                 f"  {_NOTES.get(name, name)} {value}".rstrip(),
                 "warning" if name == "stale" else "muted",
             )

@@ -8,11 +8,11 @@ from rich.text import Text
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Choice, Evidence, Finding
 from memtend.core.plan import Plan
-from memtend.core.review.session import HEALTH, Item, Kind, Review
+from memtend.core.review.session import HEALTH, Item, Review, ReviewKind
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines
-from memtend.tui.drawing import fitted, joined, shown
+from memtend.tui.drawing import fit_width, join_text, safe_text
 from memtend.tui.markdown import inline
 from memtend.tui.rows import Half, Rows
 
@@ -67,8 +67,8 @@ class Queue(Rows):
         ids = set(map(id, self.open))
         self._ask(next((i for i in [*self._all[at:], *self._all[:at]] if id(i) in ids), None))
 
-    def take_out(self, items: Sequence[Item], *, moot: bool = False) -> None:
-        self._gone |= dict.fromkeys(map(id, items), moot)
+    def take_out(self, items: Sequence[Item], *, obsolete: bool = False) -> None:
+        self._gone |= dict.fromkeys(map(id, items), obsolete)
         self.advance()
 
     def bring_back(self, items: Sequence[Item]) -> None:
@@ -77,10 +77,12 @@ class Queue(Rows):
         standing = {item.finding.key: item for item in self.items}
         items = [standing.get(i.finding.key, i) if id(i) in self._gone else i for i in items]
         ids = set(map(id, items))
-        self._gone = {key: moot for key, moot in self._gone.items() if not moot and key not in ids}
+        self._gone = {
+            key: obsolete for key, obsolete in self._gone.items() if not obsolete and key not in ids
+        }
         self._ask(items[0])
 
-    def replace(self, kind: Kind, items: Sequence[Item]) -> None:
+    def replace(self, kind: ReviewKind, items: Sequence[Item]) -> None:
         """Take a fresh look at one kind, and stay at the same place in it."""
         old = [item for item in self.items if item.kind == kind]
         place = next((i for i, item in enumerate(old) if item is self.item), 0)
@@ -100,14 +102,14 @@ class Queue(Rows):
     def draw(self, row: int, width: int) -> list[Text]:
         item = self._shown[row]
         if not isinstance(item, Item):
-            title, count = shown(item[0], "heading"), shown(f" {item[1]}", "muted")
-            heading = joined(fitted(title, width - count.cell_len), count)
+            title, count = safe_text(item[0], "heading"), safe_text(f" {item[1]}", "muted")
+            heading = join_text(fit_width(title, width - count.cell_len), count)
             return [Text(), heading] if row else [heading]
         skipped = item.finding.key in self._review.skipped
         where = f"{item.finding.path}: " if item.kind.title == HEALTH.title else ""
-        lead = shown(f"skipped · {where}" if skipped else where, "muted")
-        text = shown(item.finding.message[:200], "muted" if skipped else "")
-        return [fitted(joined(lead, text), width)]
+        lead = safe_text(f"skipped · {where}" if skipped else where, "muted")
+        text = safe_text(item.finding.message[:200], "muted" if skipped else "")
+        return [fit_width(join_text(lead, text), width)]
 
     def _ask(self, item: Item | None) -> None:
         moved, self.item, self._shown = item is not self.item, item, []
@@ -118,16 +120,16 @@ class Queue(Rows):
         self.changed(self.cursor if moved else None)
 
 
-def described(view: View, finding: Finding, choices: Sequence[Choice]) -> list[Line]:
+def finding_lines(view: View, finding: Finding, choices: Sequence[Choice]) -> list[Line]:
     """The evidence, each choice with what it would change, and the suggestion's diff."""
     lines = _evidence(view, finding)
     if finding.question:
-        lines.append(("", shown(finding.question, "heading")))
+        lines.append(("", safe_text(finding.question, "heading")))
     plans = [_dry_run(view, choice) for choice in choices]
     for i, (choice, plan) in enumerate(zip(choices, plans, strict=True)):
         lines.append(_choice(choice, plan, suggested=i == 0 and finding.suggests))
     if not (finding.suggests or finding.question):
-        lines.append(("   ", shown("No suggestion: this one needs your judgement.", "warning")))
+        lines.append(("   ", safe_text("No suggestion: this one needs your judgement.", "warning")))
     suggested = plans[0] if plans and finding.suggests and isinstance(plans[0], Plan) else Plan("")
     changes = [finding.change] if finding.change else [c for c in suggested.changes if not c.upkeep]
     return [*lines, BLANK, *diff_lines(changes[:20] or suggested.changes[:20])]
@@ -140,9 +142,9 @@ def _evidence(view: View, finding: Finding) -> list[Line]:
         left, right = (_card(view, one) for one in evidence)
         return [("", message), BLANK, (Half.of(left), right), BLANK]
     if len(evidence) == 1 and evidence[0].fact and evidence[0].fact.text in finding.message:
-        return [("", message), ("", shown(_about(evidence[0]), "muted")), BLANK]
+        return [("", message), ("", safe_text(_about(evidence[0]), "muted")), BLANK]
     where = f"{finding.path}:{finding.line}" if finding.line else finding.path
-    lines: list[Line] = [("", message), ("", shown(where, "muted")), BLANK]
+    lines: list[Line] = [("", message), ("", safe_text(where, "muted")), BLANK]
     for one in evidence:
         lines += [("", _card(view, one)), BLANK]
     return lines
@@ -150,10 +152,10 @@ def _evidence(view: View, finding: Finding) -> list[Line]:
 
 def _choice(choice: Choice, plan: Plan | str, *, suggested: bool) -> Line:
     asks = "…" if choice.asks in _ASKS else ""
-    label = shown(choice.label + asks, "title" if suggested else "")
+    label = safe_text(choice.label + asks, "title" if suggested else "")
     notes = "".join(f" · {note}" for note in (choice.why, _effect(plan)) if note)
-    enter = shown(" (enter)" if suggested else "", "key")
-    return shown(f"{choice.key}  ", "key"), joined(label, enter, shown(notes, "muted"))
+    enter = safe_text(" (enter)" if suggested else "", "key")
+    return safe_text(f"{choice.key}  ", "key"), join_text(label, enter, safe_text(notes, "muted"))
 
 
 def _about(evidence: Evidence) -> str:
@@ -164,12 +166,16 @@ def _about(evidence: Evidence) -> str:
 
 
 def _card(view: View, evidence: Evidence) -> Text:
-    lines = [shown(_about(evidence), "muted")]
+    lines = [safe_text(_about(evidence), "muted")]
     if evidence.fact:
         lines.insert(0, inline(evidence.fact.text[:600]))
     for doc in view.documents([] if evidence.fact else [evidence.path]):
         facts = [fact for fact in doc.facts if fact.state != "superseded"][:_MOST_FACTS]
-        lines = [shown(doc.title, "heading"), *lines, *(inline(f"• {f.text[:160]}") for f in facts)]
+        lines = [
+            safe_text(doc.title, "heading"),
+            *lines,
+            *(inline(f"• {f.text[:160]}") for f in facts),
+        ]
     return Text("\n").join(lines)
 
 
@@ -177,7 +183,7 @@ def _dry_run(view: View, choice: Choice) -> Plan | str:
     if choice.asks in _ASKS:
         return _ASKS[choice.asks]
     try:
-        return choice.unasked(view)
+        return choice.plan_without_answer(view)
     except MemtendError as error:
         return f"not possible: {error.message}"
 

@@ -11,7 +11,7 @@ from memtend.core.text.card import Card
 from memtend.core.text.names import fold, folder_of, name_key
 from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
-from memtend.tui.drawing import fitted, joined, shown, veiled
+from memtend.tui.drawing import fit_width, join_text, mask_secrets, safe_text
 from memtend.tui.markdown import highlighted
 from memtend.tui.panes.tree import Place
 from memtend.tui.rows import Rows
@@ -40,7 +40,7 @@ class IndexPane(Rows):
         self.cards: list[Card] = []
         self.hits: list[Hit] = []  # Beside `cards`, for search results and inbox items.
         self.marked: set[str] = set()
-        self.ailing: dict[str, str] = {}  # The worst severity among each file's findings.
+        self.severities: dict[str, str] = {}  # The worst severity among each file's findings.
         self.order = "name"
         self._title = self._empty = ""
         self._column: tuple[str, Callable[[Card], str]] = ("", lambda card: "")
@@ -98,41 +98,53 @@ class IndexPane(Rows):
             label + (" ▾" if order == self.order else "")
             for label, order in (("Name", "name"), (self._column[0], "path"), ("Age", "date"))
         )
-        return self._row(width, *(shown(label, "muted") for label in (name, detail, updated, "")))
+        return self._row(
+            width, *(safe_text(label, "muted") for label in (name, detail, updated, ""))
+        )
 
     def draw(self, row: int, width: int) -> list[Text]:
         card = self.cards[row]
         if self.hits:
             return self._hit(card, self.hits[row], width)
-        name = shown(card.title) if card.role == "entry" else shown(card.path, "muted")
-        detail = shown(self._column[1](card) if card.role == "entry" else card.role, "muted")
-        flag = shown("?" if card.doubts else "", "warning")
-        if card.problem or card.path in self.ailing:
-            flag = shown("!", self.ailing.get(card.path, "warning"))
+        name = safe_text(card.title) if card.role == "entry" else safe_text(card.path, "muted")
+        detail = safe_text(self._column[1](card) if card.role == "entry" else card.role, "muted")
+        flag = safe_text("?" if card.doubts else "", "warning")
+        if card.problem or card.path in self.severities:
+            flag = safe_text("!", self.severities.get(card.path, "warning"))
         return [
-            self._row(width, name, detail, shown(age(card.updated, self._today), "muted"), flag)
+            self._row(width, name, detail, safe_text(age(card.updated, self._today), "muted"), flag)
         ]
 
     def _row(self, width: int, name: Text, detail: Text, updated: Text, flag: Text) -> Text:
         room = width - _AGE - 2
         second = min(room * 2 // 5, self._widest) if room >= 24 and self._column[0] else 0
-        columns = fitted(name, room - second - 1), " ", fitted(detail, second) if second else ""
-        return joined(*columns, fitted(updated, _AGE, right=True), " ", flag)
+        columns = (
+            fit_width(name, room - second - 1),
+            " ",
+            fit_width(detail, second) if second else "",
+        )
+        return join_text(*columns, fit_width(updated, _AGE, right=True), " ", flag)
 
     def _hit(self, card: Card, hit: "Hit", width: int) -> list[Text]:
         docs = self._view.documents([card.path]) if self._view else ()
         known = [value for doc in docs for value in secret_values(doc.text)]
         if not hit.title:  # An inbox item.
-            return self.wrapped(shown(veiled(hit.snippet, known)), width, shown("• ", "muted"))[:3]
+            return self.wrapped(
+                safe_text(mask_secrets(hit.snippet, known)), width, safe_text("• ", "muted")
+            )[:3]
         place = f"past · {folder_of(card.path)}" if hit.historical else folder_of(card.path)
-        where = shown(f" {place[: width // 2]}", "muted")
-        title = fitted(highlighted(shown(hit.title, "title"), hit.marks), width - where.cell_len)
+        where = safe_text(f" {place[: width // 2]}", "muted")
+        title = fit_width(
+            highlighted(safe_text(hit.title, "title"), hit.marks), width - where.cell_len
+        )
         text = card.description or ", ".join(card.tags) if hit.snippet == hit.title else hit.snippet
-        text = veiled(text, known)
+        text = mask_secrets(text, known)
         first = min((at for mark in hit.marks if (at := text.find(mark)) >= 0), default=0)
         text = "…" + text[first - width // 2 :] if first > width else text
-        lines = self.wrapped(highlighted(shown(text, "muted"), hit.marks, inside=True), width, "  ")
-        return [joined(title, where), *lines[: 2 if text else 0]]
+        lines = self.wrapped(
+            highlighted(safe_text(text, "muted"), hit.marks, inside=True), width, "  "
+        )
+        return [join_text(title, where), *lines[: 2 if text else 0]]
 
     def _show(
         self, view: View, cards: list[Card], hits: "list[Hit]", title: str, empty: str
@@ -143,7 +155,7 @@ class IndexPane(Rows):
         self.cards, self.hits, self._empty, self._today = cards, hits, empty, view.today
         self._view = view
         self.marked &= view.cards.keys()
-        self.border_title = shown(title)
+        self.border_title = safe_text(title)
         self.changed(None if same else 0, from_top=not same)
         if same and old and not inbox and old.path != (self.card and self.card.path):
             self.select(old.path)

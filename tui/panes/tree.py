@@ -9,7 +9,7 @@ from rich.text import Text
 from memtend.core.text.card import Card
 from memtend.core.text.names import folder_of
 from memtend.core.view import View
-from memtend.tui.drawing import fitted, joined, shown
+from memtend.tui.drawing import fit_width, join_text, safe_text
 from memtend.tui.rows import Rows
 
 
@@ -106,11 +106,14 @@ class TreePane(Rows):
         arrow = ("▾ " if place in self._open else "▸ ") if folds else "  "
         name = place.name.rpartition("/")[2] if place.kind == "folder" else place.title
         figure = "" if total is None else f" {total:,}"
-        label = shown(name, "title" if place.kind not in ("folder", "tag") else "")
-        label = joined("  " * depth, shown(arrow, "muted"), label)
+        label = safe_text(name, "title" if place.kind not in ("folder", "tag") else "")
+        label = join_text("  " * depth, safe_text(arrow, "muted"), label)
         due = place == INBOX and total
         return [
-            joined(fitted(label, width - len(figure)), shown(figure, "warning" if due else "muted"))
+            join_text(
+                fit_width(label, width - len(figure)),
+                safe_text(figure, "warning" if due else "muted"),
+            )
         ]
 
     def _rebuild(self) -> None:

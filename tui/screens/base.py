@@ -13,18 +13,18 @@ from memtend.tui.keys import MOVING, TYPING, Key
 from memtend.tui.rows import Rows
 
 if TYPE_CHECKING:
-    from memtend.tui.base_app import Shell
+    from memtend.tui.base_app import BaseApp
 
 T = TypeVar("T")
 
 
-class Keyed(Screen[T], inherit_bindings=False):
+class BaseScreen(Screen[T], inherit_bindings=False):
     AUTO_FOCUS = ""
     answered: Callable[[Any], None] | None = None
 
     @property
-    def shell(self) -> "Shell[object]":
-        return cast("Shell[object]", self.app)
+    def shell(self) -> "BaseApp[object]":
+        return cast("BaseApp[object]", self.app)
 
     @property
     def keys(self) -> Sequence[Key]:

@@ -10,15 +10,15 @@ from textual.widgets import Input
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.search.as_of import AsOf
-from memtend.tui.background import Upkeep, detached
-from memtend.tui.crash_recovery import Workspace
+from memtend.tui.background import BackgroundJobs, run_detached
+from memtend.tui.crash_recovery import CrashRecovery
 from memtend.tui.keys import BROWSING, OPEN, SEARCHING, Key
 from memtend.tui.panes.entry import EntryPane
-from memtend.tui.panes.entry_renderer import Parts
+from memtend.tui.panes.entry_renderer import EntryRenderer
 from memtend.tui.panes.index import IndexPane
 from memtend.tui.panes.tree import ALL, INBOX, Place, TreePane
 from memtend.tui.rows import Rows
-from memtend.tui.screens.base import Keyed
+from memtend.tui.screens.base import BaseScreen
 from memtend.tui.searching import Searching
 from memtend.tui.status import Status
 
@@ -26,14 +26,14 @@ _THREE_PANES = 100  # Columns.
 _SLOW_BYTES = 60_000  # A larger file is read off the UI's thread.
 
 
-class Browser(Keyed[None]):
+class Browser(BaseScreen[None]):
     def __init__(self, broker: Broker, label: str, watch: bool, at: tuple[str, int] | None) -> None:
         super().__init__()
         self.broker, self._watches, self._at = broker, watch, at
         self.places, self.index, self.entry = TreePane(), IndexPane(), EntryPane()
         self.pane: Rows = self.index
-        self.upkeep, self.searching = Upkeep(self), Searching(self)
-        self.workspace = Workspace(self)
+        self.jobs, self.searching = BackgroundJobs(self), Searching(self)
+        self.workspace = CrashRecovery(self)
         self.status = Status(label)
         self.trail: list[tuple[Place, str, int | None]] = []
         self._shown_cards: object = None
@@ -55,19 +55,19 @@ class Browser(Keyed[None]):
         self.call_after_refresh(self._start)
 
     def _start(self) -> None:
-        self.upkeep.start(self._watches)
+        self.jobs.start(self._watches)
         self.shell.background(self._report_problems())
         self.workspace.start(timed=self._watches)
         self.shell.started()
 
     async def _report_problems(self) -> None:
-        settings = await detached(lambda: self.broker.layout.settings(self.broker.view))
+        settings = await run_detached(lambda: self.broker.layout.settings(self.broker.view))
         problems = [f"{settings.file}:{p.line}: {p.message}" for p in settings.problems]
         if notices := [*self.broker.notices, *self.shell.theme_problems, *problems]:
             self.shell.toast("\n".join(notices), "warning")
 
     def on_unmount(self) -> None:
-        self.upkeep.stop()
+        self.jobs.stop()
         self.workspace.stop(clean=self.app.return_code == 0)
 
     def on_resize(self) -> None:
@@ -171,11 +171,17 @@ class Browser(Keyed[None]):
             return
         opening, marks = self._opening, hit.marks if hit else ()
         lay_out = partial(
-            Parts, self.entry, view, doc, marks, self.upkeep.findings.get(doc.path, ()), self.as_of
+            EntryRenderer,
+            self.entry,
+            view,
+            doc,
+            marks,
+            self.jobs.findings.get(doc.path, ()),
+            self.as_of,
         )
 
         async def show_later() -> None:
-            parts = await detached(lay_out)
+            parts = await run_detached(lay_out)
             if opening == self._opening:
                 self.entry.show(parts, line)
 
@@ -230,7 +236,7 @@ class Browser(Keyed[None]):
         if (word := self.searching.missed) and word != self._offered:
             self._offered = word
             self.shell.toast(f"Were you looking for this? K adds “{word}” to its keywords.")
-        self.shell.background(detached(partial(self.broker.past.note_use, path)))
+        self.shell.background(run_detached(partial(self.broker.history.note_use, path)))
 
     def clear_marks(self) -> None:
         self.index.marked.clear()

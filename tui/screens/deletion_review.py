@@ -4,15 +4,15 @@ import asyncio
 from functools import partial
 from typing import NamedTuple
 
-from memtend.core.draft import in_turn
+from memtend.core.draft import combine
 from memtend.core.finding import Answer, Choice
 from memtend.core.plan import Plan
 from memtend.core.review.session import Review
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line
-from memtend.tui.flows.choices import asked
-from memtend.tui.flows.common import APPLY, apply, planned, preview, said, screened
+from memtend.tui.flows.choices import ask_and_attempt
+from memtend.tui.flows.common import APPLY, apply, make_plan, pass_guard, preview, text_lines
 from memtend.tui.keys import Key
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.review import ReviewScreen
@@ -33,7 +33,7 @@ class Decision(NamedTuple):
         return self.final or bool(self.plan.changes)
 
 
-class BasketScreen(ReviewScreen):
+class DeletionReviewScreen(ReviewScreen):
     def __init__(self, browser: Browser, title: str, review: Review) -> None:
         super().__init__(browser, title, review)
         self.basket: list[Decision] = []
@@ -49,26 +49,26 @@ class BasketScreen(ReviewScreen):
 
         async def put(answer: Answer) -> Plan:
             plan = await asyncio.to_thread(choice.act, self.view, answer)
-            self.basket.append(Decision(choice, answer, await screened(self._browser, plan)))
+            self.basket.append(Decision(choice, answer, await pass_guard(self._browser, plan)))
             return plan
 
         if await (
-            asked(self._browser, item.finding, choice, put)
+            ask_and_attempt(self._browser, item.finding, choice, put)
             if choice.asks == "text"
             else put(Answer())
         ):
-            self._planned = await planned(self._browser, self._plan)
+            self._planned = await make_plan(self._browser, self._plan)
             put_in = f"In the basket: {choice.label.rpartition(': ')[2]}"
             await self.settle([item], put_in if self.basket[-1].acts else "Kept.", pending=True)
 
     async def do_undo(self) -> None:
         if self._steps[-1].pending:
             self.basket.pop()
-            self._planned = await planned(self._browser, self._plan)
+            self._planned = await make_plan(self._browser, self._plan)
         await super().do_undo()
 
     async def do_end(self) -> None:
-        plan = await planned(self._browser, self._plan, sweep=True)
+        plan = await make_plan(self._browser, self._plan, sweep=True)
         if plan.changes:
             answer = await preview(
                 self._browser, plan, [APPLY, Key("drop", "x", "drop the basket")]
@@ -86,14 +86,16 @@ class BasketScreen(ReviewScreen):
 
     def summary(self) -> list[Line]:
         if not (acts := sum(decision.acts for decision in self.basket)):
-            return said("✓ Nothing is to go." if self._steps else "✓ No candidates.", "success")
+            return text_lines(
+                "✓ Nothing is to go." if self._steps else "✓ No candidates.", "success"
+            )
         waiting = f"{counted(acts, 'decision')} in the basket. Nothing has changed yet."
         then = "see them as one diff" if self._planned.changes else "go on to the purge"
-        return [*said(waiting, "title"), BLANK, *said(f"Press enter to {then}.")]
+        return [*text_lines(waiting, "title"), BLANK, *text_lines(f"Press enter to {then}.")]
 
     def _plan(self, view: View) -> Plan:
         acts = [partial(_act, decision) for decision in self.basket if not decision.final]
-        plan = in_turn(view, "Apply the deletion review", acts)
+        plan = combine(view, "Apply the deletion review", acts)
         return plan._replace(overrides=any(decision.plan.overrides for decision in self.basket))
 
 

@@ -8,23 +8,23 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from memtend.tui.diffs import Line
-from memtend.tui.drawing import shown
+from memtend.tui.drawing import safe_text
 from memtend.tui.keys import CLOSE, Key
 from memtend.tui.panes.bars import KeyBar
 from memtend.tui.rows import Page, Rows
-from memtend.tui.screens.base import Keyed
+from memtend.tui.screens.base import BaseScreen
 
 T = TypeVar("T")
 
 
-class Dialog(Keyed[T]):
+class Dialog(BaseScreen[T]):
     CSS_PATH = Path(__file__).with_name("dialog.tcss")  # Read with the first dialog, not at start.
 
     def __init__(self, title: str, classes: str = "") -> None:
         super().__init__(classes=classes)
         self.bar = KeyBar()
         self.box = Container(id="box")
-        self.box.border_title = shown(title)
+        self.box.border_title = safe_text(title)
 
     def body(self) -> ComposeResult:
         raise NotImplementedError

@@ -9,10 +9,10 @@ from textual.widgets import Static, TextArea
 from memtend.core.distill.plan import Rewrite
 from memtend.core.distill.rule_drafts import Remark
 from memtend.tui.diffs import Line
-from memtend.tui.drawing import shown
+from memtend.tui.drawing import safe_text
 from memtend.tui.keys import Key
 from memtend.tui.rows import Page
-from memtend.tui.safe import safe
+from memtend.tui.safe import escape_controls
 from memtend.tui.screens.prompt import Prompt
 
 _SWITCH = Key("switch", "tab shift+tab", "other field")
@@ -40,7 +40,7 @@ class Distiller(Prompt):
         super().__init__(title, start.rule, verb="preview", classes="-large -split")
         self._start, self._untouched, self._judge, self._error = start, original, judge, error
         self._source, self._checks = Page(source, "list"), Page()
-        self._keep = TextArea(safe(start.keep))
+        self._keep = TextArea(escape_controls(start.keep))
         self._keep.cursor_blink = self._keep.highlight_cursor_line = False
         self._area.styles.height, self._keep.styles.height = 6, 3
 
@@ -99,12 +99,12 @@ class Distiller(Prompt):
         said = self._judge(self.rewrite)
         if self._error and self.rewrite == self._start:
             said.insert(0, Remark(self._error, True))
-        lines = [_line(remark) for remark in said] or [("✓ ", shown("It passes.", "success"))]
-        self._checks.show([("", shown("")), *lines])
+        lines = [_line(remark) for remark in said] or [("✓ ", safe_text("It passes.", "success"))]
+        self._checks.show([("", safe_text("")), *lines])
         if not self._dropping:
             self.bar.show(self.keys)
 
 
 def _line(remark: Remark) -> Line:
     label, style = ("Refused  ", "error") if remark.refuses else ("Warning  ", "warning")
-    return shown(label, style), shown(remark.message)
+    return safe_text(label, style), safe_text(remark.message)

@@ -12,7 +12,7 @@ from textual.widgets import Input
 
 from memtend.core.text.names import fold
 from memtend.tui.diffs import Line
-from memtend.tui.drawing import fitted, joined, shown
+from memtend.tui.drawing import fit_width, join_text, safe_text
 from memtend.tui.keys import CANCEL, Key
 from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.dialog import Dialog
@@ -21,7 +21,7 @@ T = TypeVar("T")
 V = TypeVar("V", covariant=True)
 
 
-class Listing(Rows, Generic[T]):
+class ItemList(Rows, Generic[T]):
     def __init__(
         self, id: str, items: list[T], draw: Callable[[T, int], Sequence[Line]], empty: str = ""
     ) -> None:
@@ -67,7 +67,9 @@ class Picker(Dialog[T]):
         self._input = Input(placeholder="Type to narrow the list")
         self._input.cursor_blink = False
         draw = partial(_option, max((cell_len(option.label) for option in options), default=0))
-        self._list: Listing[Option[T]] = Listing("options", list(options), draw, "Nothing matches.")
+        self._list: ItemList[Option[T]] = ItemList(
+            "options", list(options), draw, "Nothing matches."
+        )
 
     def body(self) -> ComposeResult:
         if self._about:
@@ -122,8 +124,8 @@ def narrowed(options: Sequence[Option[T]], typed: str) -> list[Option[T]]:
 
 def _option(widest: int, option: Option[Any], width: int) -> list[Line]:
     left = min(max(min(widest, width // 2), cell_len(option.label)) + 2, width)
-    detail = fitted(shown(option.detail, "muted"), width - left) if left < width else ""
-    return [("", joined(fitted(shown(option.label), left), detail))]
+    detail = fit_width(safe_text(option.detail, "muted"), width - left) if left < width else ""
+    return [("", join_text(fit_width(safe_text(option.label), left), detail))]
 
 
 class Checklist(Dialog[list[T]]):
@@ -141,7 +143,7 @@ class Checklist(Dialog[list[T]]):
     ) -> None:
         super().__init__(title, f"-large {classes}")
         self._about, self._toggle, self._edit = about, toggle, edit
-        self._list = Listing("text", list(items), draw)
+        self._list = ItemList("text", list(items), draw)
 
     def body(self) -> ComposeResult:
         yield Page(self._about, "about")

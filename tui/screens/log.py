@@ -7,12 +7,12 @@ from textual.app import ComposeResult
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.storage.journal import Operation
-from memtend.tui.diffs import Line, diff_lines, notes
-from memtend.tui.drawing import shown
+from memtend.tui.diffs import Line, diff_lines, warning_lines
+from memtend.tui.drawing import safe_text
 from memtend.tui.keys import CLOSE, Key
 from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.dialog import Dialog
-from memtend.tui.screens.lists import Listing
+from memtend.tui.screens.lists import ItemList
 
 
 class Log(Dialog[int]):
@@ -21,7 +21,7 @@ class Log(Dialog[int]):
     def __init__(self, broker: Broker, operations: list[Operation]) -> None:
         super().__init__("Log", "-large -split")
         self._broker = broker
-        self._list = Listing("list", operations, _operation, "Nothing has been changed yet.")
+        self._list = ItemList("list", operations, _operation, "Nothing has been changed yet.")
         self._diff = Page(id="text")
 
     def body(self) -> ComposeResult:
@@ -45,8 +45,8 @@ class Log(Dialog[int]):
             try:
                 lines = diff_lines(self._broker.changes_of(operation))
             except MemtendError as error:
-                lines = notes([str(error)])
-            self._diff.show(lines or notes(["Nothing of it is kept."], "muted"))
+                lines = warning_lines([str(error)])
+            self._diff.show(lines or warning_lines(["Nothing of it is kept."], "muted"))
 
     def do_down(self) -> None:
         self._diff.move("page_down")
@@ -61,5 +61,8 @@ class Log(Dialog[int]):
 
 def _operation(operation: Operation, width: int) -> list[Line]:
     when = operation.time[:16].replace("T", " ")
-    about = shown(f"{when}{f' · {operation.actor}' * (operation.actor != 'user')}", "muted")
-    return [(shown(f"{operation.id:>3} ", "muted"), shown(operation.summary)), ("    ", about)]
+    about = safe_text(f"{when}{f' · {operation.actor}' * (operation.actor != 'user')}", "muted")
+    return [
+        (safe_text(f"{operation.id:>3} ", "muted"), safe_text(operation.summary)),
+        ("    ", about),
+    ]

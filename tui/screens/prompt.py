@@ -8,7 +8,7 @@ from textual.widgets import Static, TextArea
 from memtend.tui.diffs import Line
 from memtend.tui.keys import CANCEL, Key
 from memtend.tui.rows import Page
-from memtend.tui.safe import safe
+from memtend.tui.safe import escape_controls
 from memtend.tui.screens.dialog import Dialog
 
 _DROPPING = (Key("drop", "y", "drop it"), Key("keep", "n escape enter", "keep writing"))
@@ -35,8 +35,10 @@ class Prompt(Dialog[str]):
         self._about, self._error = about, error
         self.original = text if original is None else original
         # A field would pass controls to the terminal. Lines left alone get their own back.
-        self._lines = {safe(line, keep="\t"): line for line in text.split("\n")}
-        self._area = TextArea(safe(text, keep="\t\n"), show_line_numbers=line is not None)
+        self._lines = {escape_controls(line, keep="\t"): line for line in text.split("\n")}
+        self._area = TextArea(
+            escape_controls(text, keep="\t\n"), show_line_numbers=line is not None
+        )
         self._area.cursor_blink = False
         self._area.highlight_cursor_line = line is not None
         self.subject, self.line = title, line
@@ -49,7 +51,7 @@ class Prompt(Dialog[str]):
             yield Page(self._about, "about")
         yield self._area
         if self._error:
-            yield Static(safe(self._error, keep="\n"), id="error", markup=False)
+            yield Static(escape_controls(self._error, keep="\n"), id="error", markup=False)
 
     def on_mount(self) -> None:
         at = self._area.document.end if self.line is None else (self.line - 1, 0)
@@ -73,8 +75,8 @@ class Prompt(Dialog[str]):
 
     def resume(self, text: str) -> None:
         """Before it is shown: start from a draft that was kept."""
-        self._lines |= {safe(line, keep="\t"): line for line in text.split("\n")}
-        self._area.load_text(safe(text, keep="\t\n"))
+        self._lines |= {escape_controls(line, keep="\t"): line for line in text.split("\n")}
+        self._area.load_text(escape_controls(text, keep="\t\n"))
         if "<<<<<<<" in text and "<<<<<<<" not in self.original:
             self._error = "It has changed since. Both versions are between <<<<<<< and >>>>>>>."
 

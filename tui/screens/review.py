@@ -9,20 +9,20 @@ from typing import NamedTuple
 
 from textual.app import ComposeResult
 
-from memtend.core.draft import in_turn
+from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
 from memtend.core.finding import EDIT, Choice
 from memtend.core.plan import Plan
-from memtend.core.review.session import INBOX, Item, Kind, Review, is_moot
+from memtend.core.review.session import INBOX, Item, Review, ReviewKind, is_obsolete
 from memtend.core.text.names import counted
 from memtend.core.view import View
-from memtend.tui.background import MOST_TO_CHECK, detached
+from memtend.tui.background import MOST_TO_CHECK, run_detached
 from memtend.tui.diffs import BLANK, Line
-from memtend.tui.drawing import shown
+from memtend.tui.drawing import safe_text
 from memtend.tui.flows.choices import take
-from memtend.tui.flows.common import apply, planned, preview
+from memtend.tui.flows.common import apply, make_plan, preview
 from memtend.tui.keys import CLOSE, Key
-from memtend.tui.panes.findings import Queue, described
+from memtend.tui.panes.findings import Queue, finding_lines
 from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Dialog
@@ -48,10 +48,10 @@ class ReviewScreen(Dialog[bool]):
         self._browser, self._review = browser, review
         self._queue, self._page = Queue(review), Page(id="text")
         self._steps: list[_Step] = []
-        self._said = ""
+        self._message = ""
         self._loading = review.kinds[0].title  # The kind that is being looked for, if any.
         cards = browser.broker.view.cards
-        self._checked = defaultdict[Kind, Mapping[str, object]](lambda: cards)
+        self._checked = defaultdict[ReviewKind, Mapping[str, object]](lambda: cards)
         self._first = asyncio.Event()
 
     def body(self) -> ComposeResult:
@@ -73,7 +73,7 @@ class ReviewScreen(Dialog[bool]):
             items, self._loading = self._review.items(kind), kind.title
             if self._queue.item is None and self.is_attached:
                 await self._show()
-            while self.is_attached and (item := await detached(partial(next, items, None))):
+            while self.is_attached and (item := await run_detached(partial(next, items, None))):
                 waiting = self._queue.item is None and self._first.is_set()
                 self._queue.add(item)
                 self._first.set()
@@ -156,18 +156,18 @@ class ReviewScreen(Dialog[bool]):
 
     async def do_all(self) -> None:
         items = self._safe_items()
-        acts = [item.finding.choices[0].unasked for item in items]
+        acts = [item.finding.choices[0].plan_without_answer for item in items]
         summary = f"Accept {counted(len(items), 'suggestion')}"
-        plan = await planned(self._browser, partial(in_turn, summary=summary, actions=acts))
+        plan = await make_plan(self._browser, partial(combine, summary=summary, actions=acts))
         if not plan.changes or await preview(self._browser, plan):
             await self._taken(items, await apply(self._browser, plan, quiet=True))
 
     async def do_undo(self) -> None:
         items, operation, settled, _ = self._steps[-1]
-        said = "Brought back."
+        message = "Brought back."
         if operation is not None:
             plan = await asyncio.to_thread(self._browser.broker.plan_undo, operation)
-            said = (await apply(self._browser, plan, quiet=True)).summary
+            message = (await apply(self._browser, plan, quiet=True)).summary
         self._steps.pop()
         if operation is not None and not settled:
             await self._find_again(items[0].kind)
@@ -175,7 +175,7 @@ class ReviewScreen(Dialog[bool]):
             for item in reversed(items):
                 await asyncio.to_thread(self._review.reopen, item)
             self._queue.bring_back(items)
-        await self._show(said)
+        await self._show(message)
 
     async def choose(self, choice: Choice) -> None:
         (item,) = self._queue.current
@@ -201,7 +201,7 @@ class ReviewScreen(Dialog[bool]):
     async def settle(
         self,
         items: Sequence[Item],
-        said: str,
+        message: str,
         operation: int | None = None,
         pending: bool = False,
         **how: bool,
@@ -210,21 +210,23 @@ class ReviewScreen(Dialog[bool]):
         self._queue.take_out(items)
         try:
             if operation is not None:
-                await self._drop_moot()
+                await self._drop_obsolete()
             await asyncio.to_thread(self._review.settle, items, **how)
         finally:
-            await self._show(said)
+            await self._show(message)
 
-    async def _drop_moot(self) -> None:
+    async def _drop_obsolete(self) -> None:
         """What a decision has done away with leaves the list now, and not when its turn comes."""
         view, items = self.view, self._queue.items[:_MOST_PRUNED]
-        moot = await asyncio.to_thread(lambda: [i for i in items if is_moot(view, i.finding)])
-        self._queue.take_out(moot, moot=True)
+        obsolete = await asyncio.to_thread(
+            lambda: [i for i in items if is_obsolete(view, i.finding)]
+        )
+        self._queue.take_out(obsolete, obsolete=True)
 
     async def _latest(self) -> int:
         return (await asyncio.to_thread(self._browser.broker.log))[0].id
 
-    async def _find_again(self, kind: Kind) -> None:
+    async def _find_again(self, kind: ReviewKind) -> None:
         self._queue.replace(kind, await asyncio.to_thread(lambda: list(self._review.items(kind))))
 
     def _safe_items(self) -> list[Item]:
@@ -236,27 +238,29 @@ class ReviewScreen(Dialog[bool]):
         ]
         return safe if self._queue.item in safe else []
 
-    async def _show(self, said: str | None = None) -> None:
-        self._said, view = self._said if said is None else said, self.view
+    async def _show(self, message: str | None = None) -> None:
+        self._message, view = self._message if message is None else message, self.view
         while item := self._queue.item:
-            if is_moot(view, item.finding):
-                self._queue.take_out([item], moot=True)
+            if is_obsolete(view, item.finding):
+                self._queue.take_out([item], obsolete=True)
             elif not self._loading and self._is_outdated(item.kind):
                 await self._find_again(item.kind)
             else:
                 break
         if item:
-            lines = await asyncio.to_thread(described, view, item.finding, self.choices)
+            lines = await asyncio.to_thread(finding_lines, view, item.finding, self.choices)
         else:
-            looking = shown(f"Looking: {self._loading.lower()}…", "muted")
+            looking = safe_text(f"Looking: {self._loading.lower()}…", "muted")
             lines = [("", looking)] if self._loading else self.summary()
         if item is self._queue.item and self.is_attached:
             # What the last key did comes first, where a small screen cannot cut it off.
-            last: list[Line] = [("", shown(self._said, "muted")), BLANK] if self._said else []
+            last: list[Line] = (
+                [("", safe_text(self._message, "muted")), BLANK] if self._message else []
+            )
             self._page.show([*last, *lines])
             self._show_progress()
 
-    def _is_outdated(self, kind: Kind) -> bool:
+    def _is_outdated(self, kind: ReviewKind) -> bool:
         """Whether the store has changed since this was last asked, and is quick to check again."""
         was, now = self._checked[kind], self._browser.broker.view.cards
         self._checked[kind] = now
@@ -276,6 +280,6 @@ class ReviewScreen(Dialog[bool]):
         left = f"{skipped} skipped, for another day." if skipped else "Nothing is left."
         head = f"✓ All done. {left}" if settled or skipped else "✓ Nothing needs you."
         tally: list[Line] = [
-            (shown(f"{n:>4}  ", "key"), shown(kind)) for kind, n in settled.items()
+            (safe_text(f"{n:>4}  ", "key"), safe_text(kind)) for kind, n in settled.items()
         ]
-        return [("", shown(head, "success")), BLANK, *tally]
+        return [("", safe_text(head, "success")), BLANK, *tally]

@@ -4,7 +4,7 @@ import re
 
 from memtend.core.layouts.base import as_label
 from memtend.core.layouts.claude.style import TYPES, commonest
-from memtend.core.layouts.shared.memory_index import Listing, rows_in
+from memtend.core.layouts.shared.memory_index import MemoryIndex, rows_in
 from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text.document import Document
 from memtend.core.text.links import Link
@@ -14,7 +14,7 @@ from memtend.core.view import View
 _GAP = r"(?::| +[—–-]+) +"
 
 
-class Rows(Listing):
+class ClaudeIndex(MemoryIndex):
     def line(self, view: View, index: Document, doc: Document) -> str:
         shapes = [re.match(rf"([-*+]) \[.*?\.md\)({_GAP})?", line) for line in index.lines]
         marker = commonest((shape[1] for shape in shapes if shape), "-")

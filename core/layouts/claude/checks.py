@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memtend.core.finding import Finding
-from memtend.core.layouts.claude.bookkeeping import Rows
+from memtend.core.layouts.claude.bookkeeping import ClaudeIndex
 from memtend.core.layouts.claude.style import TYPES
 from memtend.core.layouts.shared.memory_index import is_listable, read_index, rows_in
 from memtend.core.text.names import counted
@@ -13,7 +13,7 @@ _ROW_LENGTH = 150
 
 
 def findings(view: View) -> Iterator[Finding]:
-    yield from Rows().findings(view)
+    yield from ClaudeIndex().findings(view)
     for path, card in sorted(view.cards.items()):
         if card.problem or not is_listable(view, path):
             continue

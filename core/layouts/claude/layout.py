@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from memtend.core.finding import Finding
 from memtend.core.layouts.base import RECORDS, NewEntry
 from memtend.core.layouts.claude.projects import project_of
-from memtend.core.layouts.shared.memory_index_layout import Listed, has_keys, opening
+from memtend.core.layouts.shared.memory_index_layout import MemoryIndexLayout, has_keys, opening
 from memtend.core.text.budget import Budget
 from memtend.core.text.names import is_markdown
 from memtend.core.view import View
@@ -21,7 +21,7 @@ _AGENTS = ("agent-memory", "agent-memory-local")
 _PROJECT_SIGNS = {"src", "CLAUDE.md", "AGENTS.md", ".claude", ".agents"}
 
 
-class Claude(Listed):
+class Claude(MemoryIndexLayout):
     name = "claude"
     records = RECORDS
     homes = (".claude/memory", *(f".claude/{kind}/*" for kind in _AGENTS), ".agents/memory")
@@ -78,10 +78,10 @@ class Claude(Listed):
             return super().link(view, source, path)
         return f"[[{target_for(view, source, 'wiki', path)}]]"
 
-    def keep_books(self, draft: "Draft") -> None:
-        from memtend.core.layouts.claude.bookkeeping import Rows
+    def update_bookkeeping(self, draft: "Draft") -> None:
+        from memtend.core.layouts.claude.bookkeeping import ClaudeIndex
 
-        Rows().keep(draft)
+        ClaudeIndex().update(draft)
 
 
 def _is_made_by_claude(folder: Path) -> bool:

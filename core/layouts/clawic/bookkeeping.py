@@ -41,12 +41,12 @@ class Row(NamedTuple):
         return self.table.values(self.doc.lines[self.at])
 
 
-def keep(draft: Draft) -> None:
+def update(draft: Draft) -> None:
     _bring_history_along(draft)
     for doc in draft.documents(sorted(draft.revised)):
         if is_listed(draft, doc.path) and "keywords" in doc.labels and not doc.field("updated"):
-            draft.mend(set_field(doc, "updated", str(draft.today), as_label=True))
-    bookkeeping.keep_dates(draft)
+            draft.put_bookkeeping(set_field(doc, "updated", str(draft.today), as_label=True))
+    bookkeeping.update_dates(draft)
     changes = [change for change in draft.changes() if not change.upkeep]
     carried = {}
     for change in changes:
@@ -54,13 +54,13 @@ def keep(draft: Draft) -> None:
         left = folder_of(old) != folder_of(change.path) or not is_listed(draft, change.path)
         if left and is_listed(draft.before, old):
             carried[change.path] = _take_row(draft, old)
-    bookkeeping.keep_links(draft)
+    bookkeeping.update_links(draft)
     for change in changes:
         if is_listed(draft, change.path):
-            _keep_row(draft, change.path, carried.get(change.path, {}))
+            _update_row(draft, change.path, carried.get(change.path, {}))
         elif change.source and change.path in carried and "/" not in change.path:
             draft.warnings.append(f"No index lists {change.path}. A folder's name ends in /.")
-    counts.keep(draft)
+    counts.update(draft)
 
 
 def rows_of(view: View, path: str, as_in: View | None = None) -> list[Row]:
@@ -109,11 +109,11 @@ def _take_row(draft: Draft, path: str) -> dict[str, str]:
         if draft.layout.is_archived(path):
             reason = next((v for k, v in row.values.items() if k.lower() == "reason"), "")
             values = dict(re.findall(r"(?:\(was |; )([^:;]+): (.*?)(?=; [^:;]+: |\)$)", reason))
-        draft.mend(remove(row.doc, [(row.at, row.at + 1)]))
+        draft.put_bookkeeping(remove(row.doc, [(row.at, row.at + 1)]))
     return {name: value for name, value in values.items() if value}
 
 
-def enter(draft: Draft, path: str) -> None:
+def add_missing_row(draft: Draft, path: str) -> None:
     """Give an entry or a folder's index the row that it lacks, and move no date."""
     if rows_of(draft, path) or _is_mentioned(draft, path):
         return
@@ -124,7 +124,7 @@ def enter(draft: Draft, path: str) -> None:
     _add_row(draft, path, doc.title, values)
 
 
-def _keep_row(draft: Draft, path: str, carried: dict[str, str]) -> None:
+def _update_row(draft: Draft, path: str, carried: dict[str, str]) -> None:
     doc = draft.document(path)
     old = next(draft.before.documents([draft.origin(path)]), None)
     named = rows_of(draft, path) or rows_of(draft, path, draft.before)  # By its old title.
@@ -144,7 +144,7 @@ def _keep_row(draft: Draft, path: str, carried: dict[str, str]) -> None:
                 line = with_cell(line, column, doc.title)
             elif old and name.lower() not in _DERIVED and old.field(name) != doc.field(name):
                 line = with_cell(line, column, doc.field(name))
-        draft.mend(index.spliced(row.at, row.at + 1, [line]))
+        draft.put_bookkeeping(index.spliced(row.at, row.at + 1, [line]))
 
 
 def _rows_of_namesakes(draft: Draft, doc: Document) -> set[tuple[str, int]]:
@@ -202,7 +202,7 @@ def _add_row(draft: Draft, path: str, title: str, values: dict[str, str]) -> Non
         elif name.lower() in counts.COLUMNS:
             value = str(counts.size_of(draft, path))
         row.append(value if row else title)
-    draft.mend(index.spliced(table.end, table.end, [new_row(row, like)]))
+    draft.put_bookkeeping(index.spliced(table.end, table.end, [new_row(row, like)]))
 
 
 def _table_for(index: Document, values: dict[str, str]) -> Table:

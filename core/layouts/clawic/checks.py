@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from memtend.core.finding import Finding, Severity
 from memtend.core.layouts.base import category_of
-from memtend.core.layouts.clawic.count_checks import figure_findings
+from memtend.core.layouts.clawic.count_checks import count_findings
 from memtend.core.layouts.clawic.counts import is_listed
-from memtend.core.layouts.clawic.row_checks import listing_findings
+from memtend.core.layouts.clawic.row_checks import row_findings
 from memtend.core.text.document import Document
 from memtend.core.view import View
 
@@ -17,8 +17,8 @@ MAX_CATEGORIES = 20
 def findings(view: View) -> Iterator[Finding]:
     layout, settings = view.layout, view.layout.settings(view)
     indexes = list(view.documents(sorted(p for p in view.cards if layout.is_index(p))))
-    yield from listing_findings(view, indexes)
-    yield from figure_findings(view, indexes)
+    yield from row_findings(view, indexes)
+    yield from count_findings(view, indexes)
     yield from _root(view, settings.file)
     for index in indexes:
         rows = [row for table in index.tables for row in table.rows]

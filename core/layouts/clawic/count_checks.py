@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from memtend.core.draft import Draft, fix
+from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.layouts.clawic.counts import COLUMNS, counted_rows, is_listed, tallies
 from memtend.core.text.blocks import cell_spans
@@ -24,11 +24,11 @@ class Figure(NamedTuple):
     files: int
 
 
-def figure_findings(view: View, indexes: list[Document]) -> Iterator[Finding]:
+def count_findings(view: View, indexes: list[Document]) -> Iterator[Finding]:
     sizes = _sizes(view)
     for index in indexes:
         work = partial(_recount, path=index.path)
-        recount = (fix("recount", f"Recount {index.path}", work),)
+        recount = (repair_choice("recount", f"Recount {index.path}", work),)
         for folder, row, _, says, files in _wrong(view, index, sizes):
             where, held = (
                 f"{folder}/" if folder else "the store",
@@ -94,4 +94,6 @@ def _may_be_items(view: View, figure: Figure) -> bool:
 def _recount(draft: Draft, path: str) -> None:
     index = draft.document(path)
     wrong = _wrong(draft, index, _sizes(draft))
-    draft.mend(replace_spans(index, [(one.row, one.span, str(one.files)) for one in wrong]))
+    draft.put_bookkeeping(
+        replace_spans(index, [(one.row, one.span, str(one.files)) for one in wrong])
+    )

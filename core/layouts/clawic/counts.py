@@ -18,7 +18,7 @@ COLUMNS = ("items", "count", "entries", "files")
 _TALLY = r"(?P<word>[A-Za-z][A-Za-z ]*?)(?P<gap>\W{0,2}:\W{0,2} *)(?P<figure>\d+)(?![\d.:/-])"
 
 
-def keep(draft: Draft, *, dates: bool = True) -> None:
+def update(draft: Draft, *, dates: bool = True) -> None:
     changes = [change for change in draft.changes() if not change.upkeep]
     touched = {path for change in changes for path in (change.path, change.source) if path}
     folders = {path[: found.start()] for path in touched for found in re.finditer("/", path)}
@@ -26,7 +26,7 @@ def keep(draft: Draft, *, dates: bool = True) -> None:
         old = next(draft.before.documents([index.path]), None)
         if old and index.path not in touched:
             index = _with_counts(draft, index, old, touched, dates)
-            draft.mend(_with_totals(draft, index, old, touched))
+            draft.put_bookkeeping(_with_totals(draft, index, old, touched))
 
 
 def size_of(view: View, path: str) -> int:

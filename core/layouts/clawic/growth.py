@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend.core.draft import Draft
-from memtend.core.finding import Answer, Choice, Evidence, Finding, leave
+from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
 from memtend.core.layouts.clawic.axes import best_axes, listed_rows
 from memtend.core.layouts.clawic.counts import is_listed
 from memtend.core.layouts.clawic.splitting import split
@@ -31,7 +31,7 @@ def findings(view: View) -> Iterator[Finding]:
             label = f"move its History to {_history_path(path)}"
             spill = Choice("s", label, partial(_spill, path), safe=True, why=why)
             message = f"{doc.title} has {len(doc.lines):,} lines, over {settings.entry_max_lines}"
-            choices, shown = (spill, leave("y", "keep it whole")), (Evidence(path),)
+            choices, shown = (spill, no_change("y", "keep it whole")), (Evidence(path),)
             yield Finding("long-history", "info", path, None, message, choices, "size", shown)
 
 
@@ -52,7 +52,7 @@ def _crowded(view: View, index: Document, rows: int, limit: int) -> Iterator[Fin
         choices.append(Choice(key, f"split by {axis.name}", act, "consent", why=why))
     if choices:
         message = f"{folder_of(path)}/ lists {rows:,} entries, over {limit}"
-        choices.append(leave("y", "keep it whole"))
+        choices.append(no_change("y", "keep it whole"))
         shown = (Evidence(path),)
         yield Finding("crowded", "info", path, None, message, tuple(choices), "size", shown)
 
@@ -78,14 +78,14 @@ def _history(view: View, doc: Document) -> list[str]:
 
 def _spill(path: str, view: View, answer: Answer) -> Plan:
     """The entry says nothing new, so its dates stay."""
-    draft, doc, home = Draft(view), view.document(path), _history_path(path)
+    draft, doc, history_path = Draft(view), view.document(path), _history_path(path)
     section, past = doc.section("history"), _history(view, doc)
     if not section or not past:
         return Plan("Its History has moved already")
-    start = f"# {doc.title}: history\n\n{view.layout.link(view, home, path)}\n"
-    new = view.layout.document(home, start.encode(errors="replace"))
-    kept = view.document(home) if view.exists(home) else new
-    draft.write(home, edits.add_to_section(kept, "History", past, top=True).data)
+    start = f"# {doc.title}: history\n\n{view.layout.link(view, history_path, path)}\n"
+    new = view.layout.document(history_path, start.encode(errors="replace"))
+    kept = view.document(history_path) if view.exists(history_path) else new
+    draft.write(history_path, edits.add_to_section(kept, "History", past, top=True).data)
     end = edits.content_end(doc, section.end)
     draft.write(path, doc.spliced(section.body, end, [_pointer(view, path)]).data)
-    return draft.plan(f"Move the History of {path} to {home}")
+    return draft.plan(f"Move the History of {path} to {history_path}")

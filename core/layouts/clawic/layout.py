@@ -87,10 +87,10 @@ class Clawic(Layout):
         folder = entry.folder or (kind if view.exists(kind) else default)
         return super().entry_path(view, entry._replace(folder=folder))
 
-    def home_elsewhere(self, text: str) -> Path | None:
+    def external_file(self, text: str) -> Path | None:
         from memtend.core.layouts.clawic import sibling_stores
 
-        return sibling_stores.home_elsewhere(self.root, text)
+        return sibling_stores.external_file(self.root, text)
 
     def restored_path(self, view: View, path: str) -> str:
         restored = super().restored_path(view, path)
@@ -115,15 +115,15 @@ class Clawic(Layout):
 
         return f"→ {target_for(view, source, 'arrow', path)}"
 
-    def keep_books(self, draft: "Draft") -> None:
+    def update_bookkeeping(self, draft: "Draft") -> None:
         from memtend.core.layouts.clawic import bookkeeping
 
-        bookkeeping.keep(draft)
+        bookkeeping.update(draft)
 
-    def keep_counts(self, draft: "Draft") -> None:
+    def update_counts(self, draft: "Draft") -> None:
         from memtend.core.layouts.clawic import counts
 
-        counts.keep(draft, dates=False)
+        counts.update(draft, dates=False)
 
 
 def _shows(file: Path, signs: str) -> bool:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from memtend.core.finding import Evidence, Finding, leave
+from memtend.core.finding import Evidence, Finding, no_change
 from memtend.core.layouts.clawic.axes import listed_rows
 from memtend.core.layouts.clawic.counts import is_listed
 from memtend.core.layouts.clawic.growth import live_indexes
-from memtend.core.layouts.shared.idleness import archiving
+from memtend.core.layouts.shared.idleness import archive_choice
 from memtend.core.text.dates import DATE
 from memtend.core.text.document import Document
 from memtend.core.view import View
@@ -35,7 +35,10 @@ def findings(view: View) -> Iterator[Finding]:
     for doc in view.documents(path for path in paths if not view.layout.is_archived(path)):
         if ended := _ENDED.fullmatch(_status(doc) or in_index.get(doc.path, "")):
             path, message = doc.path, f"{doc.title} is {ended[1].lower()}, and not yet archived"
-            choices, shown = (archiving(path), leave("y", "keep it here")), (Evidence(path),)
+            choices, shown = (
+                (archive_choice(path), no_change("y", "keep it here")),
+                (Evidence(path),),
+            )
             yield Finding("ended", "info", path, None, message, choices, "status", shown)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fnmatch import filter as matching
 from functools import partial
 
-from memtend.core.draft import Draft, fix
+from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.layouts.clawic import bookkeeping
 from memtend.core.layouts.clawic.counts import is_listed
@@ -18,7 +18,7 @@ from memtend.core.text.names import counted, folder_of, is_within, name_key, ste
 from memtend.core.view import View
 
 
-def listing_findings(view: View, indexes: list[Document]) -> Iterator[Finding]:
+def row_findings(view: View, indexes: list[Document]) -> Iterator[Finding]:
     wanted = {path for path, card in view.cards.items() if card.digest and _needs_row(view, path)}
     for index in indexes:
         wanted -= set(_listed_by(view, index))
@@ -30,12 +30,12 @@ def listing_findings(view: View, indexes: list[Document]) -> Iterator[Finding]:
         if (above := view.index_of(folder)) is None:
             homeless[folder].append(path)
         elif above not in unread:
-            enter = fix("add its row", f"Index {path}", partial(_enter, paths=[path]))
+            enter = repair_choice("add its row", f"Index {path}", partial(_enter, paths=[path]))
             message = f"It has no row in {above}, so the agent will not find it."
             yield Finding("not-indexed", "error", path, None, message, (enter,))
     for folder, paths in homeless.items():
         index_path = posixpath.join(folder, "INDEX.md")
-        make = fix("make it", f"Make {index_path}", partial(_enter, paths=paths))
+        make = repair_choice("make it", f"Make {index_path}", partial(_enter, paths=paths))
         message = f"It is missing, so the agent will not find {counted(len(paths), 'file')}."
         yield Finding("missing-index", "error", index_path, None, message, (make,), "index")
 
@@ -108,7 +108,7 @@ def _dead_row(index: Document, link: Link) -> Finding:
     alone = sum(other.row == link.row and other.kind != "name" for other in index.links) == 1
     safe = alone and any(link.row in table.rows for table in index.tables)
     work = partial(_drop, path=index.path, target=link.target)
-    drop = fix("remove the row", f"Remove a dead row from {index.path}", work, safe=safe)
+    drop = repair_choice("remove the row", f"Remove a dead row from {index.path}", work, safe=safe)
     message = f"It lists {link.target}, which is not there."
     return Finding("dead-row", "error", index.path, link.row + 1, message, (drop,))
 
@@ -117,9 +117,9 @@ def _drop(draft: Draft, path: str, target: str) -> None:
     index = draft.document(path)
     gone = [link for link in _dead_links(draft, index) if link.target == target]
     others = [link for link, found in draft.links(index) if found]
-    draft.mend(without_rows(index, gone, others))
+    draft.put_bookkeeping(without_rows(index, gone, others))
 
 
 def _enter(draft: Draft, paths: list[str]) -> None:
     for path in filter(draft.card, paths):
-        bookkeeping.enter(draft, path)
+        bookkeeping.add_missing_row(draft, path)

@@ -19,7 +19,7 @@ _SUBJECTS = {
 }
 
 
-def home_elsewhere(root: Path, text: str) -> Path | None:
+def external_file(root: Path, text: str) -> Path | None:
     """An arrow decides, wherever it points. Without one, the words must name a single subject."""
     if arrows := [link.target for link in links_in(text, 0) if link.kind == "arrow"]:
         names = [found[1] for found in map(_HINT.fullmatch, arrows) if found]

@@ -36,20 +36,22 @@ def split(view: View, path: str, by: str) -> Plan:
         for old in paths:
             for file in filter(None, (old, view.locate(f"{without_suffix(old)}-history.md"))):
                 draft.move(file, f"{folder}/{name}{file[len(folder) :]}", upkeep=file != old)
-    bookkeeping.keep_links(draft)
+    bookkeeping.update_links(draft)
     index, new_rows = draft.document(path), []
     for name, paths in groups.items():
         own = sorted((rows[old]._replace(doc=index) for old in paths), key=lambda row: row.at)
         known = draft.index_of(f"{folder}/{name}")
         inner = known or f"{folder}/{name}/INDEX.md"
-        draft.mend(_with_rows(draft, inner, f"{index.title}: {name}", own))
+        draft.put_bookkeeping(_with_rows(draft, inner, f"{index.title}: {name}", own))
         if not known or path not in view.backlinks(known):
             size = counts.size_of(draft, inner)
             new_rows.append(new_row([name, str(size), f"{view.today:%Y-%m}", f"{name}/"]))
     moved = [rows[old].at for paths in groups.values() for old in paths]
     left = edits.remove(index, [(at, at + 1) for at in moved])
-    _keep_counts(draft, _with_table(left, new_table(_COLUMNS), new_rows, "## Sub-folders"))
-    return draft.plan(f"Split {folder}/ by {by} into {counted(len(groups), 'folder')}", books=False)
+    _update_counts(draft, _with_table(left, new_table(_COLUMNS), new_rows, "## Sub-folders"))
+    return draft.plan(
+        f"Split {folder}/ by {by} into {counted(len(groups), 'folder')}", bookkeeping=False
+    )
 
 
 def _with_rows(draft: Draft, path: str, title: str, rows: list[Row]) -> Document:
@@ -79,10 +81,10 @@ def _with_table(doc: Document, header: list[str], rows: list[str], heading: str)
     return edits.insert(doc, edits.content_end(doc, len(doc.lines)), lines) if rows else doc
 
 
-def _keep_counts(draft: Draft, index: Document) -> None:
+def _update_counts(draft: Draft, index: Document) -> None:
     """Folders that were there already have grown. The category's own totals still hold."""
-    draft.mend(index)
-    counts.keep(draft, dates=False)
+    draft.put_bookkeeping(index)
+    counts.update(draft, dates=False)
     totals = {row for row, _ in counts.tallies(index)}
     hunks = (Hunk(row, row + 1, (index.lines[row],)) for row in totals)
-    draft.mend(draft.document(index.path).edited(hunks))
+    draft.put_bookkeeping(draft.document(index.path).edited(hunks))

@@ -14,25 +14,27 @@ from memtend.core.text.yaml_edit import Bare
 _FIXED = ("id", "created", "consolidated_from")
 
 
-def keep(crux: Crux, draft: Draft) -> None:
+def update(crux: Crux, draft: Draft) -> None:
     for source, new in list(draft.moved.items()):
         if crux.holds(source) and draft.exists(new):
             _check_move(crux, draft, source, new)
-    heirs = {new for old, new in draft.merged.items() if crux.is_memory(old)}
+    successors = {new for old, new in draft.merged.items() if crux.is_memory(old)}
     for doc, old in _written(crux, draft):
         if not old:
             _complete(crux, draft, doc)
-        elif doc.path not in heirs:
+        elif doc.path not in successors:
             _update(crux, draft, doc, old)
-    merged = [consolidation.consolidate(crux, draft, p) for p in sorted(heirs) if crux.is_memory(p)]
-    bookkeeping.keep_links(draft)
+    merged = [
+        consolidation.consolidate(crux, draft, p) for p in sorted(successors) if crux.is_memory(p)
+    ]
+    bookkeeping.update_links(draft)
     for path in merged:
         consolidation.split(crux, draft, path)
-    _keep_trackers(crux, draft)
+    _update_trackers(crux, draft)
     for doc, _ in _written(crux, draft):
         if doc.front.end and doc.front.editable:
-            draft.mend(schema.with_fields(doc, {"modified": Bare(draft.today)}))
-    index.keep(crux, draft)
+            draft.put_bookkeeping(schema.with_fields(doc, {"modified": Bare(draft.today)}))
+    index.update(crux, draft)
 
 
 def _written(crux: Crux, draft: Draft) -> list[tuple[Document, Document | None]]:
@@ -93,7 +95,7 @@ def _update(crux: Crux, draft: Draft, doc: Document, old: Document) -> None:
         kind = folder
     if kind != was and was in types:
         doc = schema.with_fields(doc, {"promoted_from": was, "demoted_from": None})
-    draft.mend(schema.with_fields(doc, {"type": kind}) if kind != was else doc)
+    draft.put_bookkeeping(schema.with_fields(doc, {"type": kind}) if kind != was else doc)
     if kind != was and kind in types and crux.path_as(path, kind) != path:
         draft.move(path, crux.path_as(path, kind))
 
@@ -121,11 +123,11 @@ def _refuse_faults(crux: Crux, draft: Draft, doc: Document, old: Document) -> No
             raise MemtendError(f"{doc.path}: {fault}")
 
 
-def _keep_trackers(crux: Crux, draft: Draft) -> None:
-    heirs = {**draft.moved, **draft.merged}
+def _update_trackers(crux: Crux, draft: Draft) -> None:
+    successors = {**draft.moved, **draft.merged}
     gone = [change.path for change in draft.changes() if change.after is None]
-    for path in filter(crux.is_memory, dict.fromkeys([*heirs, *gone])):
-        trackers.follow(crux, draft, path, heirs.get(path))
+    for path in filter(crux.is_memory, dict.fromkeys([*successors, *gone])):
+        trackers.follow(crux, draft, path, successors.get(path))
     for doc, old in _written(crux, draft):
         grew = schema.strength(doc) > (schema.strength(old) if old else 1)
         trackers.match(crux, draft, doc, start=grew)

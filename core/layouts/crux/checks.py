@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 
-from memtend.core.draft import Draft, fix
+from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Choice, Finding, Severity
 from memtend.core.layouts.base import line_of_field
 from memtend.core.layouts.crux import index, schema, trackers
@@ -63,23 +63,27 @@ def _repair(doc: Document, name: str) -> tuple[Choice, ...]:
 
     def work(draft: Draft, doc: Document) -> None:
         if name == "tags":
-            draft.mend(schema.with_fields(doc, {name: [tag.lower() for tag in doc.tags]}))
+            draft.put_bookkeeping(
+                schema.with_fields(doc, {name: [tag.lower() for tag in doc.tags]})
+            )
         elif not doc.key_path(name):
             given = {"id": schema.fresh_id(draft, doc.title), "strength": 1}
-            draft.mend(schema.with_fields(doc, {name: given.get(name, Bare(draft.today))}))
+            draft.put_bookkeeping(
+                schema.with_fields(doc, {name: given.get(name, Bare(draft.today))})
+            )
 
     return _fix(f"set `{name}`", doc.path, work, safe=not isinstance(doc.value(name), dict))
 
 
 def _folder(crux: Crux, view: View, doc: Document) -> Iterator[Finding]:
     def work(draft: Draft, doc: Document) -> None:
-        if not draft.exists(home):
-            draft.move(doc.path, home)
+        if not draft.exists(right_path):
+            draft.move(doc.path, right_path)
 
     kind = doc.field("type")
-    if kind in crux.config(view).types and (home := crux.path_as(doc.path, kind)) != doc.path:
-        message = f"Its type is {kind}, so it belongs at {home}."
-        repair = () if view.exists(home) else _fix("move it", doc.path, work)
+    if kind in crux.config(view).types and (right_path := crux.path_as(doc.path, kind)) != doc.path:
+        message = f"Its type is {kind}, so it belongs at {right_path}."
+        repair = () if view.exists(right_path) else _fix("move it", doc.path, work)
         line = line_of_field(doc, "type")
         yield Finding("wrong-folder", "error", doc.path, line, message, repair)
 
@@ -137,10 +141,10 @@ def _orphans(crux: Crux, view: View) -> Iterator[Finding]:
 def _index(crux: Crux, view: View, docs: list[Document]) -> Iterator[Finding]:
     path = crux.places.index
     listing = next(view.documents([path]), None)
-    rebuild = fix(
+    rebuild = repair_choice(
         "rebuild the index",
         "Rebuild the index",
-        lambda draft: draft.mend(index.rebuilt(crux, draft)),
+        lambda draft: draft.put_bookkeeping(index.rebuilt(crux, draft)),
         safe=bool(listing),
     )
     if not listing:
@@ -172,4 +176,4 @@ def _fix(
         for doc in draft.documents(moved if len(moved) == 1 else [path]):
             work(draft, doc)
 
-    return (fix(label, f"Mend {path}: {label}", mend, safe=safe),)
+    return (repair_choice(label, f"Mend {path}: {label}", mend, safe=safe),)

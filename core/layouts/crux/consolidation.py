@@ -17,7 +17,11 @@ from memtend.core.text.yaml_edit import Bare
 
 def consolidate(crux: Crux, draft: Draft, kept: str) -> str:
     """Settle the fields of the memory that others were merged into, and return its new path."""
-    gone = [path for path, heir in draft.merged.items() if heir == kept and crux.is_memory(path)]
+    gone = [
+        path
+        for path, successor in draft.merged.items()
+        if successor == kept and crux.is_memory(path)
+    ]
     parts, config = list(draft.before.documents([kept, *gone])), crux.config(draft)
     own = [part.field("id") or schema.hashed(part.title)[:7] for part in parts]
     earlier = [one for part in parts for one in as_list(part.value("consolidated_from"))]
@@ -39,7 +43,7 @@ def consolidate(crux: Crux, draft: Draft, kept: str) -> str:
         part, path = _next_volume(crux, draft, path, stem(path))
         volume = {"consolidation_topic": stem(kept), "consolidation_part": part}
         draft.put(schema.with_fields(doc, volume))
-    _settle_at(crux, draft, kept, path)
+    _move_to(crux, draft, kept, path)
     return path
 
 
@@ -58,7 +62,7 @@ def split(crux: Crux, draft: Draft, path: str) -> None:
         draft.put(crux.document(new, volume.data))
 
 
-def _settle_at(crux: Crux, draft: Draft, kept: str, path: str) -> None:
+def _move_to(crux: Crux, draft: Draft, kept: str, path: str) -> None:
     if path in draft.merged:  # The namesake that it absorbed was here, so no file can move here.
         doc = crux.document(path, draft.document(kept).data)
         draft.put(relinked(doc, kept, draft.before, draft, {}))
@@ -67,7 +71,7 @@ def _settle_at(crux: Crux, draft: Draft, kept: str, path: str) -> None:
         draft.merged[kept] = path
     elif path != kept:
         draft.move(kept, path)
-    draft.merged.update({old: path for old, heir in draft.merged.items() if heir == kept})
+    draft.merged.update({old: path for old, successor in draft.merged.items() if successor == kept})
 
 
 def _next_volume(crux: Crux, draft: Draft, path: str, topic: str) -> tuple[int, str]:

@@ -78,13 +78,13 @@ def differences(row: Row, values: dict[str, Any]) -> list[str]:
     ]
 
 
-def keep(crux: Crux, draft: Draft) -> None:
+def update(crux: Crux, draft: Draft) -> None:
     """Bring the index up to date with the draft, if there is an index."""
     changed = {path for change in draft.changes() for path in (change.path, change.source) if path}
     slugs = {trackers.slug_of(path) or stem(path) for path in changed}
     try:
         if changed and draft.read(crux.places.index) is not None:
-            draft.mend(rebuilt(crux, draft, slugs))
+            draft.put_bookkeeping(rebuilt(crux, draft, slugs))
     except Unreadable as error:
         draft.warnings.append(f"The index is not brought up to date: {error.message}")
 
@@ -95,8 +95,8 @@ def rebuilt(crux: Crux, view: View, slugs: set[str] | None = None) -> Document:
     found, config = rows_of(old), crux.config(view)
     indent = re.findall("^ *", found[0].lines[0])[0] if found else "    "
     known, rows = {row.get("file"): row for row in found}, []
-    heirs = view.moved if isinstance(view, Draft) else {}
-    known |= {new: known[path] for path, new in heirs.items() if path in known}
+    successors = view.moved if isinstance(view, Draft) else {}
+    known |= {new: known[path] for path, new in successors.items() if path in known}
     for path in crux.memories(view):
         row = known.get(path)
         stale = not row or slugs is None or stem(path) in slugs

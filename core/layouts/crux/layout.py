@@ -154,20 +154,20 @@ class Crux(Layout):
             return super().act(verb, draft, path, fact, text)
         return actions.take(self, verb, draft, path, text)
 
-    def keep_books(self, draft: "Draft") -> None:
+    def update_bookkeeping(self, draft: "Draft") -> None:
         from memtend.core.layouts.crux import bookkeeping
 
-        bookkeeping.keep(self, draft)
+        bookkeeping.update(self, draft)
 
     def without_entries(self, doc: Document, paths: set[str]) -> Document:
         from memtend.core.layouts.crux import index
 
         return index.without(doc, paths) if doc.path == self.places.index else doc
 
-    def keep_counts(self, draft: "Draft") -> None:
+    def update_counts(self, draft: "Draft") -> None:
         from memtend.core.layouts.crux import index
 
-        index.keep(self, draft)
+        index.update(self, draft)
 
 
 def type_folder(path: str) -> str:

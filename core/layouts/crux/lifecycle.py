@@ -3,11 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from memtend.core.finding import Choice, Evidence, Finding, leave
+from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.layouts.crux import schema, trackers
 from memtend.core.layouts.crux.config import FILE, Config
 from memtend.core.layouts.crux.layout import Crux
-from memtend.core.layouts.shared.idleness import Idle, Since, archiving, idlest_first, stepping
+from memtend.core.layouts.shared.idleness import (
+    Idle,
+    LastUse,
+    action_choice,
+    archive_choice,
+    idlest_first,
+)
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_text
@@ -36,37 +42,37 @@ def findings(crux: Crux, view: View) -> Iterator[Finding]:
     for doc, references in lively:
         if references > limits.rule_after:
             said = f"has been referred to {references} times: consider a permanent rule"
-            yield _finding("rule-candidate", doc, said, "rule", leave("y", "noted"))
+            yield _finding("rule-candidate", doc, said, "rule", no_change("y", "noted"))
 
 
-def _since(doc: Document, tracker: dict[str, Any]) -> Since | None:
+def _since(doc: Document, tracker: dict[str, Any]) -> LastUse | None:
     created = first_date(doc.field("created"))
     last = first_date(as_text(tracker.get("last_referenced")))
     if last and (last != created or schema.number(tracker.get("references"))):
-        return Since(last, "its last reference")
-    return Since(created, "it was created") if created else None
+        return LastUse(last, "its last reference")
+    return LastUse(created, "it was created") if created else None
 
 
 def _promotion(limits: Config, doc: Document) -> Iterator[Finding]:
     kind, strength = doc.field("type"), schema.strength(doc)
     to, at = limits.promotion(kind) or ("", 0)
     if 0 < at <= strength and to != kind:
-        promote = stepping("p", f"promote it to {to}", "promote", doc.path)
+        promote = action_choice("p", f"promote it to {to}", "promote", doc.path)
         said = f"has strength {strength}, and {kind} becomes {to} at {at}"
-        yield _finding("promote", doc, said, kind, promote, leave("y", f"keep it as {kind}"))
+        yield _finding("promote", doc, said, kind, promote, no_change("y", f"keep it as {kind}"))
 
 
-def _decline(view: View, limits: Config, doc: Document, since: Since) -> Iterator[Finding]:
+def _decline(view: View, limits: Config, doc: Document, since: LastUse) -> Iterator[Finding]:
     kind, path, said = doc.field("type"), doc.path, f"is {since.told(view)}"
-    used = stepping("r", "it is still in use", "reinforce", path, "confirmed in a review")
-    keep, about = leave("y", f"keep it as {kind}"), f"{kind} {since.day}"
+    used = action_choice("r", "it is still in use", "reinforce", path, "confirmed in a review")
+    keep, about = no_change("y", f"keep it as {kind}"), f"{kind} {since.day}"
     if kind == "goal":  # CRUX flags a goal, and never moves it.
-        alert = _finding("idle-goal", doc, said, about, used, archiving(path), keep)
+        alert = _finding("idle-goal", doc, said, about, used, archive_choice(path), keep)
         yield alert._replace(suggests=False)
     elif since.days(view) > limits.archive_after:
-        yield _finding("idle", doc, said, about, archiving(path), used, keep)
+        yield _finding("idle", doc, said, about, archive_choice(path), used, keep)
     elif kind in ("core", "redflag", "learning") and not _has_just_moved(view, limits, doc):
-        demote = stepping("d", "demote it", "demote", path)
+        demote = action_choice("d", "demote it", "demote", path)
         yield _finding("demote", doc, said, about, demote, used, keep)
 
 
@@ -74,7 +80,7 @@ def _has_just_moved(view: View, limits: Config, doc: Document) -> bool:
     """A demoted memory is as idle as before, and would go down another step every week."""
     moved = doc.field("demoted_from") or doc.field("promoted_from")  # Either may mean down.
     day = first_date(doc.field("modified")) if moved else None
-    return day is not None and Since(day, "").days(view) <= limits.demote_after
+    return day is not None and LastUse(day, "").days(view) <= limits.demote_after
 
 
 def _finding(rule: str, doc: Document, said: str, about: str, *choices: Choice) -> Finding:

@@ -48,8 +48,8 @@ def follow(crux: Crux, draft: Draft, old: str, new: str | None) -> None:
     if new and not draft.exists(path_of(crux, stem(new))):
         draft.move(tracker.path, path_of(crux, stem(new)), upkeep=True)
         return
-    if new and (heir := read(crux, draft, stem(new))) and values(heir):
-        draft.mend(_pooled(crux, draft, heir, values(tracker)))
+    if new and (successor := read(crux, draft, stem(new))) and values(successor):
+        draft.put_bookkeeping(_pooled(crux, draft, successor, values(tracker)))
     draft.delete(tracker.path, upkeep=True)
 
 
@@ -57,11 +57,11 @@ def match(crux: Crux, draft: Draft, doc: Document, *, start: bool = False) -> No
     """Make the tracker agree with its memory. With `start`, make one if there is none."""
     slug = stem(doc.path)
     if start and crux.config(draft).tracking and not draft.exists(path_of(crux, slug)):
-        draft.mend(_unused(crux, draft, doc))
+        draft.put_bookkeeping(_unused(crux, draft, doc))
     if (tracker := read(crux, draft, slug)) and values(tracker):
         shared = len(owners(crux, draft, slug)) > 1
         own = {} if shared else {"strength": Bare(schema.strength(doc))}
-        draft.mend(_with(tracker, {"slug": slug, **own}))
+        draft.put_bookkeeping(_with(tracker, {"slug": slug, **own}))
 
 
 def refer(crux: Crux, draft: Draft, doc: Document, reason: str) -> None:
@@ -72,7 +72,7 @@ def refer(crux: Crux, draft: Draft, doc: Document, reason: str) -> None:
         use = {"conversation_id": "memtend", "count": "1", "last": today}
         use |= {"context": one_line(reason)} if reason.strip() else {}
         more = {"references": "1", "last_referenced": today, _RECENT: [use]}
-        draft.mend(_pooled(crux, draft, tracker, more))
+        draft.put_bookkeeping(_pooled(crux, draft, tracker, more))
 
 
 def _unused(crux: Crux, view: View, doc: Document) -> Document:

@@ -4,7 +4,7 @@ import re
 
 from memtend.core.draft import Draft
 from memtend.core.layouts.graph import nodes
-from memtend.core.layouts.shared.memory_index import Listing, is_listable, read_index, rows_in
+from memtend.core.layouts.shared.memory_index import MemoryIndex, is_listable, read_index, rows_in
 from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text import edits
 from memtend.core.text.document import Document
@@ -16,7 +16,7 @@ from memtend.core.view import View
 GROUPS = ("Subsystems", "Cross-cutting", "Integrations")
 
 
-class Rows(Listing):
+class GraphIndex(MemoryIndex):
     def line(self, view: View, index: Document, doc: Document) -> str:
         name = target_for(view, index.path, "wiki", doc.path)
         return f"- [[{name}]]{_tail(', '.join(nodes.scopes(doc)) or '.', doc.title)}"
@@ -53,19 +53,19 @@ def parts(line: str, link: Link) -> tuple[str, str]:
     return (found[1] or "", found[2]) if found else ("", "")
 
 
-def keep(draft: Draft) -> None:
+def update(draft: Draft) -> None:
     hooks = {}
     for change in draft.changes():
         if not change.upkeep and draft.card(change.path) and _is_node(draft, change.path):
-            hooks[change.path] = _keep_node(draft, draft.document(change.path))
-    Rows().keep(draft)
+            hooks[change.path] = _update_node(draft, draft.document(change.path))
+    GraphIndex().update(draft)
     for path, hook in hooks.items():
         index = read_index(draft)
         for row in rows_in(draft, index) if index and hook else ():
             if index and row.path == path:
                 at, line = row.link.row, index.lines[row.link.row]
                 line = _with_parts(line, row.link, parts(line, row.link)[0], hook)
-                draft.mend(index.spliced(at, at + 1, [line]))
+                draft.put_bookkeeping(index.spliced(at, at + 1, [line]))
                 break
     _drop_emptied_groups(draft)
 
@@ -75,7 +75,7 @@ def _is_node(view: View, path: str) -> bool:
     return bool(doc and doc.front.editable and view.layout.role(doc) == "entry")
 
 
-def _keep_node(draft: Draft, doc: Document) -> str:
+def _update_node(draft: Draft, doc: Document) -> str:
     """Mend what an action has put out of shape. Returns the row's new hook, if it has one."""
     old = next(draft.before.documents([draft.origin(doc.path)]), None)
     had, hook = old.front.fields if old else {}, ""
@@ -93,7 +93,7 @@ def _keep_node(draft: Draft, doc: Document) -> str:
     for key in doc.front.fields:
         if key not in had and key not in nodes.KEYS:
             draft.warnings.append(f"A node has only node, scope and updated, and no `{key}`.")
-    draft.mend(doc)
+    draft.put_bookkeeping(doc)
     return hook
 
 
@@ -118,7 +118,9 @@ def _drop_emptied_groups(draft: Draft) -> None:
     index, old = read_index(draft), read_index(draft.before)
     if index and old and index.path not in draft.revised:
         emptied = _empty_groups(index).keys() - _empty_groups(old).keys()
-        draft.mend(edits.remove(index, [_empty_groups(index)[title] for title in emptied]))
+        draft.put_bookkeeping(
+            edits.remove(index, [_empty_groups(index)[title] for title in emptied])
+        )
 
 
 def _empty_groups(index: Document) -> dict[str, tuple[int, int]]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from memtend.core.draft import Draft, fix
+from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Choice, Finding
 from memtend.core.layouts.base import line_of_field
 from memtend.core.layouts.graph import nodes
-from memtend.core.layouts.graph.bookkeeping import Rows, parts
+from memtend.core.layouts.graph.bookkeeping import GraphIndex, parts
 from memtend.core.layouts.shared.memory_index import is_listable, read_index, rows_in
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
@@ -22,7 +22,7 @@ _NODES, _NODE_LINES, _HOOK, _ITEM_LINES, _STATUS_LINES = 25, 80, 100, 3, 5
 
 
 def findings(view: View) -> Iterator[Finding]:
-    yield from Rows().findings(view)
+    yield from GraphIndex().findings(view)
     paths = sorted(path for path in view.cards if is_listable(view, path))
     for doc in view.documents(paths):
         if not doc.front.problems:
@@ -51,7 +51,7 @@ def _schema(view: View, doc: Document) -> Iterator[Finding]:
         yield found("", f"It has no {' or '.join(f'`{key}`' for key in missing)}.", add)
     if doc.field("node") not in ("", name):
         work, linked = partial(_rename, path=doc.path), any(_links_by_key(view, doc))
-        rename = fix(f"Call it {name}", f"Mend {doc.path}", work, safe=not linked)
+        rename = repair_choice(f"Call it {name}", f"Mend {doc.path}", work, safe=not linked)
         yield found("node", f"Its `node` is not its file's name, {name}.", rename)
     if updated and not re.fullmatch(r"\d{4}-\d\d", updated):
         month = Bare((first_date(updated) or "")[:7])
@@ -72,8 +72,10 @@ def _rename(draft: Draft, path: str) -> None:
     """The file was renamed by hand. Its key follows, and so do the links that used the key."""
     doc = draft.document(path)
     for source, links in list(_links_by_key(draft, doc)):
-        draft.mend(replace_spans(source, [(k.row, k.target_span, stem(path)) for k in links]))
-    draft.mend(set_field(doc, "node", stem(path)))
+        draft.put_bookkeeping(
+            replace_spans(source, [(k.row, k.target_span, stem(path)) for k in links])
+        )
+    draft.put_bookkeeping(set_field(doc, "node", stem(path)))
 
 
 def _shape(view: View, doc: Document) -> Iterator[Finding]:
@@ -111,6 +113,6 @@ def _fix(
 ) -> Choice:
     def work(draft: Draft) -> None:
         for now in draft.documents([doc.path]):
-            draft.mend(edit(now))
+            draft.put_bookkeeping(edit(now))
 
-    return fix(label, f"Mend {doc.path}", work, safe=safe)
+    return repair_choice(label, f"Mend {doc.path}", work, safe=safe)

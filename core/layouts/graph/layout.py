@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from memtend.core.finding import Finding
 from memtend.core.layouts.base import RECORDS, NewEntry
-from memtend.core.layouts.shared.memory_index_layout import Listed, has_keys, opening
+from memtend.core.layouts.shared.memory_index_layout import MemoryIndexLayout, has_keys, opening
 from memtend.core.text.budget import Budget
 from memtend.core.text.names import is_within, slug
 from memtend.core.text.yaml_edit import Bare
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from memtend.core.draft import Draft
 
 
-class Graph(Listed):
+class Graph(MemoryIndexLayout):
     name = "graph"
     records = RECORDS
     homes = (".agents/memory",)
@@ -63,7 +63,7 @@ class Graph(Listed):
 
         return f"[[{target_for(view, source, 'wiki', path)}]]"
 
-    def keep_books(self, draft: "Draft") -> None:
+    def update_bookkeeping(self, draft: "Draft") -> None:
         from memtend.core.layouts.graph import bookkeeping
 
-        bookkeeping.keep(draft)
+        bookkeeping.update(draft)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memtend.core.draft import Draft, fix
+from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.layouts.openclaw.layout import NOTES
 from memtend.core.text.dates import first_date
@@ -28,5 +28,5 @@ def _misnamed(path: str, new: str) -> Finding:
             draft.move(path, new)
 
     message = "Its name does not start with its date, so the agent does not take it for that day's."
-    choice = fix(f"rename it to {new}", f"Move {path} to {new}", rename, safe=False)
+    choice = repair_choice(f"rename it to {new}", f"Move {path} to {new}", rename, safe=False)
     return Finding("note-name", "info", path, 1, message, (choice,))

@@ -90,14 +90,14 @@ class OpenClaw(Layout):
     def starter(self, view: View) -> dict[str, str]:
         return {CURATED: "# Long-term memory\n", f"{NOTES}/.gitkeep": ""}
 
-    def keep_books(self, draft: "Draft") -> None:
-        from memtend.core.layouts.shared.bare_paths import keep_paths
+    def update_bookkeeping(self, draft: "Draft") -> None:
+        from memtend.core.layouts.shared.bare_paths import update_paths
 
         for old, new in draft.moved.items():
             if self.holds(old) and not self.holds(new):
                 raise MemtendError(f"{new} is outside the memory.", f"Give a path in {NOTES}/.")
-        keep_paths(draft)
-        super().keep_books(draft)
+        update_paths(draft)
+        super().update_bookkeeping(draft)
 
 
 def _is_workspace(folder: Path) -> bool:

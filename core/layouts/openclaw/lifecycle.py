@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from functools import partial
 
 from memtend.core.draft import Draft
-from memtend.core.finding import Answer, Choice, Evidence, Finding, leave
+from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
 from memtend.core.layouts.openclaw.layout import NOTES
 from memtend.core.layouts.shared.relink import relinked
 from memtend.core.plan import Plan
@@ -23,17 +23,19 @@ _NOTE = re.compile(rf"{NOTES}/(\d{{4}}-\d\d-\d\d)(?:-[^/]+)?\.md")
 
 def findings(view: View) -> Iterator[Finding]:
     for month, notes in _past_months(view).items():
-        home = _home(month)
-        if len(notes) > 1 or view.card(home):
+        month_path = _month_path(month)
+        if len(notes) > 1 or view.card(month_path):
             why = "Every line is kept, under its day, and links follow."
-            roll = Choice("r", f"roll into {home}", partial(_roll, month), safe=True, why=why)
+            roll = Choice("r", f"roll into {month_path}", partial(_roll, month), safe=True, why=why)
             name = f"{date.fromisoformat(f'{month}-01'):%B %Y}"
             message = f"{name} is long over, and has {counted(len(notes), 'daily note')}"
-            choices, shown = (roll, leave("y", "keep them apart")), (Evidence(notes[0]),)
-            yield Finding("old-daily-notes", "info", home, None, message, choices, month, shown)
+            choices, shown = (roll, no_change("y", "keep them apart")), (Evidence(notes[0]),)
+            yield Finding(
+                "old-daily-notes", "info", month_path, None, message, choices, month, shown
+            )
 
 
-def _home(month: str) -> str:
+def _month_path(month: str) -> str:
     return f"{NOTES}/{month}.md"
 
 
@@ -47,19 +49,19 @@ def _past_months(view: View) -> dict[str, list[str]]:
 
 
 def _roll(month: str, view: View, answer: Answer) -> Plan:
-    draft, home = Draft(view), _home(month)
+    draft, month_path = Draft(view), _month_path(month)
     notes = list(view.documents(_past_months(view)[month]))
     if not notes:
         return Plan("They are rolled up already")
-    start = view.layout.document(home, f"# {month}\n".encode())
-    doc = view.document(home) if view.exists(home) else start
+    start = view.layout.document(month_path, f"# {month}\n".encode())
+    doc = view.document(month_path) if view.exists(month_path) else start
     for note in notes:
         doc = edits.insert(doc, len(doc.lines), _under_its_day(note))
         draft.delete(note.path)
-        draft.merged[note.path] = home
+        draft.merged[note.path] = month_path
     draft.put(doc)
-    draft.put(relinked(doc, home, view, draft, draft.merged))
-    return draft.plan(f"Roll {counted(len(notes), 'daily note')} into {home}")
+    draft.put(relinked(doc, month_path, view, draft, draft.merged))
+    return draft.plan(f"Roll {counted(len(notes), 'daily note')} into {month_path}")
 
 
 def _under_its_day(note: Document) -> list[str]:

@@ -15,7 +15,7 @@ from memtend.core.view import View
 _PATH = pattern(r"(?<![\w/.~-])memory/[^\s`\[\]()<>|,;*\"']{1,300}?\.md(?![\w/]|\.\w)", re.I)
 
 
-def written(view: View, path: str) -> str:
+def bare_path(view: View, path: str) -> str:
     """A path as the agent writes it."""
     return view.layout.root_prefix + target_for(view, "", "arrow", path)
 
@@ -31,14 +31,14 @@ def paths_in(view: View, doc: Document) -> Iterator[tuple[int, tuple[int, int], 
                 yield row, found.span(), unescaped(found[0]).removeprefix(view.layout.root_prefix)
 
 
-def keep_paths(draft: Draft) -> None:
+def update_paths(draft: Draft) -> None:
     """Make the paths follow what moved or merged. The agent opens them even if no link is made."""
-    heirs = {**draft.moved, **draft.merged}
-    if (loaded := draft.layout.always_loaded(draft.before)) in heirs:
+    successors = {**draft.moved, **draft.merged}
+    if (loaded := draft.layout.always_loaded(draft.before)) in successors:
         hint = "Other entries can be merged into it."
         raise MemtendError(f"{loaded} keeps its name and place, where the agent loads it.", hint)
-    for doc in draft.documents(draft.cards if heirs else ()):
-        stale = [found for found in paths_in(draft, doc) if found[2] in heirs]
-        spans = [(row, span, written(draft, heirs[path])) for row, span, path in stale]
+    for doc in draft.documents(draft.cards if successors else ()):
+        stale = [found for found in paths_in(draft, doc) if found[2] in successors]
+        spans = [(row, span, bare_path(draft, successors[path])) for row, span, path in stale]
         if spans:
-            draft.mend(replace_spans(doc, spans))
+            draft.put_bookkeeping(replace_spans(doc, spans))

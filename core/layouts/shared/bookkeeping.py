@@ -13,21 +13,21 @@ from memtend.core.text.names import name_key, stem
 from memtend.core.text.yaml_edit import Bare
 
 
-def keep_dates(draft: Draft) -> None:
+def update_dates(draft: Draft) -> None:
     """Move on the `updated` or `modified` of each revised entry that has one."""
     for doc in draft.documents(sorted(draft.revised)):
         old = next(draft.before.documents([draft.origin(doc.path)]), None)
         for name in ("updated", "modified"):
             if old and old.field(name) == doc.field(name):  # Else it was set on purpose.
                 doc = _dated(doc, name, draft.today)
-        draft.mend(doc)
+        draft.put_bookkeeping(doc)
 
 
-def keep_links(draft: Draft) -> None:
+def update_links(draft: Draft) -> None:
     """Make links follow what moved or merged, and take out those to what was deleted."""
-    before, heirs = draft.before, {**draft.moved, **draft.merged}
-    gone = {c.path for c in draft.changes() if c.action == "delete"} - heirs.keys()
-    sources = {source for path in (*heirs, *gone) for source in before.backlinks(path)}
+    before, successors = draft.before, {**draft.moved, **draft.merged}
+    gone = {c.path for c in draft.changes() if c.action == "delete"} - successors.keys()
+    sources = {source for path in (*successors, *gone) for source in before.backlinks(path)}
     # A new name can also capture wikilinks that were meant for another file.
     sources |= {source for path in draft.moved.values() for source in draft.backlinks(path)}
     sources |= {source for path in _renamed(draft) for source in before.backlinks(path)}
@@ -38,7 +38,7 @@ def keep_links(draft: Draft) -> None:
                 draft.delete(path, upkeep=True)
                 continue
             doc = _without_links(draft, doc, origin, gone)
-            draft.mend(relinked(doc, origin, before, draft, heirs))
+            draft.put_bookkeeping(relinked(doc, origin, before, draft, successors))
 
 
 def _renamed(draft: Draft) -> list[str]:

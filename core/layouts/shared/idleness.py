@@ -5,14 +5,14 @@ from datetime import date
 from typing import NamedTuple
 
 from memtend.core.draft import Draft
-from memtend.core.finding import Answer, Choice, Finding, leave
+from memtend.core.finding import Answer, Choice, Finding, no_change
 from memtend.core.plan import Plan
 from memtend.core.text.document import Document
 from memtend.core.text.names import counted
 from memtend.core.view import View
 
 
-class Since(NamedTuple):
+class LastUse(NamedTuple):
     """The last sign of life, and what kind of sign it was."""
 
     day: str
@@ -26,19 +26,19 @@ class Since(NamedTuple):
 
 
 class Idle(NamedTuple):
-    since: Since
+    since: LastUse
     finding: Finding
 
 
-def last_sign(view: View, doc: Document, uses: Sequence[str]) -> Since:
+def last_use(view: View, doc: Document, uses: Sequence[str]) -> LastUse:
     """The latest of the entry's dates, its file's last change and its last use through us."""
     try:
         changed = date.fromtimestamp((view.root / doc.path).stat().st_mtime)
     except (OSError, ValueError, OverflowError):
         changed = view.today
-    signs = [Since(day, "its latest date") for day in doc.dates[-1:]]
-    signs += [Since(day, "it was last opened here") for day in uses]
-    return max([*signs, Since(str(changed), "its file last changed")], key=lambda sign: sign.day)
+    signs = [LastUse(day, "its latest date") for day in doc.dates[-1:]]
+    signs += [LastUse(day, "it was last opened here") for day in uses]
+    return max([*signs, LastUse(str(changed), "its file last changed")], key=lambda sign: sign.day)
 
 
 def idlest_first(
@@ -56,10 +56,12 @@ def idlest_first(
             f"{lead}, so nothing is demoted. By the dates, {counted(len(idle), 'item')} would be; "
             f"the oldest, in {idle[0].finding.path}, is {idle[0].since.told(view)}"
         )
-        yield Finding(rule, "info", path, None, message, (leave("y", "leave them be"),), "store")
+        yield Finding(
+            rule, "info", path, None, message, (no_change("y", "leave them be"),), "store"
+        )
 
 
-def archiving(path: str) -> Choice:
+def archive_choice(path: str) -> Choice:
     def act(view: View, answer: Answer) -> Plan:
         draft = Draft(view)
         draft.move(view.find(path), view.layout.archive_path(view, path))
@@ -68,7 +70,7 @@ def archiving(path: str) -> Choice:
     return Choice("a", "archive it", act, why="It stays searchable, and can be restored.")
 
 
-def stepping(key: str, label: str, verb: str, path: str, reason: str = "") -> Choice:
+def action_choice(key: str, label: str, verb: str, path: str, reason: str = "") -> Choice:
     """One of the layout's verbs, for a whole entry."""
 
     def act(view: View, answer: Answer) -> Plan:

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import NamedTuple
 
-from memtend.core.draft import Draft, fix
+from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.layouts.shared import bookkeeping
 from memtend.core.layouts.shared.relink import target_for, without_rows
@@ -63,7 +63,7 @@ def unlisted(view: View, paths: Iterable[str]) -> list[str]:
     ]
 
 
-class Listing(ABC):
+class MemoryIndex(ABC):
     """The upkeep of the index. A layout says how a row reads and under which heading it stands."""
 
     @abstractmethod
@@ -81,9 +81,9 @@ class Listing(ABC):
     def with_group(self, index: Document, group: str, lines: list[str]) -> Document:
         return edits.append(index, [f"## {group}", "", *lines])
 
-    def keep(self, draft: Draft) -> None:
-        bookkeeping.keep_dates(draft)
-        bookkeeping.keep_links(draft)
+    def update(self, draft: Draft) -> None:
+        bookkeeping.update_dates(draft)
+        bookkeeping.update_links(draft)
         for path in [c.path for c in draft.changes() if not c.upkeep and draft.card(c.path)]:
             pasts = [draft.origin(path), *(o for o, kept in draft.merged.items() if kept == path)]
             live = [past for past in pasts if is_listable(draft.before, past)]
@@ -112,8 +112,8 @@ class Listing(ABC):
         group, lines = self.group(draft, index, doc), [self.line(draft, index, doc)]
         if archived and (row := _row_of(draft, archived, path)):
             group, lines = row.group or group, _carried(draft, archived, row, index.path)
-            draft.mend(self._without(draft, archived, path))
-        draft.mend(self._placed(draft, index, group, lines))
+            draft.put_bookkeeping(self._without(draft, archived, path))
+        draft.put_bookkeeping(self._placed(draft, index, group, lines))
 
     def findings(self, view: View) -> Iterator[Finding]:
         entries = sorted(path for path in view.cards if is_listable(view, path))
@@ -124,14 +124,14 @@ class Listing(ABC):
             safe = self._fit(view, index, missing)
             for path in missing:
                 add = partial(self.add, path=path)
-                choice = fix("Add its row", f"List {path}", add, safe=safe)
+                choice = repair_choice("Add its row", f"List {path}", add, safe=safe)
                 message = "It has no row in MEMORY.md, so the agent may never open it."
                 yield Finding("not-indexed", "warning", path, 1, message, (choice,))
         elif entries and not view.locate("MEMORY.md"):
             start = view.layout.starter(view)["MEMORY.md"].encode()
             safe = self._fit(view, view.layout.document("MEMORY.md", start), entries)
             work = partial(self._add_all, paths=entries)
-            choice = fix("Write it", "Write MEMORY.md", work, safe=safe)
+            choice = repair_choice("Write it", "Write MEMORY.md", work, safe=safe)
             message = "There is no MEMORY.md, so the agent starts with no memory."
             yield Finding("missing-index", "error", "MEMORY.md", None, message, (choice,))
 
@@ -174,25 +174,25 @@ class Listing(ABC):
                 lines = index.lines[at : row.end]
                 if group and sum(link.row == at for link in index.links if link.kind != "name") < 2:
                     index = self._placed(draft, edits.remove(index, [(at, row.end)]), group, lines)
-            draft.mend(index)
+            draft.put_bookkeeping(index)
 
     def _retire(self, draft: Draft, path: str) -> None:
         """Take out a row. If it says what the entry does not, it waits in the archive's index."""
         if (index := read_index(draft)) is None:
             return
         row, left = _row_of(draft, index, path), self._without(draft, index, path)
-        draft.mend(left)
+        draft.put_bookkeeping(left)
         if not row or len(left.lines) == len(index.lines) or not draft.layout.is_archived(path):
             return
-        old, home = draft.before.document(draft.origin(path)), _archive_index(draft)
+        old, archive_index = draft.before.document(draft.origin(path)), _archive_index(draft)
         then = read_index(draft.before) or index
         same = then.lines[row.link.row : row.end] == [self.line(draft.before, left, old)]
         if not same or self.group(draft, left, old) != row.group:
-            if not draft.locate(home):
-                draft.write(home, b"# Archive\n", upkeep=True)
-            if archived := read_index(draft, home):
+            if not draft.locate(archive_index):
+                draft.write(archive_index, b"# Archive\n", upkeep=True)
+            if archived := read_index(draft, archive_index):
                 lines = _carried(draft, index, row, archived.path)
-                draft.mend(self._placed(draft, archived, row.group, lines))
+                draft.put_bookkeeping(self._placed(draft, archived, row.group, lines))
 
     def _without(self, view: View, index: Document, path: str) -> Document:
         """The index without an entry's rows. Mentions in prose stay, and lead to where it is."""
@@ -241,7 +241,7 @@ def _dead_rows(view: View, index: Document) -> Iterator[Finding]:
         moved = moved if moved and is_listable(view, moved) else None
         label = f"Point it at {moved}" if moved else "Remove it"
         work = partial(_mend_dead_row, target=link.target, moved=moved)
-        choice = fix(label, f"Mend a row of {index.path}", work, safe=False)
+        choice = repair_choice(label, f"Mend a row of {index.path}", work, safe=False)
         message = f"It lists {link.target}, which is not there."
         yield Finding("dead-row", "error", index.path, link.row + 1, message, (choice,))
 
@@ -252,6 +252,8 @@ def _mend_dead_row(draft: Draft, target: str, moved: str | None) -> None:
     dead = [link for link in _dead_links(draft, index) if link.target == target]
     if moved:
         spans = [(k.row, k.target_span, target_for(draft, index.path, k.kind, moved)) for k in dead]
-        draft.mend(edits.replace_spans(index, spans))
+        draft.put_bookkeeping(edits.replace_spans(index, spans))
     else:
-        draft.mend(without_rows(index, dead, [k for k, _ in draft.links(index) if k not in dead]))
+        draft.put_bookkeeping(
+            without_rows(index, dead, [k for k, _ in draft.links(index) if k not in dead])
+        )

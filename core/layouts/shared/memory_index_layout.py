@@ -8,7 +8,7 @@ from memtend.core.text.encoding import decode
 from memtend.core.view import View
 
 
-class Listed(Layout):
+class MemoryIndexLayout(Layout):
     index_names = ("MEMORY.md",)
     checks_indexes = True
     link_kinds = ("wiki", "markdown")

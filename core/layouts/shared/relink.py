@@ -36,7 +36,7 @@ def relinked(
     origin: str,
     then: View,
     now: View,
-    heirs: Mapping[str, str],
+    successors: Mapping[str, str],
     only: Callable[[Link], bool] = lambda link: True,
 ) -> Document:
     """`doc`, whose links were written at `origin` in the store `then`, with them right for `now`.
@@ -48,16 +48,16 @@ def relinked(
         old = then.resolve(origin, link.kind, link.target)
         if old is None:
             new = _rebased(link, origin, doc.path, then)
-        elif _names_the_file(link, old) and stem(old) != stem(heirs.get(old, old)):
+        elif _names_the_file(link, old) and stem(old) != stem(successors.get(old, old)):
             # We might still find it by a title or an alias, but its agent looks for the file.
-            new = target_for(now, doc.path, link.kind, heirs[old], link.target)
-        elif now.resolve(doc.path, link.kind, link.target) == (wanted := heirs.get(old, old)) and (
-            _is_relative(link, doc.path, now) or not _is_relative(link, origin, then)
-        ):
+            new = target_for(now, doc.path, link.kind, successors[old], link.target)
+        elif now.resolve(doc.path, link.kind, link.target) == (
+            wanted := successors.get(old, old)
+        ) and (_is_relative(link, doc.path, now) or not _is_relative(link, origin, then)):
             continue
         else:
             new = target_for(now, doc.path, link.kind, wanted, link.target)
-        if new != link.target and (old is None or now.card(heirs.get(old, old))):
+        if new != link.target and (old is None or now.card(successors.get(old, old))):
             spans.append((link.row, link.target_span, new))
     return replace_spans(doc, spans)
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from memtend.core.draft import Draft, fix
+from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Choice, Finding, Severity
 from memtend.core.layouts.base import line_of_field
 from memtend.core.layouts.tiered import cold, hot, loops
 from memtend.core.layouts.tiered.decisions import Decision, advisory, approve
-from memtend.core.layouts.tiered.layout import HOT, is_topic, opened, type_in
+from memtend.core.layouts.tiered.layout import HOT, is_topic, open_or_start, type_in
 from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field
 from memtend.core.view import View
@@ -42,13 +42,15 @@ def findings(view: View) -> Iterator[Finding]:
 
 def _hot_cache(view: View) -> Iterator[Finding]:
     if not view.exists(HOT):
-        choice = fix("start one", "Start the hot cache", lambda d: d.mend(opened(d, HOT)))
+        choice = repair_choice(
+            "start one", "Start the hot cache", lambda d: d.put_bookkeeping(open_or_start(d, HOT))
+        )
         message = "There is no hot cache, so the agent starts each session knowing nothing."
         yield Finding("missing-hot-cache", "warning", HOT, None, message, (choice,))
     for doc in view.documents([HOT]):
         for fact in doc.facts:
-            for home in filter(view.layout.is_archived, hot.homes_of(view, doc, fact)[:1]):
-                message = f"This line is loaded at every start, but {home} is archived."
+            for entry in filter(view.layout.is_archived, hot.entries_named_by(view, doc, fact)[:1]):
+                message = f"This line is loaded at every start, but {entry} is archived."
                 yield Finding("hot-but-archived", "info", HOT, fact.line, message, about=fact.text)
 
 
@@ -71,10 +73,10 @@ def _filling(path: str, missing: list[str]) -> Choice:
         for key, guess in zip(_REQUIRED, (doc.title, first, type_in(path)), strict=True):
             if key in missing and not (doc.key_path(key) and doc.field(key)):
                 doc = set_field(doc, key, guess)
-        draft.mend(doc)
+        draft.put_bookkeeping(doc)
 
     summary = f"Complete the frontmatter of {path}"
-    return fix("fill it in from the file", summary, fill, safe=missing == ["name"])
+    return repair_choice("fill it in from the file", summary, fill, safe=missing == ["name"])
 
 
 def _unapproved(path: str, decision: Decision) -> Finding:
@@ -86,6 +88,6 @@ def _unapproved(path: str, decision: Decision) -> Finding:
         if fact := min(same, key=lambda one: abs(one.line - first.line), default=None):
             approve(draft, path, fact)
 
-    choice = fix("approve it", f"Approve a decision in {path}", work, safe=False)
+    choice = repair_choice("approve it", f"Approve a decision in {path}", work, safe=False)
     message = f"“{decision.title}” is advisory: the user has not approved it."
     return Finding("advisory-decision", "info", path, first.line, message, (choice,))

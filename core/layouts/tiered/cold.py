@@ -7,7 +7,7 @@ from itertools import chain, count
 
 from memtend.core.draft import Draft
 from memtend.core.layouts.shared.bare_paths import paths_in
-from memtend.core.layouts.tiered.layout import DECISIONS, GLOSSARY, LOOPS, home_of
+from memtend.core.layouts.tiered.layout import DECISIONS, GLOSSARY, LOOPS, default_folder
 from memtend.core.storage.folder import is_hidden
 from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field
@@ -47,7 +47,7 @@ def origin_of(view: View, doc: Document) -> str | None:
     return path if inside and is_markdown(path) and not view.layout.is_archived(path) else None
 
 
-def keep_origins(draft: Draft) -> None:
+def update_origins(draft: Draft) -> None:
     """Note the old path in what enters the archive, and take the note out of what leaves it."""
     cold = draft.layout.is_archived
     for old, new in {**draft.moved, **draft.merged}.items():
@@ -55,9 +55,9 @@ def keep_origins(draft: Draft) -> None:
             if not doc.front.editable:
                 draft.warnings.append(f"{new} has broken frontmatter, so `{ORIGIN}` is not kept.")
             elif not cold(new):
-                draft.mend(_without_cold_keys(doc))
+                draft.put_bookkeeping(_without_cold_keys(doc))
             elif old in draft.moved:
-                draft.mend(set_field(doc, ORIGIN, draft.layout.root_prefix + old))
+                draft.put_bookkeeping(set_field(doc, ORIGIN, draft.layout.root_prefix + old))
 
 
 def _without_cold_keys(doc: Document) -> Document:
@@ -78,4 +78,4 @@ def _likely_folder(view: View, doc: Document, name: str) -> str:
     for clue in (*fields, *re.findall(r"memory/(\w+)/(?![\w.])", doc.text), name):
         if found := next((one for one in _FOLDERS if one[:5] in clue.lower()), None):
             return found
-    return home_of(doc.field("type"))
+    return default_folder(doc.field("type"))

@@ -4,7 +4,7 @@ import re
 
 from memtend.core.draft import Draft
 from memtend.core.errors import NameTaken
-from memtend.core.layouts.tiered.layout import GLOSSARY, opened
+from memtend.core.layouts.tiered.layout import GLOSSARY, open_or_start
 from memtend.core.text import edits
 from memtend.core.text.blocks import cells
 from memtend.core.text.document import Document
@@ -19,7 +19,7 @@ _TERM = re.compile(
 
 
 def define(draft: Draft, term: str, meaning: str) -> str:
-    doc, term, meaning = opened(draft, GLOSSARY), one_line(term), one_line(meaning)
+    doc, term, meaning = open_or_start(draft, GLOSSARY), one_line(term), one_line(meaning)
     if fold(term) in map(fold, _terms(doc)):
         raise NameTaken(f"The glossary already has “{term}”.", "Supersede its meaning instead.")
     draft.put(_in_table(doc, term, meaning) or _in_text(doc, term, meaning))

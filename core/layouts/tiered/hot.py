@@ -7,7 +7,7 @@ from memtend.core.errors import MemtendError
 from memtend.core.layouts.shared.bare_paths import paths_in
 from memtend.core.layouts.shared.relink import relinked
 from memtend.core.layouts.tiered.decisions import advisory
-from memtend.core.layouts.tiered.layout import HOT, blank, is_topic, opened
+from memtend.core.layouts.tiered.layout import HOT, blank, is_topic, open_or_start
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, standalone
@@ -29,7 +29,7 @@ def promote(draft: Draft, path: str, fact: Fact | None, reason: str) -> str:
         raise MemtendError(f"{path} is not a WARM entry.", hint)
     if fact and fact.state == "superseded":
         raise MemtendError("A superseded fact cannot be promoted.")
-    hot, doc = opened(draft, HOT), seen_from(draft, draft.document(path), HOT)
+    hot, doc = open_or_start(draft, HOT), seen_from(draft, draft.document(path), HOT)
     line = _as_line(doc, _same(doc, fact)) if fact else fact_line(_summary(doc), None, None)
     gist = _gist(doc, _same(doc, fact)) if fact else _summary(doc)
     held = lines_for(draft, hot, path)
@@ -47,11 +47,11 @@ def promote(draft: Draft, path: str, fact: Fact | None, reason: str) -> str:
 
 
 def demote(draft: Draft, path: str, fact: Fact | None) -> str:
-    hot = opened(draft, HOT)
+    hot = open_or_start(draft, HOT)
     if path == HOT and fact is None:
         raise MemtendError("The hot cache as a whole cannot be demoted.", "Name one of its facts.")
     if path == HOT and fact:
-        warm = (one for one in homes_of(draft, hot, fact) if is_topic(draft, one))
+        warm = (one for one in entries_named_by(draft, hot, fact) if is_topic(draft, one))
         path, leaving = next(warm, DEMOTED), [fact]
     else:
         doc, leaving = seen_from(draft, draft.document(path), HOT), lines_for(draft, hot, path)
@@ -64,7 +64,7 @@ def demote(draft: Draft, path: str, fact: Fact | None) -> str:
     for one in leaving:
         if not spans or one.block.start >= spans[-1][1]:
             spans.append((one.block.start, edits.family_end(hot, one.block)))
-            _carry_home(draft, hot, one, path)
+            _copy_to_entry(draft, hot, one, path)
     hot = edits.remove(hot, spans)
     section = hot.section(SECTION)
     if section and not "".join(hot.lines[section.body : section.end]).strip():
@@ -73,7 +73,7 @@ def demote(draft: Draft, path: str, fact: Fact | None) -> str:
     return f"Demote {counted(len(spans), 'hot line')} to {path}"
 
 
-def homes_of(view: View, hot: Document, fact: Fact) -> list[str]:
+def entries_named_by(view: View, hot: Document, fact: Fact) -> list[str]:
     """The entries that a hot line names, the last first: that is where its link home stands."""
     named = [(link.row, link.span, path) for link, path in view.links(hot) if path]
     named += [found for found in paths_in(view, hot) if view.card(found[2])]
@@ -82,14 +82,16 @@ def homes_of(view: View, hot: Document, fact: Fact) -> list[str]:
 
 
 def lines_for(view: View, hot: Document, path: str) -> list[Fact]:
-    return [fact for fact in hot.facts if homes_of(view, hot, fact)[:1] == [path]]
+    return [fact for fact in hot.facts if entries_named_by(view, hot, fact)[:1] == [path]]
 
 
-def _carry_home(draft: Draft, hot: Document, fact: Fact, path: str) -> None:
+def _copy_to_entry(draft: Draft, hot: Document, fact: Fact, path: str) -> None:
     """Write in the entry whatever the hot line says that it does not."""
     start, end = fact.block.start, edits.family_end(hot, fact.block)
-    home = opened(draft, path, blank("Demoted", "Lines that left the hot cache", "reference"))
-    if end == fact.block.end and _is_copy(hot, fact, seen_from(draft, home, HOT)):
+    entry = open_or_start(
+        draft, path, blank("Demoted", "Lines that left the hot cache", "reference")
+    )
+    if end == fact.block.end and _is_copy(hot, fact, seen_from(draft, entry, HOT)):
         return
     moved = seen_from(draft, hot, path)
     link = f" {draft.layout.link(draft, HOT, path)} (Promoted"
@@ -97,15 +99,15 @@ def _carry_home(draft: Draft, hot: Document, fact: Fact, path: str) -> None:
     lines = [line.replace(link, " (Promoted") for line in lines]
     # Under its old heading, a bare item such as a keyword keeps its meaning.
     title = fact.section if fact.section not in ("", SECTION) else "From the hot cache"
-    draft.put(edits.add_to_section(home, title, lines, top=False))
+    draft.put(edits.add_to_section(entry, title, lines, top=False))
 
 
-def _is_copy(hot: Document, fact: Fact, home: Document) -> bool:
+def _is_copy(hot: Document, fact: Fact, entry: Document) -> bool:
     gist = _gist(hot, fact)
-    twins = (one for one in home.facts if _gist(home, one) == gist)
+    twins = (one for one in entry.facts if _gist(entry, one) == gist)
     if any(fact.notes.items() <= one.notes.items() for one in twins):
         return True
-    return gist == _summary(home) and not fact.notes
+    return gist == _summary(entry) and not fact.notes
 
 
 def seen_from(view: View, doc: Document, path: str) -> Document:

@@ -86,7 +86,7 @@ class Tiered(Layout):
         return lifecycle.findings(view, uses)
 
     def entry_path(self, view: View, entry: NewEntry) -> str:
-        folder = entry.folder or home_of(entry.type)
+        folder = entry.folder or default_folder(entry.type)
         return super().entry_path(view, entry._replace(folder=folder))
 
     def archive_path(self, view: View, path: str) -> str:
@@ -111,9 +111,9 @@ class Tiered(Layout):
         return {"name": entry.title, **super().new_fields(view, entry)}
 
     def link(self, view: View, source: str, path: str) -> str:
-        from memtend.core.layouts.shared.bare_paths import written
+        from memtend.core.layouts.shared.bare_paths import bare_path
 
-        return f"→ {written(view, path)}"
+        return f"→ {bare_path(view, path)}"
 
     def act(self, verb: str, draft: "Draft", path: str, fact: Fact | None, text: str) -> str:
         from memtend.core.layouts.tiered import decisions, glossary, hot
@@ -139,19 +139,19 @@ class Tiered(Layout):
 
         return without_entries(self.root_prefix, doc, paths) if is_within(doc.path, WIKI) else doc
 
-    def keep_books(self, draft: "Draft") -> None:
-        from memtend.core.layouts.shared.bare_paths import keep_paths
+    def update_bookkeeping(self, draft: "Draft") -> None:
+        from memtend.core.layouts.shared.bare_paths import update_paths
         from memtend.core.layouts.tiered import cold
 
-        keep_paths(draft)
-        cold.keep_origins(draft)
+        update_paths(draft)
+        cold.update_origins(draft)
         if any(c.action == "create" and c.path.startswith("entities/") for c in draft.changes()):
             draft.warnings.append(_LAWFUL_BASIS)
-        super().keep_books(draft)
+        super().update_bookkeeping(draft)
         if any(is_within(path, WIKI) for path in draft.cards):
             from memtend.core.layouts.tiered.wiki import bookkeeping
 
-            bookkeeping.keep(draft)
+            bookkeeping.update(draft)
 
 
 def is_topic(view: View, path: str) -> bool:
@@ -161,7 +161,7 @@ def is_topic(view: View, path: str) -> bool:
     return warm and not path.startswith(logs)
 
 
-def home_of(kind: str) -> str:
+def default_folder(kind: str) -> str:
     return "entities" if kind.startswith("entity") else "research"
 
 
@@ -176,7 +176,7 @@ def blank(title: str, description: str, kind: str) -> str:
     return f"---\nname: {title}\ndescription: {description}\ntype: {kind}\n---\n\n# {title}\n"
 
 
-def opened(view: View, path: str, text: str = "") -> Document:
+def open_or_start(view: View, path: str, text: str = "") -> Document:
     """The file, or else how it starts: with `text`, or as in a new store."""
     if view.exists(path):
         return view.document(path)

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 
 from memtend.core.draft import Draft
-from memtend.core.finding import Answer, Choice, Evidence, Finding, leave
+from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
 from memtend.core.layouts.shared.idleness import (
     Idle,
-    Since,
-    archiving,
+    LastUse,
+    action_choice,
+    archive_choice,
     idlest_first,
-    last_sign,
-    stepping,
+    last_use,
 )
 from memtend.core.layouts.tiered import hot
 from memtend.core.layouts.tiered.layout import DECISIONS, GLOSSARY, HOT, LOOPS, is_topic
@@ -33,11 +33,13 @@ Uses = Mapping[str, Sequence[str]]
 def findings(view: View, uses: Uses) -> Iterator[Finding]:
     topics = [path for path in sorted(view.cards) if _ages(view, path)]
     lines = [
-        (fact, hot.homes_of(view, doc, fact)) for doc in view.documents([HOT]) for fact in doc.facts
+        (fact, hot.entries_named_by(view, doc, fact))
+        for doc in view.documents([HOT])
+        for fact in doc.facts
     ]
-    named = {home for _, homes in lines for home in homes}
+    named = {entry for _, entries in lines for entry in entries}
     yield from _in_demand(view, [path for path in topics if path not in named], uses)
-    signs = {d.path: last_sign(view, d, uses.get(d.path, ())) for d in view.documents(topics)}
+    signs = {d.path: last_use(view, d, uses.get(d.path, ())) for d in view.documents(topics)}
     old = [path for path, since in signs.items() if since.days(view) > WARM_DAYS]
     # What the hot cache names leaves that first.
     idle = [_cold(view, view.document(path), signs[path]) for path in old if path not in named]
@@ -60,47 +62,47 @@ def _in_demand(view: View, paths: list[str], uses: Uses) -> Iterator[Finding]:
     wanted = sorted((p for p in paths if len(days[p]) >= USES), key=lambda p: -len(days[p]))
     for doc in view.documents(wanted):
         path, reason = doc.path, f"opened on {len(days[doc.path])} of the last {WITHIN_DAYS} days"
-        promote = stepping("p", "promote it to the hot cache", "promote", path, reason)
-        choices, message = (promote, leave("y", "keep it WARM")), f"{doc.title} was {reason}"
+        promote = action_choice("p", "promote it to the hot cache", "promote", path, reason)
+        choices, message = (promote, no_change("y", "keep it WARM")), f"{doc.title} was {reason}"
         yield Finding("promote", "info", path, None, message, choices, "use", (Evidence(path),))
 
 
-def _cold(view: View, doc: Document, since: Since) -> Idle:
+def _cold(view: View, doc: Document, since: LastUse) -> Idle:
     path, message = doc.path, f"{doc.title} is {since.told(view)}"
-    choices = (archiving(path), leave("y", "keep it WARM"))
+    choices = (archive_choice(path), no_change("y", "keep it WARM"))
     shown = (Evidence(path),)
     return Idle(since, Finding("idle", "info", path, None, message, choices, since.day, shown))
 
 
 def _cooled(
-    view: View, lines: list[tuple[Fact, list[str]]], signs: dict[str, Since]
+    view: View, lines: list[tuple[Fact, list[str]]], signs: dict[str, LastUse]
 ) -> Iterator[Idle]:
     """A hot line is as lively as its entry. One with neither an entry nor a date is left alone."""
     groups: dict[str, list[Fact]] = defaultdict(list)
-    for fact, homes in lines:
-        if homes and homes[0] in signs:
-            groups[homes[0]].append(fact)
-        elif not homes and _dates(fact) and (since := max(_dates(fact))).days(view) > HOT_DAYS:
+    for fact, entries in lines:
+        if entries and entries[0] in signs:
+            groups[entries[0]].append(fact)
+        elif not entries and _dates(fact) and (since := max(_dates(fact))).days(view) > HOT_DAYS:
             yield _hot_line(view, f"“{fact.text[:60]}”", fact, since, _demoting(fact))
-    for home, facts in groups.items():
-        since = max([signs[home], *(day for fact in facts for day in _dates(fact))])
+    for entry, facts in groups.items():
+        since = max([signs[entry], *(day for fact in facts for day in _dates(fact))])
         if since.days(view) > HOT_DAYS:
-            demote = stepping("d", "demote it", "demote", home)
-            yield _hot_line(view, view.document(home).title, facts[0], since, demote)
+            demote = action_choice("d", "demote it", "demote", entry)
+            yield _hot_line(view, view.document(entry).title, facts[0], since, demote)
 
 
-def _dates(fact: Fact) -> list[Since]:
+def _dates(fact: Fact) -> list[LastUse]:
     """Any date that a line names keeps it hot, as a deadline does."""
     days = [first_date(text) for text in re.findall(r"\d{4}-\d\d-\d\d", fact.text)]
     own = "(Promoted " in fact.text or fact.date
     days += [fact.date, fact.notes.get("rechecked")]
-    return [Since(day, "the line's latest date") for day in days if day and own]
+    return [LastUse(day, "the line's latest date") for day in days if day and own]
 
 
-def _hot_line(view: View, subject: str, fact: Fact, since: Since, demote: Choice) -> Idle:
+def _hot_line(view: View, subject: str, fact: Fact, since: LastUse, demote: Choice) -> Idle:
     message = f"{subject} is in the hot cache, and {since.told(view)}"
     why = "Whatever only the hot cache says is written to a WARM file."
-    choices = (demote._replace(why=why), leave("y", "keep it HOT"))
+    choices = (demote._replace(why=why), no_change("y", "keep it HOT"))
     about, shown = f"{fact.text} {since.day}", (Evidence(HOT, fact),)
     return Idle(since, Finding("idle-hot", "info", HOT, fact.line, message, choices, about, shown))
 

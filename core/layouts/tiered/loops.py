@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memtend.core.draft import Draft, fix
+from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.layouts.tiered.layout import LOOPS
 from memtend.core.text import edits
@@ -69,6 +69,6 @@ def _raised(fact: Fact, title: str, age: int) -> Finding:
         else:
             draft.put(doc.spliced(end - 1, end, [f"{last.rstrip()} {note}"]))
 
-    choice = fix("close it", "Close an open loop", close, safe=False)
+    choice = repair_choice("close it", "Close an open loop", close, safe=False)
     message = f"Open for {age} days: {title[:200]}"
     return Finding("open-loop", "info", LOOPS, fact.line, message, (choice,), about=title)

@@ -2,7 +2,7 @@ import pytest
 
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.repair import repair_all, repair_plan
-from memtend.core.draft import fix
+from memtend.core.draft import repair_choice
 from memtend.core.finding import Answer, Finding
 from memtend.core.layouts.base import Layout
 from memtend.core.text.budget import Budget
@@ -117,7 +117,9 @@ def test_repairs_that_fail_or_do_harm_are_left_out(open_store, monkeypatch):
     (broker.root / "locked.md").chmod(0o444)
 
     def finding(path):
-        grow = fix("grow", "Grow", lambda d: d.write(path, d.document(path).data + b"z\n"))
+        grow = repair_choice(
+            "grow", "Grow", lambda d: d.write(path, d.document(path).data + b"z\n")
+        )
         return Finding("short", "warning", path, None, "It is short.", (grow,))
 
     plan = repair_plan(broker.view, map(finding, ["gone.md", *files]))

@@ -8,14 +8,14 @@ from pottery import NODE, RULE, SKILL, pottery
 
 from memtend.core.checks.health import health_findings
 from memtend.core.distill.findings import candidates, procedure_findings
-from memtend.core.distill.plan import Rewrite, distill, find_passage, flag, judge
-from memtend.core.distill.procedures import fact_part, passages
+from memtend.core.distill.plan import Rewrite, distill, find_group, flag, judge
+from memtend.core.distill.procedures import fact_groups, fact_part
 from memtend.core.distill.rule_drafts import draft_of
 from memtend.core.distill.skills import covers, project_of
 from memtend.core.errors import MemtendError
-from memtend.core.guard import Guarded
+from memtend.core.guard import GuardRefusal
 from memtend.core.layouts.registry import layout_at
-from memtend.core.review.session import desk_of
+from memtend.core.review.session import check_context
 from memtend.core.text.document import Document
 from support import PROJECT, SAMPLE, text, tree, write
 
@@ -31,13 +31,13 @@ def broker(project, open_store):
 
 
 def planned(broker, fact, *rewrite, path="firings.md", **more):
-    passage = find_passage(broker.view.document(path), fact)
-    project = project_of(broker.layout, broker.home.user)
-    return distill(broker.view, project, path, passage, Rewrite(*rewrite, **more))
+    group = find_group(broker.view.document(path), fact)
+    project = project_of(broker.layout, broker.dirs.home)
+    return distill(broker.view, project, path, group, Rewrite(*rewrite, **more))
 
 
 def first(markdown):
-    return passages(Document("a.md", markdown.encode()))[0]
+    return fact_groups(Document("a.md", markdown.encode()))[0]
 
 
 def test_one_plan_moves_it_all_and_is_undone(broker, project):
@@ -100,7 +100,7 @@ def test_the_draft_and_the_fact_that_stays():
 )
 def test_checks(broker, rule, said, refuses):
     doc = broker.view.document("firings.md")
-    (remark,) = judge(doc, find_passage(doc, "Wipe"), Rewrite(rule))
+    (remark,) = judge(doc, find_group(doc, "Wipe"), Rewrite(rule))
     assert said in remark.message
     assert remark.refuses == refuses
 
@@ -115,7 +115,7 @@ def test_skills_of_others_are_neither_written_nor_shadowed(broker, project, tmp_
 
 
 def test_the_guard_applies_to_the_skill(broker):
-    with pytest.raises(Guarded):
+    with pytest.raises(GuardRefusal):
         broker.apply(planned(broker, "Wipe", "Log in with password: Xk29!vq8Lm3z"))
 
 
@@ -128,7 +128,7 @@ def test_flags_on_lines_rows_and_headings(project, open_store):
     body = "# A\r\n\r\n## Vents\r\n\r\n- Air is thin\r\n- Open it\r\n\r\n## B\r\n\r\n| x | y |\r\n"
     broker = open_store(write(project / ".serena/memories", {"a.md": body}))
     for wanted in ("Vents", "Vents", "x | y"):
-        broker.apply(flag(broker.view, "a.md", find_passage(broker.view.document("a.md"), wanted)))
+        broker.apply(flag(broker.view, "a.md", find_group(broker.view.document("a.md"), wanted)))
     flagged = body.replace("Vents", "Vents → promote? → promote?").replace("y |", "y → promote? |")
     assert text(broker, "a.md") == flagged
     assert [one.trigger for one in candidates(broker.view)] == ["raised", "flagged"]
@@ -140,7 +140,7 @@ def test_the_review_asks_only_what_is_sure(project, open_store):
     files = {"long.md": "- Never rush\n" * 50 + "- Clay is wet\n" * 80, "mild.md": "- Use gloves\n"}
     files["facts.md"] = "- Never rush\n" * 10 + "- Clay is wet\n" * 120
     broker = open_store(write(project / "notes", files))
-    assert [one.path for one in procedure_findings(desk_of(broker))] == ["long.md"]
+    assert [one.path for one in procedure_findings(check_context(broker))] == ["long.md"]
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="It needs git.")
@@ -178,8 +178,10 @@ def test_every_layout_stays_healthy(source, tmp_path, open_store):
 
     before, known = tree(project), ailments()
     entries = sorted(path for path, card in broker.view.cards.items() if card.role == "entry")
-    doc = next(d for d in broker.view.documents(entries) if "archive" not in d.path and passages(d))
-    broker.apply(planned(broker, passages(doc)[0].facts[0], "Vent it", "vents", path=doc.path))
+    doc = next(
+        d for d in broker.view.documents(entries) if "archive" not in d.path and fact_groups(d)
+    )
+    broker.apply(planned(broker, fact_groups(doc)[0].facts[0], "Vent it", "vents", path=doc.path))
     (skill,) = project.rglob("vents/SKILL.md")  # A CRUX store is its own project.
     assert skill.parents[2] == project / ".claude" or broker.layout.name == "crux"
     assert skill.read_text().endswith("\n- Vent it\n")

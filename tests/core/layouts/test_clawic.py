@@ -2,7 +2,7 @@ import pytest
 
 from memtend.core import add, archive, delete, merge, move, new, restore, set_fields
 from memtend.core.actions.facts import retract
-from memtend.core.draft import in_turn
+from memtend.core.draft import combine
 from support import TODAY, text, tree
 
 ROOT = "| Category | Items | Updated | Index |\n|-|-|-|-|\n| Boats | {} | {} | boats/ |\n"
@@ -133,7 +133,7 @@ def test_actions_in_turn_give_what_they_give_one_by_one(sample):
         lambda view: delete(view, "pia-lindqvist"),
         lambda view: move(view, "ada-quill", "orgs/"),
     ]
-    sample.apply(in_turn(sample.view, "Four things", actions))
+    sample.apply(combine(sample.view, "Four things", actions))
     together = tree(sample.root)
     sample.undo()
     for action in actions:

@@ -15,7 +15,7 @@ from memtend.core.finding import Finding
 from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.purge import audit_log
 from memtend.core.review.session import INBOX, Item, Review
-from memtend.core.storage.app_dirs import Home
+from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.folder import MAX_FILE_BYTES
 from memtend.core.storage.review_state import file_key
 from memtend.core.text.names import folder_of
@@ -49,8 +49,8 @@ def assert_nothing_brings_back(broker, entry, words):
     with pytest.raises(MemtendError, match="nothing to redo"):
         broker.redo()
     with pytest.raises(MemtendError, match="No snapshot holds"):
-        broker.past.recall(entry)
-    folders = broker.root, broker.home.state, broker.home.cache
+        broker.history.recall(entry)
+    folders = broker.root, broker.dirs.state, broker.dirs.cache
     for step in (broker.undo, broker.redo):
         with contextlib.suppress(MemtendError):
             while True:
@@ -89,13 +89,13 @@ def test_a_subject_planted_everywhere_leaves_no_trace(layout, tmp_path, open_sto
         f"{base}huge.md": f"By Zoltan Quirk.\n\n{'x' * MAX_FILE_BYTES}\n" * (layout == "plain"),
     }
     write(store.root, planted | odd)
-    store.past.snapshot()
+    store.history.snapshot()
     store.apply(supersede(store.view, own, "marmoset", "Plays the theremin"))
     store.apply(add(store.view, bystander, f"{NAME} rang them"))
     assert own in [hit.path for hit in store.search("theremin")]
-    store.past.note_use(own)
+    store.history.note_use(own)
     Review(store).settle([Item(INBOX, Finding("stale", "info", own, 1, "Old"))], mute=True)
-    store.past.snapshot()
+    store.history.snapshot()
     store.apply(add(store.view, own, "Tunes the theremin"))
     store.undo()
     assert any(path.endswith(".toc") for path, _ in traces([home], "theremin"))
@@ -143,7 +143,7 @@ STEPS = {
     "mention": lambda b: b.apply(add(b.view, "other", f"Saw {NAME}")),
     "undo": lambda b: b.undo(),
     "search": lambda b: b.search("quirk"),
-    "snapshot": lambda b: b.past.snapshot(),
+    "snapshot": lambda b: b.history.snapshot(),
 }
 
 
@@ -157,7 +157,7 @@ def test_any_spelling_goes_after_any_past(lines, steps, ending):
     notes = "".join(f"{form.format(name)}\n\n" for form, name in lines).replace("\n", ending)
     files = {"notes.md": notes, "other.md": "- Bells\n", "zq.md": f"# {NAME}\n\n- A marmoset\n"}
     with tempfile.TemporaryDirectory() as scratch:
-        root, home = write(Path(scratch, "store"), files), Home.under(Path(scratch, "ours"))
+        root, home = write(Path(scratch, "store"), files), AppDirs.under(Path(scratch, "ours"))
         with Broker.open(root, home=home, clock=lambda: NOW) as broker:
             for step in steps:
                 with contextlib.suppress(MemtendError):

@@ -159,10 +159,10 @@ SHARING = {
 @pytest.mark.parametrize("act", [lambda v: delete(v, "bob"), lambda v: move(v, "bob", "rob")])
 def test_an_entry_that_shared_a_fact_with_the_subject_comes_back_whole(open_store, act):
     store = open_store(SHARING)
-    store.past.snapshot()
+    store.history.snapshot()
     store.apply(act(store.view))
     forget(store, "Ann Lee")
-    assert store.past.recall("bob.md")[1].decode() == SHARING["bob.md"]
+    assert store.history.recall("bob.md")[1].decode() == SHARING["bob.md"]
     store.undo()
     assert text(store, "bob.md") == SHARING["bob.md"]
 
@@ -171,7 +171,7 @@ def test_what_was_gathered_into_the_subjects_entry_goes_from_where_it_was(open_s
     al = "# Al\n\n- Plays the theremin\n- Knows [Bob](../bob.md)\n"
     files = {"old/al.md": al, "inbox/a.md": "- Owns a yak\n- Buy tea\n"}
     store = open_store(SHARING | files)
-    store.past.snapshot()
+    store.history.snapshot()
     store.apply(merge(store.view, "ann-lee", "al", into="ann-lee"))
     store.apply(sort(store.view, "a yak", "ann-lee"))
     store.apply(sort(store.view, "tea", "bob"))

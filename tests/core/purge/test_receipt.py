@@ -9,7 +9,7 @@ import pytest
 from purging import errors, forget, listed, traces
 
 from memtend.core import Broker, add, delete
-from memtend.core.guard import Guarded
+from memtend.core.guard import GuardRefusal
 from memtend.core.purge import receipt as purge_receipt
 from memtend.core.purge.plan import purge, survey
 from memtend.core.purge.subject import Subject
@@ -116,7 +116,7 @@ def test_a_subject_called_like_a_field_leaves_the_records_whole(open_store, name
     first = listed(broker, LOG) + listed(broker, STONES)
     assert forget(broker, name).after.total() == 0
     assert listed(broker, LOG)[:1] + listed(broker, STONES)[:1] == first
-    with pytest.raises(Guarded):
+    with pytest.raises(GuardRefusal):
         broker.apply(add(broker.view, "a", "Ann Lee is back"))
 
 
@@ -125,7 +125,7 @@ def test_our_data_for_another_store_is_found_and_erased(open_store, tmp_path, ho
     files = {"jose-nunez.md": "# José Núñez\n\n- A marmoset\n", "b.md": "- Bells\n"}
     with Broker.open(root := write(tmp_path / "other", files)) as other:
         other.apply(add(other.view, "b", "Ropes"))
-        other.past.snapshot()
+        other.history.snapshot()
         other.search("marmoset")
         other.apply(delete(other.view, "jose-nunez"))
     if vanished:
@@ -176,7 +176,7 @@ def test_a_crash_leaves_the_snapshots_whole_or_clean(tmp_path, home):
         for folder in (root, home):
             shutil.rmtree(folder, ignore_errors=True)
         with Broker.open(write(root, files)) as broker:
-            broker.past.snapshot()
+            broker.history.snapshot()
         if not (child := os.fork()):
             try:
                 calls = count()
@@ -193,7 +193,7 @@ def test_a_crash_leaves_the_snapshots_whole_or_clean(tmp_path, home):
                 assert len(listed(broker, STONES)) == 1
             else:
                 assert tree(root) == {path: body.encode() for path, body in files.items()}
-            assert broker.past.changes() == []
+            assert broker.history.changes() == []
         if not crashed:
             break
     assert outcomes == {False, True}

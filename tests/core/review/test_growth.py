@@ -5,13 +5,13 @@ import pytest
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
 from memtend.core.review.growth import growth_findings
-from memtend.core.review.session import desk_of
+from memtend.core.review.session import check_context
 from support import text, tree, write
 
 
 def found(broker):
     broker.refresh()
-    return list(growth_findings(desk_of(broker)))
+    return list(growth_findings(check_context(broker)))
 
 
 def take(broker, finding, label=""):

@@ -6,7 +6,7 @@ import pytest
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
 from memtend.core.review.inbox import inbox_findings
-from memtend.core.review.session import desk_of
+from memtend.core.review.session import check_context
 from support import PROJECT, TODAY, text, tree, write
 
 CASES = Path(__file__).parent / "cases"
@@ -18,7 +18,7 @@ def waiting(broker, *lines):
     shutil.rmtree(broker.root / "inbox", ignore_errors=True)
     write(broker.root, {INBOX: "".join(f"- {line}\n" for line in lines)})
     broker.refresh()
-    return list(inbox_findings(desk_of(broker)))
+    return list(inbox_findings(check_context(broker)))
 
 
 def take(broker, finding):
@@ -56,7 +56,7 @@ def test_the_right_home_is_suggested(sample, name, indexed):
 def test_the_sample_inbox_is_mostly_one_key(sample, indexed):
     if indexed:
         sample.update_index()
-    found = list(inbox_findings(desk_of(sample)))
+    found = list(inbox_findings(check_context(sample)))
     assert "".join(one.choices[0].key for one in found[:3]) == "111"
     assert sum(not one.choices[0].asks for one in found) >= 8
     assert all(choice.why for one in found for choice in one.choices if choice.key.isdigit())
@@ -64,7 +64,7 @@ def test_the_sample_inbox_is_mostly_one_key(sample, indexed):
 
 
 def test_the_sample_inbox_has_an_item_that_contradicts_its_home(sample):
-    [found] = [one for one in inbox_findings(desk_of(sample)) if "Fenwick" in one.message]
+    [found] = [one for one in inbox_findings(check_context(sample)) if "Fenwick" in one.message]
     assert (found.choices[0].key, found.evidence[1].fact.text) == ("s", "Delivery day is Tuesday")
 
 
@@ -136,13 +136,13 @@ def test_no_other_store_is_offered_without_cause(sample, tmp_path, said):
 
 def test_daily_notes_since_the_last_review_go_to_the_curated_file(open_store, tmp_path):
     broker = open_store(shutil.copytree(PROJECT / "cli/samples/openclaw", tmp_path / "claw"))
-    desk = desk_of(broker)
-    found = list(inbox_findings(desk))
+    context = check_context(broker)
+    found = list(inbox_findings(context))
     assert {one.path for one in found} == {"memory/2026-12-17.md", "memory/2026-12-20.md"}
     assert {(one.choices[0].label, one.choices[-1].key) for one in found} == {
         ("into MEMORY.md", "l")
     }
-    assert len(list(inbox_findings(desk._replace(last_review="2026-12-10")))) == 6
-    assert not list(inbox_findings(desk._replace(last_review=TODAY)))
+    assert len(list(inbox_findings(context._replace(last_review="2026-12-10")))) == 6
+    assert not list(inbox_findings(context._replace(last_review=TODAY)))
     take(broker, found[-1])
     assert "invoices sent as PDF" in text(broker, "MEMORY.md")

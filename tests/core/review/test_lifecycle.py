@@ -6,7 +6,7 @@ import pytest
 
 from memtend.core.finding import Answer
 from memtend.core.review.lifecycle import lifecycle_findings
-from memtend.core.review.session import desk_of
+from memtend.core.review.session import check_context
 from support import NOW, text, tree
 
 
@@ -16,7 +16,7 @@ def ago(days):
 
 def found(broker, uses=None):
     broker.refresh()
-    return list(lifecycle_findings(desk_of(broker)._replace(uses=uses or {})))
+    return list(lifecycle_findings(check_context(broker)._replace(uses=uses or {})))
 
 
 def take(broker, finding, at=0):

@@ -10,7 +10,7 @@ from memtend.core import Broker, MemtendError, add, delete, move
 from memtend.core.actions.entries import bring_back
 from memtend.core.purge.plan import purge, survey
 from memtend.core.purge.subject import Subject
-from memtend.core.review.session import Review, news
+from memtend.core.review.session import Review, count_unseen_changes
 from support import NOW, SAMPLE, text, tree, write
 
 ADA = "people/ada-quill.md"
@@ -37,7 +37,7 @@ def asked(broker, rule="changed"):
 
 
 def changed_lines(broker):
-    diffs = {change.path: change.diff(0) for change in broker.past.changes()}
+    diffs = {change.path: change.diff(0) for change in broker.history.changes()}
     return {path: [line for line in diff if line[0] != "@"] for path, diff in diffs.items()}
 
 
@@ -59,10 +59,10 @@ def test_revert_and_bring_back_restore_the_bytes(store):
     (store.root / "people/marit-oake.md").unlink()
     agent_appends(store, ADA, "Likes eels")
     for item in asked(store):
-        store.apply(item.finding.choices[-1].unasked(store.view))
+        store.apply(item.finding.choices[-1].plan_without_answer(store.view))
     assert {**tree(store.root), "INDEX.md": b""} == {**before, "INDEX.md": b""}
     assert "| People | 15 |" in text(store, "INDEX.md")
-    assert not store.past.changes()
+    assert not store.history.changes()
 
 
 def test_only_what_was_kept_stops_being_news(store):
@@ -76,7 +76,7 @@ def test_only_what_was_kept_stops_being_news(store):
     agent_appends(store, "people/tobias-fenn.md", "Arrived during the review")
     review.end()
     assert changed_lines(store).keys() == {"people/marit-oake.md", "people/tobias-fenn.md"}
-    assert news(store) == 2 and not Review(store).skipped
+    assert count_unseen_changes(store) == 2 and not Review(store).skipped
 
 
 def test_a_snooze_ends_and_never_does_not(store):
@@ -86,19 +86,19 @@ def test_a_snooze_ends_and_never_does_not(store):
     review.settle([second], mute=True)
     review.end()
     assert len(asked(store, "inbox")) == len(rest)
-    assert not store.past.agenda.is_due("weekly", store.view.today)
+    assert not store.history.review_state.is_due("weekly", store.view.today)
     store.days = 31
     assert len(asked(store, "inbox")) == len(rest) + 1
-    assert store.past.agenda.is_due("weekly", store.view.today)
-    assert not store.past.agenda.is_due("on-demand", store.view.today)
+    assert store.history.review_state.is_due("weekly", store.view.today)
+    assert not store.history.review_state.is_due("on-demand", store.view.today)
 
 
 def test_retention_is_bounded_and_keeps_the_baseline(store, home):
     for day in range(1, 41):
         store.days = day
         agent_appends(store, ADA, f"Day {store.days}")
-        store.past.snapshot_daily()
-        store.past.snapshot_daily()
+        store.history.snapshot_daily()
+        store.history.snapshot_daily()
     assert len(list(home.rglob("snapshots/*"))) == 16
     assert len(list(home.rglob("blobs/*"))) == len(store.view.cards) + 15
     assert len(changed_lines(store)[ADA]) == 40
@@ -108,10 +108,10 @@ def test_a_deleted_entry_is_recalled_by_its_title(store):
     data = (store.root / ADA).read_bytes()
     (store.root / ADA).unlink()
     store.refresh()
-    store.apply(bring_back(store.view, *store.past.recall("Ada Quill")))
+    store.apply(bring_back(store.view, *store.history.recall("Ada Quill")))
     assert (store.root / ADA).read_bytes() == data
     with pytest.raises(MemtendError, match="No snapshot"):
-        store.past.recall("Ada Quill")
+        store.history.recall("Ada Quill")
 
 
 def test_a_purge_reaches_the_snapshots_even_of_a_file_that_has_gone(store, home):
@@ -121,7 +121,7 @@ def test_a_purge_reaches_the_snapshots_even_of_a_file_that_has_gone(store, home)
     store.apply(purge(store.view, survey(store.view, Subject("Corvin Blake"))))
     ours = b"".join(tree(home).values())
     assert b"corvin" not in ours.lower() and not any(fact in ours for fact in facts)
-    assert not store.past.changes()
+    assert not store.history.changes()
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git is not installed.")
@@ -138,9 +138,9 @@ def test_a_first_review_takes_last_week_from_git(tmp_path, open_store, monkeypat
 
 def test_a_snapshot_of_an_empty_folder_does_not_use_up_the_day(open_store):
     empty = open_store({})
-    empty.past.snapshot_daily()
+    empty.history.snapshot_daily()
     later = open_store({"kiln.md": "Cone 6\n"})
-    later.past.snapshot_daily()
+    later.history.snapshot_daily()
     (later.root / "kiln.md").unlink()
     later.refresh()
-    assert later.past.recall("kiln") == ("kiln.md", b"Cone 6\n")
+    assert later.history.recall("kiln") == ("kiln.md", b"Cone 6\n")

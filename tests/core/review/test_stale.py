@@ -3,13 +3,13 @@ import shutil
 import pytest
 
 from memtend.core.finding import Answer
-from memtend.core.review.session import desk_of
+from memtend.core.review.session import check_context
 from memtend.core.review.stale import open_loops, stale_findings
 from support import PROJECT, text
 
 
 def stale(broker):
-    return list(stale_findings(desk_of(broker)))
+    return list(stale_findings(check_context(broker)))
 
 
 @pytest.mark.parametrize(

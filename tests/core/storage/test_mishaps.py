@@ -75,7 +75,7 @@ def test_a_damaged_journal_costs_only_its_undo(open_store, home, damaged):
     broker = open_store({"a.md": "- one\n", "b.md": "- one\n"})
     for entry in "ab":
         broker.apply(add(broker.view, entry, "two"))
-    state, before = broker.home.state_of(broker.root), tree(broker.root)
+    state, before = broker.dirs.state_of(broker.root), tree(broker.root)
     for file in list(state.glob(damaged)) or [state / damaged]:
         file.write_bytes(b'{"version": 1, "id"')
     broker = open_store(broker.root)

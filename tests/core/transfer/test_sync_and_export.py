@@ -22,8 +22,8 @@ def agent(tmp_path):
 
 
 def sync(broker):
-    roots = builtin_sync.sources(broker.view, broker.root, broker.home)
-    return broker.apply(builtin_sync.sync(broker.view, roots, broker.home))
+    roots = builtin_sync.sources(broker.view, broker.root, broker.dirs)
+    return broker.apply(builtin_sync.sync(broker.view, roots, broker.dirs))
 
 
 @pytest.mark.parametrize("plain", [False, True])
@@ -60,7 +60,7 @@ def test_the_review_offers_a_sync_only_if_asked_to_and_due(sample, agent):
 
     assert not due()
     write(sample.root, {"config.yaml": "sync_from_builtin: true\n"})
-    sample.apply(due()[0].choices[0].unasked(sample.view))
+    sample.apply(due()[0].choices[0].plan_without_answer(sample.view))
     assert not due()
     write(agent, {"knots.md": "A bowline holds.\n"})
     assert "1 new or changed file" in due()[0].message

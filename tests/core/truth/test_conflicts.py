@@ -5,13 +5,13 @@ import pytest
 from memtend.core.errors import Clash
 from memtend.core.finding import Answer
 from memtend.core.language.claims import relation
-from memtend.core.review.session import desk_of
+from memtend.core.review.session import check_context
 from memtend.core.truth.conflicts import conflict_findings
 from support import TODAY, text
 
 
 def conflicts(broker):
-    return list(conflict_findings(desk_of(broker)))
+    return list(conflict_findings(check_context(broker)))
 
 
 def fair(*facts):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from memtend.core.finding import Answer
-from memtend.core.review.session import desk_of
+from memtend.core.review.session import check_context
 from memtend.core.truth.duplicates import duplicate_findings
 from support import text, write
 
@@ -11,7 +11,7 @@ SHELF = "The top shelf runs cool"
 
 
 def duplicates(broker):
-    return list(duplicate_findings(desk_of(broker)))
+    return list(duplicate_findings(check_context(broker)))
 
 
 def entry(title, facts):

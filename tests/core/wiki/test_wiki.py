@@ -11,7 +11,7 @@ from memtend.core.checks.health import health_findings
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.purge.plan import purge, survey
 from memtend.core.purge.subject import Subject
-from memtend.core.review.session import desk_of
+from memtend.core.review.session import check_context
 from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.text.card import digest
 from memtend.core.truth.duplicates import duplicate_findings
@@ -101,16 +101,16 @@ def test_a_full_index_says_so(shop):
 
 def test_a_page_is_proposed_compiled_and_flagged(shop):
     broker = shop()
-    known, copies = rules(broker), len(list(duplicate_findings(desk_of(broker))))
-    (proposal,) = wiki_findings(desk_of(broker))
-    broker.apply(proposal.choices[0].unasked(broker.view))
+    known, copies = rules(broker), len(list(duplicate_findings(check_context(broker))))
+    (proposal,) = wiki_findings(check_context(broker))
+    broker.apply(proposal.choices[0].plan_without_answer(broker.view))
     page = broker.view.document(PAGE)
     hashed = {"path": f"memory/{HOME}", "hash": digest((broker.root / HOME).read_bytes())[:8]}
     assert page.value("sources")[0] == hashed and len(page.value("sources")) == 3
     assert [one["path"] for one in page.value("covered_warm")] == [f"memory/{HOME}"]
     assert f"## memory/{HOME}\n- Prefers a call" in page.text and "windbreaks" not in page.text
     assert f"## [{TODAY} 09:30] compile {PAGE}" in text(broker, "wiki/log.md")
-    assert rules(broker) == known and len(list(duplicate_findings(desk_of(broker)))) == copies
+    assert rules(broker) == known and len(list(duplicate_findings(check_context(broker)))) == copies
     assert broker.view.find("Wren Alder") == HOME
     assert not actions.compile_pages(broker.view, clashes, HOME).changes
 
@@ -141,13 +141,15 @@ def test_a_contradiction_is_recorded_and_settled(shop, how):
     (item,) = yaml.safe_load(text(broker, UNRESOLVED))
     assert (item["source_a"], item["snoozed_until"]) == ("memory/content/bio.md", None)
     assert text(broker, PAGE).count(f"[CONTRADICTION-{item['id']}]") == 2
-    (conflict,) = all_conflicts(desk_of(broker))
+    (conflict,) = all_conflicts(check_context(broker))
     before = tree(broker.root)
     if how == "by hand":
         do(broker, facts.retract, "rota", "Ketton")
     else:
-        do(broker, next(one for one in conflict.choices if one.key == how).unasked)
-    assert not list(all_conflicts(desk_of(broker))) and "CONTRADICTION" not in text(broker, PAGE)
+        do(broker, next(one for one in conflict.choices if one.key == how).plan_without_answer)
+    assert not list(all_conflicts(check_context(broker))) and "CONTRADICTION" not in text(
+        broker, PAGE
+    )
     assert "] resolve " in text(broker, "wiki/log.md")
     assert (text(broker, UNRESOLVED) == "[]\n") == (how != "b")
     assert text(broker, PAGE).count("lives in") == (1 if how.isdigit() else 2)
@@ -159,16 +161,16 @@ def test_an_agents_contradiction_comes_up_unless_snoozed(shop):
     item = "- id: {}\n  entity: kale\n  value_a: 9\n  value_b: 7\n  snoozed_until: {}\n"
     waiting = item.format("k2", "2026-12-25")
     broker = shop({UNRESOLVED: item.format("k1", "null") + "- id: [\n" + waiting})
-    (conflict,) = all_conflicts(desk_of(broker))
-    do(broker, conflict.choices[0].unasked)
+    (conflict,) = all_conflicts(check_context(broker))
+    do(broker, conflict.choices[0].plan_without_answer)
     assert text(broker, UNRESOLVED) == "- id: [\n" + waiting
 
 
 def test_retire_and_restore(shop):
     broker = compiled(shop())
     before, cold = tree(broker.root), f"archive/{TODAY}-wren-alder.md"
-    (offer,) = wiki_findings(desk_of(broker))
-    do(broker, offer.choices[0].unasked)
+    (offer,) = wiki_findings(check_context(broker))
+    do(broker, offer.choices[0].plan_without_answer)
     keys = f"originally_at: memory/{HOME}\nretired_on: {TODAY}\n"
     assert f"{keys}retired_because_compiled: memory/{PAGE}\n---" in text(broker, cold)
     assert text(broker, "wiki/.retire-day-log") == f"{TODAY}T09:30:00Z 1\n"
@@ -234,7 +236,7 @@ def test_a_purge_leaves_nothing_in_the_wiki_or_in_its_old_versions(shop, home, r
     if retired:
         do(broker, actions.retire, [HOME], force=True)
     view = broker.view
-    broker.apply(purge(view, survey(view, Subject("Wren Alder")), make_key(broker.home)))
+    broker.apply(purge(view, survey(view, Subject("Wren Alder")), make_key(broker.dirs)))
     files = tree(broker.root / "wiki")
     assert "topic-kale.md" in files and not any("entity-" in path for path in files)
     for path, data in (files | tree(home / "state")).items():

@@ -12,7 +12,7 @@ from memtend.core.text.document import Document
 from memtend.core.view import View
 
 
-def keep(draft: Draft) -> None:
+def update(draft: Draft) -> None:
     changes = draft.changes()
     gone = {change.path for change in changes if change.action == "delete"}
     # A move, or a link that was mended, changes a file's hash but not what it says.
@@ -83,4 +83,4 @@ def _rehash(draft: Draft, page: Document, alike: set[str]) -> None:
             }
         sources.append(one)
     if sources != list(old.values()):
-        draft.mend(edits.set_field(page, "sources", sources))
+        draft.put_bookkeeping(edits.set_field(page, "sources", sources))

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NotFound
 from memtend.core.finding import Evidence
-from memtend.core.layouts.tiered.layout import WIKI, is_topic, opened
+from memtend.core.layouts.tiered.layout import WIKI, is_topic, open_or_start
 from memtend.core.layouts.tiered.wiki import indexes, pages, unresolved
 from memtend.core.layouts.tiered.wiki.gathering import (
     Source,
     carried,
     current,
     gather,
-    is_home,
+    is_own_entry,
     mention_of,
 )
 from memtend.core.layouts.tiered.wiki.logs import log
@@ -38,14 +38,14 @@ def compile(draft: Draft, entity: str, clashes: Clashes) -> str:
     if not sources:
         raise NotFound(f"No WARM file has a fact about “{entity}”.")
     path = path or _new_path(entity, sources)
-    page = opened(draft, path, f"# Wiki: {entity}\n")
+    page = open_or_start(draft, path, f"# Wiki: {entity}\n")
     # What we recorded, and others have since put right in the sources.
     outdated = [d for d in unresolved.disputes(draft) if not all(side.fact for side in d.sides)]
     unresolved.clear(draft, [d.id for d in outdated if f"  - [CONTRADICTION-{d.id}]" in page.lines])
     facts = [Evidence(one.doc.path, fact) for one in sources for fact in one.facts]
     for pair in clashes(draft, entity, facts):
         unresolved.record(draft, entity, pages.project_of(page), pair)
-    if write(draft, opened(draft, path, page.text), entity, sources):
+    if write(draft, open_or_start(draft, path, page.text), entity, sources):
         log(draft, "compile", f"{path} from {counted(len(sources), 'file')}")
     indexes.refresh(draft, start=True)
     return f"Compile {path}"
@@ -76,7 +76,7 @@ def write(draft: Draft, page: Document, entity: str, sources: list[Source]) -> b
         page = page if page.value(key) == items else edits.set_field(page, key, items)
     if page.data == draft.read(page.path):
         return False
-    draft.mend(edits.set_field(page, "last_compiled", Bare(draft.today)))
+    draft.put_bookkeeping(edits.set_field(page, "last_compiled", Bare(draft.today)))
     return True
 
 
@@ -153,10 +153,12 @@ def _page_of(view: View, entity: str) -> str:
 
 
 def _new_path(entity: str, sources: list[Source]) -> str:
-    home = sources[0].doc if is_home(sources[0].doc, entity) else None
+    own_entry = sources[0].doc if is_own_entry(sources[0].doc, entity) else None
     projects = {pages.project_of(doc) for doc, _ in sources} - {""}
-    project = (home and pages.project_of(home)) or (projects.pop() if len(projects) == 1 else "")
-    kind = "entity" if home and _is_entity(home) else "topic"
+    project = (own_entry and pages.project_of(own_entry)) or (
+        projects.pop() if len(projects) == 1 else ""
+    )
+    kind = "entity" if own_entry and _is_entity(own_entry) else "topic"
     return posixpath.join(WIKI, project, f"{kind}-{slug(entity)}.md")
 
 

@@ -23,7 +23,7 @@ def current(doc: Document) -> list[Fact]:
     return [fact for fact in doc.facts if fact.state != "superseded"]
 
 
-def is_home(doc: Document, entity: str) -> bool:
+def is_own_entry(doc: Document, entity: str) -> bool:
     return words(entity) in (words(doc.title), words(stem(doc.path)))
 
 
@@ -40,11 +40,11 @@ def gather(view: View, entity: str, page: str = "") -> list[Source]:
     retired = [d for d in archived if d.field(pages.RETIRED_FOR) == view.layout.root_prefix + page]
     mentions, unfit, found = mention_of(entity), pages.unfit(view), []
     for doc in (*retired, *pages.topics(view)):
-        about = is_home(doc, entity) or mentions(doc.title) or doc in retired
+        about = is_own_entry(doc, entity) or mentions(doc.title) or doc in retired
         if (about or mentions(doc.text)) and not unfit(doc.path):
             facts = [f for f in current(doc) if about or mentions(f.text)]
             facts = [f for f in facts if not unfit("\n".join(doc.lines_of(f.block)))]
-            rank = (not is_home(doc, entity), not about)
+            rank = (not is_own_entry(doc, entity), not about)
             if facts:
                 found.append((rank, Source(doc, facts)))
     return [source for _, source in sorted(found, key=lambda pair: pair[0])]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from memtend.core.draft import Draft
 from memtend.core.layouts.shared.relink import target_for
-from memtend.core.layouts.tiered.layout import WIKI, is_topic, opened
+from memtend.core.layouts.tiered.layout import WIKI, is_topic, open_or_start
 from memtend.core.layouts.tiered.wiki import pages
 from memtend.core.text import edits
 from memtend.core.text.blocks import cells
@@ -46,10 +46,10 @@ def refresh(draft: Draft, *, start: bool = False) -> int:
             [d for d in docs if pages.project_of(d) == project],
         )
         if not unfit(path) and (path not in found or draft.cards[path].digest):
-            _fill(draft, opened(draft, path, f"# Wiki index: {project}\n"), own, 200, unfit)
+            _fill(draft, open_or_start(draft, path, f"# Wiki index: {project}\n"), own, 200, unfit)
     if not start and not pages.hash_of(draft, INDEX):  # There is none, or it cannot be read.
         return 0
-    return _fill(draft, opened(draft, INDEX, "# Wiki index\n"), docs, 300, unfit)
+    return _fill(draft, open_or_start(draft, INDEX, "# Wiki index\n"), docs, 300, unfit)
 
 
 def _fill(
@@ -79,7 +79,7 @@ def _fill(
         link = _link(draft, doc.path, file.path)
         blank = [link * (at == column) for at in range(len(table.columns))]
         rows.append(_row(draft, table, new_row(blank), file, unfit))
-    draft.mend(doc.edited([*hunks, Hunk(table.end, table.end, tuple(rows))]))
+    draft.put_bookkeeping(doc.edited([*hunks, Hunk(table.end, table.end, tuple(rows))]))
     return len(new) - len(rows)
 
 

@@ -15,7 +15,7 @@ from memtend.core.layouts.tiered.layout import (
     LOOPS,
     WIKI,
     is_topic,
-    opened,
+    open_or_start,
 )
 from memtend.core.layouts.tiered.lifecycle import WARM_DAYS
 from memtend.core.layouts.tiered.wiki import pages
@@ -47,12 +47,12 @@ def retire(draft: Draft, paths: Sequence[str], force: bool) -> str:
         doc = set_field(draft.document(new), ORIGIN, prefix + path)
         doc = set_field(doc, "retired_on", Bare(draft.today))
         doc = set_field(doc, pages.RETIRED_FOR, prefix + page)
-        draft.mend(set_field(doc, "force_retired", Bare("true")) if force else doc)
+        draft.put_bookkeeping(set_field(doc, "force_retired", Bare("true")) if force else doc)
         log(draft, "retire", f"{path} to {new}{', forced' * force}")
     line = f"{draft.now.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ} {len(paths)}"
-    days = opened(draft, DAY_LOG, f"{line}\n")
+    days = open_or_start(draft, DAY_LOG, f"{line}\n")
     end = len(days.lines)
-    draft.mend(days.spliced(end, end, [line] if draft.exists(DAY_LOG) else []))
+    draft.put_bookkeeping(days.spliced(end, end, [line] if draft.exists(DAY_LOG) else []))
     return f"Retire {paths[0] if len(paths) == 1 else counted(len(paths), 'file')}"
 
 
@@ -98,7 +98,9 @@ def _objections(view: View, doc: Document, page: Document) -> Iterator[str]:
         yield f"it is {counted(age, 'day')} old, not over {WARM_DAYS}"
     for cache in view.documents([HOT]):
         named = any(mention_of(name)(cache.text) for name in (doc.title, stem(doc.path)))
-        if named or any(doc.path in hot.homes_of(view, cache, fact) for fact in cache.facts):
+        if named or any(
+            doc.path in hot.entries_named_by(view, cache, fact) for fact in cache.facts
+        ):
             yield "the hot cache mentions it"
 
 

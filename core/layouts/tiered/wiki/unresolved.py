@@ -8,7 +8,7 @@ from itertools import count
 from memtend.core.draft import Draft
 from memtend.core.errors import NotFound
 from memtend.core.finding import Evidence
-from memtend.core.layouts.tiered.layout import WIKI, opened
+from memtend.core.layouts.tiered.layout import WIKI, open_or_start
 from memtend.core.layouts.tiered.wiki import pages
 from memtend.core.layouts.tiered.wiki.logs import log
 from memtend.core.layouts.wiki import Dispute
@@ -60,14 +60,16 @@ def record(draft: Draft, entity: str, project: str, pair: tuple[Evidence, Eviden
     fields |= {"confidence": "medium", "created_at": str(draft.today)}
     first, *rest = (line for key, value in fields.items() for line in render(key, value, '"'))
     lines = [f"- {first}", *(f"  {line}" for line in rest)]
-    doc = opened(draft, PATH, "[]\n")
+    doc = open_or_start(draft, PATH, "[]\n")
     doc = doc.spliced(len(doc.lines), len(doc.lines), [*lines, *_NOT_WAITING])
-    draft.mend(edits.remove(doc, [(r, r + 1) for r, line in enumerate(doc.lines) if line == "[]"]))
+    draft.put_bookkeeping(
+        edits.remove(doc, [(r, r + 1) for r, line in enumerate(doc.lines) if line == "[]"])
+    )
 
 
 def dismiss(draft: Draft, id: str, ignore: bool) -> str:
     """Take a contradiction off the list, or else leave it there, ignored."""
-    doc = opened(draft, PATH, "[]\n")
+    doc = open_or_start(draft, PATH, "[]\n")
     start, end = next(((a, b) for a, b, item in items(doc) if item["id"] == id), (0, 0))
     if not end:
         raise NotFound("That contradiction has been settled already.")
@@ -77,7 +79,7 @@ def dismiss(draft: Draft, id: str, ignore: bool) -> str:
     kept = [line for line in doc.lines[start:end] if not re.match(r"\s+ignored_until:", line)]
     indent = " " * (len(kept[0]) - len(kept[0][1:].lstrip()))
     until = f"{indent}ignored_until: {draft.today + timedelta(IGNORE_DAYS)}"
-    draft.mend(doc.spliced(start, end, [*kept, until]))
+    draft.put_bookkeeping(doc.spliced(start, end, [*kept, until]))
     _close(draft, id, "ignored")
     return f"Ignore a contradiction in {PATH}"
 
@@ -86,7 +88,7 @@ def clear(draft: Draft, ids: Collection[str]) -> None:
     for doc in draft.documents([PATH] if ids else ()):
         gone = [(start, end, item["id"]) for start, end, item in items(doc) if item["id"] in ids]
         doc = edits.remove(doc, [(start, end) for start, end, _ in gone])
-        draft.mend(doc if doc.text.strip() else doc.with_text("[]\n"))
+        draft.put_bookkeeping(doc if doc.text.strip() else doc.with_text("[]\n"))
         for *_, id in gone:
             _close(draft, id, "settled")
 
@@ -96,7 +98,7 @@ def _close(draft: Draft, id: str, how: str) -> None:
     for page in pages.pages(draft):
         alone = [(row, row + 1) for row, line in enumerate(page.lines) if line.strip("- ") == mark]
         page = edits.remove(page, alone)
-        draft.mend(page.with_text(page.text.replace(f" {mark}", "").replace(mark, "")))
+        draft.put_bookkeeping(page.with_text(page.text.replace(f" {mark}", "").replace(mark, "")))
     log(draft, "resolve", f"{id}: {how}")
 
 
