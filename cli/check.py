@@ -11,6 +11,7 @@ from memtend.cli.session import Extra, Session
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.repair import repair_all, safe_repair
 from memtend.core.finding import Finding
+from memtend.core.storage.passed_files import PassedFiles
 from memtend.core.text.names import counted
 from memtend.core.view import View
 
@@ -33,7 +34,7 @@ def check(session: Session, fix: bool, in_full: bool) -> int:
       memtend check --fix --dry-run
     """
     view = session.view
-    findings = _found(view)
+    findings = _found(view, session.broker.passed_files)
     if fix:
         plan = repair_all(view, findings)
 
@@ -49,10 +50,10 @@ def check(session: Session, fix: bool, in_full: bool) -> int:
     return int(any(finding.severity == "error" for finding in findings))
 
 
-def _found(view: View) -> list[Finding]:
+def _found(view: View, passed: PassedFiles | None = None) -> list[Finding]:
     order = list(_HEADINGS)
     return sorted(
-        health_findings(view), key=lambda f: (order.index(f.severity), f.path, f.line or 0)
+        health_findings(view, passed), key=lambda f: (order.index(f.severity), f.path, f.line or 0)
     )
 
 

@@ -18,8 +18,9 @@ from memtend.cli.session import Extra, Session
 from memtend.core.actions import episodes, facts, inbox
 from memtend.core.actions import extract as extract_actions
 from memtend.core.actions.echoes import Echo, find_echoes, with_echoes
-from memtend.core.layouts.base import NewEntry
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.plan import Plan
+from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.names import one_line
 from memtend.core.view import View
 
@@ -118,7 +119,7 @@ def retract(session: Session, entry: str, fact: str, line: int | None, mend: boo
     """
     view = session.view
     plan = facts.retract(view, entry, fact, line=line)
-    whole = facts.find_fact(view.document(view.find(entry)), fact, line).text
+    whole = find_fact(view.document(view.find(entry)), fact, line).text
     if re.search(r"[.!?] +\S", whole):
         warning = f"The whole fact goes, with all its sentences: {one_line(whole)}"
         plan = plan._replace(warnings=(*plan.warnings, warning))
@@ -194,7 +195,7 @@ def _echoes(
     session: Session, view: View, entry: str, fact: str, line: int | None, new: str
 ) -> list[Echo]:
     path = view.find(entry)
-    old = facts.find_fact(view.document(path), fact, line)
+    old = find_fact(view.document(path), fact, line)
     return find_echoes(view, path, old, new, session.broker.related(old.text))
 
 

@@ -1,79 +1,37 @@
-"""The commands that only some layouts have."""
+"""A command for each action that only some layouts have."""
+
+from typing import Any
 
 import click
 
 from memtend.cli.options import command, entry_argument, line_option
 from memtend.cli.session import Session
-from memtend.core.actions import layout_actions
+from memtend.core.actions.layout_actions import run_on_entry, run_on_term
+from memtend.core.layouts.action_table import LAYOUT_ACTIONS, LayoutAction
 
 
-@command(writes=True)
-@entry_argument("entry")
-@click.argument("fact", required=False)
-@line_option
-@click.option("--reason", default="", help="Why, for the note in the hot cache.")
-def promote(session: Session, entry: str, fact: str | None, line: int | None, reason: str) -> None:
-    """Move a memory up a type (crux), or into the hot cache (tiered).
+def _command_for(action: LayoutAction) -> click.Command:
+    plan_for = run_on_term if action.takes == "term" else run_on_entry
 
-    \b
-    Examples:
-      memtend promote pin-the-locale
-      memtend promote competitors "ranks first" --reason "asked daily"
-    """
-    session.write(
-        layout_actions.step(session.view, "promote", entry, fact, line=line, reason=reason)
-    )
+    def run(session: Session, **given: Any) -> None:
+        session.write(plan_for(session.view, action.name, **given))
+
+    examples = [f"  memtend {action.name} {example}" for example in action.examples]
+    run.__doc__ = "\n".join([action.command_help, "", "\b", "Examples:", *examples])
+    for add_parameter in reversed(_parameters(action)):
+        add_parameter(run)
+    return command(action.name, writes=True)(run)
 
 
-@command(writes=True)
-@entry_argument("entry")
-@click.argument("fact", required=False)
-@line_option
-def demote(session: Session, entry: str, fact: str | None, line: int | None) -> None:
-    """Move a memory down a type (crux), or out of the hot cache (tiered).
-
-    \b
-    Examples:
-      memtend demote pin-the-locale
-      memtend demote hot-cache.md "ranks first"
-    """
-    session.write(layout_actions.step(session.view, "demote", entry, fact, line=line))
+def _parameters(action: LayoutAction) -> list[Any]:
+    if action.takes == "term":
+        return [click.argument("term"), click.argument("meaning")]
+    parameters = [entry_argument("entry")]
+    if action.takes != "entry":
+        parameters += [click.argument("fact", required=action.takes == "fact"), line_option]
+    if action.reason_help:
+        parameters.append(click.option("--reason", default="", help=action.reason_help))
+    return parameters
 
 
-@command(writes=True)
-@entry_argument("entry")
-def reinforce(session: Session, entry: str) -> None:
-    """Add one to a memory's strength (crux).
-
-    \b
-    Examples:
-      memtend reinforce pin-the-locale
-    """
-    session.write(layout_actions.step(session.view, "reinforce", entry))
-
-
-@command(writes=True)
-@entry_argument("entry")
-@click.argument("fact")
-@line_option
-def approve(session: Session, entry: str, fact: str, line: int | None) -> None:
-    """Make an advisory decision binding (tiered).
-
-    \b
-    Examples:
-      memtend approve decisions "one post a week"
-    """
-    session.write(layout_actions.step(session.view, "approve", entry, fact, line=line))
-
-
-@command(writes=True)
-@click.argument("term")
-@click.argument("meaning")
-def define(session: Session, term: str, meaning: str) -> None:
-    """Add a term to the glossary (tiered).
-
-    \b
-    Examples:
-      memtend define "long tail" "Queries of four words or more"
-    """
-    session.write(layout_actions.define(session.view, term, meaning))
+COMMANDS = [_command_for(action) for action in LAYOUT_ACTIONS]

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from memtend.core.layouts.action_table import LAYOUT_ACTIONS
+
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
@@ -25,7 +27,7 @@ TOPICS = {
     "Recall": {"recall": "context links timeline"},
     "Review": {"review": "review inbox changes snapshot"},
     "Types and tiers": {
-        "layout_actions": "promote demote reinforce approve define",
+        "layout_actions": " ".join(action.name for action in LAYOUT_ACTIONS),
         "wiki": "wiki",
     },
     "Skills": {"distill": "distill"},
@@ -78,7 +80,9 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in MODULES:
             return None
-        held = vars(import_module(f"memtend.cli.{MODULES[cmd_name]}")).values()
+        module = import_module(f"memtend.cli.{MODULES[cmd_name]}")
+        # A module that makes its commands from a table lists them as COMMANDS.
+        held = getattr(module, "COMMANDS", vars(module).values())
         return next(one for one in held if isinstance(one, click.Command) and one.name == cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

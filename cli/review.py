@@ -10,7 +10,8 @@ from memtend.cli import output
 from memtend.cli.options import command
 from memtend.cli.session import Session
 from memtend.core.review.inbox import with_targets
-from memtend.core.review.session import Item, Review, check_context
+from memtend.core.review.kinds import check_context
+from memtend.core.review.session import Item, Review
 from memtend.core.text.names import counted, one_line
 
 
@@ -43,7 +44,7 @@ def inbox(session: Session) -> None:
       memtend inbox
       memtend sort "files a week ahead" --into limpet-press
     """
-    if session.view.layout.waiting(session.view):
+    if session.view.count_inbox_items():
         session.update_index(semantic=False)
     found = [
         {"path": path, "line": fact.line, "text": fact.text, "suggestions": [h.path for h in homes]}

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from itertools import takewhile
 from pathlib import Path
 
-from memtend.core.discovery import default_store, discover, stores_above
+from memtend.core.discovery import discover, stores_above
 from memtend.core.errors import Ambiguous, NotFound
+from memtend.core.layouts.registry import default_store
 from memtend.core.storage.app_dirs import AppDirs
 
 _MOST_NAMED = 3

@@ -14,10 +14,12 @@ from memtend.core.layouts.base import Layout
 from memtend.core.layouts.registry import layout_at, nested_store_notices
 from memtend.core.plan import Change, Plan
 from memtend.core.storage import scrub, workspace
+from memtend.core.storage.agent_locks import agent_locks
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.catalog import Catalog, Progress
 from memtend.core.storage.fingerprint_key import read_key
 from memtend.core.storage.journal import Journal, Operation
+from memtend.core.storage.passed_files import PassedFiles
 from memtend.core.view import View
 
 if TYPE_CHECKING:
@@ -35,7 +37,11 @@ def _now() -> datetime:
 
 
 class Broker:
-    """Reads, searches, applies and undoes. Safe across threads.
+    """An open store. All reading, searching, writing and undoing goes through its Broker.
+
+    To change a store, pass `view` to an action, and pass the Plan that it returns to `apply`. That
+    checks the guard, takes the lock, and records the change in the journal. A Broker may be used
+    from several threads.
 
     Search and writing are imported when first used, to keep them off the start-up path.
     """
@@ -46,7 +52,8 @@ class Broker:
         self.notices: list[str] = []  # What opening the store had to settle.
         self._journal = Journal(home.state_of(self.root), self.root)
         self._cache = home.cache_of(self.root) / layout.name
-        self._catalog = Catalog(self.root, layout.scope, layout, self._cache)
+        self.passed_files = PassedFiles(self._cache)
+        self._catalog = Catalog(self.root, layout.files.scope, layout, self._cache)
 
     @classmethod
     def open(
@@ -62,7 +69,7 @@ class Broker:
         found = layout_at(Path(os.path.expanduser(path)), layout)
         broker = cls(found, home or AppDirs.from_environment(), clock)
         if layout is None:
-            broker.notices += nested_store_notices(found)
+            broker.notices += nested_store_notices(found, broker.dirs.home)
         if broker._journal.interrupted or scrub.is_due(broker._journal):
             with broker._journal.locked():
                 broker._recover()
@@ -110,7 +117,7 @@ class Broker:
         """Yield whenever a refresh is worth it, until `stop` is set."""
         from memtend.core.storage.watcher import wakeups
 
-        return wakeups(self.root, self.layout.scope, stop)
+        return wakeups(self.root, self.layout.files.scope, stop)
 
     def search(
         self,
@@ -175,7 +182,8 @@ class Broker:
             ):
                 raise MemtendError("That operation has already been taken back.")
             try:
-                applied = transaction.apply(self._journal, plan, self.clock(), actor)
+                with agent_locks(self.root, self.layout.files.locks):
+                    applied = transaction.apply(self._journal, plan, self.clock(), actor)
             except OSError as error:
                 raise MemtendError(
                     f"{error.filename}: {cause(error)}.", "Nothing was changed."
@@ -280,6 +288,7 @@ class Broker:
         self.refresh()
         self.history.forget_files_that_have_gone()
         self._catalog.scrub()
+        self.passed_files.erase()
         self._index.scrub()
         vectors.scrub(self._catalog, self._cache)
         # Caches made for another layout, or by another version, cannot be read, and go whole.

@@ -1,16 +1,67 @@
-"""What the review's checks have to work with, beside the View."""
+"""The Check: a function that looks at a store and yields Findings."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from memtend.core.search.hits import Hit
+from memtend.core.finding import Finding
+from memtend.core.plan import Change
+from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.passed_files import PassedFiles
+from memtend.core.text.document import Document
 from memtend.core.view import View
 
 
+class Topic(StrEnum):
+    """The heading under which the review asks a check's findings. The values are stored."""
+
+    AGENT_CHANGES = "What the agents did"
+    INBOX = "Inbox"
+    BUILT_IN_MEMORY = "Built-in memory"
+    CONFLICTS = "Conflicts"
+    DUPLICATES = "Duplicates"
+    OPEN_LOOPS = "Open loops"
+    STALE = "Stale facts"
+    LIFECYCLE = "Lifecycle"
+    PROCEDURES = "Procedures"
+    WIKI = "Wiki"
+    GROWTH = "Growth"
+    HEALTH = "Health"  # These also run on `memtend check`, and live in the browser.
+
+
 class CheckContext(NamedTuple):
+    """All that a check may look at. A health check gets only `view` and `paths`."""
+
     view: View
-    search: Callable[[str, int], list[Hit]]  # Ranked, with a limit. It never waits for the index.
-    uses: Mapping[str, Sequence[str]]  # The last days on which each file was opened through us.
-    last_review: str  # An ISO date, or empty.
-    user: Path  # The user's home folder.
+    paths: Sequence[str] | None = None  # The files that `documents` gives, if not all.
+    # Takes a query and a limit, and gives paths with their scores. It never waits for the index.
+    search: Callable[[str, int], list[tuple[str, float]]] = lambda query, limit: []
+    external_changes: Callable[[], list[Change]] = list  # What others did since the last review.
+    uses: Mapping[str, Sequence[str]] = {}  # The last days on which a person opened each file.
+    last_review: str = ""  # An ISO date.
+    project: Path | None = None  # The project that the store is about.
+    dirs: AppDirs | None = None
+    passed_files: PassedFiles | None = None
+
+    def documents(self) -> Iterator[Document]:
+        """The files to check, by path. One that cannot be read is left out."""
+        return self.view.documents(sorted(self.view.cards) if self.paths is None else self.paths)
+
+
+class Check(NamedTuple):
+    """One thing to look for. `checks/registry.py` lists them, and a Layout may add its own.
+
+    A health check that judges each file alone should give `per_file`, and read its files from
+    `context.documents()`. Files in which it found nothing are then skipped until they change.
+    `per_file` returns all else that the result depends on, such as a setting.
+    """
+
+    id: str
+    find: Callable[[CheckContext], Iterable[Finding]]
+    topic: Topic = Topic.HEALTH
+    per_file: Callable[[View], object] | None = None
+
+
+def file_alone(view: View) -> None:
+    """For `Check.per_file`, where the result depends on nothing but the file's path and bytes."""

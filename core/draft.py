@@ -13,7 +13,12 @@ from memtend.core.view import View
 
 
 class Draft(View):
-    """Nothing here touches the disk."""
+    """A scratch copy of a store, on which an action makes its changes.
+
+    An action calls `put`, `create`, `move` and `delete`, and reads its own changes back as from
+    any View. `before` is the store without them. `plan` then has the layout add its bookkeeping,
+    and returns all the changes as a Plan. Nothing here touches the disk.
+    """
 
     def __init__(self, view: View) -> None:
         super().__init__(view._catalog, view.layout, view.today, view.key, view.now)
@@ -32,13 +37,26 @@ class Draft(View):
             self.write(doc.path, doc.data)
             self.revised.add(doc.path)
 
+    def create(self, doc: Document) -> None:
+        """Write a new entry. It never overwrites a file, nor goes where the agent does not look."""
+        self.require_free(doc.path, "Choose another name.")
+        self.put(doc)
+
+    def require_free(self, path: str, hint: str) -> None:
+        """Refuse a path that is taken, in any case, or that the layout would not list."""
+        require_inside(self.root, path)
+        if self.locate(path) or self.exists(path):
+            raise NameTaken(f"{self.locate(path) or path} already exists.", hint)
+        self._require_listed(path)
+
     def put_bookkeeping(self, doc: Document) -> None:
-        """Write what has to follow: a link, an index row, a date."""
+        """Write what follows from another change: a link, an index row, a date."""
         if doc.data != self.read(doc.path):
             self._documents[doc.path] = doc
             self.write(doc.path, doc.data, upkeep=True)
 
     def write(self, path: str, data: bytes | None, *, upkeep: bool = False) -> None:
+        """Give a file these bytes; None deletes it. `upkeep` marks the change as bookkeeping."""
         require_inside(self.root, path)
         self._write(path, data, upkeep)
 
@@ -96,29 +114,49 @@ class Draft(View):
         return sorted(changes, key=lambda change: change.upkeep)
 
     def plan(self, summary: str, *, bookkeeping: bool = True) -> Plan:
-        """The finished Plan, with the layout's books kept unless they already are."""
+        """Finish the draft as a Plan. Pass `bookkeeping=False` if that is done, or not wanted."""
+        self._refuse_moving_loaded_files()
         if bookkeeping:
             self.layout.update_bookkeeping(self)
         changes = self.changes()
-        self.warnings += filter(None, map(self._over_budget, changes))
-        linked = [
-            c.source or c.path for c in changes if (self.root / (c.source or c.path)).is_symlink()
-        ]
-        links = [f"{path} is a link to {os.path.realpath(self.root / path)}." for path in linked]
+        symlink_notes = []
+        for change in changes:
+            old_path = change.source or change.path
+            if change.source and self.layout.holds(change.source):
+                self._require_listed(change.path)
+            if (self.root / old_path).is_symlink():
+                real = os.path.realpath(self.root / old_path)
+                symlink_notes.append(f"{old_path} is a link to {real}.")
+        self.warnings += filter(None, map(self._budget_warning, changes))
         entries = [c for c in changes if not (c.upkeep and self.layout.is_bookkeeping(c.path))]
-        wide = len(entries) > 1 or any(c.action in ("move", "delete") for c in entries)
-        warnings = tuple(dict.fromkeys([*self.warnings, *links]))
-        return Plan(summary, tuple(changes), warnings, preview=wide or bool(links))
+        reaches_far = len(entries) > 1 or any(c.action in ("move", "delete") for c in entries)
+        warnings = tuple(dict.fromkeys([*self.warnings, *symlink_notes]))
+        return Plan(summary, tuple(changes), warnings, preview=reaches_far or bool(symlink_notes))
 
-    def _over_budget(self, change: Change) -> str | None:
-        grew = change.after is not None and len(change.after) > len(change.before or b"")
-        gauge = (
-            grew and self.card(change.path) and self.layout.gauge(self, self.document(change.path))
-        )
-        if not gauge or gauge.share <= 1:
+    def _refuse_moving_loaded_files(self) -> None:
+        for path in self.layout.always_loaded(self.before):
+            if path in self.moved or path in self.merged:
+                message = f"{path} keeps its name and place, where the agent loads it."
+                raise MemtendError(message, "Other entries can be merged into it.")
+
+    def _require_listed(self, path: str) -> None:
+        if not self.layout.holds(path):
+            places = ", ".join(filter(None, self.layout.files.scope))
+            hint = f"Its agent reads only {places}." if places else ""
+            raise MemtendError(f"{path} is outside the memory.", hint)
+
+    def _budget_warning(self, change: Change) -> str | None:
+        """Warn of a change that grows a file past its budget."""
+        if len(change.after or b"") <= len(change.before or b"") or not self.card(change.path):
             return None
-        lost = f" The agent will never load line {(gauge.over_from or 0) + 1} or any after it."
-        return f"{change.path} is over its limit, at {gauge}.{lost if gauge.cuts else ''}"
+        gauge = self.gauge(self.document(change.path))
+        if gauge is None or gauge.share <= 1:
+            return None
+        warning = f"{change.path} is over its limit, at {gauge}."
+        if gauge.cuts:
+            line = (gauge.over_from or 0) + 1
+            warning += f" The agent will never load line {line} or any after it."
+        return warning
 
 
 def combine(view: View, summary: str, actions: Iterable[Callable[[View], Plan]]) -> Plan:

@@ -23,9 +23,9 @@ class Answer(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """`act` runs on demand, on the store as it is then. A Plan with no changes leaves things be.
+    """One way to settle a Finding. `act` plans it when it is chosen, on the store as it is then.
 
-    The review has the keys n, z, N, u, A and q, and those that move.
+    `key` must not be one that the review screen uses itself: n, z, N, u, A, q, or a key that moves.
     """
 
     key: str
@@ -58,6 +58,12 @@ class Evidence(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """One thing that a person should look at, with the choices that would settle it.
+
+    A Check makes it. `memtend check` prints it, and the review screen asks it. The review remembers
+    it by `key`, so `rule` and `about` must never change, nor `message` where there is no `about`.
+    """
+
     rule: str
     severity: Severity
     path: str

@@ -23,7 +23,7 @@ class Change(NamedTuple):
     before: bytes | None
     after: bytes | None
     source: str | None = None  # Where the file moves from.
-    upkeep: bool = False  # An index, tracker or link that follows the real change.
+    upkeep: bool = False  # It is bookkeeping. The journal stores it under this name.
     mode: int | None = None  # With `link`: what a file that is brought back was.
     link: str | None = None
 
@@ -72,7 +72,12 @@ class Eraser(Protocol):
 
 
 class Plan(NamedTuple):
-    """The summary is kept in the journal: it names files, and never quotes what they say."""
+    """Changes to files, worked out but not yet made. `Broker.apply` makes all of them, or none.
+
+    Each Change holds the bytes that its file had when it was planned, so a Plan can be shown as a
+    diff, merged with what another writer did since, and undone. The `summary` goes in the journal,
+    so it names files and never quotes what they say.
+    """
 
     summary: str
     changes: tuple[Change, ...] = ()

@@ -1,4 +1,4 @@
-"""The View: a read-only look at a store, as it is or as it would be after a Plan."""
+"""The View: reading a store, as it is or as it would be after a Plan."""
 
 import os
 import posixpath
@@ -11,6 +11,7 @@ from memtend.core.errors import Ambiguous, NotFound, Unreadable
 from memtend.core.plan import Change, Plan
 from memtend.core.storage import folder
 from memtend.core.storage.catalog import Catalog
+from memtend.core.text.budget import Gauge, measure
 from memtend.core.text.card import Card, card_of
 from memtend.core.text.document import Document
 from memtend.core.text.links import Link, LinkKind, unescaped
@@ -21,7 +22,12 @@ if TYPE_CHECKING:
 
 
 class View:
-    """Each file is read once, so all that is planned from one View agrees."""
+    """A read-only picture of a store: its files, their cards, and the links between them.
+
+    Actions and checks read a store through a View, and never from the disk. A View reads each file
+    once, on first use, and keeps it. So all that is planned from one View agrees, even while an
+    agent writes. To see later changes, take a new one from `Broker.view`.
+    """
 
     def __init__(
         self,
@@ -45,6 +51,7 @@ class View:
         self._planned_names: dict[str, set[str]] = {}  # Shared, and never pruned: `named` checks.
 
     def after(self, plan: Plan) -> "View":
+        """The store as it would be once this Plan is applied."""
         view = View(self._catalog, self.layout, self.today, self.key, self.now)
         view._follow(self)
         for change in plan.changes:
@@ -57,6 +64,7 @@ class View:
         return self.after(Plan("", tuple(Change(path, None, None) for path in paths)))
 
     def read(self, path: str) -> bytes | None:
+        """A file's bytes, or None if there is no such file. Raises Unreadable with the cause."""
         if path in self._planned:
             return self._planned[path]
         if path not in self._seen:
@@ -74,6 +82,7 @@ class View:
         return os.path.lexists(self.root / path)
 
     def document(self, path: str) -> Document:
+        """A file, parsed. Raises NotFound or Unreadable."""
         data = self.read(path)
         if data is None:
             card = self._catalog.cards.get(path)
@@ -94,7 +103,12 @@ class View:
 
     def files(self) -> list[str]:
         """Every file that the store owns, markdown or not."""
-        scope = (*self._catalog.scope, *self.layout.unlisted, *filter(None, [self.layout.records]))
+        files = self.layout.files
+        scope = [*self._catalog.scope]
+        for pattern in files.copies:
+            scope += (copy.relative_to(self.root).as_posix() for copy in self.root.glob(pattern))
+        if files.records:
+            scope.append(files.records)
         found = folder.walk(self.root, scope, everything=True)
         paths = {path for path, _ in found} | self._planned.keys()
         return sorted(path for path in paths if self._planned.get(path, b"") is not None)
@@ -112,6 +126,14 @@ class View:
     def card(self, path: str) -> Card | None:
         return (self._planned_cards if path in self._planned else self._catalog.cards).get(path)
 
+    def gauge(self, doc: Document) -> Gauge | None:
+        """How much of its budget a file uses, if it has one."""
+        budget = self.layout.budget(self, doc.path)
+        return measure(doc, budget) if budget else None
+
+    def count_inbox_items(self) -> int:
+        return self.layout.inbox.count(self) if self.layout.inbox else 0
+
     def named(self, key: str) -> list[Card]:
         """The cards that go by this name key."""
         paths = {*self._catalog.named(key), *self._planned_names.get(key, ())}
@@ -125,7 +147,7 @@ class View:
         return next((c.path for c in self.named(name_key(path)) if same_name(c.path, path)), None)
 
     def index_of(self, directory: str) -> str | None:
-        names = (posixpath.join(directory, name) for name in self.layout.index_names)
+        names = (posixpath.join(directory, name) for name in self.layout.files.index_names)
         return next((found for name in names if (found := self.locate(name))), None)
 
     def find(self, entry: str) -> str:
@@ -156,9 +178,9 @@ class View:
     def resolve(self, source: str, kind: LinkKind, target: str) -> str | None:
         """The file that a link in `source` leads to."""
         here, target = folder_of(source), unescaped(target)
-        if (prefix := self.layout.root_prefix) and target.startswith(prefix):
+        if (prefix := self.layout.links.root_prefix) and target.startswith(prefix):
             here, target = "", target if self.locate(target) else target[len(prefix) - 1 :]
-        if kind == "name" and not self.layout.lists_names:
+        if kind == "name" and not self.layout.links.names_in_index:
             return None
         if kind in ("wiki", "name"):
             return self._by_name(here, target, titles=kind == "wiki")
@@ -176,9 +198,12 @@ class View:
     def links(self, doc: Document) -> list[tuple[Link, str | None]]:
         """A document's links, each with where it leads. Mere names count only if they resolve."""
         pairs = ((link, self.resolve(doc.path, link.kind, link.target)) for link in doc.links)
-        return [(link, path) for link, path in pairs if path or link.kind in self.layout.link_kinds]
+        return [
+            (link, path) for link, path in pairs if path or link.kind in self.layout.links.kinds
+        ]
 
     def backlinks(self, path: str) -> list[str]:
+        """The files that link to this one."""
         card = self.card(path)
         keys = card.keys if card else set()
         links = [row for key in keys for row in self._catalog.links_to(key)]
@@ -186,6 +211,17 @@ class View:
         for doc in self.documents(self._planned_cards):
             links += [(doc.path, link.kind, link.target) for link in doc.links if link.key in keys]
         return sorted({link[0] for link in links if self.resolve(*link) == path} - {path})
+
+    def with_unresolved_links(self, paths: Iterable[str], kinds: set[LinkKind]) -> list[str]:
+        """Those of these files that have a link of these kinds which leads to no entry."""
+        wanted, found = set(paths), set[str]()
+        links = [row for row in self._catalog.links() if row[0] not in self._planned]
+        for doc in self.documents(self._planned_cards):
+            links += [(doc.path, link.kind, link.target) for link in doc.links]
+        for path, kind, target in links:
+            if path in wanted and kind in kinds and not self.resolve(path, kind, target):
+                found.add(path)
+        return sorted(found)
 
     def holding(self, text: str) -> list[str]:
         """The files that hold this very text."""

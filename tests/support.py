@@ -6,6 +6,8 @@ from pathlib import Path
 
 from hypothesis import settings
 
+from memtend.core.check import CheckContext, Topic
+
 PROJECT = Path(__file__).parent.parent
 SAMPLE = PROJECT / "sample-store"
 # Other people's text, so not in the project. The tests that need it skip without it.
@@ -36,3 +38,9 @@ def tree(root):
 
 def text(broker, path):
     return (broker.root / path).read_bytes().decode()
+
+
+def layout_findings(broker):
+    """What the layout's own health checks find."""
+    checks = [check for check in broker.layout.checks if check.topic == Topic.HEALTH]
+    return [finding for check in checks for finding in check.find(CheckContext(broker.view))]

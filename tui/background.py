@@ -119,7 +119,11 @@ class BackgroundJobs:
             from memtend.core.checks.health import health_findings
             from memtend.core.review.session import count_unseen_changes
 
-            found = list(health_findings(view)) if len(cards) <= MOST_TO_CHECK else []
+            found = (
+                list(health_findings(view, broker.passed_files))
+                if len(cards) <= MOST_TO_CHECK
+                else []
+            )
             cadence = broker.layout.settings(view).maintenance_cadence
             is_new = all(card.role == "index" for card in cards.values())
             is_due = not is_new and broker.history.review_state.is_due(cadence, view.today)

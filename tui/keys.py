@@ -71,7 +71,7 @@ def _needs_sync(browser: "Browser") -> str | None:
 def _needs(verb: str) -> Callable[["Browser"], str | None]:
     def why_not(browser: "Browser") -> str | None:
         layout = browser.broker.layout
-        if verb not in layout.verbs:
+        if verb not in layout.actions:
             return f"A {layout.name} store has nothing to {verb}."
         return None if verb == "define" else _needs_file(browser)
 
@@ -80,7 +80,7 @@ def _needs(verb: str) -> Callable[["Browser"], str | None]:
 
 def _needs_wiki(browser: "Browser") -> str | None:
     layout = browser.broker.layout
-    return None if "compile" in layout.verbs else f"A {layout.name} store has no wiki."
+    return None if layout.files.wiki else f"A {layout.name} store has no wiki."
 
 
 MOVING = (

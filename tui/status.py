@@ -25,8 +25,8 @@ class Status:
 
     def measure(self, view: View) -> None:
         """Read the gauge of the file that the agent loads at every start."""
-        loaded = view.documents(filter(None, [view.layout.always_loaded(view)]))
-        gauges = [(view.layout.gauge(view, doc), doc.path) for doc in loaded]
+        loaded = view.documents(view.layout.always_loaded(view))
+        gauges = [(view.gauge(doc), doc.path) for doc in loaded]
         self._meters = [meter(gauge, path) for gauge, path in gauges if gauge]
 
     def show(self, browser: "Browser") -> None:

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from memtend.core.actions import facts
 from memtend.core.draft import Draft, combine
 from memtend.core.language.analyzer import content_terms
-from memtend.core.layouts.base import line_of_field
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.blocks import cell_spans
@@ -64,7 +63,7 @@ class _Search:
             line = doc.heading.start + 1 if doc.heading else 1
             yield Echo(doc.path, line, "title", title, self._mended(title) or title)
         if self._repeats(text := doc.field("description")):
-            line = line_of_field(doc, "description")
+            line = doc.line_of_field("description")
             yield Echo(doc.path, line, "description", text, self._mended(text))
 
     def in_index(self, view: View, index: Document) -> Iterator[Echo]:

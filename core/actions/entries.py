@@ -6,24 +6,18 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from memtend.core.actions.facts import require_source, require_text, with_facts
 from memtend.core.draft import Draft
-from memtend.core.errors import Clash, MemtendError, NameTaken
-from memtend.core.layouts.base import NewEntry
+from memtend.core.errors import Clash, MemtendError
+from memtend.core.layouts.shared.new_entry import NewEntry, clean_path, create
 from memtend.core.plan import Plan
-from memtend.core.storage.folder import is_hidden
 from memtend.core.text import edits
 from memtend.core.text.encoding import merge_text
-from memtend.core.text.fact_edits import fact_line
+from memtend.core.text.fact_lookup import require_text
 from memtend.core.text.frontmatter import as_list
 from memtend.core.text.names import (
     folder_of,
     is_markdown,
-    name_key,
-    one_line,
-    same_name,
     stem,
-    words,
 )
 from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
@@ -70,43 +64,11 @@ def new(
     return draft.plan(f"Create {create(draft, entry, qualifier)}")
 
 
-def create(draft: Draft, entry: NewEntry, qualifier: str = "") -> str:
-    """Write a new entry on a draft, and return its path."""
-    layout = draft.layout
-    entry = entry._replace(title=one_line(require_text(entry.title)), folder=_clean(entry.folder))
-    namesake = _namesake(draft, layout.entry_path(draft, entry), entry.title)
-    if qualifier:
-        if not any(word.isalpha() for word in words(qualifier)):
-            raise MemtendError("A number tells nobody apart.", "Give a role, a firm or a place.")
-        entry = entry._replace(title=f"{entry.title} ({one_line(qualifier)})")
-    path = layout.entry_path(draft, entry)
-    elsewhere = (card for card in draft.named(name_key(entry.title)) if card.role == "entry")
-    draft.warnings += [f"{card.path} goes by that name too." for card in elsewhere][:3]
-    taken = draft.locate(path) if qualifier else namesake
-    if taken or draft.exists(path):
-        hint = "Add to it, or give a word that tells the two apart (--qualifier)."
-        raise NameTaken(f"{taken or path} already exists.", hint)
-    doc = layout.document(path, b"").with_text(f"# {entry.title}\n")
-    for name, value in layout.new_fields(draft, entry).items():
-        if value:
-            doc = edits.set_field(doc, name, value, as_label=layout.labelled)
-    if namesake and layout.labelled:
-        link = layout.link(draft, path, namesake)
-        doc = edits.set_field(doc, "not to be confused with", link, as_label=True)
-    body = entry.body.replace("\r\n", "\n").strip("\n").split("\n")
-    if entry.body.strip() and layout.dated and len(body) == 1:
-        source = require_source(entry.source or "stated")
-        doc = with_facts(draft, doc, [fact_line(body[0], str(draft.today), source)])
-    elif entry.body.strip():
-        doc = doc.spliced(len(doc.lines), len(doc.lines), ["", *body])
-    draft.put(doc)
-    return path
-
-
 def set_fields(view: View, entry: str, values: Mapping[str, str]) -> Plan:
     """Set fields, in the frontmatter or as labelled lines. An empty value removes its field."""
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
+    view.layout.fields.require(doc)
     for name, text in values.items():
         if not re.fullmatch(r"\w[\w .-]{0,39}", name):
             raise MemtendError(f"“{name}” cannot be the name of a field.")
@@ -114,13 +76,13 @@ def set_fields(view: View, entry: str, values: Mapping[str, str]) -> Plan:
             doc = edits.set_title(doc, require_text(text))
             continue
         if name.lower() in ("tags", "keywords") and doc.value(name) is None:
-            name = view.layout.tags_field
+            name = view.layout.fields.tags
         value: Any = text or None
         if text and (name.lower() in ("tags", "aliases") or isinstance(doc.value(name), list)):
             value = as_list(text[1:-1] if re.fullmatch(r"\[[^\[].*\]", text) else text)
         elif re.fullmatch(_TYPED, text) and name.lower() not in _TEXT_FIELDS:
             value = Bare(text)
-        doc = edits.set_field(doc, name, value, as_label=view.layout.labelled)
+        doc = view.layout.fields.set(doc, name, value)
     draft.put(doc)
     return draft.plan(f"Set fields of {path}")
 
@@ -143,7 +105,7 @@ def edit(view: View, entry: str, text: str, *, base: str | None = None) -> Plan:
 
 def move(view: View, entry: str, to: str) -> Plan:
     """Rename an entry, or move it into a folder, mending the links to it and from it."""
-    path, new = view.find(entry), _clean(require_text(to))
+    path, new = view.find(entry), clean_path(require_text(to))
     name = posixpath.basename(path)
     if not new or to.endswith("/") or (os.path.isdir(view.root / new) and not is_markdown(new)):
         new = posixpath.join(new, name)
@@ -165,7 +127,7 @@ def archive(view: View, entry: str) -> Plan:
     path = view.find(entry)
     if view.layout.is_archived(path):
         raise MemtendError(f"{path} is already in the archive.")
-    return _moved(view, path, view.layout.archive_path(view, path), f"Archive {path}")
+    return _moved(view, path, view.layout.archive.archived_path(view, path), f"Archive {path}")
 
 
 def restore(view: View, entry: str) -> Plan:
@@ -173,14 +135,7 @@ def restore(view: View, entry: str) -> Plan:
     path = view.find(entry)
     if not view.layout.is_archived(path):
         raise MemtendError(f"{path} is not in the archive.")
-    return _moved(view, path, view.layout.restored_path(view, path), f"Restore {path}")
-
-
-def _namesake(view: View, path: str, title: str) -> str | None:
-    """The file at this path, or else an entry beside it with this title."""
-    beside = (c for c in view.named(name_key(title)) if folder_of(c.path) == folder_of(path))
-    titled = (c.path for c in beside if c.role == "entry" and same_name(c.title, title))
-    return view.locate(path) or next(titled, None)
+    return _moved(view, path, view.layout.archive.restored_path(view, path), f"Restore {path}")
 
 
 def _moved(view: View, path: str, new: str, summary: str) -> Plan:
@@ -194,16 +149,6 @@ def _moved(view: View, path: str, new: str, summary: str) -> Plan:
         warning = f"`{name}` is no link in {listed}, and stays as it is there."
         return plan._replace(warnings=(*plan.warnings, warning))
     return plan
-
-
-def _clean(path: str) -> str:
-    """A typed path, refused if it holds what no file name should."""
-    if re.search(r'[\x00-\x1f\x7f<>:"\\|?*]', path):
-        raise MemtendError(f"{path!r} is not a safe name for a file.")
-    path = posixpath.normpath(path.strip())
-    if is_hidden(path) or is_hidden(f"{path}/"):
-        raise MemtendError(f"{path} would be hidden from the store.", "Choose another name.")
-    return "" if path == "." else path
 
 
 def bring_back(view: View, path: str, data: bytes) -> Plan:

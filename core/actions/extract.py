@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-from memtend.core.actions.entries import create
-from memtend.core.actions.facts import find_fact, with_facts
 from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, MemtendError
-from memtend.core.layouts.base import NewEntry
+from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.layouts.shared.relink import relinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.document import Document, Section
 from memtend.core.text.fact_edits import standalone
+from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
 from memtend.core.view import View
 
@@ -32,7 +31,7 @@ def extract(
         raise MemtendError(f"That is already in {path}.")
     doc = draft.document(path)
     moved = relinked(view.layout.document(target_path, doc.data), path, view, draft, {})
-    link = view.layout.link(draft, path, target_path)
+    link = view.layout.links.write(draft, path, target_path)
     pointer = f"- See {link}" if link[0] != "→" else f"- {link}"
     if isinstance(part, Section):
         line, part = part.start + 1, part.title
@@ -53,11 +52,7 @@ def extract(
                 standalone(moved, fact, moved.lines[start:end]),
                 draft.document(target_path),
             )
-            if fact.state == "superseded" or (view.layout.dated and not fact.date):
-                title = "History" if fact.state == "superseded" else "Notes"
-                draft.put(edits.add_to_section(target, title, lines, top=False))
-            else:
-                draft.put(with_facts(view, target, lines, fact.date))
+            draft.put(view.layout.facts.add_moved(view, target, fact, lines))
     left = edits.remove(doc, spans)
     if pointer not in left.lines:
         left = _with_pointer(doc, spans, min(facts), pointer)

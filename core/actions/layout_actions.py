@@ -1,30 +1,28 @@
-"""The steps that only some layouts have: between types or tiers, approval, the glossary."""
+"""Running the actions that only some layouts have. `layouts/action_table.py` lists them."""
 
-from memtend.core.actions.facts import find_fact, require_text
-from memtend.core.draft import Draft
+from memtend.core.layouts.shared.action_input import ActionInput, plan_action
 from memtend.core.plan import Plan
+from memtend.core.text.fact_lookup import find_fact, require_text
 from memtend.core.text.facts import Fact
 from memtend.core.view import View
 
 
-def step(
+def run_on_entry(
     view: View,
-    verb: str,
+    name: str,
     entry: str,
     fact: str | Fact | None = None,
     *,
     line: int | None = None,
     reason: str = "",
 ) -> Plan:
-    """Promote, demote, reinforce or approve an entry, or one fact of it."""
-    draft, path = Draft(view), view.find(entry)
-    found = None if fact is None else find_fact(draft.document(path), fact, line)
-    return draft.plan(view.layout.act(verb, draft, path, found, reason))
+    """Plan an action that takes an entry, or one fact of it."""
+    path = view.find(entry)
+    found = None if fact is None else find_fact(view.document(path), fact, line)
+    return plan_action(view, name, ActionInput(path, found, reason))
 
 
-def define(view: View, term: str, meaning: str) -> Plan:
-    """Add a term to the glossary."""
-    draft = Draft(view)
-    return draft.plan(
-        view.layout.act("define", draft, require_text(term), None, require_text(meaning))
-    )
+def run_on_term(view: View, name: str, term: str, meaning: str) -> Plan:
+    """Plan an action that takes a term and its meaning."""
+    given = ActionInput(term=require_text(term), meaning=require_text(meaning))
+    return plan_action(view, name, given)

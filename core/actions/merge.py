@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.shared.relink import relinked, target_for, unlinked
+from memtend.core.layouts.shared.relink import relinked, unlinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.blocks import Block
@@ -63,11 +63,7 @@ def merge(
     doc = _pool_fields(view, _apart_from(view, kept, gone), other, stem(gone), description)
     draft.put(_with_unread_fields(pool_body(doc, other), other))
     draft.merged[gone] = kept
-    if view.layout.leaves_pointer:
-        pointer = f"Merged into {target_for(view, gone, 'arrow', kept)} ({view.today})\n"
-        draft.put(draft.document(gone).with_text(pointer))
-    else:
-        draft.delete(gone)
+    draft.delete(gone)
     draft.put_bookkeeping(relinked(draft.document(kept), kept, view, draft, draft.merged))
     return draft.plan(f"Merge {gone} into {kept}")
 
@@ -83,14 +79,14 @@ def _apart_from(view: View, path: str, twin: str) -> Document:
 def _pool_fields(
     view: View, doc: Document, other: Document, name: str, description: str | None
 ) -> Document:
-    labelled = view.layout.labelled or not (doc.front.end or other.front.end)
+    labelled = view.layout.fields.form == "labels" or not (doc.front.end or other.front.end)
     fields = {label.name: label.value for label in other.header_labels} | other.front.fields
     if isinstance(nested := fields.get("metadata"), dict):
         fields = {key: value for key, value in fields.items() if key != "metadata"}
         fields = nested | fields
     left_over = []
     for key, value in fields.items():
-        if key in view.layout.own_fields:
+        if key in view.layout.fields.computed:
             continue
         mine = doc.value(key)
         if key.lower() in _OWN_FIELDS or not value or as_text(mine) == as_text(value):

@@ -1,10 +1,11 @@
 """Settling two facts that disagree, or that say one thing twice."""
 
-from memtend.core.actions.facts import find_fact, retire
+from memtend.core.actions.facts import retire
 from memtend.core.draft import Draft
 from memtend.core.finding import Evidence
 from memtend.core.plan import Plan
 from memtend.core.text.fact_edits import fact_line
+from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
 from memtend.core.view import View
 
@@ -20,7 +21,7 @@ def keep_and_link(view: View, copy: Evidence, kept: Evidence) -> Plan:
     _current(view, kept)
     draft, old = Draft(view), _current(view, copy)
     doc = view.document(copy.path)
-    link = view.layout.link(view, copy.path, kept.path)
+    link = view.layout.links.write(view, copy.path, kept.path)
     line = fact_line(f"See {link}", old.date, old.source, old.lead)
     draft.put(doc.spliced(old.block.start, old.block.end, [line]))
     return draft.plan(f"Keep a fact in {kept.path}, with a link from {copy.path}")

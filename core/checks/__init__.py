@@ -1,1 +1,1 @@
-"""Checks: functions from a View to Findings."""
+"""`memtend check`: the health checks and their repairs, and the registry of every Check."""

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+from memtend.core.check import CheckContext
 from memtend.core.finding import Finding, Severity
 from memtend.core.text.budget import WARN_FROM
-from memtend.core.view import View
 
 
-def budget_findings(view: View) -> Iterator[Finding]:
-    for doc in view.documents(sorted(view.cards)):
-        gauge = view.layout.gauge(view, doc)
+def budget_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
+    limited = (path for path in sorted(view.cards) if view.layout.budget(view, path))
+    for doc in view.documents(limited):
+        gauge = view.gauge(doc)
         if gauge and gauge.share > 1:
             line = None if gauge.over_from is None else gauge.over_from + 1
             severity: Severity = "error" if gauge.cuts else "warning"

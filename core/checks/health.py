@@ -1,33 +1,55 @@
-"""All that `memtend check` looks for: the checks for every layout, then the layout's own."""
+"""Running the health checks, which are all that `memtend check` looks for."""
 
 from collections.abc import Collection, Iterator
 
-from memtend.core.checks.budgets import budget_findings
-from memtend.core.checks.links import link_findings
-from memtend.core.checks.privacy import privacy_findings
-from memtend.core.checks.sync_conflicts import conflict_copies, copy_finding, marker_findings
-from memtend.core.checks.unreadable import unreadable_findings
+from memtend.core.check import Check, CheckContext, Topic
+from memtend.core.checks.registry import PRIVACY, checks_of
+from memtend.core.checks.sync_conflicts import conflict_copies, copy_finding
 from memtend.core.finding import Choice, Finding
+from memtend.core.storage.passed_files import PassedFiles
+from memtend.core.text.card import digest
 from memtend.core.view import View
 
 
-def health_findings(view: View) -> Iterator[Finding]:
-    yield from privacy_findings(view)
+def health_findings(view: View, passed: PassedFiles | None = None) -> Iterator[Finding]:
+    """Run the health checks. With `passed`, a file that has passed a check is not read again.
+
+    A sync-conflict copy is one finding. Only the privacy check looks inside it, and no repair
+    gives it a row or counts it.
+    """
     copies = conflict_copies(view)
-    yield from (copy_finding(view, copy, original) for copy, original in copies.items())
-    if not copies:
-        yield from _findings(view)
-        return
-    # A copy is one finding. No other check sees it, and no repair gives it a row or counts it.
-    for finding in _findings(view.without(copies)):
-        yield finding._replace(choices=tuple(_blind_to(copies, one) for one in finding.choices))
+    for copy, original in copies.items():
+        yield copy_finding(view, copy, original)
+    without_copies = view.without(copies) if copies else view
+    for check in checks_of(Topic.HEALTH, view.layout):
+        if check is PRIVACY or not copies:
+            yield from _run(check, view, passed)
+            continue
+        for finding in _run(check, without_copies, passed):
+            choices = tuple(_ignoring(copies, choice) for choice in finding.choices)
+            yield finding._replace(choices=choices)
 
 
-def _findings(view: View) -> Iterator[Finding]:
-    for check in (unreadable_findings, marker_findings, budget_findings, link_findings):
-        yield from check(view)
-    yield from view.layout.findings(view)
+def _run(check: Check, view: View, passed: PassedFiles | None) -> list[Finding]:
+    if passed is None or check.per_file is None:
+        return list(check.find(CheckContext(view)))
+    inputs = check.per_file(view)
+    known = passed.read(check.id, inputs)
+    cards = {path: card for path, card in sorted(view.cards.items()) if card.digest}
+    to_check = [path for path, card in cards.items() if passed.key_of(card) not in known]
+    findings = list(check.find(CheckContext(view, to_check)))
+    if to_check:
+        failed = {finding.path for finding in findings}
+        # A file may have changed since its card was made, and then other bytes were checked.
+        same = {
+            doc.path
+            for doc in view.documents(to_check)
+            if digest(doc.data) == cards[doc.path].digest
+        }
+        unsure = failed | (set(to_check) - same)
+        passed.write(check.id, inputs, [card for path, card in cards.items() if path not in unsure])
+    return findings
 
 
-def _blind_to(copies: Collection[str], choice: Choice) -> Choice:
+def _ignoring(copies: Collection[str], choice: Choice) -> Choice:
     return choice._replace(act=lambda view, answer: choice.act(view.without(copies), answer))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
+from memtend.core.check import CheckContext
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding, Severity
 from memtend.core.layouts.shared.relink import unlinked
@@ -16,11 +17,17 @@ from memtend.core.view import View
 _PLACEHOLDER = re.compile(r"[{}<>*…]|\.\.\.")
 
 
-def link_findings(view: View) -> Iterator[Finding]:
+def link_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     names = cache(lambda: {fold(posixpath.basename(path)) for path in view.files()})
-    skipped = view.layout.checks_indexes
-    paths = (path for path, card in view.cards.items() if not (skipped and card.role == "index"))
-    for doc in view.documents(sorted(paths)):
+    style = view.layout.links
+    kinds = {kind for kind in style.kinds if not (kind == "wiki" and style.dead_allowed)}
+    paths = [
+        path
+        for path, card in view.cards.items()
+        if not (style.checks_own_index and card.role == "index")
+    ]
+    for doc in view.documents(view.with_unresolved_links(paths, kinds)):
         for link in doc.links:
             if _is_meant(view, doc, link) and not _leads_somewhere(view, doc, link, names):
                 yield _finding(view, doc, link)
@@ -28,10 +35,10 @@ def link_findings(view: View) -> Iterator[Finding]:
 
 def _is_meant(view: View, doc: Document, link: Link) -> bool:
     """Whether it promises a file. A guess, a template's blank and a note to be written do not."""
-    if link.kind not in view.layout.link_kinds or _PLACEHOLDER.search(link.target):
+    if link.kind not in view.layout.links.kinds or _PLACEHOLDER.search(link.target):
         return False
     if link.kind == "wiki":
-        return not view.layout.dead_links_allowed
+        return not view.layout.links.dead_allowed
     return not doc.lines[link.row][slice(*link.span)].rstrip("`").endswith("?")
 
 
@@ -60,7 +67,7 @@ def _finding(view: View, doc: Document, link: Link) -> Finding:
         return Finding("outside-link", "info", path, line, message)
     # What is not a note is often a file of the project that the store is about.
     is_note = link.kind != "markdown" or is_markdown(target)
-    may_wait = link.kind == "mem" and view.layout.dead_links_allowed
+    may_wait = link.kind == "mem" and view.layout.links.dead_allowed
     severity: Severity = "warning" if is_note and not may_wait else "info"
     work = partial(_unlink, path=path, target=link.target)
     unlink = repair_choice(

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from memtend.core.actions import facts
+from memtend.core.check import CheckContext
 from memtend.core.errors import Unreadable
 from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.guard import Guard, Violation
-from memtend.core.layouts.shared.tombstones import is_record, tombstones_path
+from memtend.core.layouts.shared.tombstones import is_record, tombstones, tombstones_path
 from memtend.core.plan import Plan
 from memtend.core.purge import plan as purge_plan
 from memtend.core.purge.subject import Subject, Verbatim
@@ -19,22 +20,47 @@ from memtend.core.text.secrets import masked
 from memtend.core.view import View
 
 
-def privacy_findings(view: View) -> Iterator[Finding]:
-    guard = Guard(view)
+def tombstone_findings(context: CheckContext) -> Iterator[Finding]:
+    """Report the tombstones that cannot block their subjects."""
+    path = tombstones_path(context.view)
     try:
-        foreign = guard.foreign
+        foreign = Guard(context.view).foreign
     except Unreadable as error:
-        foreign = guard.tombstones = []  # Secrets and excluded topics can still be looked for.
         message = f"{error.message} Purged subjects are not looked for."
-        yield Finding("unreadable", "error", tombstones_path(view), None, message)
-    for stone in foreign:
-        message = f"{stone.label} was not made with this key, and blocks nothing on this machine."
-        yield Finding(
-            "foreign-tombstone", "warning", tombstones_path(view), stone.start + 1, message
+        yield Finding("unreadable", "error", path, None, message)
+        return
+    for tombstone in foreign:
+        message = (
+            f"{tombstone.label} was not made with this key, and blocks nothing on this machine."
         )
-    for doc in view.documents(path for path in sorted(view.cards) if not is_record(view, path)):
+        yield Finding("foreign-tombstone", "warning", path, tombstone.start + 1, message)
+
+
+def privacy_findings(context: CheckContext) -> Iterator[Finding]:
+    """Report what the guard would have refused."""
+    guard = _guard_for(context.view)
+    for doc in context.documents():
+        if is_record(context.view, doc.path):
+            continue
         for violation in dict.fromkeys([*guard.violations(doc.text), *guard.violations(doc.path)]):
             yield _finding(guard, doc, violation)
+
+
+def guard_inputs(view: View) -> object:
+    """All that decides what the guard refuses."""
+    known = _guard_for(view).tombstones
+    key = view.key() if known else None
+    return known, key, view.layout.settings(view).excluded_topics
+
+
+def _guard_for(view: View) -> Guard:
+    """Without readable tombstones, secrets and excluded topics can still be looked for."""
+    guard = Guard(view)
+    try:
+        guard.tombstones = tombstones(view)
+    except Unreadable:
+        guard.tombstones = []
+    return guard
 
 
 def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:

@@ -65,7 +65,7 @@ def _require_harmless(view: View, after: View, change: Change) -> None:
         if view.card(old) and conflict_rows(view.document(old)):
             raise MemtendError(f"{old} has a git conflict to be resolved first.")
     if after.card(change.path) and len(change.after or b"") > len(change.before or b""):
-        gauge = after.layout.gauge(after, after.document(change.path))
+        gauge = after.gauge(after.document(change.path))
         if gauge and gauge.share > 1:
             raise MemtendError(f"{change.path} would be over its limit, at {gauge}.")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import partial
 
+from memtend.core.check import CheckContext
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.storage.folder import is_hidden
@@ -50,8 +51,8 @@ def copy_finding(view: View, copy: str, original: str) -> Finding:
     return Finding("sync-conflict", "warning", copy, None, message, (pool,) if is_text else ())
 
 
-def marker_findings(view: View) -> Iterator[Finding]:
-    for doc in view.documents(sorted(view.cards)):
+def marker_findings(context: CheckContext) -> Iterator[Finding]:
+    for doc in context.documents():
         for nth, row in enumerate(conflict_rows(doc)):
             message = "A git conflict is unresolved here, so the agent reads both sides."
             yield Finding("conflict-marker", "error", doc.path, row + 1, message, about=f"#{nth}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
 from memtend.core.finding import Choice, Finding, Severity
 from memtend.core.plan import Plan
@@ -13,7 +14,8 @@ _WARNINGS = ("frontmatter-cut", "frontmatter-placeholder", "ambiguous-date")
 _QUOTABLE = ("frontmatter-cut", "frontmatter-quoting")
 
 
-def unreadable_findings(view: View) -> Iterator[Finding]:
+def unreadable_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     settings = view.layout.settings(view)
     for problem in settings.problems:
         yield _finding(settings.file, problem)

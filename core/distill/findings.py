@@ -11,7 +11,6 @@ from typing import NamedTuple
 from memtend.core.check import CheckContext
 from memtend.core.distill.plan import Rewrite, distill
 from memtend.core.distill.procedures import FLAG, FactGroup, fact_groups, of_section, unflagged
-from memtend.core.distill.skills import project_of
 from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
 from memtend.core.layouts.shared.memory_index import is_listable
 from memtend.core.plan import Plan
@@ -54,7 +53,7 @@ def candidates(view: View) -> list[Candidate]:
 
 
 def procedure_findings(context: CheckContext) -> Iterator[Finding]:
-    if project := project_of(context.view.layout, context.user):
+    if project := context.project:
         sure = (one for one in candidates(context.view) if one.trigger != "possible")
         yield from (_finding(project, one) for one in sure)
 
@@ -87,7 +86,7 @@ def _in_entry(view: View, doc: Document) -> Iterator[Candidate]:
         yield Candidate(trigger, doc.path, one, why)
     taken = {fact.block for one in flagged for fact in one.facts}
     shaped = [one for one in found if one.shape and one.facts[0].block not in taken]
-    gauge = view.layout.gauge(view, doc)
+    gauge = view.gauge(doc)
     share = sum(one.size for one in found if one.shape) / max(sum(one.size for one in found), 1)
     if shaped and (gauge.share > 1 if gauge else len(doc.lines) > _CAP) and share >= 0.3:
         shaped.remove(longest := max(shaped, key=lambda one: one.size))

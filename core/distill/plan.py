@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from memtend.core.actions.facts import find_fact
 from memtend.core.distill.procedures import (
     MARK,
     POINTER,
@@ -25,6 +24,7 @@ from memtend.core.text import edits
 from memtend.core.text.blocks import cells
 from memtend.core.text.document import Document, Section
 from memtend.core.text.fact_edits import fact_line, reworded
+from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import NOTE, Fact
 from memtend.core.text.names import fold, one_line, stem
 from memtend.core.text.tables import with_cell

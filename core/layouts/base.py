@@ -1,254 +1,151 @@
-"""The Layout: one agent's conventions. This base is `plain`, for any folder of markdown."""
+"""The Layout: all that memtend knows of one agent's way of keeping memory."""
 
 import os
 import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
-from memtend.core.errors import MemtendError
-from memtend.core.finding import Finding
+from memtend.core.check import Check
+from memtend.core.draft import Draft
+from memtend.core.layouts.parts.archive import Archive
+from memtend.core.layouts.parts.facts import FactStyle
+from memtend.core.layouts.parts.fields import FieldStyle
+from memtend.core.layouts.parts.files import Location, StoreFiles
+from memtend.core.layouts.parts.inbox import Inbox, LineInbox
+from memtend.core.layouts.parts.links import LinkStyle
+from memtend.core.layouts.shared import bookkeeping
+from memtend.core.layouts.shared.action_input import RunAction
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.layouts.shared.settings import Settings
 from memtend.core.storage.folder import is_hidden
-from memtend.core.text.budget import Budget, Gauge, measure
+from memtend.core.text.budget import Budget
 from memtend.core.text.card import Role
-from memtend.core.text.document import Dialect, Document
-from memtend.core.text.facts import Fact
-from memtend.core.text.links import LinkKind
-from memtend.core.text.names import folder_of, is_file_name, is_markdown, is_within, slug
+from memtend.core.text.document import Document
+from memtend.core.text.names import is_markdown, is_within, slug
 from memtend.core.view import View
-
-if TYPE_CHECKING:
-    from memtend.core.draft import Draft
-    from memtend.core.layouts.wiki import Wiki
-
-
-RECORDS = ".memtend"
-
-
-class NewEntry(NamedTuple):
-    title: str
-    folder: str = ""
-    type: str = ""
-    description: str = ""
-    tags: tuple[str, ...] = ()
-    source: str = ""
-    agent: str = ""
-    body: str = ""
 
 
 class Layout:
-    """One is made for each open store. Only this package may ask which layout it has."""
+    """One agent's conventions: where its files lie, how they are written, and what must agree.
 
-    name = "plain"
+    Each open store has one instance. A subclass gives `name`, and replaces only the parts and
+    methods in which its agent differs. Code outside this package asks a layout what to do, and
+    never which layout it is. A `path` is always from the store's root, with `/` between folders.
+    """
 
-    # Where things are
-    homes: tuple[str, ...] = ()  # Globs for where such a store lies within a project.
-    scope: tuple[str, ...] = ("",)  # The folders and files that are the store's, from its root.
-    unlisted: tuple[str, ...] = ()  # Folders of copies, which purge searches and no list shows.
-    neighbours: tuple[str, ...] = ()  # The agent's other files. Purge tells of them, and no more.
-    inbox = "inbox"
-    inbox_type = ""  # If there is one, each entry of this type is one inbox item.
-    archive = "archive"
-    episodes = ""  # The folder for records of events. Without one, they go to the inbox.
-    glossary = ""  # The file of the store's own terms. Search takes a term for its meaning.
-    records = ""  # Where tombstones and the purge log go: RECORDS, if an agent would load them.
-
-    # Indexes and links
-    index_names: tuple[str, ...] = ("INDEX.md", "MEMORY.md")
-    checks_indexes = False  # Its indexes are left to `findings`, and not checked for dead links.
-    lists_names = True  # In an index, a name in backticks stands for the entry of that name.
-    link_kinds: tuple[LinkKind, ...] = ("wiki", "markdown", "mem")  # Links even when dead.
-    dead_links_allowed = True  # A link may name a note that is yet to be written.
-    root_prefix = ""  # What its files may put before a path from the root, such as `memory/`.
-
-    # How an entry is written
-    dated = False  # Every fact has a date and a source, and stands under `## Facts`.
-    sectioned = False  # A new fact goes under `## Facts`, which is made if need be.
-    labelled = False  # New fields are `**Name:** value` lines, not frontmatter.
-    tags_field = "tags"
-
-    # What can happen to an entry
-    leaves_pointer = False  # A merge leaves a one-line file behind.
-    own_fields: tuple[str, ...] = ()  # Fields that a merge leaves for `keep_books` to settle.
-    tiers: tuple[str, ...] = ()  # What `tier` can say, in the order shown.
-    verbs: tuple[str, ...] = ()  # Which of promote, demote, reinforce, approve, define and compile.
+    name: str
+    files = StoreFiles()
+    facts = FactStyle()
+    fields = FieldStyle()
+    links = LinkStyle()
+    archive = Archive()
+    inbox: Inbox | None = LineInbox()
+    tiers: tuple[str, ...] = ()  # What `tier` can return, in the order in which the agent reads.
 
     def __init__(self, root: Path) -> None:
         self.root = root
 
+    @property
+    def checks(self) -> Sequence[Check]:
+        """The checks that only this layout has. They run beside those of `checks/registry.py`."""
+        return ()
+
+    @property
+    def actions(self) -> Mapping[str, RunAction]:
+        """The actions of `action_table.py` that this layout offers, by name."""
+        return {}
+
+    # Finding stores
+
     @classmethod
     def find_root(cls, folder: Path) -> Path | None:
-        """The root of the store of this layout that `folder` is, or is part of."""
+        """Return the store's root, if `folder` is a store of this layout or a part of one."""
         return None
 
+    @classmethod
+    def locations(cls, home: Path, project: Path | None) -> Iterable[Location]:
+        """List where the agent keeps stores: for one project, or with None for the whole user."""
+        return ()
+
     def project(self) -> Path | None:
-        """The project that it is about, where its agent keeps it outside of that."""
+        """Return the project that the store is about, if the agent keeps the two apart."""
         return None
 
     # Reading
 
     def holds(self, path: str) -> bool:
-        """Whether a sweep of the store would list this file."""
-        return (
-            is_markdown(path)
-            and not (os.path.isabs(path) or is_hidden(path))
-            and any(path == p or is_within(path, p) for p in self.scope)
-        )
+        """Tell whether a file at this path would be listed as part of the store."""
+        if not is_markdown(path) or os.path.isabs(path) or is_hidden(path):
+            return False
+        return any(path == part or is_within(path, part) for part in self.files.scope)
 
     def is_index(self, path: str) -> bool:
-        return posixpath.basename(path) in self.index_names
+        """Tell whether the file lists entries."""
+        return posixpath.basename(path) in self.files.index_names
 
     def is_bookkeeping(self, path: str) -> bool:
+        """Tell whether the file only follows from the entries, as an index or a tracker does."""
         return self.is_index(path) or not is_markdown(path)
 
     def is_archived(self, path: str) -> bool:
-        return is_within(path, self.archive)
+        return self.archive.holds(path)
 
     def document(self, path: str, data: bytes) -> Document:
-        return Document(path, data, Dialect(listing=self.is_index(path)))
+        """Parse a file's bytes. It never fails, whatever they are."""
+        return self.facts.parse(path, data, self.is_index(path))
 
     def role(self, doc: Document) -> Role:
+        """Tell what a file is: an entry, an index, an inbox file, or a merge's pointer."""
         if self.is_index(doc.path):
             return "index"
         if len(doc.text) < 400 and re.fullmatch(r"Merged into \S+ \(.*\)", doc.text.strip()):
             return "pointer"
-        return "inbox" if is_within(doc.path, self.inbox) else "entry"
+        return "inbox" if self.inbox and self.inbox.is_inbox_file(doc.path) else "entry"
 
     def settings(self, view: View) -> Settings:
+        """Read the store's settings. A bad value is listed in their `problems`, and not raised."""
         return Settings()
 
     def tier(self, path: str) -> str | None:
+        """Return which of `tiers` the file is in, if any."""
         return None
 
-    def caveat(self, doc: Document, fact: Fact) -> str:
-        """A word that the reader should see beside a fact, such as “advisory”."""
-        return ""
+    def always_loaded(self, view: View) -> list[str]:
+        """List the files that the agent loads at every start. They cannot be moved."""
+        return []
 
     def budget(self, view: View, path: str) -> Budget | None:
+        """Return how large the file may be, or None if there is no limit."""
         return None
 
-    def gauge(self, view: View, doc: Document) -> Gauge | None:
-        budget = self.budget(view, doc.path)
-        return budget and measure(doc, budget)
-
-    def always_loaded(self, view: View) -> str | None:
-        """The file that the agent loads at every start. Its gauge stands in the header."""
-        return None
-
-    def inbox_files(self, view: View) -> list[str]:
-        return sorted(card.path for card in view.cards.values() if card.role == "inbox")
-
-    def waiting(self, view: View) -> int:
-        """How many items the inbox holds, from the cards alone."""
-        return sum(card.items for path in self.inbox_files(view) if (card := view.card(path)))
-
-    def findings(self, view: View) -> Iterable[Finding]:
-        """What breaks this layout's own rules. Budgets, links and the like are checked for all."""
-        return ()
-
-    def lifecycle(self, view: View, uses: Mapping[str, Sequence[str]]) -> Iterable[Finding]:
-        """What is due to be archived, promoted or demoted. `uses` has the days of opening."""
-        return ()
-
-    def growth(self, view: View) -> Iterable[Finding]:
-        """What has outgrown its place, with ways to split it."""
-        return ()
-
-    # Where things go
-
-    def entry_path(self, view: View, entry: NewEntry) -> str:
-        # Obsidian shows a note by its file's name, and finds `[[Title]]` by nothing else.
-        titled = self.name == "plain" and view.exists(".obsidian") and is_file_name(entry.title)
-        return posixpath.join(entry.folder, f"{entry.title if titled else slug(entry.title)}.md")
-
-    def inbox_path(self, view: View) -> str:
-        return f"{self.inbox}/{view.today}.md"
-
-    def external_file(self, text: str) -> Path | None:
-        """The file of another store, where a fact like this belongs there and not here."""
-        return None
-
-    def archive_path(self, view: View, path: str) -> str:
-        return f"{self.archive}/{path}"
-
-    def restored_path(self, view: View, path: str) -> str:
-        return path[len(self.archive) + 1 :]
-
-    def keeps_history(self, path: str) -> bool:
-        """False for a file that an agent loads whole: there the journal keeps the past."""
-        return not self.is_index(path)
-
-    # What is written
+    # Writing
 
     def starter(self, view: View) -> dict[str, str]:
-        """The files of a new store."""
+        """Return the text of each file of a new store, by path."""
         return {}
 
+    def entry_path(self, view: View, entry: NewEntry) -> str:
+        """Return where a new entry goes. Raises MemtendError if the layout has no such place."""
+        return posixpath.join(entry.folder, f"{slug(entry.title)}.md")
+
     def new_fields(self, view: View, entry: NewEntry) -> dict[str, Any]:
+        """Return the fields of a new entry, in order. Empty ones are not written."""
         fields = {"description": entry.description, "type": entry.type}
-        return {**fields, self.tags_field: list(entry.tags)}
+        return {**fields, self.fields.tags: list(entry.tags)}
 
-    def link(self, view: View, source: str, path: str) -> str:
-        """A link from one entry to another, in the manner of the store."""
-        from memtend.core.layouts.shared.relink import target_for
+    def update_bookkeeping(self, draft: Draft) -> None:
+        """Add to a draft what must follow from it: dates, links, index rows and counts.
 
-        kinds = {link.kind for doc in view.documents([source]) for link in doc.links}
-        if "mem" in kinds or ".serena" in self.root.parts:
-            return f"`mem:{target_for(view, source, 'mem', path)}`"
-        if "wiki" in kinds or view.exists(".obsidian"):
-            return f"[[{target_for(view, source, 'wiki', path)}]]"
-        label = as_label(view.document(path).title)
-        return f"[{label}]({target_for(view, source, 'markdown', path)})"
-
-    def act(self, verb: str, draft: "Draft", path: str, fact: Fact | None, text: str) -> str:
-        """Do one of `verbs` on the draft, and return the summary.
-
-        For `define`, `path` is the term and `text` its meaning. For the others `text` is a reason.
+        It runs once for each Plan, so no action has to. It may refuse, by raising MemtendError.
         """
-        raise MemtendError(f"A {self.name} store has nothing to {verb}.")
-
-    def wiki(self) -> "Wiki":
-        """A layout that has one also has the verb `compile`."""
-        raise MemtendError(f"A {self.name} store has no wiki.", "Only a tiered store has one.")
-
-    def update_bookkeeping(self, draft: "Draft") -> None:
-        """Add the links, index rows and dates that the draft needs, so that no action has to."""
-        from memtend.core.layouts.shared import bookkeeping
-
         bookkeeping.update_dates(draft)
         bookkeeping.update_links(draft)
 
+    def update_counts(self, draft: Draft) -> None:
+        """Work out the indexes' counts again, for an undo after others have written."""
+
     def without_entries(self, doc: Document, paths: set[str]) -> Document:
-        """An old version of a file, less what the books had copied into it from purged entries."""
+        """Take out of an old version of a file what the bookkeeping copied from these entries."""
         return doc
-
-    def update_counts(self, draft: "Draft") -> None:
-        """The part of the books that an undo must work out again when others have written since."""
-
-
-def has_file(folder: Path, name: str) -> Path | None:
-    """The file of this name, in any case."""
-    spellings = (name, name.lower(), name.capitalize(), name.upper())
-    return next((folder / one for one in spellings if (folder / one).is_file()), None)
-
-
-def category_of(path: str) -> str:
-    return folder_of(path).partition("/")[0]
-
-
-def as_label(title: str) -> str:
-    """A title that can stand between the brackets of a markdown link."""
-    return re.sub(r"([\[\]\\])", r"\\\1", title)
-
-
-def line_of_field(doc: Document, name: str) -> int:
-    """Where a finding about a frontmatter field points: its line, or else the file's first."""
-    return doc.front.keys[name].start + 1 if name in doc.front.keys else 1
-
-
-def body_start(doc: Document) -> int:
-    """The row after the frontmatter, and after a first heading that only repeats the title."""
-    titled = doc.heading and doc.heading.title == doc.title and doc.blocks[0].kind == "heading"
-    return doc.blocks[0].end if titled else doc.front.end

@@ -1,22 +1,31 @@
-"""Each agent's conventions, and telling from a folder which of them it follows."""
+"""The list of layouts, and telling from a folder which of them it has."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from memtend.core.errors import MemtendError, NotFound
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.claude.layout import Claude
-from memtend.core.layouts.clawic.layout import Clawic
+from memtend.core.layouts.clawic.layout import DEFAULT_FOLDER, Clawic
 from memtend.core.layouts.crux.layout import Crux
 from memtend.core.layouts.graph.layout import Graph
 from memtend.core.layouts.openclaw.layout import OpenClaw
+from memtend.core.layouts.parts.files import Location
+from memtend.core.layouts.plain import Plain
 from memtend.core.layouts.tiered.layout import Tiered
+from memtend.core.storage.folder import walk
 
 # In the order in which they are tried. `plain` fits any folder, and is never guessed.
 LAYOUTS: dict[str, type[Layout]] = {
-    layout.name: layout for layout in (Crux, Tiered, Clawic, Graph, OpenClaw, Claude, Layout)
+    layout.name: layout for layout in (Crux, Tiered, Clawic, Graph, OpenClaw, Claude, Plain)
 }
-HOMES = sorted({glob for layout in LAYOUTS.values() for glob in layout.homes})
+DEFAULT_LAYOUT = Clawic.name
+
+
+def default_store(home: Path) -> Path:
+    """Return where a command looks for a store when it is given none, and none is near."""
+    return home / DEFAULT_FOLDER
 
 
 def layout_at(path: Path, name: str | None = None) -> Layout:
@@ -33,17 +42,7 @@ def layout_at(path: Path, name: str | None = None) -> Layout:
         )
     if name is not None:
         return LAYOUTS[name](LAYOUTS[name].find_root(folder) or folder)
-    return recognise(folder) or Layout(folder)
-
-
-def nested_store_notices(guessed: Layout) -> list[str]:
-    """If a project was taken for plain markdown: where the stores in it are."""
-    globs = HOMES if type(guessed) is Layout else ()
-    places = filter(os.path.isdir, (place for glob in globs for place in guessed.root.glob(glob)))
-    return [
-        f"This folder is read as plain markdown. For its {inner.name} store, open {inner.root}."
-        for inner in filter(None, map(recognise, places))
-    ]
+    return recognise(folder) or Plain(folder)
 
 
 def recognise(folder: Path) -> Layout | None:
@@ -54,3 +53,38 @@ def recognise(folder: Path) -> Layout | None:
         except OSError:
             continue
     return None
+
+
+def stores_at_locations(home: Path, project: Path | None) -> Iterator[tuple[Layout, Location]]:
+    """Find the stores that agents keep for one project, or with None for the whole user."""
+    for name in sorted(LAYOUTS, key=lambda name: (name != DEFAULT_LAYOUT, name)):
+        for location in LAYOUTS[name].locations(home, project):
+            layout = _store_at(location, LAYOUTS[name])
+            if layout:
+                yield layout, location if layout.name == name else location._replace(moves_to=None)
+
+
+def nested_store_notices(guessed: Layout, home: Path) -> list[str]:
+    """Say where the stores in a project are, if the project itself was taken for plain markdown."""
+    if not isinstance(guessed, Plain):
+        return []
+    notices = []
+    for layout in LAYOUTS.values():
+        for location in layout.locations(home, guessed.root):
+            is_inside = guessed.root in location.folder.parents and os.path.isdir(location.folder)
+            if is_inside and (inner := recognise(location.folder)):
+                advice = f"For its {inner.name} store, open {inner.root}."
+                notices.append(f"This folder is read as plain markdown. {advice}")
+    return list(dict.fromkeys(notices))
+
+
+def _store_at(location: Location, expected: type[Layout]) -> Layout | None:
+    folder = location.folder
+    if not os.path.isdir(folder):
+        return None
+    if location.assumed and next(walk(folder), None) is None:
+        return None
+    recognised = None if expected is Plain else recognise(Path(os.path.realpath(folder)))
+    if recognised is None and location.assumed:
+        return expected(folder)
+    return recognised

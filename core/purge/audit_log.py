@@ -58,7 +58,7 @@ def write_records(
     scope: dict[str, list[str]] = {"canonical": [], "wiki": [], "archive": []}
     for path in touched:
         part = "wiki" if path.startswith("wiki/") else "archive" if layout.is_archived(path) else ""
-        scope[part or "canonical"].append(layout.root_prefix + path)
+        scope[part or "canonical"].append(layout.links.root_prefix + path)
     named = {"redacted_label": label, "fingerprint": f"sha256:{first.digest}"}
     stone = {
         **named,

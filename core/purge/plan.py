@@ -52,7 +52,7 @@ def survey(
             continue
         flats[path] = flattened(f"{path}\n{decode(data[path])}")
 
-    for path in view.layout.neighbours if within is None else ():
+    for path in view.layout.files.neighbours if within is None else ():
         with suppress(Unreadable):
             if subject.is_in(decode(view.read_whole(path) or b"")):
                 found.beyond_reach.append(f"{path} holds the name, but is not part of the store.")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError, Unfinished, cause
-from memtend.core.layouts.base import Layout
+from memtend.core.layouts.plain import Plain
 from memtend.core.layouts.registry import recognise
 from memtend.core.plan import Plan
 from memtend.core.purge.plan import Eraser, Survey, survey
@@ -109,8 +109,8 @@ def erase_trace(broker: Broker, trace: OtherStoreData, subject: Subject) -> None
         with journal.locked(), TemporaryDirectory() as scratch:
             if journal.pending():
                 raise MemtendError(f"{trace} has an interrupted operation.", "Open it first.")
-            layout = recognise(trace.root) or Layout(trace.root)
-            catalog = Catalog(trace.root, layout.scope, layout, Path(scratch))
+            layout = recognise(trace.root) or Plain(trace.root)
+            catalog = Catalog(trace.root, layout.files.scope, layout, Path(scratch))
             eraser = Eraser(View(catalog, layout, broker.view.today), subject)
             eraser.spares_live = False
             plan = Plan("Purge a subject from our copies", kind="purge", eraser=eraser)

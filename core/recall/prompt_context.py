@@ -66,7 +66,7 @@ def context(broker: Broker, query: str, budget: int = BUDGET) -> Context:
 def _is_live(view: View, path: str) -> bool:
     card = view.card(path)
     holds_facts = card and (
-        card.role in ("entry", "inbox") or path == view.layout.always_loaded(view)
+        card.role in ("entry", "inbox") or path in view.layout.always_loaded(view)
     )
     return bool(holds_facts) and not view.layout.is_archived(path)
 
@@ -111,7 +111,7 @@ def _line(view: View, pick: _Pick, cites: bool) -> str:
     clash = next(
         (o for o in others if relation(fact.text, o.text, doc.title) == "contradicts"), None
     )
-    marks = ["doubted" if fact.state == "doubted" else "", view.layout.caveat(doc, fact)]
+    marks = ["doubted" if fact.state == "doubted" else "", view.layout.facts.caveat(doc, fact)]
     marks.append(f"conflicts with line {clash.line}" if clash else "")
     text = f"{doc.title}: {fact.text}"
     for secret in secret_values(doc.text):

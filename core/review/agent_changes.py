@@ -4,12 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memtend.core.actions.entries import bring_back
+from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
 from memtend.core.finding import EDIT, Choice, Evidence, Finding, no_change
 from memtend.core.plan import Change, Plan
 from memtend.core.text.links import links_in
 from memtend.core.text.names import counted, name_key
 from memtend.core.view import View
+
+
+def agent_change_findings(context: CheckContext) -> Iterator[Finding]:
+    return change_findings(context.view, context.external_changes())
 
 
 def change_findings(view: View, changes: Sequence[Change]) -> Iterator[Finding]:
@@ -23,7 +28,7 @@ def change_findings(view: View, changes: Sequence[Change]) -> Iterator[Finding]:
 def _goes_without_saying(view: View, change: Change, lines: list[str], keys: set[str]) -> bool:
     """New inbox items have their own turn, and index rows follow the entries that changed."""
     card = view.card(change.path)
-    if card and (card.role == "inbox" or (card.type and card.type == view.layout.inbox_type)):
+    if card and view.layout.inbox and view.layout.inbox.only_holds_items(card):
         return all(line[0] == "+" for line in lines)
     if view.layout.is_index(change.path) and not lines:  # Known by its rows' dates alone.
         return True

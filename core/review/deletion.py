@@ -33,7 +33,7 @@ def chosen_findings(
 
 def candidate_findings(context: CheckContext) -> Iterator[Finding]:
     view = context.view
-    yield from (found for found in privacy_findings(view) if found.choices)
+    yield from (found for found in privacy_findings(context) if found.choices)
     cards = [card for card in sorted(view.cards.values()) if not is_record(view, card.path)]
     for card in cards:
         if card.role == "pointer" and not view.backlinks(card.path):

@@ -1,4 +1,4 @@
-"""What has outgrown its place: the file that is loaded at every start, then the layout's own."""
+"""Files that are loaded at every start and are nearly full, with ways to make room."""
 
 from collections.abc import Iterator
 
@@ -19,14 +19,14 @@ _WAYS = (
 
 def growth_findings(context: CheckContext) -> Iterator[Finding]:
     view = context.view
-    path = view.layout.always_loaded(view)
-    if path and (gauge := _gauge(view, path)) and gauge.share >= WARN_FROM:
-        yield from _full(view, path, gauge)
-    yield from view.layout.growth(view)
+    for path in view.layout.always_loaded(view):
+        gauge = _gauge(view, path)
+        if gauge and gauge.share >= WARN_FROM:
+            yield from _full(view, path, gauge)
 
 
 def _gauge(view: View, path: str) -> Gauge | None:
-    return next((view.layout.gauge(view, doc) for doc in view.documents([path])), None)
+    return next((view.gauge(doc) for doc in view.documents([path])), None)
 
 
 def _full(view: View, path: str, gauge: Gauge) -> Iterator[Finding]:

@@ -9,12 +9,12 @@ from memtend.core.actions import inbox
 from memtend.core.check import CheckContext
 from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.language.claims import relation
-from memtend.core.layouts.base import NewEntry
+from memtend.core.layouts.parts.inbox import Item
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.review import inbox_actions
 from memtend.core.review.inbox_targets import Target, TargetFinder, unknown_name, without_hints
+from memtend.core.text.dates import day_in_name
 from memtend.core.text.facts import Fact
-from memtend.core.text.names import folder_of
-from memtend.core.truth.comparable import day_of
 from memtend.core.truth.conflicts import Side, verdict
 from memtend.core.view import View
 
@@ -25,12 +25,13 @@ def inbox_findings(context: CheckContext) -> Iterator[Finding]:
     return (_finding(context, item, targets) for item, targets in with_targets(context))
 
 
-def with_targets(context: CheckContext) -> Iterator[tuple[inbox.Item, list[Target]]]:
+def with_targets(context: CheckContext) -> Iterator[tuple[Item, list[Target]]]:
     """Each waiting item, with its three likeliest homes."""
     view, targets = context.view, TargetFinder(context)
     for path, fact in _waiting(context):
         found = targets.likeliest(path, fact)
-        if _is_daily_note(view, path) and (curated := view.layout.always_loaded(view)):
+        if _diary_day(view, path) and (loaded := view.layout.always_loaded(view)):
+            curated = loaded[0]
             others = [
                 target_path._replace(convincing=False)
                 for target_path in found
@@ -40,28 +41,12 @@ def with_targets(context: CheckContext) -> Iterator[tuple[inbox.Item, list[Targe
         yield (path, fact), found
 
 
-def _is_daily_note(view: View, path: str) -> bool:
-    """An entry in its own right, which is in the inbox only until it has been reviewed."""
-    in_inbox = folder_of(path) == view.layout.inbox and not view.layout.inbox_type
-    return in_inbox and bool(day_of(path)) and view.cards[path].role == "entry"
-
-
-def _waiting(context: CheckContext) -> Iterator[inbox.Item]:
-    view = context.view
-    since = context.last_review or str(view.today - timedelta(_FIRST_REVIEW_DAYS - 1))
-    notes = sorted(p for p in view.cards if _is_daily_note(view, p) and day_of(p) >= since)
-    for doc in view.documents(notes):
-        top = (f for f in doc.facts if not f.block.level and f.state != "superseded")
-        yield from ((doc.path, fact) for fact in top)
-    yield from (item for item in inbox.items(view) if not _is_daily_note(view, item[0]))
-
-
-def _finding(context: CheckContext, item: inbox.Item, targets: list[Target]) -> Finding:
+def _finding(context: CheckContext, item: Item, targets: list[Target]) -> Finding:
     view, (path, fact) = context.view, item
     choices = [_into(str(key), item, target_path) for key, target_path in enumerate(targets, 1)]
     title = unknown_name(view, without_hints(fact.text))
     choices += _by_hand(item, title)
-    if _is_daily_note(view, path):
+    if _diary_day(view, path):
         choices.append(no_change("l", "leave it in the note"))
     found = Finding(
         "inbox",
@@ -73,7 +58,7 @@ def _finding(context: CheckContext, item: inbox.Item, targets: list[Target]) -> 
         evidence=(Evidence(path, fact),),
     )
     target_path = targets[0].path if targets and targets[0].convincing else ""
-    if file := view.layout.external_file(fact.text):
+    if file := inbox.require_inbox(view).external_file(view, fact.text):
         return _led_by(found, _outside(context, item, file, target_path))
     if target_path:
         return _compared(view, found, item, target_path)
@@ -82,7 +67,7 @@ def _finding(context: CheckContext, item: inbox.Item, targets: list[Target]) -> 
     return _suggesting(found, "f", "no entry is clearly its home")
 
 
-def _into(key: str, item: inbox.Item, target_path: Target) -> Choice:
+def _into(key: str, item: Item, target_path: Target) -> Choice:
     return Choice(
         key,
         f"into {target_path.path}",
@@ -91,7 +76,7 @@ def _into(key: str, item: inbox.Item, target_path: Target) -> Choice:
     )
 
 
-def _by_hand(item: inbox.Item, title: str) -> list[Choice]:
+def _by_hand(item: Item, title: str) -> list[Choice]:
     text = item[1].text
     return [
         Choice("f", "file it", lambda v, a: inbox.sort(v, item, a.text), "entry", text),
@@ -109,13 +94,12 @@ def _by_hand(item: inbox.Item, title: str) -> list[Choice]:
     ]
 
 
-def _outside(context: CheckContext, item: inbox.Item, file: Path, target_path: str) -> Choice:
+def _outside(context: CheckContext, item: Item, file: Path, target_path: str) -> Choice:
     folder = file.parent
-    shown = (
-        f"~/{folder.relative_to(context.user).as_posix()}/"
-        if folder.is_relative_to(context.user)
-        else f"{Path(os.path.relpath(folder, context.view.root)).as_posix()}/"
-    )
+    if context.dirs and folder.is_relative_to(context.dirs.home):
+        shown = f"~/{folder.relative_to(context.dirs.home).as_posix()}/"
+    else:
+        shown = f"{Path(os.path.relpath(folder, context.view.root)).as_posix()}/"
     return Choice(
         "o",
         f"into {shown}",
@@ -125,7 +109,7 @@ def _outside(context: CheckContext, item: inbox.Item, file: Path, target_path: s
     )
 
 
-def _compared(view: View, found: Finding, item: inbox.Item, target_path: str) -> Finding:
+def _compared(view: View, found: Finding, item: Item, target_path: str) -> Finding:
     """The finding, beside the fact of its home that the item repeats or contradicts."""
     text, title = without_hints(item[1].text), view.cards[target_path].title
     facts = (
@@ -139,9 +123,9 @@ def _compared(view: View, found: Finding, item: inbox.Item, target_path: str) ->
     found = found._replace(evidence=(*found.evidence, Evidence(target_path, old, note)))
     if how == "same":
         # Dropping takes the item's details too, and the home may lack those.
-        whole = view.layout.inbox_type or _has_details(view, item)
+        whole = inbox.require_inbox(view).has_details(view, item)
         return found if whole else _suggesting(found, "d", f"{target_path} already says so")
-    over = Choice("s", "supersede", lambda v, a: inbox_actions.sort_over(v, item, target_path, old))
+    over = Choice("s", "supersede", lambda v, a: inbox.sort_over(v, item, target_path, old))
     new, known = _side(*item), _side(target_path, old)
     winner, why = verdict(new, known) if new.date >= known.date else (None, "")
     if winner is not new:
@@ -149,13 +133,8 @@ def _compared(view: View, found: Finding, item: inbox.Item, target_path: str) ->
     return _led_by(found, over._replace(why=why))
 
 
-def _has_details(view: View, item: inbox.Item) -> bool:
-    later = (f for f in view.document(item[0]).facts if f.line > item[1].line)
-    return next(later, item[1]).block.level > item[1].block.level
-
-
 def _side(path: str, fact: Fact) -> Side:
-    return Side(path, fact, fact.date or day_of(path), fact.source or "", advisory=False)
+    return Side(path, fact, fact.date or day_in_name(path), fact.source or "", advisory=False)
 
 
 def _suggesting(found: Finding, key: str, why: str) -> Finding:
@@ -164,3 +143,24 @@ def _suggesting(found: Finding, key: str, why: str) -> Finding:
 
 def _led_by(found: Finding, first: Choice) -> Finding:
     return found._replace(choices=(first, *(c for c in found.choices if c.key != first.key)))
+
+
+def _diary_day(view: View, path: str) -> str:
+    """The day of a diary's note, which is in the inbox only until it has been reviewed."""
+    return inbox.require_inbox(view).diary_day(view.cards[path])
+
+
+def _waiting(context: CheckContext) -> Iterator[Item]:
+    """The items to ask about. Of a diary, those are the notes since the last review."""
+    view = context.view
+    if view.layout.inbox is None:
+        return
+    since = context.last_review or str(view.today - timedelta(_FIRST_REVIEW_DAYS - 1))
+    notes = sorted(path for path in view.cards if _diary_day(view, path) >= since)
+    for doc in view.documents(notes):
+        for fact in doc.facts:
+            if not fact.block.level and fact.state != "superseded":
+                yield doc.path, fact
+    for path, fact in inbox.items(view):
+        if not _diary_day(view, path):
+            yield path, fact

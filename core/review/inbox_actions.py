@@ -1,17 +1,17 @@
-"""Filing an inbox item in place of an older fact, or in a store next to this one."""
+"""Filing an inbox item in a store next to this one."""
 
 from pathlib import Path
 
 from memtend.core.actions import inbox
-from memtend.core.actions.entries import create
-from memtend.core.actions.facts import add, find_fact, retire
+from memtend.core.actions.facts import add
 from memtend.core.draft import Draft, combine
-from memtend.core.layouts.base import NewEntry
+from memtend.core.layouts.parts.inbox import Item
+from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.dates import first_date
 from memtend.core.text.fact_edits import standalone, with_date
-from memtend.core.text.facts import Fact
+from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.links import links_in
 from memtend.core.text.names import stem
 from memtend.core.view import View
@@ -19,21 +19,7 @@ from memtend.core.view import View
 _POINTERS = NewEntry("Kept elsewhere")
 
 
-def sort_over(view: View, item: inbox.Item, target_path: str, old: Fact) -> Plan:
-    """File an item, with its own date and source, and supersede the fact that it overtakes."""
-    summary = f"Supersede a fact in {target_path} by an inbox item"
-    if old.block.kind == "item" and not (view.layout.dated or view.layout.inbox_type):
-        return inbox.sort_in_place_of(view, item, target_path, old)._replace(summary=summary)
-    steps = [
-        lambda v: retire(v, target_path, old, summary),
-        lambda v: inbox.sort(v, item, target_path),
-    ]
-    return combine(view, summary, steps)
-
-
-def sort_outside(
-    view: View, item: inbox.Item, file: Path, shown: str, target_path: str = ""
-) -> Plan:
+def sort_outside(view: View, item: Item, file: Path, shown: str, target_path: str = "") -> Plan:
     """Write an item in another store's file. `home` gets a pointer to that store, as `shown`."""
     steps = [
         lambda v: _written_outside(v, item, file),
@@ -42,7 +28,7 @@ def sort_outside(
     return combine(view, f"File an inbox item into {shown}", steps)._replace(preview=True)
 
 
-def _written_outside(view: View, item: inbox.Item, file: Path) -> Plan:
+def _written_outside(view: View, item: Item, file: Path) -> Plan:
     draft, doc = Draft(view), view.document(item[0])
     fact = find_fact(doc, item[1])
     lines = doc.lines[fact.block.start : edits.family_end(doc, fact.block)]

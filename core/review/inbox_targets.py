@@ -9,10 +9,10 @@ from typing import NamedTuple
 from memtend.core.check import CheckContext
 from memtend.core.language import analyzer
 from memtend.core.text.card import Card
+from memtend.core.text.dates import day_in_name
 from memtend.core.text.facts import Fact
 from memtend.core.text.links import links_in
 from memtend.core.text.names import fold, folder_of, is_within, name_key, stem, words
-from memtend.core.truth.comparable import day_of
 from memtend.core.view import View
 
 _CONVINCING, _MARGIN = 3.5, 0.25
@@ -44,7 +44,7 @@ class TargetFinder:
     """Names and keywords come from the cards, so they need no search index."""
 
     def __init__(self, context: CheckContext) -> None:
-        self._desk, self._view = context, context.view
+        self._context, self._view = context, context.view
 
     def likeliest(self, path: str, fact: Fact) -> list[Target]:
         """Up to three, best first. Only the first can be convincing."""
@@ -100,10 +100,10 @@ class TargetFinder:
 
     def _found(self, text: str) -> Iterator[_Clue]:
         # Asked as a question, so that an entry need not hold every word.
-        hits = self._desk.search(" ".join([*words(text), "?"]), _SHORTLIST)
-        targets = [hit for hit in hits if can_take_facts(self._view, hit.path)]
-        for hit in targets:
-            yield _Clue(hit.score / (targets[0].score or 1), hit.path, "search finds it")
+        hits = self._context.search(" ".join([*words(text), "?"]), _SHORTLIST)
+        hits = [(path, score) for path, score in hits if can_take_facts(self._view, path)]
+        for path, score in hits:
+            yield _Clue(score / (hits[0][1] or 1), path, "search finds it")
 
     def _alike(self, text: str, paths: list[str]) -> Iterator[_Clue]:
         terms = analyzer.content_terms(text)
@@ -118,7 +118,7 @@ def can_take_facts(view: View, path: str) -> bool:
     card, layout = view.card(path), view.layout
     if not card or not card.digest or card.role != "entry" or layout.is_archived(path):
         return False
-    return not (day_of(path) or path.endswith("-history.md"))
+    return not (day_in_name(path) or path.endswith("-history.md"))
 
 
 def without_hints(text: str) -> str:

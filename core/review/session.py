@@ -1,59 +1,22 @@
 """A review: a queue of Findings by kind, and what a person has decided about them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
 from typing import NamedTuple
 
 from memtend.core.broker import Broker
 from memtend.core.check import CheckContext
-from memtend.core.checks.health import health_findings
-from memtend.core.distill.findings import procedure_findings
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.review.agent_changes import change_findings
-from memtend.core.review.growth import growth_findings
-from memtend.core.review.inbox import inbox_findings
-from memtend.core.review.lifecycle import lifecycle_findings
-from memtend.core.review.stale import open_loops, stale_findings
+from memtend.core.review.kinds import WEEKLY, ReviewKind, check_context
 from memtend.core.storage.review_state import NEVER, ReviewState
-from memtend.core.transfer.sync import sync_findings
-from memtend.core.truth.duplicates import duplicate_findings
 from memtend.core.view import View
-from memtend.core.wiki.findings import all_conflicts, wiki_findings
 
 SNOOZE_DAYS = 30
 _LARGE, _FIRST_LOOK = 2000, 100
-
-
-class ReviewKind(NamedTuple):
-    title: str
-    find: Callable[[Broker, CheckContext], Iterable[Finding]]
-    most: int | None = None  # In one review. The rest wait for the next.
-    monthly: bool = False
-    sampled: bool = False  # It reads every entry, and is also right about a part of the store.
-    follows: bool = False  # Any change to the store may settle its findings.
-
-
-def check_context(broker: Broker) -> CheckContext:
-    return CheckContext(
-        broker.view,
-        lambda query, limit: broker.search(query, limit, refresh=False, wait=False),
-        broker.history.uses(),
-        broker.history.review_state.ended,
-        broker.dirs.home,
-    )
-
-
-def _changes(broker: Broker, context: CheckContext) -> Iterator[Finding]:
-    changes = broker.history.changes()
-    yield from change_findings(context.view, changes)
-    if not context.last_review:
-        known = {change.path for change in changes}
-        yield from change_findings(
-            context.view, [c for c in broker.history.last_week() if c.path not in known]
-        )
 
 
 def count_unseen_changes(broker: Broker) -> int:
@@ -61,32 +24,6 @@ def count_unseen_changes(broker: Broker) -> int:
     view, review_state = broker.view, broker.history.review_state
     found = change_findings(view, broker.history.changes())
     return sum(not review_state.is_muted(finding.key, view.today) for finding in found)
-
-
-def _health_problems(broker: Broker, context: CheckContext) -> Iterator[Finding]:
-    return (finding for finding in health_findings(context.view) if finding.severity != "info")
-
-
-INBOX = ReviewKind("Inbox", lambda _, context: inbox_findings(context))
-HEALTH = ReviewKind("Health", lambda _, context: health_findings(context.view), follows=True)
-WEEKLY = (
-    ReviewKind("What the agents did", _changes),
-    INBOX,
-    ReviewKind(
-        "Built-in memory", lambda broker, context: sync_findings(context.view, broker.dirs), 5
-    ),
-    ReviewKind("Conflicts", lambda _, context: all_conflicts(context), 20, sampled=True),
-    ReviewKind("Duplicates", lambda _, context: duplicate_findings(context), 20, sampled=True),
-    ReviewKind("Open loops", lambda _, context: open_loops(context.view), 7),
-    ReviewKind(
-        "Stale facts", lambda _, context: stale_findings(context), 7, monthly=True, sampled=True
-    ),
-    ReviewKind("Lifecycle", lambda _, context: lifecycle_findings(context), 10),
-    ReviewKind("Procedures", lambda _, context: procedure_findings(context), 5, sampled=True),
-    ReviewKind("Wiki", lambda _, context: wiki_findings(context), 5),
-    ReviewKind("Growth", lambda _, context: growth_findings(context), 5, monthly=True),
-    ReviewKind("Health", _health_problems, follows=True),
-)
 
 
 class Item(NamedTuple):
@@ -111,7 +48,7 @@ class Review:
         kinds = [kind for kind in kinds if not kind.monthly or review_state.is_monthly(self._today)]
         counts, keys = self.settled.copy(), set[tuple[str, int | None]]()
         for kind, at in _rounds(kinds, context):
-            found = (one for one in kind.find(self._broker, at) if (one.key, one.line) not in keys)
+            found = (one for one in kind.find(at) if (one.key, one.line) not in keys)
             wanted = (one for one in found if not review_state.is_muted(one.key, self._today))
             try:
                 for finding in islice(wanted, kind.most and max(kind.most - counts[kind.title], 0)):

@@ -1,11 +1,10 @@
 """Bringing a file that is loaded at every start back within its budget. No text is lost."""
 
 from memtend.core.actions.extract import extract
-from memtend.core.actions.facts import with_facts
 from memtend.core.draft import Draft
 from memtend.core.errors import NameTaken
-from memtend.core.layouts.base import NewEntry
 from memtend.core.layouts.shared.memory_index import is_listable, rows_in
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.plan import Plan
 from memtend.core.text.document import Document, Section
 from memtend.core.text.edits import content_end
@@ -28,7 +27,7 @@ def shrink(view: View, path: str, *, sections: bool = True, hooks: bool = True) 
 
 def _pressing(view: View, doc: Document) -> str:
     """The unit in which the file is still too large, if it is."""
-    gauge = view.layout.gauge(view, doc)
+    gauge = view.gauge(doc)
     return gauge.unit if gauge and gauge.share > GOAL else ""
 
 
@@ -84,7 +83,9 @@ def _shorten_hooks(draft: Draft, path: str) -> None:
             if not any(
                 hook in " ".join(t.split()) for t in (entry.text, entry.field("description"))
             ):
-                draft.put_bookkeeping(with_facts(draft, entry, [fact_line(hook, None, None)]))
+                draft.put_bookkeeping(
+                    draft.layout.facts.add(draft, entry, [fact_line(hook, None, None)])
+                )
             doc = doc.spliced(at, at + 1, [short])
     draft.write(path, doc.data)
 

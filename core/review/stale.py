@@ -1,4 +1,4 @@
-"""Dated facts that are due for a re-check, and loops that have stayed open."""
+"""Dated facts that are due for a re-check."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,6 @@ from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.review.inbox_targets import can_take_facts, without_hints
 from memtend.core.text.dates import first_date
 from memtend.core.text.facts import Fact
-from memtend.core.text.names import stem
 from memtend.core.view import View
 
 
@@ -105,14 +104,6 @@ def class_of(text: str) -> FactClass:
     return found or (_CLASSES[1] if _EVENT.match(text) else _UNCLASSED)
 
 
-def open_loops(view: View) -> Iterator[Finding]:
-    # A layout's findings take a while, so they are asked for only where loops are kept.
-    if any(stem(path) == "open-loops" for path in view.cards):
-        for found in view.layout.findings(view):
-            if found.rule == "open-loop":
-                yield found._replace(choices=(*found.choices, no_change("l", "leave it open")))
-
-
 def _due(view: View) -> Iterator[_Due]:
     paths = [path for path in view.cards if can_take_facts(view, path) and not _is_log(path)]
     for doc in view.documents(paths):
@@ -137,7 +128,7 @@ def _is_due(view: View, fact: Fact, kind: FactClass, checked: str, age: int) -> 
     if kind is _COMMERCIAL and (ends := first_date(fact.text) or "") > checked:
         return ends < str(view.today)
     # Where dating a fact is not the rule, a dated line of no class is most often a diary's.
-    if kind.days is None or (kind is _UNCLASSED and not view.layout.dated):
+    if kind.days is None or (kind is _UNCLASSED and not view.layout.facts.always_dated):
         return False
     return age > kind.days
 

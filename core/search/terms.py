@@ -70,7 +70,7 @@ def _glossed(view: View, asked: set[str]) -> Iterator[tuple[set[str], set[str]]]
 
 def _definitions(view: View) -> Iterator[tuple[str, str]]:
     """From table rows, from lines such as `TERM: meaning`, and from paragraphs under a term."""
-    for doc in view.documents(filter(None, [view.layout.glossary])):
+    for doc in view.documents(filter(None, [view.layout.files.glossary])):
         columns = {row: table.column("term") or 0 for table in doc.tables for row in table.rows}
         for fact in (fact for fact in doc.facts if fact.state != "superseded"):
             if (column := columns.get(fact.block.start)) is not None:

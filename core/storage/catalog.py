@@ -93,10 +93,14 @@ class Catalog:
         rows = self._query("SELECT path FROM names WHERE key = ?", _bound(key))
         return [os.fsdecode(path) for (path,) in rows]
 
+    def links(self) -> list[tuple[str, LinkKind, str]]:
+        """The source, kind and target of every link."""
+        return _decoded_links(self._query("SELECT path, kind, target FROM links"))
+
     def links_to(self, key: str) -> list[tuple[str, LinkKind, str]]:
         """The source, kind and target of each link whose target has this name key."""
         rows = self._query("SELECT path, kind, target FROM links WHERE key = ?", _bound(key))
-        return [(os.fsdecode(path), kind, os.fsdecode(target)) for path, kind, target in rows]
+        return _decoded_links(rows)
 
     def occurrences(self, text: str) -> list[tuple[str, int]]:
         """The files whose case-folded text holds this, and how often."""
@@ -212,6 +216,10 @@ def _connect(file: Path | None) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def _decoded_links(rows: list[Any]) -> list[tuple[str, LinkKind, str]]:
+    return [(os.fsdecode(path), kind, os.fsdecode(target)) for path, kind, target in rows]
 
 
 def _bound(text: str) -> str | bytes:

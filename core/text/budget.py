@@ -1,5 +1,6 @@
 """How large a file may be, and how much of that it has used."""
 
+from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ class Budget(NamedTuple):
     bytes: int = 0
     characters: int = 0
     cuts: bool = False
+    counted_text: Callable[[Document], str] = lambda doc: doc.text  # For `characters`.
 
 
 class Gauge(NamedTuple):
@@ -35,21 +37,26 @@ class Gauge(NamedTuple):
 
 
 def measure(doc: Document, budget: Budget) -> Gauge:
-    end = 2 if b"\r\n" in doc.data else 1
-    sizes = {
-        "lines": (budget.lines, len(doc.lines), lambda line: 1),
-        "bytes": (
-            budget.bytes,
-            len(doc.data),
-            lambda line: len(line.encode(errors="replace")) + end,
-        ),
-        "characters": (budget.characters, len(doc.text), lambda line: len(line) + 1),
-    }
+    """Gauge a file by the limit that it is nearest to."""
     gauges = []
-    for unit, (limit, used, size) in sizes.items():
-        if limit:
-            totals = enumerate(accumulate(map(size, doc.lines))) if used > limit else ()
-            over = next((row for row, total in totals if total > limit), None)
-            gauges.append(Gauge(used, limit, unit, over, budget.cuts))
+    if budget.lines:
+        sizes: Iterable[int] = (1 for _ in doc.lines)
+        gauges.append(_gauge(len(doc.lines), budget.lines, "lines", sizes, budget.cuts))
+    if budget.bytes:
+        line_end = 2 if b"\r\n" in doc.data else 1
+        sizes = (len(line.encode(errors="replace")) + line_end for line in doc.lines)
+        gauges.append(_gauge(len(doc.data), budget.bytes, "bytes", sizes, budget.cuts))
+    if budget.characters:
+        used = len(budget.counted_text(doc))
+        sizes = (len(line) + 1 for line in doc.lines)
+        gauges.append(_gauge(used, budget.characters, "characters", sizes, budget.cuts))
     first = min((gauge.over_from for gauge in gauges if gauge.over_from is not None), default=None)
     return max(gauges, key=lambda gauge: gauge.share)._replace(over_from=first)
+
+
+def _gauge(used: int, limit: int, unit: str, line_sizes: Iterable[int], cuts: bool) -> Gauge:
+    over_from = None
+    if used > limit:
+        totals = enumerate(accumulate(line_sizes))
+        over_from = next((row for row, total in totals if total > limit), None)
+    return Gauge(used, limit, unit, over_from, cuts)

@@ -50,3 +50,16 @@ def first_date(text: str) -> str | None:
         return parse_date(found[0]) if found else None
     except DateError:
         return None
+
+
+_PERIOD = re.compile(r"(?:^|/)(\d{4}-\d\d(?:-\d\d)?)[^/]*$")
+
+
+def period_in_name(path: str) -> str:
+    """The day or the month that a note is named for, or nothing."""
+    return found[1] if (found := _PERIOD.search(path)) else ""
+
+
+def day_in_name(path: str) -> str:
+    period = period_in_name(path)
+    return period if len(period) == len("YYYY-MM-DD") else ""

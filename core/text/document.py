@@ -63,7 +63,7 @@ class Document:
     def with_text(self, text: str, edits: Sequence[Hunk] = ()) -> "Document":
         if text == self.text:
             return self
-        return Document(self.path, encode(text, self.data, self.path, edits), self.dialect)
+        return type(self)(self.path, encode(text, self.data, self.path, edits), self.dialect)
 
     def edited(self, edits: Iterable[Hunk]) -> "Document":
         edits = list(edits)
@@ -197,6 +197,17 @@ class Document:
         if label and (name.lower() not in HEADER_LABELS or label in self.header_labels):
             return label.value
         return None
+
+    def line_of_field(self, name: str) -> int:
+        """The line of a frontmatter field, or else the file's first."""
+        return self.front.keys[name].start + 1 if name in self.front.keys else 1
+
+    @property
+    def body_start(self) -> int:
+        """The row after the frontmatter, and after a first heading that only repeats the title."""
+        if self.heading and self.heading.title == self.title and self.blocks[0].kind == "heading":
+            return self.blocks[0].end
+        return self.front.end
 
     def field(self, name: str) -> str:
         return one_line(as_text(self.value(name)))

@@ -95,3 +95,8 @@ def _candidates(line: str, row: int, listing: bool, table: bool) -> Iterator[Lin
             yield Link("mem", code[2][4:], "", row, code.span(), (start + 4, end))
         elif listing and re.fullmatch(r"[\w*./-]+", code[2]):
             yield Link("name", code[2], "", row, code.span(), (start, end))
+
+
+def as_label(title: str) -> str:
+    """Escape a title, so that it can stand between the brackets of a markdown link."""
+    return re.sub(r"([\[\]\\])", r"\\\1", title)

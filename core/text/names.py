@@ -95,3 +95,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def _caseless(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
+
+
+def top_folder(path: str) -> str:
+    return folder_of(path).partition("/")[0]

@@ -98,8 +98,8 @@ def mended(draft: Draft, doc: Document, note: Note, copies: Mapping[str, str]) -
 def _retargeted(
     draft: Draft, doc: Document, link: Link, target_path: str
 ) -> list[tuple[int, tuple[int, int], str]]:
-    if link.kind not in ("wiki", *draft.layout.link_kinds):
-        return [(link.row, link.span, draft.layout.link(draft, doc.path, target_path))]
+    if link.kind not in ("wiki", *draft.layout.links.kinds):
+        return [(link.row, link.span, draft.layout.links.write(draft, doc.path, target_path))]
     line, end = doc.lines[link.row], link.span[1]
     target = target_for(draft, doc.path, link.kind, target_path)
     if link.kind == "wiki" and not line.endswith("]]", 0, end):

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
-from memtend.core.actions.entries import create
 from memtend.core.actions.merge import pool_body
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.guard import Guard, GuardRefusal
-from memtend.core.layouts.base import NewEntry
+from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_list
@@ -56,7 +55,7 @@ class Copier:
         """Write the copy at `path` afresh. Its title stays, for those who link to it."""
         doc = self.draft.document(path)
         for name, value in self.draft.layout.new_fields(self.draft, _entry(note)).items():
-            doc = edits.set_field(doc, name, value or None, as_label=self.draft.layout.labelled)
+            doc = self.draft.layout.fields.set(doc, name, value or None)
         marks = (row for row, line in enumerate(doc.lines) if line.startswith(f"<!-- {self.verb} "))
         self._fill(note, doc.spliced(edits.content_end(doc, next(marks)), len(doc.lines), []))
 
@@ -84,7 +83,7 @@ class Copier:
 
     @property
     def _sectioned(self) -> bool:
-        return self.draft.layout.dated or self.draft.layout.sectioned
+        return self.draft.layout.facts.makes_section
 
     def _places(self, note: Note, folders: Iterable[str], typed: bool) -> Iterator[NewEntry]:
         layout, kind = self.draft.layout, _entry(note).type * typed
@@ -118,7 +117,7 @@ class Copier:
         draft.put(doc.spliced(end, end, ["", mark.line, *([""] if body else []), *body]))
         if note.archived and self.verb == "imported" and not draft.layout.is_archived(path):
             with suppress(NameTaken):  # Then it stays among the current entries.
-                draft.move(path, archived := draft.layout.archive_path(draft, path))
+                draft.move(path, archived := draft.layout.archive.archived_path(draft, path))
                 del draft.moved[path]  # It was never there, so nothing has to follow it.
                 path = archived
         self.written[note.doc.path] = path

@@ -1,12 +1,11 @@
 """Importing another store or vault, with a pass over the duplicates."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from memtend.core.check import CheckContext
 from memtend.core.finding import Choice, Finding, no_change
-from memtend.core.layouts.base import NewEntry
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.plan import Plan
 from memtend.core.text.names import counted, is_within, name_key
 from memtend.core.transfer.copying import Copier, safe_folder
@@ -113,7 +112,7 @@ class Import(NamedTuple):
                 twins[note.doc.path] = twin
         rest = [note for note in notes if ours and note.doc.path not in twins]
         origins = {self._create(copier, note): note.doc.path for note in rest}
-        context = CheckContext(copier.draft, lambda query, limit: [], {}, "", Path())
+        context = CheckContext(copier.draft)
         for finding in duplicate_findings(context) if origins else ():
             old, new = sorted((one.path for one in finding.evidence), key=origins.__contains__)
             if finding.rule == "duplicate-entry" and old in ours and new in origins:

@@ -108,11 +108,11 @@ def read_source(path: str | Path, store: View) -> Source:
     """No Broker opens it: one would settle an interrupted operation, and cache its text."""
     given = Path(os.path.realpath(os.path.expanduser(path)))
     layout = layout_at(given)
-    theirs, ours = ([one.root / part for part in one.scope] for one in (layout, store.layout))
+    theirs, ours = ([one.root / part for part in one.files.scope] for one in (layout, store.layout))
     if any(overlap(a, b) for a in theirs for b in ours):
         raise MemtendError(f"{layout.root} overlaps this store.", "Give a folder apart from it.")
     with TemporaryDirectory() as cache:
-        catalog = Catalog(layout.root, layout.scope, layout, Path(cache))
+        catalog = Catalog(layout.root, layout.files.scope, layout, Path(cache))
         try:
             catalog.sweep(None)
             view = View(catalog, layout, store.today)
@@ -166,7 +166,7 @@ def _note(view: View, doc: Document) -> Note:
     path, layout = doc.path, view.layout
     archived = layout.is_archived(path)
     folder = folder_of(path)
-    for above in (layout.archive, *layout.scope) if archived else layout.scope:
+    for above in (layout.archive.folder, *layout.files.scope) if archived else layout.files.scope:
         if above and is_within(path, above):
             folder = folder[len(above) + 1 :]
             break

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from memtend.core.check import CheckContext
 from memtend.core.discovery import discover
 from memtend.core.draft import Draft, combine
 from memtend.core.errors import MemtendError, NotFound
@@ -62,9 +63,10 @@ def sync(view: View, roots: Sequence[str | Path], dirs: AppDirs, override: bool 
     return combine(view, f"Sync {counted(len(roots), 'built-in store')}", actions)
 
 
-def sync_findings(view: View, dirs: AppDirs) -> Iterator[Finding]:
+def sync_findings(context: CheckContext) -> Iterator[Finding]:
     """One for each source that has changed, if `sync_from_builtin` is on."""
-    if not view.layout.settings(view).sync_from_builtin:
+    view, dirs = context.view, context.dirs
+    if dirs is None or not view.layout.settings(view).sync_from_builtin:
         return
     for root in known(view, dirs):
         source = read_source(root, view)

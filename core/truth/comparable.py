@@ -8,7 +8,6 @@ from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
 from memtend.core.view import View
 
-_PERIOD = re.compile(r"(?:^|/)(\d{4}-\d\d(?:-\d\d)?)[^/]*$")
 _EXAMPLES = re.compile(r"example|template|history|changelog|\blog\b|option|alternative", re.I)
 
 
@@ -36,16 +35,6 @@ def standalone_facts(doc: Document) -> list[Fact]:
         and fact.lead.strip() in ("", "-", "*", "+")
         and not (fact.block.level or fact.block in parents or fact.section in aside)
     ]
-
-
-def period_of(path: str) -> str:
-    """The day or the month that a note is named for, or nothing."""
-    return found[1] if (found := _PERIOD.search(path)) else ""
-
-
-def day_of(path: str) -> str:
-    period = period_of(path)
-    return period if len(period) == len("YYYY-MM-DD") else ""
 
 
 def quoted(fact: Fact) -> str:

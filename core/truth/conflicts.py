@@ -10,11 +10,11 @@ from memtend.core.actions.resolve_conflict import overrule
 from memtend.core.check import CheckContext
 from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.language.claims import Claim, claims
-from memtend.core.text.dates import first_date
+from memtend.core.text.dates import first_date, period_in_name
 from memtend.core.text.document import Document
 from memtend.core.text.facts import SOURCES, Fact
 from memtend.core.text.names import words
-from memtend.core.truth.comparable import entries, period_of, quoted, standalone_facts
+from memtend.core.truth.comparable import entries, quoted, standalone_facts
 from memtend.core.view import View
 
 _MOST_ANSWERS = 3  # More answers to one question are a series of readings.
@@ -73,8 +73,8 @@ def verdict(newer: Side, older: Side) -> tuple[Side | None, str]:
 def _by_subject(view: View) -> Iterator[tuple[str, list[FactInFile]]]:
     """Each entry's facts, with those elsewhere that name it. Then the facts that have no entry."""
     docs = entries(view)
-    if (loaded := view.layout.always_loaded(view)) and all(doc.path != loaded for doc in docs):
-        docs += view.documents([loaded])
+    loaded, known = view.layout.always_loaded(view), {doc.path for doc in docs}
+    docs += view.documents(path for path in loaded if path not in known)
     titled = defaultdict(list)
     for doc in docs:
         titled[tuple(words(doc.title))].append(doc.path)
@@ -83,9 +83,9 @@ def _by_subject(view: View) -> Iterator[tuple[str, list[FactInFile]]]:
     about: dict[str, list[FactInFile]] = defaultdict(list)
     for doc in docs:
         for fact in standalone_facts(doc):
-            if doc.path == loaded and re.match(r"\[.*\]\(|\[\[", fact.text):
+            if doc.path in loaded and re.match(r"\[.*\]\(|\[\[", fact.text):
                 continue  # An index row.
-            owner = "" if doc.path == loaded or period_of(doc.path) else doc.path
+            owner = "" if doc.path in loaded or period_in_name(doc.path) else doc.path
             about[_opening_name(fact.text, names) or owner].append(FactInFile(doc, fact))
     for path, facts in about.items():
         yield view.document(path).title if path else "", facts
@@ -116,7 +116,7 @@ def _disagreements(title: str, facts: list[FactInFile]) -> Iterator[tuple[FactIn
 def _same_setting(one: FactInFile, other: FactInFile, claim: Claim, title: str) -> bool:
     """A port under Staging does not dispute a port under Production."""
     if one.doc is not other.doc:
-        diary = period_of(one.doc.path) and period_of(other.doc.path)
+        diary = period_in_name(one.doc.path) and period_in_name(other.doc.path)
         return not diary and (bool(title) or len(claim.question) > 2)
     if _heading(one) == _heading(other):
         between = one.doc.facts[one.doc.facts.index(one.fact) : one.doc.facts.index(other.fact)]
@@ -140,9 +140,9 @@ def _side(view: View, said: FactInFile) -> Side:
     doc, fact = said
     # The layout marks a decision at its first fact.
     first = next(one for one in doc.facts if one.section == fact.section)
-    advisory = "advisory" in (view.layout.caveat(doc, one) for one in (fact, first))
+    advisory = "advisory" in (view.layout.facts.caveat(doc, one) for one in (fact, first))
     source = "inferred" if advisory else fact.source or ""
-    return Side(doc.path, fact, _date(said) or period_of(doc.path), source, advisory)
+    return Side(doc.path, fact, _date(said) or period_in_name(doc.path), source, advisory)
 
 
 def _finding(title: str, newer: Side, older: Side) -> Finding:

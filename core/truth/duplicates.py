@@ -13,10 +13,11 @@ from memtend.core.check import CheckContext
 from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.language.analyzer import content_terms
 from memtend.core.language.claims import Terms, gist
+from memtend.core.text.dates import period_in_name
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import fold, words
-from memtend.core.truth.comparable import entries, period_of, quoted, standalone_facts
+from memtend.core.truth.comparable import entries, quoted, standalone_facts
 from memtend.core.view import View
 
 _CROWD = 6  # What more entries than this share is a convention, and pairs none of them.
@@ -58,7 +59,7 @@ class Profile:
 def duplicate_findings(context: CheckContext) -> Iterator[Finding]:
     """Whole entries first. Daily notes, and the file loaded at every start, repeat on purpose."""
     view, loaded = context.view, context.view.layout.always_loaded(context.view)
-    docs = (doc for doc in entries(view) if doc.path != loaded and not period_of(doc.path))
+    docs = (doc for doc in entries(view) if doc.path not in loaded and not period_in_name(doc.path))
     holders: dict[Hashable, list[Profile]] = defaultdict(list)
     for profile in map(Profile, docs):
         for key in profile.keys():  # noqa: SIM118

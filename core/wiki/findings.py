@@ -10,7 +10,8 @@ from memtend.core.check import CheckContext
 from memtend.core.draft import combine
 from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
 from memtend.core.language.claims import Claim, Terms, claims
-from memtend.core.layouts.wiki import Dispute
+from memtend.core.layouts.tiered.wiki import retiring, unresolved
+from memtend.core.layouts.tiered.wiki.unresolved import Dispute
 from memtend.core.plan import Plan
 from memtend.core.truth.comparable import quoted, standalone_facts
 from memtend.core.truth.conflicts import conflict_findings
@@ -40,13 +41,13 @@ def clashes(
 
 def wiki_findings(context: CheckContext) -> Iterator[Finding]:
     view = context.view
-    if "compile" not in view.layout.verbs:
+    if not view.layout.files.wiki:
         return
-    for entity, path, why in view.layout.wiki().due(view):
+    for entity, path, why in actions.due_pages(view):
         act = partial(actions.compile_pages, clashes=clashes, entity=entity)
         choices = (_choice("c", "compile the page", act), no_change("y", "leave it"))
         yield Finding("wiki-page", "info", path, None, why, choices, evidence=(Evidence(path),))
-    for path, page in view.layout.wiki().retirable(view).items():
+    for path, page in retiring.retirable(view).items():
         retire = _choice("r", "retire it", partial(actions.retire, entries=[path]))
         choices = (retire._replace(asks="consent"), no_change("y", "keep it WARM"))
         message, shown = f"{page} holds all that {path} says", (Evidence(path), Evidence(page))
@@ -56,7 +57,7 @@ def wiki_findings(context: CheckContext) -> Iterator[Finding]:
 def all_conflicts(context: CheckContext) -> Iterator[Finding]:
     """The wiki's contradictions, and then the conflicts that are not among them."""
     view, others = context.view, conflict_findings(context)
-    disputes = view.layout.wiki().disputes(view) if "compile" in view.layout.verbs else []
+    disputes = unresolved.disputes(view) if view.layout.files.wiki else []
     if disputes:
         found = {_pair(one.evidence): one for one in others}
         twins = [found.pop(_pair(one.sides), None) for one in disputes]
@@ -93,7 +94,7 @@ def _overrule_and_compile(entity: str, winner: Evidence, loser: Evidence, view: 
     """The books clear the contradiction. The page, if there is one, must drop the loser too."""
     overrule_step = partial(overrule, loser=loser, winner=winner)
     plan = overrule_step(view)
-    if entity not in (one.entity for one in view.layout.wiki().due(view.after(plan))):
+    if entity not in (one.entity for one in actions.due_pages(view.after(plan))):
         return plan
     again = partial(actions.compile_pages, clashes=clashes, entity=entity)
     return combine(view, plan.summary, [overrule_step, again])

@@ -4,6 +4,7 @@ import pytest
 from purging import forget, traces
 
 from memtend.core import add, capture, edit, merge, move, new, set_fields, supersede
+from memtend.core.check import CheckContext
 from memtend.core.checks.privacy import privacy_findings
 from memtend.core.errors import NotFound
 from memtend.core.guard import POINTER, GuardRefusal
@@ -35,7 +36,7 @@ def store(sample):
 
 def findings(broker):
     broker.refresh()
-    return list(privacy_findings(broker.view))
+    return list(privacy_findings(CheckContext(broker.view)))
 
 
 @pytest.mark.parametrize("rule", SAID)

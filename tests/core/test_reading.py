@@ -3,6 +3,7 @@ import os
 import pytest
 
 from memtend.core import MemtendError, add, set_fields
+from memtend.core.check import CheckContext
 from memtend.core.checks.unreadable import unreadable_findings
 from memtend.core.finding import Answer
 from memtend.core.layouts.shared.settings import Settings, read_settings
@@ -22,7 +23,7 @@ def said(doc):
 
 
 def rules(broker):
-    return [finding.rule for finding in unreadable_findings(broker.view)]
+    return [finding.rule for finding in unreadable_findings(CheckContext(broker.view))]
 
 
 @pytest.mark.parametrize(
@@ -42,7 +43,7 @@ def test_an_unquoted_sentence_is_read_whole_and_can_be_quoted(store, typed, valu
     broker.apply(set_fields(broker.view, "a.md", {"type": "y"}))
     assert f"description: {typed}\ntype: " in text(broker, "a.md")
 
-    (finding,) = unreadable_findings(broker.view)
+    (finding,) = unreadable_findings(CheckContext(broker.view))
     assert (finding.rule, finding.line) == (rule, 3)
     broker.apply(finding.choices[0].act(broker.view, Answer()))
     assert (rules(broker), broker.view.cards["a.md"].description) == ([], value)
@@ -128,7 +129,7 @@ def test_facts_as_people_type_them(store, line, source):
 
 def test_an_ambiguous_date_is_named_and_not_guessed(store):
     broker = store({"a.md": "- 03/04/2026 · stated · Owns a kiln\n"})
-    (finding,) = unreadable_findings(broker.view)
+    (finding,) = unreadable_findings(CheckContext(broker.view))
     assert (finding.rule, finding.line) == ("ambiguous-date", 1)
     assert "03/04/2026" in finding.message
     assert broker.view.document("a.md").facts[0].date is None
@@ -162,7 +163,9 @@ def test_files_that_cannot_be_read_are_listed_with_the_cause(store):
     (broker.root / "link.md").symlink_to("nowhere.md")
     assert [hit.path for hit in broker.search("kiln")] == ["good.md"]
 
-    causes = {finding.path: finding.message for finding in unreadable_findings(broker.view)}
+    causes = {
+        finding.path: finding.message for finding in unreadable_findings(CheckContext(broker.view))
+    }
     for path, cause in {"huge.md": "8 MB", "pipe.md": "regular", "link.md": "nothing"}.items():
         assert cause in causes[path]
         with pytest.raises(MemtendError, match=cause):
@@ -175,7 +178,7 @@ def test_a_file_without_permission_is_listed_with_the_cause(store):
     if os.access(broker.root / "a.md", os.R_OK):
         pytest.skip("This user can read any file.")
     broker.refresh()
-    assert "permission denied" in next(unreadable_findings(broker.view)).message
+    assert "permission denied" in next(unreadable_findings(CheckContext(broker.view))).message
 
 
 def test_settings_as_people_type_them():
@@ -212,6 +215,6 @@ def test_a_bad_setting_is_named_and_the_others_apply(open_store, line):
     settings = broker.layout.settings(broker.view)
     assert (settings.search_backend, settings.delete_policy) == ("semantic", "confirm")
     assert settings.excluded_topics in ((), ("health", "money"))
-    finding = list(unreadable_findings(broker.view))[-1]
+    finding = list(unreadable_findings(CheckContext(broker.view)))[-1]
     assert (finding.rule, finding.path, finding.line) == ("config", "config.yaml", 2)
     assert line[:11] in finding.message

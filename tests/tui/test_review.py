@@ -3,7 +3,8 @@ from statistics import median
 import pytest
 
 from memtend.core import Broker
-from memtend.core.review.session import WEEKLY, Review
+from memtend.core.review.kinds import WEEKLY
+from memtend.core.review.session import Review
 from memtend.tui.screens.review import ReviewScreen
 from support import NOW, TODAY, text, tree, write
 

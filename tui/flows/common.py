@@ -215,11 +215,11 @@ async def _folder(browser: Browser, title: str) -> str | None:
     folders = [name for name in browser.places.folders if not layout.is_archived(f"{name}/")]
     if place.kind == "folder":
         return place.name
-    if not folders and not layout.dated:
+    if not folders and layout.files.entries_at_root:
         return ""
     near = folder_of(browser.path or "")
     options = [Option(name, name) for name in sorted(folders, key=lambda name: name != near)]
-    if not layout.dated:
+    if layout.files.entries_at_root:
         options.insert(len(options) if near else 0, Option("", "(the top folder)"))
     picker = Picker(
         f"Folder for {title}",

@@ -8,7 +8,7 @@ from memtend.core.actions.extract import extract
 from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Answer
-from memtend.core.layouts.base import NewEntry
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.plan import Plan
 from memtend.core.text.document import Section
 from memtend.core.text.facts import Fact

@@ -15,7 +15,9 @@ async def _step(verb: str, browser: Browser) -> None:
     """In the entry pane it is for the fact; elsewhere, for the marked or shown entries."""
     on_fact = verb == "approve" or browser.pane is browser.entry
     fact, paths = (browser.entry.fact, [browser.path or ""]) if on_fact else (None, browser.paths)
-    steps = [partial(layout_actions.step, verb=verb, entry=path, fact=fact) for path in paths]
+    steps = [
+        partial(layout_actions.run_on_entry, name=verb, entry=path, fact=fact) for path in paths
+    ]
     summary = f"{verb.capitalize()} {counted(len(paths), 'entry', 'entries')}"
     await commit(browser, partial(combine, summary=summary, actions=steps), sweep=True)
 
@@ -30,7 +32,8 @@ async def define(browser: Browser) -> None:
         if not colon:
             raise MemtendError("Put a colon between the term and its meaning.")
         return await commit(
-            browser, lambda view: layout_actions.define(view, term.strip(), meaning.strip())
+            browser,
+            lambda view: layout_actions.run_on_term(view, "define", term.strip(), meaning.strip()),
         )
 
     await ask_text(

@@ -78,7 +78,7 @@ def _option(view: View, edge: Edge, indent: str) -> Option[str]:
 
 async def teach(browser: Browser) -> None:
     path, word = browser.path or "", browser.searching.missed
-    doc, field = browser.broker.view.document(path), browser.broker.layout.tags_field
+    doc, field = browser.broker.view.document(path), browser.broker.layout.fields.tags
     field = next((name for name in ("keywords", "tags") if doc.value(name) is not None), field)
     words = ", ".join([*as_list(doc.value(field)), word])
     if await commit(browser, lambda view: set_fields(view, path, {field: words})):

@@ -3,7 +3,8 @@
 import asyncio
 
 from memtend.core.review.deletion import candidate_findings, chosen_findings
-from memtend.core.review.session import HEALTH, INBOX, Review, ReviewKind
+from memtend.core.review.kinds import HEALTH, INBOX, ReviewKind
+from memtend.core.review.session import Review
 from memtend.tui.diffs import BLANK, headline
 from memtend.tui.flows.common import commit, text_lines
 from memtend.tui.flows.purge import purge_named
@@ -60,5 +61,5 @@ def _to_delete(browser: Browser) -> ReviewKind:
         places = [*hits] or [(card.path, None) for card in browser.index.cards]
         title, why = "Search results", "found by your search"
     if not places:
-        return ReviewKind("Candidates", lambda _, context: candidate_findings(context))
-    return ReviewKind(title, lambda _, context: chosen_findings(context.view, places, why))
+        return ReviewKind("Candidates", lambda context: candidate_findings(context))
+    return ReviewKind(title, lambda context: chosen_findings(context.view, places, why))

@@ -5,7 +5,8 @@ from collections import Counter
 from functools import partial
 
 from memtend.core.errors import MemtendError
-from memtend.core.review.session import Review, ReviewKind
+from memtend.core.review.kinds import ReviewKind
+from memtend.core.review.session import Review
 from memtend.core.text.names import counted
 from memtend.core.transfer import exporting
 from memtend.core.transfer import sync as builtin_sync
@@ -63,7 +64,7 @@ async def _import(browser: Browser, job: Import) -> None:
 
     found = await sort()
     if twins := found.duplicates:
-        kind = ReviewKind("Duplicates", lambda _, context: job.findings(context.view, twins))
+        kind = ReviewKind("Duplicates", lambda context: job.findings(context.view, twins))
         title = f"Import: {counted(len(twins), 'duplicate')}"
         screen = ReviewScreen(browser, title, Review(browser.broker, [kind]))
         if not await browser.shell.ask(screen):

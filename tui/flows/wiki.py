@@ -17,7 +17,7 @@ async def index(browser: Browser) -> None:
 
 async def compile_page(browser: Browser) -> None:
     view = browser.broker.view
-    due = await asyncio.to_thread(view.layout.wiki().due, view)
+    due = await asyncio.to_thread(actions.due_pages, view)
     options = [Option(one.entity, one.entity, one.why) for one in due]
     options += [
         one

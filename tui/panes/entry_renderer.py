@@ -52,7 +52,7 @@ class EntryRenderer:
         as_of: "AsOf | None" = None,
     ) -> None:
         self._as_of = as_of
-        self.gauge, self._findings = view.layout.gauge(view, doc), findings
+        self.gauge, self._findings = view.gauge(doc), findings
         self._wrap, self.view, self.doc, self._marks = pane.wrapped, view, doc, marks
         self._secrets = secret_values(doc.text)
         self._links: dict[int, list[Link]] = {}
@@ -67,7 +67,7 @@ class EntryRenderer:
         found = []
         for link in (link for row in range(start, end) for link in self._links.get(row, ())):
             path = self.view.resolve(self.doc.path, link.kind, link.target)
-            if path or link.kind in self.view.layout.link_kinds:
+            if path or link.kind in self.view.layout.links.kinds:
                 found.append((self.doc.lines[link.row][slice(*link.span)], link, path))
         return found
 
@@ -188,7 +188,7 @@ class EntryRenderer:
         elif not bullet and marker and not fact.date:
             bullet = f"{marker} " if marker[0].isdigit() else "• "
         text = self._text(source, fact.block.start, fact.block.end, "muted" if past else "")
-        caveat = self.view.layout.caveat(self.doc, fact)
+        caveat = self.view.layout.facts.caveat(self.doc, fact)
         text = join_text(text, safe_text(f"  [{caveat}]" if caveat else "", "warning"))
         text, lead = join_text(text, _notes(fact)), safe_text(indent + bullet, "muted")
         if not fact.date:

@@ -8,7 +8,8 @@ from rich.text import Text
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Choice, Evidence, Finding
 from memtend.core.plan import Plan
-from memtend.core.review.session import HEALTH, Item, Review, ReviewKind
+from memtend.core.review.kinds import HEALTH, ReviewKind
+from memtend.core.review.session import Item, Review
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines

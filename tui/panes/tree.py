@@ -68,7 +68,7 @@ class TreePane(Rows):
     def load(self, view: View) -> None:
         self._cards = view.cards.values()
         direct = Counter([c.path.rpartition("/")[0] for c in self._cards if c.role == "entry"])
-        self.entries, self.waiting = direct.total(), view.layout.waiting(view)
+        self.entries, self.waiting = direct.total(), view.count_inbox_items()
         tiers = (Place("tier", name) for name in view.layout.tiers)
         self._tiers = [_Node(tier, len(tier.cards(view))) for tier in tiers]
         self._folders = Counter()

@@ -13,7 +13,8 @@ from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
 from memtend.core.finding import EDIT, Choice
 from memtend.core.plan import Plan
-from memtend.core.review.session import INBOX, Item, Review, ReviewKind, is_obsolete
+from memtend.core.review.kinds import INBOX, ReviewKind
+from memtend.core.review.session import Item, Review, is_obsolete
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.background import MOST_TO_CHECK, run_detached

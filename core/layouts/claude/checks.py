@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
+from memtend.core.check import Check, CheckContext
 from memtend.core.finding import Finding
 from memtend.core.layouts.claude.bookkeeping import ClaudeIndex
 from memtend.core.layouts.claude.style import TYPES
 from memtend.core.layouts.shared.memory_index import is_listable, read_index, rows_in
 from memtend.core.text.names import counted
-from memtend.core.view import View
 
 _ROW_LENGTH = 150
 
 
-def findings(view: View) -> Iterator[Finding]:
-    yield from ClaudeIndex().findings(view)
+def _style_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     for path, card in sorted(view.cards.items()):
         if card.problem or not is_listable(view, path):
             continue
@@ -29,3 +29,6 @@ def findings(view: View) -> Iterator[Finding]:
             message = f"{counted(len(long), 'row')} over {_ROW_LENGTH} characters: detail belongs"
             message += " in the topic file."
             yield Finding("long-row", "info", index.path, long[0] + 1, message, about="rows")
+
+
+CHECKS = (Check("index-rows", ClaudeIndex().findings), Check("style", _style_findings))

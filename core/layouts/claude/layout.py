@@ -2,29 +2,51 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from memtend.core.finding import Finding
-from memtend.core.layouts.base import RECORDS, NewEntry
-from memtend.core.layouts.claude.projects import project_of
-from memtend.core.layouts.shared.memory_index_layout import MemoryIndexLayout, has_keys, opening
+from memtend.core.check import Check
+from memtend.core.draft import Draft
+from memtend.core.layouts.claude import projects
+from memtend.core.layouts.memory_index_layout import MemoryIndexLayout, has_keys, opening
+from memtend.core.layouts.parts.files import Location
+from memtend.core.layouts.parts.inbox import INBOX_FOLDER
+from memtend.core.layouts.parts.links import LinkStyle, link_like_others, wikilink
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.text.budget import Budget
 from memtend.core.text.names import is_markdown
 from memtend.core.view import View
-
-if TYPE_CHECKING:
-    from memtend.core.draft import Draft
 
 _AGENTS = ("agent-memory", "agent-memory-local")
 _PROJECT_SIGNS = {"src", "CLAUDE.md", "AGENTS.md", ".claude", ".agents"}
 
 
+def _link(view: View, source: str, path: str) -> str:
+    write = link_like_others if view.layout.is_index(source) else wikilink
+    return write(view, source, path)
+
+
 class Claude(MemoryIndexLayout):
     name = "claude"
-    records = RECORDS
-    homes = (".claude/memory", *(f".claude/{kind}/*" for kind in _AGENTS), ".agents/memory")
+    links = LinkStyle(_link, kinds=("wiki", "markdown"), checks_own_index=True)
+
+    @property
+    def checks(self) -> Sequence[Check]:
+        from memtend.core.layouts.claude.checks import CHECKS
+
+        return CHECKS
+
+    @classmethod
+    def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
+        if project is None:
+            yield from projects.user_locations(home)
+            return
+        yield Location(project / ".claude/memory")
+        yield Location(project / ".agents/memory")
+        for kind in _AGENTS:
+            yield from map(Location, sorted(project.glob(f".claude/{kind}/*")))
+        yield Location(projects.memory_of(project, home), assumed=True)
 
     @classmethod
     def is_root(cls, folder: Path) -> bool:
@@ -35,7 +57,11 @@ class Claude(MemoryIndexLayout):
         if folder.name == "memory" and folder.parent.name in (".claude", ".agents"):
             return True
         names = set(os.listdir(folder))
-        shown = {name for name in names if name[0] != "."} - {"MEMORY.md", cls.inbox, cls.archive}
+        shown = {name for name in names if name[0] != "."} - {
+            "MEMORY.md",
+            INBOX_FOLDER,
+            cls.archive.folder,
+        }
         others = [name for name in shown if not is_markdown(name) and (folder / name).is_file()]
         if names & _PROJECT_SIGNS or (others and folder.name != "memory"):
             return False
@@ -48,37 +74,25 @@ class Claude(MemoryIndexLayout):
         )
 
     def project(self) -> Path | None:
-        return project_of(self.root)
+        return projects.project_of(self.root)
 
     def budget(self, view: View, path: str) -> Budget | None:
         return Budget(lines=200, bytes=25_000, cuts=True) if path.lower() == "memory.md" else None
 
-    def findings(self, view: View) -> Iterable[Finding]:
-        from memtend.core.layouts.claude import checks
-
-        return checks.findings(view)
+    def starter(self, view: View) -> dict[str, str]:
+        return {"MEMORY.md": "# Memory index\n"}
 
     def entry_path(self, view: View, entry: NewEntry) -> str:
         from memtend.core.layouts.claude import style
 
         return style.path_for(view, entry)
 
-    def starter(self, view: View) -> dict[str, str]:
-        return {"MEMORY.md": "# Memory index\n"}
-
     def new_fields(self, view: View, entry: NewEntry) -> dict[str, Any]:
         from memtend.core.layouts.claude import style
 
         return style.fields_for(view, entry)
 
-    def link(self, view: View, source: str, path: str) -> str:
-        from memtend.core.layouts.shared.relink import target_for
-
-        if self.is_index(source):
-            return super().link(view, source, path)
-        return f"[[{target_for(view, source, 'wiki', path)}]]"
-
-    def update_bookkeeping(self, draft: "Draft") -> None:
+    def update_bookkeeping(self, draft: Draft) -> None:
         from memtend.core.layouts.claude.bookkeeping import ClaudeIndex
 
         ClaudeIndex().update(draft)

@@ -5,7 +5,6 @@ import re
 from typing import NamedTuple
 
 from memtend.core.draft import Draft
-from memtend.core.layouts.base import category_of
 from memtend.core.layouts.clawic import counts
 from memtend.core.layouts.clawic.counts import is_listed
 from memtend.core.layouts.shared import bookkeeping
@@ -13,7 +12,7 @@ from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text.blocks import cells
 from memtend.core.text.document import Document
 from memtend.core.text.edits import content_end, insert, remove, set_field
-from memtend.core.text.names import fold, folder_of, name_key, stem, without_suffix
+from memtend.core.text.names import fold, folder_of, name_key, stem, top_folder, without_suffix
 from memtend.core.text.tables import Table, new_row, new_table, with_cell
 from memtend.core.view import View
 
@@ -42,6 +41,7 @@ class Row(NamedTuple):
 
 
 def update(draft: Draft) -> None:
+    _leave_pointers(draft)
     _bring_history_along(draft)
     for doc in draft.documents(sorted(draft.revised)):
         if is_listed(draft, doc.path) and "keywords" in doc.labels and not doc.field("updated"):
@@ -88,9 +88,16 @@ def is_named(row: Row, path: str, keys: set[str]) -> bool:
     below = posixpath.relpath(path, folder_of(row.doc.path) or ".")
     if first not in keys or "/" not in below or stem(path).lower() == "index":
         return first in keys and below.count("/") <= 1
-    kind = name_key(category_of(below))
+    kind = name_key(top_folder(below))
     typed = row.table.column("type") is not None
     return typed and any(cell[:3] == kind[:3] or cell + kind == "personpeople" for cell in rest)
+
+
+def _leave_pointers(draft: Draft) -> None:
+    """Leave one line in the place of each merged entry, since the agent may know its path."""
+    for gone, kept in draft.merged.items():
+        pointer = f"Merged into {target_for(draft, gone, 'arrow', kept)} ({draft.today})\n"
+        draft.put(draft.before.document(gone).with_text(pointer))
 
 
 def _bring_history_along(draft: Draft) -> None:
@@ -173,7 +180,7 @@ def _cells(draft: Draft, doc: Document, carried: dict[str, str]) -> dict[str, st
         # The archive's table has no place for a Role or a Stack, and a restore needs them back.
         was = "; ".join(f"{name}: {value}" for name, value in carried.items())
         reason = f"{doc.field('status') or 'archived'}{f' (was {was})' if was else ''}"
-        kind = category_of(doc.path.partition("/")[2])
+        kind = top_folder(doc.path.partition("/")[2])
         values |= {"type": kind, "archived": str(draft.today), "reason": reason}
     return values
 

@@ -3,36 +3,52 @@
 import re
 from collections.abc import Iterator
 
+from memtend.core.check import Check, CheckContext, Topic
 from memtend.core.finding import Finding, Severity
-from memtend.core.layouts.base import category_of
+from memtend.core.layouts.clawic import growth, lifecycle
 from memtend.core.layouts.clawic.count_checks import count_findings
 from memtend.core.layouts.clawic.counts import is_listed
 from memtend.core.layouts.clawic.row_checks import row_findings
 from memtend.core.text.document import Document
+from memtend.core.text.names import top_folder
 from memtend.core.view import View
 
 MAX_CATEGORIES = 20
 
 
-def findings(view: View) -> Iterator[Finding]:
+def _index_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     layout, settings = view.layout, view.layout.settings(view)
-    indexes = list(view.documents(sorted(p for p in view.cards if layout.is_index(p))))
+    indexes = list(view.documents(sorted(filter(layout.is_index, view.cards))))
     yield from row_findings(view, indexes)
     yield from count_findings(view, indexes)
     yield from _root(view, settings.file)
+    limit = settings.index_split_at
     for index in indexes:
         rows = [row for table in index.tables for row in table.rows]
-        if len(rows) > (limit := settings.index_split_at) and not layout.is_archived(index.path):
+        if len(rows) > limit and not layout.is_archived(index.path):
             message = f"It has {len(rows):,} rows, over {limit}. Split it into sub-folders."
-            yield Finding(
-                "index-too-long", "warning", index.path, rows[limit] + 1, message, about="size"
-            )
-    live = (p for p in sorted(view.cards) if is_listed(view, p) and not layout.is_archived(p))
-    for doc in view.documents(live):
+            line = rows[limit] + 1
+            yield Finding("index-too-long", "warning", index.path, line, message, about="size")
+
+
+def _entry_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
+    limit = view.layout.settings(view).entry_max_lines
+    for doc in context.documents():
+        if not is_listed(view, doc.path) or view.layout.is_archived(doc.path):
+            continue
         yield from _facts(doc)
-        if len(doc.lines) > (limit := settings.entry_max_lines):
+        if len(doc.lines) > limit:
             message = f"It has {len(doc.lines):,} lines, over {limit}. Move a section out."
             yield Finding("entry-too-long", "warning", doc.path, limit + 1, message, about="size")
+
+
+def _entry_inputs(view: View) -> object:
+    """The limit, and the history files that are exempt because their entry exists."""
+    histories = sorted(path for path in view.cards if "-history." in path)
+    exempt = [path for path in histories if not is_listed(view, path)]
+    return view.layout.settings(view).entry_max_lines, exempt
 
 
 def _facts(doc: Document) -> Iterator[Finding]:
@@ -61,8 +77,16 @@ def _root(view: View, config: str) -> Iterator[Finding]:
             severity: Severity = "info" if path.lower() == "readme.md" else "warning"
             message = "Only the index and the config belong at the root. Move it to a category."
             yield Finding("wrong-folder", severity, path, None, message)
-    categories = set(map(category_of, entries)) - {"", view.layout.archive}
+    categories = set(map(top_folder, entries)) - {"", view.layout.archive.folder}
     if len(categories) > MAX_CATEGORIES:
         message = f"There are {len(categories)} categories, over {MAX_CATEGORIES}. Group some."
         path = view.index_of("") or "INDEX.md"
         yield Finding("too-many-categories", "warning", path, None, message, about="size")
+
+
+CHECKS = (
+    Check("indexes", _index_findings),
+    Check("entries", _entry_findings, per_file=_entry_inputs),
+    Check("ended", lifecycle.findings, Topic.LIFECYCLE),
+    Check("crowded", growth.findings, Topic.GROWTH),
+)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.layouts.clawic.counts import COLUMNS, counted_rows, is_listed, tallies
+from memtend.core.layouts.parts.inbox import INBOX_FOLDER
 from memtend.core.text.blocks import cell_spans
 from memtend.core.text.document import Document
 from memtend.core.text.edits import replace_spans
@@ -65,7 +66,7 @@ def _wrong(view: View, index: Document, sizes: Counter[str]) -> list[Figure]:
 def _counts(view: View, index: Document, sizes: Counter[str]) -> Iterator[Figure]:
     for target, row, values in counted_rows(view, index) if _has_counts(index) else ():
         folder = folder_of(target)
-        if view.layout.is_index(target) and folder != view.layout.inbox:
+        if view.layout.is_index(target) and folder != INBOX_FOLDER:
             line = index.lines[row]
             for (name, value), (start, _) in zip(values.items(), cell_spans(line), strict=False):
                 if name.lower() in COLUMNS and re.fullmatch(r"\d{1,9}", value):

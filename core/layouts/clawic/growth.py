@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
+from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
 from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
 from memtend.core.layouts.clawic.axes import best_axes, listed_rows
 from memtend.core.layouts.clawic.counts import is_listed
 from memtend.core.layouts.clawic.splitting import split
+from memtend.core.layouts.parts.inbox import INBOX_FOLDER
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.document import Document
@@ -17,7 +19,8 @@ from memtend.core.view import View
 _WORTH_MOVING = 10  # Lines of History.
 
 
-def findings(view: View) -> Iterator[Finding]:
+def findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     settings, layout = view.layout.settings(view), view.layout
     sized = [(sum(len(t.rows) for t in index.tables), index) for index in live_indexes(view)]
     for rows, index in sorted(sized, key=lambda pair: -pair[0]):
@@ -40,7 +43,7 @@ def live_indexes(view: View) -> Iterator[Document]:
     layout = view.layout
     paths = (p for p in sorted(view.cards) if "/" in p and layout.is_index(p))
     return view.documents(
-        p for p in paths if not (layout.is_archived(p) or is_within(p, layout.inbox))
+        p for p in paths if not (layout.is_archived(p) or is_within(p, INBOX_FOLDER))
     )
 
 
@@ -66,7 +69,7 @@ def _history_path(path: str) -> str:
 
 
 def _pointer(view: View, path: str) -> str:
-    return f"- {view.layout.link(view, path, _history_path(path))}"
+    return f"- {view.layout.links.write(view, path, _history_path(path))}"
 
 
 def _history(view: View, doc: Document) -> list[str]:
@@ -82,7 +85,7 @@ def _spill(path: str, view: View, answer: Answer) -> Plan:
     section, past = doc.section("history"), _history(view, doc)
     if not section or not past:
         return Plan("Its History has moved already")
-    start = f"# {doc.title}: history\n\n{view.layout.link(view, history_path, path)}\n"
+    start = f"# {doc.title}: history\n\n{view.layout.links.write(view, history_path, path)}\n"
     new = view.layout.document(history_path, start.encode(errors="replace"))
     kept = view.document(history_path) if view.exists(history_path) else new
     draft.write(history_path, edits.add_to_section(kept, "History", past, top=True).data)

@@ -1,60 +1,100 @@
 """Clawic Memory: dated and sourced facts, arrow links, and an INDEX.md table in every folder."""
 
+import os
 import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from memtend.core.check import Check
+from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, Unreadable
-from memtend.core.finding import Finding
-from memtend.core.layouts.base import RECORDS, Layout, NewEntry, has_file
+from memtend.core.layouts.base import Layout
+from memtend.core.layouts.clawic.facts import DatedFacts
+from memtend.core.layouts.parts.archive import Archive
+from memtend.core.layouts.parts.fields import FieldStyle
+from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
+from memtend.core.layouts.parts.inbox import LineInbox
+from memtend.core.layouts.parts.links import LinkStyle, arrow_link
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.layouts.shared.settings import READERS, Settings, read_settings
 from memtend.core.storage.folder import read
-from memtend.core.text.document import Dialect, Document
+from memtend.core.text.document import Document
 from memtend.core.text.names import slug
 from memtend.core.text.problem import Problem
 from memtend.core.view import View
 
-if TYPE_CHECKING:
-    from memtend.core.draft import Draft
-
+DEFAULT_FOLDER = "Clawic/data/memory"  # In the home folder.
+_OLD_FOLDERS = ("memory", "clawic/memory")
 _SIGNS = r"^\W{0,2}keywords\W{0,3}:|^\|\s*category\s*\|\s*items\s*\|"
 _FOLDER_OF_TYPE = {"person": "people", "org": "orgs", "knowledge": "knowledge"}
 
 
+class _Archive(Archive):
+    def restored_path(self, view: View, path: str) -> str:
+        restored = super().restored_path(view, path)
+        if "/" not in restored:
+            raise MemtendError(f"{path} has no category to go back to.", "Move it to one.")
+        return restored
+
+
+class _Inbox(LineInbox):
+    def external_file(self, view: View, text: str) -> Path | None:
+        from memtend.core.layouts.clawic import sibling_stores
+
+        return sibling_stores.external_file(view.root, text)
+
+
 class Clawic(Layout):
     name = "clawic"
-    records = RECORDS
-    episodes = "episodes"
-    index_names = ("INDEX.md",)
-    checks_indexes = True
-    link_kinds = ("wiki", "markdown", "arrow", "cell")
-    dated = labelled = leaves_pointer = True
-    tags_field = "keywords"
-    dead_links_allowed = False
+    files = StoreFiles(
+        index_names=("INDEX.md",),
+        records=HIDDEN_RECORDS,
+        episodes="episodes",
+        entries_at_root=False,
+    )
+    facts = DatedFacts()
+    fields = FieldStyle("labels", tags="keywords")
+    links = LinkStyle(
+        arrow_link, ("wiki", "markdown", "arrow", "cell"), dead_allowed=False, checks_own_index=True
+    )
+    archive = _Archive()
+    inbox = _Inbox()
+
+    @property
+    def checks(self) -> Sequence[Check]:
+        from memtend.core.layouts.clawic.checks import CHECKS
+
+        return CHECKS
 
     @classmethod
     def find_root(cls, folder: Path) -> Path | None:
-        if not has_file(folder, "INDEX.md"):
+        if not _file_named(folder, "INDEX.md"):
             return None
-        while not has_file(folder, "config.yaml") and has_file(folder.parent, "INDEX.md"):
+        while not _file_named(folder, "config.yaml") and _file_named(folder.parent, "INDEX.md"):
             if folder == folder.parent:
                 break
             folder = folder.parent
-        config = has_file(folder, "config.yaml")
-        if config and has_file(folder, "INDEX.md") == folder / "INDEX.md":
+        config = _file_named(folder, "config.yaml")
+        if config and _file_named(folder, "INDEX.md") == folder / "INDEX.md":
             return folder
         samples = [*islice(folder.glob("*.[mM][dD]"), 5), *islice(folder.glob("*/*.[mM][dD]"), 30)]
         signs = _SIGNS + "".join(f"|^{key}:" for key in READERS)
         return folder if any(_shows(file, signs) for file in [config, *samples] if file) else None
 
+    @classmethod
+    def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
+        if project is not None:
+            return
+        current = home / DEFAULT_FOLDER
+        yield Location(current)
+        for old in _OLD_FOLDERS:
+            yield Location(home / old, moves_to=None if os.path.lexists(current) else current)
+
     def is_index(self, path: str) -> bool:
         return posixpath.basename(path).lower() == "index.md"
-
-    def document(self, path: str, data: bytes) -> Document:
-        return Document(path, data, Dialect(history_is_past=True, listing=self.is_index(path)))
 
     def settings(self, view: View) -> Settings:
         for file in ("config.yaml", "config.yml", "config.md"):
@@ -65,39 +105,6 @@ class Clawic(Layout):
                 return Settings(file=file, problems=(Problem("config", 1, error.message),))
         return Settings()
 
-    def findings(self, view: View) -> Iterable[Finding]:
-        from memtend.core.layouts.clawic import checks
-
-        return checks.findings(view)
-
-    def lifecycle(self, view: View, uses: Mapping[str, Sequence[str]]) -> Iterable[Finding]:
-        from memtend.core.layouts.clawic import lifecycle
-
-        return lifecycle.findings(view)
-
-    def growth(self, view: View) -> Iterable[Finding]:
-        from memtend.core.layouts.clawic import growth
-
-        return growth.findings(view)
-
-    def entry_path(self, view: View, entry: NewEntry) -> str:
-        """Only the index and the config belong at the root, so an entry needs a category."""
-        kind = slug(entry.type) if entry.type else "notes"
-        default = _FOLDER_OF_TYPE.get(kind, kind if kind.endswith("s") else f"{kind}s")
-        folder = entry.folder or (kind if view.exists(kind) else default)
-        return super().entry_path(view, entry._replace(folder=folder))
-
-    def external_file(self, text: str) -> Path | None:
-        from memtend.core.layouts.clawic import sibling_stores
-
-        return sibling_stores.external_file(self.root, text)
-
-    def restored_path(self, view: View, path: str) -> str:
-        restored = super().restored_path(view, path)
-        if "/" not in restored:
-            raise MemtendError(f"{path} has no category to go back to.", "Move it to one.")
-        return restored
-
     def starter(self, view: View) -> dict[str, str]:
         defaults = Settings()._asdict()
         values = [f"{key}: {str(defaults[key]).lower().replace('()', '[]')}\n" for key in READERS]
@@ -106,24 +113,32 @@ class Clawic(Layout):
             "INDEX.md": "# Memory\n\n| Category | Items | Updated | Index |\n|---|---|---|---|\n",
         }
 
+    def entry_path(self, view: View, entry: NewEntry) -> str:
+        """Only the index and the config belong at the root, so an entry needs a category."""
+        kind = slug(entry.type) if entry.type else "notes"
+        default = _FOLDER_OF_TYPE.get(kind, kind if kind.endswith("s") else f"{kind}s")
+        folder = entry.folder or (kind if view.exists(kind) else default)
+        return super().entry_path(view, entry._replace(folder=folder))
+
     def new_fields(self, view: View, entry: NewEntry) -> dict[str, Any]:
         fields = {"keywords": list(entry.tags) or [entry.title], "updated": str(view.today)}
         return {**fields, "type": entry.type, "description": entry.description}
 
-    def link(self, view: View, source: str, path: str) -> str:
-        from memtend.core.layouts.shared.relink import target_for
-
-        return f"→ {target_for(view, source, 'arrow', path)}"
-
-    def update_bookkeeping(self, draft: "Draft") -> None:
+    def update_bookkeeping(self, draft: Draft) -> None:
         from memtend.core.layouts.clawic import bookkeeping
 
         bookkeeping.update(draft)
 
-    def update_counts(self, draft: "Draft") -> None:
+    def update_counts(self, draft: Draft) -> None:
         from memtend.core.layouts.clawic import counts
 
         counts.update(draft, dates=False)
+
+
+def _file_named(folder: Path, name: str) -> Path | None:
+    """The file of this name, in any of the usual cases."""
+    spellings = (name, name.lower(), name.capitalize(), name.upper())
+    return next((folder / one for one in spellings if (folder / one).is_file()), None)
 
 
 def _shows(file: Path, signs: str) -> bool:

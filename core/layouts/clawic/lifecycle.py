@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from memtend.core.check import CheckContext
 from memtend.core.finding import Evidence, Finding, no_change
 from memtend.core.layouts.clawic.axes import listed_rows
 from memtend.core.layouts.clawic.counts import is_listed
@@ -10,7 +11,6 @@ from memtend.core.layouts.clawic.growth import live_indexes
 from memtend.core.layouts.shared.idleness import archive_choice
 from memtend.core.text.dates import DATE
 from memtend.core.text.document import Document
-from memtend.core.view import View
 
 # The whole value, but for a date: “done with the first draft” has not ended.
 _ENDED = re.compile(
@@ -21,7 +21,8 @@ _ENDED = re.compile(
 _STATUS = re.compile(r"^\W{0,2}status\W{0,3}:", re.IGNORECASE | re.MULTILINE)
 
 
-def findings(view: View) -> Iterator[Finding]:
+def findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     in_index = {
         path: value
         for index in live_indexes(view)

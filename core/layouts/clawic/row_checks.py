@@ -10,6 +10,7 @@ from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.layouts.clawic import bookkeeping
 from memtend.core.layouts.clawic.counts import is_listed
+from memtend.core.layouts.parts.inbox import INBOX_FOLDER
 from memtend.core.layouts.shared.relink import without_rows
 from memtend.core.text.blocks import cells
 from memtend.core.text.document import Document
@@ -45,7 +46,7 @@ def _needs_row(view: View, path: str) -> bool:
     if any(part.startswith(".") for part in path.split("/")):
         return False
     if layout.is_index(path):
-        return "/" in path and not layout.is_archived(path) and not is_within(path, layout.inbox)
+        return "/" in path and not layout.is_archived(path) and not is_within(path, INBOX_FOLDER)
     return is_listed(view, path)
 
 

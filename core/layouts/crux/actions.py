@@ -1,30 +1,50 @@
-"""Promoting, demoting and reinforcing. The books move the file and record its old type."""
+"""Promoting, demoting and reinforcing. The bookkeeping moves the file, and records its old type."""
 
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
 from memtend.core.layouts.crux import schema, trackers
-from memtend.core.layouts.crux.layout import Crux
+from memtend.core.layouts.crux.folders import Folders
+from memtend.core.layouts.shared.action_input import ActionInput
+from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field
 
-_BELOW = {"core": "learning", "redflag": "learning", "learning": "idea", "idea": "archived"}
+_TYPE_BELOW = {"core": "learning", "redflag": "learning", "learning": "idea", "idea": "archived"}
 
 
-def take(crux: Crux, verb: str, draft: Draft, path: str, reason: str) -> str:
-    if not crux.is_memory(path):
+def promote(folders: Folders, draft: Draft, given: ActionInput) -> str:
+    doc = _require_memory(folders, draft, given.path)
+    above, needed = folders.config(draft).promotion(doc.field("type")) or ("", 0)
+    strength = schema.strength(doc)
+    if strength < needed:
+        draft.warnings.append(f"Its strength is {strength}; the agent would wait for {needed}.")
+    return _change_type(draft, doc, above, "promote")
+
+
+def demote(folders: Folders, draft: Draft, given: ActionInput) -> str:
+    doc = _require_memory(folders, draft, given.path)
+    return _change_type(draft, doc, _TYPE_BELOW.get(doc.field("type"), ""), "demote")
+
+
+def reinforce(folders: Folders, draft: Draft, given: ActionInput) -> str:
+    doc = _require_memory(folders, draft, given.path)
+    strength = schema.strength(doc) + 1
+    draft.put(set_field(doc, "strength", strength))
+    trackers.refer(folders, draft, draft.document(doc.path), given.reason)
+    return f"Reinforce {doc.path} to strength {strength}"
+
+
+def _require_memory(folders: Folders, draft: Draft, path: str) -> Document:
+    if not folders.is_memory(path):
         raise MemtendError(f"{path} is not a memory.", "The name of one ends in .memory.md.")
-    doc = draft.document(path)
-    kind, strength = doc.field("type"), schema.strength(doc)
-    if verb == "reinforce":
-        draft.put(set_field(doc, "strength", strength + 1))
-        trackers.refer(crux, draft, draft.document(path), reason)
-        return f"Reinforce {path} to strength {strength + 1}"
-    if kind == "archived":
-        raise MemtendError(f"{path} is in the archive.", "Restore it first.")
-    step = crux.config(draft).promotion(kind) if verb == "promote" else (_BELOW.get(kind, ""), 0)
-    if not step or not step[0]:
+    return draft.document(path)
+
+
+def _change_type(draft: Draft, doc: Document, new_type: str, verb: str) -> str:
+    old_type = doc.field("type")
+    if old_type == "archived":
+        raise MemtendError(f"{doc.path} is in the archive.", "Restore it first.")
+    if not new_type:
         hint = "Set its type, or archive it."
-        raise MemtendError(f"There is no type to {verb} a “{kind}” memory to.", hint)
-    if strength < step[1]:
-        draft.warnings.append(f"Its strength is {strength}; the agent would wait for {step[1]}.")
-    draft.put(set_field(doc, "type", step[0]))
-    return f"{verb.capitalize()} {path} to {step[0]}"
+        raise MemtendError(f"There is no type to {verb} a “{old_type}” memory to.", hint)
+    draft.put(set_field(doc, "type", new_type))
+    return f"{verb.capitalize()} {doc.path} to {new_type}"

@@ -2,10 +2,9 @@
 
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.base import body_start
 from memtend.core.layouts.crux import consolidation, index, schema, trackers
 from memtend.core.layouts.crux.config import FILE
-from memtend.core.layouts.crux.layout import SUFFIXES, Crux, type_folder
+from memtend.core.layouts.crux.folders import SUFFIXES, Folders, type_folder
 from memtend.core.layouts.shared import bookkeeping
 from memtend.core.text.document import Document
 from memtend.core.text.names import stem, without_suffix
@@ -14,55 +13,57 @@ from memtend.core.text.yaml_edit import Bare
 _FIXED = ("id", "created", "consolidated_from")
 
 
-def update(crux: Crux, draft: Draft) -> None:
+def update(folders: Folders, draft: Draft) -> None:
     for source, new in list(draft.moved.items()):
-        if crux.holds(source) and draft.exists(new):
-            _check_move(crux, draft, source, new)
-    successors = {new for old, new in draft.merged.items() if crux.is_memory(old)}
-    for doc, old in _written(crux, draft):
+        if draft.layout.holds(source) and draft.exists(new):
+            _check_move(folders, draft, source, new)
+    successors = {new for old, new in draft.merged.items() if folders.is_memory(old)}
+    for doc, old in _written(folders, draft):
         if not old:
-            _complete(crux, draft, doc)
+            _complete(folders, draft, doc)
         elif doc.path not in successors:
-            _update(crux, draft, doc, old)
+            _update(folders, draft, doc, old)
     merged = [
-        consolidation.consolidate(crux, draft, p) for p in sorted(successors) if crux.is_memory(p)
+        consolidation.consolidate(folders, draft, p)
+        for p in sorted(successors)
+        if folders.is_memory(p)
     ]
     bookkeeping.update_links(draft)
     for path in merged:
-        consolidation.split(crux, draft, path)
-    _update_trackers(crux, draft)
-    for doc, _ in _written(crux, draft):
+        consolidation.split(folders, draft, path)
+    _update_trackers(folders, draft)
+    for doc, _ in _written(folders, draft):
         if doc.front.end and doc.front.editable:
             draft.put_bookkeeping(schema.with_fields(doc, {"modified": Bare(draft.today)}))
-    index.update(crux, draft)
+    index.update(folders, draft)
 
 
-def _written(crux: Crux, draft: Draft) -> list[tuple[Document, Document | None]]:
+def _written(folders: Folders, draft: Draft) -> list[tuple[Document, Document | None]]:
     """Each memory that the draft writes, and what it was."""
-    paths = [c.path for c in draft.changes() if c.after is not None and crux.is_memory(c.path)]
+    paths = [c.path for c in draft.changes() if c.after is not None and folders.is_memory(c.path)]
     return [
         (doc, next(draft.before.documents([draft.origin(doc.path)]), None))
         for doc in draft.documents(paths)
     ]
 
 
-def _check_move(crux: Crux, draft: Draft, old: str, new: str) -> None:
+def _check_move(folders: Folders, draft: Draft, old: str, new: str) -> None:
     """A memory stays where the agent looks for one, under a name that it reads."""
 
     def placed(path: str) -> bool:
         kind = type_folder(path)
-        return kind in crux.config(draft).types and crux.path_as(path, kind) == path
+        return kind in folders.config(draft).types and folders.path_as(path, kind) == path
 
-    if not crux.holds(new) or (crux.is_memory(old) and placed(old) and not placed(new)):
-        hint = f"Give a path in the folder of a type, such as {crux.path_as(new, 'learning')}."
+    if not draft.layout.holds(new) or (folders.is_memory(old) and placed(old) and not placed(new)):
+        hint = f"Give a path in the folder of a type, such as {folders.path_as(new, 'learning')}."
         raise MemtendError(f"The agent would not find a memory at {new}.", hint)
-    if crux.is_memory(old) and not new.endswith(SUFFIXES):
+    if folders.is_memory(old) and not new.endswith(SUFFIXES):
         draft.move(new, without_suffix(new) + old[old.rindex(".memory.") :])
 
 
-def _complete(crux: Crux, draft: Draft, doc: Document) -> None:
+def _complete(folders: Folders, draft: Draft, doc: Document) -> None:
     """Give a new memory all its fields. One that comes with an id has them already."""
-    if not crux.config(draft).enabled:
+    if not folders.config(draft).enabled:
         draft.warnings.append(f"`enableMemories` is not true in {FILE}: the agent ignores this.")
     if doc.field("id") or not doc.front.editable:
         return
@@ -81,23 +82,23 @@ def _complete(crux: Crux, draft: Draft, doc: Document) -> None:
     for key in doc.front.keys.values():
         head += [] if key.name in fields else doc.lines[key.start : key.end]
     # The title is in the frontmatter, and CRUX does not say it again.
-    body = "\n".join(doc.lines[body_start(doc) :]).strip("\n")
+    body = "\n".join(doc.lines[doc.body_start :]).strip("\n")
     draft.put(doc.with_text("\n".join([*head, "---", *(["", body] if body else []), ""])))
 
 
-def _update(crux: Crux, draft: Draft, doc: Document, old: Document) -> None:
+def _update(folders: Folders, draft: Draft, doc: Document, old: Document) -> None:
     if old.front.end and doc.front.end and doc.front.editable:
         doc = schema.with_fields(doc, _followed(draft, doc, old))
-    _refuse_faults(crux, draft, doc, old)
+    _refuse_faults(folders, draft, doc, old)
     path, was, kind = doc.path, old.field("type"), doc.field("type")
-    types, folder = crux.config(draft).types, type_folder(path)
+    types, folder = folders.config(draft).types, type_folder(path)
     if kind == was and folder != type_folder(old.path) and folder in types and doc.front.editable:
         kind = folder
     if kind != was and was in types:
         doc = schema.with_fields(doc, {"promoted_from": was, "demoted_from": None})
     draft.put_bookkeeping(schema.with_fields(doc, {"type": kind}) if kind != was else doc)
-    if kind != was and kind in types and crux.path_as(path, kind) != path:
-        draft.move(path, crux.path_as(path, kind))
+    if kind != was and kind in types and folders.path_as(path, kind) != path:
+        draft.move(path, folders.path_as(path, kind))
 
 
 def _followed(draft: Draft, doc: Document, old: Document) -> dict[str, object]:
@@ -110,9 +111,9 @@ def _followed(draft: Draft, doc: Document, old: Document) -> dict[str, object]:
     return fields
 
 
-def _refuse_faults(crux: Crux, draft: Draft, doc: Document, old: Document) -> None:
+def _refuse_faults(folders: Folders, draft: Draft, doc: Document, old: Document) -> None:
     """A fault that was there may stay, or be mended. No new one may come."""
-    types = crux.config(draft).types
+    types = folders.config(draft).types
     known = schema.faults(old, types)
     for name in _FIXED:
         if old.value(name) and name not in known and doc.value(name) != old.value(name):
@@ -123,16 +124,16 @@ def _refuse_faults(crux: Crux, draft: Draft, doc: Document, old: Document) -> No
             raise MemtendError(f"{doc.path}: {fault}")
 
 
-def _update_trackers(crux: Crux, draft: Draft) -> None:
+def _update_trackers(folders: Folders, draft: Draft) -> None:
     successors = {**draft.moved, **draft.merged}
     gone = [change.path for change in draft.changes() if change.after is None]
-    for path in filter(crux.is_memory, dict.fromkeys([*successors, *gone])):
-        trackers.follow(crux, draft, path, successors.get(path))
-    for doc, old in _written(crux, draft):
+    for path in filter(folders.is_memory, dict.fromkeys([*successors, *gone])):
+        trackers.follow(folders, draft, path, successors.get(path))
+    for doc, old in _written(folders, draft):
         grew = schema.strength(doc) > (schema.strength(old) if old else 1)
-        trackers.match(crux, draft, doc, start=grew)
+        trackers.match(folders, draft, doc, start=grew)
         slug = stem(doc.path)
-        if (not old or stem(old.path) != slug) and len(trackers.owners(crux, draft, slug)) > 1:
+        if (not old or stem(old.path) != slug) and len(trackers.owners(folders, draft, slug)) > 1:
             draft.warnings.append(f"Another memory has the slug {slug}: they share one tracker.")
 
 

@@ -2,36 +2,45 @@
 
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 
+from memtend.core.check import Check, CheckContext, Topic
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Choice, Finding, Severity
-from memtend.core.layouts.base import line_of_field
-from memtend.core.layouts.crux import index, schema, trackers
+from memtend.core.layouts.crux import index, lifecycle, schema, trackers
 from memtend.core.layouts.crux.config import FILE, is_inside
-from memtend.core.layouts.crux.layout import Crux, type_folder
+from memtend.core.layouts.crux.folders import Folders, type_folder
 from memtend.core.text.document import Document
 from memtend.core.text.names import stem
 from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
 
 
-def findings(crux: Crux, view: View) -> Iterator[Finding]:
-    docs = list(view.documents(crux.memories(view)))
-    yield from _config(crux, view)
+def checks_for(folders: Folders) -> list[Check]:
+    return [
+        Check("format", partial(_format_findings, folders)),
+        Check("strength-and-idleness", partial(lifecycle.findings, folders), Topic.LIFECYCLE),
+    ]
+
+
+def _format_findings(folders: Folders, context: CheckContext) -> Iterator[Finding]:
+    view = context.view
+    docs = list(view.documents(folders.memories(view)))
+    yield from _config(folders, view)
     for doc in docs:
         if doc.front.editable:  # Else its frontmatter is reported as unreadable.
-            yield from _fields(crux, view, doc)
-            yield from _folder(crux, view, doc)
-            yield from _tracker(crux, view, doc)
+            yield from _fields(folders, view, doc)
+            yield from _folder(folders, view, doc)
+            yield from _tracker(folders, view, doc)
     yield from _repeats(docs, "duplicate-id", "id", lambda doc: doc.field("id"))
     yield from _repeats(docs, "duplicate-slug", "slug", lambda doc: stem(doc.path))
-    yield from _strays(crux, view)
-    yield from _orphans(crux, view)
-    yield from _index(crux, view, docs)
+    yield from _strays(folders, view)
+    yield from _orphans(folders, view)
+    yield from _index(folders, view, docs)
 
 
-def _config(crux: Crux, view: View) -> Iterator[Finding]:
-    config = crux.config(view)
+def _config(folders: Folders, view: View) -> Iterator[Finding]:
+    config = folders.config(view)
     for problem in config.problems:
         yield Finding("config", "warning", FILE, None, problem)
     if not is_inside(view.root, config.memories):
@@ -42,18 +51,18 @@ def _config(crux: Crux, view: View) -> Iterator[Finding]:
         yield Finding("memories-disabled", "info", FILE, None, message)
 
 
-def _fields(crux: Crux, view: View, doc: Document) -> Iterator[Finding]:
+def _fields(folders: Folders, view: View, doc: Document) -> Iterator[Finding]:
     if not doc.front.end:
         yield Finding("schema", "error", doc.path, 1, "It has no frontmatter.")
         return
-    for name, fault in schema.faults(doc, crux.config(view).types).items():
+    for name, fault in schema.faults(doc, folders.config(view).types).items():
         # The format's early memories have no id, and the agent reads them all the same.
         severity: Severity = "warning" if name == "id" and not doc.key_path(name) else "error"
         repair = _repair(doc, name)
-        yield Finding("schema", severity, doc.path, line_of_field(doc, name), fault, repair, name)
+        yield Finding("schema", severity, doc.path, doc.line_of_field(name), fault, repair, name)
     if isinstance(doc.value("tags"), list) and any(tag != tag.lower() for tag in doc.tags):
         message, repair = "Tags should be in lower case.", _repair(doc, "tags")
-        yield Finding("tag-case", "info", doc.path, line_of_field(doc, "tags"), message, repair)
+        yield Finding("tag-case", "info", doc.path, doc.line_of_field("tags"), message, repair)
 
 
 def _repair(doc: Document, name: str) -> tuple[Choice, ...]:
@@ -75,33 +84,36 @@ def _repair(doc: Document, name: str) -> tuple[Choice, ...]:
     return _fix(f"set `{name}`", doc.path, work, safe=not isinstance(doc.value(name), dict))
 
 
-def _folder(crux: Crux, view: View, doc: Document) -> Iterator[Finding]:
+def _folder(folders: Folders, view: View, doc: Document) -> Iterator[Finding]:
     def work(draft: Draft, doc: Document) -> None:
         if not draft.exists(right_path):
             draft.move(doc.path, right_path)
 
     kind = doc.field("type")
-    if kind in crux.config(view).types and (right_path := crux.path_as(doc.path, kind)) != doc.path:
+    if (
+        kind in folders.config(view).types
+        and (right_path := folders.path_as(doc.path, kind)) != doc.path
+    ):
         message = f"Its type is {kind}, so it belongs at {right_path}."
         repair = () if view.exists(right_path) else _fix("move it", doc.path, work)
-        line = line_of_field(doc, "type")
+        line = doc.line_of_field("type")
         yield Finding("wrong-folder", "error", doc.path, line, message, repair)
 
 
-def _tracker(crux: Crux, view: View, doc: Document) -> Iterator[Finding]:
+def _tracker(folders: Folders, view: View, doc: Document) -> Iterator[Finding]:
     slug, strength = stem(doc.path), schema.strength(doc)
-    tracker = trackers.read(crux, view, slug)
-    repair = _fix("track it", doc.path, lambda d, doc: trackers.match(crux, d, doc, start=True))
+    tracker = trackers.read(folders, view, slug)
+    repair = _fix("track it", doc.path, lambda d, doc: trackers.match(folders, d, doc, start=True))
     if not tracker:
-        if strength > 1 and crux.config(view).tracking:
+        if strength > 1 and folders.config(view).tracking:
             message = f"Its strength is {strength}, and it has no tracker."
-            line = line_of_field(doc, "strength")
+            line = doc.line_of_field("strength")
             yield Finding("untracked", "info", doc.path, line, message, repair)
     elif not (values := trackers.values(tracker)):
         yield Finding("bad-tracker", "warning", tracker.path, 1, "It is not a YAML mapping.")
-    elif values.get("strength") != str(strength) and len(trackers.owners(crux, view, slug)) == 1:
+    elif values.get("strength") != str(strength) and len(trackers.owners(folders, view, slug)) == 1:
         message = f"Its tracker does not have its strength, {strength}."
-        line = line_of_field(doc, "strength")
+        line = doc.line_of_field("strength")
         yield Finding("tracker-strength", "warning", doc.path, line, message, repair)
 
 
@@ -111,40 +123,45 @@ def _repeats(
     first: dict[str, str] = {}
     for doc in docs:
         if key(doc) and (other := first.setdefault(key(doc), doc.path)) != doc.path:
-            line = line_of_field(doc, what)
+            line = doc.line_of_field(what)
             yield Finding(rule, "warning", doc.path, line, f"{other} has this {what}.")
 
 
-def _strays(crux: Crux, view: View) -> Iterator[Finding]:
-    types = crux.config(view).types
+def _strays(folders: Folders, view: View) -> Iterator[Finding]:
+    types = folders.config(view).types
     for path, card in view.cards.items():
-        if card.type and type_folder(path) in types and ".memory" not in path and crux.holds(path):
+        if (
+            card.type
+            and type_folder(path) in types
+            and ".memory" not in path
+            and view.layout.holds(path)
+        ):
             message = "The agent reads only names that end in .memory.md or .memory.crux.md."
             yield Finding("file-name", "warning", path, None, message)
 
 
-def _orphans(crux: Crux, view: View) -> Iterator[Finding]:
-    folder = crux.places.trackers
+def _orphans(folders: Folders, view: View) -> Iterator[Finding]:
+    folder = folders.paths.trackers
     try:
         names = os.listdir(view.root / folder) if is_inside(view.root, folder) else []
     except OSError:
         return
     for slug in sorted(filter(None, map(trackers.slug_of, names))):
-        path = trackers.path_of(crux, slug)
-        if view.exists(path) and not trackers.owners(crux, view, slug):
+        path = trackers.path_of(folders, slug)
+        if view.exists(path) and not trackers.owners(folders, view, slug):
             # Not safe: its memory may have been renamed, and these are its only counts.
             repair = _fix("delete it", path, lambda d, doc: d.delete(doc.path), safe=False)
             message = f"No memory has the slug {slug}."
             yield Finding("orphaned-tracker", "warning", path, None, message, repair)
 
 
-def _index(crux: Crux, view: View, docs: list[Document]) -> Iterator[Finding]:
-    path = crux.places.index
+def _index(folders: Folders, view: View, docs: list[Document]) -> Iterator[Finding]:
+    path = folders.paths.index
     listing = next(view.documents([path]), None)
     rebuild = repair_choice(
         "rebuild the index",
         "Rebuild the index",
-        lambda draft: draft.put_bookkeeping(index.rebuilt(crux, draft)),
+        lambda draft: draft.put_bookkeeping(index.rebuilt(folders, draft)),
         safe=bool(listing),
     )
     if not listing:
@@ -157,11 +174,11 @@ def _index(crux: Crux, view: View, docs: list[Document]) -> Iterator[Finding]:
         if not (row := rows.get(doc.path)):
             message = "The index has no row for it."
             yield Finding("not-indexed", "warning", doc.path, None, message, (rebuild,))
-        elif wrong := index.differences(row, index.wanted(crux, view, doc)):
+        elif wrong := index.differences(row, index.wanted(folders, view, doc)):
             message = f"The row of {doc.path} is out of date: {', '.join(wrong)}."
             yield Finding("stale-row", "warning", path, row.line, message, (rebuild,), doc.path)
     for file, row in rows.items():
-        if not (crux.is_memory(file) and view.card(file)):
+        if not (folders.is_memory(file) and view.card(file)):
             message = f"There is no memory at “{file}”."
             yield Finding("dead-row", "warning", path, row.line, message, (rebuild,))
 

@@ -6,7 +6,7 @@ from itertools import count
 
 from memtend.core.draft import Draft
 from memtend.core.layouts.crux import schema
-from memtend.core.layouts.crux.layout import Crux
+from memtend.core.layouts.crux.folders import Folders
 from memtend.core.layouts.shared.relink import relinked
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
@@ -15,18 +15,18 @@ from memtend.core.text.names import folder_of, stem
 from memtend.core.text.yaml_edit import Bare
 
 
-def consolidate(crux: Crux, draft: Draft, kept: str) -> str:
+def consolidate(folders: Folders, draft: Draft, kept: str) -> str:
     """Settle the fields of the memory that others were merged into, and return its new path."""
     gone = [
         path
         for path, successor in draft.merged.items()
-        if successor == kept and crux.is_memory(path)
+        if successor == kept and folders.is_memory(path)
     ]
-    parts, config = list(draft.before.documents([kept, *gone])), crux.config(draft)
+    parts, config = list(draft.before.documents([kept, *gone])), folders.config(draft)
     own = [part.field("id") or schema.hashed(part.title)[:7] for part in parts]
     earlier = [one for part in parts for one in as_list(part.value("consolidated_from"))]
     ids, doc = list(dict.fromkeys([*earlier, *own])), draft.document(kept)
-    kind = crux.require_type(draft, min((p.field("type") for p in parts), key=config.rank))
+    kind = folders.require_type(draft, min((p.field("type") for p in parts), key=config.rank))
     days = [day for part in parts if (day := first_date(part.field("created")))]
     fields = {
         "id": schema.fresh_id(draft, doc.title, ids),
@@ -37,34 +37,34 @@ def consolidate(crux: Crux, draft: Draft, kept: str) -> str:
         "consolidated_from": ids,
     }
     doc = schema.with_fields(doc, fields)
-    path = crux.path_as(kept, kind)
+    path = folders.path_as(kept, kind)
     draft.put(doc)
-    if len(_volumes(crux, draft, doc)) > 1 and not doc.field("consolidation_part"):
-        part, path = _next_volume(crux, draft, path, stem(path))
+    if len(_volumes(folders, draft, doc)) > 1 and not doc.field("consolidation_part"):
+        part, path = _next_volume(folders, draft, path, stem(path))
         volume = {"consolidation_topic": stem(kept), "consolidation_part": part}
         draft.put(schema.with_fields(doc, volume))
-    _move_to(crux, draft, kept, path)
+    _move_to(folders, draft, kept, path)
     return path
 
 
-def split(crux: Crux, draft: Draft, path: str) -> None:
+def split(folders: Folders, draft: Draft, path: str) -> None:
     """Move what does not fit to further volumes. The first keeps the links and the strength."""
     doc = draft.document(path)
-    (_, end), *others = _volumes(crux, draft, doc)
+    (_, end), *others = _volumes(folders, draft, doc)
     draft.put(doc.spliced(end, len(doc.lines), []))
     topic = doc.field("consolidation_topic") or stem(path)
     for start, end in others:
-        part, new = _next_volume(crux, draft, path, topic)
+        part, new = _next_volume(folders, draft, path, topic)
         title = re.sub(r" \(part \d+\)$", "", doc.title) + f" (part {part})"
         fields = {"id": schema.fresh_id(draft, title), "title": title, "strength": 1}
         volume = doc.spliced(doc.front.end, len(doc.lines), ["", *doc.lines[start:end]])
         volume = schema.with_fields(volume, {**fields, "aliases": None, "consolidation_part": part})
-        draft.put(crux.document(new, volume.data))
+        draft.put(draft.layout.document(new, volume.data))
 
 
-def _move_to(crux: Crux, draft: Draft, kept: str, path: str) -> None:
+def _move_to(folders: Folders, draft: Draft, kept: str, path: str) -> None:
     if path in draft.merged:  # The namesake that it absorbed was here, so no file can move here.
-        doc = crux.document(path, draft.document(kept).data)
+        doc = draft.layout.document(path, draft.document(kept).data)
         draft.put(relinked(doc, kept, draft.before, draft, {}))
         draft.delete(kept)
         del draft.merged[path]
@@ -74,16 +74,16 @@ def _move_to(crux: Crux, draft: Draft, kept: str, path: str) -> None:
     draft.merged.update({old: path for old, successor in draft.merged.items() if successor == kept})
 
 
-def _next_volume(crux: Crux, draft: Draft, path: str, topic: str) -> tuple[int, str]:
+def _next_volume(folders: Folders, draft: Draft, path: str, topic: str) -> tuple[int, str]:
     topic = re.sub(r"[^\w-]+", "-", topic)
     part = next(n for n in count(1) if not schema.with_slug(draft, f"{topic}-pt{n}"))
     suffix = path[path.rindex(".memory.") :]
     return part, f"{folder_of(path)}/{topic}-pt{part}{suffix}"
 
 
-def _volumes(crux: Crux, draft: Draft, doc: Document) -> list[tuple[int, int]]:
+def _volumes(folders: Folders, draft: Draft, doc: Document) -> list[tuple[int, int]]:
     """The rows of each volume's body."""
-    config, newline = crux.config(draft), 2 if b"\r\n" in doc.data else 1
+    config, newline = folders.config(draft), 2 if b"\r\n" in doc.data else 1
     in_bytes = config.unit == "bytes"
     sizes = [len(x.encode(errors="replace")) + newline if in_bytes else 1 for x in doc.lines]
     start = end = doc.front.end

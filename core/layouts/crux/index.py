@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from memtend.core.draft import Draft
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.crux import schema, trackers
-from memtend.core.layouts.crux.layout import Crux
+from memtend.core.layouts.crux.folders import Folders
 from memtend.core.text.diff import Hunk, patched
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import load
@@ -51,9 +51,9 @@ def rows_of(doc: Document) -> list[Row]:
     return rows
 
 
-def wanted(crux: Crux, view: View, doc: Document) -> dict[str, Any]:
+def wanted(folders: Folders, view: View, doc: Document) -> dict[str, Any]:
     """A memory's row."""
-    tracker = trackers.read(crux, view, stem(doc.path))
+    tracker = trackers.read(folders, view, stem(doc.path))
     values = {
         "id": doc.field("id"),
         "slug": stem(doc.path),
@@ -78,30 +78,30 @@ def differences(row: Row, values: dict[str, Any]) -> list[str]:
     ]
 
 
-def update(crux: Crux, draft: Draft) -> None:
+def update(folders: Folders, draft: Draft) -> None:
     """Bring the index up to date with the draft, if there is an index."""
     changed = {path for change in draft.changes() for path in (change.path, change.source) if path}
     slugs = {trackers.slug_of(path) or stem(path) for path in changed}
     try:
-        if changed and draft.read(crux.places.index) is not None:
-            draft.put_bookkeeping(rebuilt(crux, draft, slugs))
+        if changed and draft.read(folders.paths.index) is not None:
+            draft.put_bookkeeping(rebuilt(folders, draft, slugs))
     except Unreadable as error:
         draft.warnings.append(f"The index is not brought up to date: {error.message}")
 
 
-def rebuilt(crux: Crux, view: View, slugs: set[str] | None = None) -> Document:
+def rebuilt(folders: Folders, view: View, slugs: set[str] | None = None) -> Document:
     """The index, with a row for each memory. With `slugs`, the rows of others are trusted."""
-    old = crux.document(crux.places.index, view.read(crux.places.index) or b"")
-    found, config = rows_of(old), crux.config(view)
+    old = view.layout.document(folders.paths.index, view.read(folders.paths.index) or b"")
+    found, config = rows_of(old), folders.config(view)
     indent = re.findall("^ *", found[0].lines[0])[0] if found else "    "
     known, rows = {row.get("file"): row for row in found}, []
     successors = view.moved if isinstance(view, Draft) else {}
     known |= {new: known[path] for path, new in successors.items() if path in known}
-    for path in crux.memories(view):
+    for path in folders.memories(view):
         row = known.get(path)
         stale = not row or slugs is None or stem(path) in slugs
         for doc in view.documents([path] if stale else []):
-            row = _mended(row, wanted(crux, view, doc), indent)
+            row = _mended(row, wanted(folders, view, doc), indent)
         rows += [row] if row else []
 
     def order(row: Row) -> tuple[int, ...]:

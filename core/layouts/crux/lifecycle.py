@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from memtend.core.check import CheckContext
 from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.layouts.crux import schema, trackers
 from memtend.core.layouts.crux.config import FILE, Config
-from memtend.core.layouts.crux.layout import Crux
+from memtend.core.layouts.crux.folders import Folders
 from memtend.core.layouts.shared.idleness import (
     Idle,
     LastUse,
@@ -21,12 +22,13 @@ from memtend.core.text.names import stem
 from memtend.core.view import View
 
 
-def findings(crux: Crux, view: View) -> Iterator[Finding]:
-    limits, idle, lively, measured = crux.config(view), [], [], False
-    for doc in view.documents(p for p in crux.memories(view) if not crux.is_archived(p)):
+def findings(folders: Folders, context: CheckContext) -> Iterator[Finding]:
+    view = context.view
+    limits, idle, lively, measured = folders.config(view), [], [], False
+    for doc in view.documents(p for p in folders.memories(view) if not view.layout.is_archived(p)):
         if doc.field("type") not in limits.types or doc.field("type") == "archived":
             continue
-        tracker = trackers.values(trackers.read(crux, view, stem(doc.path)))
+        tracker = trackers.values(trackers.read(folders, view, stem(doc.path)))
         measured |= limits.tracking and schema.number(tracker.get("references")) > 0
         since = _since(doc, tracker)
         if since and since.days(view) > min(limits.demote_after, limits.archive_after):

@@ -6,7 +6,7 @@ from typing import Any
 
 from memtend.core.draft import Draft
 from memtend.core.layouts.crux import schema
-from memtend.core.layouts.crux.layout import Crux
+from memtend.core.layouts.crux.folders import Folders
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_text, keys_in, load
@@ -18,16 +18,16 @@ _SUFFIX = ".refs.yml"
 _RECENT = "recent_references"
 
 
-def path_of(crux: Crux, slug: str) -> str:
-    return f"{crux.places.trackers}/{slug}{_SUFFIX}"
+def path_of(folders: Folders, slug: str) -> str:
+    return f"{folders.paths.trackers}/{slug}{_SUFFIX}"
 
 
 def slug_of(path: str) -> str:
     return posixpath.basename(path).removesuffix(_SUFFIX) if path.endswith(_SUFFIX) else ""
 
 
-def read(crux: Crux, view: View, slug: str) -> Document | None:
-    return next(view.documents([path_of(crux, slug)]), None)
+def read(folders: Folders, view: View, slug: str) -> Document | None:
+    return next(view.documents([path_of(folders, slug)]), None)
 
 
 def values(tracker: Document | None) -> dict[str, Any]:
@@ -36,46 +36,46 @@ def values(tracker: Document | None) -> dict[str, Any]:
     return found if isinstance(found, dict) else {}
 
 
-def owners(crux: Crux, view: View, slug: str) -> list[str]:
-    return [path for path in schema.with_slug(view, slug) if crux.is_memory(path)]
+def owners(folders: Folders, view: View, slug: str) -> list[str]:
+    return [path for path in schema.with_slug(view, slug) if folders.is_memory(path)]
 
 
-def follow(crux: Crux, draft: Draft, old: str, new: str | None) -> None:
+def follow(folders: Folders, draft: Draft, old: str, new: str | None) -> None:
     """The memory at `old` is now at `new`, or is gone. A tracker that another shares stays."""
-    tracker = read(crux, draft, stem(old))
-    if not tracker or owners(crux, draft, stem(old)):
+    tracker = read(folders, draft, stem(old))
+    if not tracker or owners(folders, draft, stem(old)):
         return
-    if new and not draft.exists(path_of(crux, stem(new))):
-        draft.move(tracker.path, path_of(crux, stem(new)), upkeep=True)
+    if new and not draft.exists(path_of(folders, stem(new))):
+        draft.move(tracker.path, path_of(folders, stem(new)), upkeep=True)
         return
-    if new and (successor := read(crux, draft, stem(new))) and values(successor):
-        draft.put_bookkeeping(_pooled(crux, draft, successor, values(tracker)))
+    if new and (successor := read(folders, draft, stem(new))) and values(successor):
+        draft.put_bookkeeping(_pooled(folders, draft, successor, values(tracker)))
     draft.delete(tracker.path, upkeep=True)
 
 
-def match(crux: Crux, draft: Draft, doc: Document, *, start: bool = False) -> None:
+def match(folders: Folders, draft: Draft, doc: Document, *, start: bool = False) -> None:
     """Make the tracker agree with its memory. With `start`, make one if there is none."""
     slug = stem(doc.path)
-    if start and crux.config(draft).tracking and not draft.exists(path_of(crux, slug)):
-        draft.put_bookkeeping(_unused(crux, draft, doc))
-    if (tracker := read(crux, draft, slug)) and values(tracker):
-        shared = len(owners(crux, draft, slug)) > 1
+    if start and folders.config(draft).tracking and not draft.exists(path_of(folders, slug)):
+        draft.put_bookkeeping(_unused(folders, draft, doc))
+    if (tracker := read(folders, draft, slug)) and values(tracker):
+        shared = len(owners(folders, draft, slug)) > 1
         own = {} if shared else {"strength": Bare(schema.strength(doc))}
         draft.put_bookkeeping(_with(tracker, {"slug": slug, **own}))
 
 
-def refer(crux: Crux, draft: Draft, doc: Document, reason: str) -> None:
+def refer(folders: Folders, draft: Draft, doc: Document, reason: str) -> None:
     """Count one reference, made today."""
-    match(crux, draft, doc, start=True)
-    tracker, today = read(crux, draft, stem(doc.path)), str(draft.today)
-    if tracker and values(tracker) and crux.config(draft).tracking:
+    match(folders, draft, doc, start=True)
+    tracker, today = read(folders, draft, stem(doc.path)), str(draft.today)
+    if tracker and values(tracker) and folders.config(draft).tracking:
         use = {"conversation_id": "memtend", "count": "1", "last": today}
         use |= {"context": one_line(reason)} if reason.strip() else {}
         more = {"references": "1", "last_referenced": today, _RECENT: [use]}
-        draft.put_bookkeeping(_pooled(crux, draft, tracker, more))
+        draft.put_bookkeeping(_pooled(folders, draft, tracker, more))
 
 
-def _unused(crux: Crux, view: View, doc: Document) -> Document:
+def _unused(folders: Folders, view: View, doc: Document) -> Document:
     """Idle days count from `created` until a memory is first used, and so they still do."""
     since = first_date(doc.field("created")) or view.today
     lines = [
@@ -86,7 +86,7 @@ def _unused(crux: Crux, view: View, doc: Document) -> Document:
         f"strength: {schema.strength(doc)}",
         f"{_RECENT}: []",
     ]
-    return crux.document(path_of(crux, stem(doc.path)), b"").spliced(0, 0, lines)
+    return view.layout.document(path_of(folders, stem(doc.path)), b"").spliced(0, 0, lines)
 
 
 def _with(tracker: Document, new: Mapping[str, Any]) -> Document:
@@ -98,12 +98,12 @@ def _with(tracker: Document, new: Mapping[str, Any]) -> Document:
     return tracker
 
 
-def _pooled(crux: Crux, view: View, tracker: Document, other: dict[str, Any]) -> Document:
+def _pooled(folders: Folders, view: View, tracker: Document, other: dict[str, Any]) -> Document:
     both = (values(tracker), other)
     total = sum(schema.number(one.get("references")) for one in both)
     last = max(first_date(as_text(one.get("last_referenced"))) or "" for one in both)
     tracker = _with(tracker, {"references": Bare(total), "last_referenced": Bare(last)})
-    uses = _recent(both)[: crux.config(view).most_references]
+    uses = _recent(both)[: folders.config(view).most_references]
     if not uses or uses == both[0].get(_RECENT):
         return tracker
     lines = [f"{_RECENT}:"]

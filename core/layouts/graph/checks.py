@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from memtend.core.check import Check, CheckContext
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Choice, Finding
-from memtend.core.layouts.base import line_of_field
 from memtend.core.layouts.graph import nodes
 from memtend.core.layouts.graph.bookkeeping import GraphIndex, parts
 from memtend.core.layouts.shared.memory_index import is_listable, read_index, rows_in
@@ -21,8 +21,8 @@ from memtend.core.view import View
 _NODES, _NODE_LINES, _HOOK, _ITEM_LINES, _STATUS_LINES = 25, 80, 100, 3, 5
 
 
-def findings(view: View) -> Iterator[Finding]:
-    yield from GraphIndex().findings(view)
+def _node_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     paths = sorted(path for path in view.cards if is_listable(view, path))
     for doc in view.documents(paths):
         if not doc.front.problems:
@@ -40,7 +40,7 @@ def findings(view: View) -> Iterator[Finding]:
 
 def _schema(view: View, doc: Document) -> Iterator[Finding]:
     def found(key: str, message: str, *choices: Choice) -> Finding:
-        line = line_of_field(doc, key)
+        line = doc.line_of_field(key)
         return Finding("schema", "warning", doc.path, line, message, choices)
 
     name, updated = stem(doc.path), doc.field("updated")
@@ -93,7 +93,7 @@ def _shape(view: View, doc: Document) -> Iterator[Finding]:
         yield style(
             "section-order", sections[0].start, message, "", _fix(doc, "Sort", nodes.in_order)
         )
-    gauge = view.layout.gauge(view, doc)
+    gauge = view.gauge(doc)
     if len(doc.lines) > _NODE_LINES and gauge and gauge.share <= 1:
         message = f"It has {len(doc.lines)} lines; past {_NODE_LINES}, tighten or split it."
         yield style("soft-cap", _NODE_LINES, message, "lines")
@@ -116,3 +116,6 @@ def _fix(
             draft.put_bookkeeping(edit(now))
 
     return repair_choice(label, f"Mend {doc.path}", work, safe=safe)
+
+
+CHECKS = (Check("index-rows", GraphIndex().findings), Check("nodes", _node_findings))

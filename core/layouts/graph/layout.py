@@ -1,28 +1,51 @@
 """The `.agents/memory` graph: a node for each part of a project, rewritten in place."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from memtend.core.finding import Finding
-from memtend.core.layouts.base import RECORDS, NewEntry
-from memtend.core.layouts.shared.memory_index_layout import MemoryIndexLayout, has_keys, opening
+from memtend.core.check import Check
+from memtend.core.draft import Draft
+from memtend.core.layouts.memory_index_layout import MemoryIndexLayout, has_keys, opening
+from memtend.core.layouts.parts.facts import FactStyle
+from memtend.core.layouts.parts.files import Location
+from memtend.core.layouts.parts.inbox import INBOX_FOLDER
+from memtend.core.layouts.parts.links import LinkStyle, wikilink
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.text.budget import Budget
+from memtend.core.text.document import Document
 from memtend.core.text.names import is_within, slug
 from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
 
-if TYPE_CHECKING:
-    from memtend.core.draft import Draft
+
+class _Facts(FactStyle):
+    makes_section = True
+
+    def keeps_history(self, doc: Document) -> bool:
+        return False
 
 
 class Graph(MemoryIndexLayout):
     name = "graph"
-    records = RECORDS
-    homes = (".agents/memory",)
-    dead_links_allowed = False
-    sectioned = True
-    lists_names = False  # Backticks in this index hold scopes.
+    facts = _Facts()
+    links = LinkStyle(
+        wikilink,
+        kinds=("wiki", "markdown"),
+        dead_allowed=False,
+        names_in_index=False,  # Backticks in this index hold scopes.
+        checks_own_index=True,
+    )
+
+    @property
+    def checks(self) -> Sequence[Check]:
+        from memtend.core.layouts.graph.checks import CHECKS
+
+        return CHECKS
+
+    @classmethod
+    def locations(cls, home: Path, project: Path | None) -> list[Location]:
+        return [Location(project / ".agents/memory")] if project else []
 
     @classmethod
     def is_root(cls, folder: Path) -> bool:
@@ -33,17 +56,9 @@ class Graph(MemoryIndexLayout):
         return likely and has_keys(folder, "node")
 
     def budget(self, view: View, path: str) -> Budget | None:
-        if is_within(path, self.inbox) or self.is_archived(path):
+        if is_within(path, INBOX_FOLDER) or self.is_archived(path):
             return None
         return Budget(lines=50 if self.is_index(path) else 120)
-
-    def findings(self, view: View) -> Iterable[Finding]:
-        from memtend.core.layouts.graph import checks
-
-        return checks.findings(view)
-
-    def keeps_history(self, path: str) -> bool:
-        return False
 
     def starter(self, view: View) -> dict[str, str]:
         project = self.root.parent.parent if self.root.parent.name == ".agents" else self.root
@@ -58,12 +73,7 @@ class Graph(MemoryIndexLayout):
             "description": entry.description,
         }
 
-    def link(self, view: View, source: str, path: str) -> str:
-        from memtend.core.layouts.shared.relink import target_for
-
-        return f"[[{target_for(view, source, 'wiki', path)}]]"
-
-    def update_bookkeeping(self, draft: "Draft") -> None:
+    def update_bookkeeping(self, draft: Draft) -> None:
         from memtend.core.layouts.graph import bookkeeping
 
         bookkeeping.update(draft)

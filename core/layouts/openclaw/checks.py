@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterator
 
+from memtend.core.check import Check, CheckContext, Topic
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
-from memtend.core.layouts.openclaw.layout import NOTES
+from memtend.core.layouts.openclaw import lifecycle
+from memtend.core.layouts.openclaw.files import NOTES
 from memtend.core.text.dates import first_date
 from memtend.core.text.names import folder_of, stem
-from memtend.core.view import View
 
 _DAY = re.compile(r"\d{4}[-.]\d\d?[-.]\d\d?(?!\d)")
 
 
-def findings(view: View) -> Iterator[Finding]:
+def _name_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     for path in sorted(view.cards):
         name = stem(path)
         found = _DAY.search(name) if folder_of(path) == NOTES else None
@@ -30,3 +32,9 @@ def _misnamed(path: str, new: str) -> Finding:
     message = "Its name does not start with its date, so the agent does not take it for that day's."
     choice = repair_choice(f"rename it to {new}", f"Move {path} to {new}", rename, safe=False)
     return Finding("note-name", "info", path, 1, message, (choice,))
+
+
+CHECKS = (
+    Check("note-names", _name_findings),
+    Check("old-notes", lifecycle.findings, Topic.LIFECYCLE),
+)

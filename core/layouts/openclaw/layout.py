@@ -2,41 +2,86 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memtend.core.errors import MemtendError
-from memtend.core.finding import Finding
-from memtend.core.layouts.base import RECORDS, Layout, NewEntry
+from memtend.core.check import Check
+from memtend.core.draft import Draft
+from memtend.core.layouts.base import Layout
+from memtend.core.layouts.openclaw.files import CURATED, DREAMS, NOTES
+from memtend.core.layouts.parts.archive import Archive
+from memtend.core.layouts.parts.facts import FactStyle
+from memtend.core.layouts.parts.fields import FieldStyle
+from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
+from memtend.core.layouts.parts.inbox import LineInbox
+from memtend.core.layouts.shared.bare_paths import update_paths
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.text.budget import Budget
-from memtend.core.text.card import Role
+from memtend.core.text.card import Card
+from memtend.core.text.dates import day_in_name
 from memtend.core.text.document import Document
-from memtend.core.text.names import is_within
+from memtend.core.text.names import folder_of, is_within
 from memtend.core.text.patterns import pattern
 from memtend.core.view import View
 
-if TYPE_CHECKING:
-    from memtend.core.draft import Draft
-
-CURATED, DREAMS, NOTES = "MEMORY.md", "DREAMS.md", "memory"
 _MARKERS = ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md", DREAMS)
 _IN_NOTES = pattern(r"\d{4}-\d\d.*\.md|archive|\.gitkeep")
+_FRESH_DAYS = 7
+
+
+class _Facts(FactStyle):
+    def keeps_history(self, doc: Document) -> bool:
+        return doc.path != CURATED
+
+
+class _Diary(LineInbox):
+    """A day's note is an entry, whose lines are in the inbox only while it is fresh."""
+
+    folder = NOTES
+
+    def files(self, view: View) -> list[str]:
+        days = tuple(f"{NOTES}/{view.today - timedelta(back)}" for back in range(_FRESH_DAYS))
+        return sorted(path for path in view.cards if path.startswith(days))
+
+    def is_inbox_file(self, path: str) -> bool:
+        return False
+
+    def diary_day(self, card: Card) -> str:
+        is_note = folder_of(card.path) == NOTES and card.role == "entry"
+        return day_in_name(card.path) if is_note else ""
+
+
+class _Archive(Archive):
+    folder = f"{NOTES}/archive"
+
+    def archived_path(self, view: View, path: str) -> str:
+        return super().archived_path(view, path.removeprefix(f"{NOTES}/"))
+
+    def restored_path(self, view: View, path: str) -> str:
+        name = super().restored_path(view, path)
+        return name if name in (CURATED, DREAMS) else f"{NOTES}/{name}"
 
 
 class OpenClaw(Layout):
     name = "openclaw"
-    records = RECORDS
-    scope = (CURATED, DREAMS, NOTES)
-    neighbours = ("USER.md", "SOUL.md", "IDENTITY.md", "AGENTS.md", "TOOLS.md", "HEARTBEAT.md")
-    index_names = ()
-    inbox = NOTES
-    archive = f"{NOTES}/archive"
-    labelled = True  # Its files have no frontmatter.
-    tags_field = "keywords"
-    homes = (".openclaw/workspace", ".openclaw/workspace-*")
+    files = StoreFiles(
+        scope=(CURATED, DREAMS, NOTES),
+        index_names=(),
+        neighbours=("USER.md", "SOUL.md", "IDENTITY.md", "AGENTS.md", "TOOLS.md", "HEARTBEAT.md"),
+        records=HIDDEN_RECORDS,
+    )
+    facts = _Facts()
+    fields = FieldStyle("labels", tags="keywords")  # Its files have no frontmatter.
+    archive = _Archive()
+    inbox = _Diary()
+
+    @property
+    def checks(self) -> Sequence[Check]:
+        from memtend.core.layouts.openclaw.checks import CHECKS
+
+        return CHECKS
 
     @classmethod
     def find_root(cls, folder: Path) -> Path | None:
@@ -48,54 +93,25 @@ class OpenClaw(Layout):
             return notes.parent
         return None
 
-    def role(self, doc: Document) -> Role:
-        """A day's note is an entry. It is in the inbox only while it is fresh."""
-        role = super().role(doc)
-        return "entry" if role == "inbox" else role
+    @classmethod
+    def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
+        for folder in sorted((project or home).glob(".openclaw/workspace*")):
+            yield Location(folder, "" if project else f"OpenClaw: {folder.name}")
+
+    def always_loaded(self, view: View) -> list[str]:
+        return [CURATED] if view.card(CURATED) else []
 
     def budget(self, view: View, path: str) -> Budget | None:
         return Budget(characters=20_000, cuts=True) if path == CURATED else None
 
-    def always_loaded(self, view: View) -> str | None:
-        return CURATED if view.card(CURATED) else None
-
-    def inbox_files(self, view: View) -> list[str]:
-        days = tuple(f"{NOTES}/{view.today - timedelta(back)}" for back in range(7))
-        return sorted(path for path in view.cards if path.startswith(days))
-
-    def findings(self, view: View) -> Iterable[Finding]:
-        from memtend.core.layouts.openclaw import checks
-
-        return checks.findings(view)
-
-    def lifecycle(self, view: View, uses: Mapping[str, Sequence[str]]) -> Iterable[Finding]:
-        from memtend.core.layouts.openclaw import lifecycle
-
-        return lifecycle.findings(view)
+    def starter(self, view: View) -> dict[str, str]:
+        return {CURATED: "# Long-term memory\n", f"{NOTES}/.gitkeep": ""}
 
     def entry_path(self, view: View, entry: NewEntry) -> str:
         path = super().entry_path(view, entry)
         return path if is_within(path, NOTES) else posixpath.join(NOTES, path)
 
-    def archive_path(self, view: View, path: str) -> str:
-        return super().archive_path(view, path.removeprefix(f"{NOTES}/"))
-
-    def restored_path(self, view: View, path: str) -> str:
-        name = super().restored_path(view, path)
-        return name if name in (CURATED, DREAMS) else f"{NOTES}/{name}"
-
-    def keeps_history(self, path: str) -> bool:
-        return path != CURATED
-
-    def starter(self, view: View) -> dict[str, str]:
-        return {CURATED: "# Long-term memory\n", f"{NOTES}/.gitkeep": ""}
-
-    def update_bookkeeping(self, draft: "Draft") -> None:
-        from memtend.core.layouts.shared.bare_paths import update_paths
-
-        for old, new in draft.moved.items():
-            if self.holds(old) and not self.holds(new):
-                raise MemtendError(f"{new} is outside the memory.", f"Give a path in {NOTES}/.")
+    def update_bookkeeping(self, draft: Draft) -> None:
         update_paths(draft)
         super().update_bookkeeping(draft)
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import partial
 
+from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
 from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
-from memtend.core.layouts.openclaw.layout import NOTES
+from memtend.core.layouts.openclaw.files import NOTES
 from memtend.core.layouts.shared.relink import relinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits
@@ -21,7 +22,8 @@ AFTER_DAYS = 30
 _NOTE = re.compile(rf"{NOTES}/(\d{{4}}-\d\d-\d\d)(?:-[^/]+)?\.md")
 
 
-def findings(view: View) -> Iterator[Finding]:
+def findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     for month, notes in _past_months(view).items():
         month_path = _month_path(month)
         if len(notes) > 1 or view.card(month_path):

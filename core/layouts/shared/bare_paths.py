@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from memtend.core.draft import Draft
-from memtend.core.errors import MemtendError
 from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text.document import Document
 from memtend.core.text.edits import replace_spans
@@ -17,7 +16,7 @@ _PATH = pattern(r"(?<![\w/.~-])memory/[^\s`\[\]()<>|,;*\"']{1,300}?\.md(?![\w/]|
 
 def bare_path(view: View, path: str) -> str:
     """A path as the agent writes it."""
-    return view.layout.root_prefix + target_for(view, "", "arrow", path)
+    return view.layout.links.root_prefix + target_for(view, "", "arrow", path)
 
 
 def paths_in(view: View, doc: Document) -> Iterator[tuple[int, tuple[int, int], str]]:
@@ -28,16 +27,19 @@ def paths_in(view: View, doc: Document) -> Iterator[tuple[int, tuple[int, int], 
     for row, line in enumerate(doc.lines):
         if row not in code and not line.startswith("originally_at:"):  # That is of the past.
             for found in _PATH.finditer(line):
-                yield row, found.span(), unescaped(found[0]).removeprefix(view.layout.root_prefix)
+                yield (
+                    row,
+                    found.span(),
+                    unescaped(found[0]).removeprefix(view.layout.links.root_prefix),
+                )
 
 
 def update_paths(draft: Draft) -> None:
     """Make the paths follow what moved or merged. The agent opens them even if no link is made."""
     successors = {**draft.moved, **draft.merged}
-    if (loaded := draft.layout.always_loaded(draft.before)) in successors:
-        hint = "Other entries can be merged into it."
-        raise MemtendError(f"{loaded} keeps its name and place, where the agent loads it.", hint)
-    for doc in draft.documents(draft.cards if successors else ()):
+    if not successors:
+        return
+    for doc in draft.documents(draft.cards):
         stale = [found for found in paths_in(draft, doc) if found[2] in successors]
         spans = [(row, span, bare_path(draft, successors[path])) for row, span, path in stale]
         if spans:

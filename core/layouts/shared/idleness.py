@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memtend.core.draft import Draft
 from memtend.core.finding import Answer, Choice, Finding, no_change
+from memtend.core.layouts.shared.action_input import ActionInput, plan_action
 from memtend.core.plan import Plan
 from memtend.core.text.document import Document
 from memtend.core.text.names import counted
@@ -64,17 +65,16 @@ def idlest_first(
 def archive_choice(path: str) -> Choice:
     def act(view: View, answer: Answer) -> Plan:
         draft = Draft(view)
-        draft.move(view.find(path), view.layout.archive_path(view, path))
+        draft.move(view.find(path), view.layout.archive.archived_path(view, path))
         return draft.plan(f"Archive {path}")
 
     return Choice("a", "archive it", act, why="It stays searchable, and can be restored.")
 
 
-def action_choice(key: str, label: str, verb: str, path: str, reason: str = "") -> Choice:
-    """One of the layout's verbs, for a whole entry."""
+def action_choice(key: str, label: str, name: str, path: str, reason: str = "") -> Choice:
+    """The choice to run one of the layout's own actions on a whole entry."""
 
     def act(view: View, answer: Answer) -> Plan:
-        draft = Draft(view)
-        return draft.plan(view.layout.act(verb, draft, path, None, reason))
+        return plan_action(view, name, ActionInput(path, reason=reason))
 
     return Choice(key, label, act)

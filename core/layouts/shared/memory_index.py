@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import NamedTuple
 
+from memtend.core.check import CheckContext
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.layouts.shared import bookkeeping
@@ -54,7 +55,9 @@ def unlisted(view: View, paths: Iterable[str]) -> list[str]:
     linked = {path for _, path in view.links(index)} if index else set()
     names = [without_suffix(k.target) for k in (index.links if index else ()) if k.kind == "name"]
     globs = [
-        name for name in names if view.layout.lists_names and re.search(r"\w.*\*|\*.*\w", name)
+        name
+        for name in names
+        if view.layout.links.names_in_index and re.search(r"\w.*\*|\*.*\w", name)
     ]
     return [
         path
@@ -115,7 +118,9 @@ class MemoryIndex(ABC):
             draft.put_bookkeeping(self._without(draft, archived, path))
         draft.put_bookkeeping(self._placed(draft, index, group, lines))
 
-    def findings(self, view: View) -> Iterator[Finding]:
+    def findings(self, context: CheckContext) -> Iterator[Finding]:
+        """Report rows that lead nowhere, and entries that have no row."""
+        view = context.view
         entries = sorted(path for path in view.cards if is_listable(view, path))
         index = read_index(view)
         if index:
@@ -147,7 +152,7 @@ class MemoryIndex(ABC):
         for doc in view.documents(paths):
             group, line = self.group(view, index, doc), self.line(view, index, doc)
             index = self._placed(view, index, group, [line])
-        gauge = view.layout.gauge(view, index)
+        gauge = view.gauge(index)
         return not gauge or gauge.share <= 1
 
     def _placed(self, view: View, index: Document, group: str, lines: list[str]) -> Document:
@@ -203,7 +208,7 @@ class MemoryIndex(ABC):
 
 
 def _archive_index(view: View) -> str:
-    return f"{view.layout.archive}/INDEX.md"
+    return f"{view.layout.archive.folder}/INDEX.md"
 
 
 def _row_of(view: View, index: Document, path: str) -> Row | None:

@@ -20,7 +20,7 @@ class Tombstone(NamedTuple):
 
 
 def tombstones_path(view: View) -> str:
-    return posixpath.join(view.layout.records, "privacy/tombstones.md")
+    return posixpath.join(view.layout.files.records, "privacy/tombstones.md")
 
 
 def tombstones(view: View) -> list[Tombstone]:
@@ -45,7 +45,7 @@ def _value(name: str, text: str) -> str:
 
 
 def log_path(view: View) -> str:
-    return posixpath.join(view.layout.records, "audits/gdpr-purges.md")
+    return posixpath.join(view.layout.files.records, "audits/gdpr-purges.md")
 
 
 def is_record(view: View, path: str) -> bool:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from memtend.core.check import Check, CheckContext, Topic
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Choice, Finding, Severity
-from memtend.core.layouts.base import line_of_field
-from memtend.core.layouts.tiered import cold, hot, loops
+from memtend.core.layouts.tiered import cold, hot, lifecycle, loops
 from memtend.core.layouts.tiered.decisions import Decision, advisory, approve
-from memtend.core.layouts.tiered.layout import HOT, is_topic, open_or_start, type_in
+from memtend.core.layouts.tiered.files import HOT, is_topic, open_or_start, type_in
+from memtend.core.layouts.tiered.wiki import bookkeeping
 from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field
 from memtend.core.view import View
@@ -24,19 +25,19 @@ TYPES = (
 _REQUIRED = ("name", "description", "type")
 
 
-def findings(view: View) -> Iterator[Finding]:
+def _file_findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     yield from _hot_cache(view)
     for doc in view.documents(path for path in sorted(view.cards) if is_topic(view, path)):
         if doc.front.editable:  # Else that is the finding.
             yield from _audit(doc)
         yield from (_unapproved(doc.path, decision) for decision in advisory(doc))
-    yield from loops.findings(view)
     for doc in view.documents(filter(view.layout.is_archived, sorted(view.cards))):
         if doc.field(cold.ORIGIN) and not cold.origin_of(view, doc):
             message = (
                 f"`{cold.ORIGIN}` is no path for a WARM file, so a restore would have to guess."
             )
-            line = line_of_field(doc, cold.ORIGIN)
+            line = doc.line_of_field(cold.ORIGIN)
             yield Finding("bad-origin", "warning", doc.path, line, message)
 
 
@@ -63,7 +64,7 @@ def _audit(doc: Document) -> Iterator[Finding]:
     kind = doc.field("type")
     if kind and kind not in TYPES and kind.removesuffix("s") not in TYPES:
         message = f"The type “{kind}” is not one of {', '.join(TYPES)}."
-        yield Finding("unknown-type", "info", doc.path, line_of_field(doc, "type"), message)
+        yield Finding("unknown-type", "info", doc.path, doc.line_of_field("type"), message)
 
 
 def _filling(path: str, missing: list[str]) -> Choice:
@@ -91,3 +92,12 @@ def _unapproved(path: str, decision: Decision) -> Finding:
     choice = repair_choice("approve it", f"Approve a decision in {path}", work, safe=False)
     message = f"“{decision.title}” is advisory: the user has not approved it."
     return Finding("advisory-decision", "info", path, first.line, message, (choice,))
+
+
+CHECKS = (
+    Check("files", _file_findings),
+    Check("old-loops", loops.findings),
+    Check("wiki-sources", bookkeeping.findings),
+    Check("open-loops", loops.review_findings, Topic.OPEN_LOOPS),
+    Check("tiers", lifecycle.findings, Topic.LIFECYCLE),
+)

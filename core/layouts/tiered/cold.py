@@ -6,8 +6,9 @@ from datetime import timedelta
 from itertools import chain, count
 
 from memtend.core.draft import Draft
+from memtend.core.layouts.parts.archive import Archive
 from memtend.core.layouts.shared.bare_paths import paths_in
-from memtend.core.layouts.tiered.layout import DECISIONS, GLOSSARY, LOOPS, default_folder
+from memtend.core.layouts.tiered.files import DECISIONS, GLOSSARY, LOOPS, default_folder
 from memtend.core.storage.folder import is_hidden
 from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field
@@ -19,30 +20,30 @@ _COLD_KEYS = (ORIGIN, "retired_on", "retired_because_compiled", "force_retired")
 _FOLDERS = ("research", "content", "audits", "monitoring", "entities")
 
 
-def archive_path(view: View, path: str) -> str:
-    """A clash gets the time of day, or the next second that is free."""
-    start = f"{view.layout.archive}/{view.today}-{stem(path)}"
-    timed = (f"{start}-{view.now + timedelta(seconds=n):%H%M%S}.md" for n in count())
-    names = chain([f"{start}.md"], timed)
-    return next(name for name in names if not view.exists(name) and not view.locate(name))
+class DatedArchive(Archive):
+    def archived_path(self, view: View, path: str) -> str:
+        """A clash gets the time of day, or the next second that is free."""
+        start = f"{self.folder}/{view.today}-{stem(path)}"
+        timed = (f"{start}-{view.now + timedelta(seconds=n):%H%M%S}.md" for n in count())
+        names = chain([f"{start}.md"], timed)
+        return next(name for name in names if not view.exists(name) and not view.locate(name))
 
-
-def restored_path(view: View, path: str) -> str:
-    """Where the file says it was, or else the best that its place and the store can tell."""
-    doc = view.document(path)
-    if origin := origin_of(view, doc):
-        return origin
-    folder, name = posixpath.split(path[len(view.layout.archive) + 1 :])
-    if dated := re.fullmatch(r"\d{4}-\d\d-\d\d-(.+?)(?:-\d{6})?(\.\w+)", name):
-        name = dated[1] + dated[2]
-    if name in (DECISIONS, GLOSSARY, LOOPS):
-        return name
-    folder = re.sub(r"^\d{4}[^/]*/?", "", folder)  # Some archives have a folder for each year.
-    return posixpath.join(folder or _likely_folder(view, doc, name), name)
+    def restored_path(self, view: View, path: str) -> str:
+        """Where the file says it was, or else the best that its place and the store can tell."""
+        doc = view.document(path)
+        if origin := origin_of(view, doc):
+            return origin
+        folder, name = posixpath.split(path[len(self.folder) + 1 :])
+        if dated := re.fullmatch(r"\d{4}-\d\d-\d\d-(.+?)(?:-\d{6})?(\.\w+)", name):
+            name = dated[1] + dated[2]
+        if name in (DECISIONS, GLOSSARY, LOOPS):
+            return name
+        folder = re.sub(r"^\d{4}[^/]*/?", "", folder)  # Some archives have a folder for each year.
+        return posixpath.join(folder or _likely_folder(view, doc, name), name)
 
 
 def origin_of(view: View, doc: Document) -> str | None:
-    path = posixpath.normpath(doc.field(ORIGIN)).removeprefix(view.layout.root_prefix)
+    path = posixpath.normpath(doc.field(ORIGIN)).removeprefix(view.layout.links.root_prefix)
     inside = path.isprintable() and not re.match(r"/|~|\.\./|\w:", path) and not is_hidden(path)
     return path if inside and is_markdown(path) and not view.layout.is_archived(path) else None
 
@@ -57,7 +58,7 @@ def update_origins(draft: Draft) -> None:
             elif not cold(new):
                 draft.put_bookkeeping(_without_cold_keys(doc))
             elif old in draft.moved:
-                draft.put_bookkeeping(set_field(doc, ORIGIN, draft.layout.root_prefix + old))
+                draft.put_bookkeeping(set_field(doc, ORIGIN, draft.layout.links.root_prefix + old))
 
 
 def _without_cold_keys(doc: Document) -> Document:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, MemtendError
-from memtend.core.layouts.tiered.layout import DECISIONS
+from memtend.core.layouts.tiered.files import DECISIONS
 from memtend.core.text import edits
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document, Section

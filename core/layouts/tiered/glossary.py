@@ -4,7 +4,7 @@ import re
 
 from memtend.core.draft import Draft
 from memtend.core.errors import NameTaken
-from memtend.core.layouts.tiered.layout import GLOSSARY, open_or_start
+from memtend.core.layouts.tiered.files import GLOSSARY, open_or_start
 from memtend.core.text import edits
 from memtend.core.text.blocks import cells
 from memtend.core.text.document import Document

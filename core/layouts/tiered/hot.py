@@ -7,7 +7,7 @@ from memtend.core.errors import MemtendError
 from memtend.core.layouts.shared.bare_paths import paths_in
 from memtend.core.layouts.shared.relink import relinked
 from memtend.core.layouts.tiered.decisions import advisory
-from memtend.core.layouts.tiered.layout import HOT, blank, is_topic, open_or_start
+from memtend.core.layouts.tiered.files import HOT, blank, is_topic, open_or_start
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, standalone
@@ -41,7 +41,7 @@ def promote(draft: Draft, path: str, fact: Fact | None, reason: str) -> str:
     if any(fact in one.facts for one in advisory(draft.document(path))):
         draft.warnings.append("The user has not approved that decision, so it is only advisory.")
     note = f"(Promoted {draft.today} - {one_line(reason) or 'on request'})"
-    line = f"{line} {draft.layout.link(draft, HOT, path)} {note}"
+    line = f"{line} {draft.layout.links.write(draft, HOT, path)} {note}"
     draft.put(edits.add_to_section(hot, SECTION, [line], top=False))
     return f"Promote {'a fact of ' * bool(fact)}{path} to the hot cache"
 
@@ -94,7 +94,7 @@ def _copy_to_entry(draft: Draft, hot: Document, fact: Fact, path: str) -> None:
     if end == fact.block.end and _is_copy(hot, fact, seen_from(draft, entry, HOT)):
         return
     moved = seen_from(draft, hot, path)
-    link = f" {draft.layout.link(draft, HOT, path)} (Promoted"
+    link = f" {draft.layout.links.write(draft, HOT, path)} (Promoted"
     lines = standalone(moved, fact, moved.lines[start:end])
     lines = [line.replace(link, " (Promoted") for line in lines]
     # Under its old heading, a bare item such as a keyword keeps its meaning.

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 
+from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
 from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
 from memtend.core.layouts.shared.idleness import (
@@ -16,7 +17,7 @@ from memtend.core.layouts.shared.idleness import (
     last_use,
 )
 from memtend.core.layouts.tiered import hot
-from memtend.core.layouts.tiered.layout import DECISIONS, GLOSSARY, HOT, LOOPS, is_topic
+from memtend.core.layouts.tiered.files import DECISIONS, GLOSSARY, HOT, LOOPS, is_topic
 from memtend.core.plan import Plan
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
@@ -30,7 +31,8 @@ _LASTING = {"glossary", "decision", "decisions", "log", "logs", "changelog", "to
 Uses = Mapping[str, Sequence[str]]
 
 
-def findings(view: View, uses: Uses) -> Iterator[Finding]:
+def findings(context: CheckContext) -> Iterator[Finding]:
+    view, uses = context.view, context.uses
     topics = [path for path in sorted(view.cards) if _ages(view, path)]
     lines = [
         (fact, hot.entries_named_by(view, doc, fact))

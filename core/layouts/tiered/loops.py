@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from memtend.core.check import CheckContext
 from memtend.core.draft import Draft, repair_choice
-from memtend.core.finding import Finding
-from memtend.core.layouts.tiered.layout import LOOPS
+from memtend.core.finding import Finding, no_change
+from memtend.core.layouts.tiered.files import LOOPS
 from memtend.core.text import edits
 from memtend.core.text.blocks import cells
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.tables import with_cell
-from memtend.core.view import View
 
 RAISED_AFTER_DAYS = 7
 _DONE = r"(?:closed|resolved|done|completed?)\b"
@@ -22,13 +22,20 @@ _CLOSED_SECTION = re.compile(rf"\W*(?:recently )?(?:{_DONE}|history$)", re.IGNOR
 _FIELD = re.compile(r"\W*(?:status|owner|opened|created|raised)\W{0,2}:", re.IGNORECASE)
 
 
-def findings(view: View) -> Iterator[Finding]:
+def findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     for doc in view.documents([LOOPS]):
         for fact, title, text in _loops(doc):
             since = fact.date or first_date(text) or first_date(fact.section)
             age = (view.today - date.fromisoformat(since)).days if since else 0
             if age > RAISED_AFTER_DAYS and not _CLOSED.search(text):
                 yield _raised(fact, title, age)
+
+
+def review_findings(context: CheckContext) -> Iterator[Finding]:
+    """The same loops, each with the choice to leave it open."""
+    for finding in findings(context):
+        yield finding._replace(choices=(*finding.choices, no_change("l", "leave it open")))
 
 
 def _loops(doc: Document) -> Iterator[tuple[Fact, str, str]]:

@@ -16,7 +16,7 @@ from memtend.core.actions import inbox
 from memtend.core.actions.entries import EditClash, init
 from memtend.core.actions.extract import extract
 from memtend.core.errors import NameTaken
-from memtend.core.layouts.base import NewEntry
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.review.inbox_actions import sort_over
 from support import TODAY, text, tree, write
 
@@ -222,7 +222,7 @@ def test_capture_honours_inbox_enabled(sample):
 
 def test_a_task_is_filed_with_its_box_first_and_counted_without_its_steps(open_store):
     store = open_store({"a.md": "- Tea\n", "inbox/2026-12-01.md": "- [ ] Fire\n  - load\n"})
-    assert store.layout.waiting(store.view) == len(inbox.items(store.view)) == 1
+    assert store.view.count_inbox_items() == len(inbox.items(store.view)) == 1
     store.apply(sort(store.view, "Fire", "a"))
     assert text(store, "a.md") == "- Tea\n- [ ] 2026-12-01 · Fire\n  - load\n"
 

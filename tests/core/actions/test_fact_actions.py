@@ -2,8 +2,8 @@ import pytest
 
 from memtend.core import MemtendError, add, confirm, doubt, retract, supersede
 from memtend.core.actions.echoes import find_echoes, with_echoes
-from memtend.core.actions.facts import find_fact
 from memtend.core.errors import Ambiguous, NotFound
+from memtend.core.text.fact_lookup import find_fact
 from support import TODAY, text, tree
 
 ADA = "people/ada-quill.md"

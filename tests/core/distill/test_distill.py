@@ -15,7 +15,7 @@ from memtend.core.distill.skills import covers, project_of
 from memtend.core.errors import MemtendError
 from memtend.core.guard import GuardRefusal
 from memtend.core.layouts.registry import layout_at
-from memtend.core.review.session import check_context
+from memtend.core.review.kinds import check_context
 from memtend.core.text.document import Document
 from support import PROJECT, SAMPLE, text, tree, write
 

@@ -22,7 +22,7 @@ from memtend.core.finding import Answer
 from memtend.core.layouts.registry import recognise
 from memtend.core.purge.plan import purge, survey
 from memtend.core.purge.subject import Subject
-from support import PROJECT, text, tree, write
+from support import PROJECT, layout_findings, text, tree, write
 
 
 def topic(name, description="About it", rest="type: project\n", body="Said once.\n"):
@@ -30,7 +30,7 @@ def topic(name, description="About it", rest="type: project\n", body="Said once.
 
 
 def found(broker):
-    return list(broker.view.layout.findings(broker.view))
+    return list(layout_findings(broker))
 
 
 def rules(broker):

@@ -65,7 +65,7 @@ def ordinary(broker):
         if card.role == "entry"
         and not layout.is_archived(path)
         and not layout.is_bookkeeping(path)
-        and path != layout.always_loaded(view)
+        and path not in layout.always_loaded(view)
         and plain_facts(view.document(path))
     ]
     return sorted(paths, key=lambda path: (-len(view.backlinks(path)), path))
@@ -150,7 +150,9 @@ def test_supersede(store, entry, fact):
     with done(store, facts.supersede(store.view, entry, fact, SAID)):
         assert SAID in said(store, entry)
         assert fact.text not in said(store, entry)
-        assert (fact.text in said(store, entry, "superseded")) == store.layout.keeps_history(entry)
+        assert (fact.text in said(store, entry, "superseded")) == store.layout.facts.keeps_history(
+            store.view.document(entry)
+        )
 
 
 def test_retract(store, entry, fact):
@@ -217,7 +219,7 @@ def test_sort(store, entry):
 
 def test_purge_leaves_no_trace(store, entry):
     store.apply(entries.new(store.view, "Zuleika Quillon", description="Zuleika Quillon's hives"))
-    link = store.layout.link(store.view, entry, store.view.find("Zuleika Quillon"))
+    link = store.layout.links.write(store.view, entry, store.view.find("Zuleika Quillon"))
     store.apply(facts.add(store.view, entry, f"Honey comes from Zuleika Quillon {link}"))
     store.apply(inbox.capture(store.view, "Zuleika Quillon rang"))
     store.apply(purge(store.view, survey(store.view, Subject("Zuleika Quillon"))))

@@ -21,13 +21,13 @@ from memtend.core import (
 )
 from memtend.core.actions import inbox
 from memtend.core.actions.entries import init
-from memtend.core.actions.layout_actions import step
+from memtend.core.actions.layout_actions import run_on_entry
 from memtend.core.finding import Answer
-from memtend.core.layouts.base import NewEntry
 from memtend.core.layouts.registry import recognise
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.purge.plan import purge, survey
 from memtend.core.purge.subject import Subject
-from support import PROJECT, REAL_STORES, TODAY, text, tree, write
+from support import PROJECT, REAL_STORES, TODAY, layout_findings, text, tree, write
 
 CONFIG, INDEX = ".crux/crux-memories.json", ".crux/memory-index.yml"
 CLOCK = "memories/learning/freeze-the-clock.memory.md"
@@ -42,7 +42,7 @@ def crux(tmp_path, open_store):
 
 def rules(broker):
     broker.refresh()
-    return sorted(finding.rule for finding in broker.layout.findings(broker.view))
+    return sorted(finding.rule for finding in layout_findings(broker))
 
 
 def do(broker, action, *args, **options):
@@ -113,8 +113,8 @@ def test_an_id_is_longer_on_collision(crux):
         lambda view: move(view, CLOCK, "memories/misc/"),
         lambda view: new(view, "X", agent="../x"),
         lambda view: new(view, "X", type="person"),
-        lambda view: step(view, "promote", UTC),
-        lambda view: step(view, "demote", "sell-tickets-offline"),
+        lambda view: run_on_entry(view, "promote", UTC),
+        lambda view: run_on_entry(view, "demote", "sell-tickets-offline"),
         lambda view: sort(view, "tide", "show-the-tide"),
     ],
 )
@@ -129,7 +129,7 @@ def test_what_breaks_a_rule_is_refused(crux, action):
         lambda view: set_fields(view, CLOCK, {"type": "core"}),
         lambda view: edit(view, CLOCK, view.document(CLOCK).text.replace("learning", "core")),
         lambda view: move(view, CLOCK, "memories/core/"),
-        lambda view: step(view, "promote", CLOCK),
+        lambda view: run_on_entry(view, "promote", CLOCK),
     ],
 )
 def test_a_change_of_type_moves_the_file(crux, action):
@@ -168,7 +168,7 @@ def test_a_tracker_follows_its_memory(crux):
 
 def test_reinforcing_counts_a_reference(crux):
     for _ in range(4):
-        do(crux, step, "reinforce", "pin-test-dates", reason="It: helped")
+        do(crux, run_on_entry, "reinforce", "pin-test-dates", reason="It: helped")
     tracker = yaml.safe_load(text(crux, TRACKER("pin-test-dates")))
     assert (tracker["references"], tracker["strength"]) == (4, 5)
     assert [use["count"] for use in tracker["recent_references"]] == [4]
@@ -239,7 +239,7 @@ def test_ideas_are_the_inbox(crux):
     do(crux, inbox.sort_into_new, inbox.items(crux.view)[0], NewEntry("Tides"))
     assert all(word in text(crux, crux.view.find("tides")) for word in ("Show", "Low", "office"))
     assert "[[tides]]" in text(crux, UTC)
-    assert crux.layout.waiting(crux.view) == 0
+    assert crux.view.count_inbox_items() == 0
 
 
 def test_purge_reaches_trackers_the_index_and_originals(crux, home):
@@ -249,7 +249,7 @@ def test_purge_reaches_trackers_the_index_and_originals(crux, home):
     do(crux, new, "Ask Odile Varnish", tags=["odile-varnish"], source="odile-varnish-call")
     do(crux, set_fields, "ask-odile-varnish", {"sourceArchive": original})
     for entry in ("odile-varnish", "ask-odile-varnish", CLOCK):
-        do(crux, step, "reinforce", entry, reason="Odile Varnish said so")
+        do(crux, run_on_entry, "reinforce", entry, reason="Odile Varnish said so")
     do(crux, purge, survey(crux.view, Subject("Odile Varnish")))
     left = str(tree(crux.root)).lower()
     assert "odile" not in left and "bees" not in left
@@ -269,7 +269,7 @@ def test_check_finds_and_mends(crux):
         *("dead-row", "not-indexed", "orphaned-tracker", "schema", "stale-row"),
         *("tracker-strength", "wrong-folder"),
     ]
-    repairs = [c for f in crux.layout.findings(crux.view) for c in f.choices if c.safe]
+    repairs = [c for f in layout_findings(crux) for c in f.choices if c.safe]
     for choice in repairs:
         crux.apply(choice.act(crux.view, Answer()))
     assert rules(crux) == ["orphaned-tracker"]
@@ -289,10 +289,10 @@ def test_the_real_store(tmp_path, open_store):
     for path in (root, *root.rglob("*")):
         path.chmod(0o700)
     broker, before = open_store(root), tree(root)
-    found = list(broker.layout.findings(broker.view))
+    found = list(layout_findings(broker))
     assert [f.message for f in found if f.severity != "info"] == ["`id` is missing."]
-    for path in broker.layout.memories(broker.view):
-        broker.apply(step(broker.view, "reinforce", path))
+    for path in broker.layout.folders.memories(broker.view):
+        broker.apply(run_on_entry(broker.view, "reinforce", path))
         changed = set(text(broker, path).split("\n")) ^ set(before[path].decode().split("\n"))
         assert {line.partition(":")[0] for line in changed} == {"strength", "modified"}
     assert INDEX not in tree(root)

@@ -8,11 +8,11 @@ from memtend.core.finding import Answer
 from memtend.core.layouts.registry import recognise
 from memtend.core.purge.plan import purge, survey
 from memtend.core.purge.subject import Subject
-from support import PROJECT, REAL_STORES, text, tree
+from support import PROJECT, REAL_STORES, layout_findings, text, tree
 
 
 def found(broker):
-    return list(broker.view.layout.findings(broker.view))
+    return list(layout_findings(broker))
 
 
 @pytest.fixture
@@ -117,7 +117,7 @@ def test_caps(open_store, facts, soft, over):
     node = "---\nnode: a\nscope: .\nupdated: 2026-03\n---\n" + "- F\n" * facts
     broker = open_store({"MEMORY.md": "- [[a]] `.` — a\n", "a.md": node})
     assert [(f.rule, f.severity) for f in found(broker)] == [("soft-cap", "info")] * soft
-    assert (broker.view.layout.gauge(broker.view, broker.view.document("a.md")).share > 1) == over
+    assert (broker.view.gauge(broker.view.document("a.md")).share > 1) == over
 
 
 @pytest.mark.skipif(not REAL_STORES.is_dir(), reason="The real stores are not here.")

@@ -9,7 +9,7 @@ from memtend.core.finding import Answer
 from memtend.core.layouts.openclaw.layout import OpenClaw
 from memtend.core.purge import plan
 from memtend.core.purge.subject import Subject
-from support import PROJECT, TODAY, text, tree, write
+from support import PROJECT, TODAY, layout_findings, text, tree, write
 
 OTHERS = {"SOUL.md": "Odo Pennick, memory/kiln.md\n", "src/README.md": "[k](../memory/kiln.md)\n"}
 
@@ -80,7 +80,7 @@ def test_the_budget_counts_characters(open_store):
 def test_fresh_notes_are_the_inbox_and_are_sorted_into_the_curated_file(studio):
     studio.apply(capture(studio.view, "Buy cones"))
     fresh = ["memory/2026-12-17.md", "memory/2026-12-20.md", f"memory/{TODAY}.md"]
-    assert studio.view.layout.inbox_files(studio.view) == fresh
+    assert studio.view.layout.inbox.files(studio.view) == fresh
     assert {card.role for card in studio.view.cards.values()} == {"entry"}
     before = text(studio, "MEMORY.md")
     studio.apply(sort(studio.view, "invoices", "MEMORY.md"))
@@ -99,7 +99,7 @@ def test_archive_and_restore_give_back_the_same_bytes(studio, path):
 def test_a_note_with_its_date_last_is_renamed_and_plain_paths_follow(open_store):
     files = {"MEMORY.md": "- See memory/fair-2026-3-4.md.\n", "memory/fair-2026-3-4.md": "- x\n"}
     broker = open_store(files, "openclaw")
-    (finding,) = broker.view.layout.findings(broker.view)
+    (finding,) = layout_findings(broker)
     broker.apply(finding.choices[0].act(broker.view, Answer()))
     assert tree(broker.root) == {
         "MEMORY.md": b"- See memory/2026-03-04-fair.md.\n",

@@ -9,7 +9,7 @@ from memtend.core.finding import Answer
 from memtend.core.layouts.registry import recognise
 from memtend.core.purge import plan
 from memtend.core.purge.subject import Subject
-from support import PROJECT, TODAY, text, tree, write
+from support import PROJECT, TODAY, layout_findings, text, tree, write
 
 HOT, COAST = "hot-cache.md", "research/coastal-keywords.md"
 HEAD = "---\nname: n\ndescription: d\ntype: {}\n---\n"
@@ -26,11 +26,11 @@ def store(open_store):
 
 
 def step(broker, *args, **options):
-    broker.apply(layout_actions.step(broker.view, *args, **options))
+    broker.apply(layout_actions.run_on_entry(broker.view, *args, **options))
 
 
 def found(broker, rule):
-    return [one for one in broker.view.layout.findings(broker.view) if one.rule == rule]
+    return [one for one in layout_findings(broker) if one.rule == rule]
 
 
 def take(broker, finding):
@@ -39,7 +39,9 @@ def take(broker, finding):
 
 def advisory(broker, path="decisions.md"):
     doc = broker.view.document(path)
-    return [fact.text for fact in doc.facts if broker.view.layout.caveat(doc, fact) == "advisory"]
+    return [
+        fact.text for fact in doc.facts if broker.view.layout.facts.caveat(doc, fact) == "advisory"
+    ]
 
 
 def test_it_is_found_from_the_project_and_from_within(shop, tmp_path):
@@ -115,7 +117,7 @@ def test_demotion_does_not_revive_a_superseded_fact(shop):
 
 def test_the_hot_cache_has_a_cap_no_history_and_a_fixed_place(store):
     broker = store({HOT: "".join(f"- line {n}.\n" for n in range(80)), "a.md": "- x\n"})
-    assert "never load" in layout_actions.step(broker.view, "promote", "a.md").warnings[0]
+    assert "never load" in layout_actions.run_on_entry(broker.view, "promote", "a.md").warnings[0]
     broker.apply(supersede(broker.view, HOT, "line 3.", "new"))
     assert "line 3." not in text(broker, HOT)
     with pytest.raises(MemtendError, match="keeps its name"):
@@ -214,15 +216,15 @@ def test_a_file_can_be_one_decision(store):
 )
 def test_a_term_takes_the_form_of_the_glossary(store, glossary, added):
     broker = store({"glossary.md": glossary})
-    broker.apply(layout_actions.define(broker.view, "rush", "a |\nb"))
+    broker.apply(layout_actions.run_on_term(broker.view, "define", "rush", "a |\nb"))
     assert text(broker, "glossary.md") == glossary + added
     with pytest.raises(MemtendError, match="already has"):
-        layout_actions.define(broker.view, "kw", "again")
+        layout_actions.run_on_term(broker.view, "define", "kw", "again")
 
 
 def test_the_first_term_starts_the_glossary(store):
     broker = store({})
-    broker.apply(layout_actions.define(broker.view, "rush", "spring"))
+    broker.apply(layout_actions.run_on_term(broker.view, "define", "rush", "spring"))
     assert text(broker, "glossary.md").endswith("# Glossary\n- **rush**: spring\n")
     assert found(broker, "schema") == []
 

@@ -14,7 +14,8 @@ from memtend.core import Broker, MemtendError, add, new, retract, supersede
 from memtend.core.finding import Finding
 from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.purge import audit_log
-from memtend.core.review.session import INBOX, Item, Review
+from memtend.core.review.kinds import INBOX
+from memtend.core.review.session import Item, Review
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.folder import MAX_FILE_BYTES
 from memtend.core.storage.review_state import file_key

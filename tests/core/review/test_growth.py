@@ -2,16 +2,16 @@ from string import ascii_lowercase
 
 import pytest
 
+from memtend.core.check import Topic
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
-from memtend.core.review.growth import growth_findings
-from memtend.core.review.session import check_context
+from memtend.core.review.kinds import check_context, topic_findings
 from support import text, tree, write
 
 
 def found(broker):
     broker.refresh()
-    return list(growth_findings(check_context(broker)))
+    return list(topic_findings(Topic.GROWTH, check_context(broker)))
 
 
 def take(broker, finding, label=""):

@@ -6,7 +6,7 @@ import pytest
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
 from memtend.core.review.inbox import inbox_findings
-from memtend.core.review.session import check_context
+from memtend.core.review.kinds import check_context
 from support import PROJECT, TODAY, text, tree, write
 
 CASES = Path(__file__).parent / "cases"

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
+from memtend.core.check import Topic
 from memtend.core.finding import Answer
-from memtend.core.review.lifecycle import lifecycle_findings
-from memtend.core.review.session import check_context
+from memtend.core.review.kinds import check_context, topic_findings
 from support import NOW, text, tree
 
 
@@ -16,7 +16,7 @@ def ago(days):
 
 def found(broker, uses=None):
     broker.refresh()
-    return list(lifecycle_findings(check_context(broker)._replace(uses=uses or {})))
+    return list(topic_findings(Topic.LIFECYCLE, check_context(broker)._replace(uses=uses or {})))
 
 
 def take(broker, finding, at=0):

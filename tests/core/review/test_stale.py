@@ -2,9 +2,10 @@ import shutil
 
 import pytest
 
+from memtend.core.check import Topic
 from memtend.core.finding import Answer
-from memtend.core.review.session import check_context
-from memtend.core.review.stale import open_loops, stale_findings
+from memtend.core.review.kinds import check_context, topic_findings
+from memtend.core.review.stale import stale_findings
 from support import PROJECT, text
 
 
@@ -57,10 +58,12 @@ def test_each_choice_settles_the_fact(sample, choice):
 
 def test_an_old_open_loop_can_be_closed(open_store, tmp_path):
     broker = open_store(shutil.copytree(PROJECT / "cli/samples/tiered", tmp_path / "t"), "tiered")
-    loop = next(open_loops(broker.view))
+    loop = next(topic_findings(Topic.OPEN_LOOPS, check_context(broker)))
     broker.apply(loop.choices[0].act(broker.view, Answer()))
     assert "[x] 2026-12-04" in text(broker, "open-loops.md")
-    assert loop.key not in [one.key for one in open_loops(broker.view)]
+    assert loop.key not in [
+        one.key for one in topic_findings(Topic.OPEN_LOOPS, check_context(broker))
+    ]
 
 
 @pytest.mark.parametrize(("day", "due"), [("2026-01-01", 0), ("2025-12-01", 1)])

@@ -9,7 +9,7 @@ import pytest
 from memtend.core import Broker, MemtendError, add, archive, delete, merge, move, retract, sort
 from memtend.core.actions.extract import extract
 from memtend.core.errors import Unfinished
-from memtend.core.layouts.base import NewEntry
+from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.purge.plan import purge, survey
 from memtend.core.purge.subject import Subject
 from memtend.core.storage import disk

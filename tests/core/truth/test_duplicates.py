@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from memtend.core.finding import Answer
-from memtend.core.review.session import check_context
+from memtend.core.review.kinds import check_context
 from memtend.core.truth.duplicates import duplicate_findings
 from support import text, write
 

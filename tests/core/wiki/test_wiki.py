@@ -11,7 +11,7 @@ from memtend.core.checks.health import health_findings
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.purge.plan import purge, survey
 from memtend.core.purge.subject import Subject
-from memtend.core.review.session import check_context
+from memtend.core.review.kinds import check_context
 from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.text.card import digest
 from memtend.core.truth.duplicates import duplicate_findings

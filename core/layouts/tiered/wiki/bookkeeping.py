@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
 from memtend.core.finding import Finding
 from memtend.core.layouts.tiered.wiki import compiling, indexes, pages, unresolved
@@ -9,7 +10,6 @@ from memtend.core.layouts.tiered.wiki.gathering import gather
 from memtend.core.layouts.tiered.wiki.logs import log
 from memtend.core.text import edits
 from memtend.core.text.document import Document
-from memtend.core.view import View
 
 
 def update(draft: Draft) -> None:
@@ -37,7 +37,8 @@ def update(draft: Draft) -> None:
         indexes.refresh(draft)
 
 
-def findings(view: View) -> Iterator[Finding]:
+def findings(context: CheckContext) -> Iterator[Finding]:
+    view = context.view
     for page in pages.pages(view):
         if changed := pages.changed_sources(view, page):
             message = f"It is out of date: {', '.join(changed[:3])} changed after it was compiled."
@@ -78,7 +79,7 @@ def _rehash(draft: Draft, page: Document, alike: set[str]) -> None:
         if path in alike and one.get("hash") == pages.hash_of(draft.before, draft.origin(path)):
             one = {
                 **one,
-                "path": draft.layout.root_prefix + path,
+                "path": draft.layout.links.root_prefix + path,
                 "hash": pages.hash_of(draft, path),
             }
         sources.append(one)

@@ -1,12 +1,13 @@
 """Compiling a page, and telling which pages are proposed or out of date."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NotFound
 from memtend.core.finding import Evidence
-from memtend.core.layouts.tiered.layout import WIKI, is_topic, open_or_start
+from memtend.core.layouts.tiered.files import WIKI, is_topic, open_or_start
 from memtend.core.layouts.tiered.wiki import indexes, pages, unresolved
 from memtend.core.layouts.tiered.wiki.gathering import (
     Source,
@@ -17,7 +18,6 @@ from memtend.core.layouts.tiered.wiki.gathering import (
     mention_of,
 )
 from memtend.core.layouts.tiered.wiki.logs import log
-from memtend.core.layouts.wiki import Clashes, Due
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
@@ -29,6 +29,18 @@ START, END = "<!-- compiled: rewritten from here at each compile -->", "<!-- end
 MENTIONS = 3
 FIELDS = ("name", "description", "type", "project", "score", "status", "next_action")
 _MOST_LINES = 180  # Of the 200 that a page may have. The rest are for its head.
+
+
+# Given an entity's name and its facts, the pairs that cannot both be true.
+Clashes = Callable[[View, str, Sequence[Evidence]], Iterable[tuple[Evidence, Evidence]]]
+
+
+class Due(NamedTuple):
+    """A page that is proposed, or out of date. `path` is the page, or else the entity's entry."""
+
+    entity: str
+    path: str
+    why: str
 
 
 def compile(draft: Draft, entity: str, clashes: Clashes) -> str:
@@ -65,7 +77,7 @@ def write(draft: Draft, page: Document, entity: str, sources: list[Source]) -> b
     head |= {"description": f"What the WARM files say of {entity}"}
     for key, text in {**head, "project": pages.project_of(page)}.items():
         page = edits.set_field(page, key, text) if text and not page.key_path(key) else page
-    prefix, unfit = draft.layout.root_prefix, pages.unfit(draft)
+    prefix, unfit = draft.layout.links.root_prefix, pages.unfit(draft)
     hashes = [{"path": prefix + d.path, "hash": pages.hash_of(draft, d.path)} for d, _ in cited]
     covered = [
         {"path": prefix + doc.path, "fields": fields_of(doc)}
@@ -118,7 +130,7 @@ def _body(view: View, page: str, sources: list[Source]) -> tuple[list[str], list
     lines: list[str] = []
     cited = []
     for source in sources:
-        own = ["", f"## {view.layout.root_prefix}{source.doc.path}"]
+        own = ["", f"## {view.layout.links.root_prefix}{source.doc.path}"]
         facts: list[Fact] = []
         for fact, said in zip(source.facts, carried(view, source, page), strict=True):
             if len(lines) + len(own) + len(said) > _MOST_LINES:

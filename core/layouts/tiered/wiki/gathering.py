@@ -37,7 +37,9 @@ def mention_of(entity: str) -> Callable[[str], bool]:
 def gather(view: View, entity: str, page: str = "") -> list[Source]:
     """A file that is about the entity gives all its facts, and comes first."""
     archived = view.documents(sorted(filter(view.layout.is_archived, view.cards)) if page else ())
-    retired = [d for d in archived if d.field(pages.RETIRED_FOR) == view.layout.root_prefix + page]
+    retired = [
+        d for d in archived if d.field(pages.RETIRED_FOR) == view.layout.links.root_prefix + page
+    ]
     mentions, unfit, found = mention_of(entity), pages.unfit(view), []
     for doc in (*retired, *pages.topics(view)):
         about = is_own_entry(doc, entity) or mentions(doc.title) or doc in retired

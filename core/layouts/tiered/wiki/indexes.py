@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from memtend.core.draft import Draft
 from memtend.core.layouts.shared.relink import target_for
-from memtend.core.layouts.tiered.layout import WIKI, is_topic, open_or_start
+from memtend.core.layouts.tiered.files import WIKI, is_topic, open_or_start
 from memtend.core.layouts.tiered.wiki import pages
 from memtend.core.text import edits
 from memtend.core.text.blocks import cells
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
+from memtend.core.text.links import as_label
 from memtend.core.text.names import counted, words
 from memtend.core.text.tables import Table, new_row, new_table, with_cell
 from memtend.core.view import View
@@ -84,8 +85,7 @@ def _fill(
 
 
 def _link(view: View, source: str, path: str) -> str:
-    label = re.sub(r"([\[\]\\])", r"\\\1", path)
-    return f"[{label}]({target_for(view, source, 'markdown', path)})"
+    return f"[{as_label(path)}]({target_for(view, source, 'markdown', path)})"
 
 
 def _tables(doc: Document) -> list[tuple[Table, int]]:

@@ -1,7 +1,7 @@
 """The files that only grow: the wiki's log, and the monthly audit archive."""
 
 from memtend.core.draft import Draft
-from memtend.core.layouts.tiered.layout import WIKI, blank, open_or_start
+from memtend.core.layouts.tiered.files import WIKI, blank, open_or_start
 from memtend.core.text import edits
 
 LOG = f"{WIKI}/log.md"

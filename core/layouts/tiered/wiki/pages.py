@@ -8,7 +8,7 @@ from typing import Any
 
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.shared.tombstones import tombstones
-from memtend.core.layouts.tiered.layout import WIKI, is_topic
+from memtend.core.layouts.tiered.files import WIKI, is_topic
 from memtend.core.storage import folder
 from memtend.core.text.document import Document
 from memtend.core.text.fingerprints import occurrences
@@ -49,7 +49,9 @@ def listed(view: View, page: Document, key: str) -> dict[str, dict[str, Any]]:
     """The items of `sources` or `covered_warm`, by their paths from the root."""
     items = page.value(key)
     items = [one for one in items if isinstance(one, dict)] if isinstance(items, list) else []
-    return {as_text(one.get("path")).removeprefix(view.layout.root_prefix): one for one in items}
+    return {
+        as_text(one.get("path")).removeprefix(view.layout.links.root_prefix): one for one in items
+    }
 
 
 def hash_of(view: View, path: str) -> str:

@@ -8,7 +8,7 @@ from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
 from memtend.core.layouts.tiered import hot
 from memtend.core.layouts.tiered.cold import ORIGIN
-from memtend.core.layouts.tiered.layout import (
+from memtend.core.layouts.tiered.files import (
     DECISIONS,
     GLOSSARY,
     HOT,
@@ -40,9 +40,9 @@ def retire(draft: Draft, paths: Sequence[str], force: bool) -> str:
     if (done := _retired_today(draft)) + len(paths) > A_DAY:
         message = f"At most {A_DAY} files are retired in a day, and today has had {done}."
         raise MemtendError(message, "The count starts again at midnight UTC.")
-    prefix = draft.layout.root_prefix
+    prefix = draft.layout.links.root_prefix
     for path, page in {path: _covering(draft, path, force) for path in paths}.items():
-        new = draft.layout.archive_path(draft, path)
+        new = draft.layout.archive.archived_path(draft, path)
         draft.move(path, new)
         doc = set_field(draft.document(new), ORIGIN, prefix + path)
         doc = set_field(doc, "retired_on", Bare(draft.today))

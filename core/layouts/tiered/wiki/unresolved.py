@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from datetime import timedelta
 from itertools import count
+from typing import NamedTuple
 
 from memtend.core.draft import Draft
 from memtend.core.errors import NotFound
 from memtend.core.finding import Evidence
-from memtend.core.layouts.tiered.layout import WIKI, open_or_start
+from memtend.core.layouts.tiered.files import WIKI, open_or_start
 from memtend.core.layouts.tiered.wiki import pages
 from memtend.core.layouts.tiered.wiki.logs import log
-from memtend.core.layouts.wiki import Dispute
 from memtend.core.text import edits
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
@@ -22,6 +22,17 @@ from memtend.core.view import View
 PATH = f"{WIKI}/.unresolved.md"
 IGNORE_DAYS = 90
 _NOT_WAITING = ("  snoozed_until: null", "  ignored_until: null")
+
+
+class Dispute(NamedTuple):
+    """A recorded contradiction. A side has no fact if its source does not say it in those words."""
+
+    id: str
+    entity: str
+    sides: tuple[Evidence, Evidence]
+    values: tuple[str, str]
+    waiting: bool  # It is snoozed or ignored.
+    path: str  # Where it is recorded.
 
 
 def items(doc: Document) -> Iterator[tuple[int, int, dict[str, str]]]:
@@ -54,7 +65,10 @@ def record(draft: Draft, entity: str, project: str, pair: tuple[Evidence, Eviden
     fields = {"id": id, "entity": entity, "project": project, "field": ""}
     for key, (path, fact, _) in zip("ab", pair, strict=True):
         assert fact is not None
-        fields |= {f"value_{key}": fact.text, f"source_{key}": draft.layout.root_prefix + path}
+        fields |= {
+            f"value_{key}": fact.text,
+            f"source_{key}": draft.layout.links.root_prefix + path,
+        }
         fields["field"] = fields["field"] or fact.section
     # Words alone found it, so it is never of high confidence.
     fields |= {"confidence": "medium", "created_at": str(draft.today)}
@@ -103,7 +117,7 @@ def _close(draft: Draft, id: str, how: str) -> None:
 
 
 def _side(view: View, source: str, value: str) -> Evidence:
-    path = source.removeprefix(view.layout.root_prefix)
+    path = source.removeprefix(view.layout.links.root_prefix)
     facts = (
         fact for doc in view.documents([path] if view.card(path) else []) for fact in doc.facts
     )
