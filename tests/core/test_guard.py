@@ -5,7 +5,7 @@ from purging import forget, traces
 
 from memtend.core import add, capture, edit, merge, move, new, set_fields, supersede
 from memtend.core.check import CheckContext
-from memtend.core.checks.privacy import privacy_findings
+from memtend.core.checks.privacy import privacy_findings, tombstone_findings
 from memtend.core.errors import NotFound
 from memtend.core.guard import POINTER, GuardRefusal
 from memtend.core.purge.audit_log import lift
@@ -36,7 +36,10 @@ def store(sample):
 
 def findings(broker):
     broker.refresh()
-    return list(privacy_findings(CheckContext(broker.view)))
+    return [
+        *tombstone_findings(CheckContext(broker.view)),
+        *privacy_findings(CheckContext(broker.view)),
+    ]
 
 
 @pytest.mark.parametrize("rule", SAID)

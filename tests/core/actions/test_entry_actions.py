@@ -15,9 +15,9 @@ from memtend.core import (
 from memtend.core.actions import inbox
 from memtend.core.actions.entries import EditClash, init
 from memtend.core.actions.extract import extract
+from memtend.core.actions.inbox import sort_over
 from memtend.core.errors import NameTaken
 from memtend.core.layouts.shared.new_entry import NewEntry
-from memtend.core.review.inbox_actions import sort_over
 from support import TODAY, text, tree, write
 
 

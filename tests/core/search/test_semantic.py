@@ -199,7 +199,7 @@ def test_a_downloaded_model_is_loaded_without_asking_the_hub(store, monkeypatch)
 
 def test_search_by_words_imports_none_of_the_extra(store):
     code = f"""
-import sys, memtend.cli.search, memtend.core.search.meaning, memtend.tui.app
+import sys, memtend.cli.search, memtend.core.search.semantic, memtend.tui.app
 assert memtend.core.Broker.open({str(store.root)!r}, "clawic").search("dentist")
 print({{"numpy", "onnxruntime", "tokenizers", "huggingface_hub"}} & sys.modules.keys())
 """
