@@ -1,21 +1,11 @@
 """The browser as an app."""
 
-from pathlib import Path
-from typing import NamedTuple
-
 from textual.screen import Screen
 
 from memtend.core.broker import Broker
 from memtend.tui.base_app import BaseApp, T
-from memtend.tui.screens.browser import Browser
-
-
-class OtherStore(NamedTuple):
-    """Another store to open, and perhaps a file and line in it."""
-
-    root: Path
-    layout: str
-    at: tuple[str, int] | None = None
+from memtend.tui.browser.screen import Browser
+from memtend.tui.flows.context import OtherStore
 
 
 class MemtendApp(BaseApp[OtherStore], inherit_bindings=False):
@@ -38,7 +28,7 @@ class MemtendApp(BaseApp[OtherStore], inherit_bindings=False):
         from memtend.tui.screens.prompt import Prompt
 
         if isinstance(screen, Prompt):
-            self.browser.workspace.asks(screen)
+            self.browser.recovery.asks(screen)
         return await super().ask(screen)
 
 

@@ -1,38 +1,45 @@
-"""The app shell: it takes keys in order, runs flows, and wears the theme."""
+"""The base of our apps: it takes keys strictly in order, and runs flows."""
 
 import asyncio
 import gc
 import os
 from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Protocol, TypeVar, cast
 
 from textual import events
-from textual.app import App
 from textual.screen import Screen
+from textual.widget import Widget
 
 from memtend.core.errors import MemtendError
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.tui.drawing import mask_secrets
 from memtend.tui.safe import escape_controls
-from memtend.tui.screens.base import BaseScreen
-from memtend.tui.themes import DEFAULT, chosen_theme, load_themes
+from memtend.tui.themes import ThemedApp
 
 T = TypeVar("T")
 R = TypeVar("R")
 Work = Coroutine[Any, Any, object]
 
 
-class BaseApp(App[R], inherit_bindings=False):
+class TakesKeys(Protocol):
+    """What the app needs of a screen. `screens/base.py` gives it."""
+
+    answered: Callable[[Any], None] | None
+
+    @property
+    def field(self) -> Widget | None: ...
+
+    def press(self, event: events.Key) -> bool: ...
+
+
+class BaseApp(ThemedApp[R], inherit_bindings=False):
     CSS_PATH = Path(__file__).with_name("app.tcss")
     ENABLE_COMMAND_PALETTE = False  # Ours is made from the key table.
     TITLE = "memtend"
 
     def __init__(self, dirs: AppDirs) -> None:
-        super().__init__()
-        self.dirs = dirs
-        self.themes, self.theme_problems = load_themes(dirs)
-        self.use_theme(chosen_theme(dirs))
+        super().__init__(dirs)
         self._typed: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
         self._busy = 1  # Until `started`.
         self._free = asyncio.Event()
@@ -48,22 +55,6 @@ class BaseApp(App[R], inherit_bindings=False):
             gc.freeze()
             gc.set_threshold(20_000)
             gc.enable()
-
-    def use_theme(self, name: str) -> None:
-        theme = self.themes.get(name, self.themes[DEFAULT])
-        self.register_theme(theme.for_textual())
-        self.theme_name, self.role_console, self.theme = (
-            theme.name,
-            theme.console(),
-            f"memtend-{theme.name}",
-        )
-
-    def refresh_css(self, animate: bool = True) -> None:
-        """Before there is a screen, parsing the styles would be work done twice."""
-        if self.screen_stack:
-            super().refresh_css(animate)
-        else:
-            self.stylesheet.set_variables(self.get_css_variables())
 
     def toast(
         self, text: str, kind: Literal["information", "warning", "error"] = "information"
@@ -100,13 +91,12 @@ class BaseApp(App[R], inherit_bindings=False):
         answer: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
         self.clear_notifications()  # On a small screen a toast would cover the dialog's keys.
         await self.push_screen(screen)
-        assert isinstance(screen, BaseScreen)
 
         def answered(value: T | None) -> None:
             self._hold(1)
             answer.set_result(value)
 
-        screen.answered = answered
+        cast(TakesKeys, screen).answered = answered
         self._hold(-1)
         value = await answer
         await self.pop_screen()
@@ -150,8 +140,7 @@ class BaseApp(App[R], inherit_bindings=False):
             event = await self._typed.get()
             while self._busy:
                 await self._free.wait()
-            screen = self.screen
-            assert isinstance(screen, BaseScreen)
+            screen = cast(TakesKeys, self.screen)
             if not (isinstance(event, events.Key) and screen.press(event)) and (
                 field := screen.field
             ):

@@ -1,4 +1,4 @@
-"""Changes as lines for a Page."""
+"""Text, warnings and diffs as lines for a Page."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -59,3 +59,7 @@ def _stress(text: Text, line: str, other: str) -> None:
     mine, theirs = (re.findall(r"\w+|\W", side) for side in (line, other))
     for start, end, _ in hunks(mine, theirs) if other and len(mine) < 500 else ():
         text.stylize("bold underline", len("".join(mine[:start])), len("".join(mine[:end])))
+
+
+def text_lines(text: str, style: str = "muted") -> list[Line]:
+    return [("", safe_text(text, style))]

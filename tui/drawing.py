@@ -1,7 +1,7 @@
 """Stored text as styled lines: safe, masked, and fitted to a width."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from rich.console import Console
 from rich.text import Text
@@ -10,9 +10,7 @@ from textual.widget import Widget
 
 from memtend.core.text.secrets import masked
 from memtend.tui.safe import escape_controls
-
-if TYPE_CHECKING:
-    from memtend.tui.base_app import BaseApp
+from memtend.tui.themes import ThemedApp
 
 
 class Secrets:
@@ -51,7 +49,7 @@ class LineWidget(Widget):
 
     @property
     def role_console(self) -> Console:
-        return cast("BaseApp[object]", self.app).role_console
+        return cast(ThemedApp[object], self.app).role_console
 
     def strip(self, text: Text) -> Strip:
         return Strip(Text.assemble(text, end="").render(self.role_console))

@@ -1,13 +1,29 @@
 """The key table. The footer, the palette, the help and docs/keys.md all derive from it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from memtend.tui.screens.browser import Browser
+from memtend.core.broker import Broker
+from memtend.core.layouts.action_table import LAYOUT_ACTIONS, LayoutAction
+from memtend.tui.key_conditions import (
+    needs_any_fact,
+    needs_fact,
+    needs_file,
+    needs_inbox,
+    needs_miss,
+    needs_procedure,
+    needs_project,
+    needs_sync,
+    needs_wiki,
+    needs_wiki_and_file,
+)
+from memtend.tui.selection import Selection
 
 _SHOWN = {"slash": "/", "question_mark": "?", "escape": "esc", "plus": "+", "minus": "-"}
 _SHOWN |= {"at": "@", "up": "↑", "down": "↓", "left": "←", "right": "→"}
+
+
+WhyNot = Callable[[Broker, Selection], str | None]  # Why a key can do nothing here, or None.
 
 
 class Key(NamedTuple):
@@ -17,9 +33,11 @@ class Key(NamedTuple):
     keys: str  # Textual's names, with spaces between. Empty if it is in the palette only.
     label: str
     help: str = ""
-    why_not: Callable[["Browser"], str | None] = lambda browser: None
+    why_not: WhyNot = lambda broker, selection: None
     footer: str = ""  # The panes in whose footer it stands.
-    flow: str = ""  # `<module>.<function>` under `flows`. Without one, the screen's `do_<id>`.
+    # A flow's path under `memtend.tui`, or else a method of the screen. By default, `do_<id>`.
+    run: str = ""
+    arguments: tuple[str, ...] = ()  # What the flow is given after its context.
 
     @property
     def display_names(self) -> list[str]:
@@ -33,54 +51,21 @@ class Key(NamedTuple):
         return self.id != "general.palette"
 
 
-def _needs_file(browser: "Browser") -> str | None:
-    return None if browser.path else "There is no entry here. Press n to make one."
+def _layout_key(action: LayoutAction) -> Key:
+    def why_not(broker: Broker, selection: Selection) -> str | None:
+        if action.name not in broker.layout.actions:
+            return f"A {broker.layout.name} store has nothing to {action.name}."
+        return None if action.takes == "term" else needs_file(broker, selection)
 
-
-def _needs_fact(browser: "Browser") -> str | None:
-    fact = browser.entry.fact
-    if fact is None:
-        return _needs_file(browser) or "The cursor is not on a fact. Press a to add one."
-    return "That fact is already superseded." if fact.state == "superseded" else None
-
-
-def _needs_any_fact(browser: "Browser") -> str | None:
-    return None if browser.entry.fact else _needs_fact(browser)
-
-
-def _needs_miss(browser: "Browser") -> str | None:
-    return _needs_file(browser) if browser.searching.missed else "No search has missed."
-
-
-def _in_project(browser: "Browser") -> str | None:
-    from memtend.core.distill.skills import NO_PROJECT, project_of
-
-    return None if project_of(browser.broker.layout, browser.broker.dirs.home) else NO_PROJECT
-
-
-def _needs_procedure(browser: "Browser") -> str | None:
-    return _in_project(browser) or _needs_fact(browser)
-
-
-def _needs_sync(browser: "Browser") -> str | None:
-    from memtend.core.transfer.sync import why_no_sync
-
-    return why_no_sync(browser.broker.layout)
-
-
-def _needs(verb: str) -> Callable[["Browser"], str | None]:
-    def why_not(browser: "Browser") -> str | None:
-        layout = browser.broker.layout
-        if verb not in layout.actions:
-            return f"A {layout.name} store has nothing to {verb}."
-        return None if verb == "define" else _needs_file(browser)
-
-    return why_not
-
-
-def _needs_wiki(browser: "Browser") -> str | None:
-    layout = browser.broker.layout
-    return None if layout.files.wiki else f"A {layout.name} store has no wiki."
+    return Key(
+        f"lifecycle.{action.name}",
+        action.key,
+        action.name,
+        action.key_help,
+        why_not,
+        run="flows.layout_actions.run",
+        arguments=(action.name,),
+    )
 
 
 MOVING = (
@@ -98,7 +83,7 @@ OPEN = Key(
     "open",
     "Open the folder or entry, or follow a link",
     footer="tree",
-    flow="navigation.open_row",
+    run="do_open_row",
 )
 _ALL = "tree index entry"
 GROUPS: dict[str, tuple[Key, ...]] = {
@@ -109,171 +94,185 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "search",
             "Search as you type",
             footer=_ALL,
-            flow="navigation.search",
+            run="do_search",
         ),
         OPEN,
-        Key(
-            "moving.back", "backspace", "back", "Go back to where you were", flow="navigation.back"
-        ),
+        Key("moving.back", "backspace", "back", "Go back to where you were", run="do_back"),
         Key(
             "moving.right",
             "l right",
             "right",
             "Go to the pane on the right",
-            flow="navigation.right",
+            run="do_right",
         ),
         Key(
             "moving.left",
             "h left shift+tab",
             "left",
             "Go to the pane on the left",
-            flow="navigation.left",
+            run="do_left",
         ),
         Key(
             "moving.next_pane",
             "tab",
             "next pane",
             "Go round the panes",
-            flow="navigation.next_pane",
+            run="do_next_pane",
         ),
         Key(
             "moving.mark",
             "space",
             "mark",
             "Mark entries or facts, to act on them together",
-            flow="navigation.mark",
+            run="do_mark",
         ),
         Key(
             "recall.graph",
             "b",
             "links",
             "Walk the links around the entry, two hops deep",
-            _needs_file,
-            flow="recall.graph",
+            needs_file,
+            run="flows.recall.graph",
         ),
         Key(
             "recall.timeline",
             "t",
             "timeline",
             "Show the store's timeline; in the entry pane, the entry's",
-            flow="recall.timeline",
+            run="flows.recall.timeline",
         ),
-        Key("recall.as_of", "at", "as of", "Show what was held true on a day", flow="recall.as_of"),
+        Key(
+            "recall.as_of",
+            "at",
+            "as of",
+            "Show what was held true on a day",
+            run="flows.recall.as_of",
+        ),
         Key(
             "recall.teach",
             "K",
             "keyword",
             "Add the word that a search just missed to this entry's keywords",
-            _needs_miss,
-            flow="recall.teach",
+            needs_miss,
+            run="flows.recall.teach",
         ),
         Key(
             "moving.sort",
             "S",
             "sort",
             "Sort the index by name, date or path",
-            flow="navigation.sort",
+            run="do_sort",
         ),
         Key(
             "moving.escape",
             "escape",
             "step back",
             "Clear the marks or the search, or step back",
-            flow="navigation.escape",
+            run="do_escape",
         ),
     ),
     "Facts": (
-        Key("facts.add", "a", "add", "Add a fact", _needs_file, "index entry", flow="facts.add"),
+        Key(
+            "facts.add", "a", "add", "Add a fact", needs_file, "index entry", run="flows.facts.add"
+        ),
         Key(
             "facts.supersede",
             "s",
             "supersede",
             "Supersede the fact: it was true, and has changed",
-            _needs_fact,
+            needs_fact,
             "index entry",
-            flow="facts.supersede",
+            run="flows.facts.supersede",
         ),
         Key(
             "facts.retract",
             "x",
             "retract",
             "Retract the fact: it was never true",
-            _needs_any_fact,
+            needs_any_fact,
             "entry",
-            flow="facts.retract",
+            run="flows.facts.retract",
         ),
         Key(
-            "facts.doubt", "d", "doubt", "Doubt the fact", _needs_fact, "entry", flow="facts.doubt"
+            "facts.doubt",
+            "d",
+            "doubt",
+            "Doubt the fact",
+            needs_fact,
+            "entry",
+            run="flows.facts.doubt",
         ),
         Key(
             "facts.confirm",
             "c",
             "confirm",
             "Confirm the fact as checked today",
-            _needs_fact,
+            needs_fact,
             "entry",
-            flow="facts.confirm",
+            run="flows.facts.confirm",
         ),
     ),
     "Entries": (
-        Key("entries.new", "n", "new", "Make an entry", footer="tree index", flow="entries.new"),
+        Key(
+            "entries.new", "n", "new", "Make an entry", footer="tree index", run="flows.entries.new"
+        ),
         Key(
             "editing.here",
             "e",
             "edit",
             "Edit the entry here",
-            _needs_file,
+            needs_file,
             "index entry",
-            flow="editing.here",
+            run="flows.editing.here",
         ),
         Key(
             "editing.outside",
             "E",
             "editor",
             "Edit the entry in $VISUAL or $EDITOR",
-            _needs_file,
-            flow="editing.outside",
+            needs_file,
+            run="flows.editing.outside",
         ),
         Key(
             "entries.set_field",
             "f",
             "field",
             "Set a field, such as keywords or status",
-            _needs_file,
-            flow="entries.set_field",
+            needs_file,
+            run="flows.entries.set_field",
         ),
         Key(
             "merge.merge",
             "m",
             "merge",
             "Merge with another entry",
-            _needs_file,
+            needs_file,
             "index",
-            flow="merge.merge",
+            run="flows.merge.merge",
         ),
         Key(
             "entries.move",
             "r",
             "move",
             "Rename or move the entry; in the entry pane, its facts or section",
-            _needs_file,
-            flow="entries.move",
+            needs_file,
+            run="flows.entries.move",
         ),
         Key(
             "entries.archive",
             "A",
             "archive",
             "Archive the entry, or restore it from the archive",
-            _needs_file,
-            flow="entries.archive",
+            needs_file,
+            run="flows.entries.archive",
         ),
         Key(
             "entries.delete",
             "X",
             "delete",
             "Delete the entry; this can be undone",
-            _needs_file,
-            flow="entries.delete",
+            needs_file,
+            run="flows.entries.delete",
         ),
         Key(
             "purge.purge",
@@ -281,81 +280,42 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "purge",
             "Purge a subject from the store and from our copies, for good",
             footer="index",
-            flow="purge.purge",
+            run="flows.purge.purge",
         ),
     ),
     "Types and tiers": (
-        Key(
-            "lifecycle.promote",
-            "plus",
-            "promote",
-            "Promote: up a type, or into the hot cache",
-            _needs("promote"),
-            flow="layout_actions.promote",
-        ),
-        Key(
-            "lifecycle.demote",
-            "minus",
-            "demote",
-            "Demote: down a type, or out of the hot cache",
-            _needs("demote"),
-            flow="layout_actions.demote",
-        ),
-        Key(
-            "lifecycle.reinforce",
-            "R",
-            "reinforce",
-            "Add one to the memory's strength",
-            _needs("reinforce"),
-            flow="layout_actions.reinforce",
-        ),
-        Key(
-            "lifecycle.approve",
-            "Y",
-            "approve",
-            "Approve the advisory decision",
-            _needs("approve"),
-            flow="layout_actions.approve",
-        ),
-        Key(
-            "lifecycle.define",
-            "N",
-            "define",
-            "Add a term to the glossary",
-            _needs("define"),
-            flow="layout_actions.define",
-        ),
+        *map(_layout_key, LAYOUT_ACTIONS),
         Key(
             "wiki.index",
             "",
             "wiki index",
             "Start or refresh the wiki's index",
-            _needs_wiki,
-            flow="wiki.index",
+            needs_wiki,
+            run="flows.wiki.index",
         ),
         Key(
             "wiki.compile_page",
             "",
             "wiki compile",
             "Compile a page on an entity",
-            _needs_wiki,
-            flow="wiki.compile_page",
+            needs_wiki,
+            run="flows.wiki.compile_page",
         ),
         Key(
             "wiki.retire",
             "",
             "wiki retire",
             "Retire the entries that a wiki page covers",
-            lambda browser: _needs_wiki(browser) or _needs_file(browser),
-            flow="wiki.retire",
+            needs_wiki_and_file,
+            run="flows.wiki.retire",
         ),
         Key(
             "wiki.audit",
             "",
             "wiki audit",
             "Add to this month's audit archive",
-            _needs_wiki,
-            flow="wiki.audit",
+            needs_wiki,
+            run="flows.wiki.audit",
         ),
     ),
     "Skills": (
@@ -364,98 +324,122 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "p",
             "flag",
             "Flag the procedure “→ promote?”; again, raise the flag; once raised, distil it",
-            _needs_procedure,
-            flow="distill.flag",
+            needs_procedure,
+            run="flows.distill.flag",
         ),
         Key(
             "distill.here",
             "",
             "distil",
             "Distil the procedure, or the marked facts, into a skill",
-            _needs_procedure,
-            flow="distill.here",
+            needs_procedure,
+            run="flows.distill.here",
         ),
         Key(
             "distill.choose",
             "",
             "procedures",
             "List what could become a skill",
-            _in_project,
-            flow="distill.choose",
+            needs_project,
+            run="flows.distill.choose",
         ),
     ),
     "Store": (
-        Key("stores.switch", "o", "stores", "Open another store", flow="stores.switch"),
-        Key("stores.search", "F", "search all", "Search every store", flow="stores.search"),
+        Key("stores.switch", "o", "stores", "Open another store", run="flows.stores.switch"),
+        Key("stores.search", "F", "search all", "Search every store", run="flows.stores.search"),
         Key(
             "review.health",
             "C",
             "check",
             "Go through what the health check finds",
-            flow="review.health",
+            run="review.flows.health",
         ),
-        Key("review.inbox", "i", "inbox", "Sort the inbox", footer=_ALL, flow="review.inbox"),
+        Key(
+            "review.inbox",
+            "i",
+            "inbox",
+            "Sort the inbox",
+            needs_inbox,
+            footer=_ALL,
+            run="review.flows.inbox",
+        ),
         Key(
             "review.weekly",
             "w",
             "review",
             "Go through the weekly review",
             footer=_ALL,
-            flow="review.weekly",
+            run="review.flows.weekly",
         ),
         Key(
             "review.deletion",
             "D",
             "deletion review",
             "Review the marked entries, the search results, or else the candidates for deletion",
-            flow="review.deletion",
+            run="review.flows.deletion",
         ),
-        Key("facts.capture", "I", "capture", "Put a note in the inbox", flow="facts.capture"),
+        Key(
+            "facts.capture",
+            "I",
+            "capture",
+            "Put a note in the inbox",
+            needs_inbox,
+            run="flows.facts.capture",
+        ),
         Key(
             "transfer.bring_in",
             "",
             "import",
             "Import another store, a category at a time",
-            flow="transfer.bring_in",
+            run="review.importing.import_store",
         ),
         Key(
             "transfer.sync",
             "",
             "sync",
             "Copy an agent's built-in memory into sync/",
-            _needs_sync,
-            flow="transfer.sync",
+            needs_sync,
+            run="flows.transfer.sync",
         ),
         Key(
             "transfer.export",
             "",
             "export",
             "Export the store, a folder or a subject",
-            flow="transfer.export",
+            run="flows.transfer.export",
         ),
-        Key("history.undo", "u", "undo", "Undo the last change", footer=_ALL, flow="history.undo"),
-        Key("history.redo", "ctrl+r", "redo", "Redo what was undone", flow="history.redo"),
+        Key(
+            "history.undo",
+            "u",
+            "undo",
+            "Undo the last change",
+            footer=_ALL,
+            run="flows.history.undo",
+        ),
+        Key("history.redo", "ctrl+r", "redo", "Redo what was undone", run="flows.history.redo"),
         Key(
             "history.log",
             "L",
             "log",
             "Show the log, with each operation's diff",
-            flow="history.log",
+            run="flows.history.log",
         ),
         Key(
-            "general.reveal", "V", "reveal secrets", "Reveal or hide secrets", flow="general.reveal"
+            "general.reveal",
+            "V",
+            "reveal secrets",
+            "Reveal or hide secrets",
+            run="flows.general.reveal",
         ),
-        Key("general.theme", "T", "theme", "Choose a theme", flow="general.theme"),
-        Key(
-            "general.palette", "ctrl+p", "palette", "Find an action by name", flow="general.palette"
-        ),
+        Key("general.theme", "T", "theme", "Choose a theme", run="flows.general.theme"),
+        Key("general.palette", "ctrl+p", "palette", "Find an action by name", run="do_palette"),
         Key(
             "general.help",
             "question_mark",
             "help",
             "Show all keys",
             footer=_ALL,
-            flow="general.help",
+            run="flows.general.show_help",
         ),
         Key("quit", "q", "quit", "Quit; so does ctrl+c"),
     ),
@@ -468,8 +452,8 @@ TYPING = tuple(
     for key, name in zip(MOVING, ("down", "up", "pagedown", "pageup"), strict=False)
 )
 SEARCHING = (
-    Key("moving.search_done", "enter tab", "browse the results", flow="navigation.search_done"),
-    Key("moving.escape", "escape", "clear", flow="navigation.escape"),
+    Key("moving.search_done", "enter tab", "browse the results", run="do_search_done"),
+    Key("moving.escape", "escape", "clear", run="do_escape"),
 )
 CANCEL = Key("cancel", "escape", "cancel")
 DONE = Key("cancel", "enter escape q", "close")

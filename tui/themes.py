@@ -4,10 +4,11 @@ import json
 import re
 import tomllib
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rich.console import Console
 from rich.theme import Theme as RichTheme
+from textual.app import App
 from textual.theme import Theme as TextualTheme
 
 from memtend.core.storage import disk
@@ -17,6 +18,8 @@ from memtend.core.text.encoding import decode
 BUILT_IN = Path(__file__).parent.parent / "themes"
 DEFAULT = "dark"
 _SETTINGS_VERSION = 1
+
+R = TypeVar("R")
 
 
 class Theme(NamedTuple):
@@ -54,6 +57,32 @@ class Theme(NamedTuple):
             "match": f"bold underline {c['background' if self.dark else 'text']} on {c['match']}",
         }
         return Console(theme=RichTheme(styles), color_system="truecolor", width=80)
+
+
+class ThemedApp(App[R], inherit_bindings=False):
+    """An app in the user's theme. `role_console` knows the theme's roles as style names."""
+
+    def __init__(self, dirs: AppDirs) -> None:
+        super().__init__()
+        self.dirs = dirs
+        self.themes, self.theme_problems = load_themes(dirs)
+        self.use_theme(chosen_theme(dirs))
+
+    def use_theme(self, name: str) -> None:
+        theme = self.themes.get(name, self.themes[DEFAULT])
+        self.register_theme(theme.for_textual())
+        self.theme_name, self.role_console, self.theme = (
+            theme.name,
+            theme.console(),
+            f"memtend-{theme.name}",
+        )
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Before there is a screen, parsing the styles would be work done twice."""
+        if self.screen_stack:
+            super().refresh_css(animate)
+        else:
+            self.stylesheet.set_variables(self.get_css_variables())
 
 
 def load_themes(dirs: AppDirs) -> tuple[dict[str, Theme], list[str]]:

@@ -10,6 +10,9 @@ from memtend.core.storage.passed_files import PassedFiles
 from memtend.core.text.card import digest
 from memtend.core.view import View
 
+# Files. In a larger store, checking again after each change would make the browser's keys lag.
+MOST_TO_CHECK = 2000
+
 
 def health_findings(view: View, passed: PassedFiles | None = None) -> Iterator[Finding]:
     """Run the health checks. With `passed`, a file that has passed a check is not read again.

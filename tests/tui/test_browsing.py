@@ -45,7 +45,7 @@ def test_a_click_in_the_search_field_makes_letters_text_again(user):
     user.run(user.pilot.click("Input"))
     user.press("=X")
     assert user.app.screen is user.browser
-    assert "X" in user.browser.searching.query
+    assert "X" in user.browser.search.query
 
 
 def test_an_empty_store_says_what_to_press_and_takes_any_key(browse):

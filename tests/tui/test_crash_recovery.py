@@ -20,7 +20,7 @@ def store(open_store):
 
 
 def save(user):
-    user.app.call_later(lambda: user.app.background(user.browser.workspace.save()))
+    user.app.call_later(lambda: user.app.background(user.browser.recovery.save()))
     return user.press()
 
 
@@ -45,7 +45,7 @@ def test_the_screen_comes_back_though_lines_have_moved(browse, store):
     user = browse(store)
     assert OFFER in user.screen
     browser = user.press("enter").browser
-    assert (browser.places.place.name, browser.index.order) == ("shed/shelf", "path")
+    assert (browser.tree_pane.place.name, browser.index.order) == ("shed/shelf", "path")
     assert (browser.pane, user.fact) == (browser.entry, "Sieved twice")
     assert browser.index.marked == {"shed/shelf/glaze.md"}
     assert [fact.text for fact in browser.entry.marked] == ["Mixed from ash"]
@@ -58,7 +58,7 @@ def test_a_restored_draft_merges_with_what_changed(browse, store, start, end):
     write(store.root, {"kiln.md": theirs})
     user = browse(store).press("enter", end)
     assert text(store, "kiln.md").startswith(theirs.replace("Mondays", "Mondays at six"))
-    assert user.browser.searching.query == "kiln mondays"
+    assert user.browser.search.query == "kiln mondays"
     save(user)
     assert "at six" not in saved(store)
 

@@ -1,7 +1,7 @@
 from importlib import import_module
 
 from memtend.tui import keys
-from memtend.tui.screens.browser import Browser
+from memtend.tui.browser.screen import Browser
 from support import PROJECT, write
 
 NOTE = {"kiln.md": "# Kiln\n"}
@@ -9,9 +9,9 @@ NOTE = {"kiln.md": "# Kiln\n"}
 
 def test_every_key_leads_to_a_function():
     for key in (*keys.BROWSING, *keys.SEARCHING):
-        module, _, name = key.flow.rpartition(".")
-        owner = import_module(f"memtend.tui.flows.{module}") if module else Browser
-        assert callable(getattr(owner, name if module else f"do_{key.id}"))
+        module, _, name = key.run.rpartition(".")
+        owner = import_module(f"memtend.tui.{module}") if module else Browser
+        assert callable(getattr(owner, name or f"do_{key.id}"))
 
 
 def test_no_key_has_two_meanings():

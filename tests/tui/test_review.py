@@ -5,7 +5,7 @@ import pytest
 from memtend.core import Broker
 from memtend.core.review.kinds import WEEKLY
 from memtend.core.review.session import Review
-from memtend.tui.screens.review import ReviewScreen
+from memtend.tui.review.screen import ReviewScreen
 from support import NOW, TODAY, text, tree, write
 
 ADA, MARIT, NEW = "people/ada-quill.md", "people/marit-oake.md", "people/oren-vale.md"

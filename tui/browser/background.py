@@ -1,42 +1,23 @@
 """What the browser does in the background: sweeping, indexing, watching and checking."""
 
-import asyncio
 import contextlib
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from memtend.core.errors import MemtendError
+from memtend.tui.browser.three_panes import ThreePanes
+from memtend.tui.threads import run_detached
 
 if TYPE_CHECKING:
     from memtend.core.finding import Finding
-    from memtend.tui.screens.browser import Browser
 
-T = TypeVar("T")
 _REPAINT_SECONDS = 1.0
-MOST_TO_CHECK = 2000  # Files. Beyond this, checking after each change would make keys lag.
-
-
-async def run_detached(work: Callable[[], T]) -> T:
-    """Run work that only reads or caches, on a thread that quitting does not wait for."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(future)
 
 
 class BackgroundJobs:
-    def __init__(self, browser: "Browser") -> None:
-        self._browser, self._broker = browser, browser.broker
+    def __init__(self, panes: ThreePanes) -> None:
+        self._panes, self._broker = panes, panes.broker
         self.progress = ""
         self.sweep_error = ""
         self.changed, self.review_due = 0, False
@@ -44,7 +25,6 @@ class BackgroundJobs:
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._sweeping = self._indexing = self._embedding = self._again = False
         self._painted = 0.0
-        self.findings: dict[str, list[Finding]] = {}
         self._checked: object = None
 
     def start(self, watch: bool) -> None:
@@ -61,7 +41,7 @@ class BackgroundJobs:
         self._again = True
         if not self._sweeping and not self._stop.is_set():
             self._sweeping = True
-            self._browser.shell.background(self._sweep())
+            self._panes.app.background(self._sweep())
 
     async def _sweep(self) -> None:
         while self._again:
@@ -71,28 +51,28 @@ class BackgroundJobs:
             except MemtendError as error:
                 sweep_error = str(error)
             if sweep_error and sweep_error != self.sweep_error:
-                self._browser.shell.toast(sweep_error, "error")
+                self._panes.app.toast(sweep_error, "error")
             self.sweep_error = sweep_error
             self.progress = self.progress if self._indexing else ""
-            self._browser.catch_up()
+            self._panes.catch_up()
         self._sweeping = False
         self.index()
 
     def index(self) -> None:
         """Bring the index and the marks up to date. Neither waits for the other."""
-        self._browser.shell.background(self._check())
+        self._panes.app.background(self._check())
         if not self._indexing:
             self._indexing = True
-            self._browser.shell.background(self._index())
+            self._panes.app.background(self._index())
 
     async def _index(self) -> None:
         await run_detached(lambda: self._broker.update_index(self._indexed_so_far, semantic=False))
         waited, self._indexing, self.progress = bool(self.progress), False, ""
         if waited:
-            self._browser.reload()
+            self._panes.reload()
         if not self._embedding and self._broker.is_semantic():
             self._embedding = True
-            self._browser.shell.background(self._embed())
+            self._panes.app.background(self._embed())
 
     async def _embed(self) -> None:
         """It can take minutes, so nothing waits for it: searches use the vectors made so far."""
@@ -100,9 +80,9 @@ class BackgroundJobs:
         while cards is not (cards := broker.view.cards) and not self._stop.is_set():
             await run_detached(lambda: broker.update_index(self._embedded_so_far, semantic=True))
         self._embedding, self.progress = False, ""
-        self._browser.show_status()
+        self._panes.show_status()
         for notice in broker.notices[said:]:
-            self._browser.shell.toast(notice, "warning")
+            self._panes.app.toast(notice, "warning")
 
     def look_again(self) -> None:
         self._checked = None
@@ -116,7 +96,7 @@ class BackgroundJobs:
         self._checked = cards
 
         def look() -> "tuple[list[Finding], int, bool]":
-            from memtend.core.checks.health import health_findings
+            from memtend.core.checks.health import MOST_TO_CHECK, health_findings
             from memtend.core.review.session import count_unseen_changes
 
             found = (
@@ -132,42 +112,29 @@ class BackgroundJobs:
         try:
             await run_detached(broker.history.snapshot_daily)
         except MemtendError as error:
-            self._browser.shell.toast(str(error), "warning")
+            self._panes.app.toast(str(error), "warning")
         with contextlib.suppress(MemtendError):  # The store has gone, and the sweep says so.
             found, self.changed, self.review_due = await run_detached(look)
             if cards is self._checked:
-                self._mark(found)
-
-    def _mark(self, found: "list[Finding]") -> None:
-        """Mark the files that have errors or warnings."""
-        browser, was = self._browser, self.findings.get(self._browser.path or "", [])
-        self.findings, browser.index.severities = {}, {}
-        for finding in sorted(found, key=lambda finding: finding.severity):
-            if finding.severity != "info":
-                self.findings.setdefault(finding.path, []).append(finding)
-                browser.index.severities.setdefault(finding.path, finding.severity)
-        browser.index.changed()
-        browser.show_status()
-        if was or browser.path in self.findings:
-            browser.show_entry()
+                self._panes.show_findings(found)
 
     def _read_so_far(self, done: int, total: int) -> None:
         if self._stop.is_set():
             raise MemtendError("Stopped.")
         if done < total and time.monotonic() - self._painted > _REPAINT_SECONDS:
             self.progress, self._painted = f"reading {done:,} of {total:,}", time.monotonic()
-            self._browser.call_later(self._browser.catch_up)
+            self._panes.call_later(self._panes.catch_up)
 
     def _indexed_so_far(self, done: int, total: int) -> None:
         self.progress = f"indexing {done * 100 // total}%"
-        self._browser.call_later(self._browser.show_status)
+        self._panes.call_later(self._panes.show_status)
 
     def _embedded_so_far(self, done: int, total: int) -> None:
         if self.progress != (progress := f"embedding {done * 100 // total}%"):
             self.progress = progress
-            self._browser.call_later(self._browser.show_status)
+            self._panes.call_later(self._panes.show_status)
 
     def _watch(self) -> None:
         with contextlib.suppress(RuntimeError):  # The event loop has closed.
             for _ in self._broker.watch(self._stop):
-                self._browser.call_later(self.sweep)
+                self._panes.call_later(self.sweep)

@@ -1,4 +1,4 @@
-"""The workspace: the screen's state and the unsaved draft, kept against an abnormal end."""
+"""Saving the screen's state and the unsaved text, in case the browser ends abnormally."""
 
 import contextlib
 from collections import Counter
@@ -9,11 +9,11 @@ from memtend.core.errors import MemtendError
 from memtend.core.storage.workspace import SavedWorkspace
 from memtend.core.text.card import digest
 from memtend.core.text.facts import Fact
-from memtend.tui.background import run_detached
+from memtend.tui.browser.three_panes import ThreePanes
 from memtend.tui.panes.tree import ALL, Place
+from memtend.tui.threads import run_detached
 
 if TYPE_CHECKING:
-    from memtend.tui.screens.browser import Browser
     from memtend.tui.screens.prompt import Prompt
 
 _SECONDS = 10
@@ -60,8 +60,8 @@ def fact_digest(fact: Fact | None) -> str | None:
 
 
 class CrashRecovery:
-    def __init__(self, browser: "Browser") -> None:
-        self._browser, self._saved = browser, browser.broker.workspace()
+    def __init__(self, panes: ThreePanes) -> None:
+        self._panes, self._saved = panes, panes.broker.workspace()
         self._key = ""
         self._prompt: Prompt | None = None
         self._returning: UnsavedText | None = None  # On its way back into a dialog.
@@ -70,16 +70,12 @@ class CrashRecovery:
         # When each began. What began before a purge may hold its subject, and is not saved again.
         self._draft_epoch = self._query_epoch = self._swept_epoch = self._saved.epoch()
 
-    def start(self, timed: bool) -> None:
+    def start(self, timed: bool) -> SavedWorkspace | None:
+        """Start saving, and return the workspace of a browser that ended abnormally, if any."""
         self.offered = self._saved.abandoned()
-        if self.offered:
-            from memtend.tui.flows.restoring import offer
-
-            self._browser.shell.flow(offer(self._browser, self.offered))
         if timed:
-            self._browser.set_interval(
-                _SECONDS, lambda: self._browser.shell.background(self.save())
-            )
+            self._panes.set_interval(_SECONDS, lambda: self._panes.app.background(self.save()))
+        return self.offered
 
     def stop(self, *, clean: bool) -> None:
         self._saved.close(keep=not clean)
@@ -89,7 +85,7 @@ class CrashRecovery:
     def begins(self, key: str) -> None:
         """An action starts."""
         self._key, self._prompt, self._draft_epoch = key, None, self._saved.epoch()
-        if not self._browser.searching.query:
+        if not self._panes.search.query:
             self._query_epoch = self._draft_epoch
 
     def asks(self, prompt: "Prompt") -> None:
@@ -122,24 +118,24 @@ class CrashRecovery:
                 self._last = now
 
     def state(self) -> State:
-        browser, entry = self._browser, self._browser.entry
+        panes, entry = self._panes, self._panes.entry
         return State(
-            browser.places.place,
+            panes.tree_pane.place,
             entry.path,
             entry.line,
             fact_digest(entry.fact),
-            str(browser.pane.id),
-            browser.searching.query,
-            browser.index.order,
-            sorted(browser.index.marked),
+            str(panes.pane.id),
+            panes.search.query,
+            panes.index.order,
+            sorted(panes.index.marked),
             list(filter(None, map(fact_digest, entry.marked))),
             self._returning or self._draft(),
         )
 
     def _draft(self) -> UnsavedText | None:
-        prompt, top = self._prompt, self._browser.app.screen
+        prompt, top = self._prompt, self._panes.app.screen
         # Behind a preview or a further question, these actions' text is still unsaved.
-        waits = top is not self._browser and self._key in (EDIT, *ANYWHERE, *ON_AN_ENTRY)
+        waits = top is not self._panes and self._key in (EDIT, *ANYWHERE, *ON_AN_ENTRY)
         if not (prompt and prompt.holds_draft and (top is prompt or waits)):
             return None
         key = self._key if prompt.line is None else EDIT
@@ -152,9 +148,9 @@ class CrashRecovery:
         from memtend.core.guard import Guard
 
         if epoch != self._swept_epoch:
-            self._browser.broker.refresh()
+            self._panes.broker.refresh()
             self._swept_epoch = epoch
-        view, draft = self._browser.broker.view, state.draft
+        view, draft = self._panes.broker.view, state.draft
         violations = Guard(view).violations
         if draft:
             # As in any edit, what the file already says is no offence.

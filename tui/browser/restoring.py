@@ -1,27 +1,31 @@
 """After an abnormal end: offering the saved workspace, and putting it back on the screen."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from memtend.core.actions.entries import bring_back
 from memtend.core.storage.workspace import SavedWorkspace
 from memtend.core.text.encoding import merge_text
-from memtend.tui.background import run_detached
-from memtend.tui.crash_recovery import (
+from memtend.tui.browser.crash_recovery import (
     ANYWHERE,
     CAPTURE,
     EDIT,
     ON_AN_ENTRY,
+    CrashRecovery,
     State,
     UnsavedText,
     fact_digest,
 )
+from memtend.tui.browser.three_panes import ThreePanes
+from memtend.tui.diffs import text_lines
 from memtend.tui.flows import facts
-from memtend.tui.flows.common import ask_text, commit, text_lines
+from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.editing import edit_here
+from memtend.tui.flows.writing import ask_text, commit
 from memtend.tui.keys import BROWSING, Key
 from memtend.tui.panes.index import ORDERS
-from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
+from memtend.tui.threads import run_detached
 
 _OFFER = (
     Key("restore", "enter y", "restore"),
@@ -30,79 +34,100 @@ _OFFER = (
 )
 
 
-async def offer(browser: Browser, found: SavedWorkspace) -> None:
-    answer: str | None = "discard"
-    if state := State.of(found.read()):
-        lines = text_lines("memtend did not end normally last time.", "")
-        lines += text_lines(f"You were in {state.path or state.place.title}.")
-        lines += text_lines(f"Unsaved: {state.draft.title}", "warning") if state.draft else []
-        answer = await browser.shell.ask(Notice("Restore the workspace?", lines, _OFFER))
-    browser.workspace.begins("")
-    state = State.of(found.read())  # A purge may have erased it while we asked.
-    if state and answer == "restore":
-        await _show(browser, state)
-        if browser.workspace.adopt(found) and state.draft:
-            await _resume(browser, state, state.draft)
-    else:
-        found.close(keep=answer is None)
-        browser.workspace.offered = None
+class Restorer:
+    def __init__(
+        self,
+        panes: ThreePanes,
+        recovery: CrashRecovery,
+        flow_context: Callable[[], FlowContext],
+        start_search: Callable[[str], Awaitable[None]],
+    ) -> None:
+        self._panes, self._recovery = panes, recovery
+        self._flow_context, self._start_search = flow_context, start_search
 
+    async def offer(self, found: SavedWorkspace) -> None:
+        answer: str | None = "discard"
+        if state := State.of(found.read()):
+            lines = text_lines("memtend did not end normally last time.", "")
+            lines += text_lines(f"You were in {state.path or state.place.title}.")
+            lines += text_lines(f"Unsaved: {state.draft.title}", "warning") if state.draft else []
+            answer = await self._panes.app.ask(Notice("Restore the workspace?", lines, _OFFER))
+        self._recovery.begins("")
+        state = State.of(found.read())  # A purge may have erased it while we asked.
+        if state and answer == "restore":
+            await self._show(state)
+            if self._recovery.adopt(found) and state.draft:
+                await self._resume(state, state.draft)
+        else:
+            found.close(keep=answer is None)
+            self._recovery.offered = None
 
-async def _show(browser: Browser, state: State) -> None:
-    entry = browser.entry
-    await run_detached(browser.broker.refresh)
-    browser.index.order = state.order if state.order in ORDERS else browser.index.order
-    browser.index.marked = set(state.marks)
-    browser.reload()
-    browser.places.unfold_to(state.place)
-    browser.list_entries()
-    if state.query:
-        await browser.searching.open(state.query)
-        await browser.searching.done()
-    if state.path and browser.broker.view.card(state.path):
-        browser.visit(state.path, state.line)
-        held = entry.parts.doc.facts if entry.parts else []
-        entry.mark(fact for fact in held if fact_digest(fact) in state.marked_facts)
-        lines = [fact.line for fact in held if fact_digest(fact) == state.fact]
-        near = state.line or 0
-        browser.show_entry(min(lines, key=lambda line: abs(line - near), default=state.line))
-    browser.activate({"tree": browser.places, "entry": entry}.get(state.pane, browser.index))
+    async def _show(self, state: State) -> None:
+        entry = self._panes.entry
+        await run_detached(self._panes.broker.refresh)
+        self._panes.index.order = state.order if state.order in ORDERS else self._panes.index.order
+        self._panes.index.marked = set(state.marks)
+        self._panes.reload()
+        self._panes.tree_pane.unfold_to(state.place)
+        self._panes.list_entries()
+        if state.query:
+            await self._start_search(state.query)
+            await self._panes.search.wait_for_hits()
+            self._panes.search.leave()
+        if state.path and self._panes.broker.view.card(state.path):
+            self._panes.visit(state.path, state.line)
+            held = entry.facts
+            entry.mark(fact for fact in held if fact_digest(fact) in state.marked_facts)
+            lines = [fact.line for fact in held if fact_digest(fact) == state.fact]
+            near = state.line or 0
+            self._panes.show_entry(
+                min(lines, key=lambda line: abs(line - near), default=state.line)
+            )
+        self._panes.activate(
+            {"tree": self._panes.tree_pane, "entry": entry}.get(state.pane, self._panes.index)
+        )
 
+    async def _resume(self, state: State, draft: UnsavedText) -> None:
+        """Open the draft where it was. If what it was for has gone, it is a note for the inbox."""
+        if draft.key == EDIT:
+            await self._resume_editing(draft)
+            return
+        now = self._recovery.state()
+        fits = draft.key in ON_AN_ENTRY and (now.path, now.marks) == (state.path, state.marks)
+        if draft.key == "facts.supersede":
+            fits = fits and now.fact == state.fact
+        elif draft.key == "entries.move":  # In the entry pane, it asks for other things first.
+            fits = fits and now.pane != "entry"
+        key = next((key for key in BROWSING if key.id == draft.key), None)
+        if (
+            key
+            and (fits or key.id in ANYWHERE)
+            and not key.why_not(self._panes.broker, self._panes.selection)
+        ):
+            self._recovery.returns(draft)
+            self._panes.perform(key)
+        else:
+            self._recovery.returns(draft._replace(key=CAPTURE))
+            await facts.capture(self._flow_context())
 
-async def _resume(browser: Browser, state: State, draft: UnsavedText) -> None:
-    """Open the draft where it was. If what it was for has gone, it is a note for the inbox."""
-    if draft.key == EDIT:
-        await _resume_editing(browser, draft)
-        return
-    now = browser.workspace.state()
-    fits = draft.key in ON_AN_ENTRY and (now.path, now.marks) == (state.path, state.marks)
-    if draft.key == "facts.supersede":
-        fits = fits and now.fact == state.fact
-    elif draft.key == "entries.move":  # In the entry pane, it asks for other things first.
-        fits = fits and now.pane != "entry"
-    key = next((key for key in BROWSING if key.id == draft.key), None)
-    if key and (fits or key.id in ANYWHERE) and not key.why_not(browser):
-        browser.workspace.returns(draft)
-        browser.perform(key)
-    else:
-        browser.workspace.returns(draft._replace(key=CAPTURE))
-        await facts.capture(browser)
-
-
-async def _resume_editing(browser: Browser, draft: UnsavedText) -> None:
-    path = draft.title
-    if doc := next(browser.broker.view.documents([path]), None):
-        merged, _ = merge_text(draft.base, draft.text, doc.text)
-        browser.workspace.returns(draft._replace(text=merged))
-        await edit_here(browser, path, draft.line)
-        return
-    browser.workspace.returns(draft)
-    await ask_text(
-        browser,
-        path,
-        lambda text: commit(browser, partial(bring_back, path=path, data=text.encode())),
-        about=text_lines("This file has gone, or cannot be read. Saving makes it anew.", "warning"),
-        multiline=True,
-        line=draft.line,
-        classes="-large",
-    )
+    async def _resume_editing(self, draft: UnsavedText) -> None:
+        path = draft.title
+        if doc := next(self._panes.broker.view.documents([path]), None):
+            merged, _ = merge_text(draft.base, draft.text, doc.text)
+            self._recovery.returns(draft._replace(text=merged))
+            await edit_here(self._flow_context(), path, draft.line)
+            return
+        self._recovery.returns(draft)
+        await ask_text(
+            self._flow_context(),
+            path,
+            lambda text: commit(
+                self._flow_context(), partial(bring_back, path=path, data=text.encode())
+            ),
+            about=text_lines(
+                "This file has gone, or cannot be read. Saving makes it anew.", "warning"
+            ),
+            multiline=True,
+            line=draft.line,
+            classes="-large",
+        )

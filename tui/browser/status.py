@@ -1,25 +1,24 @@
 """What the browser's header and footer say."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from memtend.core.text.names import counted
 from memtend.core.view import View
+from memtend.tui.browser.background import BackgroundJobs
+from memtend.tui.browser.three_panes import ThreePanes
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.keys import BROWSING, SEARCHING, Key
 from memtend.tui.panes.bars import Header, KeyBar, meter
-
-if TYPE_CHECKING:
-    from memtend.tui.screens.browser import Browser
 
 # The footer of a store with no entry, where the usual keys have nothing to act on.
 _FIRST_KEYS = ("entries.new", "stores.switch", "review.inbox", "facts.capture", "general.help")
 
 
 class Status:
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, panes: ThreePanes, jobs: BackgroundJobs) -> None:
+        self._panes, self._jobs = panes, jobs
         self.header, self.footer, self._label = Header(), KeyBar(), label
         self._meters: list[Text] = []
 
@@ -29,26 +28,27 @@ class Status:
         gauges = [(view.gauge(doc), doc.path) for doc in loaded]
         self._meters = [meter(gauge, path) for gauge, path in gauges if gauge]
 
-    def show(self, browser: "Browser") -> None:
-        entries = counted(browser.places.entries, "entry", "entries")
-        notes = safe_text(" · ", "muted").join(self._notes(browser))
-        self.header.show(self._label, f"{browser.broker.layout.name} · {entries}", join_text(notes))
-        self.footer.show(_keys(browser))
+    def show(self) -> None:
+        panes = self._panes
+        entries = counted(panes.tree_pane.entries, "entry", "entries")
+        notes = safe_text(" · ", "muted").join(self._notes())
+        self.header.show(self._label, f"{panes.broker.layout.name} · {entries}", join_text(notes))
+        self.footer.show(_keys(panes))
 
-    def _notes(self, browser: "Browser") -> Iterator[Text]:
-        jobs = browser.jobs
+    def _notes(self) -> Iterator[Text]:
+        panes, jobs = self._panes, self._jobs
         if jobs.sweep_error:
             yield safe_text("store is gone", "error")
-        if browser.as_of:
-            yield safe_text(f"as of {browser.as_of.day}", "match")
+        if panes.as_of:
+            yield safe_text(f"as of {panes.as_of.day}", "match")
         if jobs.progress:
             yield safe_text(jobs.progress, "muted")
-        if marked := len(browser.index.marked) or len(browser.entry.marked):
+        if marked := len(panes.index.marked) or len(panes.entry.marked):
             yield safe_text(f"{marked} marked", "accent")
         yield from self._meters
         for word, count, style in (
-            ("check", sum(map(len, jobs.findings.values())), "warning"),
-            ("inbox", browser.places.waiting, "warning"),
+            ("check", sum(map(len, panes.findings.values())), "warning"),
+            ("inbox", panes.tree_pane.waiting, "warning"),
             ("changed", jobs.changed, "accent"),
         ):
             if count:
@@ -57,9 +57,10 @@ class Status:
             yield safe_text("review due", "accent")
 
 
-def _keys(browser: "Browser") -> Sequence[Key]:
-    if browser.field:
+def _keys(panes: ThreePanes) -> Sequence[Key]:
+    if panes.field:
         return SEARCHING
-    if browser.swept and not browser.places.entries:
+    if panes.swept and not panes.tree_pane.entries:
         return [key for key in BROWSING if key.id in _FIRST_KEYS]
-    return [key for key in BROWSING if str(browser.pane.id) in key.footer]
+    keys = [key for key in BROWSING if str(panes.pane.id) in key.footer]
+    return [key for key in keys if panes.broker.layout.inbox or key.id != "review.inbox"]

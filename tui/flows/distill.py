@@ -16,70 +16,70 @@ from memtend.core.plan import Plan
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import slug, stem
-from memtend.tui.diffs import BLANK, Line
+from memtend.tui.diffs import BLANK, Line, text_lines
 from memtend.tui.drawing import fit_width, mask_secrets, safe_text
-from memtend.tui.flows.common import after_refusal, commit, text_lines
-from memtend.tui.screens.browser import Browser
+from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.writing import after_refusal, commit
 from memtend.tui.screens.distill import Distiller
 from memtend.tui.screens.lists import Option, Picker
 
 
-async def flag(browser: Browser) -> None:
+async def flag(context: FlowContext) -> None:
     """Once its flag is raised, the same key distils it."""
-    path, group = _at_cursor(browser)
+    path, group = _at_cursor(context)
     if group.flags > 1:
-        await _distill(browser, path, group)
-    elif await commit(browser, lambda view: distill_plan.flag(view, path, group)) and group.flags:
-        browser.shell.toast("It keeps coming up. Press p again to distil it now.")
+        await _distill(context, path, group)
+    elif await commit(context, lambda view: distill_plan.flag(view, path, group)) and group.flags:
+        context.app.toast("It keeps coming up. Press p again to distil it now.")
 
 
-async def here(browser: Browser) -> None:
-    path, group = _at_cursor(browser)
-    marked = tuple(browser.entry.marked)
-    await _distill(browser, path, FactGroup(marked) if marked else group)
+async def here(context: FlowContext) -> None:
+    path, group = _at_cursor(context)
+    marked = tuple(context.selection.marked_facts)
+    await _distill(context, path, FactGroup(marked) if marked else group)
 
 
-async def choose(browser: Browser) -> None:
-    found = await asyncio.to_thread(candidates, browser.broker.view)
+async def choose(context: FlowContext) -> None:
+    found = await asyncio.to_thread(candidates, context.broker.view)
     if not found:
         raise MemtendError("Nothing here reads as a procedure.")
-    width = browser.app.size.width // 2
+    width = context.app.size.width // 2
     options = [
         Option(one, fit_width(safe_text(one.opening), width).plain, f"{stem(one.path)} · {one.why}")
         for one in found
     ]
-    if chosen := await browser.shell.ask(Picker("Procedures to distil", options, large=True)):
-        await _distill(browser, chosen.path, chosen.group)
+    if chosen := await context.app.ask(Picker("Procedures to distil", options, large=True)):
+        await _distill(context, chosen.path, chosen.group)
 
 
-async def from_review(browser: Browser, finding: Finding, heading: str) -> Plan | None:
-    doc = browser.broker.view.document(finding.path)
+async def from_review(context: FlowContext, finding: Finding, heading: str) -> Plan | None:
+    doc = context.broker.view.document(finding.path)
     return await _distill(
-        browser, doc.path, find_group(doc, heading or finding.evidence[0].fact or "")
+        context, doc.path, find_group(doc, heading or finding.evidence[0].fact or "")
     )
 
 
-def _at_cursor(browser: Browser) -> tuple[str, FactGroup]:
-    doc = browser.broker.view.document(browser.path or "")
-    return doc.path, find_group(doc, browser.entry.fact or "")
+def _at_cursor(context: FlowContext) -> tuple[str, FactGroup]:
+    doc = context.broker.view.document(context.selection.path)
+    return doc.path, find_group(doc, context.selection.fact or "")
 
 
-async def _distill(browser: Browser, path: str, group: FactGroup) -> Plan | None:
-    view = browser.broker.view
-    doc, project = view.document(path), require_project(view.layout, browser.broker.dirs.home)
-    start = await _where(browser, project, path, group)
+async def _distill(context: FlowContext, path: str, group: FactGroup) -> Plan | None:
+    view = context.broker.view
+    doc, project = view.document(path), require_project(view.layout, context.broker.dirs.home)
+    start = await _where(context, project, path, group)
     if start is None:
         return None
     rewrite = start = start._replace(rule=draft_of(group), keep=fact_part(group))
     title, error = f"Distil into the skill {start.skill}", ""
     source, judge = _source(doc, group, start), partial(distill_plan.judge, doc, group)
-    while await browser.shell.ask(screen := Distiller(title, source, rewrite, judge, start, error)):
+    while await context.app.ask(screen := Distiller(title, source, rewrite, judge, start, error)):
         rewrite, error = screen.rewrite, ""
         action = partial(
             distill_plan.distill, project=project, path=path, group=group, rewrite=rewrite
         )
         try:
-            if plan := await commit(browser, action):
+            if plan := await commit(context, action):
                 return plan
         except MemtendError as refusal:
             rule, error = after_refusal(rewrite.rule, refusal)
@@ -87,9 +87,11 @@ async def _distill(browser: Browser, path: str, group: FactGroup) -> Plan | None
     return None
 
 
-async def _where(browser: Browser, project: Path, path: str, group: FactGroup) -> Rewrite | None:
+async def _where(
+    context: FlowContext, project: Path, path: str, group: FactGroup
+) -> Rewrite | None:
     """Ask for the skill. Those that cover it come first, and a new one after them."""
-    view = browser.broker.view
+    view = context.broker.view
     found = await asyncio.to_thread(covers, view, project, distill_plan.subject_of(path, group))
     options, others = list[Option[Rewrite]](), list[Option[Rewrite]]()
     for (name, _, _, closed), score, rule in found:
@@ -104,7 +106,7 @@ async def _where(browser: Browser, project: Path, path: str, group: FactGroup) -
     for skill in [one.skill for one in found if one.score and one.skill.closed][:2]:
         about += text_lines(f"{skill.name} covers it, but {skill.closed}.", "warning")
     error: list[Line] = []
-    while chosen := await browser.shell.ask(
+    while chosen := await context.app.ask(
         Picker("Which skill?", [*options, *others], [*about, *error], _new)
     ):
         try:

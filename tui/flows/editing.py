@@ -8,29 +8,29 @@ from memtend.core.actions.entries import EditClash, edit
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
 from memtend.tui.external_editor import edit_externally
-from memtend.tui.flows.common import after_refusal, commit
-from memtend.tui.screens.browser import Browser
+from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.writing import after_refusal, commit
 from memtend.tui.screens.prompt import Prompt
 
 _MOST_CHARACTERS = 300_000  # Beyond this, the built-in editor would crawl.
 
 
-async def here(browser: Browser) -> None:
-    await edit_here(browser, browser.path or "", browser.entry.line)
+async def here(context: FlowContext) -> None:
+    await edit_here(context, context.selection.path, context.selection.line)
 
 
-async def edit_here(browser: Browser, path: str, line: int | None) -> Plan | None:
-    doc = browser.broker.view.document(path)
+async def edit_here(context: FlowContext, path: str, line: int | None) -> Plan | None:
+    doc = context.broker.view.document(path)
     if len(doc.text) > _MOST_CHARACTERS:
         raise MemtendError(f"{doc.path} is too long to edit here.", "Press E for your own editor.")
-    return await _until_saved(browser, doc.path, doc.text, None, line)
+    return await _until_saved(context, doc.path, doc.text, None, line)
 
 
-async def outside(browser: Browser) -> None:
-    broker = browser.broker
-    doc, failure = broker.view.document(browser.path or ""), None
+async def outside(context: FlowContext) -> None:
+    broker = context.broker
+    doc, failure = broker.view.document(context.selection.path), None
     try:
-        with browser.app.suspend():
+        with context.app.suspend():
             try:
                 text = edit_externally(
                     doc.text, doc.path, broker.dirs.cache_of(broker.root) / "drafts"
@@ -43,11 +43,11 @@ async def outside(browser: Browser) -> None:
         ) from None
     if failure:
         raise failure
-    await _until_saved(browser, doc.path, doc.text, text, browser.entry.line)
+    await _until_saved(context, doc.path, doc.text, text, context.selection.line)
 
 
 async def _until_saved(
-    browser: Browser, path: str, base: str, draft: str | None, line: int | None
+    context: FlowContext, path: str, base: str, draft: str | None, line: int | None
 ) -> Plan | None:
     """Save the draft, or get one. Whatever stands in the way, it comes back in the editor."""
     text, error = base, ""
@@ -55,7 +55,7 @@ async def _until_saved(
         if draft is not None:
             text, error = draft, ""
             try:
-                if plan := await commit(browser, partial(edit, entry=path, text=text, base=base)):
+                if plan := await commit(context, partial(edit, entry=path, text=text, base=base)):
                     return plan
             except EditClash as clash:
                 text, base = clash.text, clash.base
@@ -65,5 +65,5 @@ async def _until_saved(
         editor = Prompt(
             path, text, error=error, original=base, multiline=True, line=line or 1, classes="-large"
         )
-        if (draft := await browser.shell.ask(editor)) is None:
+        if (draft := await context.app.ask(editor)) is None:
             return None

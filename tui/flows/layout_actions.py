@@ -1,41 +1,41 @@
-"""The keys that only some layouts have."""
+"""The keys of the actions that only some layouts have."""
 
 from functools import partial
 
-from memtend.core.actions import layout_actions
+from memtend.core.actions.layout_actions import run_on_entry, run_on_term
 from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
+from memtend.core.layouts.action_table import LAYOUT_ACTIONS, LayoutAction
 from memtend.core.plan import Plan
 from memtend.core.text.names import counted
-from memtend.tui.flows.common import ask_text, commit, text_lines
-from memtend.tui.screens.browser import Browser
+from memtend.tui.diffs import text_lines
+from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.writing import ask_text, commit
 
 
-async def _step(verb: str, browser: Browser) -> None:
-    """In the entry pane it is for the fact; elsewhere, for the marked or shown entries."""
-    on_fact = verb == "approve" or browser.pane is browser.entry
-    fact, paths = (browser.entry.fact, [browser.path or ""]) if on_fact else (None, browser.paths)
-    steps = [
-        partial(layout_actions.run_on_entry, name=verb, entry=path, fact=fact) for path in paths
-    ]
-    summary = f"{verb.capitalize()} {counted(len(paths), 'entry', 'entries')}"
-    await commit(browser, partial(combine, summary=summary, actions=steps), sweep=True)
+async def run(context: FlowContext, name: str) -> None:
+    """In the entry pane it acts on the fact; elsewhere, on the marked or shown entries."""
+    action = next(action for action in LAYOUT_ACTIONS if action.name == name)
+    selection = context.selection
+    if action.takes == "term":
+        await _ask_for_term(context, action)
+        return
+    if action.takes == "fact" or selection.in_entry_pane:
+        fact, paths = selection.fact, [selection.path]
+    else:
+        fact, paths = None, selection.paths
+    steps = [partial(run_on_entry, name=name, entry=path, fact=fact) for path in paths]
+    summary = f"{name.capitalize()} {counted(len(paths), 'entry', 'entries')}"
+    await commit(context, partial(combine, summary=summary, actions=steps), sweep=True)
 
 
-promote, demote = partial(_step, "promote"), partial(_step, "demote")
-reinforce, approve = partial(_step, "reinforce"), partial(_step, "approve")
-
-
-async def define(browser: Browser) -> None:
+async def _ask_for_term(context: FlowContext, action: LayoutAction) -> None:
     async def attempt(text: str) -> Plan | None:
         term, colon, meaning = text.partition(":")
         if not colon:
             raise MemtendError("Put a colon between the term and its meaning.")
         return await commit(
-            browser,
-            lambda view: layout_actions.run_on_term(view, "define", term.strip(), meaning.strip()),
+            context, lambda view: run_on_term(view, action.name, term.strip(), meaning.strip())
         )
 
-    await ask_text(
-        browser, "Add a term to the glossary", attempt, about=text_lines("TERM: what it means")
-    )
+    await ask_text(context, action.key_help, attempt, about=text_lines("TERM: what it means"))

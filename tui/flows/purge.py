@@ -11,11 +11,11 @@ from memtend.core.purge.mentions import Mention
 from memtend.core.purge.subject import Subject
 from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.text.names import counted
-from memtend.tui.diffs import BLANK, Line, headline, warning_lines
+from memtend.tui.diffs import BLANK, Line, headline, text_lines, warning_lines
 from memtend.tui.drawing import join_text, safe_text
-from memtend.tui.flows.common import ask_text, confirm_and_purge, make_plan, text_lines
+from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.writing import ask_text, confirm_and_purge, make_plan
 from memtend.tui.keys import DONE, Key
-from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Checklist, Option, Picker
 
@@ -24,20 +24,20 @@ _KINDS = {"file": "their own file", "name": "file name", "fact": "dated fact", "
 _BASES = ("Data minimisation", "A request under GDPR Art. 17", "A request under CCPA §1798.105")
 
 
-async def purge(browser: Browser) -> None:
-    card = browser.index.card
-    await purge_named(browser, card.title if card and card.role == "entry" else "")
+async def purge(context: FlowContext) -> None:
+    card = context.selection.card
+    await purge_named(context, card.title if card and card.role == "entry" else "")
 
 
-async def purge_named(browser: Browser, name: str) -> None:
+async def purge_named(context: FlowContext, name: str) -> None:
     about = text_lines("Who or what should be forgotten? Put other names for it after semicolons.")
-    attempt = partial(_purge, browser)
-    await ask_text(browser, "Purge", attempt, name, about=about, verb="search", classes="-danger")
+    attempt = partial(_purge, context)
+    await ask_text(context, "Purge", attempt, name, about=about, verb="search", classes="-danger")
 
 
-async def _purge(browser: Browser, names: str) -> Plan | None:
+async def _purge(context: FlowContext, names: str) -> Plan | None:
     name, *aliases = [one.strip() for one in names.split(";") if one.strip()] or [""]
-    subject, broker, ask = Subject(name, aliases), browser.broker, browser.shell.ask
+    subject, broker, ask = Subject(name, aliases), context.broker, context.app.ask
     await asyncio.to_thread(broker.refresh)
     found = await asyncio.to_thread(purge_plan.survey, broker.view, subject)
     tally = (
@@ -66,27 +66,27 @@ async def _purge(browser: Browser, names: str) -> Plan | None:
         if basis:
             key = await asyncio.to_thread(make_key, broker.dirs)
             plan = await make_plan(
-                browser, partial(purge_plan.purge, found=found, key=key, legal_basis=basis)
+                context, partial(purge_plan.purge, found=found, key=key, legal_basis=basis)
             )
-            done = await confirm_and_purge(browser, plan)
+            done = await confirm_and_purge(context, plan)
         if not found.mentions and not done:
             return None
-    await _offer_other_stores(browser, subject)
+    await _offer_other_stores(context, subject)
     receipt = await asyncio.to_thread(purge_receipt.receipt, broker, found, broker.view)
     await ask(Notice("Purged", _report(receipt, done), [DONE]))
     return done
 
 
-async def _offer_other_stores(browser: Browser, subject: Subject) -> None:
-    traces = await asyncio.to_thread(purge_receipt.traces, browser.broker, subject)
+async def _offer_other_stores(context: FlowContext, subject: Subject) -> None:
+    traces = await asyncio.to_thread(purge_receipt.traces, context.broker, subject)
     if not traces:
         return
     why = "memtend's own data for these stores names it too. Their files stay as they are."
     lines = [*text_lines(why, ""), BLANK, *warning_lines(list(map(str, traces)))]
     keys = Key("erase", "enter y", "erase it there too"), Key("cancel", "n escape", "leave it")
-    if await browser.shell.ask(Notice("Elsewhere", lines, keys, "-danger")):
+    if await context.app.ask(Notice("Elsewhere", lines, keys, "-danger")):
         for trace in traces:
-            await asyncio.to_thread(purge_receipt.erase_trace, browser.broker, trace, subject)
+            await asyncio.to_thread(purge_receipt.erase_trace, context.broker, trace, subject)
 
 
 def _next_fate(mention: Mention) -> Mention:

@@ -13,12 +13,10 @@ from memtend.core.layouts.registry import default_store, layout_at
 from memtend.core.recall.all_stores import search_all
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.text.names import counted
-from memtend.tui.app import OtherStore
 from memtend.tui.base_app import BaseApp
-from memtend.tui.diffs import warning_lines
-from memtend.tui.flows.common import text_lines
+from memtend.tui.diffs import text_lines, warning_lines
+from memtend.tui.flows.context import FlowContext, OtherStore
 from memtend.tui.keys import CANCEL, Key
-from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.screens.prompt import Prompt
@@ -26,74 +24,73 @@ from memtend.tui.screens.prompt import Prompt
 _Pick = FoundStore | Path | Literal["demo", "new"]
 
 
-async def switch(browser: Browser) -> None:
-    chosen = await pick(browser.shell, await _stores(browser))
-    if isinstance(chosen, FoundStore) and chosen.root != browser.broker.root:
-        browser.shell.exit(OtherStore(chosen.root, chosen.layout))
+async def switch(context: FlowContext) -> None:
+    chosen = await pick(context.app, await _stores(context))
+    if isinstance(chosen, FoundStore) and chosen.root != context.broker.root:
+        context.app.exit(OtherStore(chosen.root, chosen.layout))
 
 
-async def search(browser: Browser) -> None:
-    shell, query = browser.shell, browser.searching.query
-    if not (query := await shell.ask(Prompt("Search every store", query, verb="search")) or ""):
+async def search(context: FlowContext) -> None:
+    app, query = context.app, context.selection.query
+    if not (query := await app.ask(Prompt("Search every store", query, verb="search")) or ""):
         return
-    stores = await _stores(browser)
-    shell.toast(f"Searching {counted(len(stores), 'store')}…")
-    hits, problems = await asyncio.to_thread(search_all, stores, query, 60, shell.dirs, wait=False)
+    stores = await _stores(context)
+    app.toast(f"Searching {counted(len(stores), 'store')}…")
+    hits, problems = await asyncio.to_thread(search_all, stores, query, 60, app.dirs, wait=False)
     options = [
         Option((store, hit), f"{hit.title} · {store.name[-24:]}", hit.snippet)
         for store, hit in hits
     ]
     title = f"{counted(len(hits), 'hit')} in {counted(len(stores), 'store')}"
-    if chosen := await shell.ask(Picker(title, options, warning_lines(problems))):
+    if chosen := await app.ask(Picker(title, options, warning_lines(problems))):
         store, hit = chosen
-        if store.root == browser.broker.root:
-            browser.visit(hit.path, hit.line)
-            browser.activate(browser.entry)
+        if store.root == context.broker.root:
+            context.panes.open_entry(hit.path, hit.line)
         else:
-            shell.exit(OtherStore(store.root, store.layout, (hit.path, hit.line)))
+            app.exit(OtherStore(store.root, store.layout, (hit.path, hit.line)))
 
 
 async def pick(
-    shell: BaseApp[Any], stores: list[FoundStore], *, demo: bool = False
+    app: BaseApp[Any], stores: list[FoundStore], *, demo: bool = False
 ) -> FoundStore | Literal["demo"] | None:
     options = await asyncio.to_thread(lambda: [_option(store) for store in stores])
     if demo:
         options.append(Option("demo", "Try the demo", "a scratch copy of an invented store"))
-    new = default_store(shell.dirs.home)
+    new = default_store(app.dirs.home)
     if not os.path.lexists(new):
-        options.append(Option("new", "Start a new store", shell.dirs.abbreviate(new)))
+        options.append(Option("new", "Start a new store", app.dirs.abbreviate(new)))
     about = text_lines("Choose one, or type the path of any folder of markdown.")
     title = "Open a store" if stores else "No store was found"
-    while chosen := await shell.ask(Picker(title, options, about, _folder_option)):
+    while chosen := await app.ask(Picker(title, options, about, _folder_option)):
         try:
             if chosen == "demo":
                 return "demo"
             if chosen == "new":
-                return await asyncio.to_thread(_started, shell.dirs)
+                return await asyncio.to_thread(_started, app.dirs)
             if isinstance(chosen, Path):
                 return _at(chosen)
-            if store := await _in_place(shell, chosen):
+            if store := await _in_place(app, chosen):
                 return store
         except MemtendError as error:
             about = warning_lines([str(error)], "error")
     return None
 
 
-async def _stores(browser: Browser) -> list[FoundStore]:
-    broker = browser.broker
+async def _stores(context: FlowContext) -> list[FoundStore]:
+    broker = context.broker
     found = await asyncio.to_thread(discover, Path.cwd(), broker.dirs)
     here = FoundStore(broker.root, broker.layout.name, broker.dirs.abbreviate(broker.root))
     here = next((store._replace(moves_to=None) for store in found if store.root == here.root), here)
     return [*(store for store in found if store.root != here.root), here]
 
 
-async def _in_place(shell: BaseApp[Any], store: FoundStore) -> FoundStore | None:
+async def _in_place(app: BaseApp[Any], store: FoundStore) -> FoundStore | None:
     """Offer to move a store from an old location."""
     if store.moves_to is None:
         return store
-    text = f"Its agent looks in {shell.dirs.abbreviate(store.moves_to)}. A move drops undo history."
+    text = f"Its agent looks in {app.dirs.abbreviate(store.moves_to)}. A move drops undo history."
     keys = Key("stay", "enter", "open it where it is"), Key("move", "m", "move it"), CANCEL
-    answer = await shell.ask(Notice(f"{store.name} is an old location", text_lines(text, ""), keys))
+    answer = await app.ask(Notice(f"{store.name} is an old location", text_lines(text, ""), keys))
     if answer == "move":
         return await asyncio.to_thread(relocate, store)
     return store if answer else None

@@ -1,7 +1,6 @@
 """The header and the footer."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
 
 from rich.style import Style
 from rich.text import Text
@@ -11,9 +10,6 @@ from textual.strip import Strip
 from memtend.core.text.budget import WARN_FROM, Gauge
 from memtend.tui.drawing import LineWidget, fit_width, join_text, safe_text
 from memtend.tui.keys import Key
-
-if TYPE_CHECKING:
-    from memtend.tui.base_app import BaseApp
 
 _GAP, _LEAST_PLACE = 2, 20  # Columns.
 
@@ -94,4 +90,4 @@ class KeyBar(Bar):
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):
-            cast("BaseApp[object]", self.app).post_message(events.Key(key, None))
+            self.app.post_message(events.Key(key, None))

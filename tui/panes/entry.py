@@ -35,9 +35,14 @@ class EntryPane(Rows):
         return self.part.start + 1 if self.part and self.part.start >= 0 else None
 
     @property
+    def facts(self) -> list[Fact]:
+        return self.parts.doc.facts if self.parts else []
+
+    @property
     def marked(self) -> list[Fact]:
-        facts = self.parts.doc.facts if self.parts and self._marked else []
-        return [fact for fact in facts if fact.identity in self._marked]
+        if not self._marked:
+            return []
+        return [fact for fact in self.facts if fact.identity in self._marked]
 
     @property
     def destinations(self) -> list[tuple[str, str | None]]:

@@ -59,6 +59,13 @@ class IndexPane(Rows):
     def hit(self) -> "Hit | None":
         return self.hits[self.cursor] if self.hits else None
 
+    @property
+    def places(self) -> list[tuple[str, int | None]]:
+        """The path of each row, with its line if it is a hit."""
+        if self.hits:
+            return [(hit.path, hit.line) for hit in self.hits]
+        return [(card.path, None) for card in self.cards]
+
     def show(self, view: View, place: Place, cards: list[Card], title: str, empty: str) -> None:
         live, archived, others = list[Card](), list[Card](), list[Card]()
         is_archived = view.layout.is_archived

@@ -42,13 +42,24 @@ class _Node(NamedTuple):
     folds: bool = False
 
 
+def folder_sizes(view: View) -> Counter[str]:
+    """Count the entries in each folder, at any depth."""
+    entries = [card for card in view.cards.values() if card.role == "entry"]
+    sizes: Counter[str] = Counter()
+    for folder, count in Counter(folder_of(card.path) for card in entries).items():
+        while folder:
+            sizes[folder] += count
+            folder = folder_of(folder)
+    return sizes
+
+
 class TreePane(Rows):
     def __init__(self) -> None:
         super().__init__("tree", active=False)
         self.border_title = "Tree"
         self.entries = self.waiting = 0
         self._branches = [_Node(ALL, 0)]
-        self._tiers: list[_Node] = []
+        self._inbox_and_tiers: list[_Node] = []
         self._open: set[Place] = set()
         self._cards: Iterable[Card] = ()
         self._folders: Counter[str] = Counter()
@@ -61,21 +72,14 @@ class TreePane(Rows):
     def count(self) -> int:
         return len(self._branches)
 
-    @property
-    def folders(self) -> list[str]:
-        return sorted(self._folders, key=str.lower)
-
     def load(self, view: View) -> None:
         self._cards = view.cards.values()
-        direct = Counter([c.path.rpartition("/")[0] for c in self._cards if c.role == "entry"])
-        self.entries, self.waiting = direct.total(), view.count_inbox_items()
+        self.entries = sum(card.role == "entry" for card in self._cards)
+        self.waiting = view.count_inbox_items()
         tiers = (Place("tier", name) for name in view.layout.tiers)
-        self._tiers = [_Node(tier, len(tier.cards(view))) for tier in tiers]
-        self._folders = Counter()
-        for folder, count in direct.items():
-            while folder:
-                self._folders[folder] += count
-                folder = folder_of(folder)
+        self._inbox_and_tiers = [_Node(INBOX, self.waiting)] if view.layout.inbox else []
+        self._inbox_and_tiers += [_Node(tier, len(tier.cards(view))) for tier in tiers]
+        self._folders = folder_sizes(view)
         tops = [Place("folder", name) for name in self._folders if "/" not in name]
         if len(tops) == 1 and len(self._branches) == 1:  # At the start, a lone folder is unfolded.
             self._open.update(tops)
@@ -118,7 +122,7 @@ class TreePane(Rows):
 
     def _rebuild(self) -> None:
         place, children = self.place, dict[str, list[str]]()
-        for folder in self.folders:
+        for folder in sorted(self._folders, key=str.lower):
             children.setdefault(folder_of(folder), []).append(folder)
 
         def below(parent: str, depth: int) -> Iterator[_Node]:
@@ -131,8 +135,7 @@ class TreePane(Rows):
 
         self._branches = [
             _Node(ALL, self.entries),
-            _Node(INBOX, self.waiting),
-            *self._tiers,
+            *self._inbox_and_tiers,
             *below("", 0),
         ]
         if any(card.tag_lines for card in self._cards):

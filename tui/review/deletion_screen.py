@@ -10,12 +10,12 @@ from memtend.core.plan import Plan
 from memtend.core.review.session import Review
 from memtend.core.text.names import counted
 from memtend.core.view import View
-from memtend.tui.diffs import BLANK, Line
-from memtend.tui.flows.choices import ask_and_attempt
-from memtend.tui.flows.common import APPLY, apply, make_plan, pass_guard, preview, text_lines
+from memtend.tui.diffs import BLANK, Line, text_lines
+from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.writing import APPLY, apply, make_plan, pass_guard, preview
 from memtend.tui.keys import Key
-from memtend.tui.screens.browser import Browser
-from memtend.tui.screens.review import ReviewScreen
+from memtend.tui.review.choices import ask_and_attempt
+from memtend.tui.review.screen import ReviewScreen
 
 
 class Decision(NamedTuple):
@@ -34,55 +34,55 @@ class Decision(NamedTuple):
 
 
 class DeletionReviewScreen(ReviewScreen):
-    def __init__(self, browser: Browser, title: str, review: Review) -> None:
-        super().__init__(browser, title, review)
+    def __init__(self, context: FlowContext, title: str, review: Review) -> None:
+        super().__init__(context, title, review)
         self.basket: list[Decision] = []
         self.applied: Plan | None = None
         self._planned = Plan("")
 
     @property
     def view(self) -> View:
-        return self._browser.broker.view.after(self._planned)
+        return self._flow_context.broker.view.after(self._planned)
 
     async def choose(self, choice: Choice) -> None:
         (item,) = self._queue.current
 
         async def put(answer: Answer) -> Plan:
             plan = await asyncio.to_thread(choice.act, self.view, answer)
-            self.basket.append(Decision(choice, answer, await pass_guard(self._browser, plan)))
+            self.basket.append(Decision(choice, answer, await pass_guard(self._flow_context, plan)))
             return plan
 
         if await (
-            ask_and_attempt(self._browser, item.finding, choice, put)
+            ask_and_attempt(self._flow_context, item.finding, choice, put)
             if choice.asks == "text"
             else put(Answer())
         ):
-            self._planned = await make_plan(self._browser, self._plan)
+            self._planned = await make_plan(self._flow_context, self._plan)
             put_in = f"In the basket: {choice.label.rpartition(': ')[2]}"
             await self.settle([item], put_in if self.basket[-1].acts else "Kept.", pending=True)
 
     async def do_undo(self) -> None:
         if self._steps[-1].pending:
             self.basket.pop()
-            self._planned = await make_plan(self._browser, self._plan)
+            self._planned = await make_plan(self._flow_context, self._plan)
         await super().do_undo()
 
     async def do_end(self) -> None:
-        plan = await make_plan(self._browser, self._plan, sweep=True)
+        plan = await make_plan(self._flow_context, self._plan, sweep=True)
         if plan.changes:
             answer = await preview(
-                self._browser, plan, [APPLY, Key("drop", "x", "drop the basket")]
+                self._flow_context, plan, [APPLY, Key("drop", "x", "drop the basket")]
             )
             if answer is None:
                 return
             if answer == "drop":
                 self.basket.clear()
             else:
-                self.applied = await apply(self._browser, plan, quiet=True)
+                self.applied = await apply(self._flow_context, plan, quiet=True)
         self.answer(True)
 
     def do_cancel(self) -> None:
-        self.shell.flow(self.do_end())
+        self.app.flow(self.do_end())
 
     def summary(self) -> list[Line]:
         if not (acts := sum(decision.acts for decision in self.basket)):

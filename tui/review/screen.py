@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from textual.app import ComposeResult
 
+from memtend.core.checks.health import MOST_TO_CHECK
 from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
 from memtend.core.finding import EDIT, Choice
@@ -17,16 +18,16 @@ from memtend.core.review.kinds import INBOX, ReviewKind
 from memtend.core.review.session import Item, Review, is_obsolete
 from memtend.core.text.names import counted
 from memtend.core.view import View
-from memtend.tui.background import MOST_TO_CHECK, run_detached
 from memtend.tui.diffs import BLANK, Line
 from memtend.tui.drawing import safe_text
-from memtend.tui.flows.choices import take
-from memtend.tui.flows.common import apply, make_plan, preview
+from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.writing import apply, make_plan, preview
 from memtend.tui.keys import CLOSE, Key
-from memtend.tui.panes.findings import Queue, finding_lines
+from memtend.tui.review.choices import take
+from memtend.tui.review.panes import Queue, finding_lines
 from memtend.tui.rows import Page, Rows
-from memtend.tui.screens.browser import Browser
 from memtend.tui.screens.dialog import Dialog
+from memtend.tui.threads import run_detached
 
 _MUTING = (Key("snooze", "z", "snooze"), Key("never", "N", "never ask"))
 _MOST_PRUNED = 100
@@ -44,14 +45,14 @@ class _Step(NamedTuple):
 class ReviewScreen(Dialog[bool]):
     """Answers True if it was gone through to the end."""
 
-    def __init__(self, browser: Browser, title: str, review: Review) -> None:
+    def __init__(self, context: FlowContext, title: str, review: Review) -> None:
         super().__init__(title, "-large -split")
-        self._browser, self._review = browser, review
+        self._flow_context, self._review = context, review
         self._queue, self._page = Queue(review), Page(id="text")
         self._steps: list[_Step] = []
         self._message = ""
         self._loading = review.kinds[0].title  # The kind that is being looked for, if any.
-        cards = browser.broker.view.cards
+        cards = context.broker.view.cards
         self._checked = defaultdict[ReviewKind, Mapping[str, object]](lambda: cards)
         self._first = asyncio.Event()
 
@@ -60,8 +61,8 @@ class ReviewScreen(Dialog[bool]):
         yield self._page
 
     def on_mount(self) -> None:
-        self.shell.background(self._stream())
-        self.shell.flow(self._open())
+        self.app.background(self._stream())
+        self.app.flow(self._open())
 
     async def _open(self) -> None:
         with contextlib.suppress(TimeoutError):  # Keys typed ahead are for the first item.
@@ -93,13 +94,13 @@ class ReviewScreen(Dialog[bool]):
 
     @property
     def view(self) -> View:
-        return self._browser.broker.view
+        return self._flow_context.broker.view
 
     @property
     def choices(self) -> Sequence[Choice]:
         if (item := self._queue.item) is None:
             return ()
-        own, card = item.finding.choices, self._browser.broker.view.card(item.finding.path)
+        own, card = item.finding.choices, self._flow_context.broker.view.card(item.finding.path)
         by_hand = item.kind.follows and card and card.digest
         return (*own, EDIT) if by_hand and all(choice.key != "e" for choice in own) else own
 
@@ -125,11 +126,11 @@ class ReviewScreen(Dialog[bool]):
 
     def moved(self) -> None:
         self._queue.choose_cursor()
-        self.shell.flow(self._show())
+        self.app.flow(self._show())
 
     def perform(self, key: Key) -> None:
         if key.id.startswith("choose"):
-            self.shell.flow(self.choose(self.choices[int(key.id.split()[1])]))
+            self.app.flow(self.choose(self.choices[int(key.id.split()[1])]))
         else:
             super().perform(key)
 
@@ -159,16 +160,16 @@ class ReviewScreen(Dialog[bool]):
         items = self._safe_items()
         acts = [item.finding.choices[0].plan_without_answer for item in items]
         summary = f"Accept {counted(len(items), 'suggestion')}"
-        plan = await make_plan(self._browser, partial(combine, summary=summary, actions=acts))
-        if not plan.changes or await preview(self._browser, plan):
-            await self._taken(items, await apply(self._browser, plan, quiet=True))
+        plan = await make_plan(self._flow_context, partial(combine, summary=summary, actions=acts))
+        if not plan.changes or await preview(self._flow_context, plan):
+            await self._taken(items, await apply(self._flow_context, plan, quiet=True))
 
     async def do_undo(self) -> None:
         items, operation, settled, _ = self._steps[-1]
         message = "Brought back."
         if operation is not None:
-            plan = await asyncio.to_thread(self._browser.broker.plan_undo, operation)
-            message = (await apply(self._browser, plan, quiet=True)).summary
+            plan = await asyncio.to_thread(self._flow_context.broker.plan_undo, operation)
+            message = (await apply(self._flow_context, plan, quiet=True)).summary
         self._steps.pop()
         if operation is not None and not settled:
             await self._find_again(items[0].kind)
@@ -181,7 +182,7 @@ class ReviewScreen(Dialog[bool]):
     async def choose(self, choice: Choice) -> None:
         (item,) = self._queue.current
         try:
-            plan = await take(self._browser, item.finding, choice)
+            plan = await take(self._flow_context, item.finding, choice)
         except MemtendError:
             await self._show()
             raise
@@ -225,7 +226,7 @@ class ReviewScreen(Dialog[bool]):
         self._queue.take_out(obsolete, obsolete=True)
 
     async def _latest(self) -> int:
-        return (await asyncio.to_thread(self._browser.broker.log))[0].id
+        return (await asyncio.to_thread(self._flow_context.broker.log))[0].id
 
     async def _find_again(self, kind: ReviewKind) -> None:
         self._queue.replace(kind, await asyncio.to_thread(lambda: list(self._review.items(kind))))
@@ -263,7 +264,7 @@ class ReviewScreen(Dialog[bool]):
 
     def _is_outdated(self, kind: ReviewKind) -> bool:
         """Whether the store has changed since this was last asked, and is quick to check again."""
-        was, now = self._checked[kind], self._browser.broker.view.cards
+        was, now = self._checked[kind], self._flow_context.broker.view.cards
         self._checked[kind] = now
         if was is now or len(now) > MOST_TO_CHECK:
             return False

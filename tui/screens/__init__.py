@@ -1,1 +1,1 @@
-"""The browser, and the dialogs that flows ask through."""
+"""The dialogs through which flows ask."""

@@ -2,29 +2,23 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar
 
-from textual import events
+from textual import events, getters
 from textual.screen import Screen
 from textual.widget import Widget
 
+from memtend.tui.base_app import BaseApp
 from memtend.tui.keys import MOVING, TYPING, Key
 from memtend.tui.rows import Rows
-
-if TYPE_CHECKING:
-    from memtend.tui.base_app import BaseApp
 
 T = TypeVar("T")
 
 
 class BaseScreen(Screen[T], inherit_bindings=False):
     AUTO_FOCUS = ""
+    app = getters.app(BaseApp)
     answered: Callable[[Any], None] | None = None
-
-    @property
-    def shell(self) -> "BaseApp[object]":
-        return cast("BaseApp[object]", self.app)
 
     @property
     def keys(self) -> Sequence[Key]:
@@ -61,13 +55,10 @@ class BaseScreen(Screen[T], inherit_bindings=False):
         return False
 
     def perform(self, key: Key) -> None:
-        module, _, name = key.flow.rpartition(".")
-        if module:
-            result = getattr(import_module(f"memtend.tui.flows.{module}"), name)(self)
-        else:
-            result = getattr(self, f"do_{key.id}")()
+        """Run a key's method. One that is a coroutine runs as a flow."""
+        result = getattr(self, key.run or f"do_{key.id}")()
         if inspect.iscoroutine(result):
-            self.shell.flow(result)
+            self.app.flow(result)
 
     def do_quit(self) -> None:
         self.app.exit()

@@ -1,0 +1,243 @@
+"""The tree, index and entry panes: what each shows, and how they follow one another."""
+
+from functools import partial
+
+from textual.widgets import Input
+
+from memtend.core.broker import Broker
+from memtend.core.errors import MemtendError
+from memtend.core.finding import Finding
+from memtend.core.search.as_of import AsOf
+from memtend.core.text.names import one_line
+from memtend.tui.browser.search_bar import SearchBar
+from memtend.tui.panes.entry import EntryPane
+from memtend.tui.panes.entry_renderer import EntryRenderer
+from memtend.tui.panes.index import IndexPane
+from memtend.tui.panes.tree import ALL, INBOX, Place, TreePane
+from memtend.tui.rows import Rows
+from memtend.tui.screens.base import BaseScreen
+from memtend.tui.selection import Selection
+from memtend.tui.threads import run_detached
+
+_THREE_PANES = 100  # Columns.
+_SLOW_BYTES = 60_000  # A larger file is read off the UI's thread.
+
+
+class ThreePanes(BaseScreen[None]):
+    """It only shows. The Browser adds the keys, the header and the background jobs."""
+
+    def __init__(self, broker: Broker) -> None:
+        super().__init__()
+        self.broker = broker
+        self.tree_pane, self.index, self.entry = TreePane(), IndexPane(), EntryPane()
+        self.pane: Rows = self.index
+        self.search = SearchBar(self, broker, self.index, self.show_entry)
+        self.trail: list[tuple[Place, str, int | None]] = []  # For backspace.
+        self.as_of: AsOf | None = None
+        self.findings: dict[str, list[Finding]] = {}  # Errors and warnings, by path.
+        self.swept = False
+        self._shown_cards: object = None
+        self._offered = ""
+        self._opening = 0
+
+    def on_resize(self) -> None:
+        self._fit()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self.search.set_query(event.value)
+        self.list_entries()
+
+    @property
+    def field(self) -> Input | None:
+        return self.search.field
+
+    @property
+    def rows(self) -> Rows:
+        return self.pane
+
+    @property
+    def path(self) -> str | None:
+        return self.entry.path
+
+    @property
+    def selection(self) -> Selection:
+        place = self.tree_pane.place
+        return Selection(
+            path=self.path or "",
+            card=self.index.card,
+            line=self.entry.line,
+            fact=self.entry.fact,
+            in_entry_pane=self.pane is self.entry,
+            marked_paths=sorted(self.index.marked),
+            marked_facts=self.entry.marked,
+            folder=place.name if place.kind == "folder" else None,
+            query=self.search.query,
+            results=self.index.places if self.search.query else [],
+            missed_word=self.search.missed,
+            as_of=self.as_of,
+        )
+
+    def show_status(self) -> None:
+        """Called whenever the header or the footer may have to change."""
+
+    def catch_up(self) -> None:
+        """Reload, if the files are not the ones shown."""
+        first, self.swept = not self.swept, True
+        if self.broker.view.cards is not self._shown_cards or (first and not self.index.count):
+            self.reload()
+        self.show_status()
+
+    def reload(self) -> None:
+        view = self.broker.view
+        self._shown_cards = view.cards
+        self.tree_pane.load(view)
+        self.list_entries()
+        if self.search.query:  # The hits come later, but the next key needs the new text.
+            self.show_entry()
+        self.show_status()
+
+    def list_entries(self) -> None:
+        view, place = self.broker.view, self.tree_pane.place
+        if self.search.query:
+            self.search.run(self.as_of)
+            return
+        if place == INBOX:
+            from memtend.core.actions.inbox import items
+            from memtend.core.search.hits import Hit
+
+            hits = [Hit(path, "", fact.line, fact.text[:300], 0) for path, fact in items(view)]
+            self.index.show_hits(view, hits, "Inbox", "The inbox is clear.\nPress I to add a note.")
+        else:
+            empty = "Nothing here yet.\nPress n to make an entry." if self.swept else "Reading…"
+            self.index.show(view, place, place.cards(view), place.title, empty)
+        self.show_entry()
+
+    def show_entry(self, line: int | None = None) -> None:
+        card, hit, view = self.index.card, self.index.hit, self.broker.view
+        self._opening += 1
+        self.index.border_subtitle = (
+            f"{self.index.cursor + 1:,} of {self.index.count:,}" if card else ""
+        )
+        if card is None:
+            self.entry.show_nothing(None, "Press ? to see every key.")
+            return
+        if hit and line is None and (self.pane is not self.entry or self.path != card.path):
+            line = hit.line
+        try:
+            doc = view.document(card.path)
+        except MemtendError as error:
+            self.entry.show_nothing(card.path, error.message)
+            return
+        opening, marks = self._opening, hit.marks if hit else ()
+        lay_out = partial(
+            EntryRenderer,
+            self.entry,
+            view,
+            doc,
+            marks,
+            self.findings.get(doc.path, ()),
+            self.as_of,
+        )
+
+        async def show_later() -> None:
+            parts = await run_detached(lay_out)
+            if opening == self._opening:
+                self.entry.show(parts, line)
+
+        if len(doc.data) < _SLOW_BYTES:
+            self.entry.show(lay_out(), line)
+            return
+        if self.path != card.path:
+            self.entry.show_nothing(card.path, "Reading…")
+        self.app.background(show_later())
+
+    def activate(self, pane: Rows) -> None:
+        self.pane = pane
+        for one in (self.tree_pane, self.index, self.entry):
+            one.set_class(one is pane, "-active")
+        self._fit()
+        self.show_status()
+
+    def visit(self, path: str, line: int | None = None, place: Place | None = None) -> None:
+        """Put the cursors on a file, leaving the search or the place if it is not in them."""
+        if place or not self.index.select(path):
+            card = self.broker.view.card(path)
+            self.search.close()
+            self.tree_pane.select(place or (INBOX if card and card.role == "inbox" else ALL))
+            self.list_entries()
+            self.index.select(path)
+        self.show_entry(line)
+
+    def moved(self) -> None:
+        if self.pane is self.tree_pane:
+            self.search.close()
+            self.list_entries()
+        elif self.pane is self.index:
+            self.show_entry()
+
+    def _fit(self) -> None:
+        narrow = self.app.size.width < _THREE_PANES
+        self.tree_pane.display = not narrow or self.pane is self.tree_pane
+        self.entry.display = not narrow or self.pane is not self.tree_pane
+
+    def follow(self, path: str, line: int | None = None) -> None:
+        """Go to a file, so that backspace comes back."""
+        if self.path:
+            self.trail.append((self.tree_pane.place, self.path, self.entry.line))
+        self.visit(path, line)
+        self._note_use(path)
+
+    def _note_use(self, path: str) -> None:
+        """Note that a person has opened it, which scrolling past it does not."""
+        if (word := self.search.missed) and word != self._offered:
+            self._offered = word
+            self.app.toast(f"Were you looking for this? K adds “{word}” to its keywords.")
+        self.app.background(run_detached(partial(self.broker.history.note_use, path)))
+
+    def clear_marks(self) -> None:
+        self.index.marked.clear()
+        self.index.refresh()
+        self.entry.clear_marks()
+        self.show_status()
+
+    def open_entry(self, path: str, line: int | None = None) -> None:
+        self.visit(path, line)
+        self.activate(self.entry)
+
+    def show_fact(self, text: str) -> None:
+        for fact in self.entry.facts:
+            if fact.state == "current" and one_line(fact.text) == one_line(text):
+                self.show_entry(fact.line)
+                return
+
+    def show_any(self, paths: list[str]) -> None:
+        if self.path not in paths and any(map(self.index.select, paths)):
+            self.show_entry()
+
+    def show_as_of(self, day: AsOf | None) -> None:
+        self.as_of = day
+        self.reload()
+
+    def repaint(self) -> None:
+        for rows in self.query(Rows):
+            rows.changed()
+        self.show_status()
+
+    def close_search(self) -> None:
+        self.search.close()
+
+    def forget_missed_word(self) -> None:
+        self.search.missed = ""
+
+    def show_findings(self, findings: list[Finding]) -> None:
+        """Mark the files that have errors or warnings."""
+        had_findings = self.path in self.findings
+        self.findings, self.index.severities = {}, {}
+        for finding in sorted(findings, key=lambda finding: finding.severity):
+            if finding.severity != "info":
+                self.findings.setdefault(finding.path, []).append(finding)
+                self.index.severities.setdefault(finding.path, finding.severity)
+        self.index.changed()
+        self.show_status()
+        if had_findings or self.path in self.findings:
+            self.show_entry()

@@ -1,0 +1,62 @@
+"""The FlowContext: the few things that a flow is given."""
+
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from memtend.core.broker import Broker
+from memtend.core.plan import Plan
+from memtend.core.search.as_of import AsOf
+from memtend.tui.base_app import BaseApp
+from memtend.tui.selection import Selection
+
+
+class Panes(Protocol):
+    """What a flow may ask of the browser's panes."""
+
+    def visit(self, path: str, line: int | None = None) -> None:
+        """Put the cursors on a file."""
+
+    def follow(self, path: str, line: int | None = None) -> None:
+        """Like `visit`, so that backspace comes back."""
+
+    def open_entry(self, path: str, line: int | None = None) -> None:
+        """Like `visit`, and go to the entry pane."""
+
+    def show_fact(self, text: str) -> None:
+        """Put the cursor on the current fact that says this, in the entry that is shown."""
+
+    def show_any(self, paths: list[str]) -> None:
+        """Bring one of these files into view, if the index pane lists one."""
+
+    def show_as_of(self, day: AsOf | None) -> None:
+        """Show what was held true on a day, or with None today."""
+
+    def close_search(self) -> None:
+        """Leave the search, and drop its query."""
+
+    def forget_missed_word(self) -> None:
+        """Stop offering the word that a search missed."""
+
+    def repaint(self) -> None:
+        """Draw everything again, after a change of looks."""
+
+    def after_write(self, applied: Plan | None) -> None:
+        """Show the store afresh. `applied` is None if the write failed."""
+
+    def after_review(self) -> None:
+        """Count again what awaits a person."""
+
+
+class FlowContext(NamedTuple):
+    app: BaseApp[Any]  # To ask through a dialog, and to show a toast.
+    broker: Broker
+    selection: Selection
+    panes: Panes
+
+
+class OtherStore(NamedTuple):
+    """A flow exits the app with this, to open another store, and perhaps a file and line in it."""
+
+    root: Path
+    layout: str
+    at: tuple[str, int] | None = None

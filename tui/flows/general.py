@@ -1,0 +1,54 @@
+"""The help, the palette, themes, and revealing secrets."""
+
+from memtend.core.errors import MemtendError, cause
+from memtend.tui.diffs import BLANK, Line
+from memtend.tui.drawing import Secrets, safe_text
+from memtend.tui.flows.context import FlowContext
+from memtend.tui.keys import BROWSING, GROUPS, MOVING, Key
+from memtend.tui.screens.dialog import Notice
+from memtend.tui.screens.lists import Option, Picker
+from memtend.tui.themes import choose_theme
+
+
+async def show_help(context: FlowContext) -> None:
+    lines: list[Line] = []
+    for title, keys in {**GROUPS, "Move": MOVING}.items():
+        lines += [BLANK, ("", safe_text(title, "heading"))]
+        for key in keys:
+            pressed = " ".join(key.display_names) or "via ctrl+p"
+            lines.append((safe_text(f"{pressed:<17}", "key"), safe_text(key.help)))
+    close = Key("cancel", "escape q question_mark enter", "close")
+    await context.app.ask(Notice("Keys", lines[1:], [close]))
+
+
+async def choose_key(context: FlowContext) -> Key | None:
+    """Show the palette."""
+    options = []
+    for key in BROWSING:
+        if key.in_palette:
+            pressed = "".join(key.display_names[:1])
+            about = key.why_not(context.broker, context.selection) or key.help
+            options.append(Option(key, key.label, f"{pressed:<7} {about}"))
+    return await context.app.ask(Picker("Do what?", options))
+
+
+async def theme(context: FlowContext) -> None:
+    app = context.app
+    options = [
+        Option(name, name, "in use" if name == app.theme_name else "") for name in app.themes
+    ]
+    name = await app.ask(Picker("Theme", options))
+    if name is None:
+        return
+    app.use_theme(name)
+    context.panes.repaint()
+    try:
+        choose_theme(app.dirs, name)
+    except OSError as error:
+        raise MemtendError(f"The choice could not be saved: {cause(error)}.") from None
+
+
+async def reveal(context: FlowContext) -> None:
+    Secrets.revealed = not Secrets.revealed
+    context.panes.repaint()
+    context.app.toast("Secrets are shown." if Secrets.revealed else "Secrets are hidden.")

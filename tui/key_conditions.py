@@ -1,0 +1,52 @@
+"""What a key needs in order to act. Each function says why it cannot, or returns None."""
+
+from memtend.core.broker import Broker
+from memtend.tui.selection import Selection
+
+
+def needs_file(broker: Broker, selection: Selection) -> str | None:
+    return None if selection.path else "There is no entry here. Press n to make one."
+
+
+def needs_any_fact(broker: Broker, selection: Selection) -> str | None:
+    if selection.fact:
+        return None
+    return needs_file(broker, selection) or "The cursor is not on a fact. Press a to add one."
+
+
+def needs_fact(broker: Broker, selection: Selection) -> str | None:
+    if selection.fact and selection.fact.state == "superseded":
+        return "That fact is already superseded."
+    return needs_any_fact(broker, selection)
+
+
+def needs_miss(broker: Broker, selection: Selection) -> str | None:
+    return needs_file(broker, selection) if selection.missed_word else "No search has missed."
+
+
+def needs_inbox(broker: Broker, selection: Selection) -> str | None:
+    return None if broker.layout.inbox else f"A {broker.layout.name} store has no inbox."
+
+
+def needs_project(broker: Broker, selection: Selection) -> str | None:
+    from memtend.core.distill.skills import NO_PROJECT, project_of
+
+    return None if project_of(broker.layout, broker.dirs.home) else NO_PROJECT
+
+
+def needs_procedure(broker: Broker, selection: Selection) -> str | None:
+    return needs_project(broker, selection) or needs_fact(broker, selection)
+
+
+def needs_sync(broker: Broker, selection: Selection) -> str | None:
+    from memtend.core.transfer.sync import why_no_sync
+
+    return why_no_sync(broker.layout)
+
+
+def needs_wiki(broker: Broker, selection: Selection) -> str | None:
+    return None if broker.layout.files.wiki else f"A {broker.layout.name} store has no wiki."
+
+
+def needs_wiki_and_file(broker: Broker, selection: Selection) -> str | None:
+    return needs_wiki(broker, selection) or needs_file(broker, selection)

@@ -1,0 +1,1 @@
+"""The review screen, and the flows that open it."""
