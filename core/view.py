@@ -93,13 +93,16 @@ class View:
             self._documents[path] = self.layout.document(path, data)
         return self._documents[path]
 
+    def optional_document(self, path: str | None) -> Document | None:
+        """Like `document`, but None for no path, and for a file that is missing or unreadable."""
+        try:
+            return self.document(path) if path else None
+        except (NotFound, Unreadable):
+            return None
+
     def documents(self, paths: Iterable[str]) -> Iterator[Document]:
         """Those of the files that can be read: one bad file never stops the rest."""
-        for path in paths:
-            try:
-                yield self.document(path)
-            except (NotFound, Unreadable):
-                continue
+        return filter(None, map(self.optional_document, paths))
 
     def files(self) -> list[str]:
         """Every file that the store owns, markdown or not."""
