@@ -44,3 +44,12 @@ def layout_findings(broker):
     """What the layout's own health checks find."""
     checks = [check for check in broker.layout.checks if check.topic == Topic.HEALTH]
     return [finding for check in checks for finding in check.find(CheckContext(broker.view))]
+
+
+def sample_of(layout):
+    return SAMPLE if layout == "clawic" else PROJECT / "cli" / "samples" / layout
+
+
+def has_fixed_files(layout):
+    """Whether the agent reads only a few files of fixed names, so that no entry can be made."""
+    return all(path.endswith(".md") for path in layout.files.scope)

@@ -9,7 +9,7 @@ import pytest
 from memtend.core.checks.health import health_findings
 from memtend.core.layouts.crux.config import Config
 from memtend.core.layouts.registry import LAYOUTS
-from support import PROJECT, SAMPLE, tree, write
+from support import sample_of, tree, write
 
 
 def respelled(pattern, by):
@@ -53,7 +53,7 @@ def meaning(broker):
 
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_a_store_reads_the_same_in_every_form(name, tmp_path, open_store):
-    files = tree(SAMPLE if name == "clawic" else PROJECT / "cli" / "samples" / name)
+    files = tree(sample_of(name))
     expected = meaning(open_store(write(tmp_path / "original", files)))
     assert expected["layout"] == name
     for number, (form, save) in enumerate(FORMS.items()):

@@ -15,7 +15,7 @@ from memtend.core.layouts.shared.settings import READERS, Settings, read_setting
 from memtend.core.purge import audit_log
 from memtend.core.text.card import card_of
 from memtend.core.text.document import Dialect, Document
-from support import PROJECT, SAMPLE, examples, write
+from support import examples, sample_of, write
 
 DATES = [
     *("2026-01-02", "2026-13-45", "0000-00-00", "9999-12-31", "0001-01-01", "01/02/2026"),
@@ -74,7 +74,7 @@ def shaped_like(default):
 @pytest.fixture
 def copy_of(tmp_path, open_store):
     def copied(name):
-        sample = SAMPLE if name == "clawic" else PROJECT / "cli" / "samples" / name
+        sample = sample_of(name)
         return open_store(shutil.copytree(sample, tmp_path / "sample"), name)
 
     return copied

@@ -8,7 +8,7 @@ import pytest
 from memtend.core import MemtendError
 from memtend.core.layouts.registry import LAYOUTS
 from memtend.tui.keys import BROWSING
-from support import LONG, PROJECT, SAMPLE, tree
+from support import LONG, sample_of, tree
 
 # These leave the app, or write for good or outside the store.
 LEFT_OUT = {"q", "E", "P", "o", "F", "ctrl+p"}
@@ -21,7 +21,7 @@ COMMON = [*"jjjky1e", "enter", "enter", "enter", "escape", "escape", "ctrl+s", "
 def test_nothing_crashes_and_every_write_is_an_operation(
     tmp_path, open_store, browse, layout, seed
 ):
-    sample = SAMPLE if layout == "clawic" else PROJECT / "cli/samples" / layout
+    sample = sample_of(layout)
     broker = open_store(shutil.copytree(sample, tmp_path / "copy"))
     before, user, chance = tree(broker.root), browse(broker), random.Random(f"{layout}{seed}")
     for _ in range(40 if LONG else 4):

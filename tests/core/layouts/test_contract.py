@@ -1,4 +1,4 @@
-"""What every layout promises, on its own sample."""
+"""What every layout promises, on its own sample: an action works, or is refused with a cause."""
 
 import posixpath
 import shutil
@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from memtend.core import MemtendError
 from memtend.core.actions import entries, facts, inbox
 from memtend.core.actions.extract import extract
 from memtend.core.actions.merge import merge
@@ -15,7 +16,7 @@ from memtend.core.layouts.registry import LAYOUTS, layout_at
 from memtend.core.purge.plan import purge, survey
 from memtend.core.purge.subject import Subject
 from memtend.core.text.names import folder_of, stem
-from support import PROJECT, SAMPLE, text, tree, write
+from support import has_fixed_files, sample_of, text, tree, write
 
 SAID = "Quillon keeps bees"
 
@@ -27,7 +28,7 @@ def name(request):
 
 @pytest.fixture
 def store(name, tmp_path, open_store):
-    sample = SAMPLE if name == "clawic" else PROJECT / "cli" / "samples" / name
+    sample = sample_of(name)
     return open_store(shutil.copytree(sample, tmp_path / "sample"))
 
 
@@ -65,7 +66,7 @@ def ordinary(broker):
         if card.role == "entry"
         and not layout.is_archived(path)
         and not layout.is_bookkeeping(path)
-        and path not in layout.always_loaded(view)
+        and (path not in layout.always_loaded(view) or has_fixed_files(layout))
         and plain_facts(view.document(path))
     ]
     return sorted(paths, key=lambda path: (-len(view.backlinks(path)), path))
@@ -96,6 +97,14 @@ def done(broker, plan):
     assert tree(broker.root) == before
 
 
+def refused(broker, has_no_place, make_plan):
+    """Where the layout has no place for an action, see that it is refused, and say so."""
+    if has_no_place:
+        with pytest.raises(MemtendError, match=r"outside the memory|keeps its name|has no "):
+            make_plan(broker.view)
+    return has_no_place
+
+
 def holding(broker, words):
     return [path for path in broker.view.cards if words in text(broker, path)]
 
@@ -115,11 +124,17 @@ def test_init_gives_a_recognised_and_quiet_store(name, tmp_path, open_store):
     broker.apply(entries.init(broker.view))
     assert layout_at(tmp_path / "fresh").name == name
     assert problems(broker) == []
-    with done(broker, entries.new(broker.view, "Hives", description="The hives", body=SAID)):
+    if has_fixed_files(broker.layout):
+        first = facts.add(broker.view, broker.layout.files.scope[0], SAID)
+    else:
+        first = entries.new(broker.view, "Hives", description="The hives", body=SAID)
+    with done(broker, first):
         assert holding(broker, SAID)
 
 
 def test_new(store):
+    if refused(store, has_fixed_files(store.layout), lambda view: entries.new(view, "Hives")):
+        return
     with done(store, entries.new(store.view, "Hives", description="The hives", body=SAID)):
         assert any(SAID in fact for fact in said(store, store.view.find("Hives")))
 
@@ -131,11 +146,19 @@ def test_add(store, entry):
 
 
 def test_capture(store):
+    if refused(store, not store.layout.inbox, lambda view: inbox.capture(view, SAID)):
+        return
     with done(store, inbox.capture(store.view, SAID)):
         assert SAID in [fact.text for _, fact in inbox.items(store.view)]
 
 
 def test_set(store, entry):
+    if refused(
+        store,
+        store.layout.fields.form == "none",
+        lambda view: entries.set_fields(view, entry, {"type": "x"}),
+    ):
+        return
     with done(store, entries.set_fields(store.view, entry, {"description": SAID})):
         in_index = store.view.index_of("") in holding(store, SAID)  # Where a graph keeps it.
         assert store.view.document(entry).field("description") == SAID or in_index
@@ -168,6 +191,10 @@ def test_doubt_and_confirm(store, entry, fact):
 
 
 def test_move(store, entry):
+    if refused(
+        store, has_fixed_files(store.layout), lambda view: entries.move(view, entry, "renamed.md")
+    ):
+        return
     linking = store.view.backlinks(entry)
     to = posixpath.join(folder_of(entry), posixpath.basename(entry).replace(stem(entry), "renamed"))
     with done(store, entries.move(store.view, entry, to)) as plan:
@@ -183,6 +210,8 @@ def test_extract(store, entry, other, fact):
 
 
 def test_merge(store, entry, other):
+    if refused(store, has_fixed_files(store.layout), lambda view: merge(view, entry, other)):
+        return
     both = {f.text for doc in store.view.documents([entry, other]) for f in plain_facts(doc)}
     with done(store, merge(store.view, entry, other, into=other)) as plan:
         written = [c.path for c in plan.changes if store.view.card(c.path) and c.path != entry]
@@ -196,6 +225,8 @@ def test_delete(store, entry):
 
 
 def test_archive_and_restore(store, entry, fact):
+    if refused(store, has_fixed_files(store.layout), lambda view: entries.archive(view, entry)):
+        return
     with done(store, entries.archive(store.view, entry)) as plan:
         kept = arrived(plan, entry)
         assert store.layout.is_archived(kept)
@@ -204,6 +235,8 @@ def test_archive_and_restore(store, entry, fact):
 
 
 def test_restore_what_the_sample_archived(store):
+    if has_fixed_files(store.layout):
+        pytest.skip("It has no archive.")
     cards = store.view.cards.values()
     kept = min(c.path for c in cards if c.role == "entry" and store.layout.is_archived(c.path))
     with done(store, entries.restore(store.view, kept)) as plan:
@@ -211,6 +244,8 @@ def test_restore_what_the_sample_archived(store):
 
 
 def test_sort(store, entry):
+    if refused(store, not store.layout.inbox, lambda view: inbox.sort(view, SAID, entry)):
+        return
     waiting = inbox.items(store.view)
     with done(store, inbox.sort(store.view, waiting[0], entry)):
         assert any(waiting[0][1].text in fact for fact in said(store, entry))
@@ -218,10 +253,14 @@ def test_sort(store, entry):
 
 
 def test_purge_leaves_no_trace(store, entry):
-    store.apply(entries.new(store.view, "Zuleika Quillon", description="Zuleika Quillon's hives"))
-    link = store.layout.links.write(store.view, entry, store.view.find("Zuleika Quillon"))
+    link = ""
+    if not has_fixed_files(store.layout):
+        about = "Zuleika Quillon's hives"
+        store.apply(entries.new(store.view, "Zuleika Quillon", description=about))
+        link = store.layout.links.write(store.view, entry, store.view.find("Zuleika Quillon"))
     store.apply(facts.add(store.view, entry, f"Honey comes from Zuleika Quillon {link}"))
-    store.apply(inbox.capture(store.view, "Zuleika Quillon rang"))
+    if store.layout.inbox:
+        store.apply(inbox.capture(store.view, "Zuleika Quillon rang"))
     store.apply(purge(store.view, survey(store.view, Subject("Zuleika Quillon"))))
     files = tree(store.root).items()
     assert [path for path, data in files if b"quillon" in (path.encode() + data).lower()] == []
@@ -234,6 +273,8 @@ def test_a_second_fix_changes_nothing(store, entry, other):
     rule = twin.replace("twin-", "rule-")
     write(store.root, {twin: text(store, entry), rule: unquoted})
     (store.root / other).unlink()
+    if has_fixed_files(store.layout):  # It reads neither of those, so damage one that it reads.
+        write(store.root, {entry: text(store, entry).replace("\n", "\n\n")})
     store.refresh()
     damaged, before = tree(store.root), problems(store)
     assert store.apply(repair_all(store.view, health_findings(store.view))).changes
@@ -241,3 +282,10 @@ def test_a_second_fix_changes_nothing(store, entry, other):
     assert not repair_all(store.view, health_findings(store.view)).changes
     store.undo()
     assert tree(store.root) == damaged
+
+
+def test_a_file_that_is_loaded_at_every_start_stays_in_place(store):
+    for path in store.layout.always_loaded(store.view):
+        for action in (entries.archive, lambda view, path: entries.move(view, path, "other.md")):
+            with pytest.raises(MemtendError, match="keeps its name"):
+                action(store.view, path)

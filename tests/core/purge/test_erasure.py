@@ -20,7 +20,16 @@ from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.folder import MAX_FILE_BYTES
 from memtend.core.storage.review_state import file_key
 from memtend.core.text.names import folder_of
-from support import NOW, PROJECT, SAMPLE, TODAY, examples, text, tree, write
+from support import (
+    NOW,
+    TODAY,
+    examples,
+    has_fixed_files,
+    sample_of,
+    text,
+    tree,
+    write,
+)
 
 NAME = "Zoltán Quirk"
 WORDS = ("zolt", "quirk", "marmoset", "theremin")  # The name, and the facts of its entry.
@@ -61,8 +70,10 @@ def assert_nothing_brings_back(broker, entry, words):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_subject_planted_everywhere_leaves_no_trace(layout, tmp_path, open_store, home):
-    sample = SAMPLE if layout == "clawic" else PROJECT / "cli" / "samples" / layout
+    sample = sample_of(layout)
     store = open_store(shutil.copytree(sample, tmp_path / "memory"), layout)
+    if has_fixed_files(store.layout):
+        pytest.skip("No entry can be made for the subject. The layout's own tests purge it.")
     others = tree(store.root)
 
     def made(title, body):
