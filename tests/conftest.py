@@ -32,7 +32,7 @@ def quickly():
 def home(tmp_path, monkeypatch):
     """No test sees the real home folder, or the developer's settings. Returns MEMTEND_HOME."""
     for name in list(os.environ):
-        if name.startswith(("MEMTEND_", "XDG_", "CLAUDE_", "BASIC_MEMORY")) or name in (
+        if name.startswith(("MEMTEND_", "XDG_", "CLAUDE_", "HERMES_", "BASIC_MEMORY")) or name in (
             "TEXTUAL_THEME",
             "NO_COLOR",
             "VISUAL",

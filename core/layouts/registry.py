@@ -10,6 +10,7 @@ from memtend.core.layouts.claude.layout import Claude
 from memtend.core.layouts.clawic.layout import DEFAULT_FOLDER, Clawic
 from memtend.core.layouts.crux.layout import Crux
 from memtend.core.layouts.graph.layout import Graph
+from memtend.core.layouts.hermes.layout import Hermes
 from memtend.core.layouts.openclaw.layout import OpenClaw
 from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.plain import Plain
@@ -18,7 +19,7 @@ from memtend.core.storage.folder import walk
 
 # In the order in which they are tried. `plain` fits any folder, and is never guessed.
 LAYOUTS: dict[str, type[Layout]] = {
-    layout.name: layout for layout in (Crux, Tiered, Clawic, Graph, OpenClaw, Claude, Plain)
+    layout.name: layout for layout in (Crux, Tiered, Clawic, Graph, OpenClaw, Hermes, Claude, Plain)
 }
 DEFAULT_LAYOUT = Clawic.name
 

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from memtend.core import MemtendError
 from memtend.core.actions.entries import init
 from memtend.core.checks.health import health_findings
 from memtend.core.errors import MemtendError
@@ -9,7 +10,7 @@ from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.text.names import words
 from memtend.core.transfer.importing import Import
 from memtend.core.transfer.source import read_source
-from support import PROJECT, REAL_STORES, SAMPLE, text, tree, write
+from support import PROJECT, REAL_STORES, SAMPLE, has_fixed_files, text, tree, write
 
 VAULT = {
     "Crew/Ivo Tarn.md": "---\ncreated: 2025-04-02\nboat: '[[Grey Heron]]'\n---\nSplices rope.\n\n"
@@ -104,7 +105,12 @@ def test_a_store_is_not_imported_into_itself_nor_out_of_its_root(tmp_path, sampl
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_takes_the_sample_store(start, layout):
-    bring(broker := start(layout), SAMPLE)
+    broker = start(layout)
+    if has_fixed_files(broker.layout):
+        with pytest.raises(MemtendError, match="no place for a new entry"):
+            bring(broker, SAMPLE)
+        return
+    bring(broker, SAMPLE)
     assert broker.search("Tanner's Row", literal=True) and errors(broker) == []
     assert not bring(broker, SAMPLE).changes
 

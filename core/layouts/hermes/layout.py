@@ -1,0 +1,145 @@
+"""Hermes Agent 0.19: two small files, which are loaded whole at every start."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from memtend.core.check import Check, CheckContext
+from memtend.core.draft import Draft, repair_choice
+from memtend.core.errors import MemtendError, Unreadable
+from memtend.core.finding import Finding
+from memtend.core.layouts.base import Layout
+from memtend.core.layouts.hermes.facts import (
+    SEPARATOR,
+    SeparatedFacts,
+    as_agent_writes,
+    stray_separators,
+    without_strays,
+)
+from memtend.core.layouts.memory_index_layout import opening
+from memtend.core.layouts.parts.fields import FieldStyle
+from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
+from memtend.core.layouts.parts.links import LinkStyle
+from memtend.core.layouts.shared.new_entry import NewEntry
+from memtend.core.storage.folder import read
+from memtend.core.text.budget import Budget
+from memtend.core.text.encoding import decode, split_lines
+from memtend.core.text.frontmatter import as_text, load
+from memtend.core.text.names import is_markdown
+from memtend.core.view import View
+
+_FOLDER = "memories"  # In Hermes's own folder, or in a profile's.
+# Each file's setting under `memory` in config.yaml, and its default in characters.
+_LIMITS = {"MEMORY.md": ("memory_char_limit", 2200), "USER.md": ("user_char_limit", 1375)}
+_FILES = tuple(_LIMITS)
+
+
+class Hermes(Layout):
+    name = "hermes"
+    files = StoreFiles(
+        scope=_FILES,
+        index_names=(),
+        copies=("*.md.bak.*",),
+        locks=tuple(f"{name}.lock" for name in _FILES),
+        records=HIDDEN_RECORDS,
+    )
+    facts = SeparatedFacts()
+    fields = FieldStyle("none")
+    links = LinkStyle(kinds=())
+    inbox = None
+
+    @property
+    def checks(self) -> Sequence[Check]:
+        return [Check("separators", _separator_findings)]
+
+    @classmethod
+    def find_root(cls, folder: Path) -> Path | None:
+        if _is_in_agent_folder(folder / _FOLDER):
+            return folder / _FOLDER
+        return folder if _is_in_agent_folder(folder) or _has_only_its_files(folder) else None
+
+    @classmethod
+    def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
+        if project is not None:
+            return
+        own = Path(os.environ.get("HERMES_HOME") or home / ".hermes")
+        yield Location(own / _FOLDER, "Hermes", assumed=True)
+        for folder in sorted(own.glob(f"profiles/*/{_FOLDER}")):
+            yield Location(folder, f"Hermes: {folder.parent.name}", assumed=True)
+
+    def always_loaded(self, view: View) -> list[str]:
+        return [name for name in _FILES if view.card(name)]
+
+    def budget(self, view: View, path: str) -> Budget | None:
+        if path not in _LIMITS:
+            return None
+        setting, default = _LIMITS[path]
+        given = as_text(_memory_settings(self.root).get(setting))
+        limit = int(given) if given.isdecimal() and len(given) < 10 else 0
+        return Budget(characters=limit or default, counted_text=as_agent_writes)
+
+    def starter(self, view: View) -> dict[str, str]:
+        return dict.fromkeys(_FILES, "")
+
+    def entry_path(self, view: View, entry: NewEntry) -> str:
+        message = f"A hermes store has no place for a new entry: it is only {' and '.join(_FILES)}."
+        raise MemtendError(message, "Add a fact to one of them.")
+
+    def update_bookkeeping(self, draft: Draft) -> None:
+        """Mend the separators of a file, if the change has put one astray."""
+        for doc in draft.documents(c.path for c in draft.changes() if self.holds(c.path)):
+            before = draft.before.optional_document(doc.path)
+            strays_before = len(stray_separators(before)) if before else 0
+            if len(stray_separators(doc)) > strays_before:
+                draft.put_bookkeeping(without_strays(doc))
+
+
+def _separator_findings(context: CheckContext) -> Iterator[Finding]:
+    for doc in context.documents():
+        if strays := stray_separators(doc):
+            yield _stray_finding(doc.path, strays[0] + 1)
+
+
+def _stray_finding(path: str, line: int) -> Finding:
+    def mend(draft: Draft) -> None:
+        draft.put_bookkeeping(without_strays(draft.document(path)))
+
+    message = (
+        f"A {SEPARATOR} must stand alone between two facts, with no space or blank line beside "
+        "it. Otherwise Hermes joins the facts, or refuses to change any."
+    )
+    repair = repair_choice("mend the separators", f"Mend the separators of {path}", mend)
+    return Finding("stray-separator", "error", path, line, message, (repair,), about="separators")
+
+
+def _memory_settings(root: Path) -> dict[str, object]:
+    """The `memory` block of the config.yaml beside the store."""
+    try:
+        config = load(decode(read(root.parent, "config.yaml") or b""))
+    except Unreadable:
+        return {}
+    settings = config.get("memory") if isinstance(config, dict) else None
+    return settings if isinstance(settings, dict) else {}
+
+
+def _is_in_agent_folder(folder: Path) -> bool:
+    """Whether it is the `memories` of Hermes's own folder, or of a profile in that."""
+    own = folder.parents[2] if folder.parent.parent.name == "profiles" else folder.parent
+    moved = os.environ.get("HERMES_HOME")
+    is_own = own.name == ".hermes" or bool(moved and str(own) == os.path.realpath(moved))
+    has_lock = any((folder / name).is_file() for name in Hermes.files.locks)
+    return folder.name == _FOLDER and folder.is_dir() and (is_own or has_lock)
+
+
+def _has_only_its_files(folder: Path) -> bool:
+    """Whether nothing but its two files is here, and they have separators or are both empty."""
+    present = [name for name in _FILES if (folder / name).is_file()]
+    if not present:
+        return False
+    for name in os.listdir(folder):
+        is_other = name not in _FILES and (is_markdown(name) or (folder / name).is_dir())
+        if is_other and not name.startswith("."):
+            return False
+    texts = [opening(folder / name) for name in present]
+    has_separator = any(line.strip() == SEPARATOR for text in texts for line in split_lines(text))
+    return has_separator or texts == ["", ""]
