@@ -37,7 +37,8 @@ class CheckContext(NamedTuple):
     paths: Sequence[str] | None = None  # The files that `documents` gives, if not all.
     # Takes a query and a limit, and gives paths with their scores. It never waits for the index.
     search: Callable[[str, int], list[tuple[str, float]]] = lambda query, limit: []
-    external_changes: Callable[[], list[Change]] = list  # What others did since the last review.
+    # Gives what others did since the last review, and why git could not tell it all, if so.
+    external_changes: Callable[[], tuple[list[Change], str]] = lambda: ([], "")
     uses: Mapping[str, Sequence[str]] = {}  # The last days on which a person opened each file.
     last_review: str = ""  # An ISO date.
     project: Path | None = None  # The project that the store is about.

@@ -1,10 +1,8 @@
 """What in a store should become a skill."""
 
-import subprocess
 from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
-from os import fsdecode
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +12,7 @@ from memtend.core.distill.procedures import FLAG, FactGroup, fact_groups, of_sec
 from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
 from memtend.core.layouts.shared.memory_index import is_listable
 from memtend.core.plan import Plan
+from memtend.core.project.git import GitError, Repository
 from memtend.core.text.document import Document
 from memtend.core.text.names import one_line
 from memtend.core.view import View
@@ -42,13 +41,11 @@ def candidates(view: View) -> list[Candidate]:
     """Git activity only orders them: it never makes one."""
     paths = [p for p in sorted(view.cards) if is_listable(view, p) and "skills" not in p.split("/")]
     found = [one for doc in view.documents(paths) for one in _in_entry(view, doc)]
-    commits = _commits(view) if found else Counter()
-    found = [
-        one._replace(why=f"{one.why}; {count} commits in a month", commits=count)
-        if (count := commits[one.path]) >= _HOT
-        else one
-        for one in found
-    ]
+    commits = _count_recent_commits(view) if found else Counter()
+    for i, one in enumerate(found):
+        count = commits[one.path]
+        if count >= _HOT:
+            found[i] = one._replace(why=f"{one.why}; {count} commits in a month", commits=count)
     return sorted(found, key=lambda one: (_TRIGGERS.index(one.trigger), -one.commits))
 
 
@@ -96,11 +93,12 @@ def _in_entry(view: View, doc: Document) -> Iterator[Candidate]:
         yield Candidate("procedure" if one.plain else "possible", doc.path, one, one.shape)
 
 
-def _commits(view: View) -> Counter[str]:
-    log = ["log", f"--since={view.today - timedelta(31)}", "--no-show-signature", "--format="]
-    command = ["git", "-C", str(view.root), *log, "--name-only", "--relative", "-z", "--", "."]
-    try:
-        listed = subprocess.run(command, capture_output=True, timeout=10, check=True).stdout
-    except (OSError, subprocess.SubprocessError):
+def _count_recent_commits(view: View) -> Counter[str]:
+    """Count each file's commits of the last month. Where git cannot tell, no count is shown."""
+    repository = Repository.around(view.root)
+    if repository is None:
         return Counter()
-    return Counter(fsdecode(name).strip("\n") for name in listed.split(b"\0"))
+    try:
+        return repository.count_commits_since(view.today - timedelta(31))
+    except GitError:
+        return Counter()

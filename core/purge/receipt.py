@@ -2,9 +2,7 @@
 
 import json
 import os
-import re
 import shutil
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +13,7 @@ from memtend.core.errors import MemtendError, Unfinished, cause
 from memtend.core.layouts.plain import Plain
 from memtend.core.layouts.registry import recognise
 from memtend.core.plan import Plan
+from memtend.core.purge.other_copies import describe_other_copies
 from memtend.core.purge.plan import Eraser, Survey, survey
 from memtend.core.purge.subject import Subject
 from memtend.core.storage import scrub, transaction
@@ -24,8 +23,6 @@ from memtend.core.text.encoding import decode
 from memtend.core.text.names import counted
 from memtend.core.view import View
 
-_SYNCED = r"dropbox|mobile documents|icloud|onedrive|google ?drive|nextcloud|cloudstorage"
-
 
 class OtherStoreData(NamedTuple):
     """Our data for another store, which names the subject."""
@@ -34,8 +31,9 @@ class OtherStoreData(NamedTuple):
     root: Path | None  # Unknown if the store was only ever read.
 
     def __str__(self) -> str:
-        gone = self.root is not None and not self.root.is_dir()
-        return f"{self.root or 'another store'}{', which has gone' * gone}"
+        if self.root is None:
+            return "another store"
+        return str(self.root) if self.root.is_dir() else f"{self.root}, which has gone"
 
 
 class Receipt(NamedTuple):
@@ -70,7 +68,7 @@ def receipt(broker: Broker, before: Survey, view: View, *, dry_run: bool = False
     subject, dirs = before.subject, broker.dirs
     after = survey(view, subject)
     others = [f"memtend's data for {trace} names it." for trace in traces(broker, subject)]
-    places = [*after.beyond_reach, *others, *_copies_elsewhere(broker.root, subject)]
+    places = [*after.beyond_reach, *others, *describe_other_copies(broker.root, subject)]
     folders = dirs.state_of(broker.root), dirs.cache_of(broker.root)
     ours = None if dry_run else sum(1 for folder in folders for _ in _naming(folder, subject))
     return Receipt(before, after, places, ours)
@@ -144,28 +142,3 @@ def _database_text(data: bytes) -> Iterator[str]:
         # In a row, nothing parts a file's text from its path.
         yield data[start:end].replace(b".md", b".md ").decode(errors="replace")
         start = end
-
-
-def _copies_elsewhere(root: Path, subject: Subject) -> Iterator[str]:
-    if any(os.path.exists(folder / ".git") for folder in (root, *root.parents)):
-        commits = _commits(root, subject)
-        if commits is None:
-            yield "The store is in a git repository, whose history could not be searched."
-        else:
-            yield f"git history: the name is in {counted(commits, 'commit')}."
-    marked = any(os.path.exists(folder / ".stfolder") for folder in (root, *root.parents))
-    if marked or re.search(_SYNCED, str(root), re.IGNORECASE):
-        yield "The store is in a synced folder, whose service and other devices keep old versions."
-    yield "Not checked: backups, cloud sync history, agents' transcripts and the disk's free space."
-
-
-def _commits(root: Path, subject: Subject) -> int | None:
-    """How many have the name in their message, in a path, or in a line added or removed."""
-    git = ["git", "-C", str(root), "-c", "core.quotePath=false", "log", "--all", "--format=%x00%B"]
-    diffs = ["-p", "-U0", "--relative", "--no-color", "--no-textconv", "--no-ext-diff", "--", "."]
-    try:
-        done = subprocess.run([*git, *diffs], capture_output=True, timeout=30, check=True)
-    except (OSError, subprocess.SubprocessError):
-        return None
-    commits = re.sub(rb"\n(@@.*|[-+])", b"\n", done.stdout).split(b"\0")
-    return sum(subject.is_in(commit.decode(errors="replace")) for commit in commits)

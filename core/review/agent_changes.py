@@ -14,7 +14,10 @@ from memtend.core.view import View
 
 
 def agent_change_findings(context: CheckContext) -> Iterator[Finding]:
-    return change_findings(context.view, context.external_changes())
+    changes, unknown = context.external_changes()
+    yield from change_findings(context.view, changes)
+    if unknown:
+        yield _unknown_history_finding(unknown)
 
 
 def change_findings(view: View, changes: Sequence[Change]) -> Iterator[Finding]:
@@ -23,6 +26,13 @@ def change_findings(view: View, changes: Sequence[Change]) -> Iterator[Finding]:
         lines = [line for line in change.diff(0) if line[0] != "@"]
         if view.layout.holds(change.path) and not _goes_without_saying(view, change, lines, keys):
             yield _finding(view, change, lines)
+
+
+def _unknown_history_finding(reason: str) -> Finding:
+    """Say that git could not tell what changed, so that a short list is not taken for all."""
+    message = f"Last week's changes may be missing here: {reason}."
+    choices = (no_change("y", "go on"),)
+    return Finding("history-unknown", "info", "", None, message, choices, about="last week")
 
 
 def _goes_without_saying(view: View, change: Change, lines: list[str], keys: set[str]) -> bool:

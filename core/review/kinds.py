@@ -33,12 +33,14 @@ def check_context(broker: Broker) -> CheckContext:
         hits = broker.search(query, limit, refresh=False, wait=False)
         return [(hit.path, hit.score) for hit in hits]
 
-    def external_changes() -> list[Change]:
+    def external_changes() -> tuple[list[Change], str]:
         changes = history.changes()
         if last_review:
-            return changes
+            return changes, ""
         known = {change.path for change in changes}
-        return changes + [change for change in history.last_week() if change.path not in known]
+        week = history.find_last_week()
+        changes += [change for change in week.changes if change.path not in known]
+        return changes, week.unknown
 
     return CheckContext(
         broker.view,

@@ -2,8 +2,6 @@
 
 import contextlib
 import os
-import subprocess
-from datetime import date, timedelta
 
 from memtend.core.errors import Clash, MemtendError, Unreadable
 from memtend.core.plan import Change
@@ -44,41 +42,6 @@ def changes_since_baseline(journal: Journal, cards: dict[str, Card]) -> list[Cha
                 now = folder.read(journal.root, path)
                 if (card or now is None) and now != known(path):
                     changes.append(Change(path, known(path), now))
-    return changes
-
-
-def changes_of_last_week(journal: Journal, cards: dict[str, Card], today: date) -> list[Change]:
-    """For a first review. By git; or else by date, where nothing is known of the old version."""
-    since = today - timedelta(7)
-
-    def git(*words: str) -> bytes | None:
-        command = ["git", "-c", "core.fsmonitor=", "-C", str(journal.root), *words]
-        try:
-            done = subprocess.run(command, capture_output=True, timeout=20, check=True)
-        except (OSError, subprocess.SubprocessError):
-            return None
-        return done.stdout
-
-    commit = (git("rev-list", "-1", f"--before={since}", "HEAD", "--", ".") or b"").decode().strip()
-    if commit:
-        listed = git("diff", "--name-only", "--no-renames", "--relative", "-z", commit) or b""
-        listed += git("ls-files", "--others", "--exclude-standard", "-z") or b""
-        paths = [p for p in map(os.fsdecode, listed.split(b"\0")) if is_markdown(p)]
-    else:
-        paths = [path for path, card in cards.items() if card.updated >= str(since)]
-        if len(paths) > max(3, len(cards) // 2):  # The dates are those of a copy or a clone.
-            paths = []
-    ours = {change.path for operation in journal.operations() for change in operation.changes}
-    paths.sort(key=lambda path: cards[path].updated if path in cards else "9", reverse=True)
-    changes = []
-    ours |= {path for path, card in cards.items() if card.role == "index" and not commit}
-    for path in [path for path in paths if path not in ours][:15]:
-        with contextlib.suppress(Unreadable):
-            now = folder.read(journal.root, path)
-            if path in cards or now is None:
-                changes.append(
-                    Change(path, git("show", f"{commit}:./{path}") if commit else now, now)
-                )
     return changes
 
 

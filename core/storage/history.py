@@ -9,6 +9,7 @@ from memtend.core.plan import Change
 from memtend.core.storage import external_changes
 from memtend.core.storage.catalog import Catalog
 from memtend.core.storage.journal import Journal
+from memtend.core.storage.last_week import LastWeek, find_last_week
 from memtend.core.storage.review_state import ReviewState, file_key, read_review_state
 from memtend.core.storage.snapshots import Snapshot
 from memtend.core.text.document import Document
@@ -46,9 +47,13 @@ class History:
         """What others did since the last review, or else since the first snapshot."""
         return external_changes.changes_since_baseline(self._journal, self._catalog.cards)
 
+    def find_last_week(self) -> LastWeek:
+        """What others changed in the last week, and what git could not tell of it."""
+        return find_last_week(self._journal, self._catalog.cards, self._clock().date())
+
     def last_week(self) -> list[Change]:
-        today = self._clock().date()
-        return external_changes.changes_of_last_week(self._journal, self._catalog.cards, today)
+        """The changes alone, as released."""
+        return self.find_last_week().changes
 
     def recall(self, entry: str) -> tuple[str, bytes]:
         """The newest version of an entry that a snapshot has and the store has not."""

@@ -1,0 +1,1 @@
+"""What surrounds a store: the project that it is in, and its git repository."""

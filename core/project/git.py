@@ -1,0 +1,258 @@
+"""The only module that runs git.
+
+A repository may be a stranger's clone, so its configuration must never make us run a program, use
+the network or write in `.git`. To keep that true, add only plumbing commands that read committed
+objects: `diff`, `status`, `log`, `show` and `blame` of the work tree all run what the
+configuration names. docs/architecture.md has the rules.
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+TIME_LIMIT_SECONDS = 30  # For one command.
+
+_OPTIONS = (
+    "--no-pager",
+    "--no-replace-objects",
+    *("-c", "core.fsmonitor="),
+    *("-c", f"core.hooksPath={os.devnull}"),
+    *("-c", "core.quotePath=false"),
+    *("-c", "safe.bareRepository=explicit"),
+)
+_ENVIRONMENT = {
+    # A partial clone starts `git fetch` for a missing object. Old versions of git ignore the first
+    # variable, so git also gets no way to find a second git, and no protocol to fetch with.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_EXEC_PATH": os.devnull,
+    "PATH": os.devnull,
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_INDEX_FILE": "",  # No index: even reading one can touch files in `.git`.
+    "GIT_GRAFT_FILE": os.devnull,
+}
+_DIFF_TREE = (
+    *("diff-tree", "--stdin", "-r", "--root"),
+    *("--no-textconv", "--no-ext-diff", "--submodule=short"),
+)
+_CONVERTING_ATTRIBUTES = ("filter", "ident", "working-tree-encoding")
+_CANNOT_OPEN = "git cannot open the repository, which may be damaged or belong to another user"
+_CANNOT_READ = "git cannot read some objects, as in a partial clone or a damaged repository"
+_PIECE_BYTES, _OVERLAP_BYTES = 256 * 1024, 4096
+
+
+class GitError(Exception):
+    """Git gave no answer, or only a part of one. The message is the reason, as a clause."""
+
+
+class Repository:
+    """A git repository, seen from one folder of its work tree. Paths are from that folder.
+
+    Each method that asks git raises GitError if the answer is unknown.
+    """
+
+    def __init__(self, top: Path, folder: Path) -> None:
+        self.top = top
+        self._prefix = "".join(f"{part}/" for part in folder.relative_to(top).parts)
+        self._pathspec = f":(literal){self._prefix or '.'}"
+
+    @classmethod
+    def around(cls, folder: Path) -> "Repository | None":
+        """Find the nearest `.git` at or above a folder. None if there is none.
+
+        Git's own search is not used: it would take a tracked folder for a git directory.
+        """
+        for top in (folder, *folder.parents):
+            if os.path.lexists(top / ".git"):
+                return cls(top, folder)
+        return None
+
+    def is_shallow(self) -> bool:
+        """Whether the clone lacks the older commits."""
+        answer = self._output("rev-parse", "--is-shallow-repository", failure=_CANNOT_OPEN)
+        return answer.strip() == b"true"
+
+    def is_sparse(self) -> bool:
+        """Whether tracked files may have been left out of the work tree on purpose."""
+        answer = self._output("config", "--type=bool", "--default=false", "core.sparseCheckout")
+        return answer.strip() == b"true"
+
+    def head(self) -> str | None:
+        """The commit that is checked out. None before the first commit."""
+        answer = self._output("rev-parse", "--revs-only", "HEAD", failure=_CANNOT_OPEN)
+        return answer.decode().strip() or None
+
+    def last_commit_before(self, day: date) -> str | None:
+        """The latest commit up to this day that changed the folder, on the current branch."""
+        answer = self._output("rev-list", "-1", f"--before={day}", "HEAD", "--", self._pathspec)
+        return answer.decode().strip() or None
+
+    def files_at(self, commit: str) -> dict[str, str]:
+        """The blob id of each file in the folder at a commit, without links and submodules."""
+        files = {}
+        for row in _split(self._output("ls-tree", "-r", "-z", commit, "--", self._pathspec)):
+            details, _, path = row.partition("\t")
+            mode, _, blob_id = details.split()
+            if mode.startswith("100"):
+                files[path.removeprefix(self._prefix)] = blob_id
+        return files
+
+    def read_blob(self, blob_id: str, limit: int) -> bytes:
+        """A file's bytes as they were committed. More than `limit` bytes is a GitError."""
+        with self._running("cat-file", "blob", blob_id) as output:
+            data = output.read(limit + 1)
+            if len(data) > limit:
+                raise GitError("an old version is too large to read")
+        return data
+
+    def files_not_ignored(self) -> set[str]:
+        """The files now in the folder that no ignore rule covers, whether tracked or not."""
+        words = ("ls-files", "--others", "--exclude-standard", "-z", "--", self._pathspec)
+        return {path.removeprefix(self._prefix) for path in _split(self._output(*words))}
+
+    def converted_files(self, paths: Iterable[str]) -> set[str]:
+        """Those of the paths that git converts on checkout, as git-crypt and Git LFS have it do.
+
+        Their blobs cannot be compared with the work tree without running the converter.
+        """
+        words = ("check-attr", "--stdin", "-z", *_CONVERTING_ATTRIBUTES)
+        with TemporaryFile() as asked:
+            asked.writelines(os.fsencode(f"{self._prefix}{path}\0") for path in paths)
+            fields = _split(self._output(*words, stdin=asked))
+        converted = set()
+        for path, value in zip(fields[0::3], fields[2::3], strict=True):
+            if value not in ("unspecified", "unset"):
+                converted.add(path.removeprefix(self._prefix))
+        return converted
+
+    def count_commits_since(self, day: date) -> Counter[str]:
+        """How many commits of the current branch have changed each file since this day."""
+        with self._commit_ids(f"--since={day}", "HEAD", "--", self._pathspec) as commits:
+            options = ("--no-commit-id", "--name-only", "-z", "--", self._pathspec)
+            listed = self._output(*_DIFF_TREE, *options, stdin=commits)
+        return Counter(path.removeprefix(self._prefix) for path in _split(listed))
+
+    def commit_texts(self, suffixes: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Yield (commit id, text) for each commit's message, paths and changed lines.
+
+        It covers every branch; and the folder's files, and those elsewhere whose names have one of
+        the `suffixes`. A large commit comes in several pieces, which overlap.
+        """
+        paths = (self._pathspec, *(f":(icase)*{suffix}" for suffix in suffixes))
+        marker = os.urandom(16).hex()  # No commit can hold it.
+        options = ("--always", f"--format={marker}%H%n%B", "--cc", "-U0", "-M", "--text")
+        with (
+            self._commit_ids("--all") as commits,
+            self._running(*_DIFF_TREE, *options, "--", *paths, stdin=commits) as output,
+        ):
+            for commit, piece in _pieces_by_commit(output, marker.encode()):
+                # Without its NULs, the ASCII in a UTF-16 file reads as text.
+                yield commit, piece.replace(b"\0", b"").decode(errors="replace")
+
+    @contextmanager
+    def _commit_ids(self, *selection: str) -> Iterator[IO[bytes]]:
+        """List commits in a temporary file, to be another command's input."""
+        with TemporaryFile() as file:
+            with self._running("rev-list", *selection) as output:
+                shutil.copyfileobj(output, file)
+            yield file
+
+    def _output(
+        self, *words: str, stdin: IO[bytes] | None = None, failure: str = _CANNOT_READ
+    ) -> bytes:
+        with self._running(*words, stdin=stdin, failure=failure) as output:
+            return output.read()
+
+    @contextmanager
+    def _running(
+        self, *words: str, stdin: IO[bytes] | None = None, failure: str = _CANNOT_READ
+    ) -> Iterator[IO[bytes]]:
+        """Run a command, and give its output as a stream, which must be read to its end."""
+        process = self._start(words, stdin)
+        timed_out = threading.Event()
+
+        def stop() -> None:
+            timed_out.set()
+            process.kill()
+
+        timer = threading.Timer(TIME_LIMIT_SECONDS, stop)
+        timer.daemon = True
+        timer.start()
+        with process:
+            try:
+                assert process.stdout is not None
+                yield process.stdout
+                process.wait()
+            finally:
+                timer.cancel()
+                process.kill()
+        if timed_out.is_set():
+            raise GitError(f"git took more than {TIME_LIMIT_SECONDS} seconds")
+        if process.returncode != 0:
+            raise GitError(failure)
+
+    def _start(self, words: Iterable[str], stdin: IO[bytes] | None) -> subprocess.Popen[bytes]:
+        program = shutil.which("git")
+        if program is None:
+            raise GitError("git is not installed")
+        # Inherited variables, as within a hook, could name another repository or a program.
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}
+        environment |= _ENVIRONMENT
+        environment["GIT_WORK_TREE"] = str(self.top)  # Whatever `core.worktree` says.
+        environment["GIT_CEILING_DIRECTORIES"] = str(self.top.parent)
+        if stdin is not None:
+            stdin.seek(0)
+        try:
+            return subprocess.Popen(
+                [program, "-C", str(self.top), *_OPTIONS, *words],
+                stdin=stdin or subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=environment,
+            )
+        except OSError:
+            raise GitError("git cannot be started") from None
+
+
+def matches_blob(data: bytes, blob_id: str) -> bool:
+    """Whether a file of the work tree is this blob, as it is or with git's change of line ends."""
+    algorithm = "sha1" if len(blob_id) == 40 else "sha256"
+    for content in (data, data.replace(b"\r\n", b"\n")):
+        blob = b"blob %d\0" % len(content) + content
+        if hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest() == blob_id:
+            return True
+    return False
+
+
+def _split(output: bytes) -> list[str]:
+    """The fields of an output in which each one ends with a NUL."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def _pieces_by_commit(patches: IO[bytes], marker: bytes) -> Iterator[tuple[str, bytes]]:
+    """Cut a stream of patches into pieces of bounded size, without the marks of the diff."""
+    commit, piece = "", bytearray()
+    at_line_start = True
+    while line := patches.readline(_PIECE_BYTES):
+        if line.startswith(marker):
+            if commit:
+                yield commit, bytes(piece)
+            commit, piece = line.removeprefix(marker).decode().strip(), bytearray()
+        elif at_line_start and line.startswith((b"+", b"-")):
+            piece += line[1:]
+        elif not (at_line_start and line.startswith(b"@@")):  # That quotes an unchanged line.
+            piece += line
+        at_line_start = line.endswith(b"\n")
+        if len(piece) >= _PIECE_BYTES:
+            yield commit, bytes(piece)
+            del piece[:-_OVERLAP_BYTES]
+    if commit:
+        yield commit, bytes(piece)
