@@ -4,6 +4,8 @@ import click
 
 from memtend.cli.output import say_json, warn
 from memtend.core.errors import Ambiguous, MemtendError, Unfinished, cause
+from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.fault_log import report_fault
 
 USAGE, REFUSED, UNFINISHED, INTERRUPTED = 2, 3, 4, 130
 
@@ -13,8 +15,10 @@ def report(error: Exception, *, as_json: bool) -> int:
     for line in (f"memtend: {lines[0]}", *lines[1:]):
         warn(line)
     if as_json:
-        more = {"candidates": error.candidates} if isinstance(error, Ambiguous) else {}
-        say_json({"error": {"code": code, "message": "\n".join(lines), **more}})
+        fields: dict[str, object] = {"code": code, "message": "\n".join(lines)}
+        if isinstance(error, Ambiguous):
+            fields["candidates"] = error.candidates
+        say_json({"error": fields})
     return status
 
 
@@ -34,5 +38,6 @@ def _explained(error: Exception) -> tuple[int, str, list[str]]:
     if isinstance(error, OSError):
         where = f"{error.filename}: " if error.filename else ""
         return REFUSED, "failed", [f"{where}{cause(error)}."]
-    hint = "This is a bug. With MEMTEND_DEBUG=1 it prints a traceback to report."
+    logged = report_fault(AppDirs.from_environment(), "command", error)
+    hint = f"This is a bug. {logged} With MEMTEND_DEBUG=1 it prints a traceback to report."
     return REFUSED, "internal", [f"{type(error).__name__}: {error}", hint]

@@ -262,7 +262,7 @@ class Broker:
     def _index(self) -> "Index":
         from memtend.core.search.index import Index
 
-        return Index(self._catalog, self.layout, self._cache)
+        return Index(self._catalog, self.layout, self._cache, self.dirs)
 
     @cached_property
     def _semantic(self) -> "SemanticSearch":

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import sys
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar, cast
@@ -13,6 +14,7 @@ from textual.widget import Widget
 
 from memtend.core.errors import MemtendError
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.fault_log import record_fault, report_fault
 from memtend.tui.drawing import mask_secrets
 from memtend.tui.safe import escape_controls
 from memtend.tui.themes import ThemedApp
@@ -126,7 +128,14 @@ class BaseApp(ThemedApp[R], inherit_bindings=False):
         except Exception as error:
             if self.is_headless or os.environ.get("MEMTEND_DEBUG"):
                 raise
-            self.toast(f"That failed, through a fault in memtend: {error!r}", "error")
+            logged = report_fault(self.dirs, "browser", error)
+            self.toast(f"That failed, through a fault in memtend: {error!r}\n{logged}", "error")
+
+    def bell(self) -> None:
+        """Log a crash. Textual has no public hook for one, but rings while it handles it."""
+        if self.return_code:
+            record_fault(self.dirs, "browser crash", sys.exception())
+        super().bell()
 
     def _hold(self, change: int) -> None:
         self._busy += change

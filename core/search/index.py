@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from memtend.core.layouts.base import Layout
 from memtend.core.search.shard import BUILDING, SIZE, Shard, drop_unfinished
+from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.catalog import Catalog, Progress
 from memtend.core.text.card import Card, differing
 
@@ -26,8 +27,8 @@ _EXPANSIONS = 30
 class Index:
     """Safe across threads and processes: shards appear by a rename, and may vanish at any time."""
 
-    def __init__(self, catalog: Catalog, layout: Layout, cache: Path) -> None:
-        self._catalog, self._layout = catalog, layout
+    def __init__(self, catalog: Catalog, layout: Layout, cache: Path, dirs: AppDirs) -> None:
+        self._catalog, self._layout, self._dirs = catalog, layout, dirs
         self.folder = cache / f"index-{VERSION}"
         self._shards: dict[str, Shard] = {}
         self._reading, self._updating = threading.RLock(), threading.Lock()
@@ -145,7 +146,7 @@ class Index:
     def _builder(self) -> "IndexBuilder":
         from memtend.core.search.index_builder import IndexBuilder
 
-        return IndexBuilder(self._layout, self.folder)
+        return IndexBuilder(self._layout, self.folder, self._dirs)
 
     def _worn_shards(self) -> list[Shard]:
         """Those to fold into the next build: the mostly outdated, and the small if many."""

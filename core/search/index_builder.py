@@ -22,18 +22,21 @@ from memtend.core.search.passages import passages
 from memtend.core.search.periods import periods_of
 from memtend.core.search.shard import BUILDING, SIZE
 from memtend.core.storage import disk, folder
+from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.catalog import Progress
+from memtend.core.storage.fault_log import record_fault
 from memtend.core.text.card import digest
 from memtend.core.text.document import Document
 
 _IN_PROCESS = 100  # Up to this many files, starting a worker would take longer than the work.
+_FAULT_LOGGED = 70  # The exit status of a worker that has logged its own fault.
 
 
 class IndexBuilder:
     """Adds shards to the folder `index`. What fails is left out, and so stays pending."""
 
-    def __init__(self, layout: Layout, index: Path) -> None:
-        self._layout, self._index = layout, index
+    def __init__(self, layout: Layout, index: Path, dirs: AppDirs) -> None:
+        self._layout, self._index, self._dirs = layout, index, dirs
         self._workers: set[subprocess.Popen[bytes]] = set()
         self._stopped = False
 
@@ -64,6 +67,7 @@ class IndexBuilder:
         if self._stopped:
             return
         job = [self._layout.name, str(self._layout.root), str(self._index), paths]
+        job.append([str(path) for path in self._dirs])
         # -P keeps the working directory, which may be a store, off the worker's import path.
         command = [sys.executable, "-P", "-m", __name__]
         quiet = subprocess.DEVNULL
@@ -73,6 +77,8 @@ class IndexBuilder:
                 worker.kill()
             worker.communicate(json.dumps(job).encode())
             self._workers.discard(worker)
+        if worker.returncode not in (0, _FAULT_LOGGED) and not self._stopped:
+            record_fault(self._dirs, f"index worker, exit status {worker.returncode}", None)
         if worker.returncode < 0:
             shard.drop_unfinished(self._index)
 
@@ -129,5 +135,9 @@ if __name__ == "__main__":  # A worker.
     gc.disable()  # It makes many lists and no garbage, and then ends.
     if hasattr(os, "nice"):
         os.nice(10)
-    name, root, index, paths = json.load(sys.stdin)
-    build(LAYOUTS[name](Path(root)), Path(index), paths)
+    name, root, index, paths, dirs = json.load(sys.stdin)
+    try:
+        build(LAYOUTS[name](Path(root)), Path(index), paths)
+    except Exception as error:
+        record_fault(AppDirs(*map(Path, dirs)), "index worker", error)
+        sys.exit(_FAULT_LOGGED)

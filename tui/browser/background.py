@@ -6,6 +6,7 @@ import time
 from typing import TYPE_CHECKING
 
 from memtend.core.errors import MemtendError
+from memtend.core.storage.fault_log import report_fault
 from memtend.tui.browser.three_panes import ThreePanes
 from memtend.tui.threads import run_detached
 
@@ -135,6 +136,11 @@ class BackgroundJobs:
             self._panes.call_later(self._panes.show_status)
 
     def _watch(self) -> None:
-        with contextlib.suppress(RuntimeError):  # The event loop has closed.
-            for _ in self._broker.watch(self._stop):
-                self._panes.call_later(self.sweep)
+        try:
+            with contextlib.suppress(RuntimeError):  # The event loop has closed.
+                for _ in self._broker.watch(self._stop):
+                    self._panes.call_later(self.sweep)
+        except Exception as error:
+            logged = report_fault(self._broker.dirs, "watcher", error)
+            message = f"The store is no longer watched, through a fault in memtend. {logged}"
+            self._panes.call_later(lambda: self._panes.app.toast(message, "error"))
