@@ -27,8 +27,8 @@ from memtend.core.text.fact_edits import fact_line, reworded
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import NOTE, Fact
 from memtend.core.text.names import fold, one_line, stem
+from memtend.core.text.new_file import new_file_text
 from memtend.core.text.tables import with_cell
-from memtend.core.text.yaml_edit import render
 from memtend.core.view import View
 
 
@@ -162,19 +162,23 @@ def _replaced(skill: Skill, wanted: str | Fact) -> Fact | None:
 def _with_rule(skill: Skill, activity: str, rule: str, old: Fact | None) -> Document:
     doc = skill.doc
     if doc is None:
-        # An agent loads a skill by its description, and the rule has said when it applies.
-        cue = re.match(r"(?i)(when|before|after|if|while) ([^→,:]{3,80}?)\s*(?:→|->|,)", rule)
-        when = f"{cue[1].lower()} {one_line(cue[2])}, or " if cue else ""
-        use = f"Use {when}when a task involves {activity}."
-        about = render("description", f"Rules for {activity}. {use}")
-        title = f"# {activity[:1].upper()}{activity[1:]}"
-        lines = ["---", *render("name", skill.name), *about, "---", "", title, ""]
-        return Document(str(skill.file), "\n".join([*lines, *rule_lines(rule), ""]).encode())
+        return _new_skill(skill, activity, rule)
     if old:
         return doc.spliced(old.block.start, old.block.end, rule_lines(rule, old.lead))
     if section := doc.section("Rules") or doc.section("Gotchas"):
         return edits.add_to_section(doc, section.title, rule_lines(rule), top=False)
     return edits.append(doc, rule_lines(rule))
+
+
+def _new_skill(skill: Skill, activity: str, rule: str) -> Document:
+    # An agent loads a skill by its description, and the rule has said when it applies.
+    cue = re.match(r"(?i)(when|before|after|if|while) ([^→,:]{3,80}?)\s*(?:→|->|,)", rule)
+    when = f"{cue[1].lower()} {one_line(cue[2])}, or " if cue else ""
+    description = f"Rules for {activity}. Use {when}when a task involves {activity}."
+    title = f"# {activity[:1].upper()}{activity[1:]}"
+    body = "\n".join([title, "", *rule_lines(rule), ""])
+    text = new_file_text({"name": skill.name, "description": description}, body)
+    return Document(str(skill.file), text.encode())
 
 
 def _shrunk(doc: Document, group: FactGroup, keep: str) -> Document:

@@ -10,7 +10,7 @@ from memtend.core.purge.subject import Subject
 from memtend.core.text.names import counted
 
 # Such files are searched in the whole repository, for the store may once have had another path.
-_STORE_SUFFIXES = (".md", ".markdown", ".mdc", ".txt", ".yml", ".yaml", ".json", ".jsonl")
+_STORE_SUFFIXES = (".md", ".markdown", ".txt", ".yml", ".yaml", ".json", ".jsonl")
 _SYNCED = r"dropbox|mobile documents|icloud|onedrive|google ?drive|nextcloud|cloudstorage"
 
 

@@ -79,8 +79,10 @@ def _about(view: View, name: str, paths: list[str], notes: list[str]) -> dict[st
     for path, some in rows.items():
         lines += ["", f"## {path}", *_excerpt(view.layout.document(path, found.seen[path]), some)]
     if rows:
-        free = next(p for n in range(len(files) + 1) if (p := f"{'_' * n}mentions.md") not in files)
-        files[free] = "\n".join([*lines, ""]).encode(errors="replace")
+        file_name = "mentions.md"
+        while file_name in files:
+            file_name = f"_{file_name}"
+        files[file_name] = "\n".join([*lines, ""]).encode(errors="replace")
     if guesses := found.total(certain=False):
         notes.append(f"Left out: {counted(guesses, 'possible match', 'possible matches')}.")
     notes += [note for note in found.beyond_reach if note.startswith("Not searched")]
@@ -119,4 +121,10 @@ def _file(doc: Document) -> dict[str, Any]:
         return {"path": doc.path, "text": doc.text}
     names = ("line", "date", "source", "text", "state")
     facts = [{name: getattr(fact, name) for name in names} for fact in doc.facts]
-    return {"path": doc.path, "text": doc.text, "title": doc.title, "facts": facts}
+    return {
+        "path": doc.path,
+        "text": doc.text,
+        "title": doc.title,
+        "frontmatter": doc.front.fields,
+        "facts": facts,
+    }

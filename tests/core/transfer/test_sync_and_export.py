@@ -93,6 +93,17 @@ def test_a_subject_has_its_entry_and_only_the_lines_that_mention_it(tmp_path, op
     ]
 
 
+def test_json_gives_the_frontmatter_as_typed(tmp_path, open_store):
+    front = "---\nid: 012\ntags: [a, no]\nmetadata:\n  since: 2026-01-02\n---\n"
+    broker = open_store({"a.md": f"{front}Body\n", "b.md": "Body\n"})
+    broker.apply(export(broker.view, str(tmp_path / "all.json")))
+    files = json.loads((tmp_path / "all.json").read_text())["files"]
+    assert [file["frontmatter"] for file in files] == [
+        {"id": "012", "tags": ["a", "no"], "metadata": {"since": "2026-01-02"}},
+        {},
+    ]
+
+
 @pytest.mark.parametrize(
     ("to", "why"), [("memory/x", "inside"), ("link/x", "inside"), ("full", "exists")]
 )
