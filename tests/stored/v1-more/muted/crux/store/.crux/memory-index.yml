@@ -1,0 +1,3 @@
+memories:
+  - slug: gone
+    file: memories/idea/gone.memory.md

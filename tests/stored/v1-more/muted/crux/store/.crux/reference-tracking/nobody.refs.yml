@@ -1,0 +1,3 @@
+slug: nobody
+references: 1
+strength: 1
