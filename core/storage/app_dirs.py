@@ -11,7 +11,7 @@ class AppDirs(NamedTuple):
     cache: Path  # Disposable.
     state: Path  # Versioned and kept.
     config: Path
-    home: Path  # The user's home folder.
+    user: Path  # The released name of `home`. Programs pass it by keyword.
 
     @classmethod
     def under(cls, folder: Path) -> "AppDirs":
@@ -27,9 +27,9 @@ class AppDirs(NamedTuple):
         return cls(dirs.user_cache_path, dirs.user_state_path, dirs.user_config_path, Path.home())
 
     @property
-    def user(self) -> Path:
-        """The released name of `home`."""
-        return self.home
+    def home(self) -> Path:
+        """The user's home folder."""
+        return self.user
 
     def cache_of(self, root: Path) -> Path:
         return self.cache / "stores" / digest(os.fsencode(root))[:16]
