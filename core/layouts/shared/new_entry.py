@@ -48,15 +48,26 @@ def create(draft: Draft, entry: NewEntry, qualifier: str = "") -> str:
     others = [card for card in draft.named(name_key(entry.title)) if card.role == "entry"]
     draft.warnings += [f"{card.path} goes by that name too." for card in others[:3]]
 
-    doc = layout.document(path, b"").with_text(f"# {entry.title}\n")
-    for name, value in layout.new_fields(draft, entry).items():
-        if value:
-            doc = layout.fields.set(doc, name, value)
+    doc = _with_title_and_fields(draft, path, entry)
     if namesake and layout.fields.form == "labels":
         link = layout.links.write(draft, path, namesake)
         doc = layout.fields.set(doc, "not to be confused with", link)
     draft.create(_with_body(draft, doc, entry))
     return path
+
+
+def _with_title_and_fields(view: View, path: str, entry: NewEntry) -> Document:
+    from memtend.core.text.new_file import new_file_text  # It loads PyYAML, which is slow.
+
+    layout, title = view.layout, f"# {entry.title}\n"
+    fields = {name: value for name, value in layout.new_fields(view, entry).items() if value}
+    empty = layout.document(path, b"")
+    if layout.fields.form == "frontmatter":
+        return empty.with_text(new_file_text(fields, title, blank_line=False))
+    doc = empty.with_text(title)
+    for name, value in fields.items():
+        doc = layout.fields.set(doc, name, value)
+    return doc
 
 
 def _with_body(view: View, doc: Document, entry: NewEntry) -> Document:
