@@ -76,5 +76,6 @@ def _lines(findings: list[Finding], in_full: bool, *, offer: bool) -> Iterator[s
         yield ""
     tally = Counter(_HEADINGS[finding.severity][:-1].lower() for finding in findings)
     yield ", ".join(counted(count, noun) for noun, count in tally.items()) + "."
-    if offer and (fixable := sum(bool(safe_repair(finding)) for finding in findings)):
+    fixable = sum(bool(safe_repair(finding)) for finding in findings)
+    if offer and fixable:
         yield f"`memtend check --fix` can repair {fixable:,}."

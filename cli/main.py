@@ -104,7 +104,8 @@ def _refuse_slips(ctx: click.Context, args: list[str]) -> None:
     """A mistyped command, or options before a command, should not be taken for a store."""
     first = args[0]
     if first.startswith("-"):
-        if first != "--" and (name := next((word for word in args if word in MODULES), None)):
+        name = next((word for word in args if word in MODULES), None)
+        if name and first != "--":
             ctx.fail(f"Options go after the command's name: `memtend {name} {first} ...`.")
     elif os.path.basename(first) == first and first != "~" and not os.path.lexists(first):
         from difflib import get_close_matches

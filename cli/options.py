@@ -61,7 +61,8 @@ def command(
                 return body(session, **given)
 
         made = click.command(name)(run)
-        for option in (*_READING, *(_WRITING if writes else ())):
+        options = (*_READING, *_WRITING) if writes else _READING
+        for option in options:
             option(made)
         return made
 

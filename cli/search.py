@@ -71,8 +71,11 @@ def search(
         columns(row for _, row in results),
         empty="Nothing matches.",
     )
-    if not (results or everywhere) and (others := session.broker.suggest(text, as_of=past)):
-        warn(f"Try{' without --literal' * literal}: {', '.join(others)}")
+    if not results and not everywhere:
+        others = session.broker.suggest(text, as_of=past)
+        if others:
+            lead = "Try without --literal" if literal else "Try"
+            warn(f"{lead}: {', '.join(others)}")
     return 0 if results else 1
 
 

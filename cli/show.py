@@ -93,7 +93,9 @@ def _entry_lines(about: dict[str, Any], facts: list[Fact]) -> Iterator[str]:
     fields["tags"] = ", ".join(about["tags"])
     yield from columns((pair for pair in fields.items() if pair[1]), "  ")
     for section, group in groupby(facts, lambda fact: fact.section):
-        yield from ["", section] if section else [""]
+        yield ""
+        if section:
+            yield section
         yield from columns(row for fact in group for row in _fact_rows(fact))
     links = dict.fromkeys(k["path"] or f"{k['target']} (not found)" for k in about["links"])
     for heading, paths in (("Links to", links), ("Linked from", about["backlinks"])):

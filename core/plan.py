@@ -13,7 +13,9 @@ Kind = Literal["do", "undo", "redo", "purge"]
 def action_of(before: object, after: object, source: str | None) -> str:
     if source:
         return "move"
-    return "delete" if after is None else "create" if before is None else "edit"
+    if after is None:
+        return "delete"
+    return "create" if before is None else "edit"
 
 
 class Change(NamedTuple):
@@ -41,7 +43,9 @@ class Change(NamedTuple):
             return self._replace(before=current)
         name, hint = self.source or self.path, "Nothing was changed."
         if current is None or self.before is None or self.after is None:
-            what = "deleted" if current is None else "changed" if self.before else "created"
+            what = "changed" if self.before else "created"
+            if current is None:
+                what = "deleted"
             raise Clash(f"Someone else has {what} {name} in the meantime.", hint)
         base, ours, theirs = map(decode, (self.before, self.after, current))
         text, clean = merge_text(base, ours, theirs, self.upkeep)

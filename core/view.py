@@ -151,7 +151,7 @@ class View:
 
     def index_of(self, directory: str) -> str | None:
         names = (posixpath.join(directory, name) for name in self.layout.files.index_names)
-        return next((found for name in names if (found := self.locate(name))), None)
+        return next(filter(None, map(self.locate, names)), None)
 
     def find(self, entry: str) -> str:
         """The path of the entry with this path, else id, else slug, else title."""
@@ -181,7 +181,8 @@ class View:
     def resolve(self, source: str, kind: LinkKind, target: str) -> str | None:
         """The file that a link in `source` leads to."""
         here, target = folder_of(source), unescaped(target)
-        if (prefix := self.layout.links.root_prefix) and target.startswith(prefix):
+        prefix = self.layout.links.root_prefix
+        if prefix and target.startswith(prefix):
             here, target = "", target if self.locate(target) else target[len(prefix) - 1 :]
         if kind == "name" and not self.layout.links.names_in_index:
             return None

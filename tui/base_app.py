@@ -150,9 +150,9 @@ class BaseApp(ThemedApp[R], inherit_bindings=False):
             while self._busy:
                 await self._free.wait()
             screen = cast(TakesKeys, self.screen)
-            if not (isinstance(event, events.Key) and screen.press(event)) and (
-                field := screen.field
-            ):
+            handled = isinstance(event, events.Key) and screen.press(event)
+            field = screen.field
+            if field and not handled:
                 await super().on_event(event)
                 # A field's own bindings run after the key has bubbled up. Let each one finish.
                 for node in (*field.ancestors_with_self, field):

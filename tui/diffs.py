@@ -39,7 +39,7 @@ def _body(diff: list[str], known: list[str]) -> Iterator[Line]:
         sign, style = line[0], {"+": "success", "-": "error"}.get(line[0], "muted")
         if sign != "@":
             text = safe_text(mask_secrets(line[1:], known), style)
-            _stress(text, line[1:], _counterpart(diff, i))
+            _embolden_changes(text, line[1:], _counterpart(diff, i))
             yield safe_text(f" {sign} ", style), text
         elif i:
             yield "   ", safe_text("⋮", "muted")
@@ -54,10 +54,12 @@ def _counterpart(diff: list[str], i: int) -> str:
     return diff[i + step][1:] if step and "-+" in signs and not re.search(r"--|\+\+", signs) else ""
 
 
-def _stress(text: Text, line: str, other: str) -> None:
+def _embolden_changes(text: Text, line: str, other: str) -> None:
     """Embolden the words that differ."""
     mine, theirs = (re.findall(r"\w+|\W", side) for side in (line, other))
-    for start, end, _ in hunks(mine, theirs) if other and len(mine) < 500 else ():
+    if not other or len(mine) >= 500:
+        return
+    for start, end, _ in hunks(mine, theirs):
         text.stylize("bold underline", len("".join(mine[:start])), len("".join(mine[:end])))
 
 

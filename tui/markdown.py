@@ -32,7 +32,8 @@ def inline(
     for i, (typed, _, _) in enumerate(links):
         source = source.replace(typed, chr(_SLOT + i), 1)
     text = Text(end="")
-    for piece, style in _pieces(source) if styled else [(source, "")]:
+    pieces = _pieces(source) if styled else [(source, "")]
+    for piece, style in pieces:
         for part in re.split("([\U000f0000-\U000fffff])", piece):
             slot = ord(part) - _SLOT if len(part) == 1 else -1
             text.append(_link(*links[slot]) if 0 <= slot < len(links) else safe_text(part, style))
@@ -44,7 +45,8 @@ def highlighted(text: Text, marks: Iterable[str], *, inside: bool = False) -> Te
     for mark in filter(None, marks):
         word = re.escape(mark)
         word = f"(?<!{_LETTER}){word}" if re.match(_LETTER, mark) else word
-        word += f"{_LETTER}*" if re.match(_LETTER, mark[-1]) else ""
+        if re.match(_LETTER, mark[-1]):
+            word += f"{_LETTER}*"
         if not text.highlight_regex(word, "match") and inside:
             text.highlight_words([mark], "match")
     return text

@@ -6,6 +6,7 @@ from memtend.core.text.patterns import pattern
 
 # C0 and C1 controls, line separators, marks that override text direction, and undecodable bytes.
 _UNSAFE = pattern("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL_PICTURES = 0x2400  # Where Unicode has a symbol for each C0 control.
 
 
 def escape_controls(text: str, keep: str = "") -> str:
@@ -15,6 +16,8 @@ def escape_controls(text: str, keep: str = "") -> str:
         char = found[0]
         if char in keep:
             return char
-        return " " if char == "\t" else chr(0x2400 + ord(char)) if char < " " else "\ufffd"
+        if char == "\t":
+            return " "
+        return chr(_CONTROL_PICTURES + ord(char)) if char < " " else "\ufffd"
 
     return text if text.isprintable() else _UNSAFE.sub(visible, text)

@@ -81,7 +81,8 @@ class Snapshots:
                 files[path] = self._journal.keep(data, sync=False)
         for path, data in (unseen or {}).items():
             files.pop(path, None)
-            files |= {} if data is None else {path: self._journal.keep(data)}
+            if data is not None:
+                files[path] = self._journal.keep(data)
         id, operation = max(self.ids(), default=0) + 1, self._journal.next_id() - 1
         self.put(snapshot := Snapshot(id, time, operation, unseen is not None, files))
         self._thin_out()

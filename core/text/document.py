@@ -163,7 +163,9 @@ class Document:
         links = [link for row in range(self.front.end) for link in links_in(lines[row], row)]
         links = [link for link in links if link.kind == "wiki"]
         for kind, start, end, _ in self.blocks:
-            for row in range(start, end) if kind not in ("code", "comment") else ():
+            if kind in ("code", "comment"):
+                continue
+            for row in range(start, end):
                 links += links_in(lines[row], row, listing=listing, table=kind == "row")
         return links
 
@@ -183,7 +185,9 @@ class Document:
         if not (fields := self.front.fields):
             return []
         for prefix, held in (([], fields), (["metadata"], fields.get("metadata"))):
-            for key in held if isinstance(held, dict) else ():
+            if not isinstance(held, dict):
+                continue
+            for key in held:
                 if key.lower() == name.lower():
                     return [*prefix, key]
         return []

@@ -54,7 +54,11 @@ def insert(doc: Document, at: int, lines: Sequence[str]) -> Document:
     gap_above = at > 0 and doc.lines[at - 1].strip() and not joins
     below = doc.lines[at] if at < len(doc.lines) else ""
     gap_below = below.strip() and not (ITEM.match(below) and ITEM.match(lines[0]))
-    return doc.spliced(at, at, [*([""] if gap_above else []), *lines, *([""] if gap_below else [])])
+    if gap_above:
+        lines = ["", *lines]
+    if gap_below:
+        lines = [*lines, ""]
+    return doc.spliced(at, at, lines)
 
 
 def append(doc: Document, lines: Sequence[str]) -> Document:
@@ -68,7 +72,8 @@ def add_to_section(doc: Document, title: str, lines: Sequence[str], *, top: bool
     """Add blocks at the top or the end of a section, making it if need be."""
     section = doc.section(title)
     if section is None:
-        new = [f"## {title}", *([] if ITEM.match(lines[0]) else [""]), *lines]
+        gap = [] if ITEM.match(lines[0]) else [""]
+        new = [f"## {title}", *gap, *lines]
         if title == "History":
             return insert(doc, content_end(doc, len(doc.lines)), new)
         return append(doc, new)
@@ -96,7 +101,9 @@ def content_end(doc: Document, end: int) -> int:
 def family_end(doc: Document, block: Block) -> int:
     """Where a block ends together with what is nested under it."""
     end = block.end
-    for later in doc.blocks[doc.blocks.index(block) + 1 :] if block.kind == "item" else ():
+    if block.kind != "item":
+        return end
+    for later in doc.blocks[doc.blocks.index(block) + 1 :]:
         if later.kind == "heading" or later.level <= block.level:
             break
         end = later.end

@@ -77,12 +77,13 @@ class BackgroundJobs:
 
     async def _embed(self) -> None:
         """It can take minutes, so nothing waits for it: searches use the vectors made so far."""
-        broker, said, cards = self._broker, len(self._broker.notices), None
-        while cards is not (cards := broker.view.cards) and not self._stop.is_set():
+        broker, known_notices, cards = self._broker, len(self._broker.notices), None
+        while cards is not broker.view.cards and not self._stop.is_set():
+            cards = broker.view.cards
             await run_detached(lambda: broker.update_index(self._embedded_so_far, semantic=True))
         self._embedding, self.progress = False, ""
         self._panes.show_status()
-        for notice in broker.notices[said:]:
+        for notice in broker.notices[known_notices:]:
             self._panes.app.toast(notice, "warning")
 
     def look_again(self) -> None:
@@ -92,7 +93,8 @@ class BackgroundJobs:
     async def _check(self) -> None:
         """Take the day's snapshot, and see what awaits a person."""
         broker, view = self._broker, self._broker.view
-        if (cards := view.cards) is self._checked or self.sweep_error:
+        cards = view.cards
+        if cards is self._checked or self.sweep_error:
             return
         self._checked = cards
 

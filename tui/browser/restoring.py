@@ -50,7 +50,8 @@ class Restorer:
         if state := State.of(found.read()):
             lines = text_lines("memtend did not end normally last time.", "")
             lines += text_lines(f"You were in {state.path or state.place.title}.")
-            lines += text_lines(f"Unsaved: {state.draft.title}", "warning") if state.draft else []
+            if state.draft:
+                lines += text_lines(f"Unsaved: {state.draft.title}", "warning")
             answer = await self._panes.app.ask(Notice("Restore the workspace?", lines, _OFFER))
         self._recovery.begins("")
         state = State.of(found.read())  # A purge may have erased it while we asked.

@@ -189,7 +189,8 @@ class ThreePanes(BaseScreen[None]):
 
     def _note_use(self, path: str) -> None:
         """Note that a person has opened it, which scrolling past it does not."""
-        if (word := self.search.missed) and word != self._offered:
+        word = self.search.missed
+        if word and word != self._offered:
             self._offered = word
             self.app.toast(f"Were you looking for this? K adds “{word}” to its keywords.")
         self.app.background(run_detached(partial(self.broker.history.note_use, path)))

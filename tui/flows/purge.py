@@ -32,7 +32,16 @@ async def purge(context: FlowContext) -> None:
 async def purge_named(context: FlowContext, name: str) -> None:
     about = text_lines("Who or what should be forgotten? Put other names for it after semicolons.")
     attempt = partial(_purge, context)
-    await ask_text(context, "Purge", attempt, name, about=about, verb="search", classes="-danger")
+    await ask_text(
+        context,
+        "Purge",
+        attempt,
+        name,
+        about=about,
+        verb="search",
+        select_all=True,
+        classes="-danger",
+    )
 
 
 async def _purge(context: FlowContext, names: str) -> Plan | None:

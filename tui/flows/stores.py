@@ -32,7 +32,10 @@ async def switch(context: FlowContext) -> None:
 
 async def search(context: FlowContext) -> None:
     app, query = context.app, context.selection.query
-    if not (query := await app.ask(Prompt("Search every store", query, verb="search")) or ""):
+    if not (
+        query := await app.ask(Prompt("Search every store", query, verb="search", select_all=True))
+        or ""
+    ):
         return
     stores = await _stores(context)
     app.toast(f"Searching {counted(len(stores), 'store')}…")

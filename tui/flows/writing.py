@@ -36,7 +36,8 @@ async def preview(
     context: FlowContext, plan: Plan, keys: Sequence[Key] = (APPLY,), classes: str = ""
 ) -> str | None:
     lines = await asyncio.to_thread(diff_lines, plan.changes)
-    lines = [*warning_lines(plan.warnings), *([BLANK] if plan.warnings else []), *lines]
+    if plan.warnings:
+        lines = [*warning_lines(plan.warnings), BLANK, *lines]
     return await context.app.ask(Notice(plan.summary, lines, (*keys, CANCEL), classes))
 
 
@@ -50,9 +51,10 @@ async def apply(context: FlowContext, plan: Plan, *, quiet: bool = False) -> Pla
     context.panes.after_write(applied)
     if applied.warnings or not quiet:
         back = {"undo": "ctrl+r redoes", "purge": "for good"}.get(plan.kind, "u undoes")
-        said = f"{applied.summary} · {back}" if applied.changes else "Nothing changed."
+        message = f"{applied.summary} · {back}" if applied.changes else "Nothing changed."
         context.app.toast(
-            "\n".join([said, *applied.warnings]), "warning" if applied.warnings else "information"
+            "\n".join([message, *applied.warnings]),
+            "warning" if applied.warnings else "information",
         )
     return applied
 
@@ -122,7 +124,10 @@ async def _past_the_guard(context: FlowContext, plan: Plan, refusal: GuardRefusa
         await apply(context, await make_plan(context, partial(lift, name=what)), quiet=True)
         return plan
     refusal.use_pointer = answer == "point"
-    refusal.hint = "Say where it is kept." if refusal.use_pointer else "" if keys else refusal.hint
+    if refusal.use_pointer:
+        refusal.hint = "Say where it is kept."
+    elif keys:
+        refusal.hint = ""  # The notice has offered what the hint would say.
     raise refusal
 
 

@@ -16,10 +16,13 @@ _GAP, _LEAST_PLACE = 2, 20  # Columns.
 
 def meter(gauge: Gauge, name: str = "") -> Text:
     """A file's use of its budget. With a `name`, the short form for the header."""
-    style = "error" if gauge.share > 1 else "warning" if gauge.share >= WARN_FROM else "success"
+    style, words = "success", ""
+    if gauge.share > 1:
+        style, words = "error", " over!"
+    elif gauge.share >= WARN_FROM:
+        style, words = "warning", " nearly full"
     full = min(round(gauge.share * 8), 8)
     bar = join_text(safe_text("━" * full, style), safe_text("╌" * (8 - full), "muted"))
-    words = {"error": " over!", "warning": " nearly full"}.get(style, "")
     figure = f"{int(gauge.share * 100)}%" if name else str(gauge)
     tail = safe_text(f" {figure}{words}", style if words else "muted")
     return join_text(safe_text(name and f"{name} ", "muted"), bar, tail)

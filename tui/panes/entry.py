@@ -64,25 +64,24 @@ class EntryPane(Rows):
         same, old = self.parts is not None and self.path == parts.doc.path, self.fact
         self.path, self.parts = parts.doc.path, parts
         self.border_title = safe_text(self.path)
-        stops = [row for row in range(self.count) if self.is_stop(row)]
         if not same:
             self._marked.clear()
+        stops = [row for row in range(self.count) if self.is_stop(row)]
+        facts = {row: part.fact for row, part in enumerate(parts.all) if part.fact}
+        row = None
         if line is not None:
-            row = next(
-                (row for row in stops if parts.all[row].end >= line and parts.all[row].fact), None
-            )
+            row = next((row for row in facts if parts.all[row].end >= line), None)
         elif same:
-            kept = [r for r in stops if old and (f := parts.all[r].fact) and f[1:4] == old[1:4]]
+            kept = [row for row, fact in facts.items() if old and fact.identity == old.identity]
             row = min(kept or stops, key=lambda row: abs(row - self.cursor), default=None)
-        else:
-            row = None
-        facts = [(fact.date is None, row) for row in stops[:3] if (fact := parts.all[row].fact)]
-        facts = facts or [(True, row) for row in stops if parts.all[row].fact]
-        self.cursor = min(facts)[1] if facts else stops[0] if stops else 0
+        # Without a row to go to, a dated fact near the top makes the best start.
+        dated = [row for row in stops[:3] if row in facts and facts[row].date]
+        self.cursor = [*dated, *facts, *stops, 0][0]
         self.changed(row, from_top=not same)
 
     def toggle_mark(self) -> None:
-        self._marked ^= {self.fact.identity} if self.fact else set()
+        if self.fact:
+            self._marked ^= {self.fact.identity}
 
     def mark(self, facts: Iterable[Fact]) -> None:
         self._marked |= {fact.identity for fact in facts}

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 _SOURCE_STYLES = {"stated": "success", "observed": "accent", "inferred": "warning"}
 _NOTES = {"stale": "? stale", "rechecked": "✓ re-checked"}
-_SAID_ABOVE = ("title", "tags", "keywords", "updated")
+_CHECK_BOXES = {"[x]": "☑ ", "[ ]": "☐ "}
+_SHOWN_UNDER_TITLE = ("title", "tags", "keywords", "updated")
 _STAMPED_WIDTH = 50  # Narrower than this, a fact's text does not hang beside its date.
 _MOST_BACKLINKS = 200
 
@@ -93,13 +94,16 @@ class EntryRenderer:
         about = " · ".join(doc.tags)
         if card and card.updated:
             day = date.fromisoformat(card.updated)
-            about += f"{'  ·  ' * bool(about)}updated {day.day} {day:%b %Y}"
+            about = "  ·  ".join(filter(None, [about, f"updated {day.day} {day:%b %Y}"]))
         parts.append(
             Part(lambda w: self._wrap(highlighted(safe_text(about, "muted"), self._marks), w))
         )
-        fields = [field for field in doc.fields if field[1] and field[0].lower() not in _SAID_ABOVE]
+        fields = [
+            field for field in doc.fields if field[1] and field[0].lower() not in _SHOWN_UNDER_TITLE
+        ]
         pad = min(max((len(name) for name, *_ in fields), default=0), 14)
-        parts += [GAP] if fields else []
+        if fields:
+            parts.append(GAP)
         for name, value, start, end in fields:
             parts.append(self._line(value, start, end, lead=safe_text(f"{name:<{pad}}  ", "muted")))
         if gauge := self.gauge:
@@ -115,7 +119,8 @@ class EntryRenderer:
         doc, parts, last = self.doc, [], None
         facts = {fact.block: fact for fact in doc.facts}
         hidden = {label.block.start for label in doc.header_labels}
-        hidden |= {doc.heading.start} if doc.heading and doc.heading.title == doc.title else set()
+        if doc.heading and doc.heading.title == doc.title:
+            hidden.add(doc.heading.start)
         then = {fact.block: fact for fact in self._as_of.held(doc)} if self._as_of else facts
         hidden |= {block.start for block in facts.keys() - then.keys()}
         history = doc.section("History") if self._as_of else None
@@ -139,9 +144,7 @@ class EntryRenderer:
         return parts or [GAP, Part(partial(self._wrap, hint))]
 
     def _backlinks(self) -> list[Part]:
-        cards = [
-            card for path in self.view.backlinks(self.doc.path) if (card := self.view.card(path))
-        ]
+        cards = list(filter(None, map(self.view.card, self.view.backlinks(self.doc.path))))
         cards.sort(key=lambda card: card.role != "entry")
         parts = [GAP, self._line("Linked from", -1, -1, "heading")] if cards else []
         for card in cards[:_MOST_BACKLINKS]:
@@ -182,7 +185,7 @@ class EntryRenderer:
 
     def _fact(self, fact: Fact, indent: str, width: int) -> list[Text]:
         past, marker, source = fact.state == "superseded", fact.lead.strip(), fact.text
-        bullet = "☑ " if "[x]" in marker.lower() else "☐ " if "[ ]" in marker else ""
+        bullet = _CHECK_BOXES.get(marker[-3:].lower(), "")
         if source.startswith(">"):
             bullet, source = "┃ ", source.lstrip("> ").replace(" > ", " ")
         elif not bullet and marker and not fact.date:
@@ -242,12 +245,10 @@ def _cut_line(width: int) -> list[Text]:
 
 
 def _notes(fact: Fact | None) -> Text:
-    return join_text(
-        *(
-            safe_text(
-                f"  {_NOTES.get(name, name)} {value}".rstrip(),
-                "warning" if name == "stale" else "muted",
-            )
-            for name, value in (fact.notes.items() if fact else ())
-        )
-    )
+    text = join_text()
+    if fact is None:
+        return text
+    for name, value in fact.notes.items():
+        style = "warning" if name == "stale" else "muted"
+        text.append(safe_text(f"  {_NOTES.get(name, name)} {value}".rstrip(), style))
+    return text

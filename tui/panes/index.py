@@ -28,10 +28,15 @@ _AGE = 7
 
 
 def age(day: str, today: date) -> str:
-    days = (today - date.fromisoformat(day)).days if day else None
-    if days is None or days <= 0:
-        return "" if days is None else "today" if days == 0 else "ahead"
-    return f"{days} d" if days < 60 else f"{days // 30} mo" if days < 730 else f"{days // 365} y"
+    """Say in a few characters how long ago a day was."""
+    if not day:
+        return ""
+    days = (today - date.fromisoformat(day)).days
+    if days <= 0:
+        return "today" if days == 0 else "ahead"
+    if days < 60:
+        return f"{days} d"
+    return f"{days // 30} mo" if days < 730 else f"{days // 365} y"
 
 
 class IndexPane(Rows):
@@ -70,8 +75,12 @@ class IndexPane(Rows):
         live, archived, others = list[Card](), list[Card](), list[Card]()
         is_archived = view.layout.is_archived
         for card in cards:
-            group = others if card.role != "entry" else archived if is_archived(card.path) else live
-            group.append(card)
+            if card.role != "entry":
+                others.append(card)
+            elif is_archived(card.path):
+                archived.append(card)
+            else:
+                live.append(card)
         for group in (live, archived, others):
             group.sort(key=ORDERS[self.order], reverse=self.order == "date")
         cards = live + archived + others
@@ -90,7 +99,8 @@ class IndexPane(Rows):
         return row is not None
 
     def toggle_mark(self) -> None:
-        self.marked ^= {self.card.path} if self.card else set()
+        if self.card:
+            self.marked ^= {self.card.path}
 
     def is_marked(self, row: int) -> bool:
         return self.cards[row].path in self.marked
@@ -171,8 +181,9 @@ class IndexPane(Rows):
 def _column(view: View, place: Place, cards: list[Card]) -> tuple[str, Callable[[Card], str]]:
     """The second column: the folder's own, from its index table; else the folder, or the type."""
     index = view.index_of(place.name) if place.kind == "folder" else None
-    doc = next(view.documents(filter(None, [index])), None)
-    name = next((t.columns[1] for t in (doc.tables if doc else ()) if len(t.columns) > 2), "")
+    doc = view.optional_document(index)
+    tables = doc.tables if doc else []
+    name = next((table.columns[1] for table in tables if len(table.columns) > 2), "")
     if doc and name and name.lower() not in ("updated", "file"):
         rows = {link.key: cells(doc.lines[link.row]) for link in doc.links}
         if values := {key: row[1] for key, row in rows.items() if len(row) > 2}:

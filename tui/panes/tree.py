@@ -107,7 +107,9 @@ class TreePane(Rows):
 
     def draw(self, row: int, width: int) -> list[Text]:
         place, total, depth, folds = self._branches[row]
-        arrow = ("▾ " if place in self._open else "▸ ") if folds else "  "
+        arrow = "  "
+        if folds:
+            arrow = "▾ " if place in self._open else "▸ "
         name = place.name.rpartition("/")[2] if place.kind == "folder" else place.title
         figure = "" if total is None else f" {total:,}"
         label = safe_text(name, "title" if place.kind not in ("folder", "tag") else "")

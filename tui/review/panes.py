@@ -170,7 +170,7 @@ def _card(view: View, evidence: Evidence) -> Text:
     lines = [safe_text(_about(evidence), "muted")]
     if evidence.fact:
         lines.insert(0, inline(evidence.fact.text[:600]))
-    for doc in view.documents([] if evidence.fact else [evidence.path]):
+    elif doc := view.optional_document(evidence.path):
         facts = [fact for fact in doc.facts if fact.state != "superseded"][:_MOST_FACTS]
         lines = [
             safe_text(doc.title, "heading"),

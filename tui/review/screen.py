@@ -274,7 +274,8 @@ class ReviewScreen(Dialog[bool]):
     def _show_progress(self) -> None:
         done, left = self._review.settled.total(), len(self._queue.items)
         bar = ("━" * (12 * done // max(done + left, 1))).ljust(12, "╌")
-        self.box.border_subtitle = f"{bar} {done} done · {left}{'+' * bool(self._loading)} left"
+        more = "+" if self._loading else ""
+        self.box.border_subtitle = f"{bar} {done} done · {left}{more} left"
         self.bar.show(self.keys)
 
     def summary(self) -> list[Line]:

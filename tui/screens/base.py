@@ -46,9 +46,8 @@ class BaseScreen(Screen[T], inherit_bindings=False):
             self.perform(key)
             return True
         moves = TYPING if self.field else MOVING
-        if (rows := self.rows) and (
-            key := next((k for k in moves if event.key in k.keys.split()), None)
-        ):
+        rows, key = self.rows, next((key for key in moves if event.key in key.keys.split()), None)
+        if rows and key:
             rows.move(key.id)
             self.moved()
             return True

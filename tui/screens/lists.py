@@ -116,7 +116,9 @@ def narrowed(options: Sequence[Option[T]], typed: str) -> list[Option[T]]:
             return int(not label.startswith(wanted))
         if all(word in f"{label} {fold(option.detail)}" for word in wanted.split()):
             return 2
-        return 3 if in_order.match(label) else 4 if fuzz.partial_ratio(wanted, label) >= 80 else 5
+        if in_order.match(label):
+            return 3
+        return 4 if fuzz.partial_ratio(wanted, label) >= 80 else 5
 
     ranked = sorted(((rank(option), i) for i, option in enumerate(options)))
     return [options[i] for score, i in ranked if score < 5]

@@ -61,7 +61,7 @@ class Log(Dialog[int]):
 
 def _operation(operation: Operation, width: int) -> list[Line]:
     when = operation.time[:16].replace("T", " ")
-    about = safe_text(f"{when}{f' · {operation.actor}' * (operation.actor != 'user')}", "muted")
+    about = safe_text(when if operation.actor == "user" else f"{when} · {operation.actor}", "muted")
     return [
         (safe_text(f"{operation.id:>3} ", "muted"), safe_text(operation.summary)),
         ("    ", about),

@@ -16,7 +16,11 @@ _JUMPS = (Key("start", "ctrl+home", ""), Key("end", "ctrl+end", ""))
 
 
 class Prompt(Dialog[str]):
-    """`original` is the text that counts as untouched, where `text` is already a draft."""
+    """A dialog that answers with the text typed.
+
+    `original` is the text that counts as untouched, where `text` is already a draft. `select_all`
+    is for a text that is only a guess, which typing should replace.
+    """
 
     def __init__(
         self,
@@ -29,10 +33,11 @@ class Prompt(Dialog[str]):
         verb: str = "save",
         multiline: bool = False,
         line: int | None = None,
+        select_all: bool = False,
         classes: str = "",
     ) -> None:
         super().__init__(title, classes)
-        self._about, self._error = about, error
+        self._about, self._error, self._selects_all = about, error, select_all
         self.original = text if original is None else original
         # A field would pass controls to the terminal. Lines left alone get their own back.
         self._lines = {escape_controls(line, keep="\t"): line for line in text.split("\n")}
@@ -56,7 +61,7 @@ class Prompt(Dialog[str]):
     def on_mount(self) -> None:
         at = self._area.document.end if self.line is None else (self.line - 1, 0)
         self._area.move_cursor(at)
-        if self._save.label == "search":  # Its text is a guess, which typing replaces.
+        if self._selects_all:
             self._area.select_all()
         self.call_after_refresh(self._area.scroll_cursor_visible, center=True)
 
