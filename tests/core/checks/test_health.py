@@ -157,3 +157,39 @@ def test_unreadable_tombstones_do_not_stop_the_other_checks(open_store):
 def test_a_file_in_the_trash_is_not_the_stores(sample):
     assert sample.layout.holds("people/old.md")
     assert not sample.layout.holds(".trash/old.md")
+
+
+def remembered(broker):
+    broker.refresh()
+    return [(one.rule, one.path) for one in health_findings(broker.view, broker.passed_files)]
+
+
+def test_a_repeated_check_reads_only_what_changed_or_failed(open_store, monkeypatch):
+    broker = open_store({"a.md": "- Fine\n", "b.md": "- Fine\n", "torn.md": ">" * 7 + "\n"})
+    assert remembered(broker) == [("conflict-marker", "torn.md")]
+    write(broker.root, {"b.md": "- The password is Xk2!vv91q\n"})
+    broker.refresh()
+    parsed, parse = set(), Layout.document
+    monkeypatch.setattr(Layout, "document", lambda *args: parsed.add(args[1]) or parse(*args))
+    assert remembered(broker) == [("secret", "b.md"), ("conflict-marker", "torn.md")]
+    assert "a.md" not in parsed
+
+
+def test_a_file_that_passed_is_checked_again_when_the_rules_change(sample):
+    clean = remembered(sample)
+    config = text(sample, "config.yaml")
+    write(sample.root, {"config.yaml": config + "excluded_topics: [heron]\n"})
+    assert ("excluded-topic", "people/ada-quill.md") in remembered(sample)
+    write(sample.root, {"config.yaml": config})
+    for file in sample.dirs.cache.rglob("passed/*"):
+        file.write_text("[")
+    assert remembered(sample) == clean
+
+
+def test_a_file_that_changed_during_the_check_has_not_passed(open_store):
+    torn = {"a.md": ">" * 7 + "\n"}
+    broker = open_store(torn)
+    write(broker.root, {"a.md": "- Fine\n"})
+    assert not list(health_findings(broker.view, broker.passed_files))
+    write(broker.root, torn)
+    assert remembered(broker) == [("conflict-marker", "a.md")]

@@ -5,7 +5,6 @@ import pytest
 from memtend.core import MemtendError
 from memtend.core.actions.entries import init
 from memtend.core.checks.health import health_findings
-from memtend.core.errors import MemtendError
 from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.text.names import words
 from memtend.core.transfer.importing import Import
