@@ -18,20 +18,26 @@ class ClaudeIndex(MemoryIndex):
         shapes = [re.match(rf"([-*+]) \[.*?\.md\)({_GAP})?", line) for line in index.lines]
         marker = commonest((shape[1] for shape in shapes if shape), "-")
         gap = commonest((shape[2] for shape in shapes if shape and shape[2]), " — ")
-        target, hook = target_for(view, index.path, "markdown", doc.path), _hook(doc)
-        return f"{marker} [{as_label(doc.title)}]({target}){gap + hook if hook else ''}"
+        target, description = (
+            target_for(view, index.path, "markdown", doc.path),
+            _row_description(doc),
+        )
+        return (
+            f"{marker} [{as_label(doc.title)}]({target}){gap + description if description else ''}"
+        )
 
     def group(self, view: View, index: Document, doc: Document) -> str:
         kind, rows = doc.field("type").lower(), rows_in(view, index)
         titles = [section.title for section in index.sections if section.level > 1]
         used = {row.group for row in rows}
         for title in titles:
-            said = {word.removesuffix("s") for word in words(title)}
-            if kind in said and (len(said) == 1 or title in used):
+            title_words = {word.removesuffix("s") for word in words(title)}
+            if kind in title_words and (len(title_words) == 1 or title in used):
                 return title
         if kind and any(name_key(title).removesuffix("s") in TYPES for title in used):
             return kind.capitalize()
-        alike = (r.group for r in rows if (card := view.card(r.path)) and card.type.lower() == kind)
+        cards = ((row.group, view.card(row.path)) for row in rows)
+        alike = (group for group, card in cards if card and card.type.lower() == kind)
         # In an index of content, a row under the last heading would seem to belong to it.
         return commonest(alike, "Topic files" if titles and not rows else "")
 
@@ -41,20 +47,22 @@ class ClaudeIndex(MemoryIndex):
         found = re.fullmatch(rf"([*_]*)({_GAP})?(.*?)\s*", tail)
         if (
             found
-            and _hook(old) != _hook(doc)
-            and found[3] in (_hook(old), old.field("description"))
+            and _row_description(old) != _row_description(doc)
+            and found[3] in (_row_description(old), old.field("description"))
         ):
-            tail = found[1] + ((found[2] or " — ") + _hook(doc) if _hook(doc) else "")
+            tail = found[1] + (
+                (found[2] or " — ") + _row_description(doc) if _row_description(doc) else ""
+            )
         if link.kind == "markdown" and link.label:
-            middle = middle.replace(link.label, _label(link.label, old, doc), 1)
+            middle = middle.replace(link.label, _updated_label(link.label, old, doc), 1)
         return head + middle + tail
 
 
-def _hook(doc: Document) -> str:
+def _row_description(doc: Document) -> str:
     return "" if doc.field("description") == doc.title else doc.field("description")
 
 
-def _label(label: str, old: Document, doc: Document) -> str:
+def _updated_label(label: str, old: Document, doc: Document) -> str:
     for was, now in ((old.path, doc.path), (stem(old.path), stem(doc.path))):
         if label.strip("`") == was != now:
             return label.replace(was, as_label(now))

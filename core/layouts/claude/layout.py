@@ -57,19 +57,19 @@ class Claude(MemoryIndexLayout):
         if folder.name == "memory" and folder.parent.name in (".claude", ".agents"):
             return True
         names = set(os.listdir(folder))
-        shown = {name for name in names if name[0] != "."} - {
+        visible = {name for name in names if name[0] != "."} - {
             "MEMORY.md",
             INBOX_FOLDER,
             cls.archive.folder,
         }
-        others = [name for name in shown if not is_markdown(name) and (folder / name).is_file()]
+        others = [name for name in visible if not is_markdown(name) and (folder / name).is_file()]
         if names & _PROJECT_SIGNS or (others and folder.name != "memory"):
             return False
         rows = re.findall(r"\]\((?:\./)?([^()/]+\.md)\)", opening(folder / "MEMORY.md"))
         return (
-            not shown
+            not visible
             or folder.name == "memory"
-            or bool(shown & set(rows))
+            or bool(visible & set(rows))
             or has_keys(folder, "name", "description")
         )
 

@@ -40,10 +40,10 @@ def project_of(memory: Path) -> Path | None:
     top, slug = Path(memory.anchor), memory.parent.name
     if memory.parent.parent.name != "projects" or not slug.startswith(slug_of(top)):
         return None
-    return _unslugged(top, slug.removeprefix(slug_of(top)))
+    return _find_folder_by_slug(top, slug.removeprefix(slug_of(top)))
 
 
-def _unslugged(folder: Path, rest: str) -> Path | None:
+def _find_folder_by_slug(folder: Path, rest: str) -> Path | None:
     if not rest:
         return folder
     try:
@@ -51,7 +51,7 @@ def _unslugged(folder: Path, rest: str) -> Path | None:
     except OSError:
         return None
     fits = (name for name in names if f"{rest}-".startswith(f"{slug_of(name)}-"))
-    found = (_unslugged(folder / name, rest[len(slug_of(name)) + 1 :]) for name in fits)
+    found = (_find_folder_by_slug(folder / name, rest[len(slug_of(name)) + 1 :]) for name in fits)
     return next(filter(None, found), None)
 
 

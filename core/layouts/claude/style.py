@@ -24,40 +24,42 @@ def commonest(values: Iterable[str], default: str) -> str:
 
 def path_for(view: View, entry: NewEntry) -> str:
     """`feedback_short_replies.md`, `feedback_short-replies.md` or `short-replies.md`."""
-    parts = [_name_parts(card) for card in _topics(view)]
-    joint = commonest((joint for joint, _ in parts), "")
+    parts = [_name_parts(card) for card in _sample_topics(view)]
+    separator = commonest((separator for separator, _ in parts), "")
     gap = commonest(
-        (gap for _, rest in parts for gap in re.findall("[-_]", rest)[:1]), joint or "-"
+        (gap for _, rest in parts for gap in re.findall("[-_]", rest)[:1]), separator or "-"
     )
     name, kind = slug(entry.title), slug(entry.type or _USUAL_TYPE)
-    if joint:
-        name = f"{kind}{joint}{name.removeprefix(f'{kind}-').replace('-', gap)}"
-    return posixpath.join(entry.folder, f"{name if joint else name.replace('-', gap)}.md")
+    if separator:
+        name = f"{kind}{separator}{name.removeprefix(f'{kind}-').replace('-', gap)}"
+    return posixpath.join(entry.folder, f"{name if separator else name.replace('-', gap)}.md")
 
 
 def fields_for(view: View, entry: NewEntry) -> dict[str, Any]:
-    docs = [doc for doc in view.documents(c.path for c in _topics(view)) if doc.front.end]
+    docs = [doc for doc in view.documents(c.path for c in _sample_topics(view)) if doc.front.end]
 
-    def place(key: str, default: str = "") -> str:
+    def usual_key(key: str, default: str = "") -> str:
         return commonest((".".join(doc.key_path(key)) for doc in docs), default)
 
-    def naming(name: str, path: str) -> str:
-        return "stem" if name == stem(path) else "slug" if name == slug(name) else "title"
+    def name_style(name: str, path: str) -> str:
+        if name == stem(path):
+            return "stem"
+        return "slug" if name == slug(name) else "title"
 
     names = {"stem": stem(path_for(view, entry)), "slug": slug(entry.title), "title": entry.title}
-    typed = place("type", "metadata.type")  # Replit's files have no type.
+    type_key = usual_key("type", "metadata.type")  # Replit's files have no type.
     fields = {
-        "name": names[commonest((naming(doc.field("name"), doc.path) for doc in docs), "slug")],
+        "name": names[commonest((name_style(doc.field("name"), doc.path) for doc in docs), "slug")],
         "description": one_line(entry.description or entry.title),
-        place("node_type"): "memory",
-        typed or "type": entry.type or (_USUAL_TYPE if typed else ""),
-        place("modified"): Bare(f"{view.today}T00:00:00.000Z"),
+        usual_key("node_type"): "memory",
+        type_key or "type": entry.type or (_USUAL_TYPE if type_key else ""),
+        usual_key("modified"): Bare(f"{view.today}T00:00:00.000Z"),
         "tags": list(entry.tags),
     }
     return {key: value for key, value in fields.items() if key}
 
 
-def _topics(view: View) -> list[Card]:
+def _sample_topics(view: View) -> list[Card]:
     """An even sample of the topic files."""
     cards = [card for path, card in sorted(view.cards.items()) if is_listable(view, path)]
     return cards[:: len(cards) // _SAMPLE + 1]
