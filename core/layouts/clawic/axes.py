@@ -46,7 +46,7 @@ def heading_of(row: Row) -> Section | None:
 
 
 def best_axes(view: View, rows: dict[str, Row], limit: int) -> list[Axis]:
-    """Those with the smallest largest group first. Two that split alike count as one."""
+    """Return the balanced axes, smallest largest group first. Two that split alike count as one."""
     best: dict[frozenset[tuple[str, ...]], Axis] = {}
     for axis in axes(view, rows, limit):
         leftover = len(axis.groups.get(OTHER, ()))
@@ -58,10 +58,14 @@ def best_axes(view: View, rows: dict[str, Row], limit: int) -> list[Axis]:
 
 def axes(view: View, rows: dict[str, Row], limit: int) -> list[Axis]:
     docs = view.documents(sorted(rows))
-    said = {doc.path: _values(doc, rows[doc.path]) for doc in docs}
-    names = dict.fromkeys(name for values in said.values() for name in values)
-    found = [Axis(name, _by_value(said, name)) for name in names if name != "initial"]
-    return [*found, Axis("initial", _by_initial(list(said), limit))] if said else []
+    values_by_path = {doc.path: _values(doc, rows[doc.path]) for doc in docs}
+    names = dict.fromkeys(name for values in values_by_path.values() for name in values)
+    found = [Axis(name, _by_value(values_by_path, name)) for name in names if name != "initial"]
+    return (
+        [*found, Axis("initial", _by_initial(list(values_by_path), limit))]
+        if values_by_path
+        else []
+    )
 
 
 def _values(doc: Document, row: Row) -> dict[str, str]:
@@ -74,9 +78,9 @@ def _values(doc: Document, row: Row) -> dict[str, str]:
     return {name: value for name, value in values.items() if value and name not in _NO_AXIS}
 
 
-def _by_value(said: dict[str, dict[str, str]], name: str) -> dict[str, list[str]]:
+def _by_value(values_by_path: dict[str, dict[str, str]], name: str) -> dict[str, list[str]]:
     groups = defaultdict(list)
-    for path, values in said.items():
+    for path, values in values_by_path.items():
         value = values.get(name, "").partition(",")[0]
         groups[slug(value) if any(map(str.isalnum, value)) else OTHER].append(path)
     for rare in [key for key, paths in groups.items() if len(paths) < _LEAST_ENTRIES]:

@@ -42,7 +42,7 @@ class Row(NamedTuple):
 
 def update(draft: Draft) -> None:
     _leave_pointers(draft)
-    _bring_history_along(draft)
+    _move_history_files(draft)
     for doc in draft.documents(sorted(draft.revised)):
         if is_listed(draft, doc.path) and "keywords" in doc.labels and not doc.field("updated"):
             draft.put_bookkeeping(set_field(doc, "updated", str(draft.today), as_label=True))
@@ -69,7 +69,7 @@ def rows_of(view: View, path: str, as_in: View | None = None) -> list[Row]:
     card = store.card(path)
     while card and folder:
         folder = folder_of(folder)
-        for index in view.documents(filter(None, [view.index_of(folder)])):
+        if index := view.optional_document(view.index_of(folder)):
             links = (link for link in index.links if link.key in card.keys)
             own = {k.row for k in links if store.resolve(index.path, k.kind, k.target) == path}
             linked = {link.row for link in index.links}
@@ -100,7 +100,7 @@ def _leave_pointers(draft: Draft) -> None:
         draft.put(draft.before.document(gone).with_text(pointer))
 
 
-def _bring_history_along(draft: Draft) -> None:
+def _move_history_files(draft: Draft) -> None:
     for old, new in list(draft.moved.items()):
         history = draft.locate(f"{without_suffix(old)}-history.md")
         if history and history != new:
@@ -125,7 +125,7 @@ def add_missing_row(draft: Draft, path: str) -> None:
     if rows_of(draft, path) or _is_mentioned(draft, path):
         return
     doc = draft.document(path)
-    values = _cells(draft, doc, {})
+    values = _row_values(draft, doc, {})
     if not doc.field("updated") and doc.dates:
         values["updated"] = doc.dates[-1]
     _add_row(draft, path, doc.title, values)
@@ -133,13 +133,13 @@ def add_missing_row(draft: Draft, path: str) -> None:
 
 def _update_row(draft: Draft, path: str, carried: dict[str, str]) -> None:
     doc = draft.document(path)
-    old = next(draft.before.documents([draft.origin(path)]), None)
+    old = draft.before.optional_document(draft.origin(path))
     named = rows_of(draft, path) or rows_of(draft, path, draft.before)  # By its old title.
     arrived = old is None or folder_of(old.path) != folder_of(path)
-    theirs = _rows_of_namesakes(draft, doc) if arrived else set()
-    rows = [row for row in named if (row.doc.path, row.at) not in theirs]
+    namesake_rows = _rows_of_namesakes(draft, doc) if arrived else set()
+    rows = [row for row in named if (row.doc.path, row.at) not in namesake_rows]
     if not rows and not _is_mentioned(draft, path):
-        _add_row(draft, path, stem(path) if named else doc.title, _cells(draft, doc, carried))
+        _add_row(draft, path, stem(path) if named else doc.title, _row_values(draft, doc, carried))
         _warn_of_lost_cells(draft, doc, carried)
     for row in rows:
         index = draft.document(row.doc.path)
@@ -172,14 +172,16 @@ def _is_mentioned(view: View, path: str) -> bool:
     return view.index_of(folder_of(path)) in view.backlinks(path)
 
 
-def _cells(draft: Draft, doc: Document, carried: dict[str, str]) -> dict[str, str]:
+def _row_values(draft: Draft, doc: Document, carried: dict[str, str]) -> dict[str, str]:
     values = {name: label.value for name, label in doc.labels.items()}
     values |= {name.lower(): value for name, value in carried.items()}
     values["updated"] = doc.field("updated") or str(draft.today)
     if draft.layout.is_archived(doc.path):
         # The archive's table has no place for a Role or a Stack, and a restore needs them back.
         was = "; ".join(f"{name}: {value}" for name, value in carried.items())
-        reason = f"{doc.field('status') or 'archived'}{f' (was {was})' if was else ''}"
+        reason = doc.field("status") or "archived"
+        if was:
+            reason += f" (was {was})"
         kind = top_folder(doc.path.partition("/")[2])
         values |= {"type": kind, "archived": str(draft.today), "reason": reason}
     return values
@@ -190,7 +192,7 @@ def _add_row(draft: Draft, path: str, title: str, values: dict[str, str]) -> Non
     folder = folder_of(folder_of(path)) if is_index else folder_of(path)
     if draft.layout.is_archived(path) and not draft.index_of(folder):
         folder = folder.partition("/")[0]
-    index = _index_for(draft, folder)
+    index = _ensure_index(draft, folder)
     if not index.tables:
         columns = _COLUMNS.get(folder.partition("/")[0].lower(), ("Name", "Updated", "File"))
         index = insert(index, content_end(index, len(index.lines)), new_table(columns))
@@ -213,22 +215,22 @@ def _add_row(draft: Draft, path: str, title: str, values: dict[str, str]) -> Non
 
 
 def _table_for(index: Document, values: dict[str, str]) -> Table:
-    """Of several tables, the one under a heading that the entry names, or else the best fit."""
-    said = {fold(value) for value in values.values()}
+    """Choose the table for a row: the one under a heading that the entry names, or the best fit."""
+    folded_values = {fold(value) for value in values.values()}
 
     def fit(table: Table) -> tuple[bool, bool, int]:
         above = [section for section in index.sections if section.start < table.header.start]
         shared = sum(name.lower() in values for name in table.columns)
         return (
             table.column(*FILE) is not None,
-            bool(above) and fold(above[-1].title) in said,
+            bool(above) and fold(above[-1].title) in folded_values,
             shared,
         )
 
     return max(index.tables, key=fit)
 
 
-def _index_for(draft: Draft, folder: str) -> Document:
+def _ensure_index(draft: Draft, folder: str) -> Document:
     """A folder's index, made and entered in the one above if it has none."""
     if path := draft.index_of(folder):
         return draft.document(path)

@@ -22,7 +22,7 @@ def _index_findings(context: CheckContext) -> Iterator[Finding]:
     indexes = list(view.documents(sorted(filter(layout.is_index, view.cards))))
     yield from row_findings(view, indexes)
     yield from count_findings(view, indexes)
-    yield from _root(view, settings.file)
+    yield from _root_findings(view, settings.file)
     limit = settings.index_split_at
     for index in indexes:
         rows = [row for table in index.tables for row in table.rows]
@@ -38,7 +38,7 @@ def _entry_findings(context: CheckContext) -> Iterator[Finding]:
     for doc in context.documents():
         if not is_listed(view, doc.path) or view.layout.is_archived(doc.path):
             continue
-        yield from _facts(doc)
+        yield from _fact_findings(doc)
         if len(doc.lines) > limit:
             message = f"It has {len(doc.lines):,} lines, over {limit}. Move a section out."
             yield Finding("entry-too-long", "warning", doc.path, limit + 1, message, about="size")
@@ -51,12 +51,14 @@ def _entry_inputs(view: View) -> object:
     return view.layout.settings(view).entry_max_lines, exempt
 
 
-def _facts(doc: Document) -> Iterator[Finding]:
+def _fact_findings(doc: Document) -> Iterator[Finding]:
     section = doc.section("facts")
-    for fact in doc.facts if section else ():
+    if section is None:
+        return
+    for fact in doc.facts:
         kind, row, _, indent = fact.block
         is_own = not indent and (kind == "item" or fact.date) and fact.state != "superseded"
-        if not (section and section.body <= row < section.end and is_own) or fact.problem:
+        if not (section.body <= row < section.end and is_own) or fact.problem:
             continue
         if re.fullmatch(r"→ \S+", fact.text):  # It says where facts have moved to.
             continue
@@ -70,7 +72,7 @@ def _facts(doc: Document) -> Iterator[Finding]:
             )
 
 
-def _root(view: View, config: str) -> Iterator[Finding]:
+def _root_findings(view: View, config: str) -> Iterator[Finding]:
     entries = sorted(c.path for c in view.cards.values() if c.role == "entry" and c.digest)
     for path in entries:
         if "/" not in path and path != config:

@@ -1,4 +1,4 @@
-"""Counts and totals that are wrong. Owners count in their own ways: only files are checked."""
+"""Finding wrong counts and totals. Owners count in many ways; only counts of files are checked."""
 
 import re
 from collections import Counter
@@ -30,11 +30,9 @@ def count_findings(view: View, indexes: list[Document]) -> Iterator[Finding]:
     for index in indexes:
         work = partial(_recount, path=index.path)
         recount = (repair_choice("recount", f"Recount {index.path}", work),)
-        for folder, row, _, says, files in _wrong(view, index, sizes):
-            where, held = (
-                f"{folder}/" if folder else "the store",
-                counted(files, "entry", "entries"),
-            )
+        for folder, row, _, says, files in _wrong_figures(view, index, sizes):
+            where = f"{folder}/" if folder else "the store"
+            held = counted(files, "entry", "entries")
             message = f"It counts {says:,}, and {where} has {held}."
             yield Finding("wrong-count", "warning", index.path, row + 1, message, recount, where)
 
@@ -48,12 +46,12 @@ def _sizes(view: View) -> Counter[str]:
     return sizes
 
 
-def _wrong(view: View, index: Document, sizes: Counter[str]) -> list[Figure]:
+def _wrong_figures(view: View, index: Document, sizes: Counter[str]) -> list[Figure]:
     counts, totals = list(_counts(view, index, sizes)), list(_totals(index, sizes))
     near = sum(abs(one.says - one.files) <= max(2, one.files // 5) for one in counts)
     if 2 * near < len(counts):  # This owner counts something else.
         return []
-    # Of several totals each is a table's, and under a column of counts one may be their sum.
+    # Skip several totals, since each is one table's, and a total that may sum an unread column.
     if len(totals) > 1 or (_has_counts(index) and not counts):
         totals = []
     wrong = [one for one in counts if one.says != one.files and not _may_be_items(view, one)]
@@ -64,7 +62,9 @@ def _wrong(view: View, index: Document, sizes: Counter[str]) -> list[Figure]:
 
 
 def _counts(view: View, index: Document, sizes: Counter[str]) -> Iterator[Figure]:
-    for target, row, values in counted_rows(view, index) if _has_counts(index) else ():
+    if not _has_counts(index):
+        return
+    for target, row, values in counted_rows(view, index):
         folder = folder_of(target)
         if view.layout.is_index(target) and folder != INBOX_FOLDER:
             line = index.lines[row]
@@ -87,14 +87,14 @@ def _has_counts(index: Document) -> bool:
 
 
 def _may_be_items(view: View, figure: Figure) -> bool:
-    """A folder of decisions or collections may be counted by what its files hold."""
-    inner = view.documents(filter(None, [view.index_of(figure.folder)]))
-    return figure.says > figure.files and any(map(_has_counts, inner))
+    """Whether the figure may count the items inside the files, as for decisions or collections."""
+    index = view.optional_document(view.index_of(figure.folder))
+    return figure.says > figure.files and index is not None and _has_counts(index)
 
 
 def _recount(draft: Draft, path: str) -> None:
     index = draft.document(path)
-    wrong = _wrong(draft, index, _sizes(draft))
+    wrong = _wrong_figures(draft, index, _sizes(draft))
     draft.put_bookkeeping(
         replace_spans(index, [(one.row, one.span, str(one.files)) for one in wrong])
     )

@@ -23,7 +23,7 @@ def update(draft: Draft, *, dates: bool = True) -> None:
     touched = {path for change in changes for path in (change.path, change.source) if path}
     folders = {path[: found.start()] for path in touched for found in re.finditer("/", path)}
     for index in draft.documents(filter(None, map(draft.index_of, sorted({"", *folders})))):
-        old = next(draft.before.documents([index.path]), None)
+        old = draft.before.optional_document(index.path)
         if old and index.path not in touched:
             index = _with_counts(draft, index, old, touched, dates)
             draft.put_bookkeeping(_with_totals(draft, index, old, touched))
@@ -33,12 +33,12 @@ def size_of(view: View, path: str) -> int:
     """For an index, the entries under its folder. For an entry, its rows or dated sections."""
     if view.layout.is_index(path):
         return sum(is_listed(view, p) for p in view.cards if is_within(p, folder_of(path)))
-    for doc in view.documents([path]):
-        dated = sum(bool(re.match(r"\W*\d{4}-\d\d", section.title)) for section in doc.sections)
-        return dated or sum(
-            f.block.kind in ("row", "item") for f in doc.facts if f.state != "superseded"
-        )
-    return 0
+    doc = view.optional_document(path)
+    if doc is None:
+        return 0
+    dated = sum(bool(re.match(r"\W*\d{4}-\d\d", section.title)) for section in doc.sections)
+    current = (fact for fact in doc.facts if fact.state != "superseded")
+    return dated or sum(fact.block.kind in ("row", "item") for fact in current)
 
 
 def dated_like(example: str, view: View) -> str:
@@ -48,16 +48,21 @@ def dated_like(example: str, view: View) -> str:
 def is_listed(view: View, path: str) -> bool:
     """Whether the file should have an index row."""
     card = view.card(path)
-    return bool(card and card.role == "entry" and "/" in path and not _dossier_of(view, path))
+    return bool(
+        card and card.role == "entry" and "/" in path and not _entry_of_history_file(view, path)
+    )
 
 
-def _dossier_of(view: View, path: str) -> str | None:
+def _entry_of_history_file(view: View, path: str) -> str | None:
     name = without_suffix(path)
     return view.locate(name.removesuffix("-history") + ".md") if name.endswith("-history") else None
 
 
 def _growth(draft: Draft, paths: set[str], index: str, figure: int) -> int:
-    """0 if the figure is right as it stands, as when a file that it never missed comes back."""
+    """Return how many entries were added, less those removed.
+
+    It is 0 if the figure is already right, as when a file comes back that was never subtracted.
+    """
     growth = sum(is_listed(draft, path) - is_listed(draft.before, path) for path in paths)
     return 0 if growth and figure == size_of(draft, index) else growth
 
@@ -109,7 +114,7 @@ def counted_rows(view: View, index: Document) -> list[tuple[str, int, dict[str, 
 
 
 def _with_totals(draft: Draft, index: Document, old: Document, touched: set[str]) -> Document:
-    """Follow `Total: 15`, and `Active: 5 | Paused: 3` where those figures were right."""
+    """Update `Total: 15`, and also `Active: 5 | Paused: 3` where those figures were right."""
     if not tallies(index):
         return index
     inside = {p for p in touched if is_within(p, folder_of(index.path))}

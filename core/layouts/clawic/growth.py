@@ -25,17 +25,17 @@ def findings(context: CheckContext) -> Iterator[Finding]:
     sized = [(sum(len(t.rows) for t in index.tables), index) for index in live_indexes(view)]
     for rows, index in sorted(sized, key=lambda pair: -pair[0]):
         if rows > settings.index_split_at:
-            yield from _crowded(view, index, rows, settings.index_split_at)
+            yield from _split_findings(view, index, rows, settings.index_split_at)
     live = (p for p in sorted(view.cards) if is_listed(view, p) and not layout.is_archived(p))
     long = [doc for doc in view.documents(live) if len(doc.lines) > settings.entry_max_lines]
     for doc in sorted(long, key=lambda doc: -len(doc.lines)):
-        if len(past := _history(view, doc)) >= _WORTH_MOVING:
-            path, why = doc.path, f"{counted(len(past), 'line')} move, and a link stays."
+        if len(history := _history_lines(view, doc)) >= _WORTH_MOVING:
+            path, why = doc.path, f"{counted(len(history), 'line')} move, and a link stays."
             label = f"move its History to {_history_path(path)}"
-            spill = Choice("s", label, partial(_spill, path), safe=True, why=why)
+            move = Choice("s", label, partial(_move_history, path), safe=True, why=why)
             message = f"{doc.title} has {len(doc.lines):,} lines, over {settings.entry_max_lines}"
-            choices, shown = (spill, no_change("y", "keep it whole")), (Evidence(path),)
-            yield Finding("long-history", "info", path, None, message, choices, "size", shown)
+            choices, evidence = (move, no_change("y", "keep it whole")), (Evidence(path),)
+            yield Finding("long-history", "info", path, None, message, choices, "size", evidence)
 
 
 def live_indexes(view: View) -> Iterator[Document]:
@@ -47,7 +47,7 @@ def live_indexes(view: View) -> Iterator[Document]:
     )
 
 
-def _crowded(view: View, index: Document, rows: int, limit: int) -> Iterator[Finding]:
+def _split_findings(view: View, index: Document, rows: int, limit: int) -> Iterator[Finding]:
     path, choices = index.path, []
     for key, axis in zip("123", best_axes(view, listed_rows(view, index), limit), strict=False):
         why = ", ".join(f"{name}/ {len(paths)}" for name, paths in axis.groups.items())
@@ -56,8 +56,8 @@ def _crowded(view: View, index: Document, rows: int, limit: int) -> Iterator[Fin
     if choices:
         message = f"{folder_of(path)}/ lists {rows:,} entries, over {limit}"
         choices.append(no_change("y", "keep it whole"))
-        shown = (Evidence(path),)
-        yield Finding("crowded", "info", path, None, message, tuple(choices), "size", shown)
+        evidence = (Evidence(path),)
+        yield Finding("crowded", "info", path, None, message, tuple(choices), "size", evidence)
 
 
 def _split(path: str, axis: str, view: View, answer: Answer) -> Plan:
@@ -72,23 +72,23 @@ def _pointer(view: View, path: str) -> str:
     return f"- {view.layout.links.write(view, path, _history_path(path))}"
 
 
-def _history(view: View, doc: Document) -> list[str]:
+def _history_lines(view: View, doc: Document) -> list[str]:
     section, pointer = doc.section("history"), _pointer(view, doc.path)
     lines = doc.lines[section.body : section.end] if section else []
     text = "\n".join(line for line in lines if line != pointer).strip("\n")
     return text.split("\n") if text.strip() else []
 
 
-def _spill(path: str, view: View, answer: Answer) -> Plan:
-    """The entry says nothing new, so its dates stay."""
+def _move_history(path: str, view: View, answer: Answer) -> Plan:
+    """Plan to move an entry's History to its own file. Nothing new is said, so its dates stay."""
     draft, doc, history_path = Draft(view), view.document(path), _history_path(path)
-    section, past = doc.section("history"), _history(view, doc)
-    if not section or not past:
+    section, history = doc.section("history"), _history_lines(view, doc)
+    if not section or not history:
         return Plan("Its History has moved already")
     start = f"# {doc.title}: history\n\n{view.layout.links.write(view, history_path, path)}\n"
     new = view.layout.document(history_path, start.encode(errors="replace"))
     kept = view.document(history_path) if view.exists(history_path) else new
-    draft.write(history_path, edits.add_to_section(kept, "History", past, top=True).data)
+    draft.write(history_path, edits.add_to_section(kept, "History", history, top=True).data)
     end = edits.content_end(doc, section.end)
     draft.write(path, doc.spliced(section.body, end, [_pointer(view, path)]).data)
     return draft.plan(f"Move the History of {path} to {history_path}")

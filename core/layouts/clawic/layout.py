@@ -82,7 +82,11 @@ class Clawic(Layout):
             return folder
         samples = [*islice(folder.glob("*.[mM][dD]"), 5), *islice(folder.glob("*/*.[mM][dD]"), 30)]
         signs = _SIGNS + "".join(f"|^{key}:" for key in READERS)
-        return folder if any(_shows(file, signs) for file in [config, *samples] if file) else None
+        return (
+            folder
+            if any(_has_matching_line(file, signs) for file in [config, *samples] if file)
+            else None
+        )
 
     @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
@@ -141,7 +145,7 @@ def _file_named(folder: Path, name: str) -> Path | None:
     return next((folder / one for one in spellings if (folder / one).is_file()), None)
 
 
-def _shows(file: Path, signs: str) -> bool:
+def _has_matching_line(file: Path, signs: str) -> bool:
     try:
         doc = Document(file.name, read(file.parent, file.name) or b"")
     except Unreadable:

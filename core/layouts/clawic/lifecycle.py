@@ -11,8 +11,9 @@ from memtend.core.layouts.clawic.growth import live_indexes
 from memtend.core.layouts.shared.idleness import archive_choice
 from memtend.core.text.dates import DATE
 from memtend.core.text.document import Document
+from memtend.core.view import View
 
-# The whole value, but for a date: “done with the first draft” has not ended.
+# Only a date may follow the word: “done with the first draft” has not ended.
 _ENDED = re.compile(
     r"\W*(completed?|done|finished|closed|ended|cancell?ed|abandoned|inactive|archived)"
     rf"\W*(?:(?:on|in|since) )?(?:{DATE}|\d{{4}}(?:-\d\d)?)?\W*(?<!\?)",
@@ -23,28 +24,32 @@ _STATUS = re.compile(r"^\W{0,2}status\W{0,3}:", re.IGNORECASE | re.MULTILINE)
 
 def findings(context: CheckContext) -> Iterator[Finding]:
     view = context.view
-    in_index = {
-        path: value
-        for index in live_indexes(view)
-        if any(table.column("status") is not None for table in index.tables)
-        for path, row in listed_rows(view, index).items()
-        for name, value in row.values.items()
-        if name.lower() == "status"
-    }
+    in_index = _statuses_in_indexes(view)
     live = [c for p, c in view.cards.items() if is_listed(view, p)]
     paths = [card.path for card in sorted(live, key=lambda card: (card.updated, card.path))]
     for doc in view.documents(path for path in paths if not view.layout.is_archived(path)):
         if ended := _ENDED.fullmatch(_status(doc) or in_index.get(doc.path, "")):
             path, message = doc.path, f"{doc.title} is {ended[1].lower()}, and not yet archived"
-            choices, shown = (
-                (archive_choice(path), no_change("y", "keep it here")),
-                (Evidence(path),),
-            )
-            yield Finding("ended", "info", path, None, message, choices, "status", shown)
+            choices = (archive_choice(path), no_change("y", "keep it here"))
+            evidence = (Evidence(path),)
+            yield Finding("ended", "info", path, None, message, choices, "status", evidence)
+
+
+def _statuses_in_indexes(view: View) -> dict[str, str]:
+    """Return the Status cell of each entry's index row, by the entry's path."""
+    statuses = {}
+    for index in live_indexes(view):
+        if all(table.column("status") is None for table in index.tables):
+            continue
+        for path, row in listed_rows(view, index).items():
+            for name, value in row.values.items():
+                if name.lower() == "status":
+                    statuses[path] = value
+    return statuses
 
 
 def _status(doc: Document) -> str:
-    """The entry's own: not that of one of its decisions or parts, nor one from its past."""
+    """Return the entry's own status: not that of a decision or part in it, nor a past one."""
     count = len(_STATUS.findall(doc.text))
     label = doc.labels.get("status") if count else None
     if not label or doc.key_path("status"):

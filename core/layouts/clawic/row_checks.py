@@ -25,18 +25,20 @@ def row_findings(view: View, indexes: list[Document]) -> Iterator[Finding]:
         wanted -= set(_listed_by(view, index))
         yield from (_dead_row(index, link) for link in _dead_links(view, index))
     unread = [p for p, card in view.cards.items() if view.layout.is_index(p) and not card.digest]
-    homeless = defaultdict(list)
+    without_index = defaultdict(list)
     for path in sorted(wanted):
         folder = _listing_folder(view, path)
         if (above := view.index_of(folder)) is None:
-            homeless[folder].append(path)
+            without_index[folder].append(path)
         elif above not in unread:
-            enter = repair_choice("add its row", f"Index {path}", partial(_enter, paths=[path]))
+            add_row = repair_choice(
+                "add its row", f"Index {path}", partial(_add_rows, paths=[path])
+            )
             message = f"It has no row in {above}, so the agent will not find it."
-            yield Finding("not-indexed", "error", path, None, message, (enter,))
-    for folder, paths in homeless.items():
+            yield Finding("not-indexed", "error", path, None, message, (add_row,))
+    for folder, paths in without_index.items():
         index_path = posixpath.join(folder, "INDEX.md")
-        make = repair_choice("make it", f"Make {index_path}", partial(_enter, paths=paths))
+        make = repair_choice("make it", f"Make {index_path}", partial(_add_rows, paths=paths))
         message = f"It is missing, so the agent will not find {counted(len(paths), 'file')}."
         yield Finding("missing-index", "error", index_path, None, message, (make,), "index")
 
@@ -53,11 +55,9 @@ def _needs_row(view: View, path: str) -> bool:
 def _listing_folder(view: View, path: str) -> str:
     """The folder whose index should have the row."""
     folder = folder_of(folder_of(path) if view.layout.is_index(path) else path)
-    return (
-        folder.partition("/")[0]
-        if view.layout.is_archived(path) and not view.index_of(folder)
-        else folder
-    )
+    if view.layout.is_archived(path) and not view.index_of(folder):
+        return folder.partition("/")[0]
+    return folder
 
 
 def _listed_by(view: View, index: Document) -> Iterator[str]:
@@ -66,8 +66,10 @@ def _listed_by(view: View, index: Document) -> Iterator[str]:
     for link in index.links:
         if "*" in link.target:
             yield from matching(view.cards, posixpath.join(here, f"{stem(link.target)}.md"))
-        elif (path := view.resolve(index.path, link.kind, link.target)) and is_within(path, here):
-            yield path
+        else:
+            path = view.resolve(index.path, link.kind, link.target)
+            if path and is_within(path, here):
+                yield path
     linked = {link.row for link in index.links}
     for table in index.tables:
         for at in (at for at in table.rows if at not in linked):
@@ -78,13 +80,16 @@ def _listed_by(view: View, index: Document) -> Iterator[str]:
 
 
 def _dead_links(view: View, index: Document) -> list[Link]:
-    """Other cells than the file's own, such as a Source, may name files that are not ours."""
-    files = {
-        at: cells(index.lines[at])[column : column + 1]
-        for table in index.tables
-        if (column := table.column(*bookkeeping.FILE)) is not None
-        for at in table.rows
-    }
+    """Return the links to missing files.
+
+    A path in another column than the file's, such as Source, is skipped: it may not be ours.
+    """
+    files = {}
+    for table in index.tables:
+        column = table.column(*bookkeeping.FILE)
+        if column is not None:
+            for at in table.rows:
+                files[at] = cells(index.lines[at])[column : column + 1]
     return [
         link
         for link, path in view.links(index)
@@ -105,22 +110,22 @@ def _may_exist(view: View, index: Document, target: str) -> bool:
 
 
 def _dead_row(index: Document, link: Link) -> Finding:
-    """Only a row that is the missing file's alone goes unasked."""
+    """Report a dead link. The repair is safe only for a table row that has no other link."""
     alone = sum(other.row == link.row and other.kind != "name" for other in index.links) == 1
     safe = alone and any(link.row in table.rows for table in index.tables)
-    work = partial(_drop, path=index.path, target=link.target)
+    work = partial(_remove_dead_rows, path=index.path, target=link.target)
     drop = repair_choice("remove the row", f"Remove a dead row from {index.path}", work, safe=safe)
     message = f"It lists {link.target}, which is not there."
     return Finding("dead-row", "error", index.path, link.row + 1, message, (drop,))
 
 
-def _drop(draft: Draft, path: str, target: str) -> None:
+def _remove_dead_rows(draft: Draft, path: str, target: str) -> None:
     index = draft.document(path)
     gone = [link for link in _dead_links(draft, index) if link.target == target]
     others = [link for link, found in draft.links(index) if found]
     draft.put_bookkeeping(without_rows(index, gone, others))
 
 
-def _enter(draft: Draft, paths: list[str]) -> None:
+def _add_rows(draft: Draft, paths: list[str]) -> None:
     for path in filter(draft.card, paths):
         bookkeeping.add_missing_row(draft, path)

@@ -20,7 +20,10 @@ _SUBJECTS = {
 
 
 def external_file(root: Path, text: str) -> Path | None:
-    """An arrow decides, wherever it points. Without one, the words must name a single subject."""
+    """Return the sibling store's file that a text belongs in, if there is exactly one.
+
+    An arrow link decides, wherever it points. Without one, the words must name a single subject.
+    """
     if arrows := [link.target for link in links_in(text, 0) if link.kind == "arrow"]:
         names = [found[1] for found in map(_HINT.fullmatch, arrows) if found]
     else:

@@ -1,7 +1,7 @@
 """Splitting a category into sub-folders.
 
-The usual books take one row at a time, and write it anew. Here rows move in bulk and as they
-are, which keeps every column and is quick for hundreds.
+The usual bookkeeping takes one row at a time, and writes it anew. Here rows move in bulk and as
+they are, which keeps every column and is quick for hundreds.
 """
 
 from itertools import groupby
@@ -77,12 +77,14 @@ def _with_table(doc: Document, header: list[str], rows: list[str], heading: str)
         same = (above.title if above else "") == heading.lstrip("# ")
         if same and doc.lines[table.header.start] == header[0]:
             return doc.spliced(table.end, table.end, rows)
-    lines = [*([heading, ""] if heading else []), *header, *rows]
+    lines = [*header, *rows]
+    if heading:
+        lines = [heading, "", *lines]
     return edits.insert(doc, edits.content_end(doc, len(doc.lines)), lines) if rows else doc
 
 
 def _update_counts(draft: Draft, index: Document) -> None:
-    """Folders that were there already have grown. The category's own totals still hold."""
+    """Update the counts of the sub-folders that existed, and keep the category's own totals."""
     draft.put_bookkeeping(index)
     counts.update(draft, dates=False)
     totals = {row for row, _ in counts.tallies(index)}
