@@ -29,7 +29,7 @@ class GraphIndex(MemoryIndex):
         return "Cross-cutting" if everywhere else "Subsystems"
 
     def followed(self, line: str, link: Link, old: Document, doc: Document) -> str:
-        """A row often shortens its node's scope. It keeps its wording until that is untrue."""
+        """Update a row's scope and hook. A shortened scope keeps its wording while it is true."""
         scope, hook = parts(line, link)
         was, now = nodes.scopes(old), nodes.scopes(doc)
         shown = [part.strip() for part in scope.split(",") if part.strip()]
@@ -61,8 +61,10 @@ def update(draft: Draft) -> None:
     GraphIndex().update(draft)
     for path, hook in hooks.items():
         index = read_index(draft)
-        for row in rows_in(draft, index) if index and hook else ():
-            if index and row.path == path:
+        if index is None or not hook:
+            continue
+        for row in rows_in(draft, index):
+            if row.path == path:
                 at, line = row.link.row, index.lines[row.link.row]
                 line = _with_parts(line, row.link, parts(line, row.link)[0], hook)
                 draft.put_bookkeeping(index.spliced(at, at + 1, [line]))
@@ -71,18 +73,18 @@ def update(draft: Draft) -> None:
 
 
 def _is_node(view: View, path: str) -> bool:
-    doc = next(view.documents([path]), None)
+    doc = view.optional_document(path)
     return bool(doc and doc.front.editable and view.layout.role(doc) == "entry")
 
 
 def _update_node(draft: Draft, doc: Document) -> str:
-    """Mend what an action has put out of shape. Returns the row's new hook, if it has one."""
-    old = next(draft.before.documents([draft.origin(doc.path)]), None)
+    """Restore a node's keys and section order. Return its row's new hook, if it has one."""
+    old = draft.before.optional_document(draft.origin(doc.path))
     had, hook = old.front.fields if old else {}, ""
     for gone in draft.before.documents(o for o, kept in draft.merged.items() if kept == doc.path):
-        doc = _pooled(doc, gone)
+        doc = _merge_scopes(doc, gone)
         doc = doc if "aliases" in had else edits.set_field(doc, "aliases", None)
-        hook = _pooled_hooks(draft.before, [doc.path, gone.path])
+        hook = _merge_hooks(draft.before, [doc.path, gone.path])
     if "description" in doc.front.fields and "description" not in had:
         hook, doc = doc.field("description"), edits.set_field(doc, "description", None)
     arrived = is_listable(draft, doc.path) and not (old and _is_node(draft.before, old.path))
@@ -97,21 +99,21 @@ def _update_node(draft: Draft, doc: Document) -> str:
     return hook
 
 
-def _pooled(doc: Document, gone: Document) -> Document:
-    """A merge notes the other's scope as a fact. Here it joins the scope instead."""
+def _merge_scopes(doc: Document, gone: Document) -> Document:
+    """Add a merged node's scope to this one's, and remove the fact in which the merge noted it."""
     note = fact_line(f"Other scope: {gone.field('scope')}", None, None)
     doc = edits.remove(doc, [(at, at + 1) for at, line in enumerate(doc.lines) if line == note])
     scopes = list(dict.fromkeys([*nodes.scopes(doc), *nodes.scopes(gone)]))
     return doc if scopes == nodes.scopes(doc) else edits.set_field(doc, "scope", ", ".join(scopes))
 
 
-def _pooled_hooks(view: View, paths: list[str]) -> str:
-    """Hooks are written nowhere but in the index, so both are kept."""
+def _merge_hooks(view: View, paths: list[str]) -> str:
+    """Join the hooks of merged nodes. Only the index holds them, so both are kept."""
     if (index := read_index(view)) is None:
         return ""
     hooks = {r.path: parts(index.lines[r.link.row], r.link)[1] for r in rows_in(view, index)}
-    said = (part for path in paths for part in hooks.get(path, "").split("; ") if part)
-    return "; ".join(dict.fromkeys(said))
+    pieces = (part for path in paths for part in hooks.get(path, "").split("; ") if part)
+    return "; ".join(dict.fromkeys(pieces))
 
 
 def _drop_emptied_groups(draft: Draft) -> None:

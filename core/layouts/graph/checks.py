@@ -26,8 +26,8 @@ def _node_findings(context: CheckContext) -> Iterator[Finding]:
     paths = sorted(path for path in view.cards if is_listable(view, path))
     for doc in view.documents(paths):
         if not doc.front.problems:
-            yield from _schema(view, doc)
-        yield from _shape(view, doc)
+            yield from _schema_findings(view, doc)
+        yield from _style_findings(view, doc)
     if index := read_index(view):
         for row in rows_in(view, index):
             if len(parts(index.lines[row.link.row], row.link)[1]) > _HOOK:
@@ -38,14 +38,14 @@ def _node_findings(context: CheckContext) -> Iterator[Finding]:
             yield Finding("soft-cap", "info", index.path, 1, message, about="nodes")
 
 
-def _schema(view: View, doc: Document) -> Iterator[Finding]:
+def _schema_findings(view: View, doc: Document) -> Iterator[Finding]:
     def found(key: str, message: str, *choices: Choice) -> Finding:
         line = doc.line_of_field(key)
         return Finding("schema", "warning", doc.path, line, message, choices)
 
     name, updated = stem(doc.path), doc.field("updated")
     if missing := [key for key in nodes.KEYS if not doc.field(key)]:
-        add = _fix(
+        add = _edit_choice(
             doc, "Add the keys", lambda d: nodes.with_keys(d, view.today), missing == ["node"]
         )
         yield found("", f"It has no {' or '.join(f'`{key}`' for key in missing)}.", add)
@@ -55,8 +55,13 @@ def _schema(view: View, doc: Document) -> Iterator[Finding]:
         yield found("node", f"Its `node` is not its file's name, {name}.", rename)
     if updated and not re.fullmatch(r"\d{4}-\d\d", updated):
         month = Bare((first_date(updated) or "")[:7])
-        cut = [_fix(doc, f"Make it {month}", lambda d: set_field(d, "updated", month), safe=False)]
-        yield found("updated", "Its `updated` is not a month, such as 2026-09.", *cut * bool(month))
+        cut = [
+            _edit_choice(
+                doc, f"Make it {month}", lambda d: set_field(d, "updated", month), safe=False
+            )
+        ]
+        choices = cut if month else []
+        yield found("updated", "Its `updated` is not a month, such as 2026-09.", *choices)
     for key in doc.front.fields:
         if key not in nodes.KEYS:
             yield found(key, f"A node has only node, scope and updated, and no `{key}`.")
@@ -69,7 +74,7 @@ def _links_by_key(view: View, doc: Document) -> Iterator[tuple[Document, list[Li
 
 
 def _rename(draft: Draft, path: str) -> None:
-    """The file was renamed by hand. Its key follows, and so do the links that used the key."""
+    """Update the `node` key of a file that was renamed by hand, and the links that used it."""
     doc = draft.document(path)
     for source, links in list(_links_by_key(draft, doc)):
         draft.put_bookkeeping(
@@ -78,7 +83,7 @@ def _rename(draft: Draft, path: str) -> None:
     draft.put_bookkeeping(set_field(doc, "node", stem(path)))
 
 
-def _shape(view: View, doc: Document) -> Iterator[Finding]:
+def _style_findings(view: View, doc: Document) -> Iterator[Finding]:
     def style(rule: str, at: int, message: str, about: str, *choices: Choice) -> Finding:
         return Finding(rule, "info", doc.path, at + 1, message, choices, about)
 
@@ -91,7 +96,11 @@ def _shape(view: View, doc: Document) -> Iterator[Finding]:
     if nodes.in_order(doc) is not doc:
         message = f"Its sections are not in the order {', '.join(nodes.SECTIONS).title()}."
         yield style(
-            "section-order", sections[0].start, message, "", _fix(doc, "Sort", nodes.in_order)
+            "section-order",
+            sections[0].start,
+            message,
+            "",
+            _edit_choice(doc, "Sort", nodes.in_order),
         )
     gauge = view.gauge(doc)
     if len(doc.lines) > _NODE_LINES and gauge and gauge.share <= 1:
@@ -108,11 +117,11 @@ def _shape(view: View, doc: Document) -> Iterator[Finding]:
         yield style("dated-fact", dated[0].block.start, "Dates belong only under Status.", "")
 
 
-def _fix(
+def _edit_choice(
     doc: Document, label: str, edit: Callable[[Document], Document], safe: bool = True
 ) -> Choice:
     def work(draft: Draft) -> None:
-        for now in draft.documents([doc.path]):
+        if now := draft.optional_document(doc.path):
             draft.put_bookkeeping(edit(now))
 
     return repair_choice(label, f"Mend {doc.path}", work, safe=safe)

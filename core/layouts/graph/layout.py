@@ -65,7 +65,7 @@ class Graph(MemoryIndexLayout):
         return {"MEMORY.md": f"# Memory Graph — {project.name}\n"}
 
     def new_fields(self, view: View, entry: NewEntry) -> dict[str, Any]:
-        """Tags are the scope. The books move the description to the node's row."""
+        """Tags are the scope. The bookkeeping moves the description to the node's row."""
         return {
             "node": slug(entry.title),
             "scope": ", ".join(entry.tags) or ".",

@@ -18,7 +18,7 @@ def scopes(doc: Document) -> list[str]:
 
 
 def with_keys(doc: Document, today: date) -> Document:
-    """The node named as its file is, with whichever keys it lacked."""
+    """Return the node with `node` set to its file's name, and any missing key added."""
     if doc.field("node") != stem(doc.path):
         doc = edits.set_field(doc, "node", stem(doc.path))
     for key, value in (("scope", "."), ("updated", Bare(f"{today:%Y-%m}"))):
