@@ -19,12 +19,15 @@ def _name_findings(context: CheckContext) -> Iterator[Finding]:
     for path in sorted(view.cards):
         name = stem(path)
         found = _DAY.search(name) if folder_of(path) == NOTES else None
-        if found and (day := first_date(found[0])) and not name.startswith(day):
+        if not found:
+            continue
+        day = first_date(found[0])
+        if day and not name.startswith(day):
             parts = (day, name[: found.start()].strip("-_ "), name[found.end() :].strip("-_ "))
-            yield _misnamed(path, f"{NOTES}/{'-'.join(filter(None, parts))}.md")
+            yield _misnamed_finding(path, f"{NOTES}/{'-'.join(filter(None, parts))}.md")
 
 
-def _misnamed(path: str, new: str) -> Finding:
+def _misnamed_finding(path: str, new: str) -> Finding:
     def rename(draft: Draft) -> None:
         if draft.exists(path):
             draft.move(path, new)

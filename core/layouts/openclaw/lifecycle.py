@@ -28,12 +28,14 @@ def findings(context: CheckContext) -> Iterator[Finding]:
         month_path = _month_path(month)
         if len(notes) > 1 or view.card(month_path):
             why = "Every line is kept, under its day, and links follow."
-            roll = Choice("r", f"roll into {month_path}", partial(_roll, month), safe=True, why=why)
+            roll = Choice(
+                "r", f"roll into {month_path}", partial(_roll_up_month, month), safe=True, why=why
+            )
             name = f"{date.fromisoformat(f'{month}-01'):%B %Y}"
             message = f"{name} is long over, and has {counted(len(notes), 'daily note')}"
-            choices, shown = (roll, no_change("y", "keep them apart")), (Evidence(notes[0]),)
+            choices, evidence = (roll, no_change("y", "keep them apart")), (Evidence(notes[0]),)
             yield Finding(
-                "old-daily-notes", "info", month_path, None, message, choices, month, shown
+                "old-daily-notes", "info", month_path, None, message, choices, month, evidence
             )
 
 
@@ -50,7 +52,7 @@ def _past_months(view: View) -> dict[str, list[str]]:
     return months
 
 
-def _roll(month: str, view: View, answer: Answer) -> Plan:
+def _roll_up_month(month: str, view: View, answer: Answer) -> Plan:
     draft, month_path = Draft(view), _month_path(month)
     notes = list(view.documents(_past_months(view)[month]))
     if not notes:
@@ -71,4 +73,5 @@ def _under_its_day(note: Document) -> list[str]:
     front, body, name = note.lines[: note.front.end], note.lines[note.front.end :], stem(note.path)
     if not front and body and body[0].startswith(f"# {name}"):
         return body
-    return [f"# {name}", "", *(["````yaml", *front, "````", ""] if front else []), *body]
+    fenced = ["````yaml", *front, "````", ""] if front else []
+    return [f"# {name}", "", *fenced, *body]
