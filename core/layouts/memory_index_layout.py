@@ -32,7 +32,7 @@ class MemoryIndexLayout(Layout):
 
 
 def opening(file: Path) -> str:
-    """Enough of a file to tell its format by."""
+    """Read the start of a file: enough to tell its format."""
     try:
         if file.is_file():
             with file.open("rb") as stream:

@@ -18,11 +18,11 @@ def update(folders: Folders, draft: Draft) -> None:
         if draft.layout.holds(source) and draft.exists(new):
             _check_move(folders, draft, source, new)
     successors = {new for old, new in draft.merged.items() if folders.is_memory(old)}
-    for doc, old in _written(folders, draft):
+    for doc, old in _written_memories(folders, draft):
         if not old:
-            _complete(folders, draft, doc)
+            _fill_new_fields(folders, draft, doc)
         elif doc.path not in successors:
-            _update(folders, draft, doc, old)
+            _update_memory(folders, draft, doc, old)
     merged = [
         consolidation.consolidate(folders, draft, p)
         for p in sorted(successors)
@@ -32,36 +32,38 @@ def update(folders: Folders, draft: Draft) -> None:
     for path in merged:
         consolidation.split(folders, draft, path)
     _update_trackers(folders, draft)
-    for doc, _ in _written(folders, draft):
+    for doc, _ in _written_memories(folders, draft):
         if doc.front.end and doc.front.editable:
             draft.put_bookkeeping(schema.with_fields(doc, {"modified": Bare(draft.today)}))
     index.update(folders, draft)
 
 
-def _written(folders: Folders, draft: Draft) -> list[tuple[Document, Document | None]]:
+def _written_memories(folders: Folders, draft: Draft) -> list[tuple[Document, Document | None]]:
     """Each memory that the draft writes, and what it was."""
     paths = [c.path for c in draft.changes() if c.after is not None and folders.is_memory(c.path)]
     return [
-        (doc, next(draft.before.documents([draft.origin(doc.path)]), None))
+        (doc, draft.before.optional_document(draft.origin(doc.path)))
         for doc in draft.documents(paths)
     ]
 
 
 def _check_move(folders: Folders, draft: Draft, old: str, new: str) -> None:
-    """A memory stays where the agent looks for one, under a name that it reads."""
+    """Refuse a move to where the agent would not look, and keep the suffix that it reads."""
 
-    def placed(path: str) -> bool:
+    def is_in_type_folder(path: str) -> bool:
         kind = type_folder(path)
         return kind in folders.config(draft).types and folders.path_as(path, kind) == path
 
-    if not draft.layout.holds(new) or (folders.is_memory(old) and placed(old) and not placed(new)):
+    if not draft.layout.holds(new) or (
+        folders.is_memory(old) and is_in_type_folder(old) and not is_in_type_folder(new)
+    ):
         hint = f"Give a path in the folder of a type, such as {folders.path_as(new, 'learning')}."
         raise MemtendError(f"The agent would not find a memory at {new}.", hint)
     if folders.is_memory(old) and not new.endswith(SUFFIXES):
         draft.move(new, without_suffix(new) + old[old.rindex(".memory.") :])
 
 
-def _complete(folders: Folders, draft: Draft, doc: Document) -> None:
+def _fill_new_fields(folders: Folders, draft: Draft, doc: Document) -> None:
     """Give a new memory all its fields. One that comes with an id has them already."""
     if not folders.config(draft).enabled:
         draft.warnings.append(f"`enableMemories` is not true in {FILE}: the agent ignores this.")
@@ -80,15 +82,18 @@ def _complete(folders: Folders, draft: Draft, doc: Document) -> None:
     }
     head = ["---", *(schema.line(name, value) for name, value in fields.items())]
     for key in doc.front.keys.values():
-        head += [] if key.name in fields else doc.lines[key.start : key.end]
+        if key.name not in fields:
+            head += doc.lines[key.start : key.end]
+    lines = [*head, "---"]
     # The title is in the frontmatter, and CRUX does not say it again.
-    body = "\n".join(doc.lines[doc.body_start :]).strip("\n")
-    draft.put(doc.with_text("\n".join([*head, "---", *(["", body] if body else []), ""])))
+    if body := "\n".join(doc.lines[doc.body_start :]).strip("\n"):
+        lines += ["", body]
+    draft.put(doc.with_text("\n".join([*lines, ""])))
 
 
-def _update(folders: Folders, draft: Draft, doc: Document, old: Document) -> None:
+def _update_memory(folders: Folders, draft: Draft, doc: Document, old: Document) -> None:
     if old.front.end and doc.front.end and doc.front.editable:
-        doc = schema.with_fields(doc, _followed(draft, doc, old))
+        doc = schema.with_fields(doc, _derived_fields(draft, doc, old))
     _refuse_faults(folders, draft, doc, old)
     path, was, kind = doc.path, old.field("type"), doc.field("type")
     types, folder = folders.config(draft).types, type_folder(path)
@@ -101,7 +106,7 @@ def _update(folders: Folders, draft: Draft, doc: Document, old: Document) -> Non
         draft.move(path, folders.path_as(path, kind))
 
 
-def _followed(draft: Draft, doc: Document, old: Document) -> dict[str, object]:
+def _derived_fields(draft: Draft, doc: Document, old: Document) -> dict[str, object]:
     """The fields that follow from the change."""
     fields: dict[str, object] = {"modified": Bare(draft.today)}
     if doc.value("tags") != old.value("tags"):
@@ -112,7 +117,7 @@ def _followed(draft: Draft, doc: Document, old: Document) -> dict[str, object]:
 
 
 def _refuse_faults(folders: Folders, draft: Draft, doc: Document, old: Document) -> None:
-    """A fault that was there may stay, or be mended. No new one may come."""
+    """Refuse a change that adds a schema fault or alters a fixed field. An old fault may stay."""
     types = folders.config(draft).types
     known = schema.faults(old, types)
     for name in _FIXED:
@@ -129,7 +134,7 @@ def _update_trackers(folders: Folders, draft: Draft) -> None:
     gone = [change.path for change in draft.changes() if change.after is None]
     for path in filter(folders.is_memory, dict.fromkeys([*successors, *gone])):
         trackers.follow(folders, draft, path, successors.get(path))
-    for doc, old in _written(folders, draft):
+    for doc, old in _written_memories(folders, draft):
         grew = schema.strength(doc) > (schema.strength(old) if old else 1)
         trackers.match(folders, draft, doc, start=grew)
         slug = stem(doc.path)

@@ -26,20 +26,20 @@ def checks_for(folders: Folders) -> list[Check]:
 def _format_findings(folders: Folders, context: CheckContext) -> Iterator[Finding]:
     view = context.view
     docs = list(view.documents(folders.memories(view)))
-    yield from _config(folders, view)
+    yield from _config_findings(folders, view)
     for doc in docs:
         if doc.front.editable:  # Else its frontmatter is reported as unreadable.
-            yield from _fields(folders, view, doc)
-            yield from _folder(folders, view, doc)
-            yield from _tracker(folders, view, doc)
-    yield from _repeats(docs, "duplicate-id", "id", lambda doc: doc.field("id"))
-    yield from _repeats(docs, "duplicate-slug", "slug", lambda doc: stem(doc.path))
-    yield from _strays(folders, view)
-    yield from _orphans(folders, view)
-    yield from _index(folders, view, docs)
+            yield from _field_findings(folders, view, doc)
+            yield from _folder_findings(folders, view, doc)
+            yield from _tracker_findings(folders, view, doc)
+    yield from _duplicate_findings(docs, "duplicate-id", "id", lambda doc: doc.field("id"))
+    yield from _duplicate_findings(docs, "duplicate-slug", "slug", lambda doc: stem(doc.path))
+    yield from _file_name_findings(folders, view)
+    yield from _orphaned_tracker_findings(folders, view)
+    yield from _index_findings(folders, view, docs)
 
 
-def _config(folders: Folders, view: View) -> Iterator[Finding]:
+def _config_findings(folders: Folders, view: View) -> Iterator[Finding]:
     config = folders.config(view)
     for problem in config.problems:
         yield Finding("config", "warning", FILE, None, problem)
@@ -51,22 +51,22 @@ def _config(folders: Folders, view: View) -> Iterator[Finding]:
         yield Finding("memories-disabled", "info", FILE, None, message)
 
 
-def _fields(folders: Folders, view: View, doc: Document) -> Iterator[Finding]:
+def _field_findings(folders: Folders, view: View, doc: Document) -> Iterator[Finding]:
     if not doc.front.end:
         yield Finding("schema", "error", doc.path, 1, "It has no frontmatter.")
         return
     for name, fault in schema.faults(doc, folders.config(view).types).items():
         # The format's early memories have no id, and the agent reads them all the same.
         severity: Severity = "warning" if name == "id" and not doc.key_path(name) else "error"
-        repair = _repair(doc, name)
+        repair = _field_repairs(doc, name)
         yield Finding("schema", severity, doc.path, doc.line_of_field(name), fault, repair, name)
     if isinstance(doc.value("tags"), list) and any(tag != tag.lower() for tag in doc.tags):
-        message, repair = "Tags should be in lower case.", _repair(doc, "tags")
+        message, repair = "Tags should be in lower case.", _field_repairs(doc, "tags")
         yield Finding("tag-case", "info", doc.path, doc.line_of_field("tags"), message, repair)
 
 
-def _repair(doc: Document, name: str) -> tuple[Choice, ...]:
-    """Only for the fields whose value needs no guess."""
+def _field_repairs(doc: Document, name: str) -> tuple[Choice, ...]:
+    """Offer a repair for a field, but only if its value needs no guess."""
     if name != "tags" and (doc.key_path(name) or name not in ("id", "strength", "modified")):
         return ()
 
@@ -81,29 +81,33 @@ def _repair(doc: Document, name: str) -> tuple[Choice, ...]:
                 schema.with_fields(doc, {name: given.get(name, Bare(draft.today))})
             )
 
-    return _fix(f"set `{name}`", doc.path, work, safe=not isinstance(doc.value(name), dict))
+    return _repair_choices(
+        f"set `{name}`", doc.path, work, safe=not isinstance(doc.value(name), dict)
+    )
 
 
-def _folder(folders: Folders, view: View, doc: Document) -> Iterator[Finding]:
+def _folder_findings(folders: Folders, view: View, doc: Document) -> Iterator[Finding]:
     def work(draft: Draft, doc: Document) -> None:
         if not draft.exists(right_path):
             draft.move(doc.path, right_path)
 
     kind = doc.field("type")
-    if (
-        kind in folders.config(view).types
-        and (right_path := folders.path_as(doc.path, kind)) != doc.path
-    ):
+    if kind not in folders.config(view).types:
+        return
+    right_path = folders.path_as(doc.path, kind)
+    if right_path != doc.path:
         message = f"Its type is {kind}, so it belongs at {right_path}."
-        repair = () if view.exists(right_path) else _fix("move it", doc.path, work)
+        repair = () if view.exists(right_path) else _repair_choices("move it", doc.path, work)
         line = doc.line_of_field("type")
         yield Finding("wrong-folder", "error", doc.path, line, message, repair)
 
 
-def _tracker(folders: Folders, view: View, doc: Document) -> Iterator[Finding]:
+def _tracker_findings(folders: Folders, view: View, doc: Document) -> Iterator[Finding]:
     slug, strength = stem(doc.path), schema.strength(doc)
     tracker = trackers.read(folders, view, slug)
-    repair = _fix("track it", doc.path, lambda d, doc: trackers.match(folders, d, doc, start=True))
+    repair = _repair_choices(
+        "track it", doc.path, lambda d, doc: trackers.match(folders, d, doc, start=True)
+    )
     if not tracker:
         if strength > 1 and folders.config(view).tracking:
             message = f"Its strength is {strength}, and it has no tracker."
@@ -117,17 +121,20 @@ def _tracker(folders: Folders, view: View, doc: Document) -> Iterator[Finding]:
         yield Finding("tracker-strength", "warning", doc.path, line, message, repair)
 
 
-def _repeats(
+def _duplicate_findings(
     docs: list[Document], rule: str, what: str, key: Callable[[Document], str]
 ) -> Iterator[Finding]:
     first: dict[str, str] = {}
     for doc in docs:
-        if key(doc) and (other := first.setdefault(key(doc), doc.path)) != doc.path:
+        if not key(doc):
+            continue
+        other = first.setdefault(key(doc), doc.path)
+        if other != doc.path:
             line = doc.line_of_field(what)
             yield Finding(rule, "warning", doc.path, line, f"{other} has this {what}.")
 
 
-def _strays(folders: Folders, view: View) -> Iterator[Finding]:
+def _file_name_findings(folders: Folders, view: View) -> Iterator[Finding]:
     types = folders.config(view).types
     for path, card in view.cards.items():
         if (
@@ -140,7 +147,7 @@ def _strays(folders: Folders, view: View) -> Iterator[Finding]:
             yield Finding("file-name", "warning", path, None, message)
 
 
-def _orphans(folders: Folders, view: View) -> Iterator[Finding]:
+def _orphaned_tracker_findings(folders: Folders, view: View) -> Iterator[Finding]:
     folder = folders.paths.trackers
     try:
         names = os.listdir(view.root / folder) if is_inside(view.root, folder) else []
@@ -150,14 +157,16 @@ def _orphans(folders: Folders, view: View) -> Iterator[Finding]:
         path = trackers.path_of(folders, slug)
         if view.exists(path) and not trackers.owners(folders, view, slug):
             # Not safe: its memory may have been renamed, and these are its only counts.
-            repair = _fix("delete it", path, lambda d, doc: d.delete(doc.path), safe=False)
+            repair = _repair_choices(
+                "delete it", path, lambda d, doc: d.delete(doc.path), safe=False
+            )
             message = f"No memory has the slug {slug}."
             yield Finding("orphaned-tracker", "warning", path, None, message, repair)
 
 
-def _index(folders: Folders, view: View, docs: list[Document]) -> Iterator[Finding]:
+def _index_findings(folders: Folders, view: View, docs: list[Document]) -> Iterator[Finding]:
     path = folders.paths.index
-    listing = next(view.documents([path]), None)
+    listing = view.optional_document(path)
     rebuild = repair_choice(
         "rebuild the index",
         "Rebuild the index",
@@ -183,7 +192,7 @@ def _index(folders: Folders, view: View, docs: list[Document]) -> Iterator[Findi
             yield Finding("dead-row", "warning", path, row.line, message, (rebuild,))
 
 
-def _fix(
+def _repair_choices(
     label: str, path: str, work: Callable[[Draft, Document], object], *, safe: bool = True
 ) -> tuple[Choice, ...]:
     """A repair of one file, which an earlier repair may have moved away."""

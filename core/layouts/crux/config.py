@@ -84,11 +84,11 @@ class Config:
         return {}
 
     def _value(self, key: str) -> Any:
-        value = _at(self._given, key)
-        return _at(DEFAULTS, key) if value is _MISSING else value
+        value = _look_up(self._given, key)
+        return _look_up(DEFAULTS, key) if value is _MISSING else value
 
     def _default(self, key: str, wanted: str) -> Any:
-        default = _at(DEFAULTS, key, 0)
+        default = _look_up(DEFAULTS, key, 0)
         self.problems.append(f"`{key}` must be {wanted}. Using {default}.")
         return default
 
@@ -109,8 +109,8 @@ class Config:
 
     def _path(self, key: str) -> str:
         value = self._value(key)
-        typed = value.strip().replace("\\", "/") if isinstance(value, str) else ""
-        if is_inside(self._root, path := posixpath.normpath(typed)):
+        text = value.strip().replace("\\", "/") if isinstance(value, str) else ""
+        if is_inside(self._root, path := posixpath.normpath(text)):
             return path
         return str(self._default(key, "a path inside the project"))
 
@@ -139,7 +139,7 @@ def starter() -> str:
     return json.dumps(whole, indent=2) + "\n"
 
 
-def _at(value: Any, key: str, absent: Any = _MISSING) -> Any:
+def _look_up(value: Any, key: str, absent: Any = _MISSING) -> Any:
     for name in key.split("."):
         if not isinstance(value, dict):
             return absent
@@ -150,4 +150,4 @@ def _at(value: Any, key: str, absent: Any = _MISSING) -> Any:
 def _flag(flags: Any, name: str) -> bool:
     """Real files have a list of one-key objects, and the format's documents a map."""
     maps = flags if isinstance(flags, list) else [flags]
-    return any(str(_at(one, name)).lower() == "true" for one in maps)
+    return any(str(_look_up(one, name)).lower() == "true" for one in maps)

@@ -16,7 +16,7 @@ from memtend.core.text.yaml_edit import Bare
 
 
 def consolidate(folders: Folders, draft: Draft, kept: str) -> str:
-    """Settle the fields of the memory that others were merged into, and return its new path."""
+    """Set the fields of the memory that others were merged into, and return its new path."""
     gone = [
         path
         for path, successor in draft.merged.items()
@@ -27,7 +27,8 @@ def consolidate(folders: Folders, draft: Draft, kept: str) -> str:
     earlier = [one for part in parts for one in as_list(part.value("consolidated_from"))]
     ids, doc = list(dict.fromkeys([*earlier, *own])), draft.document(kept)
     kind = folders.require_type(draft, min((p.field("type") for p in parts), key=config.rank))
-    days = [day for part in parts if (day := first_date(part.field("created")))]
+    created = [first_date(part.field("created")) for part in parts]
+    days = [day for day in created if day]
     fields = {
         "id": schema.fresh_id(draft, doc.title, ids),
         "type": kind,
@@ -39,7 +40,7 @@ def consolidate(folders: Folders, draft: Draft, kept: str) -> str:
     doc = schema.with_fields(doc, fields)
     path = folders.path_as(kept, kind)
     draft.put(doc)
-    if len(_volumes(folders, draft, doc)) > 1 and not doc.field("consolidation_part"):
+    if len(_volume_spans(folders, draft, doc)) > 1 and not doc.field("consolidation_part"):
         part, path = _next_volume(folders, draft, path, stem(path))
         volume = {"consolidation_topic": stem(kept), "consolidation_part": part}
         draft.put(schema.with_fields(doc, volume))
@@ -50,7 +51,7 @@ def consolidate(folders: Folders, draft: Draft, kept: str) -> str:
 def split(folders: Folders, draft: Draft, path: str) -> None:
     """Move what does not fit to further volumes. The first keeps the links and the strength."""
     doc = draft.document(path)
-    (_, end), *others = _volumes(folders, draft, doc)
+    (_, end), *others = _volume_spans(folders, draft, doc)
     draft.put(doc.spliced(end, len(doc.lines), []))
     topic = doc.field("consolidation_topic") or stem(path)
     for start, end in others:
@@ -81,7 +82,7 @@ def _next_volume(folders: Folders, draft: Draft, path: str, topic: str) -> tuple
     return part, f"{folder_of(path)}/{topic}-pt{part}{suffix}"
 
 
-def _volumes(folders: Folders, draft: Draft, doc: Document) -> list[tuple[int, int]]:
+def _volume_spans(folders: Folders, draft: Draft, doc: Document) -> list[tuple[int, int]]:
     """The rows of each volume's body."""
     config, newline = folders.config(draft), 2 if b"\r\n" in doc.data else 1
     in_bytes = config.unit == "bytes"
@@ -92,7 +93,7 @@ def _volumes(folders: Folders, draft: Draft, doc: Document) -> list[tuple[int, i
     # What a volume adds to the frontmatter: its topic, its number and a longer title.
     added = 80 + len(stem(doc.path).encode(errors="replace")) if in_bytes else 3
     room, spans = config.most_consolidated - sum(sizes[:start]) - added, []
-    for first, last in _pieces(doc):
+    for first, last in _unbreakable_spans(doc):
         if end > start and sum(sizes[start:last]) > room > 0:
             spans.append((start, end))
             start = first
@@ -100,15 +101,20 @@ def _volumes(folders: Folders, draft: Draft, doc: Document) -> list[tuple[int, i
     return [*spans, (start, len(sizes))]
 
 
-def _pieces(doc: Document) -> Iterator[tuple[int, int]]:
-    """What stays together: a heading with what follows it, a table, a block. Long prose parts."""
+def _unbreakable_spans(doc: Document) -> Iterator[tuple[int, int]]:
+    """Yield the line spans that a split keeps whole: a heading with what follows, a table, a block.
+
+    A long paragraph may be split at any line.
+    """
     start = None
     for block, following in zip(doc.blocks, [*doc.blocks[1:], None], strict=False):
         start = block.start if start is None else start
         if following and (block.kind == "heading" or following.kind == "row"):
             continue
-        long = block.kind == "paragraph" and block.end - block.start > 20
-        for end in range(block.start + 1, block.end + 1) if long else (block.end,):
+        ends = [block.end]
+        if block.kind == "paragraph" and block.end - block.start > 20:
+            ends = list(range(block.start + 1, block.end + 1))
+        for end in ends:
             yield start, end
             start = end
         start = None

@@ -17,7 +17,10 @@ SUFFIXES = (".memory.md", ".memory.crux.md")
 
 
 class Folders:
-    """`holds` is the layout's. `paths` is the config as it was when the store was opened."""
+    """Finds the folder of each type and agent.
+
+    `holds` is the layout's method. `paths` is the config as it was when the store was opened.
+    """
 
     def __init__(self, root: Path, holds: Callable[[str], bool]) -> None:
         self.root, self._holds = root, holds
@@ -76,7 +79,7 @@ class TypeArchive(Archive):
         return self._folders.path_as(path, "archived")
 
     def restored_path(self, view: View, path: str) -> str:
-        """Back to the type that it records having had."""
+        """Return the path under the type that the memory had before it was archived."""
         doc, types = view.document(path), self._folders.config(view).types
         recorded = [*map(doc.field, ("demoted_from", "promoted_from", "type")), "learning", *types]
         kind = next((kind for kind in recorded if kind in types and kind != "archived"), "")

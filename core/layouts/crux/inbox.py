@@ -51,7 +51,7 @@ class IdeaInbox(Inbox):
         return card.type == _TYPE or super().only_holds_items(card)
 
     def add(self, draft: Draft, text: str, source: str) -> None:
-        """Capturing never stops to ask for another name."""
+        """Create an idea. If its name is taken, number it: capturing never stops to ask."""
         text = one_line(text)
         entry = NewEntry(
             _title(text),
@@ -82,7 +82,7 @@ class IdeaInbox(Inbox):
         draft.delete(_require_unchanged(draft, item).path)
 
     def move(self, draft: Draft, item: Item, target: str, replaces: Fact | None = None) -> None:
-        """All that the idea says goes to the entry, and so do the links to it."""
+        """Move all that the idea says into the entry, and point the idea's links there."""
         idea, entry = _require_unchanged(draft, item), draft.document(target)
         before, style = draft.before, draft.layout.facts
         if replaces:

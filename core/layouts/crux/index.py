@@ -18,7 +18,7 @@ _HEAD = ["# Generated from the memories. Edits here are lost.", "# Last rebuilt:
 
 
 class Row(NamedTuple):
-    """`lines` have a space in the place of their dash, and so are a mapping of their own."""
+    """A memory's row in the index. Its dash is replaced by a space, so `lines` are a mapping."""
 
     line: int
     lines: list[str]
@@ -40,10 +40,11 @@ class Row(NamedTuple):
 def rows_of(doc: Document) -> list[Row]:
     rows: list[Row] = []
     marker = ""
-    for at in range(*_span(doc)):
+    for at in range(*_list_span(doc)):
         line = doc.lines[at]
-        if not marker and (found := re.match(" *- ", line)):
-            marker = found[0]
+        if not marker:
+            found = re.match(" *- ", line)
+            marker = found[0] if found else ""
         if marker and line.startswith(marker):
             rows.append(Row(at + 1, [line.replace("-", " ", 1)]))
         elif rows:
@@ -52,7 +53,7 @@ def rows_of(doc: Document) -> list[Row]:
 
 
 def wanted(folders: Folders, view: View, doc: Document) -> dict[str, Any]:
-    """A memory's row."""
+    """Return the values that a memory's row should have."""
     tracker = trackers.read(folders, view, stem(doc.path))
     values = {
         "id": doc.field("id"),
@@ -100,9 +101,12 @@ def rebuilt(folders: Folders, view: View, slugs: set[str] | None = None) -> Docu
     for path in folders.memories(view):
         row = known.get(path)
         stale = not row or slugs is None or stem(path) in slugs
-        for doc in view.documents([path] if stale else []):
-            row = _mended(row, wanted(folders, view, doc), indent)
-        rows += [row] if row else []
+        if stale:
+            doc = view.optional_document(path)
+            if doc:
+                row = _update_row(row, wanted(folders, view, doc), indent)
+        if row:
+            rows.append(row)
 
     def order(row: Row) -> tuple[int, ...]:
         counts = (-schema.number(row.get(name)) for name in ("strength", "references"))
@@ -119,16 +123,19 @@ def without(doc: Document, paths: set[str]) -> Document:
     return doc.edited(Hunk(row.line - 1, row.line - 1 + len(row.lines), ()) for row in gone)
 
 
-def _span(doc: Document) -> tuple[int, int]:
+def _list_span(doc: Document) -> tuple[int, int]:
     """The lines of the list, with its key."""
     lines, end = doc.lines, len(doc.lines)
     start = next((at for at, line in enumerate(lines) if line.startswith("memories:")), end)
     return start, next((at for at in range(start + 1, end) if re.match(r"\w+:", lines[at])), end)
 
 
-def _mended(row: Row | None, values: dict[str, Any], indent: str) -> Row:
+def _update_row(row: Row | None, values: dict[str, Any], indent: str) -> Row:
     if not row or not row.values or ("id" in row.values) != ("id" in values):
-        plain = {name: _path(v) if name in ("slug", "file") else v for name, v in values.items()}
+        plain = {
+            name: _unquote_if_safe(v) if name in ("slug", "file") else v
+            for name, v in values.items()
+        }
         lines = [indent + schema.line(name, value) for name, value in plain.items()]
         return Row(row.line if row else 0, lines)
     lines = row.lines
@@ -137,12 +144,12 @@ def _mended(row: Row | None, values: dict[str, Any], indent: str) -> Row:
     return row._replace(lines=lines)
 
 
-def _path(text: str) -> str:
+def _unquote_if_safe(text: str) -> str:
     return Bare(text) if re.fullmatch(r"[a-z]\w*[/-][\w./-]+", text) else text
 
 
 def _with_rows(view: View, old: Document, lines: list[str]) -> Document:
-    start, end = _span(old)
+    start, end = _list_span(old)
     if old.lines[start:end] == lines:
         return old
     head = old.lines[:start] if start < len(old.lines) else _HEAD

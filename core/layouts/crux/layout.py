@@ -86,7 +86,7 @@ class Crux(Layout):
         return not self.holds(path)
 
     def budget(self, view: View, path: str) -> Budget | None:
-        doc = next(view.documents([path]), None) if self.folders.is_memory(path) else None
+        doc = view.optional_document(path) if self.folders.is_memory(path) else None
         if doc is None:
             return None
         config = self.folders.config(view)

@@ -23,7 +23,7 @@ _COUNT = r"[1-9][0-9]{0,14}"
 
 
 def faults(doc: Document, types: Sequence[str]) -> dict[str, str]:
-    """What is wrong with each field that is."""
+    """Return a message for each field that is missing or wrong, by the field's name."""
     fields = doc.front.fields
 
     def text(name: str, pattern: str = r"(?s).*\S.*") -> bool:
@@ -56,7 +56,8 @@ def faults(doc: Document, types: Sequence[str]) -> dict[str, str]:
 
 
 def number(value: Any, default: int = 0) -> int:
-    return int(text) if re.fullmatch("[0-9]{1,15}", text := as_text(value)) else default
+    text = as_text(value)
+    return int(text) if re.fullmatch("[0-9]{1,15}", text) else default
 
 
 def strength(doc: Document) -> int:
@@ -68,7 +69,10 @@ def hashed(title: str) -> str:
 
 
 def fresh_id(view: View, title: str, retired: Collection[str] = ()) -> str:
-    """Seven digits of the title's hash, or eight. No more are valid, so then it is salted."""
+    """Return an unused id: 7 or 8 digits of the title's hash.
+
+    A longer id is not valid, so if both are taken the title is salted.
+    """
     for turn in count():
         digits = hashed(f"{title} {turn}" if turn else title)
         for one in (digits[:7], digits[:8]):
@@ -83,7 +87,7 @@ def with_slug(view: View, slug: str) -> list[str]:
 
 
 def line(name: str, value: Any) -> str:
-    """In the house style: strings quoted, dates and numbers bare, a list on one line."""
+    """Write a field as CRUX does: strings quoted, dates and numbers bare, a list on one line."""
     if isinstance(value, list):
         return render(name, value, "" if name == "tags" else '"')[0]
     if isinstance(value, Bare | int):
@@ -93,7 +97,7 @@ def line(name: str, value: Any) -> str:
 
 
 def with_fields(doc: Document, values: Mapping[str, Any]) -> Document:
-    """A field that is there keeps its style. A new one has the house's, and `id` comes first."""
+    """Set fields. An existing one keeps its style; a new one has CRUX's, and `id` comes first."""
     for name, value in values.items():
         if doc.key_path(name):
             if doc.value(name) != (str(value) if isinstance(value, int) else value):

@@ -27,11 +27,11 @@ def slug_of(path: str) -> str:
 
 
 def read(folders: Folders, view: View, slug: str) -> Document | None:
-    return next(view.documents([path_of(folders, slug)]), None)
+    return view.optional_document(path_of(folders, slug))
 
 
 def values(tracker: Document | None) -> dict[str, Any]:
-    """Empty if there is no tracker, or it is not valid: such a one is never rewritten."""
+    """Return a tracker's fields. A missing or invalid one has none, and is never rewritten."""
     found = load(tracker.text) if tracker else None
     return found if isinstance(found, dict) else {}
 
@@ -41,15 +41,19 @@ def owners(folders: Folders, view: View, slug: str) -> list[str]:
 
 
 def follow(folders: Folders, draft: Draft, old: str, new: str | None) -> None:
-    """The memory at `old` is now at `new`, or is gone. A tracker that another shares stays."""
+    """Move, merge or delete the tracker of a memory that went from `old` to `new`, or is gone.
+
+    A tracker that another memory shares stays.
+    """
     tracker = read(folders, draft, stem(old))
     if not tracker or owners(folders, draft, stem(old)):
         return
     if new and not draft.exists(path_of(folders, stem(new))):
         draft.move(tracker.path, path_of(folders, stem(new)), upkeep=True)
         return
-    if new and (successor := read(folders, draft, stem(new))) and values(successor):
-        draft.put_bookkeeping(_pooled(folders, draft, successor, values(tracker)))
+    successor = read(folders, draft, stem(new)) if new else None
+    if successor and values(successor):
+        draft.put_bookkeeping(_add_references(folders, draft, successor, values(tracker)))
     draft.delete(tracker.path, upkeep=True)
 
 
@@ -57,11 +61,12 @@ def match(folders: Folders, draft: Draft, doc: Document, *, start: bool = False)
     """Make the tracker agree with its memory. With `start`, make one if there is none."""
     slug = stem(doc.path)
     if start and folders.config(draft).tracking and not draft.exists(path_of(folders, slug)):
-        draft.put_bookkeeping(_unused(folders, draft, doc))
-    if (tracker := read(folders, draft, slug)) and values(tracker):
+        draft.put_bookkeeping(_new_tracker(folders, draft, doc))
+    tracker = read(folders, draft, slug)
+    if tracker and values(tracker):
         shared = len(owners(folders, draft, slug)) > 1
         own = {} if shared else {"strength": Bare(schema.strength(doc))}
-        draft.put_bookkeeping(_with(tracker, {"slug": slug, **own}))
+        draft.put_bookkeeping(_set_values(tracker, {"slug": slug, **own}))
 
 
 def refer(folders: Folders, draft: Draft, doc: Document, reason: str) -> None:
@@ -70,13 +75,14 @@ def refer(folders: Folders, draft: Draft, doc: Document, reason: str) -> None:
     tracker, today = read(folders, draft, stem(doc.path)), str(draft.today)
     if tracker and values(tracker) and folders.config(draft).tracking:
         use = {"conversation_id": "memtend", "count": "1", "last": today}
-        use |= {"context": one_line(reason)} if reason.strip() else {}
+        if reason.strip():
+            use["context"] = one_line(reason)
         more = {"references": "1", "last_referenced": today, _RECENT: [use]}
-        draft.put_bookkeeping(_pooled(folders, draft, tracker, more))
+        draft.put_bookkeeping(_add_references(folders, draft, tracker, more))
 
 
-def _unused(folders: Folders, view: View, doc: Document) -> Document:
-    """Idle days count from `created` until a memory is first used, and so they still do."""
+def _new_tracker(folders: Folders, view: View, doc: Document) -> Document:
+    """Make a tracker with no references. It starts at `created`, so the idle days stay the same."""
     since = first_date(doc.field("created")) or view.today
     lines = [
         "# How often this memory is used.",
@@ -89,7 +95,7 @@ def _unused(folders: Folders, view: View, doc: Document) -> Document:
     return view.layout.document(path_of(folders, stem(doc.path)), b"").spliced(0, 0, lines)
 
 
-def _with(tracker: Document, new: Mapping[str, Any]) -> Document:
+def _set_values(tracker: Document, new: Mapping[str, Any]) -> Document:
     have = values(tracker)
     for name, value in new.items():
         if value and have.get(name) != value:
@@ -98,12 +104,14 @@ def _with(tracker: Document, new: Mapping[str, Any]) -> Document:
     return tracker
 
 
-def _pooled(folders: Folders, view: View, tracker: Document, other: dict[str, Any]) -> Document:
+def _add_references(
+    folders: Folders, view: View, tracker: Document, other: dict[str, Any]
+) -> Document:
     both = (values(tracker), other)
     total = sum(schema.number(one.get("references")) for one in both)
     last = max(first_date(as_text(one.get("last_referenced"))) or "" for one in both)
-    tracker = _with(tracker, {"references": Bare(total), "last_referenced": Bare(last)})
-    uses = _recent(both)[: folders.config(view).most_references]
+    tracker = _set_values(tracker, {"references": Bare(total), "last_referenced": Bare(last)})
+    uses = _merge_recent_uses(both)[: folders.config(view).most_references]
     if not uses or uses == both[0].get(_RECENT):
         return tracker
     lines = [f"{_RECENT}:"]
@@ -117,11 +125,13 @@ def _pooled(folders: Folders, view: View, tracker: Document, other: dict[str, An
     return tracker.spliced(*next(spans, (end, end)), lines)
 
 
-def _recent(trackers: tuple[dict[str, Any], ...]) -> list[dict[str, str]]:
+def _merge_recent_uses(trackers: tuple[dict[str, Any], ...]) -> list[dict[str, str]]:
     """One use for each spec or conversation, the most frequent first."""
     uses: dict[str, dict[str, str]] = {}
     for listed in (one.get(_RECENT) for one in trackers):
-        for given in listed if isinstance(listed, list) else ():
+        if not isinstance(listed, list):
+            continue
+        for given in listed:
             if isinstance(given, dict):
                 use = {name: as_text(value) for name, value in given.items()}
                 where = str([p for p in use.items() if p[0] not in ("count", "last", "context")])

@@ -25,7 +25,7 @@ def paths_in(view: View, doc: Document) -> Iterator[tuple[int, tuple[int, int], 
         return
     code = {row for b in doc.blocks if b.kind == "code" for row in range(b.start, b.end)}
     for row, line in enumerate(doc.lines):
-        if row not in code and not line.startswith("originally_at:"):  # That is of the past.
+        if row not in code and not line.startswith("originally_at:"):  # That is a former path.
             for found in _PATH.finditer(line):
                 yield (
                     row,

@@ -16,10 +16,10 @@ from memtend.core.text.yaml_edit import Bare
 def update_dates(draft: Draft) -> None:
     """Move on the `updated` or `modified` of each revised entry that has one."""
     for doc in draft.documents(sorted(draft.revised)):
-        old = next(draft.before.documents([draft.origin(doc.path)]), None)
+        old = draft.before.optional_document(draft.origin(doc.path))
         for name in ("updated", "modified"):
             if old and old.field(name) == doc.field(name):  # Else it was set on purpose.
-                doc = _dated(doc, name, draft.today)
+                doc = _with_date(doc, name, draft.today)
         draft.put_bookkeeping(doc)
 
 
@@ -30,9 +30,9 @@ def update_links(draft: Draft) -> None:
     sources = {source for path in (*successors, *gone) for source in before.backlinks(path)}
     # A new name can also capture wikilinks that were meant for another file.
     sources |= {source for path in draft.moved.values() for source in draft.backlinks(path)}
-    sources |= {source for path in _renamed(draft) for source in before.backlinks(path)}
+    sources |= {source for path in _renamed_entries(draft) for source in before.backlinks(path)}
     for path in sorted({draft.moved.get(path, path) for path in (*sources, *draft.moved)}):
-        for doc in draft.documents([path]):
+        if doc := draft.optional_document(path):
             origin = draft.origin(path)
             if draft.layout.role(doc) == "pointer" and gone & {p for _, p in before.links(doc)}:
                 draft.delete(path, upkeep=True)
@@ -41,7 +41,7 @@ def update_links(draft: Draft) -> None:
             draft.put_bookkeeping(relinked(doc, origin, before, draft, successors))
 
 
-def _renamed(draft: Draft) -> list[str]:
+def _renamed_entries(draft: Draft) -> list[str]:
     """The entries that no longer go by a title or name that links may use."""
     pairs = ((draft.before.card(path), draft.card(path)) for path in draft.revised)
     return [old.path for old, new in pairs if old and new and old.keys - new.keys]
@@ -49,27 +49,36 @@ def _renamed(draft: Draft) -> list[str]:
 
 def _without_links(draft: Draft, doc: Document, origin: str, gone: set[str]) -> Document:
     before, listing = draft.before, draft.layout.is_index(doc.path)
-    led = [(link, before.resolve(origin, link.kind, link.target)) for link in doc.links]
+    resolved = [(link, before.resolve(origin, link.kind, link.target)) for link in doc.links]
     if listing:
         # The row of a merged entry goes if the one that stays has a row of its own.
-        listed = {path for _, path in led}
+        listed = {path for _, path in resolved}
         gone = gone | {old for old, kept in draft.merged.items() if kept in listed}
-    dead: list[tuple[Link, str]] = [(link, path) for link, path in led if path and path in gone]
+    dead: list[tuple[Link, str]] = [
+        (link, path) for link, path in resolved if path and path in gone
+    ]
     if not dead:
         return doc
     if listing:
-        others = [link for link, path in led if path not in gone and (path or link.kind != "name")]
+        others = [
+            link for link, path in resolved if path not in gone and (path or link.kind != "name")
+        ]
         return without_rows(doc, [link for link, _ in dead], others)
     cards = [(link, before.card(path)) for link, path in dead]
-    return unlinked(doc, [(link, _words_for(link, card.title)) for link, card in cards if card])
+    return unlinked(
+        doc, [(link, _replacement_text(link, card.title)) for link, card in cards if card]
+    )
 
 
-def _words_for(link: Link, title: str) -> str:
-    """A wikilink is a word of its sentence. Other links are paths, which say less than a title."""
+def _replacement_text(link: Link, title: str) -> str:
+    """Return the text that replaces a dead link.
+
+    A wikilink is a word of its sentence. Other links are paths, which say less than a title.
+    """
     return stem(link.target) if link.kind == "wiki" and link.key != name_key(title) else title
 
 
-def _dated(doc: Document, name: str, today: date) -> Document:
+def _with_date(doc: Document, name: str, today: date) -> Document:
     old = doc.field(name)
     if re.fullmatch(r"\d{4}-\d\d", old):
         return set_field(doc, name, Bare(f"{today:%Y-%m}"))

@@ -14,7 +14,7 @@ from memtend.core.view import View
 
 
 class LastUse(NamedTuple):
-    """The last sign of life, and what kind of sign it was."""
+    """The day on which an entry was last used or changed, and how that is known."""
 
     day: str
     basis: str
@@ -22,7 +22,7 @@ class LastUse(NamedTuple):
     def days(self, view: View) -> int:
         return (view.today - date.fromisoformat(self.day)).days
 
-    def told(self, view: View) -> str:
+    def describe(self, view: View) -> str:
         return f"idle for {counted(self.days(view), 'day')}, since {self.basis} on {self.day}"
 
 
@@ -45,7 +45,11 @@ def last_use(view: View, doc: Document, uses: Sequence[str]) -> LastUse:
 def idlest_first(
     view: View, idle: Sequence[Idle], path: str, *, measured: bool, everything: bool
 ) -> Iterator[Finding]:
-    """Without a record of use, or in a store at rest, idleness says nothing about one entry."""
+    """Yield the findings, longest idle first.
+
+    If no use is recorded, or the whole store is idle, idleness says nothing about one entry.
+    Then a single finding for the store takes their place.
+    """
     idle = sorted(idle, key=lambda one: (one.since.day, one.finding.path))
     if measured and not (everything and len(idle) > 1):
         yield from (one.finding for one in idle)
@@ -55,7 +59,7 @@ def idlest_first(
             rule, lead = "store-at-rest", "The whole store is at rest"
         message = (
             f"{lead}, so nothing is demoted. By the dates, {counted(len(idle), 'item')} would be; "
-            f"the oldest, in {idle[0].finding.path}, is {idle[0].since.told(view)}"
+            f"the oldest, in {idle[0].finding.path}, is {idle[0].since.describe(view)}"
         )
         yield Finding(
             rule, "info", path, None, message, (no_change("y", "leave them be"),), "store"

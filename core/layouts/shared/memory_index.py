@@ -34,7 +34,7 @@ def is_listable(view: View, path: str) -> bool:
 
 
 def read_index(view: View, path: str = "MEMORY.md") -> Document | None:
-    return next(view.documents(filter(None, [view.locate(path)])), None)
+    return view.optional_document(view.locate(path))
 
 
 def rows_in(view: View, index: Document) -> list[Row]:
@@ -44,7 +44,7 @@ def rows_in(view: View, index: Document) -> list[Row]:
     for block in index.blocks:
         group = titles.get(block.start, group)
         link, path = firsts.get(block.start, (None, None))
-        if block.kind == "item" and link and path and not _is_aside(index, link):
+        if block.kind == "item" and link and path and not _is_mention(index, link):
             rows.append(Row(path, link, block.end, group))
     return rows
 
@@ -52,8 +52,10 @@ def rows_in(view: View, index: Document) -> list[Row]:
 def unlisted(view: View, paths: Iterable[str]) -> list[str]:
     """Those of the entries that the index neither links, names nor covers with a pattern."""
     index = read_index(view)
-    linked = {path for _, path in view.links(index)} if index else set()
-    names = [without_suffix(k.target) for k in (index.links if index else ()) if k.kind == "name"]
+    if index is None:
+        return list(paths)
+    linked = {path for _, path in view.links(index)}
+    names = [without_suffix(link.target) for link in index.links if link.kind == "name"]
     globs = [
         name
         for name in names
@@ -79,7 +81,7 @@ class MemoryIndex(ABC):
 
     @abstractmethod
     def followed(self, line: str, link: Link, old: Document, doc: Document) -> str:
-        """A row, with the parts that mirrored `old` now mirroring `doc`."""
+        """Update the parts of a row that repeated `old`, so that they repeat `doc`."""
 
     def with_group(self, index: Document, group: str, lines: list[str]) -> Document:
         return edits.append(index, [f"## {group}", "", *lines])
@@ -88,13 +90,16 @@ class MemoryIndex(ABC):
         bookkeeping.update_dates(draft)
         bookkeeping.update_links(draft)
         for path in [c.path for c in draft.changes() if not c.upkeep and draft.card(c.path)]:
-            pasts = [draft.origin(path), *(o for o, kept in draft.merged.items() if kept == path)]
-            live = [past for past in pasts if is_listable(draft.before, past)]
+            old_paths = [
+                draft.origin(path),
+                *(o for o, kept in draft.merged.items() if kept == path),
+            ]
+            live = [old_path for old_path in old_paths if is_listable(draft.before, old_path)]
             if not is_listable(draft, path):
                 if live:
-                    self._retire(draft, path)
+                    self._remove_row(draft, path)
             elif not unlisted(draft, [path]):
-                self._follow(draft, path, pasts)
+                self._update_row(draft, path, old_paths)
             elif not live or unlisted(draft.before, live) != live:
                 self.add(draft, path)
         archived = read_index(draft, _archive_index(draft))
@@ -113,10 +118,11 @@ class MemoryIndex(ABC):
             return
         doc, archived = draft.document(path), read_index(draft, _archive_index(draft))
         group, lines = self.group(draft, index, doc), [self.line(draft, index, doc)]
-        if archived and (row := _row_of(draft, archived, path)):
-            group, lines = row.group or group, _carried(draft, archived, row, index.path)
+        row = _row_of(draft, archived, path) if archived else None
+        if archived and row:
+            group, lines = row.group or group, _row_lines_for(draft, archived, row, index.path)
             draft.put_bookkeeping(self._without(draft, archived, path))
-        draft.put_bookkeeping(self._placed(draft, index, group, lines))
+        draft.put_bookkeeping(self._insert_row(draft, index, group, lines))
 
     def findings(self, context: CheckContext) -> Iterator[Finding]:
         """Report rows that lead nowhere, and entries that have no row."""
@@ -126,7 +132,7 @@ class MemoryIndex(ABC):
         if index:
             yield from _dead_rows(view, index)
             missing = unlisted(view, entries)
-            safe = self._fit(view, index, missing)
+            safe = self._fits_budget(view, index, missing)
             for path in missing:
                 add = partial(self.add, path=path)
                 choice = repair_choice("Add its row", f"List {path}", add, safe=safe)
@@ -134,7 +140,7 @@ class MemoryIndex(ABC):
                 yield Finding("not-indexed", "warning", path, 1, message, (choice,))
         elif entries and not view.locate("MEMORY.md"):
             start = view.layout.starter(view)["MEMORY.md"].encode()
-            safe = self._fit(view, view.layout.document("MEMORY.md", start), entries)
+            safe = self._fits_budget(view, view.layout.document("MEMORY.md", start), entries)
             work = partial(self._add_all, paths=entries)
             choice = repair_choice("Write it", "Write MEMORY.md", work, safe=safe)
             message = "There is no MEMORY.md, so the agent starts with no memory."
@@ -144,18 +150,18 @@ class MemoryIndex(ABC):
         for path in paths:
             self.add(draft, path)
 
-    def _fit(self, view: View, index: Document, paths: list[str]) -> bool:
+    def _fits_budget(self, view: View, index: Document, paths: list[str]) -> bool:
         """Whether the index stays within its budget with rows for all of these."""
         budget = view.layout.budget(view, index.path)
         if budget and len(index.lines) + len(paths) > budget.lines:
             return False
         for doc in view.documents(paths):
             group, line = self.group(view, index, doc), self.line(view, index, doc)
-            index = self._placed(view, index, group, [line])
+            index = self._insert_row(view, index, group, [line])
         gauge = view.gauge(index)
         return not gauge or gauge.share <= 1
 
-    def _placed(self, view: View, index: Document, group: str, lines: list[str]) -> Document:
+    def _insert_row(self, view: View, index: Document, group: str, lines: list[str]) -> Document:
         rows = [row for row in rows_in(view, index) if group in ("", row.group)]
         if rows:
             tops = [row for row in rows if not index.lines[row.link.row][0].isspace()]
@@ -166,23 +172,26 @@ class MemoryIndex(ABC):
             return edits.add_to_section(index, group, lines, top=False)
         return self.with_group(index, group, lines) if group else edits.append(index, lines)
 
-    def _follow(self, draft: Draft, path: str, pasts: list[str]) -> None:
+    def _update_row(self, draft: Draft, path: str, old_paths: list[str]) -> None:
         doc = draft.document(path)
-        for old in draft.before.documents(pasts):
+        for old in draft.before.documents(old_paths):
             index = read_index(draft)
-            if not index or not (row := _row_of(draft, index, path)):
+            row = _row_of(draft, index, path) if index else None
+            if not index or not row:
                 return
             at = row.link.row
             index = index.spliced(at, at + 1, [self.followed(index.lines[at], row.link, old, doc)])
             group = self.group(draft, index, doc)
-            if old.path == pasts[0] and group != row.group == self.group(draft, index, old):
+            if old.path == old_paths[0] and group != row.group == self.group(draft, index, old):
                 lines = index.lines[at : row.end]
                 if group and sum(link.row == at for link in index.links if link.kind != "name") < 2:
-                    index = self._placed(draft, edits.remove(index, [(at, row.end)]), group, lines)
+                    index = self._insert_row(
+                        draft, edits.remove(index, [(at, row.end)]), group, lines
+                    )
             draft.put_bookkeeping(index)
 
-    def _retire(self, draft: Draft, path: str) -> None:
-        """Take out a row. If it says what the entry does not, it waits in the archive's index."""
+    def _remove_row(self, draft: Draft, path: str) -> None:
+        """Take out a row. If it says what the entry does not, keep it in the archive's index."""
         if (index := read_index(draft)) is None:
             return
         row, left = _row_of(draft, index, path), self._without(draft, index, path)
@@ -196,15 +205,15 @@ class MemoryIndex(ABC):
             if not draft.locate(archive_index):
                 draft.write(archive_index, b"# Archive\n", upkeep=True)
             if archived := read_index(draft, archive_index):
-                lines = _carried(draft, index, row, archived.path)
-                draft.put_bookkeeping(self._placed(draft, archived, row.group, lines))
+                lines = _row_lines_for(draft, index, row, archived.path)
+                draft.put_bookkeeping(self._insert_row(draft, archived, row.group, lines))
 
     def _without(self, view: View, index: Document, path: str) -> Document:
         """The index without an entry's rows. Mentions in prose stay, and lead to where it is."""
         listed = {block.start for block in index.blocks if block.kind in ("item", "row")}
         links = view.links(index)
-        own = [k for k, p in links if p == path and k.row in listed and not _is_aside(index, k)]
-        return without_rows(index, own, [link for link, led in links if led != path])
+        own = [k for k, p in links if p == path and k.row in listed and not _is_mention(index, k)]
+        return without_rows(index, own, [link for link, target in links if target != path])
 
 
 def _archive_index(view: View) -> str:
@@ -215,12 +224,12 @@ def _row_of(view: View, index: Document, path: str) -> Row | None:
     return next((row for row in rows_in(view, index) if row.path == path), None)
 
 
-def _is_aside(index: Document, link: Link) -> bool:
+def _is_mention(index: Document, link: Link) -> bool:
     """A name in backticks after other words mentions an entry, but is not its row."""
     return link.kind == "name" and any(map(str.isalpha, index.lines[link.row][: link.span[0]]))
 
 
-def _carried(view: View, index: Document, row: Row, to: str) -> list[str]:
+def _row_lines_for(view: View, index: Document, row: Row, to: str) -> list[str]:
     """A row's lines, as they must read in another index."""
     target = target_for(view, to, row.link.kind, row.path, row.link.target.rpartition("/")[2])
     moved = edits.replace_spans(index, [(row.link.row, row.link.target_span, target)])

@@ -15,7 +15,8 @@ from memtend.core.view import View
 def target_for(view: View, source: str, kind: LinkKind, path: str, like: str = "") -> str:
     """How a link of this kind in `source` names `path`, in the manner of the target `like`."""
     if kind == "wiki" and like.startswith("memory://"):
-        permalink = "".join(doc.field("permalink") for doc in view.documents([path]))
+        doc = view.optional_document(path)
+        permalink = doc.field("permalink") if doc else ""
         return f"memory://{permalink or without_suffix(path)}"
     if kind in ("wiki", "name"):
         name = path if is_markdown(like) else without_suffix(path)
@@ -39,25 +40,27 @@ def relinked(
     successors: Mapping[str, str],
     only: Callable[[Link], bool] = lambda link: True,
 ) -> Document:
-    """`doc`, whose links were written at `origin` in the store `then`, with them right for `now`.
+    """Rewrite the links of `doc`, written at `origin` in the store `then`, to be right in `now`.
 
-    `heirs` says which file has taken the place of another.
+    `successors` says which file has taken the place of another.
     """
     spans = []
     for link in filter(only, doc.links):
         old = then.resolve(origin, link.kind, link.target)
         if old is None:
             new = _rebased(link, origin, doc.path, then)
-        elif _names_the_file(link, old) and stem(old) != stem(successors.get(old, old)):
-            # We might still find it by a title or an alias, but its agent looks for the file.
-            new = target_for(now, doc.path, link.kind, successors[old], link.target)
-        elif now.resolve(doc.path, link.kind, link.target) == (
-            wanted := successors.get(old, old)
-        ) and (_is_relative(link, doc.path, now) or not _is_relative(link, origin, then)):
+            if new != link.target:
+                spans.append((link.row, link.target_span, new))
             continue
-        else:
-            new = target_for(now, doc.path, link.kind, wanted, link.target)
-        if new != link.target and (old is None or now.card(successors.get(old, old))):
+        wanted = successors.get(old, old)
+        # We might still find a renamed file by a title or an alias, but its agent would not.
+        is_renamed = _names_the_file(link, old) and stem(old) != stem(wanted)
+        if not is_renamed and now.resolve(doc.path, link.kind, link.target) == wanted:
+            works_for_others = _is_relative(link, doc.path, now)
+            if works_for_others or not _is_relative(link, origin, then):
+                continue
+        new = target_for(now, doc.path, link.kind, wanted, link.target)
+        if new != link.target and now.card(wanted):
             spans.append((link.row, link.target_span, new))
     return replace_spans(doc, spans)
 
@@ -99,13 +102,16 @@ def _names_the_file(link: Link, path: str) -> bool:
 
 
 def _is_relative(link: Link, source: str, view: View) -> bool:
-    """We also try a markdown link from the root, but other readers only from its own folder."""
+    """Whether a markdown link resolves from its own folder.
+
+    We also try it from the root, but other readers do not.
+    """
     rooted = f"/{folder_of(source)}/{link.target}"
     return link.kind == "markdown" and view.resolve("", link.kind, rooted) is not None
 
 
 def _is_in_sentence(line: str, link: Link) -> bool:
-    """As in “Run `deploy` first”: the line says more than that the file exists."""
+    """Whether the link is part of a sentence, as in “Run `deploy` first”, and not just listed."""
     before, after = line[: link.span[0]], line[link.span[1] :]
     return bool(re.search(r"[^\W\d] $", before) and re.match(r" (?!and `)\w|\.?$", after))
 

@@ -55,9 +55,8 @@ def _switch(value: Any) -> bool:
 def _topics(value: Any) -> tuple[str, ...]:
     if isinstance(value, dict):
         raise ValueError("a list")
-    listed = (
-        value.strip("[]") if isinstance(value, str) else value
-    )  # An unclosed list still counts.
+    # An unclosed list still counts.
+    listed = value.strip("[]") if isinstance(value, str) else value
     return () if value in ("null", "~") else tuple(as_list(listed))
 
 
@@ -76,17 +75,19 @@ READERS: dict[str, Callable[[Any], Any]] = {
 
 @lru_cache(maxsize=8)
 def read_settings(file: str, data: bytes) -> Settings:
-    """A bad value is named in `problems`, and its default applies."""
+    """Parse a config file. A bad value is named in `problems`, and its default applies."""
     lines = [line.replace("\t", " ").replace("\xa0", " ") for line in split_lines(decode(data))]
-    stray = {row: name for row, line in enumerate(lines) if (name := _malformed(line))}
+    stray = {
+        row: _malformed_setting(line) for row, line in enumerate(lines) if _malformed_setting(line)
+    }
     # YAML would take a malformed line for more of the value above it.
     yaml = read_yaml(["" if i in stray else line for i, line in enumerate(lines)], 0, len(lines))
     values: dict[str, Any] = {}
-    problems = [] if file.endswith(".md") else list(map(_of_config, yaml.problems))
+    problems = [] if file.endswith(".md") else list(map(_as_config_problem, yaml.problems))
     for key in yaml.keys.values():
-        name, value = _spelled(key.name), yaml.fields.get(key.name)
+        name, value = _normalize_key(key.name), yaml.fields.get(key.name)
         if name not in READERS:
-            problems += _misspelled(key)
+            problems += _misspelling_problems(key)
             continue
         try:
             values[name] = READERS[name](value.partition(" #")[0] if type(value) is str else value)
@@ -95,33 +96,34 @@ def read_settings(file: str, data: bytes) -> Settings:
             shown = "none" if default == () else str(default).lower()
             message = f"`{name}` is “{as_text(value)}”, and must be {wanted}. Using {shown}."
             problems.append(Problem("config", key.start + 1, message, name))
-    read = {_spelled(name) for name in yaml.keys}
+    read = {_normalize_key(name) for name in yaml.keys}
     for row, line in enumerate(lines):
-        name = stray.get(row) or _spelled(line.partition(":")[0])
+        name = stray.get(row) or _normalize_key(line.partition(":")[0])
         if row in stray or (name in READERS and name not in read):
             message = f"`{name}` is not read. Write it as `{name}: value`, at the start of a line."
             problems.append(Problem("config", row + 1, message, name))
     return Settings(**values, file=file, problems=tuple(problems))
 
 
-def _of_config(problem: Problem) -> Problem:
+def _as_config_problem(problem: Problem) -> Problem:
     message = problem.message.replace("The frontmatter", "The file")
     return problem._replace(rule="config", line=max(problem.line, 1), message=message)
 
 
-def _spelled(name: str) -> str:
+def _normalize_key(name: str) -> str:
     return "_".join(name.lower().replace("-", " ").split())
 
 
-def _malformed(line: str) -> str:
+def _malformed_setting(line: str) -> str:
     """The setting, if the line gives one as `name = value` or `name:value`."""
     found = re.match(r"([\w -]+)(?:[=：]|:\S)", line)
-    return name if found and (name := _spelled(found[1])) in READERS else ""
+    name = _normalize_key(found[1]) if found else ""
+    return name if name in READERS else ""
 
 
-def _misspelled(key: Key) -> list[Problem]:
-    """Keys of other tools are welcome, but a near miss was meant for us."""
+def _misspelling_problems(key: Key) -> list[Problem]:
+    """Report a key that is close to one of ours. Any other unknown key may be another tool's."""
     return [
         Problem("config", key.start + 1, f"`{key.name}` is not read. Is it `{name}`?", key.name)
-        for name in get_close_matches(_spelled(key.name), READERS, 1, 0.85)
+        for name in get_close_matches(_normalize_key(key.name), READERS, 1, 0.85)
     ]

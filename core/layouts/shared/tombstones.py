@@ -24,13 +24,13 @@ def tombstones_path(view: View) -> str:
 
 
 def tombstones(view: View) -> list[Tombstone]:
-    """Read line by line, since people and agents put prose around them."""
+    """Read the tombstones, line by line, since people and agents put prose around them."""
     lines = view.layout.document("", view.read(tombstones_path(view)) or b"").lines
     starts = [row for row, line in enumerate(lines) if _value("redacted_label", line)]
-    return [_stone(lines, start, end) for start, end in pairwise([*starts, len(lines)])]
+    return [_parse_tombstone(lines, start, end) for start, end in pairwise([*starts, len(lines)])]
 
 
-def _stone(lines: list[str], start: int, end: int) -> Tombstone:
+def _parse_tombstone(lines: list[str], start: int, end: int) -> Tombstone:
     text = "\n".join(lines[start:end])
     digests = re.findall(r"sha256:([0-9a-f]{16})", text)
     seals = re.findall(r"seal\W+([0-9a-f]{8})\b", text)

@@ -27,11 +27,11 @@ _REQUIRED = ("name", "description", "type")
 
 def _file_findings(context: CheckContext) -> Iterator[Finding]:
     view = context.view
-    yield from _hot_cache(view)
+    yield from _hot_cache_findings(view)
     for doc in view.documents(path for path in sorted(view.cards) if is_topic(view, path)):
-        if doc.front.editable:  # Else that is the finding.
-            yield from _audit(doc)
-        yield from (_unapproved(doc.path, decision) for decision in advisory(doc))
+        if doc.front.editable:  # Else its frontmatter is reported as unreadable.
+            yield from _frontmatter_findings(doc)
+        yield from (_advisory_finding(doc.path, decision) for decision in advisory(doc))
     for doc in view.documents(filter(view.layout.is_archived, sorted(view.cards))):
         if doc.field(cold.ORIGIN) and not cold.origin_of(view, doc):
             message = (
@@ -41,33 +41,33 @@ def _file_findings(context: CheckContext) -> Iterator[Finding]:
             yield Finding("bad-origin", "warning", doc.path, line, message)
 
 
-def _hot_cache(view: View) -> Iterator[Finding]:
+def _hot_cache_findings(view: View) -> Iterator[Finding]:
     if not view.exists(HOT):
         choice = repair_choice(
             "start one", "Start the hot cache", lambda d: d.put_bookkeeping(open_or_start(d, HOT))
         )
         message = "There is no hot cache, so the agent starts each session knowing nothing."
         yield Finding("missing-hot-cache", "warning", HOT, None, message, (choice,))
-    for doc in view.documents([HOT]):
+    if doc := view.optional_document(HOT):
         for fact in doc.facts:
             for entry in filter(view.layout.is_archived, hot.entries_named_by(view, doc, fact)[:1]):
                 message = f"This line is loaded at every start, but {entry} is archived."
                 yield Finding("hot-but-archived", "info", HOT, fact.line, message, about=fact.text)
 
 
-def _audit(doc: Document) -> Iterator[Finding]:
+def _frontmatter_findings(doc: Document) -> Iterator[Finding]:
     if missing := [key for key in _REQUIRED if not doc.key_path(key) or not doc.field(key)]:
         # The agent chooses files by description and type. The title stands in for a name.
         severity: Severity = "info" if missing == ["name"] else "warning"
         message = f"The frontmatter has no {' or '.join(f'`{key}`' for key in missing)}."
-        yield Finding("schema", severity, doc.path, 1, message, (_filling(doc.path, missing),))
+        yield Finding("schema", severity, doc.path, 1, message, (_fill_choice(doc.path, missing),))
     kind = doc.field("type")
     if kind and kind not in TYPES and kind.removesuffix("s") not in TYPES:
         message = f"The type “{kind}” is not one of {', '.join(TYPES)}."
         yield Finding("unknown-type", "info", doc.path, doc.line_of_field("type"), message)
 
 
-def _filling(path: str, missing: list[str]) -> Choice:
+def _fill_choice(path: str, missing: list[str]) -> Choice:
     def fill(draft: Draft) -> None:
         doc = draft.document(path)
         first = next((fact.text[:150] for fact in doc.facts if fact.state == "current"), doc.title)
@@ -80,7 +80,7 @@ def _filling(path: str, missing: list[str]) -> Choice:
     return repair_choice("fill it in from the file", summary, fill, safe=missing == ["name"])
 
 
-def _unapproved(path: str, decision: Decision) -> Finding:
+def _advisory_finding(path: str, decision: Decision) -> Finding:
     first = decision.facts[0]
 
     def work(draft: Draft) -> None:

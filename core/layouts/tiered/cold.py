@@ -22,14 +22,14 @@ _FOLDERS = ("research", "content", "audits", "monitoring", "entities")
 
 class DatedArchive(Archive):
     def archived_path(self, view: View, path: str) -> str:
-        """A clash gets the time of day, or the next second that is free."""
+        """Return a dated path. If it is taken, add the time of day, or the next free second."""
         start = f"{self.folder}/{view.today}-{stem(path)}"
         timed = (f"{start}-{view.now + timedelta(seconds=n):%H%M%S}.md" for n in count())
         names = chain([f"{start}.md"], timed)
         return next(name for name in names if not view.exists(name) and not view.locate(name))
 
     def restored_path(self, view: View, path: str) -> str:
-        """Where the file says it was, or else the best that its place and the store can tell."""
+        """Return the path that the file records, or else a guess from its place and the store."""
         doc = view.document(path)
         if origin := origin_of(view, doc):
             return origin
@@ -50,15 +50,19 @@ def origin_of(view: View, doc: Document) -> str | None:
 
 def update_origins(draft: Draft) -> None:
     """Note the old path in what enters the archive, and take the note out of what leaves it."""
-    cold = draft.layout.is_archived
+    is_archived = draft.layout.is_archived
     for old, new in {**draft.moved, **draft.merged}.items():
-        for doc in draft.documents([new] if cold(old) != cold(new) else ()):
-            if not doc.front.editable:
-                draft.warnings.append(f"{new} has broken frontmatter, so `{ORIGIN}` is not kept.")
-            elif not cold(new):
-                draft.put_bookkeeping(_without_cold_keys(doc))
-            elif old in draft.moved:
-                draft.put_bookkeeping(set_field(doc, ORIGIN, draft.layout.links.root_prefix + old))
+        if is_archived(old) == is_archived(new):
+            continue
+        doc = draft.optional_document(new)
+        if doc is None:
+            continue
+        if not doc.front.editable:
+            draft.warnings.append(f"{new} has broken frontmatter, so `{ORIGIN}` is not kept.")
+        elif not is_archived(new):
+            draft.put_bookkeeping(_without_cold_keys(doc))
+        elif old in draft.moved:
+            draft.put_bookkeeping(set_field(doc, ORIGIN, draft.layout.links.root_prefix + old))
 
 
 def _without_cold_keys(doc: Document) -> Document:

@@ -32,8 +32,8 @@ def decisions(doc: Document) -> list[Decision]:
     if doc.path != DECISIONS and doc.field("type") not in ("decision", "decisions"):
         return []
     facts = [fact for fact in doc.facts if fact.state != "superseded"]
-    in_body = _approval(doc, facts)
-    if doc.path != DECISIONS and not any(f.section and _approval(doc, [f]) for f in facts):
+    in_body = _find_approval(doc, facts)
+    if doc.path != DECISIONS and not any(f.section and _find_approval(doc, [f]) for f in facts):
         by = in_body[1]["by"] if in_body else doc.field("approved_by")
         return [Decision(doc.title, facts, by, None)] if facts else []
     found, end = [], 0
@@ -42,7 +42,7 @@ def decisions(doc: Document) -> list[Decision]:
             continue
         end, own = section.end, _between(facts, section.body, section.end)
         if own and not any(map(section.named, _NO_DECISIONS)):
-            approval = _approval(doc, own)
+            approval = _find_approval(doc, own)
             found.append(
                 Decision(section.title, own, approval[1]["by"] if approval else "", section)
             )
@@ -62,12 +62,12 @@ def approve(draft: Draft, path: str, fact: Fact | None) -> str:
     if len(waiting) > 1:
         titles = [one.title for one in waiting]
         raise Ambiguous(f"Several decisions in {path} are advisory:", titles, "Name a fact of one.")
-    draft.put(_approved(doc, waiting[0]))
+    draft.put(_with_approval(doc, waiting[0]))
     return f"Approve a decision in {path}"
 
 
-def _approved(doc: Document, decision: Decision) -> Document:
-    if approval := _approval(doc, decision.facts):
+def _with_approval(doc: Document, decision: Decision) -> Document:
+    if approval := _find_approval(doc, decision.facts):
         row, found = approval
         gap = " " if not found["by"] and not found[0].endswith(" ") else ""
         return edits.replace_spans(doc, [(row, found.span("by"), f"{gap}user")])
@@ -79,9 +79,11 @@ def _approved(doc: Document, decision: Decision) -> Document:
     return edits.insert(doc, at, [f"- {bold[0] if bold else 'approved_by:'} user"])
 
 
-def _approval(doc: Document, facts: list[Fact]) -> tuple[int, re.Match[str]] | None:
+def _find_approval(doc: Document, facts: list[Fact]) -> tuple[int, re.Match[str]] | None:
     for kind, start, end, _ in (fact.block for fact in facts):
-        for row in range(start, end) if kind != "code" else ():
+        if kind == "code":
+            continue
+        for row in range(start, end):
             if found := _APPROVAL.search(doc.lines[row]):
                 return row, found
     return None
@@ -94,9 +96,9 @@ def _is_group(doc: Document, section: Section, facts: list[Fact]) -> bool:
         return False
     if any(first_date(one.title) for one in inner):
         return True
-    if _approval(doc, _between(facts, section.body, inner[0].start)):
+    if _find_approval(doc, _between(facts, section.body, inner[0].start)):
         return False
-    approvals = sum(bool(_approval(doc, _between(facts, s.body, s.end))) for s in inner)
+    approvals = sum(bool(_find_approval(doc, _between(facts, s.body, s.end))) for s in inner)
     return approvals > 1 or not first_date(section.title)
 
 

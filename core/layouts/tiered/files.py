@@ -36,7 +36,7 @@ def blank(title: str, description: str, kind: str) -> str:
 
 
 def open_or_start(view: View, path: str, text: str = "") -> Document:
-    """The file, or else how it starts: with `text`, or as in a new store."""
+    """Open a file. If it is missing, start it with `text`, or as a new store has it."""
     if view.exists(path):
         return view.document(path)
     return view.layout.document(path, (text or view.layout.starter(view)[path]).encode())

@@ -22,12 +22,12 @@ def define(draft: Draft, term: str, meaning: str) -> str:
     doc, term, meaning = open_or_start(draft, GLOSSARY), one_line(term), one_line(meaning)
     if fold(term) in map(fold, _terms(doc)):
         raise NameTaken(f"The glossary already has “{term}”.", "Supersede its meaning instead.")
-    draft.put(_in_table(doc, term, meaning) or _in_text(doc, term, meaning))
+    draft.put(_add_to_table(doc, term, meaning) or _add_to_text(doc, term, meaning))
     return "Add a term to the glossary"
 
 
 def _terms(doc: Document) -> list[str]:
-    terms = [found["term"] for _, found in _listed(doc)]
+    terms = [found["term"] for _, found in _listed_terms(doc)]
     for table in doc.tables:
         column = table.column("term") or 0
         rows = (cells(doc.lines[row]) for row in table.rows)
@@ -35,7 +35,7 @@ def _terms(doc: Document) -> list[str]:
     return terms if terms else [s.title for s in doc.sections if s != doc.heading]
 
 
-def _listed(doc: Document) -> list[tuple[Fact, re.Match[str]]]:
+def _listed_terms(doc: Document) -> list[tuple[Fact, re.Match[str]]]:
     """The list items and bold-led paragraphs that define a term."""
     facts = (f for f in doc.facts if f.state != "superseded" and not f.block.level)
     pairs = ((fact, _TERM.match(fact.text)) for fact in facts)
@@ -46,7 +46,7 @@ def _listed(doc: Document) -> list[tuple[Fact, re.Match[str]]]:
     ]
 
 
-def _in_table(doc: Document, term: str, meaning: str) -> Document | None:
+def _add_to_table(doc: Document, term: str, meaning: str) -> Document | None:
     tables = [table for table in doc.tables if len(table.columns) > 1]
     if not tables:
         return None
@@ -60,13 +60,14 @@ def _in_table(doc: Document, term: str, meaning: str) -> Document | None:
     return doc.spliced(table.end, table.end, [new_row(values, like)])
 
 
-def _in_text(doc: Document, term: str, meaning: str) -> Document:
-    if listed := _listed(doc):
+def _add_to_text(doc: Document, term: str, meaning: str) -> Document:
+    if listed := _listed_terms(doc):
         last, form = listed[-1]
         line = fact_line(f"{form['open']}{term}{form['gap']}{meaning}", None, None, last.lead)
         return edits.insert(doc, edits.family_end(doc, last.block), [line])
     headed = [f for f in doc.facts if f.section and f.block.kind == "paragraph"]
-    if headed and (section := doc.section(headed[-1].section)):
+    section = doc.section(headed[-1].section) if headed else None
+    if section:
         lines = [f"{'#' * section.level} {term}", "", fact_line(meaning, None, None, "")]
         return edits.append(doc, lines)
     return edits.append(doc, [f"- **{term}**: {meaning}"])

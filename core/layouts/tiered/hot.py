@@ -1,4 +1,4 @@
-"""Promoting to the hot cache, and demoting from it. A hot line is a copy, with a link home."""
+"""Promoting to the hot cache, and demoting from it. A hot line is a copy, linked to its entry."""
 
 import re
 
@@ -30,20 +30,25 @@ def promote(draft: Draft, path: str, fact: Fact | None, reason: str) -> str:
     if fact and fact.state == "superseded":
         raise MemtendError("A superseded fact cannot be promoted.")
     hot, doc = open_or_start(draft, HOT), seen_from(draft, draft.document(path), HOT)
-    line = _as_line(doc, _same(doc, fact)) if fact else fact_line(_summary(doc), None, None)
-    gist = _gist(doc, _same(doc, fact)) if fact else _summary(doc)
-    held = lines_for(draft, hot, path)
-    if any(_gist(hot, one) == gist for one in held):
+    line = (
+        _as_line(doc, _fact_at_same_place(doc, fact))
+        if fact
+        else fact_line(_summary(doc), None, None)
+    )
+    text = _plain_text(doc, _fact_at_same_place(doc, fact)) if fact else _summary(doc)
+    hot_lines = lines_for(draft, hot, path)
+    if any(_plain_text(hot, one) == text for one in hot_lines):
         raise MemtendError("That is already in the hot cache.")
-    if len(held) >= MOST_LINES:
-        message = f"{path} already has {counted(len(held), 'line')} in the hot cache."
+    if len(hot_lines) >= MOST_LINES:
+        message = f"{path} already has {counted(len(hot_lines), 'line')} in the hot cache."
         raise MemtendError(message, f"The limit is {MOST_LINES}: demote one first.")
     if any(fact in one.facts for one in advisory(draft.document(path))):
         draft.warnings.append("The user has not approved that decision, so it is only advisory.")
     note = f"(Promoted {draft.today} - {one_line(reason) or 'on request'})"
     line = f"{line} {draft.layout.links.write(draft, HOT, path)} {note}"
     draft.put(edits.add_to_section(hot, SECTION, [line], top=False))
-    return f"Promote {'a fact of ' * bool(fact)}{path} to the hot cache"
+    subject = f"a fact of {path}" if fact else path
+    return f"Promote {subject} to the hot cache"
 
 
 def demote(draft: Draft, path: str, fact: Fact | None) -> str:
@@ -56,9 +61,14 @@ def demote(draft: Draft, path: str, fact: Fact | None) -> str:
     else:
         doc, leaving = seen_from(draft, draft.document(path), HOT), lines_for(draft, hot, path)
         if fact:
-            leaving = [one for one in leaving if _gist(hot, one) == _gist(doc, _same(doc, fact))]
+            leaving = [
+                one
+                for one in leaving
+                if _plain_text(hot, one) == _plain_text(doc, _fact_at_same_place(doc, fact))
+            ]
     if not leaving:
-        message = f"The hot cache has no line for {'that fact of ' * bool(fact)}{path}."
+        subject = f"that fact of {path}" if fact else path
+        message = f"The hot cache has no line for {subject}."
         raise MemtendError(message, "To make an entry COLD, archive it.")
     spans: list[tuple[int, int]] = []
     for one in leaving:
@@ -74,7 +84,7 @@ def demote(draft: Draft, path: str, fact: Fact | None) -> str:
 
 
 def entries_named_by(view: View, hot: Document, fact: Fact) -> list[str]:
-    """The entries that a hot line names, the last first: that is where its link home stands."""
+    """Return the entries that a hot line names, last first: the last link is to its own entry."""
     named = [(link.row, link.span, path) for link, path in view.links(hot) if path]
     named += [found for found in paths_in(view, hot) if view.card(found[2])]
     own = [found for found in named if fact.block.start <= found[0] < fact.block.end]
@@ -103,11 +113,11 @@ def _copy_to_entry(draft: Draft, hot: Document, fact: Fact, path: str) -> None:
 
 
 def _is_copy(hot: Document, fact: Fact, entry: Document) -> bool:
-    gist = _gist(hot, fact)
-    twins = (one for one in entry.facts if _gist(entry, one) == gist)
+    text = _plain_text(hot, fact)
+    twins = (one for one in entry.facts if _plain_text(entry, one) == text)
     if any(fact.notes.items() <= one.notes.items() for one in twins):
         return True
-    return gist == _summary(entry) and not fact.notes
+    return text == _summary(entry) and not fact.notes
 
 
 def seen_from(view: View, doc: Document, path: str) -> Document:
@@ -115,15 +125,15 @@ def seen_from(view: View, doc: Document, path: str) -> Document:
     return relinked(view.layout.document(path, doc.data), doc.path, view, view, {})
 
 
-def _same(doc: Document, fact: Fact) -> Fact:
+def _fact_at_same_place(doc: Document, fact: Fact) -> Fact:
     return next(one for one in doc.facts if one.block == fact.block)
 
 
 def _summary(doc: Document) -> str:
-    facts = (_gist(doc, fact) for fact in doc.facts if fact.state == "current")
-    said = doc.field("description")
-    said = said if said not in ("", doc.title) else next(facts, "")
-    return " ".join((f"{doc.title}: {said}" if said else doc.title).split())
+    facts = (_plain_text(doc, fact) for fact in doc.facts if fact.state == "current")
+    description = doc.field("description")
+    description = description if description not in ("", doc.title) else next(facts, "")
+    return " ".join((f"{doc.title}: {description}" if description else doc.title).split())
 
 
 def _as_line(doc: Document, fact: Fact) -> str:
@@ -132,7 +142,7 @@ def _as_line(doc: Document, fact: Fact) -> str:
     return one_line("\n".join(standalone(doc, fact, doc.lines_of(fact.block))))
 
 
-def _gist(doc: Document, fact: Fact) -> str:
+def _plain_text(doc: Document, fact: Fact) -> str:
     """What a fact says, in the form that its hot copy has, without the notes on either."""
     text = split_notes(_as_line(doc, fact)[2:])[0] if fact.block.kind == "row" else fact.text
     return _TAIL.sub("", " ".join(text.split()))

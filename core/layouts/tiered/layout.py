@@ -104,7 +104,9 @@ class Tiered(Layout):
     def tier(self, path: str) -> str | None:
         if is_within(path, INBOX_FOLDER):
             return None
-        return "HOT" if path == HOT else "COLD" if self.is_archived(path) else "WARM"
+        if path == HOT:
+            return "HOT"
+        return "COLD" if self.is_archived(path) else "WARM"
 
     def budget(self, view: View, path: str) -> Budget | None:
         if path == HOT:
@@ -145,7 +147,7 @@ class Tiered(Layout):
 
 
 def _is_root(folder: Path) -> bool:
-    """One of these names alone could be in any vault."""
+    """Whether this is a tiered store. It takes two signs, since any vault could have one."""
     named, hot = folder.name == "memory", (folder / HOT).is_file()
     if not (named or hot):
         return False

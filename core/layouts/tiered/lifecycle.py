@@ -1,4 +1,4 @@
-"""What is due to change tier. The agent records no references, so our own uses stand in."""
+"""Finding what is due to change tier. The agent records no uses, so memtend's own are counted."""
 
 import re
 from collections import defaultdict
@@ -33,24 +33,24 @@ Uses = Mapping[str, Sequence[str]]
 
 def findings(context: CheckContext) -> Iterator[Finding]:
     view, uses = context.view, context.uses
-    topics = [path for path in sorted(view.cards) if _ages(view, path)]
-    lines = [
-        (fact, hot.entries_named_by(view, doc, fact))
-        for doc in view.documents([HOT])
-        for fact in doc.facts
-    ]
+    topics = [path for path in sorted(view.cards) if _can_go_idle(view, path)]
+    lines = []
+    if cache := view.optional_document(HOT):
+        lines = [(fact, hot.entries_named_by(view, cache, fact)) for fact in cache.facts]
     named = {entry for _, entries in lines for entry in entries}
-    yield from _in_demand(view, [path for path in topics if path not in named], uses)
-    signs = {d.path: last_use(view, d, uses.get(d.path, ())) for d in view.documents(topics)}
-    old = [path for path, since in signs.items() if since.days(view) > WARM_DAYS]
-    # What the hot cache names leaves that first.
-    idle = [_cold(view, view.document(path), signs[path]) for path in old if path not in named]
-    idle += _cooled(view, lines, signs)
-    everything = bool(old) and len(old) == len(signs)
+    yield from _promotion_findings(view, [path for path in topics if path not in named], uses)
+    last_uses = {d.path: last_use(view, d, uses.get(d.path, ())) for d in view.documents(topics)}
+    old = [path for path, since in last_uses.items() if since.days(view) > WARM_DAYS]
+    # An entry that the hot cache names must be demoted before it is archived.
+    idle = [
+        _idle_entry(view, view.document(path), last_uses[path]) for path in old if path not in named
+    ]
+    idle += _idle_hot_lines(view, lines, last_uses)
+    everything = bool(old) and len(old) == len(last_uses)
     yield from idlest_first(view, idle, HOT, measured=bool(uses), everything=everything)
 
 
-def _ages(view: View, path: str) -> bool:
+def _can_go_idle(view: View, path: str) -> bool:
     card = view.card(path)
     if not card or card.role != "entry" or path in (DECISIONS, GLOSSARY, LOOPS):
         return False
@@ -58,7 +58,7 @@ def _ages(view: View, path: str) -> bool:
     return is_topic(view, path) and not kinds & {*_LASTING, "open-loops"}
 
 
-def _in_demand(view: View, paths: list[str], uses: Uses) -> Iterator[Finding]:
+def _promotion_findings(view: View, paths: list[str], uses: Uses) -> Iterator[Finding]:
     start = str(view.today - timedelta(WITHIN_DAYS))
     days = {path: {day for day in uses.get(path, ()) if day > start} for path in paths}
     wanted = sorted((p for p in paths if len(days[p]) >= USES), key=lambda p: -len(days[p]))
@@ -69,47 +69,54 @@ def _in_demand(view: View, paths: list[str], uses: Uses) -> Iterator[Finding]:
         yield Finding("promote", "info", path, None, message, choices, "use", (Evidence(path),))
 
 
-def _cold(view: View, doc: Document, since: LastUse) -> Idle:
-    path, message = doc.path, f"{doc.title} is {since.told(view)}"
+def _idle_entry(view: View, doc: Document, since: LastUse) -> Idle:
+    path, message = doc.path, f"{doc.title} is {since.describe(view)}"
     choices = (archive_choice(path), no_change("y", "keep it WARM"))
-    shown = (Evidence(path),)
-    return Idle(since, Finding("idle", "info", path, None, message, choices, since.day, shown))
+    evidence = (Evidence(path),)
+    return Idle(since, Finding("idle", "info", path, None, message, choices, since.day, evidence))
 
 
-def _cooled(
-    view: View, lines: list[tuple[Fact, list[str]]], signs: dict[str, LastUse]
+def _idle_hot_lines(
+    view: View, lines: list[tuple[Fact, list[str]]], last_uses: dict[str, LastUse]
 ) -> Iterator[Idle]:
-    """A hot line is as lively as its entry. One with neither an entry nor a date is left alone."""
+    """Yield the idle lines of the hot cache. A use of its entry counts as a use of the line.
+
+    A line is not demoted if it has no date and links to no entry.
+    """
     groups: dict[str, list[Fact]] = defaultdict(list)
     for fact, entries in lines:
-        if entries and entries[0] in signs:
+        if entries and entries[0] in last_uses:
             groups[entries[0]].append(fact)
-        elif not entries and _dates(fact) and (since := max(_dates(fact))).days(view) > HOT_DAYS:
-            yield _hot_line(view, f"“{fact.text[:60]}”", fact, since, _demoting(fact))
+        elif not entries and _dates(fact):
+            since = max(_dates(fact))
+            if since.days(view) > HOT_DAYS:
+                yield _idle_hot_line(view, f"“{fact.text[:60]}”", fact, since, _demote_choice(fact))
     for entry, facts in groups.items():
-        since = max([signs[entry], *(day for fact in facts for day in _dates(fact))])
+        since = max([last_uses[entry], *(day for fact in facts for day in _dates(fact))])
         if since.days(view) > HOT_DAYS:
             demote = action_choice("d", "demote it", "demote", entry)
-            yield _hot_line(view, view.document(entry).title, facts[0], since, demote)
+            yield _idle_hot_line(view, view.document(entry).title, facts[0], since, demote)
 
 
 def _dates(fact: Fact) -> list[LastUse]:
-    """Any date that a line names keeps it hot, as a deadline does."""
+    """Return the dates of a dated or promoted line. Any of them, even a deadline, keeps it hot."""
     days = [first_date(text) for text in re.findall(r"\d{4}-\d\d-\d\d", fact.text)]
     own = "(Promoted " in fact.text or fact.date
     days += [fact.date, fact.notes.get("rechecked")]
     return [LastUse(day, "the line's latest date") for day in days if day and own]
 
 
-def _hot_line(view: View, subject: str, fact: Fact, since: LastUse, demote: Choice) -> Idle:
-    message = f"{subject} is in the hot cache, and {since.told(view)}"
+def _idle_hot_line(view: View, subject: str, fact: Fact, since: LastUse, demote: Choice) -> Idle:
+    message = f"{subject} is in the hot cache, and {since.describe(view)}"
     why = "Whatever only the hot cache says is written to a WARM file."
     choices = (demote._replace(why=why), no_change("y", "keep it HOT"))
-    about, shown = f"{fact.text} {since.day}", (Evidence(HOT, fact),)
-    return Idle(since, Finding("idle-hot", "info", HOT, fact.line, message, choices, about, shown))
+    about, evidence = f"{fact.text} {since.day}", (Evidence(HOT, fact),)
+    return Idle(
+        since, Finding("idle-hot", "info", HOT, fact.line, message, choices, about, evidence)
+    )
 
 
-def _demoting(fact: Fact) -> Choice:
+def _demote_choice(fact: Fact) -> Choice:
     def act(view: View, answer: Answer) -> Plan:
         draft = Draft(view)
         same = next(

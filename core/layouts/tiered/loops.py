@@ -1,4 +1,4 @@
-"""Open loops, which are raised once they are over a week old."""
+"""Open loops, which are reported once they are over a week old."""
 
 import re
 from collections.abc import Iterator
@@ -24,12 +24,12 @@ _FIELD = re.compile(r"\W*(?:status|owner|opened|created|raised)\W{0,2}:", re.IGN
 
 def findings(context: CheckContext) -> Iterator[Finding]:
     view = context.view
-    for doc in view.documents([LOOPS]):
+    if doc := view.optional_document(LOOPS):
         for fact, title, text in _loops(doc):
             since = fact.date or first_date(text) or first_date(fact.section)
             age = (view.today - date.fromisoformat(since)).days if since else 0
             if age > RAISED_AFTER_DAYS and not _CLOSED.search(text):
-                yield _raised(fact, title, age)
+                yield _open_loop_finding(fact, title, age)
 
 
 def review_findings(context: CheckContext) -> Iterator[Finding]:
@@ -57,7 +57,7 @@ def _loops(doc: Document) -> Iterator[tuple[Fact, str, str]]:
         yield fact, title, "\n".join(doc.lines[start:end])
 
 
-def _raised(fact: Fact, title: str, age: int) -> Finding:
+def _open_loop_finding(fact: Fact, title: str, age: int) -> Finding:
     def close(draft: Draft) -> None:
         doc, note = draft.document(LOOPS), f"(closed {draft.today})"
         same = (

@@ -1,4 +1,4 @@
-"""What follows in the wiki from any write, and what `check` says of its pages."""
+"""Updating the wiki after any write, and checking its pages."""
 
 from collections.abc import Iterator
 
@@ -16,23 +16,25 @@ def update(draft: Draft) -> None:
     changes = draft.changes()
     gone = {change.path for change in changes if change.action == "delete"}
     # A move, or a link that was mended, changes a file's hash but not what it says.
-    alike = {c.path for c in changes if c.upkeep or (c.source and c.path not in draft.revised)}
-    _clear_settled(draft, gone)
+    same_content = {
+        c.path for c in changes if c.upkeep or (c.source and c.path not in draft.revised)
+    }
+    _clear_ended_disputes(draft, gone)
     for page in pages.pages(draft):
-        for old in draft.before.documents([draft.origin(page.path)]):
-            cut = not gone.isdisjoint(pages.listed(draft, old, "sources"))
+        if old := draft.before.optional_document(draft.origin(page.path)):
+            lost_source = not gone.isdisjoint(pages.listed(draft, old, "sources"))
             redacted = pages.entity_of(old) != pages.entity_of(page) and page.path != old.path
             if redacted and "redacted" in pages.entity_of(page).lower():
                 draft.delete(page.path, upkeep=True)
-            elif cut and compiling.START in page.lines and page.front.editable:
+            elif lost_source and compiling.START in page.lines and page.front.editable:
                 entity = pages.entity_of(page)  # Else it would keep what was deleted or purged.
                 compiling.write(draft, page, entity, gather(draft, entity, page.path))
             elif page.front.editable:
-                _rehash(draft, page, alike)
+                _rehash(draft, page, same_content)
     for old_path, new in draft.moved.items():
-        for doc in draft.before.documents([old_path]):
-            if doc.field(pages.RETIRED_FOR) and not draft.layout.is_archived(new):
-                log(draft, "restore", new)
+        doc = draft.before.optional_document(old_path)
+        if doc and doc.field(pages.RETIRED_FOR) and not draft.layout.is_archived(new):
+            log(draft, "restore", new)
     if changes:
         indexes.refresh(draft)
 
@@ -53,14 +55,15 @@ def without_entries(prefix: str, doc: Document, paths: set[str]) -> Document:
         spans = [(a, b) for a, b, item in unresolved.items(doc) if cited & set(item.values())]
     doc = edits.remove(doc, spans)
     for key in ("sources", "covered_warm"):
-        if isinstance(items := doc.value(key), list) and doc.front.editable:
+        items = doc.value(key)
+        if isinstance(items, list) and doc.front.editable:
             kept = [one for one in items if not any(path in str(one) for path in cited)]
             doc = doc if kept == items else edits.set_field(doc, key, kept)
     return doc
 
 
-def _clear_settled(draft: Draft, gone: set[str]) -> None:
-    """A contradiction ends when this write takes away one of its sides."""
+def _clear_ended_disputes(draft: Draft, gone: set[str]) -> None:
+    """Clear each contradiction of which this write takes away one side."""
     now = {one.id: one for one in unresolved.disputes(draft)}
     ended = [
         old.id
@@ -72,11 +75,13 @@ def _clear_settled(draft: Draft, gone: set[str]) -> None:
     unresolved.clear(draft, ended)
 
 
-def _rehash(draft: Draft, page: Document, alike: set[str]) -> None:
+def _rehash(draft: Draft, page: Document, same_content: set[str]) -> None:
     old, sources = pages.listed(draft, page, "sources"), []
     for path, one in old.items():
         path = draft.moved.get(path, path)  # One with a space in it has not followed yet.
-        if path in alike and one.get("hash") == pages.hash_of(draft.before, draft.origin(path)):
+        if path in same_content and one.get("hash") == pages.hash_of(
+            draft.before, draft.origin(path)
+        ):
             one = {
                 **one,
                 "path": draft.layout.links.root_prefix + path,

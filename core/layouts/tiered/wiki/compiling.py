@@ -44,7 +44,7 @@ class Due(NamedTuple):
 
 
 def compile(draft: Draft, entity: str, clashes: Clashes) -> str:
-    entity = _name(draft, one_line(entity))
+    entity = _entity_name(draft, one_line(entity))
     path = _page_of(draft, entity)
     sources = gather(draft, entity, path)
     if not sources:
@@ -132,13 +132,16 @@ def _body(view: View, page: str, sources: list[Source]) -> tuple[list[str], list
     for source in sources:
         own = ["", f"## {view.layout.links.root_prefix}{source.doc.path}"]
         facts: list[Fact] = []
-        for fact, said in zip(source.facts, carried(view, source, page), strict=True):
-            if len(lines) + len(own) + len(said) > _MOST_LINES:
+        for fact, fact_lines in zip(source.facts, carried(view, source, page), strict=True):
+            if len(lines) + len(own) + len(fact_lines) > _MOST_LINES:
                 break
             if fact.section and fact.section != (facts[-1].section if facts else ""):
                 own += ["", f"### {fact.section}"]  # It may say what the fact is true of.
             here = Evidence(source.doc.path, fact)
-            own += [*said, *(f"  - [CONTRADICTION-{id}]" for side, id in disputed if side == here)]
+            own += [
+                *fact_lines,
+                *(f"  - [CONTRADICTION-{id}]" for side, id in disputed if side == here),
+            ]
             facts.append(fact)
         if facts:
             lines += own
@@ -146,8 +149,8 @@ def _body(view: View, page: str, sources: list[Source]) -> tuple[list[str], list
     return lines, cited
 
 
-def _name(view: View, given: str) -> str:
-    """An entry or a page stands for what it is about. Anything else is a name as it is."""
+def _entity_name(view: View, given: str) -> str:
+    """Return the entity's name: the subject of the entry or page given, or else the text itself."""
     if not words(given):
         raise MemtendError("Give the entity's name.")
     try:

@@ -28,18 +28,22 @@ def is_own_entry(doc: Document, entity: str) -> bool:
 
 
 def mention_of(entity: str) -> Callable[[str], bool]:
-    """Whole words, in any case, where the script has spaces to tell them by."""
+    """Return a test for whether a text names the entity.
+
+    It ignores case, and matches whole words where the script has spaces between them.
+    """
     name = " ".join(words(entity))
     name = name if re.search(f"[{CJK}]", name) else f" {name} "
     return lambda text: bool(name.strip()) and name in _spaced(text)
 
 
 def gather(view: View, entity: str, page: str = "") -> list[Source]:
-    """A file that is about the entity gives all its facts, and comes first."""
-    archived = view.documents(sorted(filter(view.layout.is_archived, view.cards)) if page else ())
-    retired = [
-        d for d in archived if d.field(pages.RETIRED_FOR) == view.layout.links.root_prefix + page
-    ]
+    """Collect an entity's facts. A file that is about it gives all its facts, and comes first."""
+    retired = []
+    if page:
+        archived = view.documents(sorted(filter(view.layout.is_archived, view.cards)))
+        cited_as = view.layout.links.root_prefix + page
+        retired = [doc for doc in archived if doc.field(pages.RETIRED_FOR) == cited_as]
     mentions, unfit, found = mention_of(entity), pages.unfit(view), []
     for doc in (*retired, *pages.topics(view)):
         about = is_own_entry(doc, entity) or mentions(doc.title) or doc in retired

@@ -1,4 +1,4 @@
-"""The wiki's indexes. Their tables of files are generated; all around them is people's."""
+"""The wiki's indexes. Only their tables of files are generated; the rest is left as it is."""
 
 import re
 from collections.abc import Callable
@@ -42,18 +42,18 @@ def refresh(draft: Draft, *, start: bool = False) -> int:
     projects = {path.split("/")[1] for path in found if path != INDEX}
     whole = start or INDEX in found
     for project in sorted(projects.union(map(pages.project_of, docs if whole else ())) - {""}):
-        path, own = (
-            f"{WIKI}/{project}/index.md",
-            [d for d in docs if pages.project_of(d) == project],
-        )
+        path = f"{WIKI}/{project}/index.md"
+        own = [doc for doc in docs if pages.project_of(doc) == project]
         if not unfit(path) and (path not in found or draft.cards[path].digest):
-            _fill(draft, open_or_start(draft, path, f"# Wiki index: {project}\n"), own, 200, unfit)
+            _fill_index(
+                draft, open_or_start(draft, path, f"# Wiki index: {project}\n"), own, 200, unfit
+            )
     if not start and not pages.hash_of(draft, INDEX):  # There is none, or it cannot be read.
         return 0
-    return _fill(draft, open_or_start(draft, INDEX, "# Wiki index\n"), docs, 300, unfit)
+    return _fill_index(draft, open_or_start(draft, INDEX, "# Wiki index\n"), docs, 300, unfit)
 
 
-def _fill(
+def _fill_index(
     draft: Draft, doc: Document, files: list[Document], most: int, unfit: Callable[[str], bool]
 ) -> int:
     if not _tables(doc):
@@ -62,13 +62,15 @@ def _fill(
     missing, room = dict(wanted), most - len(doc.lines)
     for table, column in tables:
         for row in table.rows:
-            path = _named(draft, doc.path, "".join(cells(doc.lines[row])[column : column + 1]))
+            path = _path_in_cell(
+                draft, doc.path, "".join(cells(doc.lines[row])[column : column + 1])
+            )
             if path and path in wanted:
                 missing.pop(path, None)
                 line = doc.lines[row]
                 if re.fullmatch(r"\[.*\.md\]\([^()]*\)", cells(line)[column]):  # It may have moved.
                     line = with_cell(line, column, _link(draft, doc.path, path))
-                line = _row(draft, table, line, wanted[path], unfit)
+                line = _fill_row(draft, table, line, wanted[path], unfit)
                 hunks.append(Hunk(row, row + 1, (line,)))
             elif path is not None:
                 hunks.append(Hunk(row, row + 1, ()))
@@ -78,8 +80,8 @@ def _fill(
     rows = []
     for file in new[: max(room, 0)]:
         link = _link(draft, doc.path, file.path)
-        blank = [link * (at == column) for at in range(len(table.columns))]
-        rows.append(_row(draft, table, new_row(blank), file, unfit))
+        blank = [link if at == column else "" for at in range(len(table.columns))]
+        rows.append(_fill_row(draft, table, new_row(blank), file, unfit))
     draft.put_bookkeeping(doc.edited([*hunks, Hunk(table.end, table.end, tuple(rows))]))
     return len(new) - len(rows)
 
@@ -99,7 +101,7 @@ def _tables(doc: Document) -> list[tuple[Table, int]]:
     return found
 
 
-def _named(view: View, source: str, cell: str) -> str | None:
+def _path_in_cell(view: View, source: str, cell: str) -> str | None:
     """The file that a row is for: empty if that is gone, and None if it is not ours to keep."""
     found = re.search(r"\]\(([^()]+\.md)\)|^[`*]*([^`*\[]+\.md)[`*]*$", cell)
     target = found and (found[1] or found[2])
@@ -110,7 +112,9 @@ def _named(view: View, source: str, cell: str) -> str | None:
     return path if ours else None
 
 
-def _row(view: View, table: Table, line: str, file: Document, unfit: Callable[[str], bool]) -> str:
+def _fill_row(
+    view: View, table: Table, line: str, file: Document, unfit: Callable[[str], bool]
+) -> str:
     for column, name in enumerate(table.columns):
         key = _FIELDS.get(" ".join(words(name)))
         value = key and (str(pages.modified(view, file)) if key == "mtime" else file.field(key))

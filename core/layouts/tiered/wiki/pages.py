@@ -55,7 +55,8 @@ def listed(view: View, page: Document, key: str) -> dict[str, dict[str, Any]]:
 
 
 def hash_of(view: View, path: str) -> str:
-    return card.digest[:8] if (card := view.card(path)) else ""
+    card = view.card(path)
+    return card.digest[:8] if card else ""
 
 
 def changed_sources(view: View, page: Document) -> list[str]:
@@ -74,7 +75,7 @@ def modified(view: View, doc: Document) -> date:
 
 
 def unfit(view: View) -> Callable[[str], bool]:
-    """Tells the text that the wiki never copies: a secret, or the name of a purged subject.
+    """Return a test for text that the wiki never copies: a secret, or a purged subject's name.
 
     The guard would refuse the copy, and with it whatever write the wiki was only following.
     """

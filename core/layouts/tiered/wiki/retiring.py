@@ -34,21 +34,25 @@ A_CALL, A_DAY = 5, 20
 
 
 def retire(draft: Draft, paths: Sequence[str], force: bool) -> str:
-    """`force` waives the objections. It never waives the caps, nor the need for a citing page."""
+    """Move files to the archive.
+
+    `force` waives the objections. It never waives the caps, nor the need for a citing page.
+    """
     if len(paths) > A_CALL:
         raise MemtendError(f"At most {A_CALL} files are retired at a time.", "Name fewer.")
     if (done := _retired_today(draft)) + len(paths) > A_DAY:
         message = f"At most {A_DAY} files are retired in a day, and today has had {done}."
         raise MemtendError(message, "The count starts again at midnight UTC.")
     prefix = draft.layout.links.root_prefix
-    for path, page in {path: _covering(draft, path, force) for path in paths}.items():
+    for path, page in {path: _covering_page(draft, path, force) for path in paths}.items():
         new = draft.layout.archive.archived_path(draft, path)
         draft.move(path, new)
         doc = set_field(draft.document(new), ORIGIN, prefix + path)
         doc = set_field(doc, "retired_on", Bare(draft.today))
         doc = set_field(doc, pages.RETIRED_FOR, prefix + page)
         draft.put_bookkeeping(set_field(doc, "force_retired", Bare("true")) if force else doc)
-        log(draft, "retire", f"{path} to {new}{', forced' * force}")
+        suffix = ", forced" if force else ""
+        log(draft, "retire", f"{path} to {new}{suffix}")
     line = f"{draft.now.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ} {len(paths)}"
     days = open_or_start(draft, DAY_LOG, f"{line}\n")
     end = len(days.lines)
@@ -57,17 +61,21 @@ def retire(draft: Draft, paths: Sequence[str], force: bool) -> str:
 
 
 def retirable(view: View) -> dict[str, str]:
+    if _retired_today(view) >= A_DAY:
+        return {}
     found: dict[str, str] = {}
-    for page in pages.pages(view) if _retired_today(view) < A_DAY else ():
-        paths = (path for path in pages.listed(view, page, "covered_warm") if _may_go(view, path))
+    for page in pages.pages(view):
+        paths = (
+            path for path in pages.listed(view, page, "covered_warm") if _can_retire(view, path)
+        )
         docs = view.documents(paths)
         found |= {doc.path: page.path for doc in docs if not any(_objections(view, doc, page))}
     return found
 
 
-def _covering(view: View, path: str, force: bool) -> str:
+def _covering_page(view: View, path: str, force: bool) -> str:
     """The page that a file is retired for."""
-    if not _may_go(view, path):
+    if not _can_retire(view, path):
         raise MemtendError(f"{path} is not a WARM topic file, so it cannot be retired.")
     doc = view.document(path)
     citing = [page for page in pages.pages(view) if path in pages.listed(view, page, "sources")]
@@ -81,22 +89,21 @@ def _covering(view: View, path: str, force: bool) -> str:
     return page
 
 
-def _may_go(view: View, path: str) -> bool:
+def _can_retire(view: View, path: str) -> bool:
     return (
         bool(view.card(path)) and is_topic(view, path) and path not in (DECISIONS, GLOSSARY, LOOPS)
     )
 
 
 def _objections(view: View, doc: Document, page: Document) -> Iterator[str]:
-    if doc.path not in pages.listed(view, page, "sources").keys() - pages.changed_sources(
-        view, page
-    ):
+    unchanged = pages.listed(view, page, "sources").keys() - pages.changed_sources(view, page)
+    if doc.path not in unchanged:
         yield f"it has changed since {page.path} was compiled"
     elif not _covers(view, page, doc):
         yield f"{page.path} does not hold all of it"
     if (age := (view.today - pages.modified(view, doc)).days) <= WARM_DAYS:
         yield f"it is {counted(age, 'day')} old, not over {WARM_DAYS}"
-    for cache in view.documents([HOT]):
+    if cache := view.optional_document(HOT):
         named = any(mention_of(name)(cache.text) for name in (doc.title, stem(doc.path)))
         if named or any(
             doc.path in hot.entries_named_by(view, cache, fact) for fact in cache.facts
@@ -115,6 +122,7 @@ def _covers(view: View, page: Document, doc: Document) -> bool:
 
 
 def _retired_today(view: View) -> int:
-    text = "".join(doc.text for doc in view.documents([DAY_LOG]))
+    day_log = view.optional_document(DAY_LOG)
+    text = day_log.text if day_log else ""
     today = view.now.astimezone(UTC).date()
     return sum(map(int, re.findall(rf"^{today}.*[ \t](\d{{1,9}})[ \t]*$", text, re.MULTILINE)))

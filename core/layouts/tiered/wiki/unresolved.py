@@ -46,10 +46,16 @@ def items(doc: Document) -> Iterator[tuple[int, int, dict[str, str]]]:
 
 
 def disputes(view: View) -> list[Dispute]:
+    doc = view.optional_document(PATH)
+    if doc is None:
+        return []
     found = []
-    for _, _, item in (item for doc in view.documents([PATH]) for item in items(doc)):
+    for _, _, item in items(doc):
         values = item.get("value_a", ""), item.get("value_b", "")
-        a, b = (_side(view, item.get(f"source_{k}", ""), item.get(f"value_{k}", "")) for k in "ab")
+        a, b = (
+            _find_evidence(view, item.get(f"source_{k}", ""), item.get(f"value_{k}", ""))
+            for k in "ab"
+        )
         until = (first_date(item.get(f"{key}_until", "")) or "" for key in ("snoozed", "ignored"))
         waiting = max(until) > str(view.today)
         found.append(Dispute(item["id"], item.get("entity", ""), (a, b), values, waiting, PATH))
@@ -99,12 +105,14 @@ def dismiss(draft: Draft, id: str, ignore: bool) -> str:
 
 
 def clear(draft: Draft, ids: Collection[str]) -> None:
-    for doc in draft.documents([PATH] if ids else ()):
-        gone = [(start, end, item["id"]) for start, end, item in items(doc) if item["id"] in ids]
-        doc = edits.remove(doc, [(start, end) for start, end, _ in gone])
-        draft.put_bookkeeping(doc if doc.text.strip() else doc.with_text("[]\n"))
-        for *_, id in gone:
-            _close(draft, id, "settled")
+    doc = draft.optional_document(PATH) if ids else None
+    if doc is None:
+        return
+    gone = [(start, end, item["id"]) for start, end, item in items(doc) if item["id"] in ids]
+    doc = edits.remove(doc, [(start, end) for start, end, _ in gone])
+    draft.put_bookkeeping(doc if doc.text.strip() else doc.with_text("[]\n"))
+    for *_, id in gone:
+        _close(draft, id, "settled")
 
 
 def _close(draft: Draft, id: str, how: str) -> None:
@@ -116,11 +124,10 @@ def _close(draft: Draft, id: str, how: str) -> None:
     log(draft, "resolve", f"{id}: {how}")
 
 
-def _side(view: View, source: str, value: str) -> Evidence:
+def _find_evidence(view: View, source: str, value: str) -> Evidence:
     path = source.removeprefix(view.layout.links.root_prefix)
-    facts = (
-        fact for doc in view.documents([path] if view.card(path) else []) for fact in doc.facts
-    )
-    return Evidence(
-        path, next((f for f in facts if f.text == value and f.state != "superseded"), None)
-    )
+    doc = view.optional_document(path) if view.card(path) else None
+    if doc is None:
+        return Evidence(path, None)
+    same = (fact for fact in doc.facts if fact.text == value and fact.state != "superseded")
+    return Evidence(path, next(same, None))
