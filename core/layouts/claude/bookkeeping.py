@@ -18,13 +18,10 @@ class ClaudeIndex(MemoryIndex):
         shapes = [re.match(rf"([-*+]) \[.*?\.md\)({_GAP})?", line) for line in index.lines]
         marker = commonest((shape[1] for shape in shapes if shape), "-")
         gap = commonest((shape[2] for shape in shapes if shape and shape[2]), " — ")
-        target, description = (
-            target_for(view, index.path, "markdown", doc.path),
-            _row_description(doc),
-        )
-        return (
-            f"{marker} [{as_label(doc.title)}]({target}){gap + description if description else ''}"
-        )
+        target = target_for(view, index.path, "markdown", doc.path)
+        row = f"{marker} [{as_label(doc.title)}]({target})"
+        description = _row_description(doc)
+        return row + gap + description if description else row
 
     def group(self, view: View, index: Document, doc: Document) -> str:
         kind, rows = doc.field("type").lower(), rows_in(view, index)
@@ -45,14 +42,11 @@ class ClaudeIndex(MemoryIndex):
         start, end = link.span
         head, middle, tail = line[:start], line[start:end], line[end:]
         found = re.fullmatch(rf"([*_]*)({_GAP})?(.*?)\s*", tail)
-        if (
-            found
-            and _row_description(old) != _row_description(doc)
-            and found[3] in (_row_description(old), old.field("description"))
-        ):
-            tail = found[1] + (
-                (found[2] or " — ") + _row_description(doc) if _row_description(doc) else ""
-            )
+        was, now = _row_description(old), _row_description(doc)
+        if found and was != now and found[3] in (was, old.field("description")):
+            tail = found[1]
+            if now:
+                tail += (found[2] or " — ") + now
         if link.kind == "markdown" and link.label:
             middle = middle.replace(link.label, _updated_label(link.label, old, doc), 1)
         return head + middle + tail

@@ -61,11 +61,9 @@ def axes(view: View, rows: dict[str, Row], limit: int) -> list[Axis]:
     values_by_path = {doc.path: _values(doc, rows[doc.path]) for doc in docs}
     names = dict.fromkeys(name for values in values_by_path.values() for name in values)
     found = [Axis(name, _by_value(values_by_path, name)) for name in names if name != "initial"]
-    return (
-        [*found, Axis("initial", _by_initial(list(values_by_path), limit))]
-        if values_by_path
-        else []
-    )
+    if values_by_path:
+        found.append(Axis("initial", _by_initial(list(values_by_path), limit)))
+    return found
 
 
 def _values(doc: Document, row: Row) -> dict[str, str]:

@@ -82,11 +82,8 @@ class Clawic(Layout):
             return folder
         samples = [*islice(folder.glob("*.[mM][dD]"), 5), *islice(folder.glob("*/*.[mM][dD]"), 30)]
         signs = _SIGNS + "".join(f"|^{key}:" for key in READERS)
-        return (
-            folder
-            if any(_has_matching_line(file, signs) for file in [config, *samples] if file)
-            else None
-        )
+        has_sign = any(_has_matching_line(file, signs) for file in [config, *samples] if file)
+        return folder if has_sign else None
 
     @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:

@@ -30,12 +30,12 @@ def promote(draft: Draft, path: str, fact: Fact | None, reason: str) -> str:
     if fact and fact.state == "superseded":
         raise MemtendError("A superseded fact cannot be promoted.")
     hot, doc = open_or_start(draft, HOT), seen_from(draft, draft.document(path), HOT)
-    line = (
-        _as_line(doc, _fact_at_same_place(doc, fact))
-        if fact
-        else fact_line(_summary(doc), None, None)
-    )
-    text = _plain_text(doc, _fact_at_same_place(doc, fact)) if fact else _summary(doc)
+    if fact:
+        relinked_fact = _fact_at_same_place(doc, fact)
+        line, text = _as_line(doc, relinked_fact), _plain_text(doc, relinked_fact)
+    else:
+        text = _summary(doc)
+        line = fact_line(text, None, None)
     hot_lines = lines_for(draft, hot, path)
     if any(_plain_text(hot, one) == text for one in hot_lines):
         raise MemtendError("That is already in the hot cache.")

@@ -79,9 +79,8 @@ def _rehash(draft: Draft, page: Document, same_content: set[str]) -> None:
     old, sources = pages.listed(draft, page, "sources"), []
     for path, one in old.items():
         path = draft.moved.get(path, path)  # One with a space in it has not followed yet.
-        if path in same_content and one.get("hash") == pages.hash_of(
-            draft.before, draft.origin(path)
-        ):
+        origin = draft.origin(path)
+        if path in same_content and one.get("hash") == pages.hash_of(draft.before, origin):
             one = {
                 **one,
                 "path": draft.layout.links.root_prefix + path,
