@@ -1,7 +1,5 @@
 """Adding facts, filing them, and what can happen to them later."""
 
-import re
-
 import click
 
 from memtend.cli.options import (
@@ -119,10 +117,6 @@ def retract(session: Session, entry: str, fact: str, line: int | None, mend: boo
     """
     view = session.view
     plan = facts.retract(view, entry, fact, line=line)
-    whole = find_fact(view.document(view.find(entry)), fact, line).text
-    if re.search(r"[.!?] +\S", whole):
-        warning = f"The whole fact goes, with all its sentences: {one_line(whole)}"
-        plan = plan._replace(warnings=(*plan.warnings, warning))
     _write_with_echoes(session, view, plan, _echoes(session, view, entry, fact, line, ""), mend)
 
 

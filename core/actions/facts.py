@@ -1,27 +1,32 @@
 """Adding a fact, and what can happen to it later."""
 
+import re
+
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
-from memtend.core.text.blocks import LABEL, cells
-from memtend.core.text.fact_edits import with_note, with_source
+from memtend.core.text.blocks import DEFINITION, KEY, LABEL, cells
+from memtend.core.text.document import Document
+from memtend.core.text.fact_edits import with_note, with_source, with_typed_stamp
 from memtend.core.text.fact_lookup import find_fact, require_source, require_text
-from memtend.core.text.facts import Fact
-from memtend.core.text.names import fold, one_line
+from memtend.core.text.facts import Fact, split_notes
+from memtend.core.text.names import fold, one_line, words
+from memtend.core.text.statement import read_statement
 from memtend.core.text.tables import with_cell
 from memtend.core.view import View
 
+_SENTENCE_END = re.compile(r"(?<=[.!?;])[*_”\")]*\s+|(?<=[。！？])")
+
 
 def add(view: View, entry: str, text: str, *, source: str = "stated") -> Plan:
-    """Add a fact to an entry."""
+    """Add a fact to an entry. The text may open with a date and a source of its own."""
     draft, path = Draft(view), view.find(entry)
-    doc = draft.document(path)
+    doc, style = draft.document(path), view.layout.facts
     text, source = require_text(text), require_source(source)
-    said = fold(one_line(text))
-    if any(fold(fact.text) == said and fact.state != "superseded" for fact in doc.facts):
+    bare_text, date, _ = with_typed_stamp(one_line(text), None, None)
+    if any(fold(fact.text) == fold(bare_text) and fact.state != "superseded" for fact in doc.facts):
         draft.warnings.append(f"{path} said that already, and now says it twice.")
-    style = view.layout.facts
-    draft.put(style.add(view, doc, style.new_lines(view, doc, text, source)))
+    draft.put(style.add(view, doc, style.new_lines(view, doc, text, source), date))
     return draft.plan(f"Add a fact to {path}")
 
 
@@ -36,19 +41,16 @@ def supersede(
 ) -> Plan:
     """Say `text` in place of a fact that was true and no longer is. The old one goes to History."""
     draft, path = Draft(view), view.find(entry)
-    doc = draft.document(path)
+    doc, style = draft.document(path), view.layout.facts
     old = find_fact(doc, fact, line)
-    require_text(text)
-    label = LABEL.match(old.text)
-    if isinstance(fact, str) and label and label[1] and old.block.kind in ("item", "paragraph"):
-        # Whoever named the fact by a few words has not seen its `**Why:**`, to keep or drop it.
-        text = text if LABEL.match(text) or label[0] == old.text else label[0] + text
+    text = _with_label_of(old, require_text(text), fact)
     if text.strip() == old.text.strip():
         raise MemtendError("The new text is the same as the old.", "To vouch for it, confirm it.")
-    style = view.layout.facts
-    lines = style.changed_lines(view, doc, old, text, require_source(source))
     if old.block.kind == "row" and isinstance(fact, str) and " | " not in text:
         lines = [_row_with(doc.lines[old.block.start], fact, text)]
+    else:
+        lines = style.changed_lines(view, doc, old, text, require_source(source))
+        draft.warnings += _unnamed_part_warnings(doc, old, fact, text)
     draft.put(style.replace(view, doc, old, lines))
     return draft.plan(f"Supersede a fact in {path}")
 
@@ -57,7 +59,9 @@ def retract(view: View, entry: str, fact: str | Fact, *, line: int | None = None
     """Remove a fact that was never true, leaving nothing."""
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
-    draft.put(view.layout.facts.remove(doc, find_fact(doc, fact, line)))
+    old = find_fact(doc, fact, line)
+    draft.warnings += _unnamed_part_warnings(doc, old, fact, "")
+    draft.put(view.layout.facts.remove(doc, old))
     return draft.plan(f"Retract a fact in {path}")
 
 
@@ -96,3 +100,46 @@ def _row_with(row: str, named: str, text: str) -> str:
     values = cells(row)
     column = next((i for i, cell in enumerate(values) if fold(named) in fold(cell)), 0)
     return with_cell(row, column or len(values) - 1, text)
+
+
+def _with_label_of(old: Fact, text: str, named: str | Fact) -> str:
+    """Put the old fact's `**Why:**`, `scope:` or `[1]:` before a new text that has none.
+
+    Whoever named the fact by a few words has not seen its label, to keep it or drop it.
+    """
+    if old.block.kind not in ("item", "paragraph"):
+        return text
+    definition = DEFINITION.match(old.text)
+    if definition:
+        return text if DEFINITION.match(text) else definition[0] + text
+    if isinstance(named, Fact) or LABEL.match(text) or KEY.match(text):
+        return text
+    label = LABEL.match(old.text)
+    if label and label[1]:
+        return text if label[0] == old.text else label[0] + text
+    key = KEY.match(old.text)
+    is_field = key and (key[1] == "::" or old.block.kind == "paragraph")
+    if key and is_field and key[0] != old.text and fold(key[0].strip()) not in fold(named):
+        return key[0] + text
+    return text
+
+
+def _unnamed_part_warnings(doc: Document, old: Fact, named: str | Fact, new: str) -> list[str]:
+    """Say so if a fact that was named by a few words loses other sentences or lines too."""
+    if isinstance(named, Fact):
+        return []
+    if old.block.kind == "code":
+        pieces = old.text.split("\n")
+    elif old.block.kind == "row":
+        pieces = [old.text]
+    else:
+        lines = read_statement(doc.lines, old.block).words
+        pieces = [piece for line in lines for piece in _SENTENCE_END.split(line)]
+    quoted, kept = (" ".join(words(text)) for text in (named, new))
+    spoken = [" ".join(words(split_notes(piece)[0])) for piece in pieces]
+    spoken = [piece for piece in spoken if piece]
+    lost = [piece for piece in spoken if piece not in quoted and piece not in kept]
+    # The piece that holds the quoted words is expected to go.
+    if len(spoken) < 2 or len(lost) <= int(any(quoted in piece for piece in lost)):
+        return []
+    return [f"The whole fact goes, with all its sentences and lines: {one_line(old.text)}"]

@@ -107,7 +107,8 @@ class Document:
         """The first labelled line of each name, by its lower-case name."""
         labels: dict[str, Label] = {}
         for block in self.blocks:
-            if block.kind == "paragraph" and (found := LABEL.match(self.lines[block.start])):
+            found = LABEL.match(self.lines[block.start]) if block.kind == "paragraph" else None
+            if found:
                 name = (found[1] or found[2]).strip()
                 value = one_line("\n".join(self.lines_of(block))[found.end() :])
                 labels.setdefault(name.lower(), Label(name, value, block, found.end()))

@@ -1,15 +1,17 @@
 """Edits to a Document's structure: fields, sections and whole blocks."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from memtend.core.errors import MemtendError
-from memtend.core.text.blocks import HEADING, ITEM, Block
+from memtend.core.text.blocks import HEADING, ITEM, Block, quote_marks
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document, Section
 from memtend.core.text.frontmatter import as_text
 from memtend.core.text.names import one_line
+from memtend.core.text.removal import remove as remove
 from memtend.core.text.yaml_edit import set_key
 
 
@@ -50,7 +52,8 @@ def insert(doc: Document, at: int, lines: Sequence[str]) -> Document:
         if probe.blocks[-1].kind == "code":  # An unclosed fence would swallow the new lines.
             fence = re.findall(r"`+|~+|⟦", doc.lines[above.start])[0].replace("⟦", "⟧")
             return doc.spliced(at, at, [fence, "", *lines])
-    joins = above is not None and above.kind in ("item", "heading") and ITEM.match(lines[0])
+    is_list_or_heading = above is not None and above.kind in ("item", "heading")
+    joins = is_list_or_heading and ITEM.match(lines[0]) and not quote_marks(doc.lines[at - 1])
     gap_above = at > 0 and doc.lines[at - 1].strip() and not joins
     below = doc.lines[at] if at < len(doc.lines) else ""
     gap_below = below.strip() and not (ITEM.match(below) and ITEM.match(lines[0]))
@@ -78,7 +81,7 @@ def add_to_section(doc: Document, title: str, lines: Sequence[str], *, top: bool
             return insert(doc, content_end(doc, len(doc.lines)), new)
         return append(doc, new)
     blocks = own_blocks(doc, section)
-    first = next((block for block in blocks if block.kind == "item"), None)
+    first = next((block for block in blocks if _starts_plain_list(doc, block)), None)
     if top and first:
         return insert(doc, first.start, lines)
     return insert(doc, blocks[-1].end if blocks else section.body, lines)
@@ -103,27 +106,16 @@ def family_end(doc: Document, block: Block) -> int:
     end = block.end
     if block.kind != "item":
         return end
-    for later in doc.blocks[doc.blocks.index(block) + 1 :]:
+    quote_depth = quote_marks(doc.lines[block.start]).count(">")
+    following = bisect_right(doc.blocks, block.start, key=lambda other: other.start)
+    for at in range(following, len(doc.blocks)):
+        later = doc.blocks[at]
         if later.kind == "heading" or later.level <= block.level:
+            break
+        if quote_marks(doc.lines[later.start]).count(">") < quote_depth:
             break
         end = later.end
     return end
-
-
-def remove(doc: Document, spans: Iterable[tuple[int, int]]) -> Document:
-    """Remove spans of lines, and any blank line that would be left doubled."""
-    gone = {row for start, end in spans for row in range(start, end)}
-    for start in sorted(row for row in gone if row - 1 not in gone):
-        end = start
-        while end in gone:
-            end += 1
-        above = next((row for row in range(start - 1, -1, -1) if row not in gone), None)
-        blank_above = above is not None and not doc.lines[above].strip()
-        if end < len(doc.lines) and not doc.lines[end].strip() and (blank_above or above is None):
-            gone.add(end)
-        elif end == len(doc.lines) and above is not None and blank_above:
-            gone.add(above)
-    return doc.edited(Hunk(row, row + 1, ()) for row in gone)
 
 
 def replace_spans(doc: Document, spans: Iterable[tuple[int, tuple[int, int], str]]) -> Document:
@@ -133,6 +125,11 @@ def replace_spans(doc: Document, spans: Iterable[tuple[int, tuple[int, int], str
         line = lines.get(row, doc.lines[row])
         lines[row] = line[:start] + text + line[end:]
     return doc.edited(Hunk(row, row + 1, (line,)) for row, line in lines.items())
+
+
+def _starts_plain_list(doc: Document, block: Block) -> bool:
+    """Whether a new item can stand above this block: a quote or a numbered list would be cut."""
+    return block.kind == "item" and not block.level and doc.lines[block.start][0] in "-*+•"
 
 
 def _set_label(doc: Document, name: str, value: str) -> Document:

@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from memtend.core.text.blocks import FENCE, ITEM, Block, cells
+from memtend.core.text.blocks import FENCE, Block, cells, margin, quote_marks
 from memtend.core.text.dates import DATE, DateError, first_date, parse_date
 from memtend.core.text.names import fold
 from memtend.core.text.patterns import pattern
 from memtend.core.text.problem import Problem
+from memtend.core.text.statement import read_statement, split_tail, unquoted
 
 State = Literal["current", "doubted", "superseded"]
 SOURCES = ("stated", "observed", "inferred")  # Strongest first.
 
 _SEPARATOR = r"[·•|:,;–—-]"
 _SOURCE = "|".join(SOURCES)
-_LEAD = pattern(r"(?:\[[ xX]\]\s+)?")
 STAMP = pattern(
     rf"(?P<open>[\[(*`]*)(?P<date>{DATE})(?!\.\d)"
     r"(?P<time>[ T]\d\d?:\d\d(?::\d\d)?Z?|):?[\])*`]*"
@@ -37,12 +37,13 @@ ESCAPE = pattern(r"^(\d*)\\(?=[^\w\s]|_)")
 _MAY_HAVE_NOTE = pattern("superseded|stale|checked|corrected|confidence")
 # A line as we write it ourselves. It gives what STAMP and NOTE would, in a third of the time.
 _USUAL = pattern(
-    rf"- (\d{{4}}-\d\d-\d\d) · ({_SOURCE}) · (\w[^\\(]*+)(?:\(superseded (\d{{4}}-\d\d-\d\d)\))?"
+    rf"- (\d{{4}}-\d\d-\d\d) · ({_SOURCE}) · (\w[^\\(<\[^]*+)"
+    r"(?:\(superseded (\d{4}-\d\d-\d\d)\))?"
 )
 
 
 class Fact(NamedTuple):
-    """`text` is the statement alone: no list marker, date, source or notes."""
+    """`text` is the statement alone: no lead, date, source, notes or tail."""
 
     block: Block
     text: str
@@ -51,8 +52,9 @@ class Fact(NamedTuple):
     source: str | None
     notes: dict[str, str]  # superseded, stale, rechecked, corrected: a date; confidence: a number
     section: str
-    lead: str  # The indent, list marker and check box.
+    lead: str  # See `Statement`.
     problem: Problem | None = None
+    tail: str = ""  # Its block id and annotations, to show. `Statement` has them to the byte.
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -76,24 +78,25 @@ def read_fact(lines: Sequence[str], block: Block, section: str, past: bool) -> F
             return Fact(block, text.rstrip(), state, parse_date(day), known, notes, section, "- ")
         except DateError:
             pass
-    return _read_any(own, block, section, past)
+    return _read_any(lines, block, section, past)
 
 
-def _read_any(own: Sequence[str], block: Block, section: str, past: bool) -> Fact:
-    lead, date, source, problem = own[0][: len(own[0]) - len(own[0].lstrip())], None, None, None
+def _read_any(lines: Sequence[str], block: Block, section: str, past: bool) -> Fact:
+    own = lines[block.start : block.end]
+    lead, tail, date, source, problem = margin(own[0]), "", None, None, None
     if block.kind == "code":
-        fenced = bool(FENCE.match(own[0]))
+        lead = quote_marks(own[0]) or lead
         text = "\n".join(code_lines(own))
-        notes = split_notes(own[0])[1] if fenced else {}
+        notes = split_notes(own[0])[1] if fence_of(own[0]) else {}
     elif block.kind == "row":
         *most, last = cells(own[0])
         last, notes = split_notes(last)
         text = " | ".join([*most, last])
     else:
-        if marker := ITEM.match(own[0]):
-            box = _LEAD.match(own[0], marker.end())
-            lead = own[0][: (box or marker).end()]
-        text = " ".join(map(str.strip, (own[0][len(lead) :], *own[1:])))
+        lead, (first, *rest), tail, _ = read_statement(lines, block)
+        if ">" in lead:
+            rest = [unquoted(line) for line in rest]
+        text = " ".join(line.strip() for line in (first, *rest))
         if stamp := stamp_of(text):
             source = stamp["source"] and fold(stamp["source"])
             try:
@@ -101,11 +104,13 @@ def _read_any(own: Sequence[str], block: Block, section: str, past: bool) -> Fac
             except DateError as error:
                 problem = Problem(error.rule, block.start + 1, str(error))
         text, notes = split_notes(text)
+        if notes and not tail.strip():  # A note may have been typed after the tail.
+            text, tail = split_tail(text)
         text = ESCAPE.sub(r"\1", text) if "\\" in text else text
     state: State = "doubted" if "stale" in notes else "current"
     if past or "superseded" in notes:
         state = "superseded"
-    return Fact(block, text, state, date, source, notes, section, lead, problem)
+    return Fact(block, text, state, date, source, notes, section, lead, problem, tail.strip())
 
 
 def stamp_of(text: str) -> re.Match[str] | None:
@@ -116,13 +121,27 @@ def stamp_of(text: str) -> re.Match[str] | None:
     return stamp
 
 
+def fence_of(line: str) -> re.Match[str] | None:
+    """The fence that opens a code block on this line, which may be in a quote."""
+    return FENCE.match(line, len(quote_marks(line)))
+
+
+def code_prefix(first_line: str) -> str:
+    """What stands before each line of a code block, to keep it in its list item or quote."""
+    fence = fence_of(first_line)
+    if fence is None:
+        return quote_marks(first_line)
+    return re.sub(r"[^\s>]", " ", first_line[: fence.start(1)])
+
+
 def code_lines(own: Sequence[str]) -> list[str]:
-    """A code block without its fences."""
-    fence = FENCE.match(own[0])
+    """The code of a block, without its fences and what holds it in its list item or quote."""
+    prefix, fence = code_prefix(own[0]), fence_of(own[0])
+    code = ["" if line == prefix.rstrip() else line.removeprefix(prefix) for line in own]
     if not fence:
-        return list(own)
-    closed = len(own) > 1 and own[-1].strip()[:1] in (fence[1][0], "⟧")
-    return list(own[1 : -1 if closed else None])
+        return code
+    is_closed = len(code) > 1 and code[-1].strip()[:1] in (fence[1][0], "⟧")
+    return code[1:-1] if is_closed else code[1:]
 
 
 def split_notes(text: str) -> tuple[str, dict[str, str]]:

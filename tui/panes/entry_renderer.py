@@ -1,5 +1,6 @@
 """An entry as the parts that its pane draws, each laid out only when it comes into view."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
@@ -13,6 +14,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact, code_lines
 from memtend.core.text.links import Link
 from memtend.core.text.secrets import secret_values
+from memtend.core.text.statement import unquoted
 from memtend.core.text.tables import Table
 from memtend.core.view import View
 from memtend.tui.drawing import LineWidget, fit_width, join_text, mask_secrets, safe_text
@@ -173,7 +175,8 @@ class EntryRenderer:
                 "code" if kind == "code" and not (fact and fact.state == "superseded") else "muted"
             )
             bar = safe_text(indent + ("│ " if kind == "code" else ""), "border")
-            code = (mask_secrets(line, self._secrets) for line in code_lines(lines))
+            source = code_lines(lines) if kind == "code" else lines
+            code = (mask_secrets(line, self._secrets) for line in source)
             texts = (safe_text(line.expandtabs(4).removeprefix(indent), style) for line in code)
             drawn = [
                 line
@@ -184,16 +187,15 @@ class EntryRenderer:
         return self._fact(fact, indent, width)
 
     def _fact(self, fact: Fact, indent: str, width: int) -> list[Text]:
-        past, marker, source = fact.state == "superseded", fact.lead.strip(), fact.text
-        bullet = _CHECK_BOXES.get(marker[-3:].lower(), "")
-        if source.startswith(">"):
-            bullet, source = "┃ ", source.lstrip("> ").replace(" > ", " ")
-        elif not bullet and marker and not fact.date:
-            bullet = f"{marker} " if marker[0].isdigit() else "• "
-        text = self._text(source, fact.block.start, fact.block.end, "muted" if past else "")
+        past = fact.state == "superseded"
+        bullet = _bullet(fact)
+        text = self._text(fact.text, fact.block.start, fact.block.end, "muted" if past else "")
         caveat = self.view.layout.facts.caveat(self.doc, fact)
         text = join_text(text, safe_text(f"  [{caveat}]" if caveat else "", "warning"))
         text, lead = join_text(text, _notes(fact)), safe_text(indent + bullet, "muted")
+        annotations = re.sub(r"</?(?:br|summary|details)[ /]*>", "", fact.tail)
+        if annotations:  # The agent reads them, so a person must see them.
+            text.append(safe_text(f"  {mask_secrets(annotations, self._secrets)}", "muted"))
         if not fact.date:
             return self._wrap(text, width, lead)
         by = safe_text(
@@ -252,3 +254,17 @@ def _notes(fact: Fact | None) -> Text:
         style = "warning" if name == "stale" else "muted"
         text.append(safe_text(f"  {_NOTES.get(name, name)} {value}".rstrip(), style))
     return text
+
+
+def _bullet(fact: Fact) -> str:
+    """Draw a fact's lead: a bar for each quote, then its check box, marker or callout."""
+    bars, marker = "┃ " * fact.lead.count(">"), unquoted(fact.lead).strip()
+    if marker.startswith("<"):
+        return "▾ "
+    if marker.startswith("[!"):
+        return f"{bars}{marker.strip('[!]+-').capitalize()}: "
+    if marker[-3:].lower() in _CHECK_BOXES:
+        return bars + _CHECK_BOXES[marker[-3:].lower()]
+    if fact.date or fact.block.kind != "item":
+        return bars
+    return f"{bars}{marker.split()[0]} " if marker[0].isdigit() else f"{bars}• "

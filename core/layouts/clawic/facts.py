@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from memtend.core.layouts.parts.facts import FactStyle
 from memtend.core.text import edits
+from memtend.core.text.dates import first_date
 from memtend.core.text.document import Dialect, Document
 from memtend.core.text.facts import Fact
 from memtend.core.view import View
@@ -32,12 +33,13 @@ class DatedFacts(FactStyle):
         return super().add_moved(view, doc, fact, lines)
 
     def replace(self, view: View, doc: Document, old: Fact, lines: Sequence[str]) -> Document:
-        """The new fact is today's, so it goes to the top, unless others are nested under it."""
+        """The new fact goes where its date belongs, unless that would tear a list apart."""
         has_nested = edits.family_end(doc, old.block) > old.block.end
-        if has_nested or not (self._gets_date(old) and _is_under_facts(old)):
+        is_bullet = old.lead[:1] in ("-", "*", "+", "")
+        if has_nested or not (is_bullet and self._gets_date(old) and _is_under_facts(old)):
             return super().replace(view, doc, old, lines)
-        without_old = doc.spliced(old.block.start, old.block.end, [])
-        changed = self.add(view, without_old, [lines[0].lstrip()])
+        without_old = edits.remove(doc, [(old.block.start, old.block.end)])
+        changed = self.add(view, without_old, lines, first_date(lines[0]))
         return self._with_history(view, changed, doc, old)
 
     def _gets_date(self, old: Fact) -> bool:
@@ -45,4 +47,4 @@ class DatedFacts(FactStyle):
 
 
 def _is_under_facts(fact: Fact) -> bool:
-    return fact.section.lower() == "facts" and fact.block.level == 0
+    return fact.section.lower() == "facts" and fact.block.level == 0 and ">" not in fact.lead

@@ -5,13 +5,11 @@ from functools import cached_property
 
 from memtend.core.errors import MemtendError
 from memtend.core.layouts.parts.facts import FactStyle
-from memtend.core.text.blocks import Block
+from memtend.core.text.blocks import SEPARATOR, Block
 from memtend.core.text.document import Document, Label
 from memtend.core.text.facts import Fact
 from memtend.core.text.frontmatter import Frontmatter
 from memtend.core.view import View
-
-SEPARATOR = "§"
 
 
 class SeparatedDocument(Document):
@@ -57,7 +55,7 @@ class SeparatedFacts(FactStyle):
     def changed_lines(
         self, view: View, doc: Document, old: Fact, text: str, source: str
     ) -> list[str]:
-        lines = self.new_lines(view, doc, old.lead + text, source)
+        lines = self.new_lines(view, doc, f"{old.lead}{text.strip()} {old.tail}", source)
         return super().changed_lines(view, doc, old, text, source) if old.date else lines
 
     def add(
@@ -73,15 +71,6 @@ class SeparatedFacts(FactStyle):
         first, *rest = lines
         plain = [first.removeprefix("- "), *(line.removeprefix("  ") for line in rest)]
         return self.add(view, doc, plain)
-
-    def remove(self, doc: Document, fact: Fact) -> Document:
-        """One separator goes with it: the one after it, or for the last fact the one before."""
-        at, start, end = doc.blocks.index(fact.block), fact.block.start, fact.block.end
-        if at + 1 < len(doc.blocks):
-            end = doc.blocks[at + 1].end
-        elif at > 0:
-            start = doc.blocks[at - 1].start
-        return doc.spliced(start, end, [])
 
 
 def as_agent_writes(doc: Document) -> str:

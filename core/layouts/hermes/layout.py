@@ -10,7 +10,6 @@ from memtend.core.errors import MemtendError, Unreadable
 from memtend.core.finding import Finding
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.hermes.facts import (
-    SEPARATOR,
     SeparatedFacts,
     as_agent_writes,
     stray_separators,
@@ -22,6 +21,7 @@ from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFile
 from memtend.core.layouts.parts.links import LinkStyle
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.storage.folder import read
+from memtend.core.text.blocks import SEPARATOR
 from memtend.core.text.budget import Budget
 from memtend.core.text.encoding import decode, split_lines
 from memtend.core.text.frontmatter import as_text, load

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from memtend.core.text import edits
-from memtend.core.text.blocks import margin
+from memtend.core.text import edits, observations
+from memtend.core.text.blocks import quote_marks
 from memtend.core.text.document import Dialect, Document
-from memtend.core.text.fact_edits import fact_line, reworded, standalone, with_note
+from memtend.core.text.fact_edits import fact_line, reworded, standalone, with_note, without_tail
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
+from memtend.core.text.statement import read_statement
 from memtend.core.view import View
 
 
@@ -39,7 +40,13 @@ class FactStyle:
         """The lines of a new fact. It is dated if its neighbours are, or to show its source."""
         is_dated = self.always_dated or source != "stated"
         is_dated = is_dated or any(fact.date and fact.source for fact in doc.facts)
-        return [fact_line(text, str(view.today) if is_dated else None, source)]
+        date = str(view.today) if is_dated else None
+        if not _holds_observations(doc):
+            return [fact_line(text, date, source)]
+        category = observations.CATEGORY.match(text)
+        words = text[category.end() :] if category else text
+        lead = f"- {category[0] if category else observations.DEFAULT_CATEGORY}"
+        return [fact_line(words, date, source, lead)]
 
     def changed_lines(
         self, view: View, doc: Document, old: Fact, text: str, source: str
@@ -47,12 +54,16 @@ class FactStyle:
         """The lines that say `text` in the form that `old` has."""
         date = str(view.today) if self._gets_date(old) else None
         shown_source = source if self.shows_source(old) or source != "stated" else None
+        if observations.is_observation(doc, old):
+            text = observations.with_marks_of(old.text, text.strip())
         return reworded(doc, old, text, date, shown_source)
 
     def add(
         self, view: View, doc: Document, lines: Sequence[str], date: str | None = None
     ) -> Document:
         """Add lines where new facts belong. `date` is theirs, if they are not of today."""
+        if _holds_observations(doc):
+            return _add_observation(doc, lines)
         if doc.section("Facts") or (self.makes_section and view.layout.role(doc) == "entry"):
             return edits.add_to_section(doc, "Facts", lines, top=False)
         return edits.append(doc, lines)
@@ -75,31 +86,83 @@ class FactStyle:
         old = find_fact(doc, old)
         if old.block.kind != "item" or self.always_dated:
             return self.add(view, self.retire(view, doc, old), lines, date)
-        indent = margin(doc.lines[old.block.start])
-        return self.replace(view, doc, old, [indent + line for line in lines])
+        first, *rest = lines
+        statement = read_statement(doc.lines, old.block)
+        lead = re.sub(r"\[[ xX]\]\s+$", "", statement.lead)
+        indent = re.sub(r"[^\s>]", " ", lead[:-2])
+        words = re.sub(r"^[-*+] +", "", first)
+        new = [lead + words + statement.tail, *statement.tail_lines]
+        return self.replace(view, doc, old, [*new, *(indent + line for line in rest)])
 
     def retire(self, view: View, doc: Document, old: Fact) -> Document:
         """Supersede a fact by one that is written elsewhere."""
-        return self._with_history(view, self.remove(doc, old), doc, old)
+        return self._with_history(view, self.remove(doc, old), doc, old, keeps_tail=True)
 
     def remove(self, doc: Document, fact: Fact) -> Document:
         """Take a fact out. What was nested under it takes its place."""
         start, end = fact.block.start, fact.block.end
+        if fact.block.kind == "paragraph":
+            statement = read_statement(doc.lines, fact.block)
+            if statement.is_title and _has_more_below(doc, fact):
+                opener = statement.lead.rstrip() + statement.tail
+                return doc.spliced(start, end, [opener, *statement.tail_lines])
         last = edits.family_end(doc, fact.block)
-        nested = doc.lines[end:last]
-        if nested:
-            inner, outer = margin(next(filter(str.strip, nested))), margin(doc.lines[start])
-            doc = doc.spliced(end, last, [re.sub(f"^{inner}", outer, line) for line in nested])
-        left = edits.remove(doc, [(start, end)])
-        neighbours_joined = len(left.blocks) < len(doc.blocks) - 1
-        return doc.spliced(start, end, [""]) if neighbours_joined else left
+        if last > end:
+            doc = doc.spliced(end, last, _outdented(doc.lines[end:last], doc.lines[start]))
+        return edits.remove(doc, [(start, end)])
 
     def _gets_date(self, old: Fact) -> bool:
         return bool(old.date)
 
-    def _with_history(self, view: View, doc: Document, before: Document, old: Fact) -> Document:
+    def _with_history(
+        self, view: View, doc: Document, before: Document, old: Fact, keeps_tail: bool = False
+    ) -> Document:
         """Put a fact that the entry had in `before` on top of its History, if it keeps one."""
         if not self.keeps_history(doc):
             return doc
-        noted = with_note(before, old, f"superseded {view.today}", ("stale",))
-        return edits.add_to_section(doc, "History", standalone(before, old, noted), top=True)
+        lines = with_note(before, old, f"superseded {view.today}", ("stale",))
+        if not keeps_tail:
+            lines = without_tail(old, lines)
+        if observations.is_observation(before, old):
+            lines = [observations.without_marks(line, old.text) for line in lines]
+        return edits.add_to_section(doc, "History", standalone(before, old, lines), top=True)
+
+
+def _holds_observations(doc: Document) -> bool:
+    """Whether this is a note in the form of basic-memory."""
+    section = doc.section(observations.SECTION)
+    if not (section or doc.section("Relations")):
+        return False
+    has_category = any(observations.CATEGORY.match(fact.text) for fact in doc.facts)
+    relations = [fact for fact in doc.facts if fact.section.lower() == "relations"]
+    has_relation = any(re.match(r"\S+ \[\[", fact.text) for fact in relations)
+    return has_category or has_relation or bool(doc.key_path("permalink"))
+
+
+def _add_observation(doc: Document, lines: Sequence[str]) -> Document:
+    relations = doc.section("Relations")
+    if relations and not doc.section(observations.SECTION):
+        return edits.insert(doc, relations.start, [f"## {observations.SECTION}", *lines])
+    return edits.add_to_section(doc, observations.SECTION, lines, top=False)
+
+
+def _has_more_below(doc: Document, title: Fact) -> bool:
+    """Whether a callout holds more than its title. A `<summary>` always stays."""
+    marks = quote_marks(title.lead).count(">")
+    below = "".join(doc.lines[title.block.end : title.block.end + 1])
+    return "<" in title.lead or quote_marks(below).count(">") >= marks
+
+
+def _outdented(nested: list[str], parent: str) -> list[str]:
+    """Lines that were nested under a list item, moved out to where that item stood."""
+    depth = quote_marks(parent).count(">")
+    opening = re.compile(rf"(?:[ \t]*> ?){{{depth}}}[ \t]*")
+
+    def prefix(line: str) -> str:
+        found = opening.match(line)
+        return found[0] if found else ""
+
+    inner = prefix(next(line for line in nested if line.strip(" \t>")))
+    return [
+        prefix(parent) + line[len(inner) :] if line.startswith(inner) else line for line in nested
+    ]
