@@ -19,7 +19,7 @@ from memtend.core.view import View
 
 
 class Echo(NamedTuple):
-    """`mended` is the suggested new text. Empty, it takes the echo out."""
+    """A place that repeats a fact. `mended` is its suggested new text; empty removes it."""
 
     path: str
     line: int
@@ -30,18 +30,22 @@ class Echo(NamedTuple):
 
 
 def find_echoes(view: View, path: str, fact: Fact, new: str, others: Iterable[str]) -> list[Echo]:
-    """`new` is what supersedes the fact, or empty if it is retracted. `others` are search hits."""
+    """Find the places that repeat a fact.
+
+    `new` is the text that supersedes the fact, or empty if it is retracted. `others` are the paths
+    that a search found.
+    """
     if fact.text.rstrip("*_ ").endswith((":", "：")):
         return []  # It heads a list, and says nothing itself.
     search = _Search(view.document(path), fact, new)
     echoes = list(search.in_fields())
-    titled = any(echo.place == "title" for echo in echoes)
+    title_is_echo = any(echo.place == "title" for echo in echoes)
     for other in view.documents(dict.fromkeys([path, *view.backlinks(path), *others])):
         is_index = view.layout.is_index(other.path)
         if is_index:
             hooks = search.in_index(view, other)
             # A row's label is an echo only if the title that it mirrors is one.
-            echoes += [echo for echo in hooks if titled or echo.text != search.doc.title]
+            echoes += [echo for echo in hooks if title_is_echo or echo.text != search.doc.title]
         if other.path == path or not is_index:
             echoes += search.in_facts(other)
     return echoes
@@ -52,40 +56,58 @@ class _Search:
 
     def __init__(self, doc: Document, fact: Fact, new: str) -> None:
         self.doc, self._fact = doc, fact
-        self._name, self._said = content_terms(doc.title), content_terms(fact.text)
-        self._outdated = (self._said - content_terms(new)) or self._said
-        self._mended = partial(_carried_over, fact.text, new)
+        self._title_terms, self._fact_terms = content_terms(doc.title), content_terms(fact.text)
+        self._outdated = (self._fact_terms - content_terms(new)) or self._fact_terms
+        self._mended = partial(_apply_word_changes, fact.text, new)
 
     def in_fields(self) -> Iterator[Echo]:
-        doc, name = self.doc, self._name
+        doc, name = self.doc, self._title_terms
         title = doc.title if doc.heading or doc.key_path("title") else ""
-        if len(name) > 2 and self._repeats(title) and len(name & self._said) >= 0.6 * len(name):
+        if (
+            len(name) > 2
+            and self._repeats(title)
+            and len(name & self._fact_terms) >= 0.6 * len(name)
+        ):
             line = doc.heading.start + 1 if doc.heading else 1
             yield Echo(doc.path, line, "title", title, self._mended(title) or title)
-        if self._repeats(text := doc.field("description")):
+        text = doc.field("description")
+        if self._repeats(text):
             line = doc.line_of_field("description")
             yield Echo(doc.path, line, "description", text, self._mended(text))
 
     def in_index(self, view: View, index: Document) -> Iterator[Echo]:
-        for row, (start, end) in _hooks(view, index, self.doc.path):
-            if self._repeats(text := index.lines[row][start:end]):
+        for row, (start, end) in _describing_spans(view, index, self.doc.path):
+            text = index.lines[row][start:end]
+            if self._repeats(text):
                 yield Echo(index.path, row + 1, "index", text, self._mended(text))
 
     def in_facts(self, other: Document) -> Iterator[Echo]:
-        name, said, is_same_entry = self._name, self._said, other.path == self.doc.path
+        name, fact_terms, is_same_entry = (
+            self._title_terms,
+            self._fact_terms,
+            other.path == self.doc.path,
+        )
         for one in other.facts:
             if one.state == "superseded" or (is_same_entry and one == self._fact):
                 continue
             terms = content_terms(one.text)
-            same_subject = is_same_entry or (name and name <= terms) or len(said) >= 4
-            close = len(terms & said) >= 0.7 * len(said) and len(terms) <= 3 * len(said) + len(name)
+            same_subject = is_same_entry or (name and name <= terms) or len(fact_terms) >= 4
+            close = len(terms & fact_terms) >= 0.7 * len(fact_terms) and len(terms) <= 3 * len(
+                fact_terms
+            ) + len(name)
             if same_subject and close and self._repeats(one.text):
                 yield Echo(other.path, one.line, "fact", one.text, self._mended(one.text), one)
 
     def _repeats(self, text: str) -> bool:
-        """Whether it shares half of the shorter one's words, and one that no longer holds."""
+        """Whether the text repeats the fact.
+
+        They must share half of the shorter one's words, including a word that is now outdated.
+        """
         terms = content_terms(text)
-        shared, shorter = terms & self._said, min(len(terms - self._name), len(self._said))
+        shared, shorter = (
+            terms & self._fact_terms,
+            min(len(terms - self._title_terms), len(self._fact_terms)),
+        )
         enough = len(shared) >= max(min(2, len(terms)), shorter / 2)
         return enough and bool(shared & self._outdated)
 
@@ -116,7 +138,9 @@ def _mend(view: View, echo: Echo) -> Plan:
     return draft.plan("")
 
 
-def _hooks(view: View, index: Document, path: str) -> Iterator[tuple[int, tuple[int, int]]]:
+def _describing_spans(
+    view: View, index: Document, path: str
+) -> Iterator[tuple[int, tuple[int, int]]]:
     """The pieces of an index that describe this entry: its row's cells, or its label and hook."""
     rows = {at for table in index.tables for at in table.rows}
     for link, target in view.links(index):
@@ -130,12 +154,15 @@ def _hooks(view: View, index: Document, path: str) -> Iterator[tuple[int, tuple[
                 yield link.row, text.span()
 
 
-def _carried_over(old: str, new: str, text: str) -> str:
+def _apply_word_changes(old: str, new: str, text: str) -> str:
     """`text` with the words that changed from `old` to `new` changed likewise, or else `new`."""
     before, after = ([word.strip(".,;:!") for word in side.split()] for side in (old, new))
     result = text
-    for start, end, added in hunks(before, after) if new else ():
-        if content_terms(phrase := " ".join(before[start:end])) and added:
+    if not new:
+        return ""
+    for start, end, added in hunks(before, after):
+        phrase = " ".join(before[start:end])
+        if content_terms(phrase) and added:
             pattern = rf"(?<!\w){re.escape(phrase)}(?!\w)"
             result = re.sub(pattern, " ".join(added).replace("\\", r"\\"), result, flags=re.I)
     return result if result != text else one_line(new)

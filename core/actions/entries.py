@@ -23,7 +23,7 @@ from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
 
 _TEXT_FIELDS = ("id", "title", "name", "description", "permalink", "source")
-_TYPED = r"0|-?[1-9]\d{0,14}|true|false|\d{4}-\d\d-\d\d"
+_NON_TEXT_VALUE = r"0|-?[1-9]\d{0,14}|true|false|\d{4}-\d\d-\d\d"
 
 
 class EditClash(Clash):
@@ -80,7 +80,7 @@ def set_fields(view: View, entry: str, values: Mapping[str, str]) -> Plan:
         value: Any = text or None
         if text and (name.lower() in ("tags", "aliases") or isinstance(doc.value(name), list)):
             value = as_list(text[1:-1] if re.fullmatch(r"\[[^\[].*\]", text) else text)
-        elif re.fullmatch(_TYPED, text) and name.lower() not in _TEXT_FIELDS:
+        elif re.fullmatch(_NON_TEXT_VALUE, text) and name.lower() not in _TEXT_FIELDS:
             value = Bare(text)
         doc = view.layout.fields.set(doc, name, value)
     draft.put(doc)
@@ -113,7 +113,7 @@ def move(view: View, entry: str, to: str) -> Plan:
         new += name[len(stem(name)) :]
         if "/" not in to and not view.layout.holds(new):  # Where the root holds no entries.
             new = posixpath.join(folder_of(path), new)
-    return _moved(view, path, new, f"Move {path} to {new}")
+    return _plan_move(view, path, new, f"Move {path} to {new}")
 
 
 def delete(view: View, entry: str) -> Plan:
@@ -127,7 +127,7 @@ def archive(view: View, entry: str) -> Plan:
     path = view.find(entry)
     if view.layout.is_archived(path):
         raise MemtendError(f"{path} is already in the archive.")
-    return _moved(view, path, view.layout.archive.archived_path(view, path), f"Archive {path}")
+    return _plan_move(view, path, view.layout.archive.archived_path(view, path), f"Archive {path}")
 
 
 def restore(view: View, entry: str) -> Plan:
@@ -135,16 +135,19 @@ def restore(view: View, entry: str) -> Plan:
     path = view.find(entry)
     if not view.layout.is_archived(path):
         raise MemtendError(f"{path} is not in the archive.")
-    return _moved(view, path, view.layout.archive.restored_path(view, path), f"Restore {path}")
+    return _plan_move(view, path, view.layout.archive.restored_path(view, path), f"Restore {path}")
 
 
-def _moved(view: View, path: str, new: str, summary: str) -> Plan:
+def _plan_move(view: View, path: str, new: str, summary: str) -> Plan:
     if view.layout.is_index(path) or view.layout.is_index(new):
         raise MemtendError("An index keeps its name and its place, where the agent looks for it.")
     draft = Draft(view)
     draft.move(path, new)
     plan, name = draft.plan(summary), posixpath.basename(path)
-    if name != posixpath.basename(new) and (quoting := draft.holding(f"`{name}`")):
+    if name == posixpath.basename(new):
+        return plan
+    quoting = draft.holding(f"`{name}`")
+    if quoting:
         listed = ", ".join(quoting[:3]) + (" and more" if quoting[3:] else "")
         warning = f"`{name}` is no link in {listed}, and stays as it is there."
         return plan._replace(warnings=(*plan.warnings, warning))

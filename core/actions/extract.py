@@ -24,7 +24,10 @@ def extract(
     line: int | None = None,
     qualifier: str = "",
 ) -> Plan:
-    """`part` is a heading or else the text of a fact."""
+    """Move a section or some facts into another entry, and leave a link in their place.
+
+    A string as `part` is a heading, or else the text of a fact.
+    """
     draft, path = Draft(view), view.find(entry)
     target_path = view.find(into) if isinstance(into, str) else create(draft, into, qualifier)
     if target_path == path:
@@ -35,23 +38,23 @@ def extract(
     pointer = f"- See {link}" if link[0] != "→" else f"- {link}"
     if isinstance(part, Section):
         line, part = part.start + 1, part.title
-    if isinstance(part, str) and (section := _find_section(doc, part, line)):
+    section = _find_section(doc, part, line) if isinstance(part, str) else None
+    if section:
         end = edits.content_end(doc, section.end)
         draft.put(
             _with_section(draft.document(target_path), section, moved.lines[section.start : end])
         )
         draft.put(edits.insert(doc.spliced(section.body, end, []), section.body, [pointer]))
         return draft.plan(f"Move a section from {path} to {target_path}")
-    facts = [find_fact(doc, one, line) for one in ([part] if isinstance(part, str) else part)]
+    wanted: Sequence[str | Fact] = [part] if isinstance(part, str) else part
+    facts = [find_fact(doc, one, line) for one in wanted]
     spans: list[tuple[int, int]] = []
     for fact in sorted(facts):
         start, end = fact.block.start, edits.family_end(doc, fact.block)
         if not spans or start >= spans[-1][1]:
             spans.append((start, end))
-            lines, target = (
-                standalone(moved, fact, moved.lines[start:end]),
-                draft.document(target_path),
-            )
+            lines = standalone(moved, fact, moved.lines[start:end])
+            target = draft.document(target_path)
             draft.put(view.layout.facts.add_moved(view, target, fact, lines))
     left = edits.remove(doc, spans)
     if pointer not in left.lines:

@@ -47,7 +47,7 @@ def supersede(
     if text.strip() == old.text.strip():
         raise MemtendError("The new text is the same as the old.", "To vouch for it, confirm it.")
     if old.block.kind == "row" and isinstance(fact, str) and " | " not in text:
-        lines = [_row_with(doc.lines[old.block.start], fact, text)]
+        lines = [_replace_cell(doc.lines[old.block.start], fact, text)]
     else:
         lines = style.changed_lines(view, doc, old, text, require_source(source))
         draft.warnings += _unnamed_part_warnings(doc, old, fact, text)
@@ -95,7 +95,7 @@ def confirm(view: View, entry: str, fact: str | Fact, *, line: int | None = None
     return draft.plan(f"Confirm a fact in {path}")
 
 
-def _row_with(row: str, named: str, text: str) -> str:
+def _replace_cell(row: str, named: str, text: str) -> str:
     """The row with the cell that holds `named` replaced. The first cell only names the row."""
     values = cells(row)
     column = next((i for i, cell in enumerate(values) if fold(named) in fold(cell)), 0)

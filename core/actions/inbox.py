@@ -53,18 +53,18 @@ def capture(view: View, text: str, *, source: str = "stated") -> Plan:
 def sort(view: View, item: str | Item, into: str, *, line: int | None = None) -> Plan:
     """File an inbox item into an entry. It keeps its date and source."""
     found = find_item(view, item, line) if isinstance(item, str) else item
-    return _file(Draft(view), found, view.find(into))
+    return _file_item(Draft(view), found, view.find(into))
 
 
 def sort_over(view: View, item: Item, target: str, old: Fact) -> Plan:
     """File an item into an entry, where it supersedes the fact `old`."""
-    plan = _file(Draft(view), item, target, old)
+    plan = _file_item(Draft(view), item, target, old)
     return plan._replace(summary=f"Supersede a fact in {target} by an inbox item")
 
 
 def sort_into_new(view: View, item: Item, entry: NewEntry, qualifier: str = "") -> Plan:
     draft = Draft(view)
-    return _file(draft, item, create(draft, entry, qualifier))
+    return _file_item(draft, item, create(draft, entry, qualifier))
 
 
 def drop(view: View, item: Item) -> Plan:
@@ -79,7 +79,7 @@ def reword(view: View, item: Item, text: str) -> Plan:
     return draft.plan("Edit an inbox item")
 
 
-def _file(draft: Draft, item: Item, target: str, replaces: Fact | None = None) -> Plan:
+def _file_item(draft: Draft, item: Item, target: str, replaces: Fact | None = None) -> Plan:
     card = draft.card(target)
     if target == item[0] or (card and card.role in ("inbox", "pointer")):
         raise MemtendError(f"{target} is not an entry that can hold the item.")

@@ -58,9 +58,9 @@ def merge(
     for path in (kept, gone):
         if view.layout.role(draft.document(path)) in ("index", "pointer"):
             raise MemtendError(f"{path} is an index or a pointer, and cannot be merged.")
-    other = view.layout.document(kept, _apart_from(view, gone, kept).data)
+    other = view.layout.document(kept, _without_links_to(view, gone, kept).data)
     other = relinked(other, gone, view, view, {})
-    doc = _pool_fields(view, _apart_from(view, kept, gone), other, stem(gone), description)
+    doc = _pool_fields(view, _without_links_to(view, kept, gone), other, stem(gone), description)
     draft.put(_with_unread_fields(pool_body(doc, other), other))
     draft.merged[gone] = kept
     draft.delete(gone)
@@ -68,7 +68,7 @@ def merge(
     return draft.plan(f"Merge {gone} into {kept}")
 
 
-def _apart_from(view: View, path: str, twin: str) -> Document:
+def _without_links_to(view: View, path: str, twin: str) -> Document:
     """The entry with its links to the other as plain words, since they would lead to itself."""
     doc = view.document(path)
     links = [link for link, target in view.links(doc) if target == twin]
@@ -95,7 +95,7 @@ def _pool_fields(
         numbers = mine and all(re.fullmatch(r"-?\d+\.\d+", one) for one in as_list(value))
         is_set = list in (type(mine), type(value)) and not numbers
         if key.lower() in ("tags", "keywords", "aliases") or is_set:
-            doc = _pooled(doc, key, as_list(value), labelled)
+            doc = _add_to_list_field(doc, key, as_list(value), labelled)
         elif mine is None and key in other.front.keys and doc.front.end and not labelled:
             # As typed, so that numbers stay numbers.
             span, at = other.front.keys[key], doc.front.end - 1
@@ -113,12 +113,12 @@ def _pool_fields(
     heading = other.heading.title if other.heading else ""
     names = [title, heading, other.field("name") if other.key_path("name") else ""]
     names = [name for name in names if name and fold(name) != fold(doc.title)]
-    doc = _pooled(doc, "keywords" if labelled else "aliases", names, labelled)
+    doc = _add_to_list_field(doc, "keywords" if labelled else "aliases", names, labelled)
     notes = [fact_line(text, None, None) for text in left_over]
     return edits.append(doc, notes) if notes else doc
 
 
-def _pooled(doc: Document, key: str, values: list[str], labelled: bool) -> Document:
+def _add_to_list_field(doc: Document, key: str, values: list[str], labelled: bool) -> Document:
     mine = as_list(doc.value(key))
     known = {fold(value) for value in mine}
     new = list({fold(value): value for value in values if fold(value) not in known}.values())
@@ -126,7 +126,10 @@ def _pooled(doc: Document, key: str, values: list[str], labelled: bool) -> Docum
 
 
 def _with_unread_fields(doc: Document, other: Document) -> Document:
-    """Frontmatter with comments or faults says more than its fields do, so it is kept as typed."""
+    """Append the other entry's frontmatter as typed, if it has comments or faults.
+
+    Its parsed fields alone would lose those.
+    """
     lines = "\n".join(other.lines[: other.front.end]).strip().split("\n")[1:-1]
     remarks = [line for line in lines if re.search(r"(^|\s)# ", line) and line not in doc.lines]
     if lines and (remarks or other.front.problems):
@@ -135,21 +138,23 @@ def _with_unread_fields(doc: Document, other: Document) -> Document:
 
 
 def pool_body(doc: Document, other: Document) -> Document:
+    """Add to `doc` what only the body of `other` has, section by section."""
     headers = {label.block for label in other.header_labels}
-    opening = [block for block in _opening(other) if block not in headers]
-    if lines := _fresh(other, opening, _known(doc, _opening(doc))):
+    opening = [block for block in _opening_blocks(other) if block not in headers]
+    if lines := _new_lines(other, opening, _known_identities(doc, _opening_blocks(doc))):
         doc = edits.insert(doc, edits.content_end(doc, _opening_end(doc)), lines)
     done = 0
     for section in other.sections:
         if section.start < done or section == other.heading:
             continue
-        trail = _trail(other, section)
+        trail = _section_path(other, section)
         if _section_at(doc, trail):
             doc = _pool_section(doc, other, section)
             continue
         done = section.end
         lines = other.lines[section.start : edits.content_end(other, done)]
-        if (parent := _section_at(doc, trail[:-1])) or section.named("history"):
+        parent = _section_at(doc, trail[:-1])
+        if parent or section.named("history"):
             end = parent.end if parent else len(doc.lines)
             doc = edits.insert(doc, edits.content_end(doc, end), lines)
         else:
@@ -161,54 +166,59 @@ def _opening_end(doc: Document) -> int:
     return next((s.start for s in doc.sections if s != doc.heading), len(doc.lines))
 
 
-def _opening(doc: Document) -> list[Block]:
+def _opening_blocks(doc: Document) -> list[Block]:
     end = _opening_end(doc)
     return [block for block in doc.blocks if block.start < end and block.kind != "heading"]
 
 
-def _trail(doc: Document, section: Section) -> list[Section]:
+def _section_path(doc: Document, section: Section) -> list[Section]:
     """The sections that lead down to this one, and itself."""
     return [s for s in doc.sections if s.start <= section.start < s.end and s != doc.heading]
 
 
 def _section_at(doc: Document, trail: list[Section]) -> Section | None:
     """The section that the same headings lead to: `Tips` under `Tea` is not `Tips` under `Gin`."""
-    for section in doc.sections if trail else ():
+    if not trail:
+        return None
+    for section in doc.sections:
         if section.named(trail[-1].title):
-            mine = _trail(doc, section)
+            mine = _section_path(doc, section)
             same = (a.named(b.title) for a, b in zip(mine, trail, strict=True))
             if len(mine) == len(trail) and all(same):
                 return section
     return None
 
 
-def _known(doc: Document, blocks: list[Block]) -> set[object]:
-    """What need not be said again among these blocks. Only a dated fact means the same anywhere."""
+def _known_identities(doc: Document, blocks: list[Block]) -> set[object]:
+    """The identities of these blocks and of all dated facts, which need not be added again.
+
+    Only a dated fact means the same in any section.
+    """
     dated = [fact.block for fact in doc.facts if fact.date]
     return {unit.identity for some in (blocks, dated) for unit in _units(doc, some)}
 
 
 def _pool_section(doc: Document, other: Document, section: Section) -> Document:
-    trail, blocks = _trail(other, section), edits.own_blocks(other, section)
+    trail, blocks = _section_path(other, section), edits.own_blocks(other, section)
     kept_section = _section_at(doc, trail) or section
     mine = edits.own_blocks(doc, kept_section)
-    known = _known(doc, mine)
-    if _header(doc, mine) and _header(doc, mine) == _header(other, blocks):
-        return doc.spliced(mine[-1].end, mine[-1].end, _fresh(other, blocks[1:], known))
-    if lines := _fresh(other, blocks, known):
+    known = _known_identities(doc, mine)
+    if _table_columns(doc, mine) and _table_columns(doc, mine) == _table_columns(other, blocks):
+        return doc.spliced(mine[-1].end, mine[-1].end, _new_lines(other, blocks[1:], known))
+    if lines := _new_lines(other, blocks, known):
         doc = edits.insert(doc, mine[-1].end if mine else kept_section.body, lines)
-        doc = _by_date(doc, _section_at(doc, trail))
+        doc = _sort_by_date(doc, _section_at(doc, trail))
     return doc
 
 
-def _header(doc: Document, blocks: list[Block]) -> list[str]:
+def _table_columns(doc: Document, blocks: list[Block]) -> list[str]:
     """The columns, if these blocks are one table and nothing else."""
     if not blocks or any(block.kind != "row" for block in blocks[1:]):
         return []
     return next((table.columns for table in doc.tables if table.header == blocks[0]), [])
 
 
-def _by_date(doc: Document, section: Section | None) -> Document:
+def _sort_by_date(doc: Document, section: Section | None) -> Document:
     """Sort a section that is a list of dated facts, newest first. Undated ones go last."""
     units = list(_units(doc, edits.own_blocks(doc, section))) if section else []
     dates = [unit.fact.date or "" for unit in units if unit.fact and unit.block.kind == "item"]
@@ -219,7 +229,7 @@ def _by_date(doc: Document, section: Section | None) -> Document:
     return doc.spliced(start, end, [line for _, unit in ordered for line in unit.lines])
 
 
-def _fresh(doc: Document, blocks: list[Block], known: set[object]) -> list[str]:
+def _new_lines(doc: Document, blocks: list[Block], known: set[object]) -> list[str]:
     """The lines of the blocks that are not yet known, with the blank lines between them."""
     lines: list[str] = []
     whole_tables = any(block.kind == "header" for block in blocks)

@@ -1,4 +1,4 @@
-"""Settling two facts that disagree, or that say one thing twice."""
+"""Resolving two facts that disagree, or that say one thing twice."""
 
 from memtend.core.actions.facts import retire
 from memtend.core.draft import Draft
@@ -11,15 +11,17 @@ from memtend.core.view import View
 
 
 def overrule(view: View, loser: Evidence, winner: Evidence) -> Plan:
-    """The loser goes to History. No new fact is written, since the winner already stands."""
-    _current(view, winner)
-    return retire(view, loser.path, _current(view, loser), f"Settle a conflict in {loser.path}")
+    """Move the losing fact to History. No new fact is written: the winner is there already."""
+    _require_fact(view, winner)
+    return retire(
+        view, loser.path, _require_fact(view, loser), f"Settle a conflict in {loser.path}"
+    )
 
 
 def keep_and_link(view: View, copy: Evidence, kept: Evidence) -> Plan:
-    """A link to the entry that keeps the fact takes the place of its copy."""
-    _current(view, kept)
-    draft, old = Draft(view), _current(view, copy)
+    """Replace the copy of a fact by a link to the entry that keeps it."""
+    _require_fact(view, kept)
+    draft, old = Draft(view), _require_fact(view, copy)
     doc = view.document(copy.path)
     link = view.layout.links.write(view, copy.path, kept.path)
     line = fact_line(f"See {link}", old.date, old.source, old.lead)
@@ -27,7 +29,10 @@ def keep_and_link(view: View, copy: Evidence, kept: Evidence) -> Plan:
     return draft.plan(f"Keep a fact in {kept.path}, with a link from {copy.path}")
 
 
-def _current(view: View, one: Evidence) -> Fact:
-    """The fact as it stands now. If either of a pair has gone, the other must stay."""
+def _require_fact(view: View, one: Evidence) -> Fact:
+    """Find the fact in its file as it is now, or raise an error.
+
+    If one fact of a pair has gone, the other must not be removed.
+    """
     assert one.fact is not None
     return find_fact(view.document(one.path), one.fact)

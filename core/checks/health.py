@@ -29,7 +29,7 @@ def health_findings(view: View, passed: PassedFiles | None = None) -> Iterator[F
             yield from _run(check, view, passed)
             continue
         for finding in _run(check, without_copies, passed):
-            choices = tuple(_ignoring(copies, choice) for choice in finding.choices)
+            choices = tuple(_choice_without_copies(copies, choice) for choice in finding.choices)
             yield finding._replace(choices=choices)
 
 
@@ -54,5 +54,5 @@ def _run(check: Check, view: View, passed: PassedFiles | None) -> list[Finding]:
     return findings
 
 
-def _ignoring(copies: Collection[str], choice: Choice) -> Choice:
+def _choice_without_copies(copies: Collection[str], choice: Choice) -> Choice:
     return choice._replace(act=lambda view, answer: choice.act(view.without(copies), answer))

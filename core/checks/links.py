@@ -1,4 +1,7 @@
-"""Links that lead nowhere, or out of the store. An index's are its layout's, if it keeps one."""
+"""Links that lead nowhere, or out of the store.
+
+A layout that keeps an index checks the links of that index itself.
+"""
 
 import posixpath
 import re
@@ -29,12 +32,15 @@ def link_findings(context: CheckContext) -> Iterator[Finding]:
     ]
     for doc in view.documents(view.with_unresolved_links(paths, kinds)):
         for link in doc.links:
-            if _is_meant(view, doc, link) and not _leads_somewhere(view, doc, link, names):
+            if _should_resolve(view, doc, link) and not _target_exists(view, doc, link, names):
                 yield _finding(view, doc, link)
 
 
-def _is_meant(view: View, doc: Document, link: Link) -> bool:
-    """Whether it promises a file. A guess, a template's blank and a note to be written do not."""
+def _should_resolve(view: View, doc: Document, link: Link) -> bool:
+    """Whether the link is expected to lead to a file.
+
+    A guess, a placeholder in a template and a link to a note that is yet to be written are not.
+    """
     if link.kind not in view.layout.links.kinds or _PLACEHOLDER.search(link.target):
         return False
     if link.kind == "wiki":
@@ -42,7 +48,7 @@ def _is_meant(view: View, doc: Document, link: Link) -> bool:
     return not doc.lines[link.row][slice(*link.span)].rstrip("`").endswith("?")
 
 
-def _leads_somewhere(view: View, doc: Document, link: Link, names: Callable[[], set[str]]) -> bool:
+def _target_exists(view: View, doc: Document, link: Link, names: Callable[[], set[str]]) -> bool:
     if view.resolve(doc.path, link.kind, link.target):
         return True
     target = unescaped(link.target)
@@ -65,10 +71,10 @@ def _finding(view: View, doc: Document, link: Link) -> Finding:
     if _is_outside(view, doc, target):
         message = f"The link to {target} leaves the store, and is not followed."
         return Finding("outside-link", "info", path, line, message)
-    # What is not a note is often a file of the project that the store is about.
+    # A target that is not a note is often a file of the project that the store is about.
     is_note = link.kind != "markdown" or is_markdown(target)
-    may_wait = link.kind == "mem" and view.layout.links.dead_allowed
-    severity: Severity = "warning" if is_note and not may_wait else "info"
+    may_be_dead = link.kind == "mem" and view.layout.links.dead_allowed
+    severity: Severity = "warning" if is_note and not may_be_dead else "info"
     work = partial(_unlink, path=path, target=link.target)
     unlink = repair_choice(
         "make it plain words", f"Take a dead link out of {path}", work, safe=False

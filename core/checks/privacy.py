@@ -54,7 +54,7 @@ def guard_inputs(view: View) -> object:
 
 
 def _guard_for(view: View) -> Guard:
-    """Without readable tombstones, secrets and excluded topics can still be looked for."""
+    """Make a Guard that finds secrets and excluded topics even if tombstones are unreadable."""
     guard = Guard(view)
     try:
         guard.tombstones = tombstones(view)
@@ -73,16 +73,18 @@ def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
     )
     line = next((row + 1 for row in rows), None)
     fact = next((f for f in doc.facts if line and f.block.start < line <= f.block.end), None)
-    found = partial(Finding, rule, path=doc.path, line=line, evidence=(Evidence(doc.path, fact),))
+    make_finding = partial(
+        Finding, rule, path=doc.path, line=line, evidence=(Evidence(doc.path, fact),)
+    )
     if rule == "secret":
         erase = Choice(
-            "p", "erase it for good", lambda view, _: _erased(view, Verbatim(text)), "consent"
+            "p", "erase it for good", lambda view, _: _plan_erase(view, Verbatim(text)), "consent"
         )
         choices = erase._replace(why="from our copies too"), no_change("l", "it is no secret")
         # The key must not help to guess a weak password, so it rests on the words around it.
         around = doc.lines[line - 1].replace(first, "") if line else ""
         message = f"{masked(doc.title)} holds what looks like {what}."
-        return found(
+        return make_finding(
             severity="error",
             message=message,
             choices=choices,
@@ -90,35 +92,39 @@ def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
         )
     if rule == "purged-subject":
         again = Choice(
-            "p", "purge it again", lambda view, _: _erased(view, _as_written(doc, text)), "consent"
+            "p",
+            "purge it again",
+            lambda view, _: _plan_erase(view, _subject_as_written(doc, text)),
+            "consent",
         )
-        return found(
+        return make_finding(
             severity="error",
             message=f"A purged subject has come back ({what}).",
             choices=(again, no_change("l", "leave it")),
         )
-    take = (
-        [Choice("x", "take the fact out", lambda view, _: facts.retract(view, doc.path, fact))]
-        if fact
-        else []
-    )
+    retract = []
+    if fact:
+        retract.append(
+            Choice("x", "take the fact out", lambda view, _: facts.retract(view, doc.path, fact))
+        )
     message = f"It mentions the excluded topic “{what}”."
-    return found(severity="warning", message=message, choices=(*take, no_change("l", "leave it")))
+    return make_finding(
+        severity="warning", message=message, choices=(*retract, no_change("l", "leave it"))
+    )
 
 
-def _erased(view: View, subject: Subject) -> Plan:
+def _plan_erase(view: View, subject: Subject) -> Plan:
     if not isinstance(subject, Verbatim):
         return purge_plan.purge(view, purge_plan.survey(view, subject), view.key())
-    plan = purge_plan.purge(
-        view, purge_plan.survey(view, subject, redact=True)
-    )  # A secret gets no record.
+    # A secret gets no tombstone.
+    plan = purge_plan.purge(view, purge_plan.survey(view, subject, redact=True))
     advice = "If it is real, change it too: git history, backups and transcripts may hold it."
     summary = plan.summary.replace("Purge a subject", "Erase a secret")
     return plan._replace(summary=summary, warnings=(*plan.warnings, advice))
 
 
-def _as_written(doc: Document, run: str) -> Subject:
-    """The words that make up a run which has lost its spaces."""
+def _subject_as_written(doc: Document, run: str) -> Subject:
+    """Find the subject as the file spells it, given its letters without spaces."""
     spaced = " ".join(words(f"{doc.text}\n{doc.path}"))
     written = re.findall(" ?".join(map(re.escape, run)), spaced)
     return Subject(max(written, key=len, default=run))

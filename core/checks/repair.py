@@ -23,8 +23,12 @@ def safe_repair(finding: Finding) -> Choice | None:
 
 def repair_plan(view: View, findings: Iterable[Finding]) -> Plan:
     """The safe repairs of these findings. One that fails or would do harm is left out."""
-    repairs = [partial(_tried, one, choice) for one in findings if (choice := safe_repair(one))]
-    return _titled(combine(view, "", repairs))
+    repairs = []
+    for finding in findings:
+        choice = safe_repair(finding)
+        if choice:
+            repairs.append(partial(_try_repair, finding, choice))
+    return _with_summary(combine(view, "", repairs))
 
 
 def repair_all(view: View, findings: Iterable[Finding]) -> Plan:
@@ -38,14 +42,16 @@ def repair_all(view: View, findings: Iterable[Finding]) -> Plan:
     stale = {w for plan in plans[:-1] for w in plan.warnings if w.startswith("Left out")}
     stale -= set(plans[-1].warnings)
     whole = combine(view, "", [partial(lambda plan, _: plan, plan) for plan in plans])
-    return _titled(whole._replace(warnings=tuple(w for w in whole.warnings if w not in stale)))
+    return _with_summary(
+        whole._replace(warnings=tuple(w for w in whole.warnings if w not in stale))
+    )
 
 
-def _titled(plan: Plan) -> Plan:
+def _with_summary(plan: Plan) -> Plan:
     return plan._replace(summary=f"Repair {counted(len(plan.changes), 'file')}", preview=True)
 
 
-def _tried(finding: Finding, choice: Choice, view: View) -> Plan:
+def _try_repair(finding: Finding, choice: Choice, view: View) -> Plan:
     try:
         plan = choice.act(view, Answer())
         after = view.after(plan)
@@ -71,5 +77,8 @@ def _require_harmless(view: View, after: View, change: Change) -> None:
 
 
 def _is_read_only(file: Path) -> bool:
-    """Found out only on applying, it would hold back every other repair."""
+    """Whether the file cannot be written.
+
+    This is checked while planning, because a failure on applying would stop every other repair.
+    """
     return file.exists() and not (file.stat().st_mode & 0o222 and os.access(file, os.W_OK))

@@ -21,8 +21,9 @@ _CERTAIN = re.compile(
 )
 # iCloud and Google Drive. `Chapter 2.md` looks the same, so the text decides.
 _NUMBERED = re.compile(rf" (?:[2-9]|\([1-9]\)){_SUFFIX}")
-# OneDrive adds the machine's name: any after an index, and else only one that is plainly that.
-_HOSTED = re.compile(
+# OneDrive adds the machine's name. After INDEX or MEMORY any name counts; elsewhere, only a
+# default name of Windows.
+_MACHINE_NAMED = re.compile(
     rf"(?:(?:(?<=INDEX)|(?<=MEMORY))-[\w' ’-]+|-(?:DESKTOP|LAPTOP)-[A-Z\d]{{7,8}}){_SUFFIX}"
 )
 _MARKER = re.compile(r"(<{7}|>{7})(?: |$)")
@@ -32,10 +33,12 @@ def conflict_copies(view: View) -> dict[str, str]:
     """Each copy, with the file that it is a copy of."""
     copies = {}
     for path in view.files():
-        for pattern in (_CERTAIN, _NUMBERED, _HOSTED):
+        for pattern in (_CERTAIN, _NUMBERED, _MACHINE_NAMED):
             original = pattern.sub("", path, count=1)
             if original != path and view.exists(original) and not is_hidden(path):
-                if pattern is _CERTAIN or _is_plausible(view, path, original, pattern is _NUMBERED):
+                if pattern is _CERTAIN or _looks_like_copy(
+                    view, path, original, pattern is _NUMBERED
+                ):
                     copies[path] = original
                 break
     return copies
@@ -65,7 +68,8 @@ def conflict_rows(doc: Document) -> list[int]:
     code = {row for b in doc.blocks if b.kind == "code" for row in range(b.start, b.end)}
     rows, is_open = [], False
     for row, line in enumerate(doc.lines):
-        if row not in code and (marker := _MARKER.match(line)):
+        marker = _MARKER.match(line)
+        if marker and row not in code:
             opens = marker[1][0] == "<"
             if opens or not is_open:
                 rows.append(row)
@@ -73,8 +77,11 @@ def conflict_rows(doc: Document) -> list[int]:
     return rows
 
 
-def _is_plausible(view: View, copy: str, original: str, numbered: bool) -> bool:
-    """Nothing links to a copy, and it has the heading and most of the lines of its original."""
+def _looks_like_copy(view: View, copy: str, original: str, numbered: bool) -> bool:
+    """Whether the file looks like a copy.
+
+    Nothing links to a copy, and it has the heading and most of the lines of its original.
+    """
     docs = list(view.documents(filter(view.card, [copy, original])))
     if len(docs) < 2 or view.backlinks(copy):
         return False
@@ -97,13 +104,14 @@ def _pool(draft: Draft, copy: str, original: str) -> None:
         if any(line.strip() for line in new):
             hunks.append(Hunk(start + end, start + end, tuple(new)))
     for row in sorted(header):
-        if (line := theirs.lines[row].strip()) not in {*known, "", "---"}:
+        line = theirs.lines[row].strip()
+        if line not in {*known, "", "---"}:
             draft.warnings.append(f"{original} keeps its own fields. The copy has “{line}”.")
     draft.put_bookkeeping(ours.edited(hunks))
     draft.delete(copy, upkeep=True)  # No index ever counted it.
 
 
 def _header_rows(doc: Document) -> set[int]:
-    """A field can have but one value, so these lines cannot be pooled."""
+    """The rows that hold fields. They cannot be pooled, since a field has only one value."""
     blocks = [label.block for label in doc.header_labels]
     return {*range(doc.front.end), *(row for b in blocks for row in range(b.start, b.end))}

@@ -23,20 +23,24 @@ def unreadable_findings(context: CheckContext) -> Iterator[Finding]:
         if not card.digest:
             severity: Severity = "warning" if card.path.endswith("/") else "error"
             yield Finding("unreadable", severity, card.path, None, card.problem)
-        for doc in view.documents([card.path] if card.digest else []):
+            continue
+        doc = view.optional_document(card.path)
+        if doc:
             yield from (_finding(doc.path, problem) for problem in doc.problems)
 
 
 def _finding(path: str, problem: Problem) -> Finding:
-    # After ` #` may stand a real comment, which only a person can tell.
+    # Text after ` #` may be a real comment. Only a person can tell, so that repair is not safe.
     safe = problem.rule == "frontmatter-quoting"
-    quote = Choice("f", "quote it", lambda view, _: _quoted(view, path, problem.key), safe=safe)
+    quote = Choice(
+        "f", "quote it", lambda view, _: _quote_field(view, path, problem.key), safe=safe
+    )
     severity: Severity = "warning" if problem.rule in _WARNINGS else "error"
     choices = (quote,) if problem.rule in _QUOTABLE else ()
     return Finding(problem.rule, severity, path, problem.line, problem.message, choices)
 
 
-def _quoted(view: View, path: str, key: str) -> Plan:
+def _quote_field(view: View, path: str, key: str) -> Plan:
     draft = Draft(view)
     doc = draft.document(path)
     draft.write(path, set_field(doc, key, doc.value(key)).data)
