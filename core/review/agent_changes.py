@@ -24,7 +24,7 @@ def change_findings(view: View, changes: Sequence[Change]) -> Iterator[Finding]:
     keys = {name_key(change.path) for change in changes}
     for change in changes:
         lines = [line for line in change.diff(0) if line[0] != "@"]
-        if view.layout.holds(change.path) and not _goes_without_saying(view, change, lines, keys):
+        if view.layout.holds(change.path) and not _is_routine_change(view, change, lines, keys):
             yield _finding(view, change, lines)
 
 
@@ -35,8 +35,11 @@ def _unknown_history_finding(reason: str) -> Finding:
     return Finding("history-unknown", "info", "", None, message, choices, about="last week")
 
 
-def _goes_without_saying(view: View, change: Change, lines: list[str], keys: set[str]) -> bool:
-    """New inbox items have their own turn, and index rows follow the entries that changed."""
+def _is_routine_change(view: View, change: Change, lines: list[str], keys: set[str]) -> bool:
+    """Whether a change needs no review of its own.
+
+    New inbox items are reviewed with the inbox, and index rows follow the entries that changed.
+    """
     card = view.card(change.path)
     if card and view.layout.inbox and view.layout.inbox.only_holds_items(card):
         return all(line[0] == "+" for line in lines)
@@ -55,13 +58,13 @@ def _goes_without_saying(view: View, change: Change, lines: list[str], keys: set
 
 
 def _finding(view: View, change: Change, lines: list[str]) -> Finding:
-    path, data = change.path, change.after if change.after is not None else change.before
+    path = change.path
+    data = change.before if change.after is None else change.after
     title = view.layout.document(path, data or b"").title
     added, removed = (sum(line[0] == sign for line in lines) for sign in "+-")
-    keep = no_change("y", "let it go" if change.after is None else "keep")._replace(
-        safe=not removed
-    )
-    revert = Choice("r", "revert", lambda view, answer: _reverted(view, change))
+    keep_label = "let it go" if change.after is None else "keep"
+    keep = no_change("y", keep_label)._replace(safe=not removed)
+    revert = Choice("r", "revert", lambda view, answer: _plan_revert(view, change))
     if change.after is None:
         message, choices = f"Deleted: {title}", [keep, revert._replace(label="bring it back")]
     elif change.before == change.after:  # Known by its date alone.
@@ -79,7 +82,7 @@ def _finding(view: View, change: Change, lines: list[str]) -> Finding:
     return Finding("changed", "info", path, None, message, tuple(choices), about, change=change)
 
 
-def _reverted(view: View, change: Change) -> Plan:
+def _plan_revert(view: View, change: Change) -> Plan:
     if change.after is None:
         return bring_back(
             view, change.path, change.inverse().onto(view.read(change.path)).after or b""

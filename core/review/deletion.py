@@ -21,14 +21,16 @@ _LONG_STALE, _UNCONFIRMED = timedelta(730), timedelta(90)
 def chosen_findings(
     view: View, places: Iterable[tuple[str, int | None]], why: str
 ) -> Iterator[Finding]:
-    """For entries, or for the facts on these lines of them."""
+    """Make a finding for each chosen entry, or for the fact on the given line of it."""
     for path, line in places:
-        for doc in view.documents([path]):
-            here = (f for f in doc.facts if line and f.block.start < line <= f.block.end)
-            if fact := next(here, None):
-                yield _about_fact(view, path, fact, why)
-            elif not view.layout.is_index(path):
-                yield _about_entry(view, path, why)
+        doc = view.optional_document(path)
+        if doc is None:
+            continue
+        here = (f for f in doc.facts if line and f.block.start < line <= f.block.end)
+        if fact := next(here, None):
+            yield _fact_finding(view, path, fact, why)
+        elif not view.layout.is_index(path):
+            yield _entry_finding(view, path, why)
 
 
 def candidate_findings(context: CheckContext) -> Iterator[Finding]:
@@ -37,25 +39,29 @@ def candidate_findings(context: CheckContext) -> Iterator[Finding]:
     cards = [card for card in sorted(view.cards.values()) if not is_record(view, card.path)]
     for card in cards:
         if card.role == "pointer" and not view.backlinks(card.path):
-            yield _about_entry(view, card.path, "a merge pointer that nothing links to", idle=True)
+            yield _entry_finding(
+                view, card.path, "a merge pointer that nothing links to", idle=True
+            )
     seen = set()
     for doc in view.documents(card.path for card in cards if card.role == "entry" and card.digest):
         if not (doc.facts or doc.front.fields or view.backlinks(doc.path)):
-            yield _about_entry(view, doc.path, "an empty entry", idle=True)
-        for fact in () if view.layout.is_archived(doc.path) else doc.facts:
-            if why := _suspicion(view, fact):
+            yield _entry_finding(view, doc.path, "an empty entry", idle=True)
+        if view.layout.is_archived(doc.path):
+            continue
+        for fact in doc.facts:
+            if why := _reason_to_ask(view, fact):
                 seen.add((doc.path, fact.line))
-                yield _about_fact(view, doc.path, fact, why)
+                yield _fact_finding(view, doc.path, fact, why)
     for stale in stale_findings(context):
         for path, old, _ in stale.evidence:
             if not old or (path, old.line) in seen:
                 continue
             when = old.notes.get("rechecked") or old.date
             if when and when < str(view.today - _LONG_STALE):
-                yield _about_fact(view, path, old, f"not checked since {when}")
+                yield _fact_finding(view, path, old, f"not checked since {when}")
 
 
-def _suspicion(view: View, fact: Fact) -> str:
+def _reason_to_ask(view: View, fact: Fact) -> str:
     if fact.state == "doubted":
         return "doubted"
     old = fact.date and fact.date < str(view.today - _UNCONFIRMED)
@@ -65,7 +71,7 @@ def _suspicion(view: View, fact: Fact) -> str:
     return "inferred, and never confirmed" if old and unconfirmed else ""
 
 
-def _about_fact(view: View, path: str, fact: Fact, why: str) -> Finding:
+def _fact_finding(view: View, path: str, fact: Fact, why: str) -> Finding:
     changed = [
         Choice("c", "yes, and I have checked: confirm", lambda v, _: facts.confirm(v, path, fact)),
         Choice(
@@ -76,11 +82,13 @@ def _about_fact(view: View, path: str, fact: Fact, why: str) -> Finding:
             fact.text,
         ),
     ]
+    if fact.state == "superseded":
+        changed = []
     choices = (
         no_change("y", "yes: keep"),
-        *(changed if fact.state != "superseded" else ()),
+        *changed,
         Choice("x", "no: delete the fact", lambda v, _: facts.retract(v, path, fact)),
-        _purge(""),
+        _purge_choice(""),
     )
     evidence = (Evidence(path, fact, why),)
     return Finding(
@@ -97,16 +105,19 @@ def _about_fact(view: View, path: str, fact: Fact, why: str) -> Finding:
     )
 
 
-def _about_entry(view: View, path: str, why: str, *, idle: bool = False) -> Finding:
-    """An `idle` entry says nothing, so deleting it is suggested."""
+def _entry_finding(view: View, path: str, why: str, *, idle: bool = False) -> Finding:
+    """Ask whether to delete an entry. An `idle` one says nothing, so deleting is suggested."""
     title = view.document(path).title
     keep = no_change("y", "keep" if idle else "yes: keep")
     delete = Choice("x", "delete" if idle else "no: delete", lambda v, _: entries.delete(v, path))
     archive = Choice("a", "yes, but it is over: archive", lambda v, _: entries.archive(v, path))
-    live = not view.layout.is_archived(path)
-    choices = (
-        (delete, keep) if idle else (keep, *([archive] if live else []), delete, _purge(title))
-    )
+    choices: tuple[Choice, ...]
+    if idle:
+        choices = (delete, keep)
+    elif view.layout.is_archived(path):
+        choices = (keep, delete, _purge_choice(title))
+    else:
+        choices = (keep, archive, delete, _purge_choice(title))
     question = "" if idle else QUESTION
     evidence = (Evidence(path, None, why),)
     return Finding(
@@ -123,5 +134,5 @@ def _about_entry(view: View, path: str, why: str, *, idle: bool = False) -> Find
     )
 
 
-def _purge(name: str) -> Choice:
+def _purge_choice(name: str) -> Choice:
     return Choice("p", "it must be forgotten: purge", lambda view, _: Plan(""), "subject", name)

@@ -22,15 +22,19 @@ def growth_findings(context: CheckContext) -> Iterator[Finding]:
     for path in view.layout.always_loaded(view):
         gauge = _gauge(view, path)
         if gauge and gauge.share >= WARN_FROM:
-            yield from _full(view, path, gauge)
+            yield from _full_file_findings(view, path, gauge)
 
 
 def _gauge(view: View, path: str) -> Gauge | None:
-    return next((view.gauge(doc) for doc in view.documents([path])), None)
+    doc = view.optional_document(path)
+    return view.gauge(doc) if doc else None
 
 
-def _full(view: View, path: str, gauge: Gauge) -> Iterator[Finding]:
-    """Only ways that help are offered. If none does, the health check still gives its warning."""
+def _full_file_findings(view: View, path: str, gauge: Gauge) -> Iterator[Finding]:
+    """Report a nearly full file, offering only the ways that make it smaller.
+
+    If none does, nothing is reported here. The health check still gives its warning.
+    """
     ways: dict[Gauge, Choice] = {}
     for way in _WAYS:
         choice = _choice(path, *way)

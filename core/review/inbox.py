@@ -26,26 +26,23 @@ def inbox_findings(context: CheckContext) -> Iterator[Finding]:
 
 
 def with_targets(context: CheckContext) -> Iterator[tuple[Item, list[Target]]]:
-    """Each waiting item, with its three likeliest homes."""
+    """Each waiting item, with its three likeliest targets."""
     view, targets = context.view, TargetFinder(context)
-    for path, fact in _waiting(context):
+    for path, fact in _waiting_items(context):
         found = targets.likeliest(path, fact)
-        if _diary_day(view, path) and (loaded := view.layout.always_loaded(view)):
+        loaded = view.layout.always_loaded(view) if _diary_day(view, path) else None
+        if loaded:
             curated = loaded[0]
-            others = [
-                target_path._replace(convincing=False)
-                for target_path in found
-                if target_path.path != curated
-            ]
+            others = [one._replace(convincing=False) for one in found if one.path != curated]
             found = [Target(curated, "the agent loads it at every start", True), *others[:2]]
         yield (path, fact), found
 
 
 def _finding(context: CheckContext, item: Item, targets: list[Target]) -> Finding:
     view, (path, fact) = context.view, item
-    choices = [_into(str(key), item, target_path) for key, target_path in enumerate(targets, 1)]
+    choices = [_target_choice(str(key), item, target) for key, target in enumerate(targets, 1)]
     title = unknown_name(view, without_hints(fact.text))
-    choices += _by_hand(item, title)
+    choices += _manual_choices(item, title)
     if _diary_day(view, path):
         choices.append(no_change("l", "leave it in the note"))
     found = Finding(
@@ -59,24 +56,24 @@ def _finding(context: CheckContext, item: Item, targets: list[Target]) -> Findin
     )
     target_path = targets[0].path if targets and targets[0].convincing else ""
     if file := inbox.require_inbox(view).external_file(view, fact.text):
-        return _led_by(found, _outside(context, item, file, target_path))
+        return _put_choice_first(found, _other_store_choice(context, item, file, target_path))
     if target_path:
-        return _compared(view, found, item, target_path)
+        return _compare_with_target(view, found, item, target_path)
     if title:
-        return _suggesting(found, "c", f"no entry is about {title}")
-    return _suggesting(found, "f", "no entry is clearly its home")
+        return _suggest_key(found, "c", f"no entry is about {title}")
+    return _suggest_key(found, "f", "no entry is clearly its home")
 
 
-def _into(key: str, item: Item, target_path: Target) -> Choice:
+def _target_choice(key: str, item: Item, target: Target) -> Choice:
     return Choice(
         key,
-        f"into {target_path.path}",
-        lambda v, a: inbox.sort(v, item, target_path.path),
-        why=target_path.why,
+        f"into {target.path}",
+        lambda v, a: inbox.sort(v, item, target.path),
+        why=target.why,
     )
 
 
-def _by_hand(item: Item, title: str) -> list[Choice]:
+def _manual_choices(item: Item, title: str) -> list[Choice]:
     text = item[1].text
     return [
         Choice("f", "file it", lambda v, a: inbox.sort(v, item, a.text), "entry", text),
@@ -94,54 +91,62 @@ def _by_hand(item: Item, title: str) -> list[Choice]:
     ]
 
 
-def _outside(context: CheckContext, item: Item, file: Path, target_path: str) -> Choice:
+def _other_store_choice(context: CheckContext, item: Item, file: Path, target_path: str) -> Choice:
     folder = file.parent
     if context.dirs and folder.is_relative_to(context.dirs.home):
-        shown = f"~/{folder.relative_to(context.dirs.home).as_posix()}/"
+        folder_label = f"~/{folder.relative_to(context.dirs.home).as_posix()}/"
     else:
-        shown = f"{Path(os.path.relpath(folder, context.view.root)).as_posix()}/"
+        folder_label = f"{Path(os.path.relpath(folder, context.view.root)).as_posix()}/"
     return Choice(
         "o",
-        f"into {shown}",
-        lambda v, a: inbox_actions.sort_outside(v, item, file, shown, target_path),
+        f"into {folder_label}",
+        lambda v, a: inbox_actions.sort_outside(v, item, file, folder_label, target_path),
         "consent",
         why=f"the {folder.name} skill keeps such facts; a pointer stays here",
     )
 
 
-def _compared(view: View, found: Finding, item: Item, target_path: str) -> Finding:
-    """The finding, beside the fact of its home that the item repeats or contradicts."""
+def _compare_with_target(view: View, found: Finding, item: Item, target_path: str) -> Finding:
+    """Add to the finding the target's fact that the item repeats or contradicts, if any."""
     text, title = without_hints(item[1].text), view.cards[target_path].title
-    facts = (
-        f for doc in view.documents([target_path]) for f in doc.facts if f.state != "superseded"
-    )
-    related = [(how, f) for f in facts if (how := relation(text, without_hints(f.text), title))]
+    doc = view.optional_document(target_path)
+    if doc is None:
+        return found
+    related = []
+    for fact in doc.facts:
+        if fact.state == "superseded":
+            continue
+        how = relation(text, without_hints(fact.text), title)
+        if how:
+            related.append((how, fact))
     if not related:
         return found
     how, old = max(related, key=lambda pair: (pair[0] == "same", pair[1].date or ""))
     note = "says the same" if how == "same" else "says otherwise"
     found = found._replace(evidence=(*found.evidence, Evidence(target_path, old, note)))
     if how == "same":
-        # Dropping takes the item's details too, and the home may lack those.
-        whole = inbox.require_inbox(view).has_details(view, item)
-        return found if whole else _suggesting(found, "d", f"{target_path} already says so")
-    over = Choice("s", "supersede", lambda v, a: inbox.sort_over(v, item, target_path, old))
+        # Dropping takes the item's details too, and the target may lack those.
+        has_details = inbox.require_inbox(view).has_details(view, item)
+        return found if has_details else _suggest_key(found, "d", f"{target_path} already says so")
+    supersede = Choice("s", "supersede", lambda v, a: inbox.sort_over(v, item, target_path, old))
     new, known = _side(*item), _side(target_path, old)
     winner, why = verdict(new, known) if new.date >= known.date else (None, "")
     if winner is not new:
-        return found._replace(choices=(*found.choices, over), suggests=False)
-    return _led_by(found, over._replace(why=why))
+        return found._replace(choices=(*found.choices, supersede), suggests=False)
+    return _put_choice_first(found, supersede._replace(why=why))
 
 
 def _side(path: str, fact: Fact) -> Side:
     return Side(path, fact, fact.date or day_in_name(path), fact.source or "", advisory=False)
 
 
-def _suggesting(found: Finding, key: str, why: str) -> Finding:
-    return _led_by(found, next(c for c in found.choices if c.key == key)._replace(why=why))
+def _suggest_key(found: Finding, key: str, why: str) -> Finding:
+    return _put_choice_first(
+        found, next(c for c in found.choices if c.key == key)._replace(why=why)
+    )
 
 
-def _led_by(found: Finding, first: Choice) -> Finding:
+def _put_choice_first(found: Finding, first: Choice) -> Finding:
     return found._replace(choices=(first, *(c for c in found.choices if c.key != first.key)))
 
 
@@ -150,7 +155,7 @@ def _diary_day(view: View, path: str) -> str:
     return inbox.require_inbox(view).diary_day(view.cards[path])
 
 
-def _waiting(context: CheckContext) -> Iterator[Item]:
+def _waiting_items(context: CheckContext) -> Iterator[Item]:
     """The items to ask about. Of a diary, those are the notes since the last review."""
     view = context.view
     if view.layout.inbox is None:

@@ -20,15 +20,18 @@ _POINTERS = NewEntry("Kept elsewhere")
 
 
 def sort_outside(view: View, item: Item, file: Path, shown: str, target_path: str = "") -> Plan:
-    """Write an item in another store's file. `home` gets a pointer to that store, as `shown`."""
+    """Write an item in another store's file, and leave a pointer to that store.
+
+    The pointer goes in the entry `target_path`, and names the store as `shown`.
+    """
     steps = [
-        lambda v: _written_outside(v, item, file),
-        lambda v: _pointed(v, file, shown, target_path),
+        lambda v: _write_outside(v, item, file),
+        lambda v: _leave_pointer(v, file, shown, target_path),
     ]
     return combine(view, f"File an inbox item into {shown}", steps)._replace(preview=True)
 
 
-def _written_outside(view: View, item: Item, file: Path) -> Plan:
+def _write_outside(view: View, item: Item, file: Path) -> Plan:
     draft, doc = Draft(view), view.document(item[0])
     fact = find_fact(doc, item[1])
     lines = doc.lines[fact.block.start : edits.family_end(doc, fact.block)]
@@ -36,7 +39,8 @@ def _written_outside(view: View, item: Item, file: Path) -> Plan:
     for link in reversed(links_in(first, 0)):
         if link.kind == "arrow" and file.parent.name in link.target.split("/"):
             first = first[: link.span[0]].rstrip() + first[link.span[1] :]
-    if not fact.date and (day := first_date(stem(doc.path))):
+    day = fact.date or first_date(stem(doc.path))
+    if day and not fact.date:
         first = with_date(first, day)
     target = view.layout.document(file.name, view.read(str(file)) or b"")
     draft.include(inbox.drop(view, item))
@@ -44,8 +48,11 @@ def _written_outside(view: View, item: Item, file: Path) -> Plan:
     return draft.plan("File an inbox item", bookkeeping=False)
 
 
-def _pointed(view: View, file: Path, shown: str, target_path: str) -> Plan:
-    """The pointer names the subject and not the fact, or there would be two copies again."""
+def _leave_pointer(view: View, file: Path, shown: str, target_path: str) -> Plan:
+    """Add a line that points to the other store.
+
+    It names the subject and not the fact, or there would be two copies again.
+    """
     line = f"{file.parent.name.capitalize()} facts → {shown}"
     target_path = target_path or view.layout.entry_path(view, _POINTERS)
     if not view.exists(target_path):

@@ -16,7 +16,8 @@ from memtend.core.text.names import fold, folder_of, is_within, name_key, stem, 
 from memtend.core.view import View
 
 _CONVINCING, _MARGIN = 3.5, 0.25
-_BESIDE_A_STRANGER = 1  # An unknown name wants its own entry, and one keyword does not outweigh it.
+# Added to the score needed: an unknown name wants its own entry, even against one keyword.
+_UNKNOWN_NAME_PENALTY = 1
 _SHORTLIST = 8  # Only so many entries are read for one item.
 _LONGEST_NAME, _LONGEST_ITEM = 6, 300  # In words, and in characters.
 _CALENDAR = re.compile(
@@ -41,21 +42,24 @@ class _Clue(NamedTuple):
 
 
 class TargetFinder:
-    """Names and keywords come from the cards, so they need no search index."""
+    """Finds the entries that could take an inbox item.
+
+    Names and keywords come from the cards, so they need no search index.
+    """
 
     def __init__(self, context: CheckContext) -> None:
         self._context, self._view = context, context.view
 
     def likeliest(self, path: str, fact: Fact) -> list[Target]:
-        """Up to three, best first. Only the first can be convincing."""
+        """Return up to three targets, best first. Only the first can be convincing."""
         text = without_hints(fact.text)[:_LONGEST_ITEM]
-        clues = [*self._linked(path, fact), *self._named(text), *self._found(text)]
+        clues = [*self._link_clues(path, fact), *self._name_clues(text), *self._search_clues(text)]
         clues = [c for c in clues if c.path != path and can_take_facts(self._view, c.path)]
         best = [target_path for target_path, _ in _totals(clues).most_common(_SHORTLIST)]
-        clues += [*self._alike(text, best), *_in_hinted_folder(fact, best)]
+        clues += [*self._similar_fact_clues(text, best), *_folder_clues(fact, best)]
         ranked = _totals(clues).most_common(3)
         first, second, *_ = [*(score for _, score in ranked), 0, 0]
-        needed = _CONVINCING + (_BESIDE_A_STRANGER if unknown_name(self._view, text) else 0)
+        needed = _CONVINCING + (_UNKNOWN_NAME_PENALTY if unknown_name(self._view, text) else 0)
         sure = first >= needed and first - second >= _MARGIN
         return [
             Target(
@@ -74,38 +78,42 @@ class TargetFinder:
                     found[phrase].setdefault(card.path, kind)
         return found
 
-    def _linked(self, path: str, fact: Fact) -> Iterator[_Clue]:
+    def _link_clues(self, path: str, fact: Fact) -> Iterator[_Clue]:
         for link in links_in(fact.text, 0):
-            if not link.target.endswith("/") and (
-                target_path := self._view.resolve(path, link.kind, link.target)
-            ):
+            if link.target.endswith("/"):
+                continue
+            target_path = self._view.resolve(path, link.kind, link.target)
+            if target_path:
                 yield _Clue(14 if link.kind == "arrow" else 4, target_path, "the item points to it")
 
-    def _named(self, text: str) -> Iterator[_Clue]:
-        """The best name of each entry counts, and each of its keywords."""
+    def _name_clues(self, text: str) -> Iterator[_Clue]:
+        """Give a clue for the best name of each entry in the text, and for each keyword."""
         names: dict[str, _Clue] = {}
         keywords: dict[tuple[str, Phrase], _Clue] = {}
-        for phrase, said, leads, stranger in _runs(text):
+        for phrase, wording, opens_sentence, in_longer_name in _word_runs(text):
             entries = self._phrases.get(phrase, {})
             sharing = Counter(entries.values())
             for path, kind in entries.items():
-                weight = _weight(kind, said, leads) / sharing[kind] ** 0.5
-                weight *= 0.2 if stranger and (kind != "name" or len(phrase) == 1) else 1
+                weight = _weight(kind, wording, opens_sentence) / sharing[kind] ** 0.5
+                if in_longer_name and (kind != "name" or len(phrase) == 1):
+                    weight *= 0.2
                 if kind == "keyword":
-                    keywords[path, phrase] = _Clue(weight, path, f"“{said}” is one of its keywords")
+                    keywords[path, phrase] = _Clue(
+                        weight, path, f"“{wording}” is one of its keywords"
+                    )
                 elif weight:
-                    clue = _Clue(weight, path, f"the item names “{said}”")
+                    clue = _Clue(weight, path, f"the item names “{wording}”")
                     names[path] = max(clue, names.get(path, clue))
         yield from (*names.values(), *keywords.values())
 
-    def _found(self, text: str) -> Iterator[_Clue]:
+    def _search_clues(self, text: str) -> Iterator[_Clue]:
         # Asked as a question, so that an entry need not hold every word.
         hits = self._context.search(" ".join([*words(text), "?"]), _SHORTLIST)
         hits = [(path, score) for path, score in hits if can_take_facts(self._view, path)]
         for path, score in hits:
             yield _Clue(score / (hits[0][1] or 1), path, "search finds it")
 
-    def _alike(self, text: str, paths: list[str]) -> Iterator[_Clue]:
+    def _similar_fact_clues(self, text: str, paths: list[str]) -> Iterator[_Clue]:
         terms = analyzer.content_terms(text)
         for doc in self._view.documents(paths):
             current = (fact.text for fact in doc.facts if fact.state != "superseded")
@@ -135,7 +143,7 @@ def unknown_name(view: View, text: str) -> str:
 
 
 def _first_name_in(text: str) -> str:
-    """Only a name of several words counts."""
+    """Find the first proper name of several words in the text."""
     run: list[str] = []
     for place, word in enumerate(re.findall(r"[\w-]+|[^\w\s]", text[:_LONGEST_ITEM] + ".")):
         if _is_proper(word) and (place or not _OPENER.fullmatch(fold(word))):
@@ -158,47 +166,63 @@ def _phrase(text: str) -> Phrase:
 
 def _phrases_of(card: Card) -> Iterator[tuple[str, Phrase]]:
     names = [_phrase(name) for name in (card.title, *card.names, stem(card.path))]
-    yield from (("name", name[name[:1] == ("the",) :]) for name in names)
+    for name in names:
+        yield "name", name[1:] if name[:1] == ("the",) else name
     for tag in card.tags:
         # A first name among the keywords is still a name.
-        yield (
-            "part" if tag.istitle() and _phrase(tag)[:1] == names[0][:1] else "keyword",
-            _phrase(tag),
-        )
+        is_first_name = tag.istitle() and _phrase(tag)[:1] == names[0][:1]
+        yield "part" if is_first_name else "keyword", _phrase(tag)
     yield from (("part", (word,)) for word in names[0])
 
 
-def _runs(text: str) -> Iterator[tuple[Phrase, str, bool, bool]]:
-    """Each run of words: as said, whether it leads, and whether it is part of a longer name."""
-    said = [
-        word
-        for piece in re.findall(r"[^\W_]+|[,;:.]", text)
-        for word in (analyzer.tokens(piece, query=True) if analyzer.is_unspaced(piece) else [piece])
-    ]
-    stems = [analyzer.stem(fold(word)) for word in said]
-    for start in range(len(said)):
-        leads = all(
-            w in analyzer.STOP_WORDS or _OPENER.fullmatch(w) for w in map(fold, said[:start])
+def _word_runs(text: str) -> Iterator[tuple[Phrase, str, bool, bool]]:
+    """Yield each run of words in the text.
+
+    Each comes as its stems, its text, whether it opens the sentence, and whether it is part of a
+    longer name.
+    """
+    tokens: list[str] = []
+    for piece in re.findall(r"[^\W_]+|[,;:.]", text):
+        if analyzer.is_unspaced(piece):
+            tokens += analyzer.tokens(piece, query=True)
+        else:
+            tokens.append(piece)
+    stems = [analyzer.stem(fold(word)) for word in tokens]
+    for start in range(len(tokens)):
+        opens_sentence = all(
+            w in analyzer.STOP_WORDS or _OPENER.fullmatch(w) for w in map(fold, tokens[:start])
         )
-        for end in range(start + 1, min(start + _LONGEST_NAME, len(said)) + 1):
-            if end - start > 1 or fold(said[start]) not in analyzer.STOP_WORDS:
-                goes_on = said[start].istitle() and any(map(_is_proper, said[end : end + 1]))
-                yield tuple(stems[start:end]), " ".join(said[start:end]), leads, goes_on
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(tokens)) + 1):
+            if end - start > 1 or fold(tokens[start]) not in analyzer.STOP_WORDS:
+                name_continues = tokens[start].istitle() and any(
+                    map(_is_proper, tokens[end : end + 1])
+                )
+                yield (
+                    tuple(stems[start:end]),
+                    " ".join(tokens[start:end]),
+                    opens_sentence,
+                    name_continues,
+                )
 
 
-def _weight(kind: str, said: str, leads: bool) -> float:
-    """What a sentence opens with is what it is most about."""
-    several = " " in said
+def _weight(kind: str, wording: str, opens_sentence: bool) -> float:
+    """Score a matched phrase. It counts more if it opens the sentence, as a subject does."""
+    several_words, capitalised = " " in wording, wording[:1].isupper()
     if kind == "keyword":
-        return 2.5 + several + 0.5 * leads
+        weight = 3.5 if several_words else 2.5
+        return weight + 0.5 if opens_sentence else weight
+    if kind == "name" and (several_words or capitalised):
+        return 9 if opens_sentence else 6
     if kind == "name":
-        return (6 + 3 * leads) if several or said[0].isupper() else 2.5 + leads
-    if _CALENDAR.fullmatch(fold(said)) and not leads:
+        return 3.5 if opens_sentence else 2.5
+    if _CALENDAR.fullmatch(fold(wording)) and not opens_sentence:
         return 0
-    return (3.5 + 3.5 * leads) if said[0].isupper() else 1
+    if capitalised:
+        return 7 if opens_sentence else 3.5
+    return 1
 
 
-def _in_hinted_folder(fact: Fact, paths: list[str]) -> Iterator[_Clue]:
+def _folder_clues(fact: Fact, paths: list[str]) -> Iterator[_Clue]:
     for link in links_in(fact.text, 0):
         if link.kind == "arrow" and link.target.endswith("/"):
             inside = (path for path in paths if is_within(path, folder_of(link.target)))

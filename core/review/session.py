@@ -32,7 +32,10 @@ class Item(NamedTuple):
 
 
 class Review:
-    """Only the weekly review remembers its progress, and heeds what was snoozed or muted."""
+    """One review in progress.
+
+    Only the weekly review remembers its progress, and leaves out what was snoozed or muted.
+    """
 
     def __init__(self, broker: Broker, kinds: Sequence[ReviewKind] = WEEKLY) -> None:
         self._broker, self.kinds, self.weekly = broker, kinds, kinds is WEEKLY
@@ -47,8 +50,8 @@ class Review:
         kinds = [only] if only else self.kinds
         kinds = [kind for kind in kinds if not kind.monthly or review_state.is_monthly(self._today)]
         counts, keys = self.settled.copy(), set[tuple[str, int | None]]()
-        for kind, at in _rounds(kinds, context):
-            found = (one for one in kind.find(at) if (one.key, one.line) not in keys)
+        for kind, kind_context in _rounds(kinds, context):
+            found = (one for one in kind.find(kind_context) if (one.key, one.line) not in keys)
             wanted = (one for one in found if not review_state.is_muted(one.key, self._today))
             try:
                 for finding in islice(wanted, kind.most and max(kind.most - counts[kind.title], 0)):
@@ -66,8 +69,12 @@ class Review:
         keys = [item.finding.key for item in items]
         self.settled.update(item.kind.title for item in items)
         self.skipped.difference_update(keys)
-        until = NEVER if mute else str(self._today + timedelta(SNOOZE_DAYS)) if snooze else ""
-        self._save(dict.fromkeys(keys if until else (), until))
+        muted = {}
+        if mute:
+            muted = dict.fromkeys(keys, NEVER)
+        elif snooze:
+            muted = dict.fromkeys(keys, str(self._today + timedelta(SNOOZE_DAYS)))
+        self._save(muted)
 
     def reopen(self, item: Item) -> None:
         if item.finding.key in self.skipped:
@@ -77,7 +84,7 @@ class Review:
         self._save({item.finding.key: ""})
 
     def end(self) -> None:
-        """What was seen becomes the baseline. Changes that were not decided stay news."""
+        """End the review: what was seen becomes the baseline, and undecided changes stay unseen."""
         if not self.weekly:
             return
         broker, today = self._broker, str(self._today)
@@ -115,7 +122,10 @@ class Review:
 def _rounds(
     kinds: Sequence[ReviewKind], context: CheckContext
 ) -> Iterator[tuple[ReviewKind, CheckContext]]:
-    """Reading a large store takes seconds, so its newest and oldest entries get a look first."""
+    """Yield each kind of review with the context to run it in.
+
+    Reading a large store takes seconds, so its newest and oldest entries are checked first.
+    """
     cards = sorted(context.view.cards.values(), key=lambda card: card.updated)
     if len(cards) > _LARGE:
         rest = (card.path for card in cards[_FIRST_LOOK:-_FIRST_LOOK] if card.role == "entry")
@@ -131,7 +141,9 @@ def is_obsolete(view: View, finding: Finding) -> bool:
         card = view.card(path)
         if card is None or (card.role == "pointer" and len(finding.evidence) > 1):
             return True
-        facts = (one for doc in view.documents([path]) for one in doc.facts)
-        if fact and not any(one.identity == fact.identity for one in facts):
+        if not fact:
+            continue
+        doc = view.optional_document(path)
+        if doc is None or not any(one.identity == fact.identity for one in doc.facts):
             return True
     return False

@@ -25,7 +25,7 @@ def shrink(view: View, path: str, *, sections: bool = True, hooks: bool = True) 
     return draft.plan(f"Make room in {path}", bookkeeping=False)
 
 
-def _pressing(view: View, doc: Document) -> str:
+def _unit_over_goal(view: View, doc: Document) -> str:
     """The unit in which the file is still too large, if it is."""
     gauge = view.gauge(doc)
     return gauge.unit if gauge and gauge.share > GOAL else ""
@@ -33,8 +33,14 @@ def _pressing(view: View, doc: Document) -> str:
 
 def _extract_sections(draft: Draft, path: str) -> None:
     tried: set[tuple[str, str]] = set()
-    while unit := _pressing(draft, doc := draft.document(path)):
-        bodies = {s: doc.lines[s.body : content_end(doc, s.end)] for s in _content(draft, doc)}
+    while True:
+        doc = draft.document(path)
+        unit = _unit_over_goal(draft, doc)
+        if not unit:
+            return
+        bodies = {
+            s: doc.lines[s.body : content_end(doc, s.end)] for s in _content_sections(draft, doc)
+        }
         sizes = {
             section: len(body) if unit == "lines" else sum(map(len, body))
             for section, body in bodies.items()
@@ -53,31 +59,34 @@ def _extract_sections(draft: Draft, path: str) -> None:
                 continue
 
 
-def _content(view: View, doc: Document) -> list[Section]:
-    """The sections that say things, as against those by which the agent finds entries."""
+def _content_sections(view: View, doc: Document) -> list[Section]:
+    """The sections that hold facts, and not those that list entries for the agent to find."""
     links = [(link.row, path) for link, path in view.links(doc) if path]
 
     def says_things(section: Section) -> bool:
         own = [(row, path) for row, path in links if section.start <= row < section.end]
         facts = sum(section.body <= fact.block.start < section.end for fact in doc.facts)
         elsewhere = {path for row, path in links if not section.start <= row < section.end}
-        unlists = view.layout.is_index(doc.path) and {path for _, path in own} - elsewhere
-        return not unlists and 2 * len({row for row, _ in own}) < facts
+        has_only_link = view.layout.is_index(doc.path) and {path for _, path in own} - elsewhere
+        return not has_only_link and 2 * len({row for row, _ in own}) < facts
 
     return [s for s in doc.sections if s != doc.heading and s.title.strip() and says_things(s)]
 
 
 def _shorten_hooks(draft: Draft, path: str) -> None:
-    """The longest first. A row with a second link, or a second line, stays as it is."""
+    """Shorten the hooks of an index, the longest first.
+
+    A row with a second link, or a second line, stays as it is.
+    """
     index = doc = draft.document(path)
-    linked = [link.row for link, led in draft.links(index)]
+    linked = [link.row for link, _ in draft.links(index)]
     rows = [r for r in rows_in(draft, index) if linked.count(r.link.row) == r.end - r.link.row == 1]
     for row in sorted(rows, key=lambda row: -len(index.lines[row.link.row])):
         at, end, line = row.link.row, row.link.span[1], index.lines[row.link.row]
-        if _pressing(draft, doc) in ("", "lines"):
+        if _unit_over_goal(draft, doc) in ("", "lines"):
             break
         short = _cut(line, max(ROW_LENGTH, end + _LEAST_HOOK))
-        entry = next(draft.documents([row.path] if is_listable(draft, row.path) else []), None)
+        entry = draft.optional_document(row.path) if is_listable(draft, row.path) else None
         if entry and end < len(short) < len(line):
             hook = line[end:].lstrip("*_").lstrip(" :—–-").rstrip()
             if not any(

@@ -21,7 +21,7 @@ class FactClass(NamedTuple):
     signs: re.Pattern[str]
 
 
-def _class(name: str, days: int | None, window: str, signs: str) -> FactClass:
+def _fact_class(name: str, days: int | None, window: str, signs: str) -> FactClass:
     return FactClass(name, days, window, re.compile(signs))
 
 
@@ -30,7 +30,7 @@ _PAST = (
     r"(?:[a-z]{2,}ed|was|were|had|did|met|made|took|gave|went|came|began|built|bought|sold|paid"
     r"|sent|wrote|drew|found|taught|left(?!-)|won|lost|chose|said|told|saw|got|ran|broke|spoke)\b"
 )
-_STATE = _class(
+_STATE = _fact_class(
     "state",
     56,
     "eight weeks",
@@ -38,7 +38,7 @@ _STATE = _class(
     r"|in progress|on hold|paused|blocked|waiting (?:for|on)|pending|working on|deadline|is due"
     r"|is away|not yet|scheduled)\b",
 )
-_COMMERCIAL = _class(
+_COMMERCIAL = _fact_class(
     "commercial",
     183,
     "six months",
@@ -47,7 +47,7 @@ _COMMERCIAL = _class(
 )
 # The first that fits decides.
 _CLASSES = (
-    _class(
+    _fact_class(
         "identity",
         None,
         "",
@@ -55,16 +55,18 @@ _CLASSES = (
         r"|(?:left|right)-handed|native|grew up|(?:sister|brother|mother|father|son|daughter) "
         r"(?:of|is))\b",
     ),
-    _class("event", None, "", rf"^(?:(?:we|i|he|she|they) )?{_PAST}|\b(?:was|were)\b|^no longer\b"),
+    _fact_class(
+        "event", None, "", rf"^(?:(?:we|i|he|she|they) )?{_PAST}|\b(?:was|were)\b|^no longer\b"
+    ),
     _COMMERCIAL,
     _STATE,
-    _class(
+    _fact_class(
         "preference",
         730,
         "two years",
         r"\b(?:prefers?|likes|dislikes|loves|hates|wants|favou?rite|avoids|enjoys|always|never)\b",
     ),
-    _class(
+    _fact_class(
         "role or place",
         365,
         "a year",
@@ -89,7 +91,7 @@ class _Due(NamedTuple):
 
 def stale_findings(context: CheckContext) -> Iterator[Finding]:
     view = context.view
-    due = sorted(_due(view), key=lambda one: (one.kind is _UNCLASSED, -one.age, one.path))
+    due = sorted(_due_facts(view), key=lambda one: (one.kind is _UNCLASSED, -one.age, one.path))
     links = {path: len(view.backlinks(path)) for path in {one.path for one in due[:_WEIGHED]}}
     due[:_WEIGHED] = sorted(
         due[:_WEIGHED],
@@ -104,7 +106,7 @@ def class_of(text: str) -> FactClass:
     return found or (_CLASSES[1] if _EVENT.match(text) else _UNCLASSED)
 
 
-def _due(view: View) -> Iterator[_Due]:
+def _due_facts(view: View) -> Iterator[_Due]:
     paths = [path for path in view.cards if can_take_facts(view, path) and not _is_log(path)]
     for doc in view.documents(paths):
         for fact in doc.facts:
@@ -114,19 +116,24 @@ def _due(view: View) -> Iterator[_Due]:
                 fact.date, fact.notes.get("rechecked", ""), fact.notes.get("corrected", "")
             )
             age = (view.today - date.fromisoformat(checked)).days
-            if age > 0 and _is_due(view, fact, kind := class_of(fact.text), checked, age):
+            if age <= 0:
+                continue
+            kind = class_of(fact.text)
+            if _is_due(view, fact, kind, checked, age):
                 yield _Due(doc.path, fact, kind, checked, age)
 
 
 def _is_log(path: str) -> bool:
-    """What a log says was so on its day, and stays so."""
+    """Whether the path is that of a log. A log records its own day, so it never goes stale."""
     logs = r"(^|/)(decisions|audits|(change)?logs?|tombstones|open-loops|\d{4}-\d\d)(/|\.md$)"
     return bool(re.search(logs, path.lower()))
 
 
 def _is_due(view: View, fact: Fact, kind: FactClass, checked: str, age: int) -> bool:
-    if kind is _COMMERCIAL and (ends := first_date(fact.text) or "") > checked:
-        return ends < str(view.today)
+    if kind is _COMMERCIAL:
+        ends = first_date(fact.text) or ""
+        if ends > checked:
+            return ends < str(view.today)
     # Where dating a fact is not the rule, a dated line of no class is most often a diary's.
     if kind.days is None or (kind is _UNCLASSED and not view.layout.facts.always_dated):
         return False
