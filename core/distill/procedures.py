@@ -20,14 +20,14 @@ _VERBS = (
     "update|upload|use|verify|wait|wrap|write"
 )
 _WHEN = r"(?:to|if|when|whenever|before|after|once|for)\b[^,:]{1,120}[,:] +"
-# Many of the verbs are nouns too: “Build output is cached” orders nothing.
+# Many of the verbs are nouns too: “Build output is cached” is not an instruction.
 _STATES = r"(?: \w+)? (?:is|are|was|were|has|have|takes|lives?|runs|fails|uses|needs)\b"
-_ORDER = re.compile(
+_INSTRUCTION = re.compile(
     rf"[*_]*(?:{_WHEN})?(?:(?:then|first|next|finally|so|just),? )?[*_]*(?:{_VERBS})"
     rf"(?= |[:*]*$|\*)(?!{_STATES}| of\b)",
     re.IGNORECASE,
 )
-_JOINT = re.compile(
+_CLAUSE_BREAK = re.compile(
     r"((?<=[.!?]) +|; +| +(?:→|->|—) +|, (?=(?:so|then) ))(?=(?:[^`]*`[^`]*`)*[^`]*$)"
     r"(?![^()]*\))"  # Neither within code nor within brackets.
 )
@@ -42,7 +42,7 @@ class FactGroup(NamedTuple):
 
     facts: tuple[Fact, ...]
     shape: str = ""  # What makes it a procedure. Empty if it only says what is true.
-    plain: bool = False  # There is little doubt about that.
+    plain: bool = False  # Whether it is clearly a procedure.
     heading: str = ""  # The title of the section, if it stands for one.
 
     @property
@@ -52,7 +52,7 @@ class FactGroup(NamedTuple):
     @property
     def flags(self) -> int:
         """1 if it is flagged, and more if it was touched again since."""
-        texts = [self.heading] if self.heading else map(_flaggable, self.facts)
+        texts = [self.heading] if self.heading else map(_text_outside_code, self.facts)
         return max(len(FLAG.findall(text)) for text in texts)
 
     @property
@@ -65,7 +65,7 @@ def unflagged(text: str) -> str:
 
 
 def fact_groups(doc: Document) -> list[FactGroup]:
-    """Every current fact is in exactly one, except the pointers to skills."""
+    """Group the current facts. Each is in exactly one group, except pointers to skills."""
     actions = {
         row: table.rows[0]
         for table in doc.tables
@@ -76,15 +76,18 @@ def fact_groups(doc: Document) -> list[FactGroup]:
     for fact in doc.facts:
         if fact.state == "superseded" or POINTER.search(fact.text):
             continue
-        if groups and _continues(groups[-1], fact, actions):
+        if groups and _continues_group(groups[-1], fact, actions):
             groups[-1].append(fact)
         else:
             groups.append([fact])
-    return [_shaped(doc, group, group[-1].block.start in actions) for group in groups]
+    return [_classify_group(doc, group, group[-1].block.start in actions) for group in groups]
 
 
 def of_section(section: Section, found: Sequence[FactGroup]) -> FactGroup | None:
-    """A section's procedures; its facts stay. If we can tell none, a person meant all of it."""
+    """Join a section's procedures into one group, leaving out its plain facts.
+
+    If no procedure is recognised, the person is taken to mean the whole section.
+    """
     within = [one for one in found if section.body <= one.facts[0].block.start < section.end]
     chosen = [one for one in within if one.shape] or within
     facts = tuple(fact for one in chosen for fact in one.facts)
@@ -96,23 +99,24 @@ def fact_part(group: FactGroup) -> str:
     if len(group.facts) > 1 or group.facts[0].block.kind in ("code", "row"):
         return ""
     parts = _clauses(one_line(group.text))
-    kept = [(joint, clause) for joint, clause in parts if not _ORDER.match(clause)]
+    kept = [(separator, clause) for separator, clause in parts if not _INSTRUCTION.match(clause)]
     if not kept or len(kept) == len(parts):
         return ""
-    return "".join(joint * bool(i) + clause for i, (joint, clause) in enumerate(kept))
+    first_clause = kept[0][1]
+    return first_clause + "".join(separator + clause for separator, clause in kept[1:])
 
 
 def order_part(text: str) -> str:
     """The clauses that say what to do."""
-    return "; ".join(clause for _, clause in _clauses(text) if _ORDER.match(clause))
+    return "; ".join(clause for _, clause in _clauses(text) if _INSTRUCTION.match(clause))
 
 
 def _clauses(text: str) -> list[tuple[str, str]]:
-    parts = ["", *_JOINT.split(text)] if len(text) < 5000 else ["", text]
+    parts = ["", *_CLAUSE_BREAK.split(text)] if len(text) < 5000 else ["", text]
     return list(zip(parts[::2], parts[1::2], strict=True))
 
 
-def _flaggable(fact: Fact) -> str:
+def _text_outside_code(fact: Fact) -> str:
     return "" if fact.block.kind == "code" else fact.text
 
 
@@ -120,7 +124,7 @@ def _is_step(fact: Fact) -> bool:
     return bool(_STEP.match(fact.lead))
 
 
-def _continues(group: list[Fact], fact: Fact, actions: dict[int, int]) -> bool:
+def _continues_group(group: list[Fact], fact: Fact, actions: dict[int, int]) -> bool:
     first, last, block = group[0], group[-1], fact.block
     if fact.section != first.section:
         return False
@@ -136,26 +140,28 @@ def _continues(group: list[Fact], fact: Fact, actions: dict[int, int]) -> bool:
     if _is_step(fact):
         return _is_step(outer) if outer else _introduces(last)
     listed = block.kind == "item" and first.block.kind == "paragraph" and _introduces(first)
-    return listed and bool(_ORDER.match(fact.text))
+    return listed and bool(_INSTRUCTION.match(fact.text))
 
 
 def _introduces(fact: Fact) -> bool:
     return fact.block.kind != "code" and unflagged(fact.text).rstrip("*_ ").endswith(":")
 
 
-def _shaped(doc: Document, group: list[Fact], is_table: bool) -> FactGroup:
+def _classify_group(doc: Document, group: list[Fact], is_table: bool) -> FactGroup:
     facts = tuple(group)
     prose = [unflagged(fact.text) for fact in facts if fact.block.kind not in ("code", "row")]
-    orders = [text for text in prose if order_part(text)]
+    instructions = [text for text in prose if order_part(text)]
     steps = [fact.text for fact in facts if _is_step(fact)]
-    doing = sum(bool(_ORDER.match(step) or _COMMAND.match(step)) for step in steps)
+    action_steps = sum(bool(_INSTRUCTION.match(step) or _COMMAND.match(step)) for step in steps)
     code = [fact for fact in facts if fact.block.kind == "code"]
-    if len(steps) > 1 and doing:
-        return FactGroup(facts, "ordered steps", plain=doing > 1 and doing * 2 >= len(steps))
+    if len(steps) > 1 and action_steps:
+        return FactGroup(
+            facts, "ordered steps", plain=action_steps > 1 and action_steps * 2 >= len(steps)
+        )
     if is_table:
         return FactGroup(facts, "an action table", plain=len(facts) > 1)
     if any(_SHELL.match(doc.lines[f.block.start]) or f.text.startswith("$ ") for f in code):
-        return FactGroup(facts, "commands", plain=bool(orders))
-    if orders and any(_COMMAND.search(order_part(text)) for text in orders):
+        return FactGroup(facts, "commands", plain=bool(instructions))
+    if instructions and any(_COMMAND.search(order_part(text)) for text in instructions):
         return FactGroup(facts, "commands")
-    return FactGroup(facts, "an instruction" if orders else "")
+    return FactGroup(facts, "an instruction" if instructions else "")

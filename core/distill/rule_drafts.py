@@ -10,7 +10,10 @@ from memtend.core.text.dates import DATE
 from memtend.core.text.names import one_line, words
 
 MOST_LINES, WIDTH = 3, 100
-_RUN, _PASTED = 4, 0.8  # A rule is pasted if this share of its runs of words is in the source.
+_RUN, _PASTED_SHARE = (
+    4,
+    0.8,
+)  # A rule is pasted if this share of its runs of words is in the source.
 _DATE = rf"(?:\b(?i:on|in|since|as of) )?(?:(?i:{DATE})|\b20\d\d-[01]\d\b(?!-))"
 _STATUS = r"\b(?:(?i:phase|milestone|sprint) \d+\w?|COMPLETED?|DONE|WIP|FIXED|(?i:landed))\b"
 _HASH = r"(?:\b(?:in )?commit |\bin )?`?\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b`?"
@@ -35,9 +38,11 @@ class Remark(NamedTuple):
 def draft_of(group: FactGroup) -> str:
     """The source without its dates, status markers, hashes, versions and story."""
     sentences = re.split(r"(?<=[.!?;]) +|\n", group.text)
-    told = [one for one in sentences if not re.search(_STORY, one)] or sentences
+    without_story = [one for one in sentences if not re.search(_STORY, one)] or sentences
     text = re.sub(
-        r"(?i)\b(?:was|were|used to)\b[^.;]{1,120}?[,;] (?:but )?now\b", "is", " ".join(told)
+        r"(?i)\b(?:was|were|used to)\b[^.;]{1,120}?[,;] (?:but )?now\b",
+        "is",
+        " ".join(without_story),
     )
     # What stands in backticks is a name or a command, unless it is nothing but a hash.
     noise = rf"{_HASH}|(`[^`]*`)|{_DATE}|{_STATUS}|{_VERSION}"
@@ -49,7 +54,9 @@ def draft_of(group: FactGroup) -> str:
 def rule_lines(rule: str, lead: str = "- ") -> list[str]:
     """The rule as one block of a skill."""
     text = one_line(unflagged(rule))
-    text = text[marker.end() :] if (marker := ITEM.match(text)) else text
+    marker = ITEM.match(text)
+    if marker:
+        text = text[marker.end() :]
     # A line must not begin with what would open another block.
     glued = re.sub(r" (?=[-*+#>|`~]+(?: |$)|```|\d+[.)](?: |$))", "\0", text.replace("\0", ""))
     lines = textwrap.wrap(
@@ -64,7 +71,10 @@ def rule_lines(rule: str, lead: str = "- ") -> list[str]:
 
 
 def remarks(source: str, rule: str, room: int) -> list[Remark]:
-    """Refusals first. `room` is how many characters the skill may gain."""
+    """List what is wrong with a rule, refusals first.
+
+    `room` is how many characters the skill may gain.
+    """
     if not words(rule):
         return [Remark("Write the rule: when this applies → do this → or this breaks.", True)]
     lines, size = max(len(rule_lines(rule)), len(rule.strip().splitlines())), len(one_line(rule))
@@ -87,4 +97,4 @@ def _is_pasted(source: str, rule: str) -> bool:
 
     old, new = f" {' '.join(tokens(source))} ", tokens(rule)
     runs = [" ".join(new[i : i + _RUN]) for i in range(max(len(new) - _RUN + 1, 1))]
-    return sum(f" {run} " in old for run in runs) >= _PASTED * len(runs)
+    return sum(f" {run} " in old for run in runs) >= _PASTED_SHARE * len(runs)

@@ -13,8 +13,8 @@ from memtend.core.text.facts import Fact
 from memtend.core.text.names import same_name
 from memtend.core.view import View
 
-_OWN, _LINKED = (".agents/skills", ".claude/skills"), ".agents/linked-skills"
-_AGENTS = (".agents", ".claude", ".serena", ".crux", ".cursor")
+_OWN_FOLDERS, _LINKED_FOLDER = (".agents/skills", ".claude/skills"), ".agents/linked-skills"
+_AGENT_FOLDERS = (".agents", ".claude", ".serena", ".crux", ".cursor")
 _BANNER = re.compile(r"(?<!`)AUTO-GENERATED")
 _COMMON = content_terms("use not no never always before after only one facts gotchas rules task")
 NO_PROJECT = "This store is not in a project, so there are no skills to distil into."
@@ -29,7 +29,7 @@ class Skill(NamedTuple):
 
 
 class Cover(NamedTuple):
-    """A skill with the rule in it that already speaks of the same, if one does."""
+    """How well a skill covers a text, with its rule on the same subject if it has one."""
 
     skill: Skill
     score: int
@@ -37,15 +37,19 @@ class Cover(NamedTuple):
 
 
 def project_of(layout: Layout, user: Path) -> Path | None:
-    """The home folder is no project, nor is an agent's own folder in it."""
+    """Find the project that the store is in, if any.
+
+    The home folder is not a project, and neither is an agent's own folder in it.
+    """
     root, home = layout.root, Path(os.path.realpath(user))
-    if (own := layout.project()) and not home.is_relative_to(own):
+    own = layout.project()
+    if own and not home.is_relative_to(own):
         return own
     for folder in (root, *root.parents):
         if home.is_relative_to(folder) or (folder.parent == home and folder.name[:1] == "."):
             break
         # A store that is a repository of its own is synced by git, and is not thereby a project.
-        markers = _AGENTS if folder == root else (*_AGENTS, ".git")
+        markers = _AGENT_FOLDERS if folder == root else (*_AGENT_FOLDERS, ".git")
         if any(os.path.exists(folder / marker) for marker in markers):
             return folder
     return None
@@ -59,12 +63,13 @@ def require_project(layout: Layout, user: Path) -> Path:
 
 def skills_of(view: View, project: Path) -> list[Skill]:
     found: dict[str, Skill] = {}
-    for folder in (_LINKED, *_OWN):
+    for folder in (_LINKED_FOLDER, *_OWN_FOLDERS):
         place = project / folder
-        readable = os.access(place, os.R_OK) and place.is_dir()
-        for name in sorted(os.listdir(place)) if readable else ():
+        if not (os.access(place, os.R_OK) and place.is_dir()):
+            continue
+        for name in sorted(os.listdir(place)):
             if (place / name).is_dir() or (place / name).is_symlink():
-                found.setdefault(name, _skill(view, project, place / name / "SKILL.md"))
+                found.setdefault(name, _read_skill(view, project, place / name / "SKILL.md"))
     return list(found.values())
 
 
@@ -76,7 +81,7 @@ def skill_named(view: View, project: Path, name: str) -> Skill:
         if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or len(name) > 64:
             hint = "Use up to 64 small letters, digits and hyphens, as in glaze-tests."
             raise MemtendError(f"“{name}” cannot be a skill's name.", hint)
-        skill = _skill(view, project, _folder(project) / name / "SKILL.md")
+        skill = _read_skill(view, project, _skills_folder(project) / name / "SKILL.md")
     if skill.closed:
         hint = "Use a skill of the project's own, named for the activity: a namesake would hide it."
         raise MemtendError(f"The skill {skill.name} {skill.closed}.", hint)
@@ -90,7 +95,8 @@ def covers(view: View, project: Path, text: str) -> list[Cover]:
     for skill in skills_of(view, project):
         doc = skill.doc
         scope = 3 * len(wanted & topics(skill.name))
-        scope += len(wanted & topics(doc.field("description"))) if doc else 0
+        if doc:
+            scope += len(wanted & topics(doc.field("description")))
         shared = [(len(wanted & topics(rule.text)), rule) for rule in rules_in(skill)]
         most, rule = max(shared, key=lambda pair: pair[0], default=(0, None))
         close = rule and most >= max(2, min(len(wanted), len(topics(rule.text))) * 0.4)
@@ -113,16 +119,16 @@ def _names(skill: Skill) -> list[str]:
     return [skill.name, skill.doc.field("name")] if skill.doc else [skill.name]
 
 
-def _folder(project: Path) -> Path:
+def _skills_folder(project: Path) -> Path:
     """Where the project keeps its skills, or else where it keeps its agent's other files."""
-    places = [project / folder for folder in _OWN]
+    places = [project / folder for folder in _OWN_FOLDERS]
     used = [p for p in places if p.is_dir()] or [p for p in places if p.parent.is_dir()]
     return (used or places)[0]
 
 
-def _skill(view: View, project: Path, file: Path) -> Skill:
+def _read_skill(view: View, project: Path, file: Path) -> Skill:
     name, real = file.parent.name, Path(os.path.realpath(file))
-    own = any(real.is_relative_to(project / folder) for folder in _OWN)
+    own = any(real.is_relative_to(project / folder) for folder in _OWN_FOLDERS)
     closed = "" if own else "is linked from elsewhere"
     file = real if own else file
     try:

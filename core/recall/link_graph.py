@@ -9,7 +9,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.links import Link
 from memtend.core.view import View
 
-_MOST = 500  # Entries that a walk goes on from. Two hops from a hub would be the whole store.
+_MOST_PER_HOP = 500  # Entries to follow at each hop. Two hops from a hub would be the whole store.
 
 
 class Edge(NamedTuple):
@@ -25,14 +25,17 @@ class Edge(NamedTuple):
 
 
 def walk(view: View, starts: Iterable[str], depth: int = 2) -> list[Edge]:
-    """The links within so many hops, in both directions, nearest first. Indexes are no way on."""
+    """List the links within `depth` hops, in both directions, nearest first.
+
+    Links to and from index files are not followed.
+    """
     frontier = list(starts)
     seen, edges = set(frontier), dict[tuple[str, str, str | None], Edge]()
     for hop in range(1, depth + 1):
         reached = []
-        for path in frontier[:_MOST]:
+        for path in frontier[:_MOST_PER_HOP]:
             sources = [p for p in view.backlinks(path) if not view.layout.is_index(p)]
-            for doc in view.documents([path, *sources[:_MOST]]):
+            for doc in view.documents([path, *sources[:_MOST_PER_HOP]]):
                 for target, type in _links(view, doc):
                     if path in (doc.path, target):
                         edge = Edge(doc.path, target, type, hop, path)
@@ -46,10 +49,10 @@ def walk(view: View, starts: Iterable[str], depth: int = 2) -> list[Edge]:
 def _links(view: View, doc: Document) -> Iterator[tuple[str, str | None]]:
     for link, path in view.links(doc):
         if path and path != doc.path and not view.layout.is_index(path):
-            yield path, _type(doc, link)
+            yield path, _link_type(doc, link)
 
 
-def _type(doc: Document, link: Link) -> str | None:
+def _link_type(doc: Document, link: Link) -> str | None:
     """A frontmatter key, a label, or the word before a wikilink as in `works_on [[x]]`."""
     if link.row < doc.front.end:
         return next((k.name for k in doc.front.keys.values() if k.start <= link.row < k.end), None)

@@ -38,29 +38,29 @@ def context(broker: Broker, query: str, budget: int = BUDGET) -> Context:
     view, terms = broker.view, content_terms(query)
     lines = {hit.path: hit.line for hit in hits if not hit.historical and _is_live(view, hit.path)}
     docs = list(view.documents(list(lines)[:_MATCHES]))
-    ranked = [[_Pick(0, doc, fact) for fact in _best(doc, terms, lines[doc.path])] for doc in docs]
+    ranked = [
+        [_Pick(0, doc, fact) for fact in _best_facts(doc, terms, lines[doc.path])] for doc in docs
+    ]
     firsts, *further = [list(filter(None, rank)) for rank in zip_longest(*ranked)] or [[]]
     if not firsts:
         return Context("", [])
-    recent = list(_recent(broker, view))
-    near = list(_neighbours(view, [pick.doc.path for pick in (*firsts, *recent)], terms))
+    recent = list(_recent_picks(broker, view))
+    near = list(_neighbour_picks(view, [pick.doc.path for pick in (*firsts, *recent)], terms))
     # One fact of each match first, so that a small budget is not spent on a single entry.
-    wanted = [
-        *firsts,
-        *(further[0] if further else ()),
-        *recent,
-        *(p for r in further[1:] for p in r),
-        *near,
-    ]
-    cites, chosen = (
-        view.layout.settings(view).recall_citations,
-        dict[tuple[str, int], tuple[_Pick, str]](),
-    )
+    wanted = list(firsts)
+    if further:
+        wanted += further[0]
+    wanted += recent
+    for picks in further[1:]:
+        wanted += picks
+    wanted += near
+    cites = view.layout.settings(view).recall_citations
+    chosen: dict[tuple[str, int], tuple[_Pick, str]] = {}
     for pick in wanted:
-        key, line = (pick.doc.path, pick.fact.line), _line(view, pick, cites)
-        if key not in chosen and len(_text([*chosen.values(), (pick, line)])) <= budget:
+        key, line = (pick.doc.path, pick.fact.line), _format_line(view, pick, cites)
+        if key not in chosen and len(_format_block([*chosen.values(), (pick, line)])) <= budget:
             chosen[key] = pick, line
-    return Context(_text(list(chosen.values())), list(chosen))
+    return Context(_format_block(list(chosen.values())), list(chosen))
 
 
 def _is_live(view: View, path: str) -> bool:
@@ -71,41 +71,41 @@ def _is_live(view: View, path: str) -> bool:
     return bool(holds_facts) and not view.layout.is_archived(path)
 
 
-def _best(doc: Document, terms: set[str], line: int = 0) -> list[Fact]:
+def _best_facts(doc: Document, terms: set[str], line: int = 0) -> list[Fact]:
     """The facts that speak of the query; or the first ones, where the entry as a whole matched."""
     current = [fact for fact in doc.facts if fact.state != "superseded"]
-    scores = {
-        fact.line: len(content_terms(fact.text) & terms)
-        + 9 * (fact.block.start < line <= fact.block.end)
-        for fact in current
-    }
+    scores = {}
+    for fact in current:
+        scores[fact.line] = len(content_terms(fact.text) & terms)
+        if fact.block.start < line <= fact.block.end:  # The search matched this fact.
+            scores[fact.line] += 9
     named = terms & content_terms(" ".join([doc.title, *doc.tags]))
     matching = [fact for fact in current if scores[fact.line] or named] or current[:1]
     return sorted(matching, key=lambda fact: -scores[fact.line])[:_FACTS_EACH]
 
 
-def _recent(broker: Broker, view: View) -> Iterator[_Pick]:
+def _recent_picks(broker: Broker, view: View) -> Iterator[_Pick]:
     since = str(view.today - timedelta(_RECENT_DAYS))
     events = timeline(broker, 60, until=str(view.today))
-    told = [(e.path, e.line) for e in events if e.kind in ("fact", "note") and e.date >= since]
-    for path, line in [(path, line) for path, line in told if path and _is_live(view, path)][
-        :_RECENT
-    ]:
-        for doc in view.documents([path]):
-            yield from (
-                _Pick(1, doc, f) for f in doc.facts if f.line == line and f.state != "superseded"
-            )
+    dated = [e for e in events if e.kind in ("fact", "note") and e.date >= since]
+    live = [event for event in dated if event.path and _is_live(view, event.path)]
+    for event in live[:_RECENT]:
+        doc = view.optional_document(event.path)
+        if doc is None:
+            continue
+        for fact in doc.facts:
+            if fact.line == event.line and fact.state != "superseded":
+                yield _Pick(1, doc, fact)
 
 
-def _neighbours(view: View, paths: list[str], terms: set[str]) -> Iterator[_Pick]:
+def _neighbour_picks(view: View, paths: list[str], terms: set[str]) -> Iterator[_Pick]:
     near = dict.fromkeys(edge.far for edge in walk(view, dict.fromkeys(paths)))
-    for doc in view.documents(
-        [p for p in near if p not in paths and _is_live(view, p)][:_NEIGHBOURS]
-    ):
-        yield from (_Pick(2, doc, fact) for fact in _best(doc, terms)[:1])
+    live = [path for path in near if path not in paths and _is_live(view, path)]
+    for doc in view.documents(live[:_NEIGHBOURS]):
+        yield from (_Pick(2, doc, fact) for fact in _best_facts(doc, terms)[:1])
 
 
-def _line(view: View, pick: _Pick, cites: bool) -> str:
+def _format_line(view: View, pick: _Pick, cites: bool) -> str:
     _, doc, fact = pick
     others = [other for other in doc.facts[:200] if other != fact and other.state != "superseded"]
     clash = next(
@@ -123,7 +123,7 @@ def _line(view: View, pick: _Pick, cites: bool) -> str:
     return f"- {text} [{citation}]" if cites else f"- {text}"
 
 
-def _text(chosen: list[tuple[_Pick, str]]) -> str:
+def _format_block(chosen: list[tuple[_Pick, str]]) -> str:
     order = {path: i for i, path in enumerate(dict.fromkeys(pick.doc.path for pick, _ in chosen))}
     parts = []
     for number, heading in enumerate(_HEADINGS):
@@ -132,5 +132,6 @@ def _text(chosen: list[tuple[_Pick, str]]) -> str:
             for i, (pick, line) in enumerate(chosen)
             if pick.heading == number
         ]
-        parts += ["\n".join([f"## {heading}", *(line for *_, line in sorted(own))])] if own else []
+        if own:
+            parts.append("\n".join([f"## {heading}", *(line for *_, line in sorted(own))]))
     return "\n\n".join(parts)

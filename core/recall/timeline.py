@@ -44,9 +44,8 @@ def as_of(broker: Broker, text: str) -> AsOf:
                     for data in (before, after)
                 )
                 if not (upkeep or source):
-                    later = (later | {(path, t) for t in new - old}) - {
-                        (path, t) for t in old - new
-                    }
+                    later |= {(path, added) for added in new - old}
+                    later -= {(path, removed) for removed in old - new}
     return AsOf(day, frozenset(later))
 
 
@@ -67,21 +66,29 @@ def timeline(
             events = sorted(events, key=lambda event: event.date, reverse=True)[:limit]
             if len(events) == limit and card.updated <= events[-1].date:
                 break
-        for doc in view.documents([card.path]):
+        doc = view.optional_document(card.path)
+        if doc:
             events += (event for event in _events(doc) if event.date <= until)
     return sorted(events, key=lambda event: event.date, reverse=True)[: limit or None]
 
 
 def _events(doc: Document) -> Iterator[Event]:
-    note = first_date(stem(doc.path))
+    note_day = first_date(stem(doc.path))
     for section in doc.sections:
-        if section != doc.heading and not note and (day := first_date(section.title)):
+        if note_day or section == doc.heading:
+            continue
+        day = first_date(section.title)
+        if day:
             yield Event(day, "note", doc.path, section.start + 1, section.title)
     for fact in doc.facts:
         text = one_line(fact.text)
-        if fact.date or (note and not fact.block.level):
+        if fact.date or (note_day and not fact.block.level):
             yield Event(
-                fact.date or note or "", "fact" if fact.date else "note", doc.path, fact.line, text
+                fact.date or note_day or "",
+                "fact" if fact.date else "note",
+                doc.path,
+                fact.line,
+                text,
             )
         if day := fact.notes.get("superseded"):
             yield Event(day, "superseded", doc.path, fact.line, text)

@@ -19,7 +19,7 @@ _UNSTAMPED = re.compile(r"[><]|\[[^\]]+\]:|\W{0,2}status\W{0,3}:", re.IGNORECASE
 
 
 def body_of(note: Note, target: Document, sectioned: bool) -> list[str]:
-    """All that the note says and the entry `home` does not, with dates and sources."""
+    """The lines of all that the note says and `target` does not, with dates and sources."""
     doc = note.doc
     given = doc.field("source").lower()
     source = given if given in SOURCES else "observed"
@@ -29,28 +29,30 @@ def body_of(note: Note, target: Document, sectioned: bool) -> list[str]:
         hunks.append(Hunk(doc.heading.start, doc.heading.body, ()))
     if target.dialect.history_is_past and not doc.dialect.history_is_past:
         logs = (s for s in doc.sections if s.named("history") and s != doc.heading)
-        hunks += [Hunk(s.start, s.body, (f"{'#' * s.level} History (log)",)) for s in logs]
+        for section in logs:
+            heading = "#" * section.level + " History (log)"
+            hunks.append(Hunk(section.start, section.body, (heading,)))
     for fact in doc.facts:
-        lines = _stamped(doc, fact, note.day, source)
+        lines = _with_date_and_source(doc, fact, note.day, source)
         hunks.append(Hunk(fact.block.start, fact.block.end, tuple(lines)))
-    rest = Document("", _patched(doc, hunks).encode(errors="replace"))
+    rest = Document("", _apply_hunks(doc, hunks).encode(errors="replace"))
     lines = rest.text.strip("\n").split("\n") if rest.text.strip() else []
     if sectioned and lines and not lines[0].startswith("#") and not rest.section("facts"):
         lines.insert(0, "## Facts")
-    if fields := list(_fields(note, target)):
+    if fields := list(_leftover_fields(note, target)):
         body = Document("", "\n".join(["# Body", *lines, ""]).encode())
         lines = edits.append(body, ["## Original fields", *fields]).lines[1:]
     return "\n".join(lines).strip("\n").split("\n") if lines else []
 
 
-def _patched(doc: Document, hunks: list[Hunk]) -> str:
+def _apply_hunks(doc: Document, hunks: list[Hunk]) -> str:
     lines = list(doc.lines)
     for start, end, new in sorted(hunks, reverse=True):
         lines[start:end] = new
     return "\n".join(lines)
 
 
-def _stamped(doc: Document, fact: Fact, day: str, source: str) -> list[str]:
+def _with_date_and_source(doc: Document, fact: Fact, day: str, source: str) -> list[str]:
     lines, lead = doc.lines_of(fact.block), fact.lead
     if fact.state == "superseded" and "superseded" not in fact.notes:
         lines = with_note(doc, fact, "superseded")  # Only its heading said so.
@@ -65,24 +67,26 @@ def _stamped(doc: Document, fact: Fact, day: str, source: str) -> list[str]:
     return [f"{lead}{day} · {source} · {lines[0][len(lead) :]}", *lines[1:]]
 
 
-def _fields(note: Note, target: Document) -> Iterator[str]:
-    """The fields that found no place in `home`: as facts, or as typed if that says more."""
+def _leftover_fields(note: Note, target: Document) -> Iterator[str]:
+    """The fields that have no place in `target`: as facts, or as typed if that says more."""
     doc, known = note.doc, fold(target.text)
-    typed = "\n".join(doc.lines[: doc.front.end]).strip().split("\n")[1:-1]
+    front_lines = "\n".join(doc.lines[: doc.front.end]).strip().split("\n")[1:-1]
     fields = dict(doc.front.fields)
     if isinstance(fields.get("metadata"), dict):
         fields |= {f"metadata.{key}": value for key, value in fields.pop("metadata").items()}
     values = {key: value if isinstance(value, list) else [value] for key, value in fields.items()}
     nested = any(isinstance(one, dict | list) for value in values.values() for one in value)
-    if typed and (nested or doc.front.problems or any(re.search(r"(^|\s)#", t) for t in typed)):
-        yield from ("~~~~~yaml", *typed, "~~~~~")
+    if front_lines and (
+        nested or doc.front.problems or any(re.search(r"(^|\s)#", t) for t in front_lines)
+    ):
+        yield from ("~~~~~yaml", *front_lines, "~~~~~")
         values = {}
     labels = [(label.name, label.value.split(", ")) for label in doc.header_labels]
     for key, value in [*values.items(), *labels, ("Title", [doc.title])]:
-        said = [one_line(str(one)) for one in value if one]
+        texts = [one_line(str(one)) for one in value if one]
         placed = key.lower() in ("title", "tags", "keywords") or target.value(key) is not None
-        if not (placed and all(fold(one) in known for one in said)):
-            yield fact_line(f"{key}: {', '.join(said)}", note.day, "observed")
+        if not (placed and all(fold(one) in known for one in texts)):
+            yield fact_line(f"{key}: {', '.join(texts)}", note.day, "observed")
 
 
 def mended(draft: Draft, doc: Document, note: Note, copies: Mapping[str, str]) -> Document:
@@ -91,11 +95,11 @@ def mended(draft: Draft, doc: Document, note: Note, copies: Mapping[str, str]) -
     for link in doc.links:
         target_path = copies.get(note.leads.get((link.kind, link.target), ""))
         if target_path and link.row >= doc.front.end:
-            spans += _retargeted(draft, doc, link, target_path)
+            spans += _retarget_link(draft, doc, link, target_path)
     return edits.replace_spans(doc, spans)
 
 
-def _retargeted(
+def _retarget_link(
     draft: Draft, doc: Document, link: Link, target_path: str
 ) -> list[tuple[int, tuple[int, int], str]]:
     if link.kind not in ("wiki", *draft.layout.links.kinds):

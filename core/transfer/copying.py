@@ -30,7 +30,7 @@ class Copier:
         self.written: dict[str, str] = {}
 
     def has(self, note: Note) -> bool:
-        """Whether this version of it is here, from wherever its store then was."""
+        """Whether this version of the note has been copied, even if its store has moved since."""
         if path := self._versions.get((note.doc.path, note.version)):
             self.copies[note.doc.path] = path
         return bool(path)
@@ -45,16 +45,16 @@ class Copier:
 
     def create(self, note: Note, folders: Iterable[str], *, typed: bool = True) -> str:
         """A new entry, in the first of the folders that the layout has a place for."""
-        entry = next(self._places(note, folders, typed), None)
+        entry = next(self._possible_entries(note, folders, typed), None)
         if entry is None:
             raise MemtendError(f"A {self.draft.layout.name} store has no such folder.")
-        path = self._named(note, entry)
+        path = self._create_with_free_name(note, entry)
         return self._fill(note, self.draft.document(path))
 
     def replace(self, note: Note, path: str) -> None:
         """Write the copy at `path` afresh. Its title stays, for those who link to it."""
         doc = self.draft.document(path)
-        for name, value in self.draft.layout.new_fields(self.draft, _entry(note)).items():
+        for name, value in self.draft.layout.new_fields(self.draft, _new_entry_for(note)).items():
             doc = self.draft.layout.fields.set(doc, name, value or None)
         marks = (row for row, line in enumerate(doc.lines) if line.startswith(f"<!-- {self.verb} "))
         self._fill(note, doc.spliced(edits.content_end(doc, next(marks)), len(doc.lines), []))
@@ -66,13 +66,13 @@ class Copier:
         other = mended(self.draft, other, note, self.copies)
         # An undated fact would get a new date each time, and so never look the same.
         known = {(fact.text, fact.state, "[x]" in fact.lead) for fact in doc.facts}
-        said = (f.block for f in other.facts if (f.text, f.state, "[x]" in f.lead) in known)
-        alone = (b for b in said if b.kind == "item" and edits.family_end(other, b) == b.end)
+        repeated = (f.block for f in other.facts if (f.text, f.state, "[x]" in f.lead) in known)
+        alone = (b for b in repeated if b.kind == "item" and edits.family_end(other, b) == b.end)
         self.draft.put(pool_body(doc, edits.remove(other, [(b.start, b.end) for b in alone])))
         self.written[note.doc.path] = path
 
     def mend_links(self, stand_ins: Mapping[str, str]) -> None:
-        """In what was written, and in earlier copies that have waited for it."""
+        """Mend the links in the notes just written, and the links to them in earlier copies."""
         copies = {**stand_ins, **self.copies, **self.written}
         for origin, path in (self.copies | self.written).items():
             if note := self.source.notes.get(origin):
@@ -85,23 +85,26 @@ class Copier:
     def _sectioned(self) -> bool:
         return self.draft.layout.facts.makes_section
 
-    def _places(self, note: Note, folders: Iterable[str], typed: bool) -> Iterator[NewEntry]:
-        layout, kind = self.draft.layout, _entry(note).type * typed
+    def _possible_entries(
+        self, note: Note, folders: Iterable[str], typed: bool
+    ) -> Iterator[NewEntry]:
+        layout = self.draft.layout
+        kind = _new_entry_for(note).type if typed else ""
         for folder in folders:
             for one in dict.fromkeys((kind, "")):
-                entry = _entry(note)._replace(folder=folder, type=one)
+                entry = _new_entry_for(note)._replace(folder=folder, type=one)
                 with suppress(MemtendError):
                     if layout.holds(layout.entry_path(self.draft, entry)):
                         yield entry
 
-    def _named(self, note: Note, entry: NewEntry) -> str:
-        """Namesakes are told apart by where they came from."""
+    def _create_with_free_name(self, note: Note, entry: NewEntry) -> str:
+        """Create the entry. If its name is taken, add a word that says where it came from."""
         folder = "" if slug(note.folder) == slug(entry.folder) else note.folder
         hints = (folder, stem(note.doc.path), self.source.root.name)
-        apart = [
+        qualifiers = [
             h for h in hints if slug(h) != slug(entry.title) and any(map(str.isalpha, words(h)))
         ]
-        for qualifier in ("", *apart):
+        for qualifier in ("", *qualifiers):
             with suppress(NameTaken):
                 return create(self.draft, entry, qualifier)
         # A file name is cut at its end, so here the word that differs goes first.
@@ -113,18 +116,22 @@ class Copier:
         if doc.field("updated") and not draft.before.card(path):
             doc = edits.set_field(doc, "updated", note.day)
         mark, body = self.source.mark(self.verb, note), body_of(note, doc, self._sectioned)
+        lines = ["", mark.line]
+        if body:
+            lines += ["", *body]
         end = len(doc.lines)
-        draft.put(doc.spliced(end, end, ["", mark.line, *([""] if body else []), *body]))
+        draft.put(doc.spliced(end, end, lines))
         if note.archived and self.verb == "imported" and not draft.layout.is_archived(path):
             with suppress(NameTaken):  # Then it stays among the current entries.
-                draft.move(path, archived := draft.layout.archive.archived_path(draft, path))
+                archived = draft.layout.archive.archived_path(draft, path)
+                draft.move(path, archived)
                 del draft.moved[path]  # It was never there, so nothing has to follow it.
                 path = archived
         self.written[note.doc.path] = path
         return path
 
 
-def _entry(note: Note) -> NewEntry:
+def _new_entry_for(note: Note) -> NewEntry:
     doc = note.doc
     kind = doc.field("type") if re.fullmatch(r"[\w-]+", doc.field("type")) else ""
     tags = tuple(dict.fromkeys([*doc.tags, *as_list(doc.value("aliases"))]))
@@ -133,7 +140,8 @@ def _entry(note: Note) -> NewEntry:
 
 def safe_folder(view: View, above: str, folder: str) -> str:
     """A source's folder as this store would name it."""
-    if view.exists(same := posixpath.join(above, folder).rstrip("/")) and "/." not in f"/{folder}":
+    same = posixpath.join(above, folder).rstrip("/")
+    if view.exists(same) and "/." not in f"/{folder}":
         return same
     parts = ("-".join(words(part)) for part in folder.split("/"))
     return posixpath.join(above, *filter(None, parts))

@@ -41,7 +41,7 @@ class Import(NamedTuple):
                 found.left_out.append(refusal)
             else:
                 found.new.append(note)
-        twins = self._twins(copier, found.new)
+        twins = self._find_duplicates(copier, found.new)
         return found._replace(
             new=[n for n in found.new if n.doc.path not in twins], duplicates=twins
         )
@@ -97,8 +97,12 @@ class Import(NamedTuple):
         folders = (safe_folder(copier.draft, self.folder, below), self.folder)
         return copier.create(note, folders, typed=not self.folder)
 
-    def _twins(self, copier: Copier, notes: Sequence[Note]) -> dict[str, str]:
-        """An earlier version, else an entry of the same name, else what the review would pair."""
+    def _find_duplicates(self, copier: Copier, notes: Sequence[Note]) -> dict[str, str]:
+        """Map each note to the entry that it seems to repeat, if any.
+
+        That is an earlier copy of it, else an entry of the same name, else one that the check for
+        duplicates pairs with it.
+        """
         view = copier.draft.before
         # What the source itself kept apart stays apart, and sync/ is written over.
         apart = {*copier.copies.values(), *(p for m, p in marks_in(view) if m.verb == "synced")}
@@ -106,14 +110,14 @@ class Import(NamedTuple):
         twins = {}
         for note in notes:
             named = (card.path for card in view.named(name_key(note.doc.title)))
-            if twin := copier.copies.get(note.doc.path) or next(
-                (p for p in named if p in ours), ""
-            ):
+            twin = copier.copies.get(note.doc.path) or next((p for p in named if p in ours), "")
+            if twin:
                 twins[note.doc.path] = twin
         rest = [note for note in notes if ours and note.doc.path not in twins]
         origins = {self._create(copier, note): note.doc.path for note in rest}
-        context = CheckContext(copier.draft)
-        for finding in duplicate_findings(context) if origins else ():
+        if not origins:
+            return twins
+        for finding in duplicate_findings(CheckContext(copier.draft)):
             old, new = sorted((one.path for one in finding.evidence), key=origins.__contains__)
             if finding.rule == "duplicate-entry" and old in ours and new in origins:
                 twins.setdefault(origins[new], old)

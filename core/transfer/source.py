@@ -105,7 +105,10 @@ def overlap(a: Path, b: Path) -> bool:
 
 
 def read_source(path: str | Path, store: View) -> Source:
-    """No Broker opens it: one would settle an interrupted operation, and cache its text."""
+    """Read another store without changing it.
+
+    No Broker is used, because it would recover an interrupted operation and cache the store's text.
+    """
     given = Path(os.path.realpath(os.path.expanduser(path)))
     layout = layout_at(given)
     theirs, ours = ([one.root / part for part in one.files.scope] for one in (layout, store.layout))
@@ -126,7 +129,10 @@ def read_source(path: str | Path, store: View) -> Source:
 
 
 def _entries(view: View) -> Iterator[Document]:
-    """An index's rows go with their entries. What else it says is an entry of its own."""
+    """Yield the entries to copy, each with its index row added to it.
+
+    Whatever else an index says becomes an entry of its own.
+    """
     docs = {doc.path: doc for doc in view.documents(sorted(view.cards))}
     roles = {path: view.cards[path].role for path in docs}
     for index in [doc for path, doc in docs.items() if roles[path] == "index"]:
@@ -153,11 +159,11 @@ def _only_counts(row: Fact) -> bool:
 
 def _with_row(doc: Document, index: Document, row: Fact, link: Link) -> Document:
     plain = unlinked(index, [(link, stem(link.target))])
-    said = " ".join(standalone(plain, row, plain.lines_of(row.block))).removeprefix("- ")
-    if {*words(f"{row.section} {said}")} <= {*words(f"{doc.path} {doc.text}")}:
+    row_text = " ".join(standalone(plain, row, plain.lines_of(row.block))).removeprefix("- ")
+    if {*words(f"{row.section} {row_text}")} <= {*words(f"{doc.path} {doc.text}")}:
         return doc  # The row only repeats the entry's title and description.
     under = f", under {row.section}" if row.section else ""
-    line = fact_line(f"Listed in {index.title}{under}: {said}", None, None)
+    line = fact_line(f"Listed in {index.title}{under}: {row_text}", None, None)
     # As UTF-8, since the row may have characters that the entry's encoding lacks.
     return edits.append(Document(doc.path, doc.text.encode(errors="replace"), doc.dialect), [line])
 
@@ -166,7 +172,10 @@ def _note(view: View, doc: Document) -> Note:
     path, layout = doc.path, view.layout
     archived = layout.is_archived(path)
     folder = folder_of(path)
-    for above in (layout.archive.folder, *layout.files.scope) if archived else layout.files.scope:
+    prefixes = list(layout.files.scope)
+    if archived:
+        prefixes.insert(0, layout.archive.folder)
+    for above in prefixes:
         if above and is_within(path, above):
             folder = folder[len(above) + 1 :]
             break
@@ -175,12 +184,15 @@ def _note(view: View, doc: Document) -> Note:
     day = next(days, None) or str(date.fromtimestamp((view.root / path).stat().st_mtime))
     # Rows change whenever an index is kept, so they are no part of any version.
     data = doc.data if layout.is_index(path) else view.document(path).data
-    leads = {(k.kind, k.target): _past_pointer(view, p) for k, p in view.links(doc) if p}
+    leads = {(k.kind, k.target): _follow_pointer(view, p) for k, p in view.links(doc) if p}
     return Note(doc, folder, day, digest(data)[:8], archived, leads)
 
 
-def _past_pointer(view: View, path: str) -> str:
-    pointers = view.documents([path] if view.cards[path].role == "pointer" else [])
-    return next(
-        (successor for doc in pointers for _, successor in view.links(doc) if successor), path
-    )
+def _follow_pointer(view: View, path: str) -> str:
+    """The entry that a merge pointer leads to. Any other path is returned as it is."""
+    if view.cards[path].role != "pointer":
+        return path
+    pointer = view.optional_document(path)
+    if pointer is None:
+        return path
+    return next((successor for _, successor in view.links(pointer) if successor), path)

@@ -36,10 +36,12 @@ def discovered(view: View, folder: Path, dirs: AppDirs) -> list[Path]:
 
 def indexed(view: View, dirs: AppDirs) -> list[Path]:
     """The sources that sync/INDEX.md names, and that are on this machine."""
+    index = view.optional_document(INDEX)
+    if index is None:
+        return []
     cells = [
-        table.values(doc.lines[row]).get("Source", "")
-        for doc in view.documents([INDEX])
-        for table in doc.tables
+        table.values(index.lines[row]).get("Source", "")
+        for table in index.tables
         for row in table.rows
     ]
     roots = (dirs.home / cell[2:] if cell[:2] == "~/" else Path(cell) for cell in cells)
@@ -59,7 +61,7 @@ def sources(view: View, folder: Path, dirs: AppDirs) -> list[Path]:
 def sync(view: View, roots: Sequence[str | Path], dirs: AppDirs, override: bool = False) -> Plan:
     if why := why_no_sync(view.layout):
         raise MemtendError(why)
-    actions = [partial(_synced, root=root, dirs=dirs, override=override) for root in roots]
+    actions = [partial(_sync_source, root=root, dirs=dirs, override=override) for root in roots]
     return combine(view, f"Sync {counted(len(roots), 'built-in store')}", actions)
 
 
@@ -83,7 +85,7 @@ def _finding(source: Source, dirs: AppDirs, count: int, versions: str) -> Findin
     return Finding("sync-due", "info", INDEX, None, message, choices, source.id + versions)
 
 
-def _synced(view: View, root: str | Path, dirs: AppDirs, override: bool) -> Plan:
+def _sync_source(view: View, root: str | Path, dirs: AppDirs, override: bool) -> Plan:
     source = read_source(root, view)
     copier = Copier(view, source, "synced", override)
     draft, left_out = copier.draft, [*source.unread]
@@ -100,7 +102,7 @@ def _synced(view: View, root: str | Path, dirs: AppDirs, override: bool) -> Plan
     draft.layout.update_bookkeeping(draft)
     name = dirs.abbreviate(source.root)
     for path in copier.written.values():
-        _date_row(draft, path, name)
+        _record_in_index(draft, path, name)
     gone = (path for origin, path in copier.copies.items() if not (source.root / origin).exists())
     draft.warnings += [f"Left out: {why}" for why in left_out]
     draft.warnings += [f"{path} stays, though its original has gone." for path in gone]
@@ -110,8 +112,8 @@ def _synced(view: View, root: str | Path, dirs: AppDirs, override: bool) -> Plan
     return plan._replace(preview=bool(plan.changes))
 
 
-def _date_row(draft: Draft, path: str, source: str) -> None:
-    """Say in the index where a copy is from, and when. The row is made if the books made none."""
+def _record_in_index(draft: Draft, path: str, source: str) -> None:
+    """Record in the index where a copy is from, and when. Add its row if bookkeeping did not."""
     index = draft.layout.document(INDEX, draft.read(INDEX) or b"# Sync\n")
     table = next((t for t in index.tables if t.column("last sync") is not None), None)
     if table is None:
