@@ -46,8 +46,9 @@ _MODULES = (
 
 def __getattr__(name: str) -> object:
     """Import on first use: the browser's first frame needs none of the actions."""
-    for module_name in _MODULES if name in __all__ else ():
-        module = import_module(f"{__name__}.{module_name}")
-        if getattr(getattr(module, name, None), "__module__", "") == module.__name__:
-            return getattr(module, name)
+    if name in __all__:
+        for module_name in _MODULES:
+            module = import_module(f"{__name__}.{module_name}")
+            if getattr(getattr(module, name, None), "__module__", "") == module.__name__:
+                return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -32,15 +32,13 @@ class GuardRefusal(MemtendError):
             message = f"That looks like {what}, and memory files are plain text."
             hint = f"Store a pointer instead, such as “{POINTER}”. If it is none, use --override."
         elif rule == "excluded-topic":
-            message, hint = (
-                f"“{what}” is an excluded topic.",
-                "See `excluded_topics` in config.yaml.",
-            )
+            message = f"“{what}” is an excluded topic."
+            hint = "See `excluded_topics` in config.yaml."
         else:
             message = f"That names a subject that was purged ({what})."
             hint = f"To allow it again: memtend lift {what}"
         super().__init__(message, hint)
-        self.use_pointer = False  # The person has asked for `pointed`.
+        self.use_pointer = False  # The person has asked for `with_pointer`.
 
     def with_pointer(self, draft: str) -> str:
         """The draft with a pointer in the secret's place."""
@@ -52,27 +50,29 @@ class Guard:
         self._view = view
 
     def check(self, plan: Plan) -> None:
-        """Refuse a Plan that adds an offence. One that only moves or copies its own text passes."""
+        """Refuse a Plan that adds a violation. One that only moves or copies its text passes."""
+        if plan.kind != "do" or plan.copies:
+            return
         changes = [
             change
-            for change in (plan.changes if plan.kind == "do" and not plan.copies else ())
+            for change in plan.changes
             if is_markdown(change.path) and not is_record(self._view, change.path)
         ]
         # Whole files are read: a name may wrap onto an old line, and a cell needs its heading.
-        news = [self._violations_in(change.path, change.after) for change in changes]
-        if not any(news):
+        violations_after = [self._violations_in(change.path, change.after) for change in changes]
+        if not any(violations_after):
             return
         added, removed = Counter[Violation](), Counter[Violation]()
-        repeated, standing = set[Violation](), set[Violation]()
-        for change, new in zip(changes, news, strict=True):
+        repeated, existing = set[Violation](), set[Violation]()
+        for change, new in zip(changes, violations_after, strict=True):
             old = self._violations_in(change.source or change.path, change.before)
             (repeated if change.upkeep else added).update(new - old)
             removed.update(old - new)
-            standing.update(old)
+            existing.update(old)
         extra = added - removed
         # An index row may repeat what an entry already says, and any line may repeat a secret.
-        for violation in [*extra, *(repeated - standing)]:
-            if violation.rule != "secret" or not (plan.overrides or violation in standing):
+        for violation in [*extra, *(repeated - existing)]:
+            if violation.rule != "secret" or not (plan.overrides or violation in existing):
                 raise GuardRefusal(violation)
 
     def _violations_in(self, path: str, data: bytes | None) -> Counter[Violation]:
@@ -80,7 +80,7 @@ class Guard:
         return Counter(violation for text in texts for violation in self.violations(text))
 
     def violations(self, text: str) -> Iterator[Violation]:
-        """Those that cannot be overridden come first."""
+        """Find the violations in a text. Those that cannot be overridden come first."""
         if self._key:
             labels = {
                 one: tombstone.label
@@ -109,16 +109,17 @@ class Guard:
         """The tombstones that this key did not make, and so cannot enforce."""
         key = self._key
         return [
-            s
-            for s in self.tombstones
-            if s.blocked and not (key and any(p.length(key) for p in s.prints))
+            tombstone
+            for tombstone in self.tombstones
+            if tombstone.blocked and not (key and any(p.length(key) for p in tombstone.prints))
         ]
 
     @cached_property
     def _topics(self) -> dict[str, re.Pattern[str]]:
         patterns = {}
         for topic in self._view.layout.settings(self._view).excluded_topics:
-            if said := re.escape(" ".join(words(topic)).removesuffix("s")):
-                unspaced = re.search(f"[{CJK}]", said)
-                patterns[topic] = re.compile(said if unspaced else rf"\b{said}(e?s)?\b")
+            phrase = re.escape(" ".join(words(topic)).removesuffix("s"))
+            if phrase:
+                unspaced = re.search(f"[{CJK}]", phrase)
+                patterns[topic] = re.compile(phrase if unspaced else rf"\b{phrase}(e?s)?\b")
         return patterns

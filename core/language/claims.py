@@ -15,18 +15,18 @@ from memtend.core.text.names import LETTERS, fold
 Terms = tuple[str, ...]
 
 
-def _set(text: str) -> frozenset[str]:
+def _word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_FILLER = _set(
+_FILLER = _word_set(
     "a an the is are am be been do does has have of in on at for it its his her their our my he "
     "she they we i that now currently always still please per"
 )
-_NEGATIONS = _set("not no never")
+_NEGATIONS = _word_set("not no never")
 _NUMERALS = "two three four five six seven eight nine ten eleven twelve"
-_DAYS = _set("monday tuesday wednesday thursday friday saturday sunday")
-_CALENDAR = _DAYS | _set(
+_DAYS = _word_set("monday tuesday wednesday thursday friday saturday sunday")
+_CALENDAR = _DAYS | _word_set(
     "january february march april june july august september october november december "
     "hourly daily nightly weekly fortnightly monthly quarterly yearly"
 )
@@ -47,18 +47,20 @@ _OPPOSITES = {
 }
 _DENIALS = _NEGATIONS.union(_OPPOSITES)
 # The number after one of these says which thing is meant, and not how much of it.
-_NUMBERED = _set(
+_NUMBERED = _word_set(
     "step phase stage part chapter section page item option ticket issue pr see rule level tier "
     "week day round sprint case example figure table line task"
 )
-_VERBS = _set("is are has have needs takes costs holds means runs starts ends opens closes")
+_VERBS = _word_set("is are has have needs takes costs holds means runs starts ends opens closes")
 # What happened once does not rule out its happening again.
-_PAST = _set(
+_PAST = _word_set(
     "was were had did ran met sold bought paid went sent took made got gave wrote spent saw found "
     "won lost ate slept said told came left read swam drove flew built"
 )
-_STANDING = _set("based hosted married scheduled limited capped expected located enabled disabled")
-_ADDITIVE = _set("also too another sometimes maybe")
+_STANDING = _word_set(
+    "based hosted married scheduled limited capped expected located enabled disabled"
+)
+_ADDITIVE = _word_set("also too another sometimes maybe")
 # An entry's subject has only one of each.
 _PLACES = {
     "home": r"(?:lives|living|based|resides) (?:in|at|on)|(?:moved|relocated) to",
@@ -68,7 +70,7 @@ _PLACES = {
     "host": r"hosted (?:on|at|by|with)",
 }
 _PLACE = re.compile(
-    rf"\b(?i:{'|'.join(f'(?P<{name}>{said})' for name, said in _PLACES.items())}) (?:the )?"
+    rf"\b(?i:{'|'.join(f'(?P<{name}>{verbs})' for name, verbs in _PLACES.items())}) (?:the )?"
 )
 _ATTRIBUTE = re.compile(
     r"\b(?:(?:default|favou?rite|preferred|primary|main|current) \w+(?: \w+)??|manager|boss|owner"
@@ -77,7 +79,7 @@ _ATTRIBUTE = re.compile(
     re.IGNORECASE,
 )
 # Every match of those patterns has one of these, which are far quicker to look for.
-_CUES = _set("in at on to for by with is prefer prefers")
+_CUES = _word_set("in at on to for by with is prefer prefers")
 _CHOSEN = re.compile("default|favou?rite|preferred|primary", re.IGNORECASE)
 _PREFERS = re.compile(r"(.*)\bprefers? (.+?) (?:over|to|rather than) (.+)", re.IGNORECASE)
 _LINK = re.compile(r"→ ?\S+\.md\b|(?<=\])\([^()\s]*\)")
@@ -91,14 +93,21 @@ class Claim(NamedTuple):
     answer: Terms
 
     def excludes(self, other: "Claim") -> bool:
-        """A fuller answer, as "Sela Voss" is to "Sela", agrees with the shorter one."""
+        """Whether the two claims give different answers to one question.
+
+        A fuller answer, as "Sela Voss" is to "Sela", agrees with the shorter one.
+        """
         mine, theirs = set(self.answer), set(other.answer)
         return self.question == other.question and not (mine <= theirs or theirs <= mine)
 
 
 def relation(a: str, b: str, subject: str = "") -> Literal["same", "contradicts"] | None:
-    """`subject` is the entry's title, whose words either text may include or omit."""
-    if (said := gist(a, subject)) and said == gist(b, subject):
+    """Say whether two texts are the same statement, contradict each other, or neither.
+
+    `subject` is the entry's title, whose words either text may include or omit.
+    """
+    terms = gist(a, subject)
+    if terms and terms == gist(b, subject):
         return "same"
     theirs = claims(b, subject)
     clash = any(one.excludes(other) for one in claims(a, subject) for other in theirs)
@@ -106,7 +115,10 @@ def relation(a: str, b: str, subject: str = "") -> Literal["same", "contradicts"
 
 
 def gist(text: str, subject: str = "") -> Terms:
-    """What two wordings of one statement share. Order counts: it says who owes whom."""
+    """Reduce a statement to the terms that any wording of it has.
+
+    Their order is kept, because it says who owes whom.
+    """
     return _terms(_words(text), subject)
 
 
@@ -119,18 +131,18 @@ def claims(text: str, subject: str = "") -> list[Claim]:
     found: list[Claim] = []
     affirms = _NEGATIONS.isdisjoint(words)
     if affirms and (":" in text or not _CUES.isdisjoint(words)):
-        found += _single_values(text, subject)
+        found += _single_value_claims(text, subject)
     if not _is_event(words, subject):
-        found += _polarity(words, subject)
+        found += _yes_no_claims(words, subject)
         if affirms and any(map(_is_value, map(_term, words))):
-            found += _quantities(words, subject)
+            found += _quantity_claims(words, subject)
     return found
 
 
 def _words(text: str) -> list[str]:
     text = fold(_LINK.sub("", text) if "→" in text or "](" in text else text)
     if "'" in text or "cannot" in text or "no longer" in text:
-        text = _NOT.sub(lambda said: " can not" if said[0][0] == "c" else " not", text)
+        text = _NOT.sub(lambda match: " can not" if match[0][0] == "c" else " not", text)
         text = text.replace("'s ", " ")
     return _WORD.findall(text.replace("_", " "))
 
@@ -146,14 +158,14 @@ def _term(word: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _name(subject: str) -> frozenset[str]:
+def _subject_terms(subject: str) -> frozenset[str]:
     """The terms of a title, less those that could be an answer."""
     terms = map(_term, _words(subject))
     return frozenset({"", *(t for t in terms if t and t != "not" and not _is_value(t))})
 
 
 def _terms(words: Iterable[str], subject: str) -> Terms:
-    name = _name(subject)
+    name = _subject_terms(subject)
     return tuple([term for term in map(_term, words) if term not in name])
 
 
@@ -173,14 +185,18 @@ def _is_event(words: list[str], subject: str) -> bool:
     return "was" in words or "were" in words
 
 
-def _polarity(words: list[str], subject: str) -> Iterator[Claim]:
-    if denials := sum(map(_DENIALS.__contains__, words)):
+def _yes_no_claims(words: list[str], subject: str) -> Iterator[Claim]:
+    denials = sum(word in _DENIALS for word in words)
+    if denials > 1:
+        return
+    if denials:
         words = [_OPPOSITES.get(word, word) for word in words if word not in _NEGATIONS]
-    if denials < 2 and (terms := _terms(words, subject)):
+    terms = _terms(words, subject)
+    if terms:
         yield Claim(("whether", *terms), ("no" if denials else "yes",))
 
 
-def _quantities(words: list[str], subject: str) -> Iterator[Claim]:
+def _quantity_claims(words: list[str], subject: str) -> Iterator[Claim]:
     """One claim for each number or day, so that two statements must agree in all the rest."""
     values = [at for at, word in enumerate(words) if _is_value(_term(word))]
     verb = next((at for at, word in enumerate(words) if word in _VERBS), -1)
@@ -195,23 +211,27 @@ def _quantities(words: list[str], subject: str) -> Iterator[Claim]:
             yield Claim(rest, (term,))
 
 
-def _single_values(text: str, subject: str) -> Iterator[Claim]:
+def _single_value_claims(text: str, subject: str) -> Iterator[Claim]:
     """Where someone lives, who the manager is, which of two is preferred."""
     if found := _PLACE.search(text):
         who = gist(text[: found.start()], subject)
-        if answer := _named(text[found.end() :], subject):
+        if answer := _name_terms(text[found.end() :], subject):
             yield Claim((*who, _term(found.lastgroup or "")), answer)
     elif found := _ATTRIBUTE.search(text):
         rest = text[found.end() :]
         chosen = _CHOSEN.match(found[0]) and len(rest.split()) <= 2
-        if answer := gist(rest) if chosen else _named(rest, subject):
+        answer = gist(rest) if chosen else _name_terms(rest, subject)
+        if answer:
             yield Claim(gist(text[: found.end()], subject), answer)
-    elif "refer" in text and (found := _PREFERS.match(text)):
+    elif "refer" in text:
+        found = _PREFERS.match(text)
+        if not found:
+            return
         person, liked, other = (" ".join(gist(part, subject)) for part in found.groups())
         yield Claim((person, "prefer", *sorted((liked, other))), (liked,))
 
 
-def _named(text: str, subject: str) -> Terms:
+def _name_terms(text: str, subject: str) -> Terms:
     """The text's terms if it is a name or an address, with nothing after it that might limit it."""
     parts = _LINK.sub("", text).strip(" .").split()
     if all(re.match(r"[\[*`]*[^\Wa-z]|\S+[@/]", part) for part in parts):

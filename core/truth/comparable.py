@@ -12,7 +12,7 @@ _EXAMPLES = re.compile(r"example|template|history|changelog|\blog\b|option|alter
 
 
 def entries(view: View) -> list[Document]:
-    """Sync copies and git conflicts are left to the health check."""
+    """List the entries to compare. Sync copies and git conflicts are left to the health check."""
     layout, copies = view.layout, conflict_copies(view)
     paths = (
         path
@@ -24,7 +24,10 @@ def entries(view: View) -> list[Document]:
 
 
 def standalone_facts(doc: Document) -> list[Fact]:
-    """Current facts that stand alone. Rows, code, tasks and nested items lean on their setting."""
+    """List the current facts that can be understood alone.
+
+    Rows, code, tasks and nested items depend on the text around them, and are left out.
+    """
     parents = {a.block for a, b in zip(doc.facts, doc.facts[1:], strict=False) if b.block.level}
     aside = {title for title in {fact.section for fact in doc.facts} if _EXAMPLES.search(title)}
     return [

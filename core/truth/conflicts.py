@@ -42,11 +42,13 @@ class Side(NamedTuple):
 
 
 def conflict_findings(context: CheckContext) -> Iterator[Finding]:
-    """The latest disagreements come first."""
+    """Report the facts that disagree, the latest first."""
     view, pairs = context.view, {}
     for title, facts in _by_subject(view):
         for pair in _disagreements(title, facts):
-            older, newer = sorted((_side(view, said) for said in pair), key=lambda side: side.date)
+            older, newer = sorted(
+                (_make_side(view, located) for located in pair), key=lambda side: side.date
+            )
             pairs[older.path, older.fact.text, newer.path, newer.fact.text] = title, newer, older
     for title, newer, older in sorted(pairs.values(), key=lambda p: p[1].date, reverse=True):
         yield _finding(title, newer, older)
@@ -102,11 +104,13 @@ def _opening_name(text: str, names: dict[tuple[str, ...], str]) -> str:
 
 
 def _disagreements(title: str, facts: list[FactInFile]) -> Iterator[tuple[FactInFile, FactInFile]]:
-    asked: dict[tuple[str, ...], list[tuple[Claim, FactInFile]]] = defaultdict(list)
-    for said in facts if len(facts) > 1 else ():
-        for claim in claims(said.fact.text, title):
-            asked[claim.question].append((claim, said))
-    for answers in asked.values():
+    by_question: dict[tuple[str, ...], list[tuple[Claim, FactInFile]]] = defaultdict(list)
+    if len(facts) < 2:
+        return
+    for located in facts:
+        for claim in claims(located.fact.text, title):
+            by_question[claim.question].append((claim, located))
+    for answers in by_question.values():
         if 1 < len(answers) <= _MOST_REPEATS and len({c for c, _ in answers}) <= _MOST_ANSWERS:
             for (claim, one), (rival, other) in combinations(answers, 2):
                 if claim.excludes(rival) and _same_setting(one, other, claim, title):
@@ -114,35 +118,40 @@ def _disagreements(title: str, facts: list[FactInFile]) -> Iterator[tuple[FactIn
 
 
 def _same_setting(one: FactInFile, other: FactInFile, claim: Claim, title: str) -> bool:
-    """A port under Staging does not dispute a port under Production."""
+    """Whether two facts are about the same situation.
+
+    A port under Staging does not contradict a port under Production.
+    """
     if one.doc is not other.doc:
         diary = period_in_name(one.doc.path) and period_in_name(other.doc.path)
         return not diary and (bool(title) or len(claim.question) > 2)
-    if _heading(one) == _heading(other):
+    if _heading_row(one) == _heading_row(other):
         between = one.doc.facts[one.doc.facts.index(one.fact) : one.doc.facts.index(other.fact)]
         return not any(_LEAD_IN.search(fact.text) for fact in between)
     # Dated headings order a log, or a list of decisions. They do not change the subject.
-    dated = all(_date(said) for said in (one, other))
+    dated = all(_date(located) for located in (one, other))
     return dated and len(claim.question) > 2
 
 
-def _heading(said: FactInFile) -> int:
-    return max((s.start for s in said.doc.sections if s.start < said.fact.block.start), default=-1)
+def _heading_row(located: FactInFile) -> int:
+    return max(
+        (s.start for s in located.doc.sections if s.start < located.fact.block.start), default=-1
+    )
 
 
-def _date(said: FactInFile) -> str:
-    fact = said.fact
+def _date(located: FactInFile) -> str:
+    fact = located.fact
     dates = (fact.date or first_date(fact.section), fact.notes.get("rechecked"))
     return max(filter(None, dates), default="")
 
 
-def _side(view: View, said: FactInFile) -> Side:
-    doc, fact = said
+def _make_side(view: View, located: FactInFile) -> Side:
+    doc, fact = located
     # The layout marks a decision at its first fact.
     first = next(one for one in doc.facts if one.section == fact.section)
     advisory = "advisory" in (view.layout.facts.caveat(doc, one) for one in (fact, first))
     source = "inferred" if advisory else fact.source or ""
-    return Side(doc.path, fact, _date(said) or period_in_name(doc.path), source, advisory)
+    return Side(doc.path, fact, _date(located) or period_in_name(doc.path), source, advisory)
 
 
 def _finding(title: str, newer: Side, older: Side) -> Finding:
@@ -160,8 +169,8 @@ def _finding(title: str, newer: Side, older: Side) -> Finding:
         owner.fact.line,
         message if winner else f"{message} {why}",
         (
-            _keep("1", first, second, why if winner else ""),
-            _keep("2", second, first, ""),
+            _keep_choice("1", first, second, why if winner else ""),
+            _keep_choice("2", second, first, ""),
             no_change("b", "both are true"),
         ),
         about="\0".join(sorted(f"{side.path}\0{side.fact.text}" for side in (newer, older))),
@@ -170,7 +179,7 @@ def _finding(title: str, newer: Side, older: Side) -> Finding:
     )
 
 
-def _keep(key: str, winner: Side, loser: Side, why: str) -> Choice:
+def _keep_choice(key: str, winner: Side, loser: Side, why: str) -> Choice:
     return Choice(
         key,
         f"keep {quoted(winner.fact)}",

@@ -1,4 +1,4 @@
-"""Entries about the same thing, and one fact in two homes."""
+"""Entries about the same thing, and one fact in two entries."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
@@ -20,9 +20,9 @@ from memtend.core.text.names import fold, words
 from memtend.core.truth.comparable import entries, quoted, standalone_facts
 from memtend.core.view import View
 
-_CROWD = 6  # What more entries than this share is a convention, and pairs none of them.
+_MOST_SHARING = 6  # What more entries than this share is a convention, and pairs none of them.
 _PADDING = frozenset(content_terms("notes ltd inc llc dr mr mrs ms copy misc"))
-_APART = ("not to be confused", "not the same as", "distinct from")
+_DISTINCT_PHRASES = ("not to be confused", "not the same as", "distinct from")
 
 
 class Profile:
@@ -33,8 +33,8 @@ class Profile:
         self.name = words(doc.title)
         self.title = frozenset(content_terms(doc.title) - _PADDING)
         self.tags = frozenset(map(fold, doc.tags))
-        said = ((gist(fact.text), fact) for fact in standalone_facts(doc))
-        self.facts: dict[Terms, Fact] = {terms: fact for terms, fact in said if len(terms) > 1}
+        gists = ((gist(fact.text), fact) for fact in standalone_facts(doc))
+        self.facts: dict[Terms, Fact] = {terms: fact for terms, fact in gists if len(terms) > 1}
 
     @cached_property
     def spellings(self) -> set[str]:
@@ -42,8 +42,8 @@ class Profile:
 
     @cached_property
     def terms(self) -> set[str]:
-        said = (fact.text for fact in self.doc.facts if fact.state != "superseded")
-        return content_terms(" ".join([self.doc.field("description"), *said])) - self.title
+        texts = (fact.text for fact in self.doc.facts if fact.state != "superseded")
+        return content_terms(" ".join([self.doc.field("description"), *texts])) - self.title
 
     def keys(self) -> Iterator[Hashable]:
         """Only entries that share one of these are compared."""
@@ -57,19 +57,22 @@ class Profile:
 
 
 def duplicate_findings(context: CheckContext) -> Iterator[Finding]:
-    """Whole entries first. Daily notes, and the file loaded at every start, repeat on purpose."""
+    """Report duplicate entries, and then duplicate facts.
+
+    Daily notes and the file loaded at every start are left out: they repeat things on purpose.
+    """
     view, loaded = context.view, context.view.layout.always_loaded(context.view)
     docs = (doc for doc in entries(view) if doc.path not in loaded and not period_in_name(doc.path))
     holders: dict[Hashable, list[Profile]] = defaultdict(list)
     for profile in map(Profile, docs):
         for key in profile.keys():  # noqa: SIM118
             holders[key].append(profile)
-    groups = (group for group in holders.values() if 1 < len(group) <= _CROWD)
+    groups = (group for group in holders.values() if 1 < len(group) <= _MOST_SHARING)
     repeated = []
     for a, b in _sorted_pairs(groups):
         shared = [terms for terms in a.facts if terms in b.facts and len(holders[terms]) <= 3]
-        why = _likeness(a, b, shared)
-        if not (why or shared) or _told_apart(view, a.doc, b.doc):
+        why = _reason_alike(a, b, shared)
+        if not (why or shared) or _is_marked_distinct(view, a.doc, b.doc):
             continue
         if why:
             yield _entries_finding(view, a.doc, b.doc, why)
@@ -81,16 +84,16 @@ def duplicate_findings(context: CheckContext) -> Iterator[Finding]:
 
 
 def _sorted_pairs(groups: Iterable[list[Profile]]) -> list[tuple[Profile, Profile]]:
-    """Those with the most in common come first."""
+    """Pair the entries of each group. Pairs with the most in common come first."""
     pairs = Counter(pair for group in groups for pair in combinations(group, 2))
     return sorted(pairs, key=lambda pair: (-pairs[pair], pair[0].doc.path, pair[1].doc.path))
 
 
-def _likeness(a: Profile, b: Profile, shared: list[Terms]) -> str:
+def _reason_alike(a: Profile, b: Profile, shared: list[Terms]) -> str:
     """Why the two seem to be about one thing, or empty. Neither a name nor tags are enough."""
     if any(map(str.isdigit, "".join(a.title ^ b.title))):
         return ""  # Two of a series.
-    if a.spellings & b.spellings or (a.title and a.title == b.title) or _one_person(a, b):
+    if a.spellings & b.spellings or (a.title and a.title == b.title) or _is_same_person(a, b):
         if shared or _overlap(a, b) >= 0.3:
             return "Their names match, and they say some of the same things."
         return ""
@@ -110,7 +113,7 @@ def _likeness(a: Profile, b: Profile, shared: list[Terms]) -> str:
     return ""
 
 
-def _one_person(a: Profile, b: Profile) -> bool:
+def _is_same_person(a: Profile, b: Profile) -> bool:
     """The same surname, after an initial or a near spelling of the same first name."""
     if not (1 < len(a.name) == len(b.name) <= 3 and a.name[1:] == b.name[1:]):
         return False
@@ -124,16 +127,21 @@ def _overlap(a: Profile, b: Profile) -> float:
     return common / min(len(a.terms), len(b.terms)) if common > 1 else 0
 
 
-def _told_apart(view: View, a: Document, b: Document) -> bool:
+def _is_marked_distinct(view: View, a: Document, b: Document) -> bool:
+    """Whether one entry links to the other with words such as “not to be confused”."""
     return any(
-        path == other.path and any(phrase in doc.lines[link.row].lower() for phrase in _APART)
+        path == other.path
+        and any(phrase in doc.lines[link.row].lower() for phrase in _DISTINCT_PHRASES)
         for doc, other in ((a, b), (b, a))
         for link, path in view.links(doc)
     )
 
 
 def _has_own_subject(terms: Terms, a: Profile, b: Profile) -> bool:
-    """A fact without one, such as “Works from home”, may well be true of both entries."""
+    """Whether the fact names its subject.
+
+    A fact that does not, such as “Works from home”, may well be true of both entries.
+    """
     fact = a.facts[terms]
     if len(terms) < 4 or any(link.row == fact.block.start for link in a.doc.links):
         return False
@@ -162,7 +170,10 @@ def _entries_finding(view: View, a: Document, b: Document, why: str) -> Finding:
 
 
 def _fact_finding(a: Profile, b: Profile, terms: Terms) -> Finding:
-    """The fact belongs where the title speaks of it, or else where it was written first."""
+    """Report a fact that is in two entries.
+
+    It belongs in the one whose title speaks of it, or else where it was written first.
+    """
     profiles = sorted((a, b), key=lambda p: (-len(p.title & {*terms}), p.facts[terms].date or "9"))
     kept, copy = (Evidence(one.doc.path, one.facts[terms]) for one in profiles)
 

@@ -25,14 +25,16 @@ def clashes(
     view: View, entity: str, facts: Sequence[Evidence]
 ) -> Iterator[tuple[Evidence, Evidence]]:
     """The facts of different files that cannot both be true of the entity."""
-    alone = {path: standalone_facts(view.document(path)) for path in {one.path for one in facts}}
-    asked: dict[Terms, list[tuple[Claim, Evidence]]] = defaultdict(list)
+    standalone = {
+        path: standalone_facts(view.document(path)) for path in {one.path for one in facts}
+    }
+    by_question: dict[Terms, list[tuple[Claim, Evidence]]] = defaultdict(list)
     for one in facts:
-        for claim in (
-            claims(one.fact.text, entity) if one.fact and one.fact in alone[one.path] else ()
-        ):
-            asked[claim.question].append((claim, one))
-    for answers in asked.values():
+        if not one.fact or one.fact not in standalone[one.path]:
+            continue
+        for claim in claims(one.fact.text, entity):
+            by_question[claim.question].append((claim, one))
+    for answers in by_question.values():
         if len({claim for claim, _ in answers}) <= _MOST_ANSWERS:
             for (claim, one), (rival, other) in combinations(answers, 2):
                 if one.path != other.path and claim.excludes(rival):
@@ -62,14 +64,19 @@ def all_conflicts(context: CheckContext) -> Iterator[Finding]:
         found = {_pair(one.evidence): one for one in others}
         twins = [found.pop(_pair(one.sides), None) for one in disputes]
         yield from (
-            _disputed(d, twin) for d, twin in zip(disputes, twins, strict=True) if not d.waiting
+            _dispute_finding(d, twin)
+            for d, twin in zip(disputes, twins, strict=True)
+            if not d.waiting
         )
         others = iter(found.values())
     yield from others
 
 
-def _disputed(dispute: Dispute, twin: Finding | None) -> Finding:
-    """`twin` is the same conflict as the ordinary check sees it, which may suggest a winner."""
+def _dispute_finding(dispute: Dispute, twin: Finding | None) -> Finding:
+    """Make the finding for a contradiction that the wiki recorded.
+
+    `twin` is the same conflict as the ordinary check sees it, which may suggest a winner.
+    """
     a, b = twin.evidence if twin else dispute.sides
     both = _choice("b", "both are true", partial(actions.dismiss, id=dispute.id, ignore=True))
     message = f"{dispute.entity}: “{dispute.values[0]}” or “{dispute.values[1]}”?"
@@ -91,7 +98,10 @@ def _disputed(dispute: Dispute, twin: Finding | None) -> Finding:
 
 
 def _overrule_and_compile(entity: str, winner: Evidence, loser: Evidence, view: View) -> Plan:
-    """The books clear the contradiction. The page, if there is one, must drop the loser too."""
+    """Overrule the loser, and compile the entity's page again if it is now out of date.
+
+    Bookkeeping clears the recorded contradiction.
+    """
     overrule_step = partial(overrule, loser=loser, winner=winner)
     plan = overrule_step(view)
     if entity not in (one.entity for one in actions.due_pages(view.after(plan))):
