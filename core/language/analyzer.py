@@ -24,11 +24,9 @@ STOP_WORDS = frozenset(
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     shortest = 3 if word.endswith("y") else 4  # `keys` becomes `kei`, so `key` must too.
-    return (
-        str(porter(word))
-        if shortest <= len(word) < 30 and word.isascii() and word.isalpha()
-        else word
-    )
+    if shortest <= len(word) < 30 and word.isascii() and word.isalpha():
+        return str(porter(word))
+    return word
 
 
 def start_of(term: str) -> str:
@@ -51,8 +49,11 @@ def tokens(text: str, *, query: bool = False) -> list[str]:
 
 def compounds(text: str) -> list[str]:
     """Forms such as `src/auth.ts`, `3.11.7` and `C++`, which are terms beside their parts."""
-    chunks = (chunk for chunk in fold(well_formed(text)).split() if not chunk.isalnum())
-    return [form[:_MAX_TERM] for chunk in chunks for form in _COMPOUND.findall(chunk[:200])]
+    forms = []
+    for chunk in fold(well_formed(text)).split():
+        if not chunk.isalnum():
+            forms += [form[:_MAX_TERM] for form in _COMPOUND.findall(chunk[:200])]
+    return forms
 
 
 def content_terms(text: str) -> set[str]:

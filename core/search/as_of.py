@@ -15,19 +15,24 @@ class AsOf(NamedTuple):
 
     def held(self, doc: Document) -> list[Fact]:
         """The facts of that day, each in the state that it had then."""
-        states = ((fact, self.state(doc, fact)) for fact in doc.facts)
-        return [
-            # What is History now stood among the facts then.
-            fact._replace(state=state, section="" if fact.state == "superseded" else fact.section)
-            for fact, state in states
-            if state
-        ]
+        facts = []
+        for fact in doc.facts:
+            state = self.state(doc, fact)
+            if state:
+                # What is History now stood among the facts then.
+                section = "" if fact.state == "superseded" else fact.section
+                facts.append(fact._replace(state=state, section=section))
+        return facts
 
     def state(self, doc: Document, fact: Fact) -> State | None:
         """`current` or `doubted`, or None if the fact was not held on that day."""
         born = fact.date or first_date(fact.section) or first_date(doc.field("created") or doc.path)
-        if (born or "") > self.day or (not fact.date and (doc.path, fact.text) in self.later):
+        if born and born > self.day:
+            return None
+        if not fact.date and (doc.path, fact.text) in self.later:
             return None
         if fact.state == "superseded" and fact.notes.get("superseded", "") <= self.day:
             return None
-        return "doubted" if fact.notes.get("stale", "9") <= self.day else "current"
+        if "stale" in fact.notes and fact.notes["stale"] <= self.day:
+            return "doubted"
+        return "current"

@@ -29,6 +29,7 @@ class Model:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
         options.intra_op_num_threads = 1  # More gain little on one line, and slow the browser.
+        self.is_english = name == DEFAULT  # Nothing is known of another model's languages.
         files = _files(name, downloads)
         try:
             weights, words = (file.read_bytes() for file in files)
@@ -92,5 +93,10 @@ def _from_hub(name: str, downloads: Path, *, offline: bool) -> tuple[Path, Path]
             return None
 
     tokenizer = fetch(_TOKENIZER)
-    weights = next(filter(None, map(fetch, _WEIGHTS)), None) if tokenizer else None
-    return (weights, tokenizer) if weights and tokenizer else None
+    if not tokenizer:
+        return None
+    for file in _WEIGHTS:
+        weights = fetch(file)
+        if weights:
+            return weights, tokenizer
+    return None

@@ -2,31 +2,25 @@
 
 import gc
 import json
+import math
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 from memtend.core.errors import Unreadable
-from memtend.core.language.analyzer import compounds, stem, tokens
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.registry import LAYOUTS
-from memtend.core.search import shard
-from memtend.core.search.passages import passages
-from memtend.core.search.periods import periods_of
-from memtend.core.search.shard import BUILDING, SIZE
+from memtend.core.search.shard import BUILDING, SIZE, ShardWriter, drop_unfinished
 from memtend.core.storage import disk, folder
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.catalog import Progress
 from memtend.core.storage.fault_log import record_fault
-from memtend.core.text.card import digest
-from memtend.core.text.document import Document
 
 _IN_PROCESS = 100  # Up to this many files, starting a worker would take longer than the work.
 _FAULT_LOGGED = 70  # The exit status of a worker that has logged its own fault.
@@ -51,7 +45,8 @@ class IndexBuilder:
                 build(self._layout, self._index, paths)
             return
         cores = min(os.cpu_count() or 1, 4)
-        size = min(SIZE, -(-len(paths) // cores))
+        rounds = math.ceil(len(paths) / (SIZE * cores))
+        size = math.ceil(len(paths) / (rounds * cores))  # Equal batches, so that no core idles.
         batches = [paths[start : start + size] for start in range(0, len(paths), size)]
         report = progress or (lambda done, total: None)
         report(0, len(paths))
@@ -80,55 +75,28 @@ class IndexBuilder:
         if worker.returncode not in (0, _FAULT_LOGGED) and not self._stopped:
             record_fault(self._dirs, f"index worker, exit status {worker.returncode}", None)
         if worker.returncode < 0:
-            shard.drop_unfinished(self._index)
+            drop_unfinished(self._index)
 
 
 def build(layout: Layout, index: Path, paths: Sequence[str]) -> None:
-    # The folder is made before any file is read: a purge removes it, and so stops this build.
+    """Add one shard, of these files, to the folder `index`."""
+    # The folder and its writer are made before any file is read: a purge removes the folder,
+    # and so stops this build.
     disk.make_private(index)
     work = Path(tempfile.mkdtemp(prefix=BUILDING, dir=index))
     try:
-        contents, words = shard.Contents([], [], []), set[str]()
-        terms: defaultdict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        writer = ShardWriter(work)
         for path in paths:
             try:
                 data = folder.read(layout.root, path)
             except Unreadable:
                 continue
-            if data is None:
-                continue
-            weights, length = _weigh(layout.document(path, data), words)
-            number = len(contents.paths)
-            for term, weight in weights.items():
-                postings = terms[term]
-                postings[0].append(number)
-                postings[1].append(weight)
-            contents.paths.append(path)
-            contents.digests.append(digest(data))
-            contents.lengths.append(length)
-        shard.write(work, contents, terms, words)
+            if data is not None:
+                writer.add(layout.document(path, data), data)
+        writer.finish()
         work.rename(index / work.name.removeprefix(BUILDING))
     finally:
         shutil.rmtree(work, ignore_errors=True)
-
-
-def _weigh(doc: Document, words: set[str]) -> tuple[dict[str, int], int]:
-    """Each term's weight in tenths, and the entry's length. Its words are added to `words`."""
-    texts: defaultdict[float, list[str]] = defaultdict(list)
-    periods: defaultdict[float, list[str]] = defaultdict(list)
-    for passage in passages(doc):
-        texts[passage.weight].append(passage.text)
-        periods[passage.weight] += periods_of(passage)
-    weights: dict[str, int] = {}
-    length = 0
-    for weight, parts in texts.items():
-        text, tenths = "\n".join(parts), round(weight * 10)
-        found = tokens(text)
-        words.update(found)
-        length += len(found)
-        for term in (*map(stem, found), *compounds(text), *periods[weight]):
-            weights[term] = weights.get(term, 0) + tenths
-    return weights, length
 
 
 if __name__ == "__main__":  # A worker.

@@ -1,4 +1,4 @@
-"""An entry as weighted passages. The index sums them; the ranking looks at them one by one."""
+"""An entry as passages, each in a field of the index. The ranking looks at them one by one."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,44 +6,68 @@ from typing import NamedTuple
 from memtend.core.search.as_of import AsOf
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
-from memtend.core.text.names import stem
+from memtend.core.text.names import fold, stem
 
-TITLE, KEYWORDS, DESCRIPTION, CURRENT, PAST = 5.0, 3.0, 2.0, 1.0, 0.3
-_NAMING = ("tags", "keywords", "aliases", "name")
+TITLE, KEYWORDS, DESCRIPTION = "title", "keywords", "description"
+CURRENT, SUPERSEDED = "current", "superseded"
+# How many times a word in each field counts.
+FIELD_WEIGHTS = {TITLE: 5.0, KEYWORDS: 3.0, DESCRIPTION: 2.0, CURRENT: 1.0, SUPERSEDED: 0.3}
+
+_FIELD_OF_KEY = {
+    "tags": KEYWORDS,
+    "keywords": KEYWORDS,
+    "aliases": KEYWORDS,
+    "name": KEYWORDS,
+    "description": DESCRIPTION,
+}
 
 
 class Passage(NamedTuple):
     start: int
     end: int
     text: str
-    weight: float
+    field: str
     fact: Fact | None = None
 
 
 def passages(doc: Document, as_of: AsOf | None = None) -> Iterator[Passage]:
-    """As of a day, the fields and headings are left out: they say what holds now."""
+    """The title, file name, metadata, headings and facts.
+
+    As of a day, the metadata and headings are left out: they say what holds now.
+    """
     facts = as_of.held(doc) if as_of else doc.facts
     if as_of and not facts:
         return
-    key = doc.front.keys.get("title")
-    row = doc.heading.start if doc.heading else key.start if key else 0
+    row = _title_row(doc)
     yield Passage(row, row + 1, doc.title, TITLE)
     if doc.title != stem(doc.path):
         yield Passage(row, row + 1, stem(doc.path), CURRENT)
     if not as_of:
-        yield from _fields_and_headings(doc)
+        yield from _metadata_and_headings(doc)
     for fact in facts:
-        weight = PAST if fact.state == "superseded" else CURRENT
-        yield Passage(fact.block.start, fact.block.end, fact.text, weight, fact)
+        field = SUPERSEDED if fact.state == "superseded" else CURRENT
+        yield Passage(fact.block.start, fact.block.end, fact.text, field, fact)
 
 
-def _fields_and_headings(doc: Document) -> Iterator[Passage]:
+def source_of(doc: Document, passage: Passage) -> str:
+    """The folded source of the passage's fact, or else of its entry."""
+    if passage.fact and passage.fact.source:
+        return fold(passage.fact.source)
+    return fold(doc.field("source"))
+
+
+def _title_row(doc: Document) -> int:
+    if doc.heading:
+        return doc.heading.start
+    key = doc.front.keys.get("title")
+    return key.start if key else 0
+
+
+def _metadata_and_headings(doc: Document) -> Iterator[Passage]:
     for name, text, start, end in doc.fields:
-        if (name := name.lower()) not in ("title", "updated"):
-            weight = (
-                KEYWORDS if name in _NAMING else DESCRIPTION if name == "description" else CURRENT
-            )
-            yield Passage(start, end, text, weight)
+        key = name.lower()
+        if key not in ("title", "updated"):
+            yield Passage(start, end, text, _FIELD_OF_KEY.get(key, CURRENT))
     for section in doc.sections:
         if section.title != doc.title:
             yield Passage(section.start, section.body, section.title, CURRENT)

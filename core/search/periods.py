@@ -32,13 +32,20 @@ def periods_in(query: str) -> dict[str, str]:
     """The words that name a period, each with that period."""
     named: dict[str, str] = {}
     for found in _PERIOD.finditer(query):
-        if period := _period(found):
-            named |= dict.fromkeys(tokens(found["month"] or found["year"] or found[0]), period)
+        period = _period(found)
+        if period:
+            without_preposition = found["month"] or found["year"] or found[0]
+            named |= dict.fromkeys(tokens(without_preposition), period)
     return named
 
 
 def _period(found: re.Match[str]) -> str | None:
-    if name := found["name"] or found["month"]:
-        day = first_date(f"1 {name} {found['of'] or 2000}") or ""
-        return day[:7] if found["of"] else day[4:8]
-    return f"{found['year']}-" if found["year"] else found["iso"] or first_date(found[0])
+    if found["name"]:  # March 2026
+        day = first_date(f"1 {found['name']} {found['of']}") or ""
+        return day[:7]
+    if found["month"]:  # in March
+        day = first_date(f"1 {found['month']} 2000") or ""
+        return day[4:8]
+    if found["year"]:  # in 2026
+        return f"{found['year']}-"
+    return found["iso"] or first_date(found[0])

@@ -1,10 +1,10 @@
 """A query as a value. Any text at all is a valid one: what is not syntax is searched for."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memtend.core.errors import MemtendError
-from memtend.core.language.analyzer import STOP_WORDS, compounds, tokens
+from memtend.core.language.analyzer import STOP_WORDS, compounds, is_unspaced, tokens
 from memtend.core.search.as_of import AsOf
 from memtend.core.search.periods import periods_in
 from memtend.core.text.card import Card
@@ -38,9 +38,16 @@ class Query(NamedTuple):
         return {value for name, value in self.filters if name == "source"}
 
     @property
-    def is_question(self) -> bool:
-        """A few keywords should all be there. A sentence has words that its answer lacks."""
-        return len(self.words) > 3 or self.text.endswith("?")
+    def needs(self) -> Literal["every word", "every word first", "any word"]:
+        """What an entry needs to be a hit. With "every word first", those with any word follow."""
+        is_one_word = len(self.text.split()) == 1
+        if self.phrases or len(self.words) < 2:
+            return "every word"
+        if is_one_word:  # Such as `src/auth.ts`, unless its script has no spaces between words.
+            return "every word first" if is_unspaced(self.text) else "every word"
+        # A sentence has words that its answer lacks, so having them all says little.
+        is_question = len(self.words) > 3 or self.text.endswith("?")
+        return "any word" if is_question else "every word first"
 
     def admits(self, card: Card) -> bool:
         for name, value in self.filters:
@@ -65,20 +72,21 @@ def parse(text: str, *, typing: bool = False, as_of: AsOf | None = None) -> Quer
             continue
         kept.append(quoted or bare)
         found = tokens(quoted or bare, query=True)
-        phrases += [" ".join(found)] if quoted and found else []
+        if not found:
+            continue
         words += map(Word, found)
-        if found and bare and (bare.endswith("*") or (typing and piece.end() == len(text))):
+        if quoted:
+            phrases.append(" ".join(found))
+        elif bare.endswith("*") or (typing and piece.end() == len(text)):
             words[-1] = Word(found[-1], prefix=True)
     rest = " ".join(kept)
-    idle = STOP_WORDS | _FILLERS if rest.endswith("?") else STOP_WORDS
+    ignored = STOP_WORDS | _FILLERS if rest.endswith("?") else STOP_WORDS
+    words = [word for word in words if word.text not in ignored] or words
     periods = periods_in(rest)
-    telling = [
-        word._replace(period=periods.get(word.text, ""))
-        for word in [word for word in words if word.text not in idle] or words
-    ]
+    words = [word._replace(period=periods.get(word.text, "")) for word in words]
     return Query(
         rest,
-        tuple(dict.fromkeys(telling)),
+        tuple(dict.fromkeys(words)),
         tuple(compounds(rest)),
         tuple(phrases),
         tuple(filters),

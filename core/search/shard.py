@@ -7,101 +7,119 @@ here: a changed entry goes into a new shard, and a purge unlinks the shards that
 import json
 import shutil
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from zlib import crc32
+
+from memtend.core.language.analyzer import compounds, stem, tokens
+from memtend.core.search.passages import FIELD_WEIGHTS, passages
+from memtend.core.search.periods import periods_of
+from memtend.core.text.card import Card, digest
+from memtend.core.text.document import Document
 
 warnings.filterwarnings("ignore", category=SyntaxWarning, module=r".*whoosh.*")
 warnings.filterwarnings("ignore", message="invalid escape sequence", module=r".*whoosh.*")
 
-SIZE = 1000  # Entries, at most.
+SIZE = 2000  # Entries, at most.
 BUILDING = "building-"
-_FIELD = "text"
-
-# The numbers of the documents that hold a term, and its weight in each, in tenths.
-Postings = tuple[Sequence[int], Sequence[int]]
-
-
-class Contents(NamedTuple):
-    """By document number."""
-
-    paths: list[str]
-    digests: list[str]  # Of the bytes that were indexed.
-    lengths: list[int]  # In terms.
+_MANIFEST = "entries.json"
+_WORDS = "words.txt"
 
 
 class Shard:
+    """A finished shard. Its lists are in the order of Whoosh's document numbers."""
+
     def __init__(self, directory: Path) -> None:
         self.directory = directory
-        manifest = json.loads((directory / "entries.json").read_bytes())
-        self.paths, self.digests, self.lengths = Contents(*manifest["entries"])
-        self.numbers = dict(zip(self.paths, range(len(self.paths)), strict=True))
-        # Each document's path while its file is as it was indexed, else "". The Index keeps it.
+        manifest = json.loads((directory / _MANIFEST).read_bytes())
+        self.paths: list[str] = manifest["paths"]
+        self._digests: list[str] = manifest["digests"]  # Of the bytes that were indexed.
+        # Each document's path while its file is as it was indexed, else "".
         self.live = [""] * len(self.paths)
+        self._reader: Any = None
         # A damaged segment would open, and then fail or find nothing.
         for name, checksum in manifest["checksums"].items():
             if crc32((directory / name).read_bytes()) != checksum:
                 raise ValueError(f"{name} is damaged")
 
     @cached_property
-    def _reader(self) -> Any:
-        from whoosh.index import open_dir
-
-        return open_dir(str(self.directory), readonly=True).reader()
-
-    @cached_property
     def words(self) -> list[str]:
-        """The unstemmed words, sorted, for prefixes and typos."""
-        return (self.directory / "words.txt").read_text("utf-8").split("\n")
+        """The unstemmed words, sorted, for prefixes and typos. Whoosh holds only their stems."""
+        return (self.directory / _WORDS).read_text("utf-8").split("\n")
 
     @property
     def outdated(self) -> int:
         return self.live.count("")
 
-    def postings(self, term: str) -> Postings:
-        from whoosh.reading import TermNotFound
+    def mark_live(self, cards: dict[str, Card]) -> None:
+        """Work out which documents are still as their files are."""
+        self.live = [
+            path if path in cards and cards[path].digest == indexed else ""
+            for path, indexed in zip(self.paths, self._digests, strict=True)
+        ]
 
-        try:
-            numbers, weights, _ = self._reader.term_info(_FIELD, term).inlined_postings()
-        except TermNotFound:
-            return (), ()
-        return numbers, weights
+    def open_reader(self) -> Any:
+        """Whoosh's reader, which stays open until `close`."""
+        from whoosh.index import open_dir
+
+        if self._reader is None:
+            self._reader = open_dir(str(self.directory), readonly=True).reader()
+        return self._reader
 
     def close(self) -> None:
-        if "_reader" in self.__dict__:
-            self.__dict__.pop("_reader").close()
+        if self._reader is not None:
+            self._reader.close()
+            self._reader = None
+
+
+class ShardWriter:
+    """Fills an empty folder."""
+
+    def __init__(self, directory: Path) -> None:
+        from whoosh.fields import KEYWORD, Schema
+        from whoosh.index import create_in
+
+        # No positions and no stored text: the ranking reads the best entries from disk.
+        schema = Schema()
+        for field, weight in FIELD_WEIGHTS.items():
+            schema.add(field, KEYWORD(scorable=True, field_boost=weight))
+        self._directory = directory
+        self._writer = create_in(str(directory), schema).writer()
+        self._paths: list[str] = []
+        self._digests: list[str] = []
+        self._words: set[str] = set()
+
+    def add(self, doc: Document, data: bytes) -> None:
+        """Index an entry, which was read from these bytes."""
+        texts: defaultdict[str, list[str]] = defaultdict(list)
+        terms: defaultdict[str, list[str]] = defaultdict(list)
+        for passage in passages(doc):
+            texts[passage.field].append(passage.text)
+            terms[passage.field] += periods_of(passage)
+        for field, parts in texts.items():
+            text = "\n".join(parts)
+            words = tokens(text)
+            self._words.update(words)
+            terms[field] += map(stem, words)
+            terms[field] += compounds(text)
+        self._writer.add_document(**terms)  # Whoosh takes a list as text that is analyzed already.
+        self._paths.append(doc.path)
+        self._digests.append(digest(data))
+
+    def finish(self) -> None:
+        self._writer.commit()
+        (self._directory / _WORDS).write_text("\n".join(sorted(self._words)), "utf-8")
+        files = [file for file in self._directory.iterdir() if file.is_file()]
+        manifest = {
+            "paths": self._paths,
+            "digests": self._digests,
+            "checksums": {file.name: crc32(file.read_bytes()) for file in files},
+        }
+        (self._directory / _MANIFEST).write_text(json.dumps(manifest))
 
 
 def drop_unfinished(index: Path) -> None:
     for work in index.glob(f"{BUILDING}*"):
         shutil.rmtree(work, ignore_errors=True)
-
-
-def write(
-    directory: Path, contents: Contents, terms: Mapping[str, Postings], words: Iterable[str]
-) -> None:
-    """Fill an empty folder.
-
-    Each term's postings go whole into Whoosh's term index, in its form for inlined postings.
-    `add_document` would sort and write them one by one, which takes ten times as long.
-    """
-    from whoosh.codec.whoosh3 import W3TermInfo
-    from whoosh.fields import ID, Schema
-    from whoosh.index import create_in
-
-    schema = Schema(**{_FIELD: ID()})
-    writer = create_in(str(directory), schema).writer()
-    for _ in contents.paths:
-        writer.add_document()
-    writer.fieldwriter.start_field(_FIELD, schema[_FIELD])
-    add = writer.fieldwriter._tindex.add
-    for term, (numbers, weights) in sorted(terms.items()):
-        info = W3TermInfo(weight=sum(weights), df=len(numbers), maxweight=max(weights))
-        info.set_inlined(numbers, weights, ())
-        add(b"\0\0" + term.encode(), info.to_bytes())  # The key starts with the field's number.
-    writer.commit()
-    (directory / "words.txt").write_text("\n".join(sorted(words)), "utf-8")
-    sums = {file.name: crc32(file.read_bytes()) for file in directory.iterdir() if file.is_file()}
-    (directory / "entries.json").write_text(json.dumps({"entries": contents, "checksums": sums}))

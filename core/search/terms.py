@@ -1,114 +1,112 @@
 """A query's words, each with all that counts as it: forms, completions, dates, the glossary."""
 
 import math
-import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
-from memtend.core.language.analyzer import content_terms, start_of, stem
+from whoosh.query import And, Or, Term
+
+from memtend.core.language.analyzer import start_of, stem
 from memtend.core.language.irregular_forms import other_forms
-from memtend.core.search.index import Index
+from memtend.core.search.glossary import find_synonyms
+from memtend.core.search.passages import SUPERSEDED
 from memtend.core.search.query import Query, Word
-from memtend.core.storage.catalog import Catalog
-from memtend.core.text.blocks import cells
-from memtend.core.text.names import fold
-from memtend.core.text.patterns import pattern
+from memtend.core.search.searcher import IndexSearcher, WhooshQuery
 from memtend.core.view import View
 
 _LOOSE = 0.6  # A completion, a corrected typo or a glossary's meaning, against the word itself.
 _DAMPING = 0.75  # Undamped, one rare word that happens to be there outweighs several that matter.
-_DEFINITION = pattern(r"(.{1,80}?)(?::[*`]*| [—–=-]) (.+)", re.DOTALL)
+_HELD_THEN = 2.0  # As of a day, this about makes up for the low weight of superseded text.
 
 
-class Term(NamedTuple):
-    """A query word, the stems that count as it, and the entries that hold them."""
+class QueryTerm:
+    """A word of the query, and the stems that count as it."""
 
-    word: Word
-    stems: set[str]
-    synonyms: list[set[str]]  # The stems of each count only together.
-    weights: dict[str, float]
-    rarity: float
-    corrected: bool
-    cues: set[str]  # Folded text that holds none of these need not be split into words.
+    def __init__(self, searcher: IndexSearcher, word: Word, synonyms: list[set[str]]) -> None:
+        self._searcher = searcher
+        self.word = word
+        self.synonyms = synonyms  # The stems of each count only together.
+        self.boosts: dict[str, float] = {}  # By stem.
+        self.unindexed: dict[str, float] = {}  # Its weight in each entry that no shard has yet.
+        self.is_corrected = False
+
+        self._add_forms()
+        self._add_unindexed_synonyms()
+        text = word.text
+        if word.prefix or (len(text) > 2 and not self._count_entries()):
+            self._add_loose(searcher.complete(text))
+        if len(text) > 3 and text.isalpha() and not self._count_entries():
+            self.is_corrected = True
+            self._add_loose(searcher.correct(text, most_edits=1 if len(text) < 8 else 2))
+
+        self.rarity = _rarity(self._count_entries(), searcher.entry_count)
+        # Folded text that holds none of these need not be split into words.
+        self.cues = {text, *map(start_of, set(self.boosts).union(*synonyms))}
 
     def is_in(self, words: list[str], stems: set[str]) -> bool:
-        if not self.stems.isdisjoint(stems):
+        if not stems.isdisjoint(self.boosts):
             return True
         if self.word.prefix and any(word.startswith(self.word.text) for word in words):
             return True
-        return bool(self.synonyms) and any(synonym <= stems for synonym in self.synonyms)
+        return any(synonym <= stems for synonym in self.synonyms)
+
+    def alternatives(self, *, in_the_past: bool) -> list[WhooshQuery]:
+        """Whoosh's queries for the word. An entry has the word if it matches any of them."""
+
+        def in_each_field(term: str, boost: float) -> list[WhooshQuery]:
+            queries = []
+            for field in self._searcher.frequencies(term):
+                extra = _HELD_THEN if in_the_past and field == SUPERSEDED else 1
+                queries.append(Term(field, term, boost=self.rarity * boost * extra))
+            return queries
+
+        found = []
+        for term, boost in self.boosts.items():
+            found += in_each_field(term, boost)
+        for synonym in self.synonyms:
+            parts = [in_each_field(term, _LOOSE / len(synonym)) for term in sorted(synonym)]
+            if all(parts):
+                found.append(And([Or(part) for part in parts]))
+        return found
+
+    def _add_forms(self) -> None:
+        """The word itself, its irregular forms, and the period that it names."""
+        forms = (*other_forms(self.word.text), self.word.period, self.word.text)
+        form_by_stem = {stem(form): form for form in forms if form}
+        for term, form in form_by_stem.items():
+            self.boosts[term] = 1.0
+            for path, weight in self._searcher.unindexed_weights(form, term).items():
+                self.unindexed[path] = self.unindexed.get(path, 0) + weight
+
+    def _add_unindexed_synonyms(self) -> None:
+        for synonym in self.synonyms:
+            parts = [self._searcher.unindexed_weights(term, term) for term in synonym]
+            for path in parts[0]:
+                weight = _LOOSE * min(part.get(path, 0) for part in parts)
+                if weight > self.unindexed.get(path, 0):
+                    self.unindexed[path] = weight
+
+    def _add_loose(self, words: list[str]) -> None:
+        for word in words:
+            self.boosts.setdefault(stem(word), _LOOSE)
+
+    def _count_entries(self) -> int:
+        """About how many entries have the word."""
+        estimate = self._searcher.estimate_count
+        count = len(self.unindexed) + sum(map(estimate, self.boosts))
+        for synonym in self.synonyms:
+            count += min(map(estimate, synonym))
+        return min(count, self._searcher.entry_count)
 
 
-def terms_of(view: View, catalog: Catalog, index: Index, query: Query) -> list[Term]:
-    pairs = list(_glossed(view, content_terms(query.text)))
-    return [
-        _term(catalog, index, word, [other for said, other in pairs if stem(word.text) in said])
-        for word in query.words
-    ]
+def find_terms(view: View, searcher: IndexSearcher, query: Query) -> list[QueryTerm]:
+    synonyms = find_synonyms(view, query.text)
+    terms = []
+    for word in query.words:
+        others = [synonym.other for synonym in synonyms if stem(word.text) in synonym.asked]
+        terms.append(QueryTerm(searcher, word, others))
+    return terms
 
 
-def weights_of(catalog: Catalog, index: Index, text: str, term: str = "") -> dict[str, float]:
-    """From the index; and from the catalog's text for the entries that it does not have yet."""
-    term = term or stem(text)
-    weights, cards = index.weights(term), catalog.cards
-    if pending := set(index.pending):
-        while not text.startswith(term):  # The stem of `story` is `stori`.
-            term = term[:-1]
-        for path, count in catalog.occurrences(term):
-            if path in pending and path in cards:
-                weights[path] = count + 4 * (text in fold(cards[path].title))
-    return weights
-
-
-def _glossed(view: View, asked: set[str]) -> Iterator[tuple[set[str], set[str]]]:
-    """Each glossary term or meaning that the query holds, with its other half."""
-    for name, meaning in _definitions(view):
-        term, gist = content_terms(name), content_terms(re.split(r"[,;(|—]|\.\s", meaning)[0])
-        if term and gist:
-            yield from (pair for pair in ((term, gist), (gist, term)) if pair[0] <= asked)
-
-
-def _definitions(view: View) -> Iterator[tuple[str, str]]:
-    """From table rows, from lines such as `TERM: meaning`, and from paragraphs under a term."""
-    for doc in view.documents(filter(None, [view.layout.files.glossary])):
-        columns = {row: table.column("term") or 0 for table in doc.tables for row in table.rows}
-        for fact in (fact for fact in doc.facts if fact.state != "superseded"):
-            if (column := columns.get(fact.block.start)) is not None:
-                row = cells(doc.lines[fact.block.start])
-                if column < len(row) > 1:
-                    yield row[column], row[(column + 1) % len(row)]
-            elif found := _DEFINITION.match(fact.text):
-                yield found[1], found[2]
-            elif fact.section != doc.title:
-                yield fact.section, fact.text
-
-
-def _term(catalog: Catalog, index: Index, word: Word, synonyms: list[set[str]]) -> Term:
-    text = word.text
-    forms = {stem(form): form for form in (*other_forms(text), word.period, text) if form}
-    stems, corrected = set(forms), False
-    weights = weights_of(catalog, index, text)
-    for form in (form for form in forms.values() if form != text):
-        for path, weight in weights_of(catalog, index, form).items():
-            weights[path] = weights.get(path, 0) + weight
-
-    def admit(loose: dict[str, float]) -> None:
-        for path, weight in loose.items():
-            weights[path] = max(weights.get(path, 0), weight * _LOOSE)
-
-    def widen(words: list[str]) -> None:
-        for term in {stem(other) for other in words} - stems:
-            stems.add(term)
-            admit(index.weights(term))
-
-    for synonym in synonyms:
-        each = [weights_of(catalog, index, term, term) for term in synonym]
-        admit({path: min(w[path] for w in each) for path in set(each[0]).intersection(*each)})
-    if word.prefix or (not weights and len(text) > 2):
-        widen(index.completions(text))
-    if not weights and len(text) > 3 and text.isalpha():
-        corrected = True
-        widen(index.near(text))
-    rarity = math.log(1 + (len(catalog.cards) - len(weights) + 0.5) / (len(weights) + 0.5))
-    cues = {text, *map(start_of, stems.union(*synonyms))}
-    return Term(word, stems, synonyms, weights, max(rarity, 0.01) ** _DAMPING, corrected, cues)
+def _rarity(count: int, total: int) -> float:
+    """The inverse document frequency of a word that `count` of `total` entries have, damped."""
+    idf = math.log(1 + (total - count + 0.5) / (count + 0.5))
+    return float(max(idf, 0.01) ** _DAMPING)

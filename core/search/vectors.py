@@ -14,13 +14,13 @@ from zlib import crc32
 from memtend.core.errors import Unreadable
 from memtend.core.language.analyzer import tokens
 from memtend.core.layouts.base import Layout
-from memtend.core.search.index import VERSION
 from memtend.core.search.passages import passages
 from memtend.core.storage import disk, folder
 from memtend.core.storage.catalog import Catalog, Progress
 from memtend.core.text.card import digest
 from memtend.core.text.document import Document
 
+VERSION = 3  # Raise it whenever the records, or the passages that are embedded, change.
 KEY_SIZE = 12
 _FOLDER = "vectors"
 _SUM_SIZE = 4
@@ -50,7 +50,8 @@ class Vectors:
 
     def update(self, embed: Callable[[str], bytes], progress: Progress | None) -> None:
         """Embed the passages that are new. If it is stopped, the next update goes on from there."""
-        if (cards := self._catalog.cards) is self._checked:
+        cards = self._catalog.cards
+        if cards is self._checked:
             return
         names = _names(self._catalog)
         self._load()
@@ -85,11 +86,15 @@ class Vectors:
                 yield records[at : at + KEY_SIZE], records[at : at + self._width]
 
     def _add(self, path: str, embed: Callable[[str], bytes], known: dict[bytes, bytes]) -> None:
-        if (data := folder.read(self._layout.root, path)) is None:
+        data = folder.read(self._layout.root, path)
+        if data is None:
             return
         texts = {key_of(text): text for text in _texts(self._layout.document(path, data))}
-        known.update({key: key + embed(text) for key, text in texts.items() if key not in known})
-        name, records = _name(path, digest(data)), b"".join(known[key] for key in texts)
+        for key, text in texts.items():
+            if key not in known:
+                known[key] = key + embed(text)
+        name = _name(path, digest(data))
+        records = b"".join(known[key] for key in texts)
         with contextlib.suppress(OSError):  # Where nothing can be written, memory serves.
             disk.make_private(self._folder)
             disk.write(self._folder / name, _checksum(records) + records, 0o600, sync=False)

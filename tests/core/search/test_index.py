@@ -1,6 +1,10 @@
 import os
+import random
+import shutil
 
 import pytest
+from whoosh.index import open_dir
+from whoosh.query import Term
 
 from support import write
 
@@ -99,9 +103,52 @@ def test_a_damaged_cache_is_rebuilt(open_store, home, name, damage):
 
 def test_a_shard_is_an_index_that_whoosh_itself_can_search(store, home):
     store(FILES).update_index()
-    from whoosh import index, query, scoring
-
     (shard,) = shards(home)
-    with index.open_dir(str(shard)).searcher(weighting=scoring.Frequency) as searcher:
+    with open_dir(str(shard)).searcher() as searcher:
         assert searcher.doc_count() == 2
-        assert [hit.docnum for hit in searcher.search(query.Term("text", "stori"))] == [1]
+        assert [hit.docnum for hit in searcher.search(Term("current", "stori"))] == [1]
+        assert [hit.docnum for hit in searcher.search(Term("title", "kiln"))] == [0]
+
+
+def test_a_shard_that_another_process_unlinked_is_answered_for(store, home):
+    broker = store(FILES)
+    assert paths(broker, "porcelain") == ["a.md"]
+    shutil.rmtree(*shards(home))
+    assert paths(broker, "porcelain", wait=False) == ["a.md"]
+
+
+def test_a_word_that_only_an_old_version_had_is_taken_for_a_typo(store):
+    broker = store(FILES | {"c.md": "- Porcelian\n"})
+    assert paths(broker, "porcelian") == ["c.md"]
+    write(broker.root, {"c.md": "- Tea\n"})
+    assert paths(broker, "porcelian") == ["a.md"]
+
+
+def test_a_shard_without_a_single_word_is_searched(store):
+    broker = store({"-.md": "..."})
+    assert paths(broker, "kiln") == []
+    write(broker.root, FILES)
+    assert paths(broker, "kiln") == ["a.md"]
+
+
+def test_shards_old_versions_and_unindexed_entries_give_exactly_the_matches(open_store):
+    chance = random.Random(1)
+    words = ["kiln", "clay", "glaze", "wheel", "slip", "ash", "tong", "bisque"]
+    held = {}
+    broker = open_store({"empty.md": ""})
+    for indexed in (True, True, True, False):
+        for number in chance.sample(range(90), 40):
+            title, keyword, *rest = held[f"{number}.md"] = chance.choices(words, k=4)
+            text = f"# {title}\n\n**Keywords:** {keyword}\n\n- {' '.join(rest)}\n"
+            write(broker.root, {f"{number}.md": text})
+        broker.refresh()
+        if indexed:
+            broker.update_index()
+
+    for _ in range(15):
+        asked = set(chance.sample(words, chance.randint(2, 3)))
+        every = {path for path, own in held.items() if asked <= set(own)}
+        some = {path for path, own in held.items() if asked & set(own)}
+        found = paths(broker, " ".join(sorted(asked)), limit=0, wait=False)
+        assert set(found[: len(every)]) == every
+        assert sorted(found) == sorted(some)

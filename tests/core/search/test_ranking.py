@@ -52,7 +52,7 @@ def test_an_entry_ranks_above_its_archived_copy_and_its_index(store):
         ("blue glaze", "ab"),
         ('"blue glaze"', "a"),
         ('"glaze blue"', ""),
-        ("blue kettle", "b"),
+        ("blue kettle", "ab"),
         ("porcel*", "c"),
         ("porcelian", "c"),
         ("Where does the porcelain come from?", "c"),

@@ -137,5 +137,7 @@ def test_glossary_terms_are_expanded_both_ways(open_store, definition):
         "research/c.md": "- Order more tea\n",
     }
     broker = open_store(files, "tiered")
-    for query in ("moq", "minimum order quantity"):
-        assert sorted(paths(broker, query)) == ["glossary.md", "research/a.md", "research/b.md"]
+    expected = ["glossary.md", "research/a.md", "research/b.md"]
+    assert sorted(paths(broker, "moq")) == expected
+    *with_every_word, with_one_word = paths(broker, "minimum order quantity")
+    assert (sorted(with_every_word), with_one_word) == (expected, "research/c.md")

@@ -88,6 +88,36 @@ def test_the_word_itself_comes_before_its_meaning(open_store):
     assert found(broker, "teeth", limit=1) == ["saw.md"]
 
 
+def test_meaning_never_lifts_a_hit_above_one_with_every_word(open_store):
+    stray = "# Shed\n\n- The saw has lost its teeth\n- A vice is called the dentist\n"
+    near = "# Dentist\n\n- The dentist fills and cleans molars\n"
+    broker = open_store(FILES | {"archive/shed.md": stray, "near.md": near}, "clawic")
+    hits = broker.search("dentist teeth", semantic=True)
+    assert [hit.path for hit in hits] == ["archive/shed.md", "near.md", "people/tam.md"]
+    assert hits[0].score >= 1 > hits[1].score > hits[2].score
+
+
+RUSSIAN = {"a.md": "- Печь стоит во дворе\n", "b.md": "- Новая печь\n", "c.md": "- Чай остыл\n"}
+
+
+@pytest.mark.parametrize("query", ["печь", "Где стоит печь?", "печь kiln 2026", "печи"])
+def test_the_english_model_leaves_a_query_in_another_script_alone(open_store, query):
+    broker = open_store(RUSSIAN)
+    assert broker.search(query, semantic=True) == broker.search(query) != []
+
+
+def test_the_english_model_takes_a_query_with_one_foreign_name(store):
+    assert found(store, "pet dog Илья") == ["people/ilya.md"]
+
+
+def test_another_model_is_trusted_with_any_script(open_store, model, monkeypatch):
+    folder = write(Path.home() / "own", {"tokenizer.json": model[1].read_bytes()})
+    shutil.copy(model[0], folder / "model.onnx")
+    monkeypatch.setenv("MEMTEND_MODEL", "~/own")
+    broker = open_store(RUSSIAN)
+    assert broker.search("печь", semantic=True) != broker.search("печь")
+
+
 def test_filters_phrases_and_the_day_still_hold(store):
     for query in ("dog in:people", "dog source:observed"):
         assert found(store, query) == ["people/ilya.md"]
