@@ -1,27 +1,25 @@
 """The first stage of ranking: Whoosh finds the entries that have the words, and scores them."""
 
-from whoosh.query import And, Or
+from whoosh.query import And
 
 from memtend.core.search.query import Query
-from memtend.core.search.searcher import IndexSearcher, score_unindexed
+from memtend.core.search.searcher import MOST_NESTED, IndexSearcher, any_of, score_unindexed
 from memtend.core.search.terms import QueryTerm
 
 _EXACT_FORM = 2  # The gain of an entry that has `src/auth.ts` itself, and not just its parts.
-# Whoosh nests its matchers one deeper for each word that is required, and would overflow the stack.
-_MOST_REQUIRED = 50
 
 
 def with_every_word(
     searcher: IndexSearcher, query: Query, terms: list[QueryTerm]
 ) -> dict[str, float]:
-    """The entries that have all the words, with their scores."""
+    """The entries that have all the words (of very many, the rarest), with their scores."""
     if not terms:
         return {}
-    required = sorted(terms, key=lambda term: -term.rarity)[:_MOST_REQUIRED]
+    required = sorted(terms, key=lambda term: -term.rarity)[:MOST_NESTED]
     words = [term.alternatives(in_the_past=bool(query.as_of)) for term in required]
     scores = {}
     if all(words):
-        scores = searcher.scores(And([Or(alternatives) for alternatives in words]))
+        scores = searcher.scores(And([any_of(alternatives) for alternatives in words]))
     for path, score in _unindexed_scores(required).items():
         if all(path in term.unindexed for term in required):
             scores[path] = score
@@ -35,7 +33,7 @@ def with_any_word(
     alternatives = []
     for term in terms:
         alternatives += term.alternatives(in_the_past=bool(query.as_of))
-    scores = searcher.scores(Or(alternatives)) | _unindexed_scores(terms)
+    scores = searcher.scores(any_of(alternatives)) | _unindexed_scores(terms)
     return _favour_exact_forms(searcher, query, scores)
 
 

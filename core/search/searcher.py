@@ -20,6 +20,8 @@ WhooshQuery = Any  # Whoosh has no type annotations.
 _K1, _B = 1.2, 0.75
 _MOST_COMPLETIONS = 30
 _MOST_CORRECTIONS = 5
+# Whoosh may nest its matchers one deeper for each clause, and too many would overflow the stack.
+MOST_NESTED = 50
 
 
 class _Weighting(BM25F):  # type: ignore[misc]
@@ -62,7 +64,7 @@ class IndexSearcher:
 
     def paths_with(self, term: str) -> Iterator[str]:
         """The indexed entries that hold a term."""
-        query = Or([Term(field, term) for field in self.frequencies(term)])
+        query = any_of([Term(field, term) for field in self.frequencies(term)])
         for number in self._searcher.docs_for_query(query):
             if self._paths[number]:
                 yield self._paths[number]
@@ -122,6 +124,14 @@ class IndexSearcher:
             with suppress(OSError, ValueError):  # Another process may have unlinked the shard.
                 lists.append(shard.words)
         return lists
+
+
+def any_of(clauses: list[WhooshQuery]) -> WhooshQuery:
+    query = Or(clauses)
+    if len(clauses) <= MOST_NESTED:
+        # Left to itself, Whoosh fills an array for each shard, which is slower for few clauses.
+        query.matcher_type = Or.DEFAULT_MATCHER
+    return query
 
 
 def score_unindexed(rarity: float, weight: float) -> float:

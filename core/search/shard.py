@@ -14,7 +14,7 @@ from typing import Any
 from zlib import crc32
 
 from memtend.core.language.analyzer import compounds, stem, tokens
-from memtend.core.search.passages import FIELD_WEIGHTS, passages
+from memtend.core.search.passages import passages
 from memtend.core.search.periods import periods_of
 from memtend.core.text.card import Card, digest
 from memtend.core.text.document import Document
@@ -41,7 +41,7 @@ class Shard:
         self._reader: Any = None
         # A damaged segment would open, and then fail or find nothing.
         for name, checksum in manifest["checksums"].items():
-            if crc32((directory / name).read_bytes()) != checksum:
+            if _checksum(directory / name) != checksum:
                 raise ValueError(f"{name} is damaged")
 
     @cached_property
@@ -62,10 +62,12 @@ class Shard:
 
     def open_reader(self) -> Any:
         """Whoosh's reader, which stays open until `close`."""
-        from whoosh.index import open_dir
+        from whoosh.filedb.filestore import FileStorage
 
         if self._reader is None:
-            self._reader = open_dir(str(self.directory), readonly=True).reader()
+            # With mmap, Whoosh copies the whole segment into memory.
+            storage = FileStorage(str(self.directory), supports_mmap=False, readonly=True)
+            self._reader = storage.open_index().reader()
         return self._reader
 
     def close(self) -> None:
@@ -78,15 +80,12 @@ class ShardWriter:
     """Fills an empty folder."""
 
     def __init__(self, directory: Path) -> None:
-        from whoosh.fields import KEYWORD, Schema
         from whoosh.index import create_in
 
-        # No positions and no stored text: the ranking reads the best entries from disk.
-        schema = Schema()
-        for field, weight in FIELD_WEIGHTS.items():
-            schema.add(field, KEYWORD(scorable=True, field_boost=weight))
+        from memtend.core.search.schema import make_schema
+
         self._directory = directory
-        self._writer = create_in(str(directory), schema).writer()
+        self._writer = create_in(str(directory), make_schema()).writer()
         self._paths: list[str] = []
         self._digests: list[str] = []
         self._words: set[str] = set()
@@ -104,7 +103,7 @@ class ShardWriter:
             self._words.update(words)
             terms[field] += map(stem, words)
             terms[field] += compounds(text)
-        self._writer.add_document(**terms)  # Whoosh takes a list as text that is analyzed already.
+        self._writer.add_document(**terms)
         self._paths.append(doc.path)
         self._digests.append(digest(data))
 
@@ -115,7 +114,7 @@ class ShardWriter:
         manifest = {
             "paths": self._paths,
             "digests": self._digests,
-            "checksums": {file.name: crc32(file.read_bytes()) for file in files},
+            "checksums": {file.name: _checksum(file) for file in files},
         }
         (self._directory / _MANIFEST).write_text(json.dumps(manifest))
 
@@ -123,3 +122,11 @@ class ShardWriter:
 def drop_unfinished(index: Path) -> None:
     for work in index.glob(f"{BUILDING}*"):
         shutil.rmtree(work, ignore_errors=True)
+
+
+def _checksum(file: Path) -> int:
+    checksum = 0
+    with file.open("rb") as stream:
+        while chunk := stream.read(65536):
+            checksum = crc32(chunk, checksum)
+    return checksum

@@ -2,14 +2,14 @@
 
 import math
 
-from whoosh.query import And, Or, Term
+from whoosh.query import And, Term
 
 from memtend.core.language.analyzer import start_of, stem
 from memtend.core.language.irregular_forms import other_forms
 from memtend.core.search.glossary import find_synonyms
 from memtend.core.search.passages import SUPERSEDED
 from memtend.core.search.query import Query, Word
-from memtend.core.search.searcher import IndexSearcher, WhooshQuery
+from memtend.core.search.searcher import IndexSearcher, WhooshQuery, any_of
 from memtend.core.view import View
 
 _LOOSE = 0.6  # A completion, a corrected typo or a glossary's meaning, against the word itself.
@@ -64,7 +64,7 @@ class QueryTerm:
         for synonym in self.synonyms:
             parts = [in_each_field(term, _LOOSE / len(synonym)) for term in sorted(synonym)]
             if all(parts):
-                found.append(And([Or(part) for part in parts]))
+                found.append(And([any_of(part) for part in parts]))
         return found
 
     def _add_forms(self) -> None:

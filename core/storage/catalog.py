@@ -73,13 +73,15 @@ class Catalog:
     def sweep(self, progress: Progress | None = None) -> set[str]:
         """Catch up with the folder, and return the paths that changed."""
         with self._sweeping:
-            found = dict(folder.walk(self.root, self.scope))
-            stale: dict[str, os.stat_result | str | None] = {
-                path: status
-                for path, status in found.items()
-                if self._stamps.get(path) != _stamp(status)
-            }
-            return self._take_in(stale | dict.fromkeys(self.cards.keys() - found.keys()), progress)
+            found = set()
+            stale: dict[str, os.stat_result | str | None] = {}
+            for path, status in folder.walk(self.root, self.scope):
+                found.add(path)
+                if self._stamps.get(path) != _stamp(status):
+                    stale[path] = status
+            if not stale and len(found) == len(self.cards):  # Nothing changed.
+                return set()
+            return self._take_in(stale | dict.fromkeys(self.cards.keys() - found), progress)
 
     def update(self, paths: Iterable[str]) -> set[str]:
         """Catch up with these files alone."""

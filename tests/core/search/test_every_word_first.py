@@ -46,5 +46,7 @@ def test_the_order_holds_across_stores(open_store, tmp_path):
 def test_the_longest_query_finds_the_text_that_it_was_copied_from(store):
     text = "".join(chr(0x4E00 + number) for number in range(1990))
     broker = store({"a.md": f"- {text}\n", "b.md": f"- {text[:900]}\n", "c.md": "- Tea\n"})
+    broker.update_index()
+    write(broker.root, {"c.md": "- Coffee\n"})  # A second shard, with none of the terms.
     hits = broker.search(text)
     assert [(hit.path, hit.score >= 1) for hit in hits] == [("a.md", True), ("b.md", False)]
