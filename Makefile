@@ -26,8 +26,10 @@ lint: .venv/.dev
 snapshots: .venv/.dev
 	$(BIN)/pytest -q tests/tui/test_snapshots.py --snapshot-update
 
+# make bench [ENTRIES=1000] [BASELINE=../another-checkout] [PARTS="index search"]
 bench: .venv/.run
-	$(BIN)/python tests/benchmarks/speed.py $(ENTRIES)
+	$(BIN)/python tests/benchmarks/speed.py $(if $(ENTRIES),--entries $(ENTRIES)) \
+		$(if $(BASELINE),--baseline "$(BASELINE)") $(if $(PARTS),--parts $(PARTS))
 
 # make recall DATA=locomo.json [SEMANTIC=1]
 recall: .venv/.run

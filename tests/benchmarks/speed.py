@@ -1,28 +1,27 @@
-"""`make bench [ENTRIES=n]`: timings on a generated store, as ratios taken in one run."""
+"""`make bench`: timings on generated stores, as ratios taken in one run."""
 
-import compileall
+import argparse
 import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 
-from stores import make_store
+from checkout import Checkout
+from stores import Writer, make_prose_store, make_store
 from terminal import Terminal
+from timing import compare, in_turns, p95, report, time_command, timed
 
-import memtend.core
 from memtend.core import Broker, supersede
-from memtend.core.purge import receipt as purge_receipt
 from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.receipt import receipt
 from memtend.core.purge.subject import Subject
 from memtend.core.storage.fingerprint_key import make_key
 
-MEMTEND = str(Path(sys.executable).with_name("memtend"))
 EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -31,149 +30,232 @@ class Empty(App):
     def compose(self): yield Static("painted")
 Empty().run()
 """
+SETTLING = 2.1  # Seconds. The catalog reads a newer file again at every sweep.
 
 
-def timed(work, *args, **options):
-    start = time.perf_counter()
-    work(*args, **options)
-    return time.perf_counter() - start
+class Bench:
+    """The stores, queries and checkouts that the parts share."""
+
+    def __init__(self, scratch, entries, baseline):
+        self.scratch, self.entries = scratch, entries
+        self.ours = Checkout("this checkout", Path(__file__).parents[2], scratch / "home")
+        self.checkouts = [self.ours]
+        if baseline:
+            self.checkouts.append(Checkout("the baseline", baseline, scratch / "baseline"))
+        os.environ["MEMTEND_HOME"] = str(self.ours.home)
+        writer = Writer()
+        words = writer.words[20:3000]
+        self.queries = [" ".join(writer.random.sample(words, 1 + n % 3)) for n in range(120)]
+
+    @cached_property
+    def store(self):
+        return self.generate(make_store, "store", self.entries)
+
+    def generate(self, make, name, entries):
+        make(self.scratch / name, entries)
+        time.sleep(SETTLING)
+        return self.scratch / name
+
+    def each_checkout(self, measure):
+        """Sides for `compare`, from a function of a checkout and an input."""
+        return {checkout.name: partial(measure, checkout) for checkout in self.checkouts}
+
+    def warm(self, root):
+        for checkout in self.checkouts:
+            checkout.build_index(root)
+
+    def qmd(self, *args):
+        folders = {f"XDG_{kind}_HOME": str(self.scratch / "qmd") for kind in ("CACHE", "CONFIG")}
+        return time_command(["qmd", *args], os.environ | folders)
+
+    def qmd_index(self):
+        shutil.rmtree(self.scratch / "qmd", ignore_errors=True)
+        return self.qmd("collection", "add", self.store, "--name", "bench")
 
 
-def p95(times):
-    return quantiles(times, n=20)[-1]
+def grep(root, query):
+    return time_command(["rg", "-il", query, root], statuses=(0, 1))
 
 
-def report(name, seconds, base=None, of=""):
-    ratio = f"{seconds / base:6.2f}x {of}" if base else ""
-    print(f"{name:<44}{seconds * 1000:>9,.0f} ms  {ratio}", flush=True)
+def compare_frames(bench, title, first_frame, rounds):
+    def empty_app(_):
+        with Terminal([sys.executable, "-c", EMPTY_APP], bench.ours.env) as terminal:
+            return terminal.until("painted")
+
+    sides = bench.each_checkout(lambda checkout, _: first_frame(checkout))
+    compare(title, sides | {"an empty Textual app": empty_app}, range(rounds))
 
 
-def first_frame(command, text, env):
-    with Terminal(command, env) as terminal:
-        return terminal.until(text)
+def first_index(bench):
+    def build(checkout, _):
+        checkout.drop_caches()
+        return checkout.build_index(root)
+
+    root, sides = bench.store, bench.each_checkout(build)
+    if shutil.which("qmd"):
+        sides["qmd"] = lambda _: bench.qmd_index()
+    compare("First full index, the catalog included", sides, range(3))
 
 
-def key_times(terminal, count=60):
+def search(bench):
+    root = bench.store
+    bench.warm(root)
+    rivals = {"rg -il": partial(grep, root)} if shutil.which("rg") else {}
+    sides = bench.each_checkout(lambda checkout, query: checkout.run("search", root, query))
+    sides |= rivals
+    if shutil.which("qmd"):
+        if not (bench.scratch / "qmd").exists():
+            bench.qmd_index()
+        sides["qmd"] = partial(bench.qmd, "search")
+    compare("memtend search", sides, bench.queries[:21])
+
+    with Broker.open(root) as broker:
+        in_process = partial(timed, broker.search, refresh=False)
+        times = in_turns({"ours": in_process} | rivals, bench.queries)
+    medians = {name: median(times[name]) for name in rivals}
+    report("Ranked search in process, median", median(times["ours"]), medians)
+    report("Ranked search in process, p95", p95(times["ours"]), medians)
+
+
+def frames(bench):
+    def warm(checkout):
+        return checkout.first_frame(root, "Facts")
+
+    def cold(checkout):
+        checkout.drop_caches()
+        return warm(checkout)
+
+    root = bench.store
+    bench.warm(root)
+    compare_frames(bench, "First useful frame, warm", warm, 21)
+    compare_frames(bench, "First useful frame, cold", cold, 5)
+
+
+def key_times(terminal):
     """From a cursor key until the next entry's path is painted."""
     times = []
-    for _ in range(count):
+    for _ in range(60):
         terminal.drain(0.05)
         terminal.press("j")
         times.append(terminal.until(".md"))
     return times
 
 
-def forget(broker, name):
-    found = survey(broker.view, Subject(name))
-    broker.apply(purge(broker.view, found, make_key(broker.dirs)))
-    receipt = purge_receipt.receipt(broker, found, broker.view)
-    assert found.total() and (receipt.after.total(), receipt.ours) == (0, 0)
-
-
-def browsing(root, env):
+def browse(checkout, root):
     """The cursor's p95, and the browser's peak memory in MB where Linux tells it."""
-    with Terminal([MEMTEND, str(root)], env) as terminal:
+    checkout.build_index(root)
+    with checkout.browse(root) as terminal:
         terminal.until("review due")
         terminal.drain(2)
         cursor = p95(key_times(terminal))
         terminal.press("/bado kime")
         terminal.drain(2)
         status = Path(f"/proc/{terminal.process.pid}/status")
-        peak = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
-    return cursor, peak and int(peak[1]) / 1024
+        if not status.exists():
+            return cursor, None
+        return cursor, int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) / 1024
 
 
-def superseding(*brokers):
-    """The median for each store, taken in turns."""
+def keys(bench):
+    bench.ours.drop_caches()
+    with bench.ours.browse(bench.store) as terminal:
+        terminal.until("indexing", timeout=600)
+        report("Cursor key to entry, p95, while indexing", p95(key_times(terminal)))
+    cursor, memory = browse(bench.ours, bench.store)
+    small, _ = browse(bench.ours, bench.generate(make_store, "hundred", 100))
+    report("Cursor key to entry, p95", cursor, {"at 100 entries": small})
+    if memory:
+        print(f"{'The browser at its peak':<44}{memory:>9,.0f} MB")
 
-    def change(broker, path):
+
+def check(bench):
+    def first(checkout, _):
+        checkout.drop_caches()
+        checkout.build_catalog(root)
+        return checkout.run("check", root)
+
+    root, sides = bench.store, bench.each_checkout(first)
+    sides["repeat"] = lambda _: bench.ours.run("check", root)
+    medians = {name: median(times) for name, times in in_turns(sides, range(3)).items()}
+    ours, repeat = medians.pop(bench.ours.name), medians.pop("repeat")
+    report("First memtend check, with a warm catalog", ours, medians)
+    report("The same again, with nothing changed", repeat, {"the first": ours})
+
+
+def prose(bench):
+    root = bench.generate(make_prose_store, "prose", 100)
+    bench.warm(root)
+    compare_frames(
+        bench, "100 prose entries: first frame", lambda one: one.first_frame(root, "1 of "), 11
+    )
+    sides = bench.each_checkout(lambda checkout, query: checkout.run("search", root, query))
+    compare("100 prose entries: memtend search", sides, bench.queries[:11])
+    sides = bench.each_checkout(lambda checkout, _: checkout.run("check", root))
+    compare("100 prose entries: memtend check", sides, range(11))
+
+
+def entries_of(broker):
+    return [card for card in broker.view.cards.values() if card.role == "entry"]
+
+
+def time_supersede(broker, number):
+    def change():
         fact = broker.view.document(path).facts[0]
         broker.apply(supersede(broker.view, path, fact, "Now it is quokka"))
         assert path in [hit.path for hit in broker.search("quokka", refresh=False)]
 
-    def times(broker):
-        paths = [card.path for card in broker.view.cards.values() if card.role == "entry"]
-        return (timed(change, broker, path) for path in paths[:15])
-
-    return map(median, zip(*zip(*map(times, brokers), strict=True), strict=True))
+    path = entries_of(broker)[number].path
+    return timed(change)
 
 
-def small_store(scratch, entries):
-    make_store(root := scratch / str(entries), entries)
-    broker = Broker.open(root)
-    broker.update_index()
-    return broker
+def forget(broker, name):
+    found = survey(broker.view, Subject(name))
+    broker.apply(purge(broker.view, found, make_key(broker.dirs)))
+    result = receipt(broker, found, broker.view)
+    assert found.total() and (result.after.total(), result.ours) == (0, 0)
 
 
-def main(entries, scratch):
-    root, home = scratch / "store", scratch / "home"
-    os.environ["MEMTEND_HOME"] = str(home)
-    env = {**os.environ, "TERM": "xterm-256color", "PYTHONDONTWRITEBYTECODE": ""}
-    env |= {f"XDG_{name}_HOME": str(scratch / name) for name in ("CACHE", "CONFIG")}  # For qmd.
-    for folder in Path(memtend.core.__file__).parent.parent.iterdir():
-        compileall.compile_dir(folder, quiet=1)
-    writer = make_store(root, entries)
-    browser, empty = [MEMTEND, str(root)], [sys.executable, "-c", EMPTY_APP]
-    queries = [" ".join(writer.random.sample(writer.words[20:3000], 1 + n % 3)) for n in range(120)]
-    print(f"{entries:,} entries, {os.cpu_count()} cores")
-
-    def run(*command):
-        start = time.perf_counter()
-        status = subprocess.run(command, stdout=subprocess.DEVNULL, env=env).returncode
-        if status not in ((0,) if command[0] == "qmd" else (0, 1)):  # 1 is "no hits".
-            sys.exit(f"{command[0]} failed with status {status}, so its time means nothing.")
-        return time.perf_counter() - start
-
-    def cold():
-        shutil.rmtree(home, ignore_errors=True)
-        return first_frame(browser, "Facts", env)
-
-    def beside_an_empty_app(name, frame, times):
-        """In turns, so that both meet the same noise."""
-        pairs = [(first_frame(empty, "painted", env), frame()) for _ in range(times)]
-        base, ours = map(median, zip(*pairs, strict=True))
-        report(name, ours, base, "an empty Textual app")
-
-    beside_an_empty_app("First useful frame, cold", cold, 5)
-    with Terminal(browser, env) as terminal:
-        terminal.until("indexing", timeout=600)
-        report("Cursor key to entry, p95, while indexing", p95(key_times(terminal)))
-    shutil.rmtree(home)
-
-    grep = shutil.which("rg")
-    qmd = shutil.which("qmd") and run("qmd", "collection", "add", root, "--name", "bench")
-    report("First catalog", reading := timed(lambda: Broker.open(root).close()))
-    with Broker.open(root) as broker:
-        indexing = timed(broker.update_index)
-    report("First full index, the catalog included", reading + indexing, qmd, "qmd")
-    beside_an_empty_app("First useful frame, warm", lambda: first_frame(browser, "Facts", env), 25)
-    with small_store(scratch, 100) as small:
-        (cursor, memory), (base, _) = browsing(root, env), browsing(small.root, env)
-    report("Cursor key to entry, p95", cursor, base, "at 100 entries")
-    print(f"{'The browser at its peak':<44}{memory or 0:>9,.0f} MB")
-
-    def beside_rg(name, search, sample, summary):
-        """In turns too."""
-        pairs = [(grep and run("rg", "-il", query, root), search(query)) for query in sample]
-        theirs, ours = zip(*pairs, strict=True)
-        base = grep and median(theirs)
-        report(name, summary(ours), base, f"rg -il ({base * 1000:.0f} ms)" if grep else "")
-
-    if qmd:
-        beside_rg("qmd search", partial(run, "qmd", "search"), queries[:15], median)
-    command = partial(run, MEMTEND, "search", "--store", root)
-    beside_rg("memtend search", command, queries[:15], median)
-    with Broker.open(root) as broker, small_store(scratch, 1000) as small:
-        search = partial(timed, broker.search, refresh=False)
-        beside_rg("Ranked search in process, p95", search, queries, p95)
-        ours, base = superseding(broker, small)
-        report("Supersede, applied and searchable", ours, base, "at 1,000 entries")
+def edits(bench):
+    bench.ours.drop_caches()
+    indexing = bench.ours.build_index(bench.store)
+    small_root = bench.generate(make_store, "thousand", 1000)
+    with Broker.open(bench.store) as broker, Broker.open(small_root) as small:
+        small.update_index()
+        sides = {
+            "ours": partial(time_supersede, broker),
+            "at 1,000 entries": partial(time_supersede, small),
+        }
+        compare("Supersede, applied and searchable", sides, range(15))
         broker.history.snapshot()
-        last = max(card for card in broker.view.cards.values() if card.role == "entry")
-        seconds = timed(forget, broker, last.title)
-        report("Purge, with its scrub and receipt", seconds, reading + indexing, "a full index")
+        seconds = timed(forget, broker, max(entries_of(broker)).title)
+        report("Purge, with its scrub and receipt", seconds, {"a full index": indexing})
+
+
+# `edits` changes the store, so it comes last.
+PARTS = {
+    "index": first_index,
+    "search": search,
+    "frames": frames,
+    "keys": keys,
+    "check": check,
+    "prose": prose,
+    "edits": edits,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--entries", type=int, default=10_000)
+    parser.add_argument("--baseline", type=Path, help="another checkout, to run in turns with this")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Path(scratch), arguments.entries, arguments.baseline)
+        print(f"{arguments.entries:,} entries, {os.cpu_count()} cores")
+        for name, part in PARTS.items():
+            if name in arguments.parts:
+                part(bench)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(int(sys.argv[1]) if sys.argv[1:] else 10_000, Path(folder))
+    main()

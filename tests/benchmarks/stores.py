@@ -1,4 +1,4 @@
-"""Seeded Clawic stores of any size, with entries of about 1.7 KB in an invented language."""
+"""Seeded stores of any size, with entries of about 1.7 KB in an invented language."""
 
 import random
 from datetime import date, timedelta
@@ -26,6 +26,7 @@ class Writer:
 
 
 def make_store(root, entries):
+    """A Clawic store, with dated facts in folders of a hundred entries."""
     writer = Writer()
     paths = [
         f"topic-{n // PER_FOLDER:04}/{writer.words[n % 20_000]}-{n}.md" for n in range(entries)
@@ -49,4 +50,32 @@ def make_store(root, entries):
         top += f"| {folder} | {len(listed)} | 2026-12-01 | {folder}/INDEX.md |\n"
     (root / "INDEX.md").write_text(top, "utf-8")
     (root / "config.yaml").write_text("index_split_at: 100\n")
+    return writer
+
+
+def make_prose_store(root, entries):
+    """As Claude Code keeps memory: MEMORY.md lists topic files, each with frontmatter."""
+    writer = Writer()
+
+    def paragraph(sentences):
+        lengths = [writer.random.randint(8, 20) for _ in range(sentences)]
+        return " ".join(f"{writer.text(length).capitalize()}." for length in lengths)
+
+    root.mkdir(parents=True)
+    index = ["# Memory", ""]
+    for number in range(entries):
+        kind = ("user", "feedback", "project", "reference")[number % 4]
+        words = writer.random.sample(writer.words, 3)
+        name, description = " ".join(words).capitalize(), writer.text(12).capitalize()
+        file = f"{kind}_{'_'.join(words)}.md"
+        blocks = [
+            f"---\nname: {name}\ndescription: {description}\ntype: {kind}\n---",
+            paragraph(5),
+            paragraph(4),
+            f"**Why:** {paragraph(2)}",
+            f"**How to apply:** {paragraph(2)}",
+        ]
+        (root / file).write_text("\n\n".join(blocks) + "\n", "utf-8")
+        index.append(f"- [{name}]({file}) — {description}")
+    (root / "MEMORY.md").write_text("\n".join(index) + "\n", "utf-8")
     return writer
