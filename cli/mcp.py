@@ -1,11 +1,9 @@
 """`memtend mcp`: a store as tools for agents. The SDK is imported only when it runs."""
 
-import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import click
@@ -15,14 +13,16 @@ from memtend.cli.output import change_json, hit_json
 from memtend.cli.session import Session
 from memtend.core.actions import entries, facts, inbox
 from memtend.core.broker import Broker
-from memtend.core.errors import Ambiguous, MemtendError
-from memtend.core.guard import Guard
+from memtend.core.errors import Ambiguous, MemtendError, show_line_breaks
+from memtend.core.guard import Guard, GuardRefusal, Violation
 from memtend.core.layouts.shared.tombstones import is_record
 from memtend.core.plan import Plan
 from memtend.core.recall import prompt_context
 from memtend.core.text.encoding import split_lines, well_formed
+from memtend.core.text.fact_lookup import find_fact
+from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
-from memtend.core.text.secrets import masked, secret_values
+from memtend.core.text.secrets import BULLET, find_secrets, masked, secrets_of
 from memtend.core.view import View
 from memtend.tui.safe import escape_controls
 
@@ -58,18 +58,23 @@ def mcp(session: Session, read_only: bool) -> None:
     server = MCPServer(
         "memtend", instructions=_INSTRUCTIONS, version=version("memtend"), log_level="WARNING"
     )
-    access = _AgentAccess(session.broker)
-    _offer_reading(server, access)
-    if not read_only:
-        _offer_writing(server, access)
-    server.run()
+    with session.broker.open_masked() as masked_broker:
+        access = _AgentAccess(session.broker, masked_broker)
+        _offer_reading(server, access)
+        if not read_only:
+            _offer_writing(server, access)
+        server.run()
 
 
 class _AgentAccess:
-    """The Broker as an agent may use it."""
+    """The store as an agent may use it.
 
-    def __init__(self, broker: Broker) -> None:
-        self.broker = broker
+    All that an agent asks is answered from `masked`, which never holds a secret or a file outside
+    the store. So no hit, score or error can confirm a guess at one.
+    """
+
+    def __init__(self, broker: Broker, masked: Broker) -> None:
+        self._broker, self.masked = broker, masked
         self._turn = threading.Lock()  # Calls may overlap, and would clash over the same lines.
 
     @contextmanager
@@ -78,25 +83,35 @@ class _AgentAccess:
 
         try:
             with self._turn:
-                self.broker.refresh()
-                yield self.broker.view
+                self.masked.refresh()
+                yield self.masked.view
         except MemtendError as error:
             # Hints are left out: they are for a person, and tell how to get past the guard.
             listed = error.candidates if isinstance(error, Ambiguous) else []
-            raise ToolError(_masked("\n".join([error.message, *listed]))) from None
+            lines = map(show_line_breaks, [error.message, *listed])
+            raise ToolError(_masked("\n".join(lines))) from None
 
-    def write(self, client: str, action: Callable[[View], Plan]) -> Result:
+    def write(self, client: str, action: Callable[[View], Plan], texts: Sequence[str]) -> Result:
+        """Plan on the real text, and apply. `texts` are what the agent wants written."""
         with self.call() as view:
-            plan = action(view)
+            # The guard lets a file repeat its own secret, which would tell a right guess.
+            for text in texts:
+                for kind, start, end in find_secrets(text):
+                    raise GuardRefusal(Violation("secret", kind, text[start:end]))
+            plan = action(view.with_access("inside"))
             for change in plan.changes:
-                _require_inside(view, change.path)
                 if is_record(view, change.path):  # To edit a tombstone would be to lift it.
                     raise MemtendError(f"{change.path} is a record that agents cannot change.")
-            self.broker.check_guard(plan)
-            self.broker.history.snapshot_daily()  # What the review compares with.
-            done = self.broker.apply(plan, actor=_actor(view, client))
-        changes = list(map(change_json, done.changes))
-        return _masked_fields(summary=done.summary, changes=changes, warnings=list(done.warnings))
+            self._broker.refresh()
+            self._broker.check_guard(plan)
+            self._broker.history.snapshot_daily()  # What the review compares with.
+            done = self._broker.apply(plan, actor=_actor(self._broker.view, client))
+        known = secrets_of(*(change.before for change in done.changes))
+        return _masked_fields(
+            summary=done.summary,
+            changes=list(map(change_json, done.changes)),
+            warnings=[masked(warning, known) for warning in done.warnings],
+        )
 
 
 def _offer_reading(server: "MCPServer", access: _AgentAccess) -> None:
@@ -108,32 +123,24 @@ def _offer_reading(server: "MCPServer", access: _AgentAccess) -> None:
     def search(query: str, limit: int = 10, literal: bool = False) -> Result:
         """Find entries, best first. Takes words or a question, "a phrase", prefix*, tag:, type:,
         in: and source:. `literal` matches like grep. A historical hit no longer holds."""
-        with access.call() as view:
-            hits = access.broker.search(query, max(limit, 1), literal=literal, refresh=False)
-            found = []
-            for hit in (hit for hit in hits if _is_inside(view, hit.path)):
-                known = [v for doc in view.documents([hit.path]) for v in secret_values(doc.text)]
-                found.append(_masked(hit_json(hit), known))
-        return {"hits": found}
+        with access.call():
+            hits = access.masked.search(query, max(limit, 1), literal=literal, refresh=False)
+        return _masked_fields(hits=list(map(hit_json, hits)))
 
     @tool
     def context(query: str, budget: int = prompt_context.BUDGET) -> Result:
         """The current facts on a question, cited and ready for a prompt, in `budget` characters."""
-        with access.call() as view:
-            text, sources = prompt_context.context(access.broker, query, budget)
-            outside = {path for path, _ in sources if not _is_inside(view, path)}
-            theirs = tuple(one_line(f"- {doc.title}:") for doc in view.documents(outside))
-        return _masked_fields(
-            text="\n".join(line for line in text.split("\n") if not line.startswith(theirs)),
-            sources=[{"path": path, "line": line} for path, line in sources if path not in outside],
-        )
+        with access.call():
+            text, sources = prompt_context.context(access.masked, query, budget)
+        cited = [{"path": path, "line": line} for path, line in sources]
+        return _masked_fields(text=text, sources=cited)
 
     @tool
     def read(entry: str, line: int = 1, lines: int = 400) -> Result:
         """An entry's markdown, from `line` on. `entry` is a path, id, slug or title."""
         with access.call() as view:
-            doc = view.document(_require_inside(view, view.find(entry)))
-            whole, start = split_lines(masked(doc.text, secret_values(doc.text))), max(line, 1) - 1
+            doc = view.document(view.find(entry))
+            whole, start = split_lines(doc.text), max(line, 1) - 1
             end = start + max(lines, 1)
             return _masked_fields(
                 path=doc.path,
@@ -150,14 +157,14 @@ def _offer_writing(server: "MCPServer", access: _AgentAccess) -> None:
 
     tool = server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
 
-    def write(ctx: Context, action: Callable[[View], Plan]) -> Result:
+    def write(ctx: Context, action: Callable[[View], Plan], *texts: str) -> Result:
         client = ctx.session.client_params
-        return access.write(client.client_info.name if client else "", action)
+        return access.write(client.client_info.name if client else "", action, texts)
 
     @tool
     def capture(ctx: Context, text: str, source: Source = "inferred") -> Result:
         """Put one fact in the inbox, for the user to file. Use it when no entry clearly fits."""
-        return write(ctx, lambda view: inbox.capture(view, text, source=source))
+        return write(ctx, lambda view: inbox.capture(view, text, source=source), text)
 
     @tool
     def new(
@@ -174,12 +181,14 @@ def _offer_writing(server: "MCPServer", access: _AgentAccess) -> None:
         """Make an entry; search first. `qualifier` is a word that tells it from a namesake."""
         details: Result = {"folder": folder, "type": type, "description": description}
         details |= {"tags": tags, "source": source, "body": body, "qualifier": qualifier}
-        return write(ctx, lambda view: entries.new(view, title, **details))
+        return write(
+            ctx, lambda view: entries.new(view, title, **details), title, body, description
+        )
 
     @tool
     def add(ctx: Context, entry: str, text: str, source: Source = "inferred") -> Result:
         """Add one fact to an entry. `entry` is a path, id, slug or title."""
-        return write(ctx, lambda view: facts.add(view, entry, text, source=source))
+        return write(ctx, lambda view: facts.add(view, entry, text, source=source), text)
 
     @tool
     def supersede(
@@ -192,9 +201,17 @@ def _offer_writing(server: "MCPServer", access: _AgentAccess) -> None:
     ) -> Result:
         """Say `text` in place of a fact that no longer holds, keeping its history. `fact` is text
         found in exactly one current fact of the entry; `line` picks among several."""
-        return write(
-            ctx, lambda view: facts.supersede(view, entry, fact, text, line=line, source=source)
-        )
+        return write(ctx, lambda view: _supersede(view, entry, fact, text, line, source), text)
+
+
+def _supersede(view: View, entry: str, said: str, text: str, line: int | None, source: str) -> Plan:
+    """Look for the fact in the masked entry, so that `said` cannot test a guess at a secret."""
+    path = view.find(entry)
+    line = find_fact(view.with_access("masked").document(path), said, line).line
+    wanted: str | Fact = said
+    if BULLET in said:  # The agent has quoted a mask, which the file does not hold.
+        wanted = next((fact for fact in view.document(path).facts if fact.line == line), said)
+    return facts.supersede(view, path, wanted, text, line=line, source=source)
 
 
 def _actor(view: View, client: str) -> str:
@@ -207,24 +224,13 @@ def _actor(view: View, client: str) -> str:
     return "agent" if name.casefold() in ("", "user") else name
 
 
-def _is_inside(view: View, path: str) -> bool:
-    """A person sees where a symlink leads before going through it. An agent is not asked."""
-    return Path(os.path.realpath(view.root / path)).is_relative_to(view.root)
-
-
-def _require_inside(view: View, path: str) -> str:
-    if not _is_inside(view, path):
-        raise MemtendError(f"{path} leads outside the store.")
-    return path
-
-
 def _masked_fields(**fields: object) -> Result:
     return {name: _masked(value) for name, value in fields.items()}
 
 
-def _masked(value: Any, known: list[str] | None = None) -> Any:
+def _masked(value: Any) -> Any:
     if isinstance(value, dict):
-        return {name: _masked(one, known) for name, one in value.items()}
+        return {name: _masked(one) for name, one in value.items()}
     if isinstance(value, list):
-        return [_masked(one, known) for one in value]
-    return well_formed(masked(value, known or ())) if isinstance(value, str) else value
+        return [_masked(one) for one in value]
+    return well_formed(masked(value)) if isinstance(value, str) else value

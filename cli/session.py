@@ -94,7 +94,7 @@ class Session:
         if self.dry_run:
             self._report(plan, extra(self.view.after(plan)))
             return
-        if ask and not self.yes:
+        if (ask or plan.needs_consent) and not self.yes:
             _ask(plan, preview)
         try:
             if plan.kind != "purge":

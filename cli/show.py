@@ -11,7 +11,10 @@ from memtend.cli.options import as_of_option, command, entry_argument
 from memtend.cli.output import columns
 from memtend.cli.session import Session
 from memtend.core.recall.timeline import as_of
+from memtend.core.text.comments import find_comments
+from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
+from memtend.core.text.invisible import find_invisible
 from memtend.core.text.names import is_markdown
 from memtend.core.text.secrets import secret_values
 
@@ -80,11 +83,20 @@ def show(session: Session, entry: str, reveal: bool, day: str | None) -> None:
         "facts": [{name: getattr(fact, name) for name in fields} for fact in facts],
         "links": [{"target": link.target, "path": path} for link, path in view.links(doc)],
         "backlinks": view.backlinks(doc.path),
+        "hidden": [] if day else _hidden_text(doc),
     }
     if reveal:
         output.reveal()
     known = secret_values(doc.text)
     session.answer(about, (output.mask_secrets(line, known) for line in _entry_lines(about, facts)))
+
+
+def _hidden_text(doc: Document) -> list[dict[str, Any]]:
+    """List what the rendered file does not show: its comments, and its invisible characters."""
+    found = [(comment.line, "comment", comment.text) for comment in find_comments(doc)]
+    for line, text in enumerate(doc.lines, 1):
+        found += [(line, "invisible", run.reading) for run in find_invisible(text)]
+    return [{"line": line, "kind": kind, "text": text} for line, kind, text in sorted(found)]
 
 
 def _entry_lines(about: dict[str, Any], facts: list[Fact]) -> Iterator[str]:
@@ -97,6 +109,9 @@ def _entry_lines(about: dict[str, Any], facts: list[Fact]) -> Iterator[str]:
         if section:
             yield section
         yield from columns(row for fact in group for row in _fact_rows(fact))
+    if about["hidden"]:
+        yield from ["", "Hidden in the rendered file"]
+        yield from columns((f"{h['line']:4}", h["kind"], h["text"]) for h in about["hidden"])
     links = dict.fromkeys(k["path"] or f"{k['target']} (not found)" for k in about["links"])
     for heading, paths in (("Links to", links), ("Linked from", about["backlinks"])):
         if paths:

@@ -51,7 +51,8 @@ class Broker:
         self.dirs = home  # The argument keeps the name that it was released with.
         self.notices: list[str] = []  # What opening the store had to settle.
         self._journal = Journal(home.state_of(self.root), self.root)
-        self._cache = home.cache_of(self.root) / layout.name
+        cache_name = layout.name if layout.access == "full" else f"{layout.name}-{layout.access}"
+        self._cache = home.cache_of(self.root) / cache_name
         self.passed_files = PassedFiles(self._cache)
         self._catalog = Catalog(self.root, layout.files.scope, layout, self._cache)
 
@@ -94,6 +95,13 @@ class Broker:
     def view(self) -> View:
         now = self.clock()
         return View(self._catalog, self.layout, now.date(), lambda: read_key(self.dirs), now)
+
+    def open_masked(self) -> "Broker":
+        """Open the store again, to read it without its secrets and its links to the outside.
+
+        It has a catalog and an index of its own, so not even a score depends on what is masked.
+        """
+        return Broker(self.layout.with_access("masked"), self.dirs, self.clock)
 
     def refresh(self, progress: Progress | None = None) -> set[str]:
         """Sweep the folder, and return the paths that have changed."""

@@ -4,11 +4,13 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from memtend.core.errors import MemtendError, NameTaken
+from memtend.core.errors import MemtendError, NameTaken, show_line_breaks
 from memtend.core.finding import Answer, Choice
 from memtend.core.plan import Change, Plan
+from memtend.core.storage.access import outside_target
 from memtend.core.storage.folder import MAX_FILE_BYTES, require_inside
 from memtend.core.text.document import Document
+from memtend.core.text.names import is_markdown
 from memtend.core.view import View
 
 
@@ -118,20 +120,46 @@ class Draft(View):
         self._refuse_moving_loaded_files()
         if bookkeeping:
             self.layout.update_bookkeeping(self)
-        changes = self.changes()
-        symlink_notes = []
+        changes, needs_consent = self._vet_symlinks(self.changes())
         for change in changes:
-            old_path = change.source or change.path
             if change.source and self.layout.holds(change.source):
                 self._require_listed(change.path)
-            if (self.root / old_path).is_symlink():
-                real = os.path.realpath(self.root / old_path)
-                symlink_notes.append(f"{old_path} is a link to {real}.")
         self.warnings += filter(None, map(self._budget_warning, changes))
         entries = [c for c in changes if not (c.upkeep and self.layout.is_bookkeeping(c.path))]
         reaches_far = len(entries) > 1 or any(c.action in ("move", "delete") for c in entries)
-        warnings = tuple(dict.fromkeys([*self.warnings, *symlink_notes]))
-        return Plan(summary, tuple(changes), warnings, preview=reaches_far or bool(symlink_notes))
+        has_symlink = any((self.root / (c.source or c.path)).is_symlink() for c in changes)
+        return Plan(
+            show_line_breaks(summary),
+            tuple(changes),
+            tuple(dict.fromkeys(map(show_line_breaks, self.warnings))),
+            preview=reaches_far or has_symlink or needs_consent,
+            needs_consent=needs_consent,
+        )
+
+    def _vet_symlinks(self, changes: list[Change]) -> tuple[list[Change], bool]:
+        """Return the changes that may be made, and whether a person must agree to them first.
+
+        In a stranger's store, a symlink can lead to any file of the user's. So a file outside that
+        nobody named is written only if it is markdown, and only after asking.
+        """
+        allowed, needs_consent = [], False
+        for change in changes:
+            path = change.source or change.path
+            is_written = change.after not in (None, change.before) and not os.path.isabs(path)
+            target = outside_target(self.root, path) if is_written else None
+            if target:
+                is_named = not change.upkeep and path in self.asked_for | self.before.asked_for
+                if not is_named and not is_markdown(target.name):
+                    cause = f"{path} is a link to {target}, which is not a note of this store."
+                    if not change.upkeep or change.source:
+                        raise MemtendError(cause, "Remove the link. Nothing was changed.")
+                    self.warnings.append(f"{cause} It is left as it is.")
+                    continue
+                needs_consent = needs_consent or not (is_named and is_markdown(target.name))
+            if target or (self.root / path).is_symlink():
+                self.warnings.append(f"{path} is a link to {os.path.realpath(self.root / path)}.")
+            allowed.append(change)
+        return allowed, needs_consent
 
     def _refuse_moving_loaded_files(self) -> None:
         for path in self.layout.always_loaded(self.before):

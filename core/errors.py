@@ -1,5 +1,6 @@
 """The errors that memtend raises. Each carries its cause and, where there is one, what to do."""
 
+import re
 from collections.abc import Sequence
 
 
@@ -10,8 +11,8 @@ class MemtendError(Exception):
 
     def __init__(self, message: str, hint: str = "") -> None:
         super().__init__(message)
-        self.message = message
-        self.hint = hint
+        self.message = show_line_breaks(message)
+        self.hint = show_line_breaks(hint)
 
     def __str__(self) -> str:
         return f"{self.message} {self.hint}".strip()
@@ -29,7 +30,8 @@ class Ambiguous(MemtendError):
         self.candidates = list(candidates)
 
     def __str__(self) -> str:
-        return "\n  ".join([self.message, *self.candidates]) + f"\n{self.hint}"
+        listed = map(show_line_breaks, self.candidates)
+        return "\n  ".join([self.message, *listed]) + f"\n{self.hint}"
 
 
 class NameTaken(MemtendError):
@@ -50,6 +52,11 @@ class Unfinished(MemtendError):
     """The store has changed, and clean-up is left for the next open."""
 
     code = "unfinished"
+
+
+def show_line_breaks(text: str) -> str:
+    """Put a symbol for each line break, so that a file's name cannot start a line of its own."""
+    return text if text.isprintable() else re.sub(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]", "␊", text)
 
 
 def cause(error: OSError) -> str:

@@ -93,3 +93,4 @@ class Plan(NamedTuple):
     eraser: Eraser | None = None
     copies: bool = False  # It copies stored text out, and so adds nothing for the guard to judge.
     overrides: bool = False  # A person has said that what looks like a secret in it is none.
+    needs_consent: bool = False  # It writes through a symlink, to a file that nobody named.

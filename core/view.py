@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from memtend.core.errors import Ambiguous, NotFound, Unreadable
 from memtend.core.plan import Change, Plan
 from memtend.core.storage import folder
+from memtend.core.storage.access import Access
 from memtend.core.storage.catalog import Catalog
 from memtend.core.text.budget import Gauge, measure
 from memtend.core.text.card import Card, card_of
@@ -42,6 +43,7 @@ class View:
         self.today = today
         self.now = now or datetime.combine(today, time(), UTC)
         self.key = key  # The user's, for fingerprints, if one has been made.
+        self.asked_for: set[str] = set()  # The files that `find` has given: a person named them.
         self._catalog = catalog
         self._seen: dict[str, bytes | None] = {}
         self._documents: dict[str, Document] = {}
@@ -63,18 +65,22 @@ class View:
     def without(self, paths: Iterable[str]) -> "View":
         return self.after(Plan("", tuple(Change(path, None, None) for path in paths)))
 
+    def with_access(self, access: Access) -> "View":
+        """A new View of the store on disk, with the same cards, for a reader with this access."""
+        return View(self._catalog, self.layout.with_access(access), self.today, self.key, self.now)
+
     def read(self, path: str) -> bytes | None:
         """A file's bytes, or None if there is no such file. Raises Unreadable with the cause."""
         if path in self._planned:
             return self._planned[path]
         if path not in self._seen:
-            self._seen[path] = folder.read(self.root, path)
+            self._seen[path] = self.layout.read(path)
         return self._seen[path]
 
     def read_whole(self, path: str) -> bytes | None:
         """Like `read`, whatever the size, and without keeping the bytes."""
         known = self._planned if path in self._planned else self._seen
-        return known[path] if path in known else folder.read(self.root, path, None)
+        return known[path] if path in known else self.layout.read(path, None)
 
     def exists(self, path: str) -> bool:
         if path in self._planned:
@@ -155,6 +161,11 @@ class View:
 
     def find(self, entry: str) -> str:
         """The path of the entry with this path, else id, else slug, else title."""
+        path = self._find(entry)
+        self.asked_for.add(path)
+        return path
+
+    def _find(self, entry: str) -> str:
         given = posixpath.normpath(entry)
         if os.path.isabs(given):
             real = Path(os.path.realpath(os.path.dirname(given)), os.path.basename(given))

@@ -53,3 +53,8 @@ def sample_of(layout):
 def has_fixed_files(layout):
     """Whether the agent reads only a few files of fixed names, so that no entry can be made."""
     return all(path.endswith(".md") for path in layout.files.scope)
+
+
+def as_tags(text):
+    """ASCII as Unicode's tag characters, which no screen shows."""
+    return "".join(chr(0xE0000 + ord(char)) for char in text)

@@ -39,7 +39,8 @@ def _body(diff: list[str], known: list[str]) -> Iterator[Line]:
         sign, style = line[0], {"+": "success", "-": "error"}.get(line[0], "muted")
         if sign != "@":
             text = safe_text(mask_secrets(line[1:], known), style)
-            _embolden_changes(text, line[1:], _counterpart(diff, i))
+            other = safe_text(mask_secrets(_counterpart(diff, i), known))
+            _embolden_changes(text, text.plain, other.plain)
             yield safe_text(f" {sign} ", style), text
         elif i:
             yield "   ", safe_text("⋮", "muted")

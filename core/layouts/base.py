@@ -1,5 +1,6 @@
 """The Layout: all that memtend knows of one agent's way of keeping memory."""
 
+import copy
 import os
 import posixpath
 import re
@@ -19,7 +20,8 @@ from memtend.core.layouts.shared import bookkeeping
 from memtend.core.layouts.shared.action_input import RunAction
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.layouts.shared.settings import Settings
-from memtend.core.storage.folder import is_hidden
+from memtend.core.storage.access import Access, read
+from memtend.core.storage.folder import MAX_FILE_BYTES, is_hidden
 from memtend.core.text.budget import Budget
 from memtend.core.text.card import Role
 from memtend.core.text.document import Document
@@ -43,6 +45,7 @@ class Layout:
     archive = Archive()
     inbox: Inbox | None = LineInbox()
     tiers: tuple[str, ...] = ()  # What `tier` can return, in the order in which the agent reads.
+    access: Access = "full"
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -74,6 +77,16 @@ class Layout:
         return None
 
     # Reading
+
+    def read(self, path: str, limit: int | None = MAX_FILE_BYTES) -> bytes | None:
+        """Read a file for a View, the catalog or the search index, as far as `access` allows."""
+        return read(self.root, path, limit, self.access)
+
+    def with_access(self, access: Access) -> "Layout":
+        """Return the same layout for a reader who may see more, or less."""
+        layout = copy.copy(self)
+        layout.access = access
+        return layout
 
     def holds(self, path: str) -> bool:
         """Tell whether a file at this path would be listed as part of the store."""

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from memtend.core.broker import Broker
+from memtend.core.errors import show_line_breaks
 from memtend.core.language.analyzer import content_terms
 from memtend.core.language.claims import relation
 from memtend.core.recall.link_graph import walk
@@ -120,7 +121,7 @@ def _format_line(view: View, pick: _Pick, cites: bool) -> str:
     text = text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
     text += "".join(f" ({mark})" for mark in marks if mark)
     citation = " · ".join(filter(None, [f"{doc.path}:{fact.line}", fact.date, fact.source]))
-    return f"- {text} [{citation}]" if cites else f"- {text}"
+    return show_line_breaks(f"- {text} [{citation}]" if cites else f"- {text}")
 
 
 def _format_block(chosen: list[tuple[_Pick, str]]) -> str:

@@ -17,7 +17,7 @@ from memtend.core.errors import Unreadable
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.search.shard import BUILDING, SIZE, ShardWriter, drop_unfinished
-from memtend.core.storage import disk, folder
+from memtend.core.storage import disk
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.catalog import Progress
 from memtend.core.storage.fault_log import record_fault
@@ -62,7 +62,7 @@ class IndexBuilder:
         if self._stopped:
             return
         job = [self._layout.name, str(self._layout.root), str(self._index), paths]
-        job.append([str(path) for path in self._dirs])
+        job += [[str(path) for path in self._dirs], self._layout.access]
         # -P keeps the working directory, which may be a store, off the worker's import path.
         command = [sys.executable, "-P", "-m", __name__]
         quiet = subprocess.DEVNULL
@@ -88,7 +88,7 @@ def build(layout: Layout, index: Path, paths: Sequence[str]) -> None:
         writer = ShardWriter(work)
         for path in paths:
             try:
-                data = folder.read(layout.root, path)
+                data = layout.read(path)
             except Unreadable:
                 continue
             if data is not None:
@@ -103,9 +103,9 @@ if __name__ == "__main__":  # A worker.
     gc.disable()  # It makes many lists and no garbage, and then ends.
     if hasattr(os, "nice"):
         os.nice(10)
-    name, root, index, paths, dirs = json.load(sys.stdin)
+    name, root, index, paths, dirs, access = json.load(sys.stdin)
     try:
-        build(LAYOUTS[name](Path(root)), Path(index), paths)
+        build(LAYOUTS[name](Path(root)).with_access(access), Path(index), paths)
     except Exception as error:
         record_fault(AppDirs(*map(Path, dirs)), "index worker", error)
         sys.exit(_FAULT_LOGGED)

@@ -15,7 +15,7 @@ from memtend.core.errors import Unreadable
 from memtend.core.language.analyzer import tokens
 from memtend.core.layouts.base import Layout
 from memtend.core.search.passages import passages
-from memtend.core.storage import disk, folder
+from memtend.core.storage import disk
 from memtend.core.storage.catalog import Catalog, Progress
 from memtend.core.text.card import digest
 from memtend.core.text.document import Document
@@ -86,7 +86,7 @@ class Vectors:
                 yield records[at : at + KEY_SIZE], records[at : at + self._width]
 
     def _add(self, path: str, embed: Callable[[str], bytes], known: dict[bytes, bytes]) -> None:
-        data = folder.read(self._layout.root, path)
+        data = self._layout.read(path)
         if data is None:
             return
         texts = {key_of(text): text for text in _texts(self._layout.document(path, data))}
@@ -100,7 +100,7 @@ class Vectors:
             disk.write(self._folder / name, _checksum(records) + records, 0o600, sync=False)
         # Only a look after the write can tell that no purge has scrubbed the folder meanwhile.
         with contextlib.suppress(Unreadable):
-            if folder.read(self._layout.root, path) == data:
+            if self._layout.read(path) == data:
                 self._files[name] = self.records[path] = records
                 return
         self._remove(name)

@@ -42,6 +42,7 @@ _Rows = dict[str, list[tuple[Any, ...]]]
 
 
 class Reader(Protocol):
+    def read(self, path: str) -> bytes | None: ...
     def document(self, path: str, data: bytes) -> Document: ...
     def role(self, doc: Document) -> Role: ...
 
@@ -152,7 +153,7 @@ class Catalog:
         key, old = _bound(path), self.cards.get(path)
         card, data = unreadable_card(path, status) if isinstance(status, str) else None, None
         try:
-            data = folder.read(self.root, path) if isinstance(status, os.stat_result) else None
+            data = self._reader.read(path) if isinstance(status, os.stat_result) else None
         except Unreadable as error:
             card = unreadable_card(path, error.message.replace(path, "It", 1))
         if old and (card == old or (data is not None and digest(data) == old.digest)):

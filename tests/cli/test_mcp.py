@@ -56,7 +56,7 @@ def test_reading_sweeps_first_and_masks_secrets(store):
     tools, (_, *results, refused) = talk(
         lambda: write(store, {"people/mast.md": entry}),
         ("search", {"query": "weathervane"}),
-        ("search", {"query": SECRET[:12], "literal": True}),
+        ("search", {"query": "token is", "literal": True}),
         ("context", {"query": "weathervane"}),
         ("read", {"entry": "mast"}),
         ("capture", {"text": "Anything"}),
@@ -91,6 +91,50 @@ def test_refusals_give_the_cause_and_no_way_round(store, run, tmp_path):
         assert result.is_error and cause in said
         assert not any(word in said for word in ("override", "lift", SECRET))
     assert tree(store) == before
+
+
+def test_no_answer_tells_a_right_guess_at_a_secret_from_a_wrong_one(store):
+    fact = "- 2026-01-05 · stated · The weathervane password is Xk29vLq7\n"
+    # So many that the index is built by workers.
+    write(store, {f"people/p{n}.md": f"# P{n}\n" for n in range(101)})
+    write(store, {"people/mast.md": f"# Mast\n\n## Facts\n{fact}"})
+
+    def guesses(start, whole):
+        queries = [f"{start}*", f"weathervane {start}*", f'"is {whole}"', f"weathervane {whole}"]
+        return [
+            ("search", {"query": f"password is {start}", "literal": True}),
+            *((tool, {"query": query}) for query in queries for tool in ("search", "context")),
+            ("supersede", {"entry": "mast", "fact": f"password is {start}", "text": "Gone"}),
+            ("add", {"entry": "mast", "text": f"The password is {whole}"}),
+        ]
+
+    quoted = "supersede", {"entry": "mast", "fact": "password is ••••••••", "text": "It is locked"}
+    _, (*results, changed) = talk(*guesses("Xk2", "Xk29vLq7"), *guesses("Xk3", "Xk39vLq7"), quoted)
+    said = [result.content[0].text.replace("Xk3", "Xk2") for result in results]
+    assert said[: len(said) // 2] == said[len(said) // 2 :] and "people/mast.md" in said[3]
+    assert not changed.is_error and "It is locked" in (store / "people/mast.md").read_text()
+
+
+def test_nothing_is_read_through_a_link_out_of_the_store(store, tmp_path):
+    diary = "# Marzipan\n\n- Marzipan is hidden\n- Marzipan is for [[ada-quill]]\n"
+    write(tmp_path, {"diary.md": diary, "index.md": (store / "people/INDEX.md").read_text()})
+    write(store, {"local.env": diary})
+    (store / "people/INDEX.md").unlink()
+    for link, target in (("diary", "diary.md"), ("INDEX", "index.md"), ("env", "memory/local.env")):
+        (store / f"people/{link}.md").symlink_to(tmp_path / target)
+    before = (tmp_path / "index.md").read_text()
+    _, results = talk(
+        ("supersede", {"entry": "diary", "fact": "is", "text": "Gone"}),
+        ("read", {"entry": "env"}),
+        ("read", {"entry": "ada-quill"}),
+        ("search", {"query": "is hidden", "literal": True}),
+        ("context", {"query": "Ada Quill"}),
+        ("new", {"title": "Sunniva Rook", "folder": "people"}),
+    )
+    assert all(result.is_error and "outside" in result.content[0].text for result in results[:2])
+    assert "people/diary.md" not in results[2].structured_content["backlinks"]
+    assert not any("marzipan" in result.model_dump_json().lower() for result in results)
+    assert (tmp_path / "index.md").read_text() == before
 
 
 def test_tombstones_cannot_be_edited(run, tmp_path):

@@ -71,7 +71,8 @@ async def commit(
     plan = await pass_guard(context, await make_plan(context, action, sweep=sweep))
     if plan.kind == "purge":
         return await confirm_and_purge(context, plan)
-    if (plan.preview if ask is None else ask) and not await preview(context, plan):
+    asks = plan.needs_consent or (plan.preview if ask is None else ask)
+    if asks and not await preview(context, plan):
         return None
     return await apply(context, plan, quiet=quiet)
 
@@ -121,7 +122,7 @@ async def _past_the_guard(context: FlowContext, plan: Plan, refusal: GuardRefusa
     if answer == "override":
         return plan._replace(overrides=True)
     if answer == "lift":
-        await apply(context, await make_plan(context, partial(lift, name=what)), quiet=True)
+        await commit(context, partial(lift, name=what), ask=False, quiet=True)
         return plan
     refusal.use_pointer = answer == "point"
     if refusal.use_pointer:

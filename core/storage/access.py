@@ -1,0 +1,45 @@
+"""How much of a store a reader is given, and which of its symlinks lead out of it."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+from memtend.core.errors import Unreadable
+from memtend.core.storage import folder
+from memtend.core.text.encoding import decode, well_formed
+from memtend.core.text.names import is_markdown
+from memtend.core.text.secrets import masked, secret_values
+
+# `inside` follows no link out of the store. `masked` does not either, and hides secrets too.
+Access = Literal["full", "inside", "masked"]
+
+
+def read(root: Path, path: str, limit: int | None, access: Access) -> bytes | None:
+    """Read a file as `folder.read` does, as far as `access` allows."""
+    if access != "full" and outside_target(root, path):
+        raise Unreadable(f"{path} leads outside the store.")
+    data = folder.read(root, path, limit)
+    if access != "masked" or not data:
+        return data
+    text = decode(data)
+    secrets = secret_values(text)
+    if not secrets:
+        return data
+    # The line feeds keep an ellipsis at either end from being taken for a secret that was cut.
+    return well_formed(masked(f"\n{text}\n", secrets)[1:-1]).encode()
+
+
+def outside_target(root: Path, path: str) -> Path | None:
+    """Return the file that a path really is, if a symlink takes it out of the store.
+
+    A store's root may be a whole project, so a note that is really `.env` has left it too.
+    """
+    try:
+        real = Path(os.path.realpath(root / path))
+    except ValueError:  # A NUL in the name.
+        return None
+    if real == Path(os.path.normpath(root / path)):
+        return None
+    if not real.is_relative_to(root) or folder.FOREIGN.intersection(real.relative_to(root).parts):
+        return real
+    return real if is_markdown(path) and not is_markdown(real.name) else None
