@@ -2,17 +2,22 @@
 
 from collections.abc import Sequence
 
+from memtend.core.actions.anchors import Anchor, anchor_key, follow_anchors, with_local_anchors
+from memtend.core.actions.merge_body import pool_body
 from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, MemtendError
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.layouts.shared.relink import relinked
 from memtend.core.plan import Plan
-from memtend.core.text import edits
+from memtend.core.text import edits, labels
+from memtend.core.text.blocks import ITEM, margin, quote_marks
 from memtend.core.text.document import Document, Section
 from memtend.core.text.fact_edits import standalone
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
 from memtend.core.view import View
+
+Span = tuple[int, int]  # Rows.
 
 
 def extract(
@@ -24,43 +29,65 @@ def extract(
     line: int | None = None,
     qualifier: str = "",
 ) -> Plan:
-    """Move a section or some facts into another entry, and leave a link in their place.
-
-    A string as `part` is a heading, or else the text of a fact.
-    """
+    """`part` is a heading or else the text of a fact."""
     draft, path = Draft(view), view.find(entry)
     target_path = view.find(into) if isinstance(into, str) else create(draft, into, qualifier)
     if target_path == path:
         raise MemtendError(f"That is already in {path}.")
-    doc = draft.document(path)
-    moved = relinked(view.layout.document(target_path, doc.data), path, view, draft, {})
-    link = view.layout.links.write(draft, path, target_path)
-    pointer = f"- See {link}" if link[0] != "→" else f"- {link}"
+    doc, target = draft.document(path), draft.document(target_path)
     if isinstance(part, Section):
         line, part = part.start + 1, part.title
     section = _find_section(doc, part, line) if isinstance(part, str) else None
     if section:
-        end = edits.content_end(doc, section.end)
-        draft.put(
-            _with_section(draft.document(target_path), section, moved.lines[section.start : end])
-        )
-        draft.put(edits.insert(doc.spliced(section.body, end, []), section.body, [pointer]))
-        return draft.plan(f"Move a section from {path} to {target_path}")
-    wanted: Sequence[str | Fact] = [part] if isinstance(part, str) else part
-    facts = [find_fact(doc, one, line) for one in wanted]
-    spans: list[tuple[int, int]] = []
-    for fact in sorted(facts):
-        start, end = fact.block.start, edits.family_end(doc, fact.block)
-        if not spans or start >= spans[-1][1]:
-            spans.append((start, end))
+        facts, spans = [], [(section.start, edits.content_end(doc, section.end))]
+    else:
+        wanted: Sequence[str | Fact] = [part] if isinstance(part, str) else part
+        facts, spans = _outermost(doc, [find_fact(doc, one, line) for one in wanted])
+    moved, anchors = _as_written_in(draft, doc, target, spans)
+    link = view.layout.links.write(draft, path, target_path)
+    pointer = link if link[0] == "→" else f"See {link}"
+    if section:
+        end = spans[0][1]
+        target = _with_section(target, section, moved.lines[section.start : end])
+        left = edits.insert(doc.spliced(section.body, end, []), section.body, [f"- {pointer}"])
+    else:
+        for fact, (start, end) in zip(facts, spans, strict=True):
             lines = standalone(moved, fact, moved.lines[start:end])
-            target = draft.document(target_path)
-            draft.put(view.layout.facts.add_moved(view, target, fact, lines))
-    left = edits.remove(doc, spans)
-    if pointer not in left.lines:
-        left = _with_pointer(doc, spans, min(facts), pointer)
-    draft.put(left)
-    return draft.plan(f"Move facts from {path} to {target_path}")
+            target = view.layout.facts.add_moved(view, target, fact, lines)
+        left = _with_pointer(doc, spans, facts[0], pointer)
+    draft.put(labels.with_definitions_from(target, moved))
+    left = labels.with_definitions_from(left, doc)
+    draft.put(labels.without_unused_definitions(left, doc))
+    follow_anchors(draft, path, anchors)
+    return draft.plan(f"Move {'a section' if section else 'facts'} from {path} to {target_path}")
+
+
+def _outermost(doc: Document, facts: list[Fact]) -> tuple[list[Fact], list[Span]]:
+    """The facts that are not nested under another of them, and the rows of each with its own."""
+    outer: list[Fact] = []
+    spans: list[Span] = []
+    for fact in sorted(facts, key=lambda fact: fact.line):
+        if not spans or fact.block.start >= spans[-1][1]:
+            outer.append(fact)
+            spans.append((fact.block.start, edits.family_end(doc, fact.block)))
+    return outer, spans
+
+
+def _as_written_in(
+    draft: Draft, doc: Document, target: Document, spans: list[Span]
+) -> tuple[Document, dict[str, Anchor]]:
+    """Return `doc`, row for row, as it must read in `target`; and the anchors that move there."""
+    rows = {row for start, end in spans for row in range(start, end)}
+    moved = draft.layout.document(target.path, doc.data)
+    moved = labels.with_distinct_labels(relinked(moved, doc.path, draft.before, draft, {}), target)
+    ids = {id for id, row, _ in labels.block_ids(doc) if row in rows}
+    taken = {id for id, _, _ in labels.block_ids(target)}
+    moved, names = labels.with_new_block_ids(moved, ids & taken, target)
+    anchors = {anchor_key(id): Anchor(target.path, names.get(id, "")) for id in ids}
+    # Of two headings of one name, a link leads to the first.
+    starts = {anchor_key(section.title): section.start for section in reversed(doc.sections)}
+    anchors |= {key: Anchor(target.path) for key, start in starts.items() if key and start in rows}
+    return with_local_anchors(draft, moved, doc.path, anchors), anchors
 
 
 def _find_section(doc: Document, title: str, line: int | None) -> Section | None:
@@ -76,15 +103,21 @@ def _with_section(doc: Document, section: Section, lines: list[str]) -> Document
     if not body[0]:
         raise MemtendError(f"The section “{section.title}” is empty.")
     if doc.section(section.title):
-        return edits.add_to_section(doc, section.title, body, top=False)
+        return pool_body(doc, doc.with_text("\n".join([f"## {section.title}", *body, ""])))
     return edits.append(doc, lines)
 
 
-def _with_pointer(
-    doc: Document, spans: list[tuple[int, int]], first: Fact, pointer: str
-) -> Document:
-    (start, end), rest = spans[0], spans[1:]
+def _with_pointer(doc: Document, spans: list[Span], first: Fact, pointer: str) -> Document:
+    """Remove the facts, and leave a pointer where the first was, unless the entry has one."""
+    left = edits.remove(doc, spans)
+    if f"- {pointer}" in left.lines:
+        return left
     if first.block.kind == "row":  # A table has no place for it.
-        return edits.append(edits.remove(doc, spans), [pointer])
-    indent = first.lead[: len(first.lead) - len(first.lead.lstrip())] if first.block.level else ""
-    return edits.remove(doc, rest).spliced(start, end, [indent + pointer])
+        return edits.append(left, [f"- {pointer}"])
+    (start, end), rest = spans[0], spans[1:]
+    line = doc.lines[start]
+    # With the same marker, so that a numbered list or a quote stays whole.
+    marker = ITEM.match(line, len(quote_marks(line)))
+    indent = quote_marks(line) or (margin(line) if first.block.level else "")
+    lead = line[: marker.end()] if marker else f"{indent}- "
+    return edits.remove(doc, rest).spliced(start, end, [lead + pointer])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
-from memtend.core.actions.merge import pool_body
+from memtend.core.actions.merge_body import pool_body
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.guard import Guard, GuardRefusal

@@ -1,0 +1,239 @@
+"""Pooling the bodies of two entries. Two statements are the same only under the same lead-in."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+
+from memtend.core.text import edits
+from memtend.core.text.blocks import SEPARATOR, heading_text, margin
+from memtend.core.text.diff import Hunk
+from memtend.core.text.document import Document
+from memtend.core.text.labels import with_distinct_labels
+from memtend.core.text.outline import LED, Node, fact_key, outline
+from memtend.core.text.removal import LIST_BREAK
+
+
+def pool_body(doc: Document, other: Document) -> Document:
+    """Add to `doc` what only the body of `other` has, each part under its own headings."""
+    if not other.blocks:
+        return doc
+    doc, other = _with_closed_fence(doc), _with_closed_fence(with_distinct_labels(other, doc))
+    return _Pooling(doc, other).run()
+
+
+def _with_closed_fence(doc: Document) -> Document:
+    """Close a code block that runs to the end of the file, and would swallow what is added."""
+    if not doc.blocks or doc.blocks[-1].kind != "code":
+        return doc
+    probed = edits.insert(doc, len(doc.lines), ["probe"])
+    return probed.spliced(edits.content_end(probed, len(probed.lines) - 1), len(probed.lines), [])
+
+
+class _Pooling:
+    """Walks the two outlines side by side, and gathers insertions, to make them all at once.
+
+    `mine` is always a node of the entry that stays, and `theirs` one of the other.
+    """
+
+    def __init__(self, doc: Document, other: Document) -> None:
+        self._doc, self._other = doc, other
+        self._mine, self._theirs = outline(doc), outline(other)
+        self._added: defaultdict[int, list[str]] = defaultdict(
+            list
+        )  # By the row that they precede.
+        self._last_added: dict[int, Node] = {}
+        self._sorted: list[Hunk] = []
+        self._known_anywhere = {n.key for n in self._mine.walk() if n.kind == "definition"}
+        # A dated fact means the same under the title as under `## Facts`.
+        facts = [node for node in self._mine.children if node.key == "facts"]
+        loose = [child for section in (self._mine, *facts) for child in section.children]
+        self._dated = _keys_of(node for node in loose if node.fact and node.fact.date)
+        self._is_separated = SEPARATOR in doc.lines
+
+    def run(self) -> Document:
+        self._pool_section(self._mine, self._theirs)
+        hunks = list(self._sorted)
+        for row, lines in self._added.items():
+            below = self._doc.lines[row] if row < len(self._doc.lines) else ""
+            gap = [""] if below.strip() not in ("", SEPARATOR) else []
+            hunks.append(Hunk(row, row, (*lines, *gap)))
+        return self._doc.edited(hunks)
+
+    def _pool_section(self, mine: Node, theirs: Node) -> None:
+        my_own, their_own = (
+            [node for node in section.children if node.kind != "section"]
+            for section in (mine, theirs)
+        )
+        is_main = mine is self._mine or mine.key == "facts"
+        fresh = self._pool_matches(my_own, their_own, self._dated if is_main else set())
+        if mine is self._mine or not self._add_by_date(my_own, fresh):
+            self._add_statements(my_own, fresh, mine.body)
+        self._pool_subsections(mine, theirs, my_own)
+
+    def _pool_subsections(self, mine: Node, theirs: Node, my_own: list[Node]) -> None:
+        """Pool the sections that both have. The others go last, but before History."""
+        siblings = mine.children[len(my_own) :]
+        twins, fresh = _by_key(siblings), []
+        for section in (node for node in theirs.children if node.kind == "section"):
+            if twins[section.key]:
+                self._pool_section(twins[section.key].popleft(), section)
+            else:
+                fresh.append(section)
+        history = siblings[-1] if siblings and siblings[-1].key == "history" else None
+        above = mine.children[: -1 if history else None]
+        row = above[-1].end if above else mine.body
+        for section in sorted(fresh, key=lambda section: section.key == "history"):
+            # A deeper heading would fall under the section above, and a higher one leave its own.
+            level = max(section.level, mine.level + 1)
+            if siblings:
+                level = siblings[-1].level if history else min(level, siblings[-1].level)
+            self._add(row, self._with_level(section, level), section, None)
+
+    def _pool_matches(self, mine: list[Node], theirs: list[Node], known: set[object]) -> list[Node]:
+        """Pool the titles, lead-ins and tables that both have, and return what is left to add."""
+        known = known | _keys_of(mine)
+        twins = _by_key(node for node in mine if node.kind in ("title", "lead-in", "table"))
+        wholes = {_whole_key(node) for node in mine if node.children}
+        fresh: list[Node] = []
+        for node in theirs:
+            if node.kind == "head" or node.key in self._known_anywhere:
+                continue
+            if node.kind == "rule":
+                is_new = bool(fresh) and fresh[-1].kind != "rule"
+            elif node.children:
+                twin = twins[node.key][0] if twins[node.key] else None
+                is_new = _whole_key(node) not in wholes
+                if is_new and twin and self._pool_twins(twin, node):
+                    twins[node.key].popleft()
+                    is_new = False
+            else:
+                is_new = node.key not in known
+            if is_new:
+                fresh.append(node)
+        return fresh[:-1] if fresh and fresh[-1].kind == "rule" else fresh
+
+    def _pool_twins(self, mine: Node, theirs: Node) -> bool:
+        """Pool what stands under two equal lines. Under a lead-in, only bullets can be pooled."""
+        children = [*mine.children, *theirs.children]
+        if mine.kind == "lead-in":
+            firsts = [self._doc.lines[node.start] for node in mine.children]
+            firsts += [self._other.lines[node.start] for node in theirs.children]
+            if any(node.kind != "bullet" for node in children) or any(map(margin, firsts)):
+                return False
+        if mine.kind != theirs.kind:
+            return False
+        fresh = self._pool_matches(mine.children, theirs.children, set())
+        if mine.kind == "title":
+            self._add_statements(mine.children, fresh, mine.body)
+        else:
+            self._add_run(mine.end, mine.children[-1] if mine.children else None, fresh)
+        return True
+
+    def _add_statements(self, mine: list[Node], fresh: list[Node], first_row: int) -> None:
+        """Add statements in their order, where no title or lead-in of ours would take them in."""
+        while mine and mine[-1].kind == "rule":
+            mine = mine[:-1]
+        my_untitled = list(takewhile(lambda node: node.kind != "title", mine))
+        untitled = list(takewhile(lambda node: node.kind != "title", fresh))
+        bullets = list(takewhile(lambda node: node.kind == "bullet", untitled))
+        before_lead_ins = len(my_untitled)
+        while before_lead_ins and my_untitled[before_lead_ins - 1].kind == "lead-in":
+            before_lead_ins -= 1
+        for above, nodes in (
+            (my_untitled[:before_lead_ins], bullets),
+            (my_untitled, untitled[len(bullets) :]),
+            (mine, fresh[len(untitled) :]),
+        ):
+            last = above[-1] if above else None
+            self._add_run(last.end if last else first_row, last, nodes)
+
+    def _add_by_date(self, mine: list[Node], fresh: list[Node]) -> bool:
+        """Sort a section that is one list with dated facts, newest first. Undated ones go last."""
+        pairs = [(self._doc, node) for node in mine] + [(self._other, node) for node in fresh]
+        if any(node.kind != "bullet" or margin(doc.lines[node.start]) for doc, node in pairs):
+            return False
+        if not (mine and fresh and any(_date(node) for _, node in pairs)):
+            return False
+        pairs.sort(key=lambda pair: _date(pair[1]), reverse=True)
+        marker, lines = self._doc.lines[mine[0].start][0], []
+        for doc, node in pairs:
+            lines += [marker + doc.lines[node.start][1:], *doc.lines[node.start + 1 : node.end]]
+        self._sorted.append(Hunk(mine[0].start, mine[-1].end, tuple(lines)))
+        return True
+
+    def _add_run(self, row: int, above: Node | None, nodes: Sequence[Node]) -> None:
+        """Add their nodes at `row`, which follows our node `above`."""
+        for node in nodes:
+            self._add(row, self._other.lines[node.start : node.end], node, above)
+
+    def _add(self, row: int, lines: list[str], node: Node, above: Node | None) -> None:
+        previous = self._last_added.get(row)
+        if previous:
+            seam = self._seam(self._other, previous, node)
+        elif above:
+            seam = self._seam(self._doc, above, node)
+        else:
+            line_above = self._doc.lines[row - 1] if row else ""
+            is_list_under_heading = node.kind == "bullet" and line_above.startswith("##")
+            seam = [""] if line_above.strip() and not is_list_under_heading else []
+        if above and above.kind == node.kind == "bullet" and not margin(lines[0]):
+            # Another marker would start another list.
+            lines = [self._doc.lines[above.start].lstrip()[0] + lines[0][1:], *lines[1:]]
+        self._added[row] += [*seam, *lines]
+        self._last_added[row] = node
+
+    def _seam(self, doc: Document, above: Node, below: Node) -> list[str]:
+        """The lines between a node of `doc` and one of theirs, which keep the two apart."""
+        if doc is self._other and above.end == edits.content_end(doc, below.start):
+            return doc.lines[above.end : below.start]  # They were neighbours.
+        if self._is_separated and "rule" not in (above.kind, below.kind):
+            return [SEPARATOR]
+        if below.kind == "section":
+            return [""]
+        last = above
+        while last.children:
+            last = last.children[-1]
+        is_deeper = len(margin(self._other.lines[below.start])) > len(margin(doc.lines[last.start]))
+        would_nest = is_deeper and last.kind in ("bullet", "steps", "definition")
+        would_be_led = above.kind == "lead-in" and below.kind in LED
+        would_be_led = would_be_led or (last.kind == "lead-in" and below.kind != "title")
+        if would_nest or would_be_led or last.kind == below.kind == "steps":
+            return ["", LIST_BREAK, ""]
+        return [] if last.kind == below.kind and last.kind in ("bullet", "row") else [""]
+
+    def _with_level(self, section: Node, level: int) -> list[str]:
+        """The lines of one of their sections, with its headings moved to start at this level."""
+        lines = self._other.lines[section.start : section.end]
+        if level == section.level:
+            return lines
+        for node in reversed([node for node in section.walk() if node.kind == "section"]):
+            marks = "#" * min(node.level + level - section.level, 6)
+            start, body = node.start - section.start, node.body - section.start
+            lines[start:body] = [f"{marks} {heading_text(lines[start])}"]
+        return lines
+
+
+def _keys_of(nodes: Iterable[Node]) -> set[object]:
+    """What need not be said again. A fact with a note or an id also stands for itself without."""
+    keys = set[object]()
+    for node in nodes:
+        if not node.children:
+            keys.add(node.key)
+        if node.fact and node.kind in ("bullet", "prose") and node.end == node.fact.block.end:
+            keys.add(fact_key(node.fact))
+    return keys
+
+
+def _by_key(nodes: Iterable[Node]) -> defaultdict[object, deque[Node]]:
+    found: defaultdict[object, deque[Node]] = defaultdict(deque)
+    for node in nodes:
+        found[node.key].append(node)
+    return found
+
+
+def _whole_key(node: Node) -> object:
+    return node.key, tuple(map(_whole_key, node.children))
+
+
+def _date(node: Node) -> str:
+    return (node.fact.date if node.fact else None) or ""
