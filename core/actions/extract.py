@@ -38,8 +38,9 @@ def extract(
     if isinstance(part, Section):
         line, part = part.start + 1, part.title
     section = _find_section(doc, part, line) if isinstance(part, str) else None
+    facts: list[Fact] = []
     if section:
-        facts, spans = [], [(section.start, edits.content_end(doc, section.end))]
+        spans = [(section.start, edits.content_end(doc, section.end))]
     else:
         wanted: Sequence[str | Fact] = [part] if isinstance(part, str) else part
         facts, spans = _outermost(doc, [find_fact(doc, one, line) for one in wanted])

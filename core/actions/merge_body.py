@@ -9,7 +9,7 @@ from memtend.core.text.blocks import SEPARATOR, heading_text, margin
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
 from memtend.core.text.labels import with_distinct_labels
-from memtend.core.text.outline import LED, Node, fact_key, outline
+from memtend.core.text.outline import LED, Kind, Node, fact_key, outline
 from memtend.core.text.removal import LIST_BREAK
 
 
@@ -110,17 +110,14 @@ class _Pooling:
                 is_new = node.key not in known
             if is_new:
                 fresh.append(node)
-        return fresh[:-1] if fresh and fresh[-1].kind == "rule" else fresh
+        return _without_last(fresh, "rule")
 
     def _pool_twins(self, mine: Node, theirs: Node) -> bool:
         """Pool what stands under two equal lines. Under a lead-in, only bullets can be pooled."""
-        children = [*mine.children, *theirs.children]
-        if mine.kind == "lead-in":
-            firsts = [self._doc.lines[node.start] for node in mine.children]
-            firsts += [self._other.lines[node.start] for node in theirs.children]
-            if any(node.kind != "bullet" for node in children) or any(map(margin, firsts)):
-                return False
         if mine.kind != theirs.kind:
+            return False
+        are_lists = _is_one_list(self._doc, mine) and _is_one_list(self._other, theirs)
+        if mine.kind == "lead-in" and not are_lists:
             return False
         fresh = self._pool_matches(mine.children, theirs.children, set())
         if mine.kind == "title":
@@ -131,18 +128,16 @@ class _Pooling:
 
     def _add_statements(self, mine: list[Node], fresh: list[Node], first_row: int) -> None:
         """Add statements in their order, where no title or lead-in of ours would take them in."""
-        while mine and mine[-1].kind == "rule":
-            mine = mine[:-1]
+        mine = _without_last(mine, "rule")
         my_untitled = list(takewhile(lambda node: node.kind != "title", mine))
-        untitled = list(takewhile(lambda node: node.kind != "title", fresh))
+        statements = _without_last(fresh, "definition")
+        untitled = list(takewhile(lambda node: node.kind != "title", statements))
         bullets = list(takewhile(lambda node: node.kind == "bullet", untitled))
-        before_lead_ins = len(my_untitled)
-        while before_lead_ins and my_untitled[before_lead_ins - 1].kind == "lead-in":
-            before_lead_ins -= 1
         for above, nodes in (
-            (my_untitled[:before_lead_ins], bullets),
-            (my_untitled, untitled[len(bullets) :]),
-            (mine, fresh[len(untitled) :]),
+            (_without_last(my_untitled, "lead-in", "definition"), bullets),
+            (_without_last(my_untitled, "definition"), untitled[len(bullets) :]),
+            (_without_last(mine, "definition"), statements[len(untitled) :]),
+            (mine, fresh[len(statements) :]),
         ):
             last = above[-1] if above else None
             self._add_run(last.end if last else first_row, last, nodes)
@@ -222,6 +217,20 @@ def _keys_of(nodes: Iterable[Node]) -> set[object]:
         if node.fact and node.kind in ("bullet", "prose") and node.end == node.fact.block.end:
             keys.add(fact_key(node.fact))
     return keys
+
+
+def _is_one_list(doc: Document, lead_in: Node) -> bool:
+    markers = {doc.lines[node.start][0] for node in lead_in.children}
+    is_bullets = all(node.kind == "bullet" for node in lead_in.children)
+    return is_bullets and len(markers) <= 1 and not markers & {" ", "\t"}
+
+
+def _without_last(nodes: list[Node], *kinds: Kind) -> list[Node]:
+    """The nodes, less those of these kinds that come last."""
+    end = len(nodes)
+    while end and nodes[end - 1].kind in kinds:
+        end -= 1
+    return nodes[:end]
 
 
 def _by_key(nodes: Iterable[Node]) -> defaultdict[object, deque[Node]]:

@@ -64,7 +64,8 @@ class Node:
 def outline(doc: Document) -> Node:
     """Read the whole body as one section. In each section, the subsections come last."""
     facts = {fact.block.start: fact for fact in doc.facts}
-    headings = {section.start: section for section in doc.sections if section != doc.heading}
+    title = _title_heading(doc)
+    headings = {section.start: section for section in doc.sections if section != title}
     heads = {label.block.start for label in doc.header_labels}
     root = Node("section", doc.front.end, doc.front.end, level=1, body=doc.front.end)
     trail, own = [root], list[Block]()
@@ -89,10 +90,25 @@ def outline(doc: Document) -> Node:
     return root
 
 
+def loose_facts(doc: Document) -> list[Fact]:
+    """The bullets and paragraphs that have only headings above them."""
+    sections = (node for node in outline(doc).walk() if node.kind == "section")
+    nodes = (node for section in sections for node in section.children)
+    return [node.fact for node in nodes if node.fact and node.kind in ("bullet", "prose")]
+
+
 def fact_key(fact: Fact) -> tuple[object, ...]:
     """What two facts share if they say the same. Their notes and tails are left out."""
     is_done = "[x]" in fact.lead.lower()
     return " ".join(fact.text.split()), fact.state, fact.date, fact.source, is_done
+
+
+def _title_heading(doc: Document) -> Section | None:
+    """The heading that names the entry. In an outliner's page, it may be one section of several."""
+    heading = doc.heading
+    if heading is None or heading.end == len(doc.lines):
+        return heading
+    return heading if heading.title == doc.title and heading.start == doc.blocks[0].start else None
 
 
 def _section_node(section: Section) -> Node:

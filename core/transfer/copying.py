@@ -14,6 +14,7 @@ from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_list
 from memtend.core.text.names import slug, stem, words
+from memtend.core.text.outline import loose_facts
 from memtend.core.transfer.convert import body_of, mended
 from memtend.core.transfer.source import Note, Source, marks_in
 from memtend.core.view import View
@@ -65,9 +66,9 @@ class Copier:
         other = self.draft.layout.document(path, "\n".join([*lines, ""]).encode())
         other = mended(self.draft, other, note, self.copies)
         # An undated fact would get a new date each time, and so never look the same.
-        known = {(fact.text, fact.state, "[x]" in fact.lead) for fact in doc.facts}
-        repeated = (f.block for f in other.facts if (f.text, f.state, "[x]" in f.lead) in known)
-        alone = (b for b in repeated if b.kind == "item" and edits.family_end(other, b) == b.end)
+        known = {(fact.text, fact.state, "[x]" in fact.lead) for fact in loose_facts(doc)}
+        said = [f.block for f in loose_facts(other) if (f.text, f.state, "[x]" in f.lead) in known]
+        alone = (b for b in said if b.kind == "item" and edits.family_end(other, b) == b.end)
         self.draft.put(pool_body(doc, edits.remove(other, [(b.start, b.end) for b in alone])))
         self.written[note.doc.path] = path
 

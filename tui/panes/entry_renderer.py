@@ -101,7 +101,9 @@ class EntryRenderer:
             Part(lambda w: self._wrap(highlighted(safe_text(about, "muted"), self._marks), w))
         )
         fields = [
-            field for field in doc.fields if field[1] and field[0].lower() not in _SHOWN_UNDER_TITLE
+            field
+            for field in doc.fields
+            if field[1] and (field[0].lower() not in _SHOWN_UNDER_TITLE or "<!--" in field[1])
         ]
         pad = min(max((len(name) for name, *_ in fields), default=0), 14)
         if fields:

@@ -76,11 +76,15 @@ def assert_nothing_is_lost(first, second, pooled):
     for doc in (first, second):
         assert Reading(body_of(doc)).claims - said == set()
         words = set(re.findall(r"[^\W\d_]+", body_of(doc).casefold()))
-        assert words - set(re.findall(r"[^\W\d_]+", f"{pooled.text} {doc.title}".casefold())) == set()
+        assert (
+            words - set(re.findall(r"[^\W\d_]+", f"{pooled.text} {doc.title}".casefold())) == set()
+        )
 
 
 def pooled_text(first, second):
-    return pool_body(Document("a.md", first.encode()), Document("a.md", second.encode())).text
+    return pool_body(
+        Document("a.md", first.encode()), Document("a.md", second.encode())
+    ).data.decode()
 
 
 @pytest.mark.parametrize(
@@ -91,9 +95,18 @@ def pooled_text(first, second):
         ("Allowed:\n- nuts\n", "- nuts\n", "- nuts\n\nAllowed:\n- nuts\n"),
         ("**Yes**\n\n- nuts\n", "**No**\n\n- nuts\n", "**Yes**\n\n- nuts\n\n**No**\n\n- nuts\n"),
         ("- Yes\n  - nuts\n", "- No\n  - nuts\n", "- Yes\n  - nuts\n- No\n  - nuts\n"),
-        ("1. Wet\n2. Dry\n", "1. Dry\n2. Fire\n", "1. Wet\n2. Dry\n\n<!-- -->\n\n1. Dry\n2. Fire\n"),
+        (
+            "1. Wet\n2. Dry\n",
+            "1. Dry\n2. Fire\n",
+            "1. Wet\n2. Dry\n\n<!-- -->\n\n1. Dry\n2. Fire\n",
+        ),
         ("1. Wet\n2. Dry\n", "1. Wet\n2. Dry\n", "1. Wet\n2. Dry\n"),
-        ("> [!tip] Do\n> Run\n", "> [!bug] No\n> Run\n", "> [!tip] Do\n> Run\n\n> [!bug] No\n> Run\n"),
+        (
+            "> [!tip] Do\n> Run\n",
+            "> [!bug] No\n> Run\n",
+            "> [!tip] Do\n> Run\n\n> [!bug] No\n> Run\n",
+        ),
+        ("Cat\n", "A\n# Use\nB\n# Care\nC\n", "Cat\n\nA\n## Use\nB\n## Care\nC\n"),
         ("## Gin\nCold\n", "### Tea\nHot\n", "## Gin\nCold\n\n## Tea\nHot\n"),
         ("- Cat (re-checked 2026-01-05)\n", "- Cat\n", "- Cat (re-checked 2026-01-05)\n"),
         ("- Cat\n", "- Cat <!-- project: x -->\n", "- Cat\n- Cat <!-- project: x -->\n"),
@@ -103,15 +116,15 @@ def pooled_text(first, second):
         (
             "Hot[^1]\n\n[^1]: Ada\n",
             "Hot[^1] `[^1]`\n\n[^1]: Bob\n",
-            "Hot[^1]\n\n[^1]: Ada\n\nHot[^1-2] `[^1]`\n\n[^1-2]: Bob\n",
+            "Hot[^1]\n\nHot[^1-2] `[^1]`\n\n[^1]: Ada\n\n[^1-2]: Bob\n",
         ),
         (
             "[a][1]\n\n[1]: https://a.example\n",
             "[b][1] [1] [1][]\n\n[1]: https://b.example\n",
-            "[a][1]\n\n[1]: https://a.example\n\n"
-            "[b][1-2] [1][1-2] [1][1-2]\n\n[1-2]: https://b.example\n",
+            "[a][1]\n\n[b][1-2] [1][1-2] [1][1-2]\n\n"
+            "[1]: https://a.example\n\n[1-2]: https://b.example\n",
         ),
-        ("A[^1]\n\n[^1]: Ada\n", "B[^1]\n\n[^1]: Ada\n", "A[^1]\n\n[^1]: Ada\n\nB[^1]\n"),
+        ("A[^1]\n\n[^1]: Ada\n", "B[^1]\n\n[^1]: Ada\n", "A[^1]\n\nB[^1]\n\n[^1]: Ada\n"),
     ],
 )
 def test_pooling(first, second, result):
@@ -168,12 +181,13 @@ def bodies(draw):
     note, site = draw(st.sampled_from(["Ada", "Bob", "See [ref]"])), draw(st.sampled_from("ab"))
     reference = draw(st.sampled_from([f"[ref]: https://{site}.example\n", ""]))
     body = body if reference else body.replace("[tea][ref]", "tea")
-    return Document("a.md", f"# A\n\n{body}\n\n[^1]: {note}\n\n{reference}".encode())
+    return f"# A\n\n{body}\n\n[^1]: {note}\n\n{reference}"
 
 
 @examples(300)
 @given(bodies(), bodies())
 def test_each_statement_keeps_its_lead_in_its_list_and_its_references(first, second):
+    first, second = (Document("a.md", body.encode()) for body in (first, second))
     assert_nothing_is_lost(first, second, pool_body(first, second))
     assert pool_body(first, first).text == first.text
 
