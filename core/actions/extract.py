@@ -15,6 +15,7 @@ from memtend.core.text.document import Document, Section
 from memtend.core.text.fact_edits import standalone
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
+from memtend.core.text.statement import unquoted
 from memtend.core.view import View
 
 Span = tuple[int, int]  # Rows.
@@ -121,4 +122,8 @@ def _with_pointer(doc: Document, spans: list[Span], first: Fact, pointer: str) -
     marker = ITEM.match(line, len(quote_marks(line)))
     indent = quote_marks(line) or (margin(line) if first.block.level else "")
     lead = line[: marker.end()] if marker else f"{indent}- "
-    return edits.remove(doc, rest).spliced(start, end, [lead + pointer])
+    left, lines = edits.remove(doc, rest), [lead + pointer]
+    below = unquoted(left.lines[end]) if end < len(left.lines) else ""
+    if below.strip() and not marker and not ITEM.match(below):
+        lines.append(quote_marks(line).rstrip())  # Or the new item would take in the line below.
+    return left.spliced(start, end, lines)
