@@ -117,13 +117,21 @@ def _with_pointer(doc: Document, spans: list[Span], first: Fact, pointer: str) -
     if first.block.kind == "row":  # A table has no place for it.
         return edits.append(left, [f"- {pointer}"])
     (start, end), rest = spans[0], spans[1:]
-    line = doc.lines[start]
-    # With the same marker, so that a numbered list or a quote stays whole.
-    marker = ITEM.match(line, len(quote_marks(line)))
-    indent = quote_marks(line) or (margin(line) if first.block.level else "")
-    lead = line[: marker.end()] if marker else f"{indent}- "
-    left, lines = edits.remove(doc, rest), [lead + pointer]
-    below = unquoted(left.lines[end]) if end < len(left.lines) else ""
-    if below.strip() and not marker and not ITEM.match(below):
-        lines.append(quote_marks(line).rstrip())  # Or the new item would take in the line below.
-    return left.spliced(start, end, lines)
+    left = edits.remove(doc, rest)
+    return left.spliced(
+        start, end, _pointer_lines(first, left.lines[start], left.lines[end:], pointer)
+    )
+
+
+def _pointer_lines(fact: Fact, line: str, below: list[str], pointer: str) -> list[str]:
+    """Write a pointer in the place of a fact that opens with `line`."""
+    quote = quote_marks(line)
+    if marker := ITEM.match(line, len(quote)):  # The same marker keeps a numbered list whole.
+        return [line[: marker.end()] + pointer]
+    indent = quote or (margin(line) if fact.block.level else "")
+    following = next((unquoted(one) for one in below if unquoted(one).strip()), "")
+    # A list item would take in indented lines, and text straight under it.
+    bullet = "" if len(margin(following)) > len(margin(unquoted(indent))) else "- "
+    runs_on = below and unquoted(below[0]).strip() and not ITEM.match(following)
+    lines = [indent + bullet + pointer]
+    return [*lines, quote.rstrip()] if runs_on else lines
