@@ -10,7 +10,8 @@ from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
 from memtend.core.text.labels import with_distinct_labels
 from memtend.core.text.outline import LED, Kind, Node, fact_key, outline
-from memtend.core.text.removal import LIST_BREAK
+
+_LIST_BREAK = "<!-- -->"  # It ends a list, and shows as nothing.
 
 
 def pool_body(doc: Document, other: Document) -> Document:
@@ -193,7 +194,7 @@ class _Pooling:
         would_be_led = above.kind == "lead-in" and below.kind in LED
         would_be_led = would_be_led or (last.kind == "lead-in" and below.kind != "title")
         if would_nest or would_be_led or last.kind == below.kind == "steps":
-            return ["", LIST_BREAK, ""]
+            return ["", _LIST_BREAK, ""]
         return [] if last.kind == below.kind and last.kind in ("bullet", "row") else [""]
 
     def _with_level(self, section: Node, level: int) -> list[str]:
