@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, date, datetime, time
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,15 @@ from memtend.core.text.budget import Gauge, measure
 from memtend.core.text.card import Card, card_of
 from memtend.core.text.document import Document
 from memtend.core.text.links import Link, LinkKind, unescaped
-from memtend.core.text.names import folder_of, name_key, same_name, stem, without_suffix
+from memtend.core.text.names import (
+    folder_of,
+    is_markdown,
+    name_key,
+    same_name,
+    stem,
+    without_suffix,
+)
+from memtend.core.text.namesakes import Namesakes
 
 if TYPE_CHECKING:
     from memtend.core.layouts.base import Layout
@@ -51,6 +60,11 @@ class View:
         self._planned_cards: dict[str, Card] = {}
         self._merged: tuple[dict[str, Card], dict[str, Card]] | None = None
         self._planned_names: dict[str, set[str]] = {}  # Shared, and never pruned: `named` checks.
+        # Two tables by name key, filled on demand. They hold while the catalog has these cards.
+        self._namesakes: dict[str, Namesakes] = {}
+        self._sources: dict[str, dict[str | None, set[str]]] = {}
+        self._tables_of = catalog.cards
+        self._other_files: dict[str, list[str]] = {}  # Shared, and filled on first use.
 
     def after(self, plan: Plan) -> "View":
         """The store as it would be once this Plan is applied."""
@@ -122,6 +136,20 @@ class View:
         paths = {path for path, _ in found} | self._planned.keys()
         return sorted(path for path in paths if self._planned.get(path, b"") is not None)
 
+    def other_files(self) -> list[str]:
+        """The files beside the notes, such as pictures and canvases, as they are on disk."""
+        if "" not in self._other_files:
+            skipped = self.layout.skipped_folders()
+            found = folder.walk(self.root, self._catalog.scope, everything=True, skipped=skipped)
+            others = (path for path, _ in found if not is_markdown(path))
+            self._other_files[""] = sorted(path for path in others if not folder.is_hidden(path))
+        return self._other_files[""]
+
+    @cached_property
+    def is_vault(self) -> bool:
+        """Whether Obsidian reads the store."""
+        return self.exists(".obsidian")
+
     @property
     def cards(self) -> dict[str, Card]:
         if not self._planned:
@@ -153,7 +181,7 @@ class View:
         """The file at this path, whatever the case or Unicode form of its name."""
         if self.card(path):
             return path
-        return next((c.path for c in self.named(name_key(path)) if same_name(c.path, path)), None)
+        return self._namesakes_for(path).at(path)
 
     def index_of(self, directory: str) -> str | None:
         names = (posixpath.join(directory, name) for name in self.layout.files.index_names)
@@ -198,8 +226,10 @@ class View:
         if kind == "name" and not self.layout.links.names_in_index:
             return None
         if kind in ("wiki", "name"):
-            return self._by_name(here, target, titles=kind == "wiki")
-        bases = ("", here) if kind in ("arrow", "mem") or target.startswith("/") else (here, "")
+            name = target.removeprefix("memory://")
+            return self._namesakes_for(name).find(name, here, titles=kind == "wiki")
+        is_from_root = kind in ("arrow", "mem", "bare-mem", "card") or target.startswith("/")
+        bases = ("", here) if is_from_root else (here, "")
         for base in dict.fromkeys(bases):
             path = posixpath.normpath(posixpath.join(base, target.lstrip("/")))
             if target.endswith("/"):
@@ -208,6 +238,8 @@ class View:
                 found = self.locate(path) or self.locate(f"{path}.md")
             if found:
                 return found
+        if kind == "markdown" and self.is_vault and target[:1] not in "./":
+            return self._namesakes_for(target).find(target, here)  # Obsidian's shortest path.
         return None
 
     def links(self, doc: Document) -> list[tuple[Link, str | None]]:
@@ -221,11 +253,8 @@ class View:
         """The files that link to this one."""
         card = self.card(path)
         keys = card.keys if card else set()
-        links = [row for key in keys for row in self._catalog.links_to(key)]
-        links = [row for row in links if row[0] not in self._planned]
-        for doc in self.documents(self._planned_cards):
-            links += [(doc.path, link.kind, link.target) for link in doc.links if link.key in keys]
-        return sorted({link[0] for link in links if self.resolve(*link) == path} - {path})
+        sources = {source for key in keys for source in self._sources_for(key).get(path, ())}
+        return sorted(sources - {path})
 
     def with_unresolved_links(self, paths: Iterable[str], kinds: set[LinkKind]) -> list[str]:
         """Those of these files that have a link of these kinds which leads to no entry."""
@@ -239,42 +268,49 @@ class View:
         return sorted(found)
 
     def holding(self, text: str) -> list[str]:
-        """The files that hold this very text."""
-        paths = {path for path, _ in self._catalog.occurrences(text.casefold())}
-        docs = self.documents(sorted(paths | self._planned_cards.keys()))
-        return [doc.path for doc in docs if text in doc.text]
+        """The notes that hold this text, in any case."""
+        text = text.casefold()
+        paths = {path for path, _ in self._catalog.occurrences(text)} - self._planned.keys()
+        planned = self.documents(self._planned_cards)
+        return sorted(paths | {doc.path for doc in planned if text in doc.text.casefold()})
 
-    def _by_name(self, here: str, target: str, titles: bool) -> str | None:
-        name = without_suffix(target.removeprefix("memory://"))
-        tail = (
-            posixpath.normpath(posixpath.join(here, name)) if name[:1] == "." else name.strip("/")
-        )
+    def _namesakes_for(self, name: str) -> Namesakes:
+        self._drop_outdated_tables()
+        key, known = name_key(name), self._namesakes
+        if key not in known:
+            known[key] = Namesakes(key, self.named(key))
+        return known[key]
 
-        def rank(card: Card) -> int:
-            path = without_suffix(card.path)
-            if same_name("/".join(path.split("/")[-tail.count("/") - 1 :]), tail):
-                return 0
-            if titles and any(same_name(known, name) for known in card.names):
-                return 1
-            known = {name_key(known) for known in (card.path, *card.names)}
-            return 2 if titles and "/" not in name and name_key(name) in known else 3
+    def _sources_for(self, key: str) -> dict[str | None, set[str]]:
+        """Group the files that have a link with this name key, by where that link leads."""
+        self._drop_outdated_tables()
+        known = self._sources
+        if key not in known:
+            links = [row for row in self._catalog.links_to(key) if row[0] not in self._planned]
+            for doc in self.documents(self._planned_cards):
+                links += [(doc.path, k.kind, k.target) for k in doc.links if k.key == key]
+            sources: dict[str | None, set[str]] = {}
+            for source, kind, target in links:
+                sources.setdefault(self.resolve(source, kind, target), set()).add(source)
+            known[key] = sources
+        return known[key]
 
-        ranked = [
-            (rank(card), folder_of(card.path) != here, card.path.count("/"), card.path)
-            for card in self.named(name_key(name))
-        ]
-        best = min(ranked, default=None)
-        return best[-1] if best and best[0] < 3 else None
+    def _drop_outdated_tables(self) -> None:
+        if self._tables_of is not self._catalog.cards:
+            self._namesakes, self._sources, self._tables_of = {}, {}, self._catalog.cards
 
     def _follow(self, other: "View") -> None:
         """Start from what another view has seen and planned."""
         self._seen, self._planned_names = other._seen, other._planned_names
+        self._other_files = other._other_files
+        self._namesakes, self._tables_of = dict(other._namesakes), other._tables_of
         self._documents = dict(other._documents)
         self._planned = dict(other._planned)
         self._planned_cards = dict(other._planned_cards)
 
     def _plan(self, path: str, data: bytes | None) -> None:
-        self._planned[path], self._merged = data, None
+        old = self.card(path)
+        self._planned[path], self._merged, self._sources = data, None, {}
         self._planned_cards.pop(path, None)
         if data is not None and self.layout.holds(path):
             doc = self.document(path)
@@ -282,3 +318,7 @@ class View:
             self._merged = None
             for key in card.keys:
                 self._planned_names.setdefault(key, set()).add(path)
+        new = self.card(path)
+        if not (old and new and old.name_lines == new.name_lines):
+            for key in (old.keys if old else set()) | (new.keys if new else set()):
+                self._namesakes.pop(key, None)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _STYLES = {"strong": "bold", "em": "italic", "s": "strike", "link": "link"}
+_SIGNED = ("arrow", "import", "bare-mem")  # The links that are shown with the sign before them.
 _TOO_LONG = 10_000  # Beyond this, a block is shown as typed.
 _SLOT = 0xF0000  # Private-use characters hold the places of links while markdown-it runs.
 _LETTER = rf"[^\W_{CJK}]"  # Of a script that puts spaces between its words.
@@ -55,7 +56,7 @@ def highlighted(text: Text, marks: Iterable[str], *, inside: bool = False) -> Te
 def _link(typed: str, link: Link, path: str | None) -> Text:
     if path is None:
         return safe_text(typed, "muted")
-    lead = typed[: typed.find(link.target)] if link.kind == "arrow" else ""
+    lead = typed[: typed.find(link.target)] if link.kind in _SIGNED else ""
     text = safe_text(lead.replace("`", ""), "muted")
     label = safe_text(link.label.replace("`", "").strip("*") or link.target, "link")
     label.stylize(_OPENS)

@@ -10,12 +10,14 @@ from memtend.core.draft import Draft, combine
 from memtend.core.language.analyzer import content_terms
 from memtend.core.plan import Plan
 from memtend.core.text import edits
-from memtend.core.text.blocks import cell_spans
 from memtend.core.text.diff import hunks
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
+from memtend.core.text.index_rows import note_spans, rows_of
 from memtend.core.text.names import one_line
 from memtend.core.view import View
+
+_NOTE = re.compile(r"[^\s—–:*-].*?(?=\s*$)")
 
 
 class Echo(NamedTuple):
@@ -48,7 +50,18 @@ def find_echoes(view: View, path: str, fact: Fact, new: str, others: Iterable[st
             echoes += [echo for echo in hooks if title_is_echo or echo.text != search.doc.title]
         if other.path == path or not is_index:
             echoes += search.in_facts(other)
+        else:
+            citing = _citing_facts(view, other, path)
+            echoes += [echo for echo in search.in_facts(other) if echo.fact in citing]
     return echoes
+
+
+def _citing_facts(view: View, index: Document, path: str) -> list[Fact]:
+    """Return the sentences of an index that link to an entry, and are no row."""
+    links = view.links(index)
+    listing = {row.link.row for row in rows_of(index, (link for link, _ in links))}
+    citing = {link.row for link, target in links if target == path} - listing
+    return [f for f in index.facts if not citing.isdisjoint(range(f.block.start, f.block.end))]
 
 
 class _Search:
@@ -141,17 +154,12 @@ def _mend(view: View, echo: Echo) -> Plan:
 def _describing_spans(
     view: View, index: Document, path: str
 ) -> Iterator[tuple[int, tuple[int, int]]]:
-    """The pieces of an index that describe this entry: its row's cells, or its label and hook."""
-    rows = {at for table in index.tables for at in table.rows}
-    for link, target in view.links(index):
-        if target != path:
-            continue
-        line = index.lines[link.row]
-        spans = cell_spans(line) if link.row in rows else [(link.span[1], len(line))]
-        for start, end in spans:
-            text = re.compile(r"[^\s—–:*-].*?(?=\s*$)").search(line, start, end)
-            if text and not start <= link.span[0] < end:
-                yield link.row, text.span()
+    """Yield the pieces of an index that describe this entry: its rows' notes or cells."""
+    own = (link for link, target in view.links(index) if target == path)
+    for row in rows_of(index, own):
+        for start, end in note_spans(index, row):
+            if text := _NOTE.search(index.lines[row.link.row], start, end):
+                yield row.link.row, text.span()
 
 
 def _apply_word_changes(old: str, new: str, text: str) -> str:

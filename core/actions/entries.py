@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from memtend.core.actions.old_names import with_old_name_warnings
 from memtend.core.draft import Draft
 from memtend.core.errors import Clash, MemtendError
 from memtend.core.layouts.shared.new_entry import NewEntry, clean_path, create
@@ -143,15 +144,7 @@ def _plan_move(view: View, path: str, new: str, summary: str) -> Plan:
         raise MemtendError("An index keeps its name and its place, where the agent looks for it.")
     draft = Draft(view)
     draft.move(path, new)
-    plan, name = draft.plan(summary), posixpath.basename(path)
-    if name == posixpath.basename(new):
-        return plan
-    quoting = draft.holding(f"`{name}`")
-    if quoting:
-        listed = ", ".join(quoting[:3]) + (" and more" if quoting[3:] else "")
-        warning = f"`{name}` is no link in {listed}, and stays as it is there."
-        return plan._replace(warnings=(*plan.warnings, warning))
-    return plan
+    return with_old_name_warnings(view, draft.plan(summary), path, new)
 
 
 def bring_back(view: View, path: str, data: bytes) -> Plan:

@@ -5,12 +5,14 @@ from collections import Counter
 from memtend.core.actions.anchors import Anchor, anchor_key, follow_anchors
 from memtend.core.actions.merge_body import pool_body
 from memtend.core.actions.merge_fields import pool_fields, with_unread_fields
+from memtend.core.actions.old_names import with_old_name_warnings
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.shared.relink import relinked, unlinked
+from memtend.core.layouts.shared.relink import relinked
 from memtend.core.plan import Plan
 from memtend.core.text.document import Document
 from memtend.core.text.labels import block_ids, with_new_block_ids
+from memtend.core.text.link_edits import unlinked
 from memtend.core.text.names import stem
 from memtend.core.view import View
 
@@ -42,7 +44,7 @@ def merge(
     draft.merged[gone] = kept
     draft.delete(gone)
     draft.put_bookkeeping(relinked(draft.document(kept), kept, view, draft, draft.merged))
-    return draft.plan(f"Merge {gone} into {kept}")
+    return with_old_name_warnings(view, draft.plan(f"Merge {gone} into {kept}"), gone, kept)
 
 
 def _apart_from(view: View, path: str, twin: str) -> Document:

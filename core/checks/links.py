@@ -11,8 +11,8 @@ from functools import cache, partial
 from memtend.core.check import CheckContext
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding, Severity
-from memtend.core.layouts.shared.relink import unlinked
 from memtend.core.text.document import Document
+from memtend.core.text.link_edits import unlinked
 from memtend.core.text.links import Link, unescaped
 from memtend.core.text.names import fold, folder_of, is_markdown, stem
 from memtend.core.view import View
@@ -43,6 +43,8 @@ def _should_resolve(view: View, doc: Document, link: Link) -> bool:
     """
     if link.kind not in view.layout.links.kinds or _PLACEHOLDER.search(link.target):
         return False
+    if link.form == "reference":  # Its definition is checked.
+        return False
     if link.kind == "wiki":
         return not view.layout.links.dead_allowed
     return not doc.lines[link.row][slice(*link.span)].rstrip("`").endswith("?")
@@ -54,6 +56,8 @@ def _target_exists(view: View, doc: Document, link: Link, names: Callable[[], se
     target = unescaped(link.target)
     if link.kind == "wiki":  # An attachment is found by its name, in any folder.
         return fold(posixpath.basename(target)) in names()
+    if view.is_vault and fold(target) in names():
+        return True
     paths = (posixpath.join(base, target.lstrip("/")) for base in (folder_of(doc.path), ""))
     return any(view.exists(path) for path in map(posixpath.normpath, paths) if path[:2] != "..")
 

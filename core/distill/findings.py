@@ -10,7 +10,7 @@ from memtend.core.check import CheckContext
 from memtend.core.distill.plan import Rewrite, distill
 from memtend.core.distill.procedures import FLAG, FactGroup, fact_groups, of_section, unflagged
 from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
-from memtend.core.layouts.shared.memory_index import is_listable
+from memtend.core.layouts.shared.listing import is_listable
 from memtend.core.plan import Plan
 from memtend.core.project.git import GitError, Repository
 from memtend.core.text.document import Document

@@ -18,7 +18,7 @@ from memtend.core.distill.rule_drafts import Remark, draft_of, remarks, rule_lin
 from memtend.core.distill.skills import WHEN_NEW, Skill, covers, place_of, skill_named, topics
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.shared.memory_index import rows_in
+from memtend.core.layouts.shared.listing import rows_in
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.blocks import cells
@@ -242,7 +242,7 @@ def _described(left: Document, group: FactGroup, skill: Skill) -> Document:
 def _mend_hook(draft: Draft, left: Document, group: FactGroup, skill: Skill) -> None:
     """A hook may be written nowhere but in its row, where the books cannot know of it."""
     for index in draft.documents(filter(None, [draft.index_of("")])):
-        for row in (row for row in rows_in(draft, index) if row.path == left.path):
+        for row in (row for row in rows_in(draft, index, left.path) if row.is_plain):
             at, line = row.link.row, index.lines[row.link.row]
             if gap := re.compile(r" [—–-] ").search(line, row.link.span[1]):
                 hook = _rehooked(line[gap.end() :], left, group, skill)

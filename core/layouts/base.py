@@ -92,7 +92,13 @@ class Layout:
         """Tell whether a file at this path would be listed as part of the store."""
         if not is_markdown(path) or os.path.isabs(path) or is_hidden(path):
             return False
+        if any(is_within(path, folder) for folder in self.skipped_folders()):
+            return False
         return any(path == part or is_within(path, part) for part in self.files.scope)
+
+    def skipped_folders(self) -> Sequence[str]:
+        """List the folders within the scope that hold no memory, such as an app's backups."""
+        return ()
 
     def is_index(self, path: str) -> bool:
         """Tell whether the file lists entries."""

@@ -1,19 +1,37 @@
-"""Any folder of markdown: an Obsidian vault, or the memory of Serena, Cline or basic-memory."""
+"""Any folder of markdown: an Obsidian vault, a Logseq graph, or the memory of an agent."""
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.parts.files import Location
+from memtend.core.layouts.parts.links import LinkStyle, wikilink
 from memtend.core.layouts.shared.new_entry import NewEntry
+from memtend.core.text.document import Document
+from memtend.core.text.logseq import LogseqPage
 from memtend.core.text.names import is_file_name
 from memtend.core.view import View
+
+_LOGSEQ_BACKUPS = ("logseq/bak", "logseq/.recycle", "logseq/version-files", "version-files")
 
 
 class Plain(Layout):
     name = "plain"
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self._is_logseq = os.path.isfile(root / "logseq/config.edn")
+        if self._is_logseq:
+            self.links = LinkStyle(wikilink, by_title=True)
+
+    def skipped_folders(self) -> Sequence[str]:
+        return _LOGSEQ_BACKUPS if self._is_logseq else ()
+
+    def document(self, path: str, data: bytes) -> Document:
+        doc = super().document(path, data)
+        return LogseqPage(path, data, doc.dialect) if self._is_logseq else doc
 
     @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
@@ -30,7 +48,9 @@ class Plain(Layout):
                 break
 
     def entry_path(self, view: View, entry: NewEntry) -> str:
-        # Obsidian shows a note by its file's name, and finds `[[Title]]` by nothing else.
-        if view.exists(".obsidian") and is_file_name(entry.title):
+        if self._is_logseq:
+            entry = entry._replace(folder=entry.folder or "pages")
+        # Obsidian and Logseq show a note by its file's name, and find `[[Title]]` by that.
+        if (view.is_vault or self._is_logseq) and is_file_name(entry.title):
             return posixpath.join(entry.folder, f"{entry.title}.md")
         return super().entry_path(view, entry)

@@ -3,7 +3,7 @@
 from memtend.core.actions.extract import extract
 from memtend.core.draft import Draft
 from memtend.core.errors import NameTaken
-from memtend.core.layouts.shared.memory_index import is_listable, rows_in
+from memtend.core.layouts.shared.listing import is_listable, rows_in
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.plan import Plan
 from memtend.core.text.document import Document, Section
@@ -79,8 +79,11 @@ def _shorten_hooks(draft: Draft, path: str) -> None:
     A row with a second link, or a second line, stays as it is.
     """
     index = doc = draft.document(path)
-    linked = [link.row for link, _ in draft.links(index)]
-    rows = [r for r in rows_in(draft, index) if linked.count(r.link.row) == r.end - r.link.row == 1]
+    linked = [link.row for link, led in draft.links(index)]
+    rows = [
+        row for row in rows_in(draft, index) if row.is_plain and linked.count(row.link.row) == 1
+    ]
+    rows = [row for row in rows if row.place.end == row.place.start + 1]
     for row in sorted(rows, key=lambda row: -len(index.lines[row.link.row])):
         at, end, line = row.link.row, row.link.span[1], index.lines[row.link.row]
         if _unit_over_goal(draft, doc) in ("", "lines"):

@@ -23,7 +23,7 @@ from memtend.core.text.names import is_markdown
 Progress = Callable[[int, int], None]
 
 # Raise it whenever the tables, or what is read from a file, change.
-VERSION = 4
+VERSION = 5
 _FIRST_BATCH, _BATCH = 40, 250  # The first is a screenful, so that a cold start paints soon.
 # File times are coarse. A file this fresh could change again and keep its stamp.
 _STABLE_NS = 2_000_000_000
@@ -45,6 +45,7 @@ class Reader(Protocol):
     def read(self, path: str) -> bytes | None: ...
     def document(self, path: str, data: bytes) -> Document: ...
     def role(self, doc: Document) -> Role: ...
+    def skipped_folders(self) -> Sequence[str]: ...
 
 
 class Catalog:
@@ -76,7 +77,9 @@ class Catalog:
         with self._sweeping:
             found = set()
             stale: dict[str, os.stat_result | str | None] = {}
-            for path, status in folder.walk(self.root, self.scope):
+            for path, status in folder.walk(
+                self.root, self.scope, skipped=self._reader.skipped_folders()
+            ):
                 found.add(path)
                 if self._stamps.get(path) != _stamp(status):
                     stale[path] = status

@@ -22,15 +22,20 @@ _READING = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 
 
 
 def walk(
-    root: Path, scope: Sequence[str] = ("",), *, everything: bool = False
+    root: Path,
+    scope: Sequence[str] = ("",),
+    *,
+    everything: bool = False,
+    skipped: Sequence[str] = (),
 ) -> Iterator[tuple[str, os.stat_result | str]]:
     """The markdown files under the `scope` paths, each with its status or why it has none.
 
-    With `everything`, all files, in trash and settings folders too.
+    With `everything`, all files, in trash and settings folders too. `skipped` has the paths of
+    more folders to leave out.
     """
     if not root.is_dir():
         raise NotFound(f"The store's folder {root} is gone.", "Put it back, or open another.")
-    skipped = FOREIGN if everything else FOREIGN | _HOUSEKEEPING
+    skipped_names = FOREIGN if everything else FOREIGN | _HOUSEKEEPING
     folders, count = [], 0
     for path in scope:
         if (root / path).is_dir():
@@ -50,12 +55,12 @@ def walk(
         for entry in entries:
             name = entry.name
             if entry.is_dir(follow_symlinks=False):
-                if name not in skipped:
+                if name not in skipped_names and folder + name not in skipped:
                     folders.append(f"{folder}{name}/")
             elif everything or (is_markdown(name) and not name.startswith(_LITTER)):
                 count += 1
                 yield folder + name, status(entry)
-            elif entry.is_symlink() and name not in skipped and os.path.isdir(entry.path):
+            elif entry.is_symlink() and name not in skipped_names and os.path.isdir(entry.path):
                 yield f"{folder}{name}/", "It is a link to a folder, and is not followed."
         if count > MAX_FILES:
             message = f"{root} holds more than the limit of {MAX_FILES:,} files."

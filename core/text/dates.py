@@ -13,6 +13,7 @@ DATE = (
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}年\d\d?月\d\d?日"
     rf"|{_DAY}[ -]{_MONTH},?[ -]\d{{4}}|{_MONTH} {_DAY},? \d{{4}}|\d\d?/\d\d?/\d\d)(?!\d)"
 )
+_JOURNAL = re.compile(r"(?<![^/])(\d{4})_(\d\d)_(\d\d)(?=(?:\.md)?$)")
 _ISO, _YEAR = re.compile(r"\d{4}-\d\d-\d\d(?!\d)"), re.compile(r"/\d\d|\d{4}")
 
 
@@ -45,6 +46,7 @@ def parse_date(text: str) -> str:
 
 def first_date(text: str) -> str | None:
     """The first date in the text, if it can be read."""
+    text = _with_hyphens(text)
     found = _ISO.match(text) or (_YEAR.search(text) and re.search(DATE, text, re.IGNORECASE))
     try:
         return parse_date(found[0]) if found else None
@@ -57,9 +59,14 @@ _PERIOD = re.compile(r"(?:^|/)(\d{4}-\d\d(?:-\d\d)?)[^/]*$")
 
 def period_in_name(path: str) -> str:
     """The day or the month that a note is named for, or nothing."""
-    return found[1] if (found := _PERIOD.search(path)) else ""
+    return found[1] if (found := _PERIOD.search(_with_hyphens(path))) else ""
 
 
 def day_in_name(path: str) -> str:
     period = period_in_name(path)
     return period if len(period) == len("YYYY-MM-DD") else ""
+
+
+def _with_hyphens(path: str) -> str:
+    """Respell the name of a Logseq journal, `2024_03_04.md`, as other daily notes have it."""
+    return _JOURNAL.sub(r"\1-\2-\3", path) if "_" in path else path

@@ -10,8 +10,9 @@ from memtend.core.text.dates import first_date
 from memtend.core.text.diff import Hunk, patched
 from memtend.core.text.encoding import decode, encode, join_lines, split_lines
 from memtend.core.text.facts import Fact, read_fact
+from memtend.core.text.file_links import body_links, canvas_links, frontmatter_links, is_canvas
 from memtend.core.text.frontmatter import Frontmatter, as_list, as_text, read_frontmatter
-from memtend.core.text.links import Link, links_in
+from memtend.core.text.links import Link
 from memtend.core.text.names import fold, one_line, stem
 from memtend.core.text.problem import Problem
 from memtend.core.text.tables import Table, read_tables
@@ -160,15 +161,10 @@ class Document:
 
     @cached_property
     def links(self) -> list[Link]:
-        lines, listing = self.lines, self.dialect.listing
-        links = [link for row in range(self.front.end) for link in links_in(lines[row], row)]
-        links = [link for link in links if link.kind == "wiki"]
-        for kind, start, end, _ in self.blocks:
-            if kind in ("code", "comment"):
-                continue
-            for row in range(start, end):
-                links += links_in(lines[row], row, listing=listing, table=kind == "row")
-        return links
+        if is_canvas(self.path):
+            return canvas_links(self.lines)
+        body = body_links(self.lines, self.blocks, listing=self.dialect.listing)
+        return frontmatter_links(self.lines, self.front) + body
 
     @cached_property
     def tables(self) -> list[Table]:

@@ -10,6 +10,7 @@ from memtend.core.text.blocks import HEADING, ITEM, Block, quote_marks
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document, Section
 from memtend.core.text.frontmatter import as_text
+from memtend.core.text.logseq import LogseqPage
 from memtend.core.text.names import one_line
 from memtend.core.text.removal import remove as remove
 from memtend.core.text.yaml_edit import set_key
@@ -33,6 +34,8 @@ def set_field(doc: Document, name: str, value: Any, *, as_label: bool = False) -
 def set_title(doc: Document, title: str) -> Document:
     """Set the title in each place that gives it."""
     heading, keyed = doc.heading, doc.key_path("title")
+    if isinstance(doc, LogseqPage) and not keyed:
+        return doc.with_title(one_line(title))
     if heading and heading.title == doc.title:
         marker = HEADING.match(doc.lines[heading.start])
         line = (marker[0].rstrip() + " " if marker else "") + one_line(title)

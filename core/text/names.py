@@ -32,7 +32,7 @@ def fold(text: str) -> str:
 
 def same_name(a: str, b: str) -> bool:
     """Equal but for case and Unicode form, as file names are on most systems."""
-    return a == b or _caseless(a) == _caseless(b)
+    return a == b or caseless(a) == caseless(b)
 
 
 def words(text: str) -> list[str]:
@@ -43,7 +43,7 @@ def words(text: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """What the spellings of a name share: `people/Ann_Lee.md` and `ann lee` give `annlee`."""
-    return "".join(words(stem(name.rstrip("/")))) or _caseless(stem(name))
+    return "".join(words(stem(name.rstrip("/")))) or caseless(stem(name))
 
 
 def is_markdown(path: str) -> bool:
@@ -93,7 +93,8 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def _caseless(text: str) -> str:
+def caseless(text: str) -> str:
+    """Text without case, in one Unicode form."""
     return unicodedata.normalize("NFC", text).casefold()
 
 

@@ -94,7 +94,7 @@ def mended(draft: Draft, doc: Document, note: Note, copies: Mapping[str, str]) -
     spans = []
     for link in doc.links:
         target_path = copies.get(note.leads.get((link.kind, link.target), ""))
-        if target_path and link.row >= doc.front.end:
+        if target_path and link.row >= doc.front.end and link.form != "reference":
             spans += _retarget_link(draft, doc, link, target_path)
     return edits.replace_spans(doc, spans)
 
@@ -102,7 +102,7 @@ def mended(draft: Draft, doc: Document, note: Note, copies: Mapping[str, str]) -
 def _retarget_link(
     draft: Draft, doc: Document, link: Link, target_path: str
 ) -> list[tuple[int, tuple[int, int], str]]:
-    if link.kind not in ("wiki", *draft.layout.links.kinds):
+    if link.form == "inline" and link.kind not in ("wiki", *draft.layout.links.kinds):
         return [(link.row, link.span, draft.layout.links.write(draft, doc.path, target_path))]
     line, end = doc.lines[link.row], link.span[1]
     target = target_for(draft, doc.path, link.kind, target_path)

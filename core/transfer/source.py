@@ -11,7 +11,6 @@ from urllib.parse import quote, unquote
 
 from memtend.core.errors import MemtendError, NotFound
 from memtend.core.layouts.registry import layout_at
-from memtend.core.layouts.shared.relink import unlinked
 from memtend.core.storage.catalog import Catalog
 from memtend.core.text import edits
 from memtend.core.text.card import digest
@@ -19,6 +18,8 @@ from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, standalone
 from memtend.core.text.facts import Fact
+from memtend.core.text.index_rows import rows_of
+from memtend.core.text.link_edits import unlinked
 from memtend.core.text.links import Link, LinkKind
 from memtend.core.text.names import folder_of, is_within, stem, words
 from memtend.core.view import View
@@ -137,9 +138,10 @@ def _entries(view: View) -> Iterator[Document]:
     roles = {path: view.cards[path].role for path in docs}
     for index in [doc for path, doc in docs.items() if roles[path] == "index"]:
         links, taken = view.links(index), []
+        row_links = {row.link for row in rows_of(index, (link for link, _ in links))}
         for fact in index.facts:
             own = [(k, p) for k, p in links if fact.block.start <= k.row < fact.block.end]
-            path = own[0][1] if len(own) == 1 and fact.block.kind in ("row", "item") else None
+            path = own[0][1] if len(own) == 1 and own[0][0] in row_links else None
             if path and roles.get(path) in ("entry", "inbox"):
                 docs[path] = _with_row(docs[path], index, fact, own[0][0])
             elif not (path and roles.get(path) == "index" and _only_counts(fact)):

@@ -3,10 +3,12 @@
 import re
 
 from memtend.core.layouts.claude.style import TYPES, commonest
-from memtend.core.layouts.shared.memory_index import MemoryIndex, rows_in
+from memtend.core.layouts.shared.listing import rows_in
+from memtend.core.layouts.shared.memory_index import MemoryIndex
 from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text.document import Document
-from memtend.core.text.links import Link, as_label
+from memtend.core.text.link_edits import as_label
+from memtend.core.text.links import Link
 from memtend.core.text.names import name_key, stem, words
 from memtend.core.view import View
 

@@ -6,7 +6,7 @@ from memtend.core.check import Check, CheckContext
 from memtend.core.finding import Finding
 from memtend.core.layouts.claude.bookkeeping import ClaudeIndex
 from memtend.core.layouts.claude.style import TYPES
-from memtend.core.layouts.shared.memory_index import is_listable, read_index, rows_in
+from memtend.core.layouts.shared.listing import is_listable, read_index, rows_in
 from memtend.core.text.names import counted
 
 _ROW_LENGTH = 150

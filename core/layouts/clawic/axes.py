@@ -4,16 +4,17 @@ from collections import defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
-from memtend.core.layouts.clawic.bookkeeping import FILE, Row
+from memtend.core.layouts.clawic.bookkeeping import Row
 from memtend.core.layouts.clawic.counts import COLUMNS, is_listed
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import HEADER_LABELS, Document, Section
+from memtend.core.text.index_rows import FILE_COLUMNS
 from memtend.core.text.names import folder_of, slug, stem
 from memtend.core.view import View
 
 OTHER = "other"
 _MOST_GROUPS, _LEAST_ENTRIES = 12, 3
-_NO_AXIS = {*FILE, *COLUMNS, *HEADER_LABELS, "name", "title"} - {"type"}
+_NO_AXIS = {*FILE_COLUMNS, *COLUMNS, *HEADER_LABELS, "name", "title"} - {"type"}
 
 
 class Axis(NamedTuple):

@@ -9,9 +9,12 @@ from memtend.core.layouts.clawic import counts
 from memtend.core.layouts.clawic.counts import is_listed
 from memtend.core.layouts.shared import bookkeeping
 from memtend.core.layouts.shared.relink import target_for
+from memtend.core.text import index_rows
 from memtend.core.text.blocks import cells
 from memtend.core.text.document import Document
 from memtend.core.text.edits import content_end, insert, remove, set_field
+from memtend.core.text.index_rows import FILE_COLUMNS
+from memtend.core.text.link_edits import as_words
 from memtend.core.text.names import fold, folder_of, name_key, stem, top_folder, without_suffix
 from memtend.core.text.tables import Table, new_row, new_table, with_cell
 from memtend.core.view import View
@@ -26,8 +29,7 @@ _COLUMNS = {
     "sync": ("What", "Source", "Last Sync", "File"),
     "archive": ("Item", "Type", "Archived", "Reason"),
 }
-FILE = ("file", "index", "path", "link")
-_DERIVED = (*FILE, "updated", "archived", "reason")
+_DERIVED = (*FILE_COLUMNS, "updated", "archived", "reason")
 
 
 class Row(NamedTuple):
@@ -71,7 +73,8 @@ def rows_of(view: View, path: str, as_in: View | None = None) -> list[Row]:
         folder = folder_of(folder)
         if index := view.optional_document(view.index_of(folder)):
             links = (link for link in index.links if link.key in card.keys)
-            own = {k.row for k in links if store.resolve(index.path, k.kind, k.target) == path}
+            links = (k for k in links if store.resolve(index.path, k.kind, k.target) == path)
+            own = {row.start for row in index_rows.rows_of(index, links) if row.is_alone}
             linked = {link.row for link in index.links}
             for table in index.tables:
                 for at in table.rows:
@@ -147,8 +150,8 @@ def _update_row(draft: Draft, path: str, carried: dict[str, str]) -> None:
         for column, (name, value) in enumerate(row.values.items()):
             if name.lower() == "updated" and path in draft.revised:
                 line = with_cell(line, column, counts.dated_like(value, draft))
-            elif old and column == 0 and value == old.title:
-                line = with_cell(line, column, doc.title)
+            elif old and column == 0 and value in (old.title, as_words(old.title)):
+                line = with_cell(line, column, as_words(doc.title))
             elif old and name.lower() not in _DERIVED and old.field(name) != doc.field(name):
                 line = with_cell(line, column, doc.field(name))
         draft.put_bookkeeping(index.spliced(row.at, row.at + 1, [line]))
@@ -202,7 +205,7 @@ def _add_row(draft: Draft, path: str, title: str, values: dict[str, str]) -> Non
     row: list[str] = []
     for name, example in zip(table.columns, [*cells(like), *table.columns], strict=False):
         value = values.get(name.lower(), "")
-        if name.lower() in FILE:
+        if name.lower() in FILE_COLUMNS:
             value = f"{folder_of(file)}/" if is_index and (folder or example[-1:] == "/") else file
             if example.startswith("["):
                 value = f"[{value}]({target_for(draft, index.path, 'markdown', path)})"
@@ -210,7 +213,7 @@ def _add_row(draft: Draft, path: str, title: str, values: dict[str, str]) -> Non
             value = value[: 7 if folder and not re.fullmatch(r"[\d-]{10}", example) else 10]
         elif name.lower() in counts.COLUMNS:
             value = str(counts.size_of(draft, path))
-        row.append(value if row else title)
+        row.append(value if row else as_words(title))
     draft.put_bookkeeping(index.spliced(table.end, table.end, [new_row(row, like)]))
 
 
@@ -222,7 +225,7 @@ def _table_for(index: Document, values: dict[str, str]) -> Table:
         above = [section for section in index.sections if section.start < table.header.start]
         shared = sum(name.lower() in values for name in table.columns)
         return (
-            table.column(*FILE) is not None,
+            table.column(*FILE_COLUMNS) is not None,
             bool(above) and fold(above[-1].title) in folded_values,
             shared,
         )

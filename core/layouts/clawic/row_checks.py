@@ -11,9 +11,10 @@ from memtend.core.finding import Finding
 from memtend.core.layouts.clawic import bookkeeping
 from memtend.core.layouts.clawic.counts import is_listed
 from memtend.core.layouts.parts.inbox import INBOX_FOLDER
-from memtend.core.layouts.shared.relink import without_rows
+from memtend.core.layouts.shared.relink import without_dead_rows
 from memtend.core.text.blocks import cells
 from memtend.core.text.document import Document
+from memtend.core.text.index_rows import FILE_COLUMNS, rows_of
 from memtend.core.text.links import Link, unescaped
 from memtend.core.text.names import counted, folder_of, is_within, name_key, stem
 from memtend.core.view import View
@@ -86,7 +87,7 @@ def _dead_links(view: View, index: Document) -> list[Link]:
     """
     files = {}
     for table in index.tables:
-        column = table.column(*bookkeeping.FILE)
+        column = table.column(*FILE_COLUMNS)
         if column is not None:
             for at in table.rows:
                 files[at] = cells(index.lines[at])[column : column + 1]
@@ -112,7 +113,7 @@ def _may_exist(view: View, index: Document, target: str) -> bool:
 def _dead_row(index: Document, link: Link) -> Finding:
     """Report a dead link. The repair is safe only for a table row that has no other link."""
     alone = sum(other.row == link.row and other.kind != "name" for other in index.links) == 1
-    safe = alone and any(link.row in table.rows for table in index.tables)
+    safe = alone and any(row.in_table for row in rows_of(index, [link]))
     work = partial(_remove_dead_rows, path=index.path, target=link.target)
     drop = repair_choice("remove the row", f"Remove a dead row from {index.path}", work, safe=safe)
     message = f"It lists {link.target}, which is not there."
@@ -121,9 +122,8 @@ def _dead_row(index: Document, link: Link) -> Finding:
 
 def _remove_dead_rows(draft: Draft, path: str, target: str) -> None:
     index = draft.document(path)
-    gone = [link for link in _dead_links(draft, index) if link.target == target]
-    others = [link for link, found in draft.links(index) if found]
-    draft.put_bookkeeping(without_rows(index, gone, others))
+    if any(link.target == target for link in _dead_links(draft, index)):
+        draft.put_bookkeeping(without_dead_rows(index, target))
 
 
 def _add_rows(draft: Draft, paths: list[str]) -> None:

@@ -4,11 +4,13 @@ import re
 
 from memtend.core.draft import Draft
 from memtend.core.layouts.graph import nodes
-from memtend.core.layouts.shared.memory_index import MemoryIndex, is_listable, read_index, rows_in
+from memtend.core.layouts.shared.listing import is_listable, read_index, rows_in
+from memtend.core.layouts.shared.memory_index import MemoryIndex
 from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line
+from memtend.core.text.link_edits import as_words
 from memtend.core.text.links import Link
 from memtend.core.text.names import stem
 from memtend.core.view import View
@@ -19,7 +21,7 @@ GROUPS = ("Subsystems", "Cross-cutting", "Integrations")
 class GraphIndex(MemoryIndex):
     def line(self, view: View, index: Document, doc: Document) -> str:
         name = target_for(view, index.path, "wiki", doc.path)
-        return f"- [[{name}]]{_tail(', '.join(nodes.scopes(doc)) or '.', doc.title)}"
+        return f"- [[{name}]]{_tail(', '.join(nodes.scopes(doc)) or '.', as_words(doc.title))}"
 
     def group(self, view: View, index: Document, doc: Document) -> str:
         scopes = nodes.scopes(doc)
@@ -37,7 +39,9 @@ class GraphIndex(MemoryIndex):
             added = [part for part in now if part not in was]
             shown = now if set(was) - set(now) or shown == was else [*shown, *added]
         new = ", ".join(dict.fromkeys(shown)) if was != now else scope
-        return _with_parts(line, link, new, doc.title if hook == old.title else hook)
+        return _with_parts(
+            line, link, new, as_words(doc.title) if hook == as_words(old.title) else hook
+        )
 
     def with_group(self, index: Document, group: str, lines: list[str]) -> Document:
         later = GROUPS[GROUPS.index(group) + 1 :] if group in GROUPS else ()
@@ -64,7 +68,7 @@ def update(draft: Draft) -> None:
         if index is None or not hook:
             continue
         for row in rows_in(draft, index):
-            if row.path == path:
+            if row.path == path and row.is_plain:
                 at, line = row.link.row, index.lines[row.link.row]
                 line = _with_parts(line, row.link, parts(line, row.link)[0], hook)
                 draft.put_bookkeeping(index.spliced(at, at + 1, [line]))
@@ -111,7 +115,8 @@ def _merge_hooks(view: View, paths: list[str]) -> str:
     """Join the hooks of merged nodes. Only the index holds them, so both are kept."""
     if (index := read_index(view)) is None:
         return ""
-    hooks = {r.path: parts(index.lines[r.link.row], r.link)[1] for r in rows_in(view, index)}
+    rows = [row for row in rows_in(view, index) if row.is_plain]
+    hooks = {row.path: parts(index.lines[row.link.row], row.link)[1] for row in rows}
     pieces = (part for path in paths for part in hooks.get(path, "").split("; ") if part)
     return "; ".join(dict.fromkeys(pieces))
 

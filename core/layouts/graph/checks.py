@@ -9,7 +9,7 @@ from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Choice, Finding
 from memtend.core.layouts.graph import nodes
 from memtend.core.layouts.graph.bookkeeping import GraphIndex, parts
-from memtend.core.layouts.shared.memory_index import is_listable, read_index, rows_in
+from memtend.core.layouts.shared.listing import is_listable, read_index, rows_in
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.edits import own_blocks, replace_spans, set_field
@@ -30,7 +30,7 @@ def _node_findings(context: CheckContext) -> Iterator[Finding]:
         yield from _style_findings(view, doc)
     if index := read_index(view):
         for row in rows_in(view, index):
-            if len(parts(index.lines[row.link.row], row.link)[1]) > _HOOK:
+            if row.is_plain and len(parts(index.lines[row.link.row], row.link)[1]) > _HOOK:
                 message = f"The hook of {stem(row.path)} is over {_HOOK} characters."
                 yield Finding("soft-cap", "info", index.path, row.link.row + 1, message)
         if len(paths) > _NODES:

@@ -7,6 +7,7 @@ from memtend.core.draft import Draft
 from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text.document import Document
 from memtend.core.text.edits import replace_spans
+from memtend.core.text.link_edits import percent_encode
 from memtend.core.text.links import unescaped
 from memtend.core.text.patterns import pattern
 from memtend.core.view import View
@@ -16,7 +17,8 @@ _PATH = pattern(r"(?<![\w/.~-])memory/[^\s`\[\]()<>|,;*\"']{1,300}?\.md(?![\w/]|
 
 def bare_path(view: View, path: str) -> str:
     """A path as the agent writes it."""
-    return view.layout.links.root_prefix + target_for(view, "", "arrow", path)
+    target = target_for(view, "", "arrow", path)
+    return view.layout.links.root_prefix + percent_encode(target, "[<>\"'{}]")  # It may be in YAML.
 
 
 def paths_in(view: View, doc: Document) -> Iterator[tuple[int, tuple[int, int], str]]:

@@ -4,10 +4,12 @@ import re
 from datetime import date
 
 from memtend.core.draft import Draft
-from memtend.core.layouts.shared.relink import relinked, unlinked, without_rows
+from memtend.core.layouts.shared.relink import relinked, without_links
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field
+from memtend.core.text.file_links import is_canvas
+from memtend.core.text.index_rows import rows_of, without_rows
 from memtend.core.text.links import Link
 from memtend.core.text.names import name_key, stem
 from memtend.core.text.yaml_edit import Bare
@@ -31,6 +33,8 @@ def update_links(draft: Draft) -> None:
     # A new name can also capture wikilinks that were meant for another file.
     sources |= {source for path in draft.moved.values() for source in draft.backlinks(path)}
     sources |= {source for path in _renamed_entries(draft) for source in before.backlinks(path)}
+    if successors:
+        sources |= set(filter(is_canvas, before.other_files()))
     for path in sorted({draft.moved.get(path, path) for path in (*sources, *draft.moved)}):
         if doc := draft.optional_document(path):
             origin = draft.origin(path)
@@ -48,34 +52,32 @@ def _renamed_entries(draft: Draft) -> list[str]:
 
 
 def _without_links(draft: Draft, doc: Document, origin: str, gone: set[str]) -> Document:
-    before, listing = draft.before, draft.layout.is_index(doc.path)
-    resolved = [(link, before.resolve(origin, link.kind, link.target)) for link in doc.links]
-    if listing:
+    """Take out the links to deleted entries, and the row of an entry that was merged away."""
+
+    def target_of(link: Link) -> str:
+        return draft.before.resolve(origin, link.kind, link.target) or ""
+
+    def words_for(link: Link) -> str:
+        card = draft.before.card(target_of(link))
+        return _replacement_text(link, card.title if card else link.target)
+
+    if doc.dialect.listing and draft.merged:
         # The row of a merged entry goes if the one that stays has a row of its own.
-        listed = {path for _, path in resolved}
-        gone = gone | {old for old, kept in draft.merged.items() if kept in listed}
-    dead: list[tuple[Link, str]] = [
-        (link, path) for link, path in resolved if path and path in gone
-    ]
-    if not dead:
+        listed = {target_of(row.link) for row in rows_of(doc, doc.links)}
+        doc = without_rows(doc, lambda link: draft.merged.get(target_of(link)) in listed)
+    if not gone or is_canvas(doc.path):
         return doc
-    if listing:
-        others = [
-            link for link, path in resolved if path not in gone and (path or link.kind != "name")
-        ]
-        return without_rows(doc, [link for link, _ in dead], others)
-    cards = [(link, before.card(path)) for link, path in dead]
-    return unlinked(
-        doc, [(link, _replacement_text(link, card.title)) for link, card in cards if card]
-    )
+    return without_links(doc, lambda link: target_of(link) in gone, words_for)
 
 
 def _replacement_text(link: Link, title: str) -> str:
     """Return the text that replaces a dead link.
 
-    A wikilink is a word of its sentence. Other links are paths, which say less than a title.
+    A wikilink or a name is a word of its sentence. A path says less than the title does.
     """
-    return stem(link.target) if link.kind == "wiki" and link.key != name_key(title) else title
+    if link.kind == "name" or (link.kind == "wiki" and link.key != name_key(title)):
+        return stem(link.target)
+    return title
 
 
 def _with_date(doc: Document, name: str, today: date) -> Document:

@@ -1,71 +1,21 @@
 """A MEMORY.md that lists entries one to a line. It holds prose too, so it is only ever patched."""
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from memtend.core.check import CheckContext
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.layouts.shared import bookkeeping
-from memtend.core.layouts.shared.relink import target_for, without_rows
+from memtend.core.layouts.shared.dead_rows import dead_row_findings
+from memtend.core.layouts.shared.listing import is_listable, read_index, rows_in, unlisted
+from memtend.core.layouts.shared.row_moves import LooseRow, insert_row, take_rows
 from memtend.core.text import edits
 from memtend.core.text.document import Document
-from memtend.core.text.links import Link, unescaped
-from memtend.core.text.names import is_markdown, stem, without_suffix
+from memtend.core.text.index_rows import note_spans
+from memtend.core.text.links import Link
 from memtend.core.view import View
-
-
-class Row(NamedTuple):
-    """A list item, with the entry that its first link leads to and the heading above it."""
-
-    path: str
-    link: Link
-    end: int
-    group: str
-
-
-def is_listable(view: View, path: str) -> bool:
-    card = view.card(path)
-    return bool(card and card.role == "entry" and not view.layout.is_archived(path))
-
-
-def read_index(view: View, path: str = "MEMORY.md") -> Document | None:
-    return view.optional_document(view.locate(path))
-
-
-def rows_in(view: View, index: Document) -> list[Row]:
-    firsts = {link.row: (link, path) for link, path in reversed(view.links(index))}
-    titles = {section.start: section.title for section in index.sections if section.level > 1}
-    rows, group = [], ""
-    for block in index.blocks:
-        group = titles.get(block.start, group)
-        link, path = firsts.get(block.start, (None, None))
-        if block.kind == "item" and link and path and not _is_mention(index, link):
-            rows.append(Row(path, link, block.end, group))
-    return rows
-
-
-def unlisted(view: View, paths: Iterable[str]) -> list[str]:
-    """Those of the entries that the index neither links, names nor covers with a pattern."""
-    index = read_index(view)
-    if index is None:
-        return list(paths)
-    linked = {path for _, path in view.links(index)}
-    names = [without_suffix(link.target) for link in index.links if link.kind == "name"]
-    globs = [
-        name
-        for name in names
-        if view.layout.links.names_in_index and re.search(r"\w.*\*|\*.*\w", name)
-    ]
-    return [
-        path
-        for path in paths
-        if path not in linked and not any(fnmatchcase(without_suffix(path), g) for g in globs)
-    ]
 
 
 class MemoryIndex(ABC):
@@ -98,6 +48,8 @@ class MemoryIndex(ABC):
             if not is_listable(draft, path):
                 if live:
                     self._remove_row(draft, path)
+            elif not live and self._restore_rows(draft, path):
+                continue
             elif not unlisted(draft, [path]):
                 self._update_row(draft, path, old_paths)
             elif not live or unlisted(draft.before, live) != live:
@@ -111,18 +63,10 @@ class MemoryIndex(ABC):
         """Give an entry a row if it has none: the one that it had, if it was archived with it."""
         if not is_listable(draft, path) or not unlisted(draft, [path]):
             return
-        if not draft.locate("MEMORY.md"):
-            draft.write("MEMORY.md", draft.layout.starter(draft)["MEMORY.md"].encode(), upkeep=True)
-        if (index := read_index(draft)) is None:
-            draft.warnings.append(f"MEMORY.md cannot be read, so {path} has no row in it.")
+        if self._restore_rows(draft, path):
             return
-        doc, archived = draft.document(path), read_index(draft, _archive_index(draft))
-        group, lines = self.group(draft, index, doc), [self.line(draft, index, doc)]
-        row = _row_of(draft, archived, path) if archived else None
-        if archived and row:
-            group, lines = row.group or group, _row_lines_for(draft, archived, row, index.path)
-            draft.put_bookkeeping(self._without(draft, archived, path))
-        draft.put_bookkeeping(self._insert_row(draft, index, group, lines))
+        if index := _open_index(draft, path):
+            draft.put_bookkeeping(self._with_new_row(draft, index, draft.document(path)))
 
     def findings(self, context: CheckContext) -> Iterator[Finding]:
         """Report rows that lead nowhere, and entries that have no row."""
@@ -130,7 +74,7 @@ class MemoryIndex(ABC):
         entries = sorted(path for path in view.cards if is_listable(view, path))
         index = read_index(view)
         if index:
-            yield from _dead_rows(view, index)
+            yield from dead_row_findings(view, index)
             missing = unlisted(view, entries)
             safe = self._fits_budget(view, index, missing)
             for path in missing:
@@ -156,118 +100,89 @@ class MemoryIndex(ABC):
         if budget and len(index.lines) + len(paths) > budget.lines:
             return False
         for doc in view.documents(paths):
-            group, line = self.group(view, index, doc), self.line(view, index, doc)
-            index = self._insert_row(view, index, group, [line])
+            index = self._with_new_row(view, index, doc)
         gauge = view.gauge(index)
         return not gauge or gauge.share <= 1
 
-    def _insert_row(self, view: View, index: Document, group: str, lines: list[str]) -> Document:
-        rows = [row for row in rows_in(view, index) if group in ("", row.group)]
-        if rows:
-            tops = [row for row in rows if not index.lines[row.link.row][0].isspace()]
-            last = next(b for b in index.blocks if b.start == (tops or rows)[-1].link.row)
-            end = edits.family_end(index, last)
-            return index.spliced(end, end, lines)
-        if group and index.section(group):
-            return edits.add_to_section(index, group, lines, top=False)
-        return self.with_group(index, group, lines) if group else edits.append(index, lines)
+    def _with_new_row(self, view: View, index: Document, doc: Document) -> Document:
+        row = LooseRow([self.line(view, index, doc)], self.group(view, index, doc) or None, [])
+        return insert_row(view, index, row, self.with_group)
 
     def _update_row(self, draft: Draft, path: str, old_paths: list[str]) -> None:
         doc = draft.document(path)
         for old in draft.before.documents(old_paths):
             index = read_index(draft)
-            row = _row_of(draft, index, path) if index else None
-            if not index or not row:
+            rows = rows_in(draft, index, path) if index else []
+            if not index or not rows or rows[0].place.in_table:
                 return
-            at = row.link.row
-            index = index.spliced(at, at + 1, [self.followed(index.lines[at], row.link, old, doc)])
+            row = rows[0]
+            at, [(_, end)] = row.link.row, note_spans(index, row.place)
+            line = self.followed(index.lines[at][:end], row.link, old, doc) + index.lines[at][end:]
+            index = index.spliced(at, at + 1, [line])
             group = self.group(draft, index, doc)
-            if old.path == old_paths[0] and group != row.group == self.group(draft, index, old):
-                lines = index.lines[at : row.end]
-                if group and sum(link.row == at for link in index.links if link.kind != "name") < 2:
-                    index = self._insert_row(
-                        draft, edits.remove(index, [(at, row.end)]), group, lines
-                    )
+            is_regrouped = group not in ("", row.group) and row.group == self.group(
+                draft, index, old
+            )
+            if is_regrouped and old.path == old_paths[0] and row.is_plain and len(rows) == 1:
+                index, taken = take_rows(draft, index, path, index.path)
+                for one in taken:
+                    index = insert_row(draft, index, one._replace(group=group), self.with_group)
             draft.put_bookkeeping(index)
 
     def _remove_row(self, draft: Draft, path: str) -> None:
-        """Take out a row. If it says what the entry does not, keep it in the archive's index."""
-        if (index := read_index(draft)) is None:
-            return
-        row, left = _row_of(draft, index, path), self._without(draft, index, path)
-        draft.put_bookkeeping(left)
-        if not row or len(left.lines) == len(index.lines) or not draft.layout.is_archived(path):
-            return
-        old, archive_index = draft.before.document(draft.origin(path)), _archive_index(draft)
-        then = read_index(draft.before) or index
-        same = then.lines[row.link.row : row.end] == [self.line(draft.before, left, old)]
-        if not same or self.group(draft, left, old) != row.group:
-            if not draft.locate(archive_index):
-                draft.write(archive_index, b"# Archive\n", upkeep=True)
-            if archived := read_index(draft, archive_index):
-                lines = _row_lines_for(draft, index, row, archived.path)
-                draft.put_bookkeeping(self._insert_row(draft, archived, row.group, lines))
+        """Take out an entry's rows. Sentences that cite it stay, and lead to where it is.
 
-    def _without(self, view: View, index: Document, path: str) -> Document:
-        """The index without an entry's rows. Mentions in prose stay, and lead to where it is."""
-        listed = {block.start for block in index.blocks if block.kind in ("item", "row")}
-        links = view.links(index)
-        own = [k for k, p in links if p == path and k.row in listed and not _is_mention(index, k)]
-        return without_rows(index, own, [link for link, target in links if target != path])
+        An archived entry's rows wait in the archive's index, unless a restore would write the same.
+        """
+        index, archive_index = read_index(draft), _archive_index(draft)
+        if index is None:
+            return
+        left, taken = take_rows(draft, index, path, archive_index)
+        draft.put_bookkeeping(left)
+        if not taken or not draft.layout.is_archived(path) or self._can_rebuild(draft, path):
+            return
+        if not draft.locate(archive_index):
+            draft.write(archive_index, b"# Archive\n", upkeep=True)
+        if archived := read_index(draft, archive_index):
+            for row in taken:
+                archived = insert_row(draft, archived, row, self.with_group)
+            draft.put_bookkeeping(archived)
+
+    def _can_rebuild(self, draft: Draft, path: str) -> bool:
+        """Tell whether a restore would give the entry the very row that it had, in its group."""
+        before, old = draft.before, draft.before.document(draft.origin(path))
+        index = read_index(before)
+        if index is None or not unlisted(draft, [path]) or not unlisted(draft, [old.path]):
+            return False  # An entry that is still cited gets no new row.
+        left, taken = take_rows(before, index, old.path, index.path)
+        rebuilt = rows_in(before, self._with_new_row(before, left, old), old.path)
+        line = self.line(before, left, old)
+        return taken == [LooseRow([line], row.group, []) for row in rebuilt]
+
+    def _restore_rows(self, draft: Draft, path: str) -> bool:
+        """Bring back the rows that were archived with an entry. Return whether there were any."""
+        archived = read_index(draft, _archive_index(draft))
+        if archived is None or not rows_in(draft, archived, path):
+            return False
+        if index := _open_index(draft, path):
+            left, taken = take_rows(draft, archived, path, index.path)
+            if not rows_in(draft, index, path):
+                for row in taken:
+                    index = insert_row(draft, index, row, self.with_group)
+            draft.put_bookkeeping(left)
+            draft.put_bookkeeping(index)
+        return True
 
 
 def _archive_index(view: View) -> str:
     return f"{view.layout.archive.folder}/INDEX.md"
 
 
-def _row_of(view: View, index: Document, path: str) -> Row | None:
-    return next((row for row in rows_in(view, index) if row.path == path), None)
-
-
-def _is_mention(index: Document, link: Link) -> bool:
-    """A name in backticks after other words mentions an entry, but is not its row."""
-    return link.kind == "name" and any(map(str.isalpha, index.lines[link.row][: link.span[0]]))
-
-
-def _row_lines_for(view: View, index: Document, row: Row, to: str) -> list[str]:
-    """A row's lines, as they must read in another index."""
-    target = target_for(view, to, row.link.kind, row.path, row.link.target.rpartition("/")[2])
-    moved = edits.replace_spans(index, [(row.link.row, row.link.target_span, target)])
-    first, *rest = moved.lines[row.link.row : row.end]
-    return [first.lstrip(), *rest]
-
-
-def _dead_links(view: View, index: Document) -> list[Link]:
-    """Links to memories that are not there. Those out of the store are not ours to judge."""
-    return [
-        link
-        for link, path in view.links(index)
-        if not path
-        and (link.kind == "wiki" or is_markdown(link.target))
-        and not link.target.startswith(("../", "/", "~"))
-        and not view.exists(unescaped(link.target))
-    ]
-
-
-def _dead_rows(view: View, index: Document) -> Iterator[Finding]:
-    for link in _dead_links(view, index):
-        moved = view.resolve(index.path, "wiki", stem(link.target))
-        moved = moved if moved and is_listable(view, moved) else None
-        label = f"Point it at {moved}" if moved else "Remove it"
-        work = partial(_mend_dead_row, target=link.target, moved=moved)
-        choice = repair_choice(label, f"Mend a row of {index.path}", work, safe=False)
-        message = f"It lists {link.target}, which is not there."
-        yield Finding("dead-row", "error", index.path, link.row + 1, message, (choice,))
-
-
-def _mend_dead_row(draft: Draft, target: str, moved: str | None) -> None:
-    if (index := read_index(draft)) is None:
-        return
-    dead = [link for link in _dead_links(draft, index) if link.target == target]
-    if moved:
-        spans = [(k.row, k.target_span, target_for(draft, index.path, k.kind, moved)) for k in dead]
-        draft.put_bookkeeping(edits.replace_spans(index, spans))
-    else:
-        draft.put_bookkeeping(
-            without_rows(index, dead, [k for k, _ in draft.links(index) if k not in dead])
-        )
+def _open_index(draft: Draft, path: str) -> Document | None:
+    """Return MEMORY.md, started if need be, to give the entry at `path` a row."""
+    if not draft.locate("MEMORY.md"):
+        draft.write("MEMORY.md", draft.layout.starter(draft)["MEMORY.md"].encode(), upkeep=True)
+    index = read_index(draft)
+    if index is None:
+        draft.warnings.append(f"MEMORY.md cannot be read, so {path} has no row in it.")
+    return index

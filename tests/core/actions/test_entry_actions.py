@@ -239,7 +239,7 @@ def test_an_item_supersedes_a_fact_where_it_stands(open_store):
 def test_a_rename_tells_of_a_quoted_name_that_it_leaves(open_store):
     store = open_store({"techNotes.md": "Tabs\n", "b.md": "Read `techNotes.md` first.\n"})
     [warning] = move(store.view, "techNotes", "tools").warnings
-    assert "`techNotes.md` is no link in b.md" in warning
+    assert warning == "techNotes.md is still named in b.md:1."
     assert not move(store.view, "techNotes", "old/").warnings
 
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 import yaml
 
+from memtend.core import set_fields
 from memtend.core.actions import facts
 from memtend.core.actions.entries import delete, move, new, restore
 from memtend.core.checks.health import health_findings
@@ -80,7 +81,7 @@ def test_the_index_follows_writes_and_keeps_what_people_added(shop):
     do(broker, move, "kale one", "content/kale.md")
     index = text(broker, INDEX)
     assert index.startswith("Read me first.\n") and index.endswith("|\n\nA last word.\n")
-    assert "content/a.md" in index and "content/kale.md" in index
+    assert "content/a.md" not in index and "content/kale.md" in index
     assert "shop-speed" not in index and "kale one" not in index
 
 
@@ -88,9 +89,34 @@ def test_an_agents_index_keeps_its_columns(shop):
     table = "| Path | Status | Owner |\n|---|---|---|\n| memory/audits/shop-speed.md | old | Jo |\n"
     broker = shop({INDEX: table + "| memory/research/gone.md | old | Al |\n"})
     do(broker, new, "Frost", folder="research")
+    assert "frost.md" in text(broker, INDEX) and "gone.md" in text(broker, INDEX)
+    do(broker, actions.index)
     index = text(broker, INDEX)
-    assert "| memory/audits/shop-speed.md |  | Jo |" in index
+    assert index.startswith(table)
     assert "frost.md" in index and "gone.md" not in index and "Summary" not in index
+
+
+def test_a_write_adds_no_table_to_a_handwritten_index(shop):
+    index = f"# Wiki\n\n- [Wren](../{HOME}) — our grower\n"
+    broker = shop({INDEX: index, "research/kale.md": note("Kale", "- x", "project: Kale\n")})
+    do(broker, facts.add, HOME, "Has a new van")
+    do(broker, facts.add, "kale", "Sown")
+    assert [path for path in tree(broker.root) if path.startswith("wiki/")] == [INDEX]
+    assert text(broker, INDEX) == index
+
+
+def test_a_write_changes_only_the_cells_that_it_concerns(shop):
+    rows = [
+        f"| memory/{path} | n/a | n/a |\n" for path in (HOME, "audits/shop-speed.md", "gone.md")
+    ]
+    index = "| File | Score | Status |\n|---|---|---|\n" + "".join(rows)
+    broker = shop({INDEX: index})
+    do(broker, facts.add, HOME, "Has a new van")
+    assert text(broker, INDEX) == index
+    broker.apply(set_fields(broker.view, HOME, {"score": "7"}))
+    assert text(broker, INDEX) == index.replace("n/a", "7", 1)
+    broker.apply(set_fields(broker.view, HOME, {"score": ""}))
+    assert text(broker, INDEX) == index.replace("n/a", "", 1)
 
 
 def test_a_full_index_says_so(shop):
@@ -244,6 +270,7 @@ def test_a_purge_leaves_nothing_in_the_wiki_or_in_its_old_versions(shop, home, r
 
     write(broker.root, {"research/back.md": note("Wren Alder", "- x")})
     do(broker, facts.add, "shop-speed", "An agent's slip blocks no write")
+    do(broker, actions.index)
     assert "back.md" in text(broker, INDEX) and "Wren" not in text(broker, INDEX)
 
 

@@ -11,7 +11,7 @@ from memtend.core.text import edits
 from memtend.core.text.blocks import cells
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
-from memtend.core.text.links import as_label
+from memtend.core.text.link_edits import as_label, as_words
 from memtend.core.text.names import counted, words
 from memtend.core.text.tables import Table, new_row, new_table, with_cell
 from memtend.core.view import View
@@ -34,41 +34,66 @@ def index(draft: Draft) -> str:
 
 
 def refresh(draft: Draft, *, start: bool = False) -> int:
-    """Bring each index up to date, and return how many files the global one has no room for."""
+    """Update the indexes, and return how many files the global one has no room for.
+
+    With `start`, every row is made or brought up to date. Without, only the rows of the files that
+    the draft changes are, in the tables that are there.
+    """
     found = [path for path in draft.cards if re.fullmatch(rf"{WIKI}/([^/]+/)?index\.md", path)]
     if not (start or found):
         return 0
     docs, unfit = [*pages.topics(draft), *pages.pages(draft)], pages.unfit(draft)
+    changed = None if start else _changed_paths(draft)
     projects = {path.split("/")[1] for path in found if path != INDEX}
-    whole = start or INDEX in found
-    for project in sorted(projects.union(map(pages.project_of, docs if whole else ())) - {""}):
+    whole = draft.optional_document(INDEX)
+    if start or (whole and _tables(whole)):
+        projects |= {pages.project_of(d) for d in docs if changed is None or d.path in changed}
+    for project in sorted(projects - {""}):
         path = f"{WIKI}/{project}/index.md"
         own = [doc for doc in docs if pages.project_of(doc) == project]
         if not unfit(path) and (path not in found or draft.cards[path].digest):
-            _fill_index(
-                draft, open_or_start(draft, path, f"# Wiki index: {project}\n"), own, 200, unfit
-            )
-    if not start and not pages.hash_of(draft, INDEX):  # There is none, or it cannot be read.
+            doc = open_or_start(draft, path, f"# Wiki index: {project}\n")
+            _fill_index(draft, doc, own, changed if path in found else None, 200, unfit)
+    if not start and whole is None:  # There is none, or it cannot be read.
         return 0
-    return _fill_index(draft, open_or_start(draft, INDEX, "# Wiki index\n"), docs, 300, unfit)
+    doc = open_or_start(draft, INDEX, "# Wiki index\n")
+    return _fill_index(draft, doc, docs, changed, 300, unfit)
+
+
+def _changed_paths(draft: Draft) -> set[str]:
+    """Return the files that a draft changes, by their old paths too, and the pages made of them."""
+    paths = {path for change in draft.changes() for path in (change.path, change.source) if path}
+    compiled = (p for p in pages.pages(draft) if paths & pages.listed(draft, p, "sources").keys())
+    return paths | {page.path for page in compiled}
 
 
 def _fill_index(
-    draft: Draft, doc: Document, files: list[Document], most: int, unfit: Callable[[str], bool]
+    draft: Draft,
+    doc: Document,
+    files: list[Document],
+    changed: set[str] | None,
+    most: int,
+    unfit: Callable[[str], bool],
 ) -> int:
+    """Update the rows of the `changed` files, or with None all rows."""
     if not _tables(doc):
+        if changed is not None:
+            return 0  # It is written by hand, in another form.
         doc = edits.insert(doc, len(doc.lines), new_table(_COLUMNS))
     wanted, hunks, tables = {file.path: file for file in files}, [], _tables(doc)
-    missing, room = dict(wanted), most - len(doc.lines)
+    listed, room = {path for _, path in draft.links(doc)}, most - len(doc.lines)
     for table, column in tables:
         for row in table.rows:
-            path = _path_in_cell(
-                draft, doc.path, "".join(cells(doc.lines[row])[column : column + 1])
-            )
+            line = doc.lines[row]
+            cell = "".join(cells(line)[column : column + 1])
+            path = _path_in_cell(draft, doc.path, cell)
+            listed.add(path)
+            if changed is not None and not (
+                path in changed or _path_in_cell(draft.before, doc.path, cell) in changed
+            ):
+                continue
             if path and path in wanted:
-                missing.pop(path, None)
-                line = doc.lines[row]
-                if re.fullmatch(r"\[.*\.md\]\([^()]*\)", cells(line)[column]):  # It may have moved.
+                if re.fullmatch(r"\[.*\.md\]\([^()]*\)", cell):  # It may have moved.
                     line = with_cell(line, column, _link(draft, doc.path, path))
                 line = _fill_row(draft, table, line, wanted[path], unfit)
                 hunks.append(Hunk(row, row + 1, (line,)))
@@ -76,7 +101,8 @@ def _fill_index(
                 hunks.append(Hunk(row, row + 1, ()))
                 room += 1
     table, column = tables[-1]
-    new = [file for file in missing.values() if not unfit(file.path)]
+    new = [file for file in files if file.path not in listed and not unfit(file.path)]
+    new = [file for file in new if changed is None or file.path in changed]
     rows = []
     for file in new[: max(room, 0)]:
         link = _link(draft, doc.path, file.path)
@@ -113,13 +139,19 @@ def _path_in_cell(view: View, source: str, cell: str) -> str | None:
 
 
 def _fill_row(
-    view: View, table: Table, line: str, file: Document, unfit: Callable[[str], bool]
+    draft: Draft, table: Table, line: str, file: Document, unfit: Callable[[str], bool]
 ) -> str:
+    """Copy a file's fields into its row. Where it never had one, the cell keeps what it says."""
+    old = draft.before.optional_document(draft.origin(file.path))
     for column, name in enumerate(table.columns):
         key = _FIELDS.get(" ".join(words(name)))
-        value = key and (str(pages.modified(view, file)) if key == "mtime" else file.field(key))
+        if key is None:
+            continue
+        value = str(pages.modified(draft, file)) if key == "mtime" else file.field(key)
         if key == "status" and pages.is_page(file.path):
-            value = "out of date" if pages.changed_sources(view, file) else "compiled"
-        if value or (key and key != "description"):  # An agent's own summary is better than none.
-            line = with_cell(line, column, "" if not value or unfit(value) else value)
+            value = "out of date" if pages.changed_sources(draft, file) else "compiled"
+        # An agent's own summary is better than none.
+        was_removed = old and old.field(key) and key != "description"
+        if value or was_removed:
+            line = with_cell(line, column, "" if unfit(value) else as_words(value))
     return line

@@ -1,0 +1,69 @@
+"""Reading a MEMORY.md that lists entries: its rows, and the entries that it leaves out."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from memtend.core.text.document import Document
+from memtend.core.text.index_rows import IndexRow, group_names, rows_of
+from memtend.core.text.links import Link
+from memtend.core.text.name_ranges import ranges_in
+from memtend.core.text.names import without_suffix
+from memtend.core.view import View
+
+
+class Row(NamedTuple):
+    """An index row, with the entry that it lists and the name of the heading above it."""
+
+    path: str
+    place: IndexRow
+    group: str
+
+    @property
+    def link(self) -> Link:
+        return self.place.link
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether all that follows its link on the line is its own note."""
+        return self.place.is_alone and not self.place.in_table
+
+
+def is_listable(view: View, path: str) -> bool:
+    card = view.card(path)
+    return bool(card and card.role == "entry" and not view.layout.is_archived(path))
+
+
+def read_index(view: View, path: str = "MEMORY.md") -> Document | None:
+    return view.optional_document(view.locate(path))
+
+
+def rows_in(view: View, index: Document, path: str = "") -> list[Row]:
+    """Return the rows of an index that lead to a file, or those of the entry at `path`."""
+    targets = {link: led for link, led in view.links(index) if led and path in ("", led)}
+    groups = group_names(index)
+    starts, names = [section.start for section in groups], ["", *groups.values()]
+    places = rows_of(index, targets)
+    return [Row(targets[one.link], one, names[bisect(starts, one.start)]) for one in places]
+
+
+def unlisted(view: View, paths: Iterable[str]) -> list[str]:
+    """Return the entries that the index neither links, names, nor covers by a pattern or range."""
+    index = read_index(view)
+    if index is None:
+        return list(paths)
+    linked = {path for _, path in view.links(index)}
+    missing = [path for path in paths if path not in linked]
+    if not missing or not view.layout.links.names_in_index:
+        return missing
+    names = [without_suffix(link.target) for link in index.links if link.kind == "name"]
+    globs = [name for name in names if re.search(r"\w.*\*|\*.*\w", name)]
+    ranges = [one for line in index.lines for one in ranges_in(line)]
+
+    def is_covered(name: str) -> bool:
+        is_in_range = any(one.covers(name) for one in ranges)
+        return is_in_range or any(fnmatchcase(name, glob) for glob in globs)
+
+    return [path for path in missing if not is_covered(without_suffix(path))]

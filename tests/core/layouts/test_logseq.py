@@ -1,0 +1,55 @@
+import pytest
+
+from memtend.core import move, new, set_fields
+from memtend.core.check import CheckContext
+from memtend.core.truth.duplicates import duplicate_findings
+from support import text
+
+USAGE = "# Usage\n- {}\n"
+GRAPH = {
+    "logseq/config.edn": "{}\n",
+    "pages/Wheel.md": USAGE.format("Centre the clay"),
+    "pages/Shop___Kiln.md": USAGE.format("Let it cool"),
+    "pages/Shop%2FSink.md": USAGE.format("No slip down the drain"),
+    "pages/g.md": "title:: Glazes\nalias:: Slips, [[Washes]]\n\n- title:: Not this\n",
+    "journals/2024_03_04.md": "- Fired [[Shop/Kiln]] with [[glazes]] and [[Washes]]\n",
+    "logseq/bak/pages/Wheel/2024-01-01.md": "- Centre the clay\n",
+    "logseq/.recycle/pages_Old.md": "- Centre the clay\n",
+    "logseq/version-files/local/Wheel.md": "- Centre the clay\n",
+}
+JOURNAL = "journals/2024_03_04.md"
+
+
+@pytest.fixture
+def graph(open_store):
+    return open_store(GRAPH)
+
+
+def test_pages_are_titled_as_logseq_does_and_backups_are_skipped(graph):
+    titles = {card.title for card in graph.view.cards.values()}
+    assert titles == {"Wheel", "Shop/Kiln", "Shop/Sink", "Glazes", "2024_03_04"}
+    assert [hit.path for hit in graph.search("centre")] == ["pages/Wheel.md"]
+    assert not list(duplicate_findings(CheckContext(graph.view)))
+
+
+def test_without_its_config_a_folder_is_no_graph(open_store):
+    view = open_store({path: GRAPH[path] for path in GRAPH if path.endswith(".md")}).view
+    assert view.card("pages/Wheel.md").title == "Usage" and len(view.cards) == 8
+
+
+def test_a_journal_is_dated_by_its_name(graph):
+    assert graph.view.card(JOURNAL).updated == graph.search("fired")[0].date == "2024-03-04"
+
+
+def test_a_link_follows_the_pages_title_and_not_its_file(graph):
+    graph.apply(move(graph.view, "pages/g.md", "pages/h"))
+    graph.apply(move(graph.view, "pages/Shop___Kiln.md", "pages/Yard___Kiln"))
+    assert text(graph, JOURNAL) == GRAPH[JOURNAL].replace("Shop/", "Yard/")
+    graph.apply(set_fields(graph.view, "Glazes", {"title": "Colours"}))
+    assert text(graph, "pages/h.md") == GRAPH["pages/g.md"].replace("Glazes", "Colours")
+    assert text(graph, JOURNAL) == "- Fired [[Yard/Kiln]] with [[Colours]] and [[Washes]]\n"
+
+
+def test_a_new_page_is_named_by_its_title(graph):
+    graph.apply(new(graph.view, "Pug Mill"))
+    assert graph.view.card("pages/Pug Mill.md").title == "Pug Mill"
