@@ -57,6 +57,8 @@ def _link(typed: str, link: Link, path: str | None) -> Text:
     if path is None:
         return safe_text(typed, "muted")
     lead = typed[: typed.find(link.target)] if link.kind in _SIGNED else ""
+    if link.form == "definition":
+        lead, link = f"[{link.label}]: ", link._replace(label="")
     text = safe_text(lead.replace("`", ""), "muted")
     label = safe_text(link.label.replace("`", "").strip("*") or link.target, "link")
     label.stylize(_OPENS)

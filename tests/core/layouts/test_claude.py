@@ -149,7 +149,7 @@ def test_only_its_own_row_goes_and_comes_back(open_store, row, end):
     broker.apply(archive(broker.view, "a"))
     assert text(broker, "MEMORY.md") == rest
     broker.apply(restore(broker.view, "a"))
-    assert text(broker, "MEMORY.md") == rest + row + end
+    assert text(broker, "MEMORY.md") == rest + row.replace("./", "") + end
     assert tree(broker.root).keys() == before.keys()
     broker.apply(delete(broker.view, "a"))
     assert text(broker, "MEMORY.md") == rest
