@@ -15,7 +15,6 @@ from memtend.core.actions import entries, facts, inbox
 from memtend.core.broker import Broker
 from memtend.core.errors import Ambiguous, MemtendError, show_line_breaks
 from memtend.core.guard import Guard, GuardRefusal, Violation
-from memtend.core.layouts.shared.tombstones import is_record
 from memtend.core.plan import Plan
 from memtend.core.recall import prompt_context
 from memtend.core.text.encoding import split_lines, well_formed
@@ -99,9 +98,6 @@ class _AgentAccess:
                 for kind, start, end in find_secrets(text):
                     raise GuardRefusal(Violation("secret", kind, text[start:end]))
             plan = action(view.with_access("inside"))
-            for change in plan.changes:
-                if is_record(view, change.path):  # To edit a tombstone would be to lift it.
-                    raise MemtendError(f"{change.path} is a record that agents cannot change.")
             self._broker.refresh()
             self._broker.check_guard(plan)
             self._broker.history.snapshot_daily()  # What the review compares with.

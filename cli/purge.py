@@ -1,6 +1,7 @@
 """Purging a subject, and the receipt for it."""
 
 import os
+from collections.abc import Sequence
 
 import click
 
@@ -8,12 +9,15 @@ from memtend.cli.options import command
 from memtend.cli.output import columns, place, warn
 from memtend.cli.session import Extra, Session
 from memtend.core.errors import MemtendError
+from memtend.core.language.name_matches import FORM_LABELS
 from memtend.core.purge import audit_log
 from memtend.core.purge import plan as purge_plan
 from memtend.core.purge import receipt as purge_receipt
 from memtend.core.purge.audit_log import LEGAL_BASES
+from memtend.core.purge.choices import choose_places, group_by_form, measure_loss
 from memtend.core.purge.mentions import Mention
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import Survey, survey
 from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.view import View
 
@@ -23,32 +27,48 @@ from memtend.core.view import View
 @click.option("--alias", "aliases", multiple=True, help="Another name for it. May be repeated.")
 @click.option("--redact", is_flag=True, help="Blank out the name, and delete no file or fact.")
 @click.option(
+    "--keep", multiple=True, metavar="PATH[:LINE]", help="Spare a certain match. May be repeated."
+)
+@click.option(
+    "--also",
+    multiple=True,
+    metavar="PATH[:LINE]",
+    help="Take a possible match, or all of a redacted statement. May be repeated.",
+)
+@click.option(
     "--legal-basis",
     type=click.Choice(LEGAL_BASES),
     default=LEGAL_BASES[0],
     help="For the purge log.",
 )
 def purge(
-    session: Session, subject: str, aliases: tuple[str, ...], redact: bool, legal_basis: str
+    session: Session,
+    subject: str,
+    aliases: tuple[str, ...],
+    redact: bool,
+    keep: tuple[str, ...],
+    also: tuple[str, ...],
+    legal_basis: str,
 ) -> None:
     """Erase a subject for good. Asks first.
 
-    Its entry, dated facts and index rows go, and its name is redacted in prose. So it is in
-    memtend's journal and caches, and a purge cannot be undone. Possible matches, such as a first
-    name alone, are listed and left. A tombstone then keeps the name from being written again.
-    It never assumes the default store.
+    Only certain matches go. Its entry, its rows and short statements about it are deleted, and
+    elsewhere its name is redacted. So it is in memtend's journal and caches, and a purge cannot be
+    undone. Possible matches, such as a first name alone, are listed and left. A tombstone then
+    keeps the name from being written again. It never assumes the default store.
 
     \b
     Examples:
       memtend purge "Corvin Blake" --store ~/Clawic/data/memory --dry-run
       memtend purge "Corvin Blake" --alias Corvin --redact --yes
+      memtend purge "Corvin Blake" --keep people/corvin-blake.md --dry-run
     """
     broker, view = session.broker, session.view
-    found = purge_plan.survey(view, Subject(subject, aliases), redact=redact)
+    found = choose_places(survey(view, Subject(subject, aliases), redact=redact), keep, also)
     found = found._replace(reviewed=not session.yes)
     key = (view.key() or os.urandom(32)) if session.dry_run else make_key(broker.dirs)
     others = purge_receipt.traces(broker, found.subject)
-    also = [f"It also goes from memtend's data for {trace}." for trace in others]
+    elsewhere = [f"It also goes from memtend's data for {trace}." for trace in others]
 
     def finish(after: View) -> Extra:
         for trace in () if session.dry_run else others:
@@ -61,7 +81,7 @@ def purge(
     session.write(
         purge_plan.purge(view, found, key, legal_basis),
         ask=True,
-        preview=[*_matches("To go:", found), *_possible(found), *also],
+        preview=[*_list_taken("To go:", found), *_list_left(found.mentions), *elsewhere],
         extra=finish,
     )
 
@@ -82,36 +102,68 @@ def lift(session: Session, subject: str) -> None:
 
 def _receipt(receipt: purge_receipt.Receipt) -> Extra:
     before, after, beyond_reach, ours = receipt
-    counts = {
-        "before": before.total(),
-        "after": after.total(),
-        "possible": after.total(certain=False),
-    }
-    fields = ("path", "line", "kind", "fate", "certain")
-    matches = [{name: getattr(mention, name) for name in fields} for mention in before.mentions]
+    loss = measure_loss(before)
+    # Before a purge, places are those that --keep and --also take. After it, lines have moved.
+    left = before.mentions
+    if ours is not None:
+        still_there = [m._replace(fate="keep") for m in after.mentions if m.form != "whole"]
+        left = [*still_there, *receipt.list_left_whole()]
     lines = [
-        *_matches("Would go:" if ours is None else "Gone:", before),
-        *_listed("Still there:", [m._replace(fate="keep") for m in after.mentions if m.certain]),
-        *_possible(after),
+        *_list_taken("Would go:" if ours is None else "Gone:", before),
+        *_list_left(left),
         "Beyond reach:",
         *(f"  {line}" for line in beyond_reach),
         receipt.verdict(),
+        str(loss),
         receipt.tally(),
     ]
-    told = counts | {"beyond_reach": beyond_reach, "own_copies": ours}
-    return Extra({"receipt": told, "matches": matches}, lines)
+    told = {
+        "before": before.total(),
+        "after": after.total(),
+        "possible": after.total(certain=False),
+        "deleted": loss._asdict(),
+        "beyond_reach": beyond_reach,
+        "own_copies": ours,
+    }
+    return Extra({"receipt": told, "matches": list(map(_match_json, before.mentions))}, lines)
 
 
-def _matches(heading: str, found: purge_plan.Survey) -> list[str]:
-    nothing = "No file names it. A purge still clears it from memtend's journal and caches."
-    return _listed(heading, [m for m in found.mentions if m.certain]) or [nothing]
+def _match_json(mention: Mention) -> dict[str, object]:
+    fields = ("path", "line", "kind", "fate", "certain", "form", "text")
+    rows = mention.rows
+    return {name: getattr(mention, name) for name in fields} | {
+        "left": mention.left if mention.fate == "redact" else None,
+        "lines": [rows.start + 1, rows.stop] if rows else None,
+    }
 
 
-def _possible(found: purge_plan.Survey) -> list[str]:
-    heading = "Possible matches, left alone (--alias takes them in):"
-    return _listed(heading, [m for m in found.mentions if not m.certain])
+def _list_taken(heading: str, found: Survey) -> list[str]:
+    taken = [mention for mention in found.mentions if mention.fate != "keep"]
+    if not taken:
+        return ["Nothing in the store is taken. The name still goes from memtend's own copies."]
+    return [heading, *_list_mentions(taken, "  ")]
 
 
-def _listed(heading: str, mentions: list[Mention]) -> list[str]:
-    rows = [(f"{m.fate} {m.kind}", place(m.path, m.line), m.text) for m in mentions]
-    return [heading, *columns(rows, "  ")] if rows else []
+def _list_left(mentions: Sequence[Mention]) -> list[str]:
+    """List what stays: the certain matches that were spared, and the possible ones by form."""
+    left = [mention for mention in mentions if mention.fate == "keep"]
+    spared = [mention for mention in left if mention.certain]
+    groups = group_by_form([mention for mention in left if not mention.certain])
+    lines = []
+    if spared:
+        lines += ["Still there:", *_list_mentions(spared, "  ")]
+    if groups:
+        lines.append("Possible matches, left alone (--also PATH:LINE takes one):")
+    for form, group in groups.items():
+        lines += [f"  {FORM_LABELS[form]}: {len(group)}", *_list_mentions(group, "    ")]
+    return lines
+
+
+def _list_mentions(mentions: Sequence[Mention], indent: str) -> list[str]:
+    rows = []
+    for mention in mentions:
+        text = mention.left if mention.fate == "redact" else mention.quoted
+        if mention.extent:
+            text += f"  ({mention.extent})"
+        rows.append((f"{mention.fate} {mention.kind}", place(mention.path, mention.line), text))
+    return columns(rows, indent)

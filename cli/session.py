@@ -139,7 +139,7 @@ def _ask(plan: Plan, preview: Sequence[str] | None) -> None:
     for line in preview or ():
         warn(line)
     final = plan.kind == "purge"
-    how = "This cannot be undone. Type “purge” to go on:" if final else "[y/N]"
+    how = f"{plan.loss} This cannot be undone. Type “purge” to go on:" if final else "[y/N]"
     click.echo(f"{escape_controls(plan.summary)}? {how} ", nl=False, err=True)
     try:
         reply = sys.stdin.readline()

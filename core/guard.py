@@ -1,5 +1,6 @@
 """The guard: what no write may add to a store. Text that is already there never blocks an edit."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -7,10 +8,15 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.shared.tombstones import Tombstone, is_record, tombstones
+from memtend.core.layouts.shared.tombstones import (
+    Blocked,
+    Tombstone,
+    find_blocked,
+    is_record,
+    tombstones,
+)
 from memtend.core.plan import Plan
 from memtend.core.text.encoding import decode
-from memtend.core.text.fingerprints import occurrences
 from memtend.core.text.names import CJK, is_markdown, words
 from memtend.core.text.secrets import find_secrets
 from memtend.core.view import View
@@ -51,6 +57,7 @@ class Guard:
 
     def check(self, plan: Plan) -> None:
         """Refuse a Plan that adds a violation. One that only moves or copies its text passes."""
+        self._refuse_changing_records(plan)
         if plan.kind != "do" or plan.copies:
             return
         changes = [
@@ -75,26 +82,38 @@ class Guard:
             if violation.rule != "secret" or not (plan.overrides or violation in existing):
                 raise GuardRefusal(violation)
 
+    def _refuse_changing_records(self, plan: Plan) -> None:
+        """Refuse to treat our records as entries. One may be put back, or have a link mended."""
+        if plan.kind != "do" or plan.lifts:
+            return
+        for change in plan.changes:
+            old = change.source or change.path
+            if is_record(self._view, old):
+                is_mended = change.upkeep and change.action == "edit"
+                if not is_mended and change.action != "create":
+                    raise _record_refusal(old)
+            elif is_record(self._view, change.path) and not old.endswith(
+                posixpath.basename(change.path)
+            ):
+                raise _record_refusal(change.path)
+
     def _violations_in(self, path: str, data: bytes | None) -> Counter[Violation]:
         texts = () if data is None else (path, decode(data))
         return Counter(violation for text in texts for violation in self.violations(text))
 
     def violations(self, text: str) -> Iterator[Violation]:
         """Find the violations in a text. Those that cannot be overridden come first."""
-        if self._key:
-            labels = {
-                one: tombstone.label
-                for tombstone in self.tombstones
-                if tombstone.blocked
-                for one in tombstone.prints
-            }
-            for found, run in occurrences(self._key, labels, text):
-                yield Violation("purged-subject", labels[found], run)
+        for label, letters, _ in self.find_purged(text):
+            yield Violation("purged-subject", label, letters)
         spaced = " ".join(words(text)) if self._topics else ""
         for topic, pattern in self._topics.items():
             yield from (Violation("excluded-topic", topic, topic) for _ in pattern.finditer(spaced))
         for kind, start, end in find_secrets(text):
             yield Violation("secret", kind, text[start:end])
+
+    def find_purged(self, text: str) -> Iterator[Blocked]:
+        if self._key:
+            yield from find_blocked(self._key, self.tombstones, text)
 
     @cached_property
     def tombstones(self) -> list[Tombstone]:
@@ -123,3 +142,8 @@ class Guard:
                 unspaced = re.search(f"[{CJK}]", phrase)
                 patterns[topic] = re.compile(phrase if unspaced else rf"\b{phrase}(e?s)?\b")
         return patterns
+
+
+def _record_refusal(path: str) -> MemtendError:
+    message = f"{path} is memtend's record of purges, and not an entry."
+    return MemtendError(message, "To allow a purged subject again, use `memtend lift`.")

@@ -94,3 +94,5 @@ class Plan(NamedTuple):
     copies: bool = False  # It copies stored text out, and so adds nothing for the guard to judge.
     overrides: bool = False  # A person has said that what looks like a secret in it is none.
     needs_consent: bool = False  # It writes through a symlink, to a file that nobody named.
+    lifts: bool = False  # It lifts a tombstone, and so may change our records.
+    loss: str = ""  # For a purge's last question: how much it deletes outright.

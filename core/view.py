@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import stat
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, date, datetime, time
 from functools import cached_property
@@ -96,6 +97,17 @@ class View:
         known = self._planned if path in self._planned else self._seen
         return known[path] if path in known else self.layout.read(path, None)
 
+    def size_on_disk(self, path: str) -> int:
+        """The size of a file that no plan changes, and otherwise 0."""
+        if path in self._planned:
+            return 0
+        found = folder.status(self.root / path)
+        return (
+            found.st_size
+            if isinstance(found, os.stat_result) and stat.S_ISREG(found.st_mode)
+            else 0
+        )
+
     def exists(self, path: str) -> bool:
         if path in self._planned:
             return self._planned[path] is not None
@@ -124,15 +136,15 @@ class View:
         """Those of the files that can be read: one bad file never stops the rest."""
         return filter(None, map(self.optional_document, paths))
 
-    def files(self) -> list[str]:
-        """Every file that the store owns, markdown or not."""
+    def files(self, passed_by: list[str] | None = None) -> list[str]:
+        """Every file that the store owns, markdown or not. `passed_by` is as for `folder.walk`."""
         files = self.layout.files
         scope = [*self._catalog.scope]
         for pattern in files.copies:
             scope += (copy.relative_to(self.root).as_posix() for copy in self.root.glob(pattern))
         if files.records:
             scope.append(files.records)
-        found = folder.walk(self.root, scope, everything=True)
+        found = folder.walk(self.root, scope, everything=True, passed_by=passed_by)
         paths = {path for path, _ in found} | self._planned.keys()
         return sorted(path for path in paths if self._planned.get(path, b"") is not None)
 

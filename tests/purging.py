@@ -5,14 +5,16 @@ from whoosh.index import open_dir
 
 from memtend.core.checks.health import health_findings
 from memtend.core.purge import receipt
-from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.choices import choose_places
+from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from memtend.core.storage.fingerprint_key import make_key
 from support import text
 
 
-def forget(broker, name, *aliases, **options):
-    found = survey(broker.view, Subject(name, aliases), **options)
+def forget(broker, name, *aliases, keep=(), also=(), **options):
+    found = choose_places(survey(broker.view, Subject(name, aliases), **options), keep, also)
     broker.apply(purge(broker.view, found, make_key(broker.dirs)))
     return receipt.receipt(broker, found, broker.view)
 

@@ -69,6 +69,11 @@ class Rows(LineWidget):
         self.cursor, self._follow = row, True
         self.refresh()
 
+    def go_to_top(self, row: int) -> None:
+        """Go to a row, and scroll so that as much as possible of what follows it shows."""
+        self._top = min((row, 0), self._end())
+        self.go(row)
+
     def move(self, how: str) -> None:
         """Do what one of `keys.MOVING` says."""
         self._lay_out()

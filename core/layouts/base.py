@@ -127,6 +127,9 @@ class Layout:
         """Read the store's settings. A bad value is listed in their `problems`, and not raised."""
         return Settings()
 
+    def require_config(self, view: View) -> None:
+        """Raise MemtendError if a config that says where the memory lies cannot be read."""
+
     def tier(self, path: str) -> str | None:
         """Return which of `tiers` the file is in, if any."""
         return None

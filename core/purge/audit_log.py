@@ -8,9 +8,15 @@ from typing import Any
 
 from memtend.core.draft import Draft
 from memtend.core.errors import NotFound
-from memtend.core.layouts.shared.tombstones import is_record, log_path, tombstones, tombstones_path
+from memtend.core.language.name_matches import Span
+from memtend.core.layouts.shared.tombstones import (
+    Tombstone,
+    is_record,
+    log_path,
+    tombstones,
+    tombstones_path,
+)
 from memtend.core.plan import Plan
-from memtend.core.purge.subject import Span
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.fingerprints import Fingerprint
@@ -20,7 +26,8 @@ LEGAL_BASES = ("proactive_data_minimization", "art_17_request", "ccpa_1798.105")
 # Headings, keys and fixed values: all but the paths, and what others have written.
 _FORM = re.compile(
     r"^# (Tombstones|Purges)$|\"(canonical|wiki|archive)\"|\d+ deleted, \d+ redacted, \d+ kept"
-    r"|^[- ] (purge_id|date|seal|fingerprint|aliases|action|legal_basis|proof|audit_signature): .*"
+    r"|^[- ] (purge_id|date|seal|shape|fingerprint|aliases): .*"
+    r"|^[- ] (action|legal_basis|proof|audit_signature): .*"
     r"|^[- ] [a-z_]+:( (true|false|null|\d+|\"Subject-\w{4}\")$)?",
     re.MULTILINE,
 )
@@ -34,8 +41,13 @@ def form_of(view: View, doc: Document) -> list[Span]:
 def lift(view: View, name: str) -> Plan:
     """Let a purged subject, given by a name of it or its label, be written again."""
     draft = Draft(view)
-    wanted = Fingerprint.of(key, name) if (key := view.key()) else None
-    stones = [s for s in tombstones(draft) if s.blocked and (wanted in s.prints or name == s.label)]
+    key = view.key()
+    wanted = Fingerprint.of(key, name).digest if key else None
+    stones = []
+    for stone in tombstones(draft):
+        is_named = name == stone.label or any(one.digest == wanted for one in stone.prints)
+        if stone.blocked and is_named:
+            stones.append(stone)
     if not stones:
         raise NotFound("No tombstone blocks that subject.")
     doc = draft.document(tombstones_path(view))
@@ -44,7 +56,8 @@ def lift(view: View, name: str) -> Plan:
         new = re.sub(r"(reingest_blocked\W+)true", r"\1false", old, flags=re.IGNORECASE)
         doc = doc.spliced(stone.start, stone.end, new.split("\n"))
     draft.write(doc.path, doc.data)
-    return draft.plan(f"Lift the tombstone of {stones[0].label}", bookkeeping=False)
+    plan = draft.plan(f"Lift the tombstone of {stones[0].label}", bookkeeping=False)
+    return plan._replace(lifts=True)
 
 
 def write_records(
@@ -52,7 +65,7 @@ def write_records(
 ) -> None:
     """`touched` are paths that are already redacted. `details` are the log's other fields."""
     first, *aliases = dict.fromkeys(prints)
-    standing = next((s for s in tombstones(draft) if s.blocked and {*prints} <= {*s.prints}), None)
+    standing = next((s for s in tombstones(draft) if _blocks_all(s, prints)), None)
     label = standing.label if standing else f"Subject-{first.digest[:4].upper()}"
     today, layout = draft.today, draft.layout
     scope: dict[str, list[str]] = {"canonical": [], "wiki": [], "archive": []}
@@ -63,11 +76,15 @@ def write_records(
     stone = {
         **named,
         "seal": first.seal,
-        "aliases": [{"fingerprint": f"sha256:{one.digest}", "seal": one.seal} for one in aliases],
+        "shape": first.shape,
+        "aliases": [
+            {"fingerprint": f"sha256:{one.digest}", "seal": one.seal, "shape": one.shape}
+            for one in aliases
+        ],
         "date": today,
         "scope": [part for part, paths in scope.items() if paths],
         "reingest_blocked": True,
-        "memtend_format": 1,
+        "memtend_format": 2,
     }
     numbers = re.findall(rf"{today}-(\d{{3,}})".encode(), draft.read(log_path(draft)) or b"")
     purge_id = f"{today}-{max(map(int, numbers), default=0) + 1:03}"
@@ -75,6 +92,12 @@ def write_records(
     if not standing:
         _append(draft, tombstones_path(draft), "Tombstones", stone)
     _append(draft, log_path(draft), "Purges", {**entry, "reviewer": None, "memtend_format": 1})
+
+
+def _blocks_all(stone: Tombstone, prints: Sequence[Fingerprint]) -> bool:
+    """Tell whether it blocks these names already. One without a shape blocks any shape."""
+    known = stone.prints
+    return stone.blocked and all(one in known or one._replace(shape="") in known for one in prints)
 
 
 def _append(draft: Draft, path: str, title: str, fields: Mapping[str, Any]) -> None:

@@ -1,147 +1,173 @@
-"""Where one file mentions a subject, and the file without those mentions."""
+"""Where one file mentions a subject, and what becomes of each mention unless a person says."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from memtend.core.purge.subject import Span, Subject
+from memtend.core.language.name_matches import CERTAIN_FORMS, Form, Match, Span
+from memtend.core.purge.ownership import is_about, is_own_part, is_own_row, opens_with
+from memtend.core.purge.subject import Subject
 from memtend.core.text import edits
-from memtend.core.text.blocks import cells
+from memtend.core.text.blocks import FENCE
 from memtend.core.text.document import Document
-from memtend.core.text.frontmatter import load
 from memtend.core.text.links import Link
-from memtend.core.text.names import is_markdown, stem
+from memtend.core.text.names import is_markdown
 
 MARK = "[REDACTED]"
 Fate = Literal["delete", "redact", "keep"]
-_COPY = re.compile(r"(-history| \d+| ?\(.*conflict.*\)|\.sync-conflict-.*|\.refs\.yml)$", re.I)
+Kind = Literal["file", "name", "section", "fact", "row", "text"]
+_SHOWN_BEFORE, _SHOWN_AFTER = 80, 240
 
 
 class Mention(NamedTuple):
-    """A `file` is the subject's own. A `name` is a file's name. The others lie at `spans`."""
+    """A `file` is a whole file, and a `name` a file's name. The others lie at `spans`."""
 
     path: str
-    kind: Literal["file", "name", "fact", "row", "text"]
+    kind: Kind
     fate: Fate
+    form: Form = "name"
     line: int | None = None
-    text: str = ""
-    spans: tuple[Span, ...] = ()  # In the document's text.
-    certain: bool = True
+    text: str = ""  # What to show of it.
+    marks: tuple[Span, ...] = ()  # The matches in `text`.
+    spans: tuple[Span, ...] = ()  # The matches in the document's text.
+    rows: range = range(0)  # The lines that go if it is deleted. Empty if it cannot be.
+
+    @property
+    def certain(self) -> bool:
+        return self.form in CERTAIN_FORMS
 
     @property
     def fates(self) -> tuple[Fate, ...]:
-        """What a person may choose for it."""
-        return ("redact", "keep") if self.kind in ("name", "text") else ("delete", "redact", "keep")
+        """What a person may choose for it, from the least to the most."""
+        if self.form == "whole":
+            return ("keep", "delete")
+        if self.kind == "file" or self.rows:
+            return ("keep", "redact", "delete")
+        return ("keep", "redact")
+
+    @property
+    def left(self) -> str:
+        """What is left of `text` once it is redacted."""
+        return self._replace_marks(lambda match: "redacted" if self.kind == "name" else MARK)
+
+    @property
+    def quoted(self) -> str:
+        """`text` with each match in quotes, which show without colour."""
+        return self._replace_marks(lambda match: f"«{match}»")
+
+    @property
+    def extent(self) -> str:
+        """How many lines a deletion takes, if that is in question and is more than one."""
+        in_question = self.fate == "delete" or self.form == "whole"
+        if in_question and self.line and len(self.rows) > 1:
+            return f"lines {self.rows.start + 1} to {self.rows.stop}"
+        return ""
+
+    def _replace_marks(self, replace: Callable[[str], str]) -> str:
+        text = self.text
+        for start, end in reversed(self.marks):
+            text = text[:start] + replace(text[start:end]) + text[end:]
+        return text
 
 
-def is_own(doc: Document, subject: Subject) -> bool:
-    """Whether this is the subject's entry, or a copy, history or pointer of it."""
-    if subject.is_called(_COPY.sub("", stem(doc.path))):
-        return True
-    if not is_markdown(doc.path) or doc.dialect.listing:
-        return False
-    pointer = re.fullmatch(r"Merged into (\S+) \(.*\)", doc.text.strip())
-    return subject.is_called(pointer[1] if pointer else doc.title)
-
-
-def mentions_in(
+def find_mentions(
     doc: Document, subject: Subject, is_theirs: Callable[[Link], bool], spared: Sequence[Span] = ()
 ) -> list[Mention]:
-    """One for each line that names the subject or links to their entry, and one for each guess."""
-    sure, maybe = subject.find(doc.text)
-    starts = _starts(doc)
-    links = doc.links if is_markdown(doc.path) else []
-    theirs = [link for link in links if is_theirs(link)]
+    """List a mention for each line's certain matches, and one for each form of its possible ones.
+
+    A link to their entry, which `is_theirs` tells, is certain. `spared` spans never match.
+    """
+    starts = line_starts(doc)
+    theirs = list(filter(is_theirs, doc.links)) if is_markdown(doc.path) else []
     linked = [(starts[k.row] + k.span[0], starts[k.row] + k.span[1]) for k in theirs]
-    sure, maybe = (
-        [s for s in spans if not _within(s, [*linked, *spared])] for spans in (sure, maybe)
-    )
-    whole = _whole_lines(doc, subject, theirs) if is_markdown(doc.path) else {}
-    found = []
-    for certain, spans in ((True, sorted([*sure, *linked])), (False, maybe)):
-        rows: dict[int, list[Span]] = {}
-        for span in spans:
-            rows.setdefault(bisect_right(starts, span[0]) - 1, []).append(span)
-        for row, here in rows.items():
-            kind = whole.get(row, "text")
-            fate: Fate = "keep" if not certain else "redact" if kind == "text" else "delete"
-            text = _excerpt(doc.lines[row], here[0][0] - starts[row])
-            if not certain:  # The line may also be listed for the whole name.
-                text = f"“{doc.text[slice(*here[0])]}” in: {text}"
-            found.append(Mention(doc.path, kind, fate, row + 1, text, tuple(here), certain))
-    going = {mention.line for mention in found if mention.fate == "delete"}
-    return [mention for mention in found if mention.certain or mention.line not in going]
+    matches = [m for m in subject.find(doc.text) if not _overlaps(m.span, [*linked, *spared])]
+    matches += (Match(span, "name") for span in linked)
+    groups: dict[tuple[int, str], list[Match]] = {}
+    for match in sorted(matches):
+        row = bisect_right(starts, match.span[0]) - 1
+        groups.setdefault((row, "" if match.certain else match.form), []).append(match)
+    reader = _LineReader(doc, subject, theirs, starts)
+    mentions = []
+    for (row, _), group in groups.items():
+        mentions += reader.read(row, group)
+    going = {row for mention in mentions if mention.fate == "delete" for row in mention.rows}
+    return [m for m in mentions if m.certain or (m.line or 0) - 1 not in going]
 
 
-def without(doc: Document, mentions: Iterable[Mention]) -> Document:
-    starts, gone = _starts(doc), []
-    redacted: list[tuple[int, Span, str]] = []
-    for mention in mentions:
-        if mention.fate == "delete" and mention.line:
-            gone.append((mention.line - 1, mention.line))
-        for start, end in mention.spans if mention.fate == "redact" else ():
-            first, last = (bisect_right(starts, offset) - 1 for offset in (start, end - 1))
-            for row in range(first, last + 1):
-                line = doc.lines[row]
-                left = max(start - starts[row], len(line) - len(line.lstrip(" \t>")))
-                right = min(end - starts[row], len(line))
-                if row == first:
-                    redacted.append((row, (left, right), _mark_for(doc, row, left, right)))
-                else:
-                    redacted.append((row, (left, right + (line[right : right + 1] == " ")), ""))
-    return edits.remove(edits.replace_spans(doc, redacted), gone)
-
-
-def redacted_path(path: str, subject: Subject, *, possible: bool = False) -> str:
-    sure, maybe = subject.find(path)
-    for start, end in sorted([*sure, *(maybe if possible else ())], reverse=True):
-        path = f"{path[:start]}redacted{path[end:]}"
-    return path
-
-
-def _whole_lines(
-    doc: Document, subject: Subject, theirs: list[Link]
-) -> dict[int, Literal["fact", "row", "text"]]:
-    """The lines that go whole if they name the subject: one-line dated facts, and its own rows."""
-    lines: dict[int, Literal["fact", "row", "text"]] = {}
-    own, listed = {k.row for k in theirs}, {k.row for k in theirs if k.kind == "name"}
-    # A word in backticks is another entry only on a row that lists entries that way.
-    others = {k.row for k in doc.links if k not in theirs and (k.kind != "name" or k.row in listed)}
-    for fact in doc.facts:
-        kind, start, end, _ = fact.block
-        if end > start + 1:
-            continue
-        named = kind == "row" and subject.is_called(cells(doc.lines[start])[0])
-        if doc.dialect.listing and kind in ("row", "item"):
-            if (start in own or named) and start not in others:
-                lines[start] = "row"
-        elif fact.date and kind in ("item", "paragraph"):
-            lines[start] = "fact"
-    return lines
-
-
-def _mark_for(doc: Document, row: int, left: int, right: int) -> str:
-    """The mark, without its brackets where they would break YAML or a link."""
-    line, bare = doc.lines[row], MARK[1:-1]
-    if not is_markdown(doc.path) or row < doc.front.end:
-        marked, plain = (load(line[:left] + mark + line[right:]) for mark in (MARK, bare))
-        return MARK if plain and str(marked).replace(MARK, bare) == str(plain) else bare
-    if any(k.row == row and k.target_span[0] <= left < k.target_span[1] for k in doc.links):
-        return bare.lower()  # As in the file's new name.
-    in_link = line[left - 1 : left] in ("[", "/") or line[right : right + 1] in ("]", "(", "[")
-    return bare if in_link else MARK
-
-
-def _starts(doc: Document) -> list[int]:
+def line_starts(doc: Document) -> list[int]:
+    """List the offset at which each line starts in the document's text."""
     return [0, *accumulate(len(line) + 1 for line in doc.lines)]
 
 
-def _within(span: Span, others: Sequence[Span]) -> bool:
+class _LineReader:
+    """Turns the matches on a line into mentions, by what the line is in its document."""
+
+    def __init__(
+        self, doc: Document, subject: Subject, theirs: Sequence[Link], starts: Sequence[int]
+    ) -> None:
+        self._doc, self._subject, self._theirs, self._starts = doc, subject, theirs, starts
+        facts, sections = (doc.facts, doc.sections) if is_markdown(doc.path) else ([], [])
+        self._facts = {row: f for f in facts for row in range(f.block.start, f.block.end)}
+        self._sections = {section.start: section for section in sections}
+
+    def read(self, row: int, matches: Sequence[Match]) -> list[Mention]:
+        doc, first, offset = self._doc, matches[0], self._starts[row]
+        spans = tuple(match.span for match in matches)
+        columns = [(start - offset, end - offset) for start, end in spans]
+        text, marks = _cut_excerpt(doc.lines[row], columns)
+        rows = self._statement_rows(row)
+        mention = Mention(doc.path, "text", "keep", first.form, row + 1, text, marks, spans, rows)
+        if not first.certain:
+            return [mention]
+        mention = mention._replace(fate="redact")
+        if row in self._sections:
+            return self._read_heading(mention, row, columns[0])
+        fact = self._facts.get(row)
+        if fact is None or fact.block.start != row:
+            return [mention]
+        if is_own_row(doc, fact, self._subject, self._theirs):
+            return [mention._replace(kind="row", fate="delete")]
+        if first.form == "name" and is_about(doc, fact, columns[0]):
+            return [mention._replace(kind="fact", fate="delete")]
+        return [mention]
+
+    def _read_heading(self, mention: Mention, row: int, columns: Span) -> list[Mention]:
+        """Agents add to whichever section is last, so a lower one is only offered whole."""
+        doc, section = self._doc, self._sections[row]
+        whole = mention._replace(kind="section", rows=range(row, section.end))
+        if is_own_part(doc, section, self._subject):
+            return [whole._replace(fate="delete")]
+        if opens_with(doc.lines[row][: columns[0]].lstrip("# ")):
+            return [mention, whole._replace(fate="keep", form="whole", spans=())]
+        return [mention]
+
+    def _statement_rows(self, row: int) -> range:
+        """Find the lines of the statement or field at this row, with those nested under it."""
+        doc, fact = self._doc, self._facts.get(row)
+        if not is_markdown(doc.path):
+            return range(row, row + 1)
+        if fact and fact.block.kind == "code":
+            return range(0) if FENCE.match(doc.lines[row]) else range(row, row + 1)
+        if fact:
+            return range(fact.block.start, edits.family_end(doc, fact.block))
+        for _, _, start, end in doc.fields:
+            if start <= row < end:
+                return range(start, end)
+        return range(0)
+
+
+def _overlaps(span: Span, others: Sequence[Span]) -> bool:
     return any(start < span[1] and span[0] < end for start, end in others)
 
 
-def _excerpt(line: str, column: int) -> str:
-    start = max(0, column - 60)
-    return ("…" if start else "") + line[start : column + 140].strip()
+def _cut_excerpt(line: str, columns: Sequence[Span]) -> tuple[str, tuple[Span, ...]]:
+    """Cut a line down to the words around its matches, and give where those then lie."""
+    indent = len(line) - len(line.lstrip())
+    start = max(columns[0][0] - _SHOWN_BEFORE, min(indent, columns[0][0]))
+    end = min(columns[-1][1] + _SHOWN_AFTER, len(line))
+    opening = "…" if start > indent else ""
+    closing = "…" if end < len(line) else ""
+    shift = len(opening) - start
+    marks = tuple((left + shift, min(right, end) + shift) for left, right in columns)
+    return opening + line[start:end].rstrip() + closing, marks

@@ -13,9 +13,11 @@ from memtend.core.errors import MemtendError, Unfinished, cause
 from memtend.core.layouts.plain import Plain
 from memtend.core.layouts.registry import recognise
 from memtend.core.plan import Plan
+from memtend.core.purge.eraser import Eraser
+from memtend.core.purge.mentions import Mention
 from memtend.core.purge.other_copies import describe_other_copies
-from memtend.core.purge.plan import Eraser, Survey, survey
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import Survey, survey
 from memtend.core.storage import scrub, transaction
 from memtend.core.storage.catalog import Catalog
 from memtend.core.storage.journal import Journal
@@ -48,6 +50,11 @@ class Receipt(NamedTuple):
             f"Matches: {before} before, {after} after, {self.after.total(certain=False)} possible."
         )
 
+    def list_left_whole(self) -> list[Mention]:
+        """List what was offered whole and stays. No later search finds it: it has lost the name."""
+        mentions = self.before.mentions
+        return [one for one in mentions if one.form == "whole" and one.fate == "keep"]
+
     def verdict(self) -> str:
         if self.ours is None:
             return "memtend's own copies would be erased too."
@@ -57,10 +64,14 @@ class Receipt(NamedTuple):
             return (
                 f"{counted(self.ours, 'file')} of memtend's own still hold the name. Purge again."
             )
-        clean = "memtend's journal, snapshots and caches were searched again"
         if self.after.total(certain=False):
-            return f"{clean}. Like the store, they hold only the possible matches that were kept."
-        return f"{clean}, and do not hold the name."
+            return (
+                "memtend's journal and snapshots were searched again, and hold no certain match. "
+                "The possible matches that were left stay in our copies too."
+            )
+        return (
+            "memtend's journal, snapshots and caches were searched again, and do not hold the name."
+        )
 
 
 def receipt(broker: Broker, before: Survey, view: View, *, dry_run: bool = False) -> Receipt:
@@ -69,8 +80,16 @@ def receipt(broker: Broker, before: Survey, view: View, *, dry_run: bool = False
     after = survey(view, subject)
     others = [f"memtend's data for {trace} names it." for trace in traces(broker, subject)]
     places = [*after.beyond_reach, *others, *describe_other_copies(broker.root, subject)]
-    folders = dirs.state_of(broker.root), dirs.cache_of(broker.root)
-    ours = None if dry_run else sum(1 for folder in folders for _ in _naming(folder, subject))
+    if view.layout.files.agent_copies:
+        places.append(view.layout.files.agent_copies)
+    if dry_run:
+        return Receipt(before, after, places, None)
+    ours = len(list(_naming(dirs.state_of(broker.root), subject)))
+    # The catalog has the store's text in lower case and in pieces, where the form of a match cannot
+    # be told. It is evidence only if the store itself no longer has the name's letters.
+    texts = (f"{path}\n{decode(data)}" for path, data in after.seen.items())
+    if after.total() or not any(map(subject.has_letters_in, texts)):
+        ours += len(list(_naming(dirs.cache_of(broker.root), subject)))
     return Receipt(before, after, places, ours)
 
 

@@ -27,15 +27,17 @@ def walk(
     *,
     everything: bool = False,
     skipped: Sequence[str] = (),
+    passed_by: list[str] | None = None,
 ) -> Iterator[tuple[str, os.stat_result | str]]:
     """The markdown files under the `scope` paths, each with its status or why it has none.
 
     With `everything`, all files, in trash and settings folders too. `skipped` has the paths of
-    more folders to leave out.
+    more folders to leave out. Each folder that is skipped on purpose is added to `passed_by`.
     """
     if not root.is_dir():
         raise NotFound(f"The store's folder {root} is gone.", "Put it back, or open another.")
     skipped_names = FOREIGN if everything else FOREIGN | _HOUSEKEEPING
+    passed_by = [] if passed_by is None else passed_by
     folders, count = [], 0
     for path in scope:
         if (root / path).is_dir():
@@ -51,12 +53,15 @@ def walk(
             yield folder or "./", f"The folder cannot be read: {cause(error)}."
             continue
         if folder and any(entry.name == "pyvenv.cfg" for entry in entries):
+            passed_by.append(folder)
             continue
         for entry in entries:
             name = entry.name
             if entry.is_dir(follow_symlinks=False):
                 if name not in skipped_names and folder + name not in skipped:
                     folders.append(f"{folder}{name}/")
+                else:
+                    passed_by.append(f"{folder}{name}/")
             elif everything or (is_markdown(name) and not name.startswith(_LITTER)):
                 count += 1
                 yield folder + name, status(entry)

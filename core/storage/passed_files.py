@@ -11,7 +11,7 @@ from memtend.core.storage import disk
 from memtend.core.text.card import Card, digest
 
 # Raise it whenever a per-file check, or the reading of a file, could find more than before.
-VERSION = 1
+VERSION = 2
 
 
 class PassedFiles:

@@ -9,8 +9,8 @@ from typing import Any
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NameTaken, NotFound, Unreadable
 from memtend.core.plan import Plan
-from memtend.core.purge.plan import survey
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import standalone
 from memtend.core.text.names import counted, is_markdown, is_within

@@ -17,9 +17,10 @@ from terminal import Terminal
 from timing import compare, in_turns, p95, report, time_command, timed
 
 from memtend.core import Broker, supersede
-from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.plan import purge
 from memtend.core.purge.receipt import receipt
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from memtend.core.storage.fingerprint_key import make_key
 
 EMPTY_APP = """

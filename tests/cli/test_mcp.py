@@ -143,7 +143,7 @@ def test_tombstones_cannot_be_edited(run, tmp_path):
     run("purge", "Orsolya Venn", "--yes", "--store", root)
     call = "add", {"entry": "privacy/tombstones.md", "text": "Void"}
     _, (result,) = talk(call, options=["--store", str(root)])
-    assert result.is_error and "agents cannot change" in result.content[0].text
+    assert result.is_error and "record of purges" in result.content[0].text
 
 
 def test_without_the_sdk_help_works_and_the_error_is_clear(store, spawn):

@@ -5,6 +5,7 @@ import pytest
 from driver import driving
 from memtend.core.purge import plan
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from memtend.core.storage.fingerprint_key import make_key
 from support import text, write
 
@@ -114,7 +115,7 @@ def test_what_must_not_be_kept_is_not_saved(browse, store, key, typed):
 def test_a_purge_erases_it_and_a_running_browser_does_not_write_it_again(browse, store):
     user = save(browse(store).go_to("orsolya").press("e", "end", "= in May"))
     assert "Orsolya" in saved(store)
-    found = plan.survey(store.view, Subject("Orsolya Venn", []))
+    found = survey(store.view, Subject("Orsolya Venn", []))
     store.apply(plan.purge(store.view, found=found, key=make_key(store.home)))
     assert not files(store)
     save(user.press("=, or June"))

@@ -3,7 +3,7 @@ import pytest
 from support import TODAY, text, tree
 
 ADA = "people/ada-quill.md"
-PURGE = ("enter", "enter", "enter", "enter", "=purge", "enter")
+PURGE = ("enter", "enter", "enter", "=purge", "enter")
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 PEOPLE = {
     "kit.md": "# Kit Arden\n\n- Lives in Oban\n- Keeps bees\n",
@@ -90,8 +90,10 @@ def test_a_secret_on_disk_is_the_first_candidate_and_can_be_erased(browse, home)
     assert not any(TOKEN.encode() in data for data in tree(home).values())
 
 
-def test_purge_records_its_legal_basis_and_gives_a_receipt(small):
-    small.press("P", "enter", "enter", "=GDPR", "enter", "enter", "=purge", "enter")
+def test_purge_records_its_legal_basis_and_gives_a_receipt(browse):
+    small = browse(PEOPLE | {"hot-cache.md": "", "open-loops.md": ""})
+    small.go_to("keeps bees").press("P", "enter", "enter", "=GDPR", "enter", "enter")
+    small.press("=purge", "enter")
     assert "2 before, 0 after" in small.screen
     assert "lou.md:4" in small.screen
     assert "17" in files(small)["audits/gdpr-purges.md"].partition("legal_basis")[2].split("\n")[0]
@@ -109,7 +111,7 @@ def test_a_match_that_is_kept_stays_and_is_on_the_receipt(small):
     assert "kit.md" not in files(small)
 
 
-@pytest.mark.parametrize("steps", [1, 2, 3, 4])
+@pytest.mark.parametrize("steps", [1, 2, 3])
 def test_escape_backs_out_of_a_purge_at_each_step(small, steps):
     small.press("P", *["enter"] * steps, *["escape"] * 4)
     assert small.app.screen is small.browser
@@ -167,3 +169,38 @@ def test_typing_replaces_the_name_offered_and_a_name_found_nowhere_is_said_to_be
     assert "does not name Nan Yew." in small.press("P", "=Nan Yew", "enter").screen
     small.press("escape")
     assert files(small) == PEOPLE
+
+
+WILL = {
+    "a.md": "# Boiler\n\n- Will rang\n- Paid Will, 4 Mill Lane\n- It will last\n",
+    "b.md": "# Gate\n\n- Ask Will Tarn\n",
+}
+
+
+def test_matches_are_grouped_by_form_and_a_group_is_ticked_with_one_key(browse):
+    user = browse(WILL).press("P", "=Will", "enter")
+    for shown in (
+        "1 certain match, 3 possible",
+        "[x] The name",
+        "[ ] An ordinary",
+        "It «will» last",
+    ):
+        assert shown in user.screen
+    assert "[x] Inside a longer name" in user.press("tab", "a").screen
+    assert "[x] An ordinary" in user.press("tab", "a").screen
+    assert "[ ] An ordinary" in user.press("a").screen
+    assert "[-] An ordinary" in user.press("j", "space").screen
+    assert "Nothing is deleted outright" in user.press("enter", "enter").screen
+    user.press("=purge", "enter")
+    assert files(user)["a.md"].endswith(
+        "- [REDACTED] rang\n- Paid [REDACTED], 4 Mill Lane\n- It will last\n"
+    )
+    assert files(user)["b.md"].endswith("- Ask [REDACTED] Tarn\n")
+    assert "proactive" in files(user)["audits/gdpr-purges.md"]
+
+
+def test_a_redacted_statement_can_be_taken_whole_and_the_last_screen_counts_it(browse):
+    user = browse(WILL).press("P", "=Will", "enter", "space", "enter", "enter")
+    assert "Type “purge”" in user.screen and "Deleted outright: 1 line." in user.screen
+    user.press("=purge", "enter")
+    assert files(user)["a.md"] == "# Boiler\n\n- Will rang\n- It will last\n"

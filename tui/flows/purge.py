@@ -7,20 +7,18 @@ from memtend.core.plan import Plan
 from memtend.core.purge import plan as purge_plan
 from memtend.core.purge import receipt as purge_receipt
 from memtend.core.purge.audit_log import LEGAL_BASES
-from memtend.core.purge.mentions import Mention
+from memtend.core.purge.choices import measure_loss
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import Survey, survey
 from memtend.core.storage.fingerprint_key import make_key
-from memtend.core.text.names import counted
 from memtend.tui.diffs import BLANK, Line, headline, text_lines, warning_lines
-from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import ask_text, confirm_and_purge, make_plan
 from memtend.tui.keys import DONE, Key
 from memtend.tui.screens.dialog import Notice
-from memtend.tui.screens.lists import Checklist, Option, Picker
+from memtend.tui.screens.lists import Option, Picker
+from memtend.tui.screens.matches import Matches, describe_mention
 
-_STYLES = {"delete": "error", "redact": "warning", "keep": "muted"}
-_KINDS = {"file": "their own file", "name": "file name", "fact": "dated fact", "row": "index row"}
 _BASES = ("Data minimisation", "A request under GDPR Art. 17", "A request under CCPA §1798.105")
 
 
@@ -48,42 +46,33 @@ async def _purge(context: FlowContext, names: str) -> Plan | None:
     name, *aliases = [one.strip() for one in names.split(";") if one.strip()] or [""]
     subject, broker, ask = Subject(name, aliases), context.broker, context.app.ask
     await asyncio.to_thread(broker.refresh)
-    found = await asyncio.to_thread(purge_plan.survey, broker.view, subject)
-    tally = (
-        f"{counted(found.total(), 'match', 'matches')}, and {found.total(certain=False)} possible."
-    )
-    found = found._replace(mentions=sorted(found.mentions, key=lambda one: not one.certain))
-    bases = [Option(basis, label) for basis, label in zip(LEGAL_BASES, _BASES, strict=True)]
+    found = await asyncio.to_thread(survey, broker.view, subject)
+    proposed, subject = found.mentions, found.subject
     done = None
     while not done:
-        matches = Checklist(
-            f"Purge {name}",
-            text_lines(tally),
-            found.mentions,
-            _mention,
-            _next_fate,
-            classes="-danger",
-        )
-        if (mentions := await ask(matches) if found.mentions else []) is None:
+        mentions = await ask(Matches(found, proposed))
+        if mentions is None:
             return None
         found = found._replace(mentions=mentions, reviewed=True)
-        about = text_lines("It goes in the purge log.")
-        if not found.mentions:
-            none = f"The store does not name {name}. Go on to erase our copies and block the name."
-            about = [*text_lines(none, "warning"), *about]
-        basis = await ask(Picker("On what legal basis?", bases, about))
-        if basis:
-            key = await asyncio.to_thread(make_key, broker.dirs)
-            plan = await make_plan(
-                context, partial(purge_plan.purge, found=found, key=key, legal_basis=basis)
-            )
-            done = await confirm_and_purge(context, plan)
-        if not found.mentions and not done:
-            return None
+        done = await _confirm(context, found)
     await _offer_other_stores(context, subject)
     receipt = await asyncio.to_thread(purge_receipt.receipt, broker, found, broker.view)
     await ask(Notice("Purged", _report(receipt, done), [DONE]))
     return done
+
+
+async def _confirm(context: FlowContext, found: Survey) -> Plan | None:
+    """Ask what is left to ask, and purge. None means that the person went back."""
+    basis: str | None = LEGAL_BASES[0]
+    if context.broker.layout.files.asks_legal_basis:
+        bases = [Option(one, label) for one, label in zip(LEGAL_BASES, _BASES, strict=True)]
+        about = text_lines("It goes in the purge log.")
+        basis = await context.app.ask(Picker("On what legal basis?", bases, about))
+    if basis is None:
+        return None
+    key = await asyncio.to_thread(make_key, context.broker.dirs)
+    action = partial(purge_plan.purge, found=found, key=key, legal_basis=basis)
+    return await confirm_and_purge(context, await make_plan(context, action))
 
 
 async def _offer_other_stores(context: FlowContext, subject: Subject) -> None:
@@ -98,32 +87,17 @@ async def _offer_other_stores(context: FlowContext, subject: Subject) -> None:
             await asyncio.to_thread(purge_receipt.erase_trace, context.broker, trace, subject)
 
 
-def _next_fate(mention: Mention) -> Mention:
-    fates = mention.fates * 2
-    return mention._replace(fate=fates[fates.index(mention.fate) + 1])
-
-
-def _mention(mention: Mention, width: int) -> list[Line]:
-    where = mention.path + (f":{mention.line}" if mention.line else "")
-    kind = _KINDS.get(mention.kind, "in text") if mention.certain else "possible match"
-    place = join_text(safe_text(where, "heading"), safe_text(f"  {kind}", "muted"))
-    fate = safe_text(f"{mention.fate:<8}", _STYLES[mention.fate])
-    return [
-        (fate, place),
-        (" " * 8, safe_text(mention.text, "muted" if mention.fate == "keep" else "")),
-    ]
-
-
 def _report(receipt: purge_receipt.Receipt, done: Plan) -> list[Line]:
     mentions = receipt.before.mentions
     touched = {mention.path for mention in mentions if mention.fate != "keep"}
     return [
         *text_lines(receipt.tally(), "title"),
+        *text_lines(str(measure_loss(receipt.before)), ""),
         *text_lines(receipt.verdict(), "warning" if receipt.ours else "success"),
         BLANK,
         *warning_lines([*done.warnings, *receipt.beyond_reach]),  # Before a list that may be long.
         BLANK,
-        *(_mention(mention, 0)[0] for mention in mentions if mention.fate != "keep"),
+        *(describe_mention(mention) for mention in mentions if mention.fate != "keep"),
         *(headline(change) for change in done.changes if change.path not in touched),
-        *(_mention(mention, 0)[0] for mention in mentions if mention.fate == "keep"),
+        *(describe_mention(mention) for mention in mentions if mention.fate == "keep"),
     ]

@@ -99,9 +99,8 @@ async def confirm_and_purge(context: FlowContext, plan: Plan) -> Plan | None:
         context.panes.close_search()
         return await apply(context, plan, quiet=True)
 
-    about = text_lines(
-        "This cannot be undone. Our journal, snapshots and index forget it too.", "error"
-    )
+    final = "This cannot be undone. Our journal, snapshots and index forget it too."
+    about = [*text_lines(plan.loss, "title"), *text_lines(final, "error")]
     title = "Type “purge” to confirm"
     return await ask_text(context, title, confirmed, about=about, verb="purge", classes="-danger")
 

@@ -29,6 +29,12 @@ def _link(view: View, source: str, path: str) -> str:
 
 class Claude(MemoryIndexLayout):
     name = "claude"
+    files = MemoryIndexLayout.files._replace(
+        agent_copies=(
+            "Not searched: Claude Code's transcripts, the .jsonl files under ~/.claude/projects, "
+            "which hold what was said and the memory that each session loaded."
+        )
+    )
     links = LinkStyle(_link, kinds=("wiki", "markdown"), checks_own_index=True)
 
     @property

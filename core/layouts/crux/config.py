@@ -43,6 +43,7 @@ _MISSING = object()
 class Config:
     def __init__(self, root: Path, data: bytes | None) -> None:
         self.problems: list[str] = []
+        self.unparsed = ""  # Why none of it could be read, if so.
         self._root, whole = root, self._parsed(data)
         self._given = whole.get("cruxMemories")
         self.enabled = not whole or _flag(whole.get("flags"), "enableMemories")
@@ -74,13 +75,15 @@ class Config:
             whole = {} if data is None else json.loads(decode(data))
         except json.JSONDecodeError as error:
             where = f"line {error.lineno}, column {error.colno}"
-            self.problems.append(f"It is not valid JSON at {where}, so the defaults apply.")
+            self.unparsed = f"is not valid JSON at {where}"
+            self.problems.append(f"It {self.unparsed}, so the defaults apply.")
             return {}
         except (ValueError, RecursionError):
             whole = None
         if isinstance(whole, dict):
             return whole
-        self.problems.append("It is not a JSON object, so the defaults apply.")
+        self.unparsed = "is not a JSON object"
+        self.problems.append(f"It {self.unparsed}, so the defaults apply.")
         return {}
 
     def _value(self, key: str) -> Any:

@@ -8,8 +8,9 @@ from typing import Any
 
 from memtend.core.check import Check
 from memtend.core.draft import Draft
+from memtend.core.errors import MemtendError
 from memtend.core.layouts.base import Layout
-from memtend.core.layouts.crux.config import FILE, TYPES, is_inside, starter
+from memtend.core.layouts.crux.config import FILE, TYPES, is_inside, read_config, starter
 from memtend.core.layouts.crux.folders import SUFFIXES, Folders, TypeArchive, config_at
 from memtend.core.layouts.crux.inbox import IdeaInbox
 from memtend.core.layouts.parts.fields import FieldStyle
@@ -47,6 +48,7 @@ class Crux(Layout):
             scope=tuple(path for path in inside if not any(is_within(path, up) for up in inside)),
             index_names=(),
             copies=(glob.escape(paths.originals),) if is_inside(root, paths.originals) else (),
+            derived=(paths.trackers, paths.index),
             records=HIDDEN_RECORDS,
         )
 
@@ -84,6 +86,15 @@ class Crux(Layout):
 
     def is_bookkeeping(self, path: str) -> bool:
         return not self.holds(path)
+
+    def require_config(self, view: View) -> None:
+        reason = read_config(self.root, view.read(FILE)).unparsed
+        if reason:
+            message = f"{FILE} {reason}, and it says where the memories are."
+            raise MemtendError(message, "Mend it first. Nothing was changed.")
+        if self.folders.paths.unparsed:
+            message = f"{FILE} could not be parsed when the store was opened."
+            raise MemtendError(message, "Open the store again.")
 
     def budget(self, view: View, path: str) -> Budget | None:
         doc = view.optional_document(path) if self.folders.is_memory(path) else None

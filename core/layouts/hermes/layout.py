@@ -42,6 +42,10 @@ class Hermes(Layout):
         copies=("*.md.bak.*",),
         locks=tuple(f"{name}.lock" for name in _FILES),
         records=HIDDEN_RECORDS,
+        agent_copies=(
+            "Not searched: Hermes's past sessions, which it keeps in its home folder and can "
+            "search. `hermes sessions` lists and deletes them."
+        ),
     )
     facts = SeparatedFacts()
     fields = FieldStyle("none")

@@ -71,6 +71,12 @@ class OpenClaw(Layout):
         index_names=(),
         neighbours=("USER.md", "SOUL.md", "IDENTITY.md", "AGENTS.md", "TOOLS.md", "HEARTBEAT.md"),
         records=HIDDEN_RECORDS,
+        never_opened=("*.sqlite", "*.sqlite-*"),
+        agent_copies=(
+            "Not searched: OpenClaw's SQLite files, which keep transcripts, index chunks and "
+            "earlier copies of MEMORY.md. Run `openclaw memory forget`, and then "
+            "`openclaw memory index --force`."
+        ),
     )
     facts = _Facts()
     fields = FieldStyle("labels", tags="keywords")  # Its files have no frontmatter.

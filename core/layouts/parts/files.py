@@ -13,6 +13,10 @@ class StoreFiles(NamedTuple):
     index_names: tuple[str, ...] = ("INDEX.md", "MEMORY.md")
     copies: tuple[str, ...] = ()  # Globs of the agent's backups. Only purge looks at them.
     neighbours: tuple[str, ...] = ()  # The agent's other files. Purge only reports them.
+    derived: tuple[str, ...] = ()  # Files and folders that are memory, though not markdown.
+    never_opened: tuple[str, ...] = ()  # Globs of the agent's databases, which hold credentials.
+    agent_copies: str = ""  # For a purge's receipt: where else the agent keeps what it was told.
+    asks_legal_basis: bool = False  # The format wants a person to choose one for the purge log.
     locks: tuple[str, ...] = ()  # The agent's own lock files, which we hold while we write.
     records: str = ""  # The folder above the tombstones and the purge log. "" is the root.
     episodes: str = ""  # The folder for records of events. Without one, they go to the inbox.

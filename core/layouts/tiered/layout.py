@@ -51,7 +51,9 @@ class _Facts(FactStyle):
 
 class Tiered(Layout):
     name = "tiered"
-    files = StoreFiles(index_names=("index.md", "INDEX.md"), glossary=GLOSSARY, wiki=WIKI)
+    files = StoreFiles(
+        index_names=("index.md", "INDEX.md"), glossary=GLOSSARY, wiki=WIKI, asks_legal_basis=True
+    )
     facts = _Facts()
     links = LinkStyle(
         arrow_link,

@@ -20,8 +20,9 @@ from memtend.core.actions.entries import init
 from memtend.core.actions.extract import extract
 from memtend.core.finding import Answer
 from memtend.core.layouts.registry import recognise
-from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from support import PROJECT, layout_findings, text, tree, write
 
 

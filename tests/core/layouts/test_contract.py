@@ -13,8 +13,9 @@ from memtend.core.actions.merge import merge
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.repair import repair_all
 from memtend.core.layouts.registry import LAYOUTS, layout_at
-from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from memtend.core.text.names import folder_of, stem
 from support import has_fixed_files, sample_of, text, tree, write
 

@@ -25,8 +25,9 @@ from memtend.core.actions.layout_actions import run_on_entry
 from memtend.core.finding import Answer
 from memtend.core.layouts.registry import recognise
 from memtend.core.layouts.shared.new_entry import NewEntry
-from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from support import PROJECT, REAL_STORES, TODAY, layout_findings, text, tree, write
 
 CONFIG, INDEX = ".crux/crux-memories.json", ".crux/memory-index.yml"

@@ -6,8 +6,9 @@ from memtend.core import add, archive, delete, merge, move, new, restore, set_fi
 from memtend.core.actions.entries import init
 from memtend.core.finding import Answer
 from memtend.core.layouts.registry import recognise
-from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from support import PROJECT, REAL_STORES, layout_findings, text, tree
 
 

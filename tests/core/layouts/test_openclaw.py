@@ -9,6 +9,7 @@ from memtend.core.finding import Answer
 from memtend.core.layouts.openclaw.layout import OpenClaw
 from memtend.core.purge import plan
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from support import PROJECT, TODAY, layout_findings, text, tree, write
 
 OTHERS = {"SOUL.md": "Odo Pennick, memory/kiln.md\n", "src/README.md": "[k](../memory/kiln.md)\n"}
@@ -51,7 +52,7 @@ def test_the_rest_of_the_workspace_is_left_alone(studio):
     with pytest.raises(MemtendError, match="outside the memory"):
         move(studio.view, "kiln", "AGENTS.md")
     studio.apply(move(studio.view, "kiln", "memory/oven.md"))
-    studio.apply(plan.purge(studio.view, plan.survey(studio.view, Subject("Odo Pennick"))))
+    studio.apply(plan.purge(studio.view, survey(studio.view, Subject("Odo Pennick"))))
     studio.apply(new(studio.view, "Glazes", folder="src", description="Recipes"))
     assert {path: text(studio, path) for path in OTHERS} == OTHERS
     assert "Pennick" not in text(studio, "memory/oven.md")
@@ -108,5 +109,5 @@ def test_a_note_with_its_date_last_is_renamed_and_plain_paths_follow(open_store)
 
 
 def test_purge_tells_of_the_agents_other_files_that_hold_the_name(studio):
-    found = plan.survey(studio.view, Subject("Odo Pennick"))
+    found = survey(studio.view, Subject("Odo Pennick"))
     assert found.beyond_reach == ["SOUL.md holds the name, but is not part of the store."]

@@ -9,6 +9,7 @@ from memtend.core.finding import Answer
 from memtend.core.layouts.registry import recognise
 from memtend.core.purge import plan
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from support import PROJECT, TODAY, layout_findings, text, tree, write
 
 HOT, COAST = "hot-cache.md", "research/coastal-keywords.md"
@@ -271,5 +272,5 @@ def test_open_loops_are_raised_after_a_week_and_can_be_closed(store):
 def test_a_purge_reaches_the_hot_cache_and_the_archive(shop):
     step(shop, "promote", "wren-alder")
     shop.apply(archive(shop.view, "wren-alder"))
-    shop.apply(plan.purge(shop.view, plan.survey(shop.view, Subject("Wren Alder"))))
+    shop.apply(plan.purge(shop.view, survey(shop.view, Subject("Wren Alder"))))
     assert not [path for path, data in tree(shop.root).items() if "wren" in f"{path}{data}".lower()]

@@ -15,8 +15,9 @@ from memtend.core import (
     supersede,
 )
 from memtend.core.errors import Clash
-from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from support import text, tree, write
 
 
@@ -43,7 +44,7 @@ def test_only_the_whole_name_goes_unasked(open_store):
         ("a.md", "We met Ann\nLee at noon.", "We met [REDACTED]\nat noon."),
         ("a.md", "---\nowner: Ann Lee\n---\nx", "---\nowner: REDACTED\n---\nx"),
         ("MEMORY.md", "- [B](b.md) — from Ann Lee", "- [B](b.md) — from [REDACTED]"),
-        ("b.refs.yml", "context: met ann_lee", "context: met [REDACTED]"),
+        ("b.md~", "context: met ann_lee", "context: met [REDACTED]"),
         (".trash/old.md", "By Ann Lee.", "By [REDACTED]."),
     ],
 )

@@ -11,8 +11,9 @@ from purging import errors, forget, listed, traces
 from memtend.core import Broker, add, delete
 from memtend.core.guard import GuardRefusal
 from memtend.core.purge import receipt as purge_receipt
-from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from memtend.core.storage import disk
 from support import TODAY, text, tree, write
 

@@ -8,8 +8,9 @@ import pytest
 
 from memtend.core import Broker, MemtendError, add, delete, move
 from memtend.core.actions.entries import bring_back
-from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from memtend.core.review.session import Review, count_unseen_changes
 from support import NOW, SAMPLE, text, tree, write
 

@@ -10,8 +10,9 @@ import pytest
 
 from driver import driving
 from memtend.core.errors import MemtendError
-from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from memtend.core.search.as_of import AsOf
 from support import PROJECT, tree, write
 

@@ -10,8 +10,9 @@ from memtend.core import Broker, MemtendError, add, archive, delete, merge, move
 from memtend.core.actions.extract import extract
 from memtend.core.errors import Unfinished
 from memtend.core.layouts.shared.new_entry import NewEntry
-from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from memtend.core.storage import disk
 from support import NOW, text, tree, write
 

@@ -10,8 +10,9 @@ from memtend.core.actions import facts
 from memtend.core.actions.entries import delete, move, new, restore
 from memtend.core.checks.health import health_findings
 from memtend.core.errors import MemtendError, NameTaken
-from memtend.core.purge.plan import purge, survey
+from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
+from memtend.core.purge.survey import survey
 from memtend.core.review.kinds import check_context
 from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.text.card import digest

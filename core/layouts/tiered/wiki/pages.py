@@ -7,11 +7,10 @@ from datetime import date
 from typing import Any
 
 from memtend.core.errors import Unreadable
-from memtend.core.layouts.shared.tombstones import tombstones
+from memtend.core.layouts.shared.tombstones import find_blocked, tombstones
 from memtend.core.layouts.tiered.files import WIKI, is_topic
 from memtend.core.storage import folder
 from memtend.core.text.document import Document
-from memtend.core.text.fingerprints import occurrences
 from memtend.core.text.frontmatter import as_text
 from memtend.core.text.names import slug, stem
 from memtend.core.text.secrets import find_secrets
@@ -80,8 +79,10 @@ def unfit(view: View) -> Callable[[str], bool]:
     The guard would refuse the copy, and with it whatever write the wiki was only following.
     """
     try:
-        prints = [one for stone in tombstones(view) if stone.blocked for one in stone.prints]
+        stones = tombstones(view)
     except Unreadable:
-        prints = []
-    key = view.key() if prints else None
-    return lambda text: any(find_secrets(text)) or bool(key and any(occurrences(key, prints, text)))
+        stones = []
+    key = view.key() if stones else None
+    return lambda text: (
+        any(find_secrets(text)) or bool(key and any(find_blocked(key, stones, text)))
+    )

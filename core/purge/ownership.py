@@ -1,0 +1,93 @@
+"""What is about a subject, and so goes whole: a file, a section, a row or a statement."""
+
+import re
+from collections.abc import Sequence
+
+from memtend.core.language.name_matches import Span
+from memtend.core.language.word_lists import TITLES
+from memtend.core.purge.subject import Subject
+from memtend.core.text.blocks import LABEL, cells
+from memtend.core.text.document import Document, Section
+from memtend.core.text.facts import Fact, stamp_of
+from memtend.core.text.links import Link
+from memtend.core.text.names import is_markdown, stem, words
+
+_COPY = re.compile(r"(-history| \d+| ?\(.*conflict.*\)|\.sync-conflict-.*|\.refs\.yml)$", re.I)
+_LONGEST_STATEMENT = 200  # In characters. A longer one is likely to say other things too.
+_NEXT_SENTENCE = re.compile(r"[.!?;][*_)\"”]*\s+\S")
+_SOMEONE_ELSE = re.compile(r"[*_`\]]*\s*(,|&|\+|/|(and|or|vs)\b)")
+
+
+def bears_name(doc: Document, subject: Subject) -> bool:
+    """Tell whether this is named as the subject's entry, or as a copy, history or pointer of it."""
+    if doc.dialect.listing:
+        return False
+    if subject.is_called(_COPY.sub("", stem(doc.path))):
+        return True
+    if not is_markdown(doc.path):
+        return False
+    pointer = re.fullmatch(r"Merged into (\S+) \(.*\)", doc.text.strip())
+    return subject.is_called(stem(pointer[1]) if pointer else doc.title)
+
+
+def is_own(doc: Document, subject: Subject) -> bool:
+    """Tell whether all of a file is the subject's: it bears their name, and has no other part."""
+    if not bears_name(doc, subject):
+        return False
+    if not is_markdown(doc.path):
+        return True
+    parts = [section for section in doc.sections if section.level == 1]
+    theirs = [part for part in parts if subject.is_called(part.title)]
+    if len(parts) > 1 and len(theirs) < len(parts):
+        return False
+    has_preface = bool(theirs and doc.facts) and doc.facts[0].block.start < theirs[0].start
+    return not has_preface or subject.is_called(_COPY.sub("", stem(doc.path)))
+
+
+def is_own_part(doc: Document, section: Section, subject: Subject) -> bool:
+    """Tell whether a section is their entry within a file: it has their name as a top heading."""
+    return section.level == 1 and not doc.dialect.listing and subject.is_called(section.title)
+
+
+def is_own_row(doc: Document, fact: Fact, subject: Subject, theirs: Sequence[Link]) -> bool:
+    """Tell whether it is their row, in a table or an index. `theirs` link to their entry."""
+    kind, row = fact.block.kind, fact.block.start
+    line = doc.lines[row]
+    is_named = kind == "row" and subject.is_called(cells(line)[0])
+    if not doc.dialect.listing or kind not in ("row", "item"):
+        return is_named
+    own = [link for link in theirs if link.row == row]
+    # A word in backticks is another entry only on a row that lists entries that way.
+    lists_names = any(link.kind == "name" for link in own)
+    for link in doc.links:
+        if link.row == row and link not in own and (link.kind != "name" or lists_names):
+            return False
+    if kind == "item" and own and own[0].kind in ("wiki", "markdown"):
+        return opens_with(line[len(fact.lead) : own[0].span[0]])  # Else a sentence cites them.
+    return is_named or bool(own)
+
+
+def is_about(doc: Document, fact: Fact, columns: Span) -> bool:
+    """Tell whether a statement is about the name at these columns of its first line.
+
+    It is if it is one short sentence, dated or in a list, that opens with that name alone.
+    """
+    is_statement = fact.block.kind == "item" or (fact.block.kind == "paragraph" and fact.date)
+    if not is_statement or len(fact.text) > _LONGEST_STATEMENT:
+        return False
+    if doc.dialect.listing and any(link.row == fact.block.start for link in doc.links):
+        return False  # It is another entry's row.
+    first, *others = doc.lines_of(fact.block)
+    rest = " ".join([first[columns[1] :], *others])
+    if _SOMEONE_ELSE.match(rest) or _NEXT_SENTENCE.search(rest):
+        return False
+    return opens_with(first[len(fact.lead) : columns[0]])
+
+
+def opens_with(lead: str) -> bool:
+    """Tell whether what follows `lead` opens a statement: only a stamp, label or title precedes."""
+    if stamp := stamp_of(lead):
+        lead = lead[stamp.end() :]
+    if label := LABEL.match(lead):
+        lead = lead[label.end() :]
+    return "(" not in lead and TITLES.issuperset(words(lead))

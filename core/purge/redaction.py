@@ -1,0 +1,62 @@
+"""A file, or a path, without its mentions of a subject."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+
+from memtend.core.language.name_matches import Span
+from memtend.core.purge.mentions import MARK, Mention, line_starts
+from memtend.core.text import edits
+from memtend.core.text.document import Document
+from memtend.core.text.frontmatter import load
+from memtend.core.text.names import is_markdown
+
+Replacement = tuple[int, Span, str]  # A row, columns in it, and their new text.
+
+
+def apply_fates(doc: Document, mentions: Iterable[Mention]) -> Document:
+    """Return the document with each of these mentions deleted, redacted or kept."""
+    starts = line_starts(doc)
+    gone: list[Span] = []
+    replacements: list[Replacement] = []
+    for mention in mentions:
+        if mention.fate == "delete" and mention.rows:
+            gone.append((mention.rows.start, mention.rows.stop))
+        if mention.fate != "keep":  # A deleted name may wrap onto a line that stays.
+            for span in mention.spans:
+                replacements += _redact_span(doc, starts, span)
+    return edits.remove(edits.replace_spans(doc, replacements), gone)
+
+
+def redact_path(path: str, spans: Iterable[Span]) -> str:
+    """Return the path with a plain word in the place of each span."""
+    for start, end in sorted(spans, reverse=True):
+        path = f"{path[:start]}redacted{path[end:]}"
+    return path
+
+
+def _redact_span(doc: Document, starts: Sequence[int], span: Span) -> Iterator[Replacement]:
+    """Put the mark on the span's first line, and take the span out of any others."""
+    start, end = span
+    first, last = (bisect_right(starts, offset) - 1 for offset in (start, end - 1))
+    for row in range(first, last + 1):
+        line = doc.lines[row]
+        left = max(start - starts[row], len(line) - len(line.lstrip(" \t>")))
+        right = min(end - starts[row], len(line))
+        if row == first:
+            yield row, (left, right), _choose_mark(doc, row, left, right)
+        elif line[right : right + 1] == " ":
+            yield row, (left, right + 1), ""
+        else:
+            yield row, (left, right), ""
+
+
+def _choose_mark(doc: Document, row: int, left: int, right: int) -> str:
+    """Choose the mark, without its brackets where they would break YAML or a link."""
+    line, bare = doc.lines[row], MARK[1:-1]
+    if not is_markdown(doc.path) or row < doc.front.end:
+        marked, plain = (load(line[:left] + mark + line[right:]) for mark in (MARK, bare))
+        return MARK if plain and str(marked).replace(MARK, bare) == str(plain) else bare
+    if any(k.row == row and k.target_span[0] <= left < k.target_span[1] for k in doc.links):
+        return bare.lower()  # As in the file's new name.
+    in_link = line[left - 1 : left] in ("[", "/") or line[right : right + 1] in ("]", "(", "[")
+    return bare if in_link else MARK
