@@ -14,6 +14,7 @@ _DIGIT_GAP = r"[ ()./‐-–-]{0,3}"
 _HAN = r"[\u3400-\u9fff]"  # A space or a line's end may fall between any two.
 _WORD = rf"(?:(?!_)[{LETTERS}])+"
 _ENDING = r"[^\W\d_]{0,3}"
+_LONGER_ENDING = r"[^\W\d_]{0,4}"  # With the vowel that it replaces.
 _LOCAL_DIGITS = 9  # What a phone number keeps without its country's or its trunk's prefix.
 
 
@@ -132,4 +133,5 @@ def _without_ending(word: str) -> str:
 
 
 def _with_any_ending(word: str) -> str:
-    return re.escape(_without_ending(word)) + _ENDING
+    stem = _without_ending(word)
+    return re.escape(stem) + (_ENDING if stem == word else _LONGER_ENDING)

@@ -188,7 +188,7 @@ def _is_in_address(place: _Place) -> bool:
         return True
     if re.match(r"[\w.+-]*@\w", place.after, re.ASCII):
         return True
-    return bool(re.match(r"\.[a-z0-9]", place.after)) and not _NOTE_SUFFIX.match(place.after)
+    return bool(re.match(r"\.[a-zA-Z0-9]", place.after)) and not _NOTE_SUFFIX.match(place.after)
 
 
 def _classify_compound(name: Name, place: _Place) -> Form | None:
@@ -204,7 +204,7 @@ def _classify_compound(name: Name, place: _Place) -> Form | None:
         says_nothing = word.isdigit() or fold(word) in NO_PART_OF_A_NAME
         if says_nothing and _REST_OF_NOTE_NAME.match(place.after):
             continue  # As in `lunch-with-ann-lee.md`.
-        if word in name.neighbours and sign == "-":
+        if sign == "-" and len(name.words) > 1 and (says_nothing or word in name.neighbours):
             continue  # As in `ann-lee-rang`, the slug of “Ann Lee rang”.
         if "_" in sign:
             return "joined"
@@ -261,7 +261,7 @@ def _has_name_beside(place: _Place) -> bool:
 
 
 def _may_be_name(word: str) -> bool:
-    return word[0].isupper() and not word.isupper() and fold(word) not in NO_PART_OF_A_NAME
+    return word[:2].istitle() and len(word) > 1 and fold(word) not in NO_PART_OF_A_NAME
 
 
 def _read_place(text: str, span: Span) -> _Place:

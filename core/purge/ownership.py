@@ -15,6 +15,8 @@ from memtend.core.text.names import is_markdown, stem, words
 _COPY = re.compile(r"(-history| \d+| ?\(.*conflict.*\)|\.sync-conflict-.*|\.refs\.yml)$", re.I)
 _LONGEST_STATEMENT = 200  # In characters. A longer one is likely to say other things too.
 _NEXT_SENTENCE = re.compile(r"[.!?;][*_)\"”]*\s+\S")
+_PREDICATE = re.compile(r"[*_`\]]*(['’]s)? [^\W\d]")
+_PLAIN_LABEL = re.compile(r"\w[^A-Z_]*")  # Not the name of something, as `SyncJob` is.
 _SOMEONE_ELSE = re.compile(r"[*_`\]]*\s*(,|&|\+|/|(and|or|vs)\b)")
 
 
@@ -81,13 +83,21 @@ def is_about(doc: Document, fact: Fact, columns: Span) -> bool:
     rest = " ".join([first[columns[1] :], *others])
     if _SOMEONE_ELSE.match(rest) or _NEXT_SENTENCE.search(rest):
         return False
-    return opens_with(first[len(fact.lead) : columns[0]])
+    lead = first[len(fact.lead) : columns[0]]
+    label = LABEL.match(_without_stamp(lead))
+    if label and not (_PREDICATE.match(rest) and _PLAIN_LABEL.fullmatch(label[1] or label[2])):
+        return False  # `Host: Ann Lee` is about something else, which has a host.
+    return opens_with(lead)
 
 
 def opens_with(lead: str) -> bool:
     """Tell whether what follows `lead` opens a statement: only a stamp, label or title precedes."""
-    if stamp := stamp_of(lead):
-        lead = lead[stamp.end() :]
+    lead = _without_stamp(lead)
     if label := LABEL.match(lead):
         lead = lead[label.end() :]
     return "(" not in lead and TITLES.issuperset(words(lead))
+
+
+def _without_stamp(lead: str) -> str:
+    stamp = stamp_of(lead)
+    return lead[stamp.end() :] if stamp else lead

@@ -97,7 +97,7 @@ def _read_name(typed: str) -> Name:
 
 
 def _is_used_as_word(name: Name, texts: Sequence[str]) -> bool:
-    """Tell whether prose has it in lower case: after an article, or more often than otherwise.
+    """Tell whether prose has it in lower case: after an article, with an ending, or mostly so.
 
     That says nothing of a name that was itself typed in lower case.
     """
@@ -106,11 +106,12 @@ def _is_used_as_word(name: Name, texts: Sequence[str]) -> bool:
     lower = name.text.lower()
     word = re.compile(rf"(?<!\S){re.escape(lower)}(?=[.,;:!?]?(?:\s|$))")
     noun = re.compile(rf"\b(?:[Aa]n?|[Tt]he) {word.pattern}")
+    with_ending = re.compile(rf"(?<!\S){re.escape(lower)}(?:s|e?d|ing|ly)(?=[.,;:!?]?(?:\s|$))")
     in_lower_case, with_capital = 0, 0
     for text in texts:
         with_capital += text.count(name.text)
         prose = _CODE.sub("`", text) if lower in text else ""
-        if noun.search(prose):
+        if noun.search(prose) or with_ending.search(prose):
             return True
         in_lower_case += len(word.findall(prose))
     return in_lower_case >= _ENOUGH_USES and in_lower_case > with_capital

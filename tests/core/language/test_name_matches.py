@@ -46,6 +46,8 @@ CASES = [
     ("Quillon", "Quillon rang", "name"),
     ("Quillon", "ask quillon", "name"),
     ("Quillon", "QUILLON's key", "name"),
+    ("Quillon", "The Quillon IDs", "name"),
+    ("Quillon", "Call Quillon.Config", "longer"),
     ("Zed", "See ZED_HOME.", "joined"),
     ("Zed", "It was analyzed", None),
     ("MD", "notes.md, *.md and README.MD", None),

@@ -17,7 +17,7 @@ from memtend.core.purge.survey import survey
 from support import sample_of, text, tree, write
 
 DATED = "- 2026-01-03 · stated ·"
-LONG = "Fired the kiln and glazed the bowls, " * 6
+LONG = "fired the kiln and glazed the bowls, " * 6
 ZED = "Zed Quux"
 
 
@@ -28,6 +28,9 @@ ZED = "Zed Quux"
         ("Ann Lee", f"{DATED} Mary-Ann Lee-Smith wrote", None),
         ("Will", f"{DATED} The boiler will be serviced", None),
         ("Thistle", "- Thistle grows here\n- Dug up the thistle", None),
+        ("Varnish", "- Time to varnish it\n- It was varnished", None),
+        (ZED, f"- **Host**: {ZED} (paid)", "- **Host**: [REDACTED] (paid)"),
+        (ZED, f"- SyncJob: {ZED} export", "- SyncJob: [REDACTED] export"),
         ("Иван Петров", f"{DATED} Ивану Петрову позвонили", None),
         ("王明", f"{DATED} 王明华是房东", f"{DATED} [REDACTED]华是房东"),
         ("+442079460958", "Ring +44 20 7946 0958 now", "Ring [REDACTED] now"),

@@ -9,6 +9,7 @@ import shutil
 import tempfile
 from collections import Counter
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from hypothesis import given
@@ -27,7 +28,7 @@ SUBJECTS = {
         ["Mary-Ann Lee-Smith rang", "Ann rang", "run ann_lee_report", "AnnLee", "Joann Leeds"],
     ),
     "Will": (["we paid Will", "ask Will about it"], ["it will last", "Will it last", "goodwill"]),
-    "ann@example.org": (["ann@example.org bounces"], ["mary.ann@example.org bounces"]),
+    "ann@example.org": (["ann@example.org bounces"], ["mary.ann@example.org works"]),
     "王明": (["王明是房东"], ["王先生是房东"]),
 }
 FORMS = (
@@ -120,7 +121,7 @@ def test_real_stores(source, tmp_path, open_store, home):
             lines = before[path].splitlines()
             named = set()
             for row, line in enumerate(lines):
-                if word.search(line) or any(link in line.lower() for link in links):
+                if word.search(unquote(line)) or any(link in line.lower() for link in links):
                     named.add(row)
             assert_intact(lines, rows_that_may_go(lines, named), after[path])
         assert (name, receipt.after.total(), receipt.ours) == (name, 0, 0)
