@@ -117,7 +117,8 @@ class Draft(View):
 
     def plan(self, summary: str, *, bookkeeping: bool = True) -> Plan:
         """Finish the draft as a Plan. Pass `bookkeeping=False` if that is done, or not wanted."""
-        self.layout.require_config(self.before)
+        if self._upkeep:  # Something is written.
+            self.layout.require_config(self.before)
         self._refuse_moving_loaded_files()
         if bookkeeping:
             self.layout.update_bookkeeping(self)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from memtend.core.actions import entries
 from memtend.core.checks.health import health_findings
+from memtend.core.errors import MemtendError
 from memtend.core.layouts.crux.config import DEFAULTS, FILE, Config, is_inside
 from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.layouts.shared.settings import READERS, Settings, read_settings
@@ -149,7 +150,7 @@ def test_any_crux_config_stays_inside_the_project(tmp_path, given):
     assert all(step[0] in config.types for step in map(config.promotion, config.types) if step)
 
 
-def test_any_tracker_index_or_config_leaves_a_crux_memory_movable(copy_of):
+def test_any_tracker_index_or_parsed_config_leaves_a_crux_memory_movable(copy_of):
     broker = copy_of("crux")
     paths = (".crux/reference-tracking/freeze-the-clock.refs.yml", ".crux/memory-index.yml", FILE)
 
@@ -157,6 +158,10 @@ def test_any_tracker_index_or_config_leaves_a_crux_memory_movable(copy_of):
     @given(saved(mapping), saved(mapping.map("memories:\n".__add__)), saved(value))
     def check(tracker, index, config):
         findings_with(broker, dict(zip(paths, (tracker, index, config), strict=True)))
+        if Config(broker.root, config).unparsed:
+            with pytest.raises(MemtendError, match="says where the memories are"):
+                entries.archive(broker.view, "freeze-the-clock")
+            write(broker.root, {FILE: "{}"})
         plan = entries.archive(broker.view, "freeze-the-clock")
         assert "memories/archived/freeze-the-clock.memory.md" in [c.path for c in plan.changes]
 
