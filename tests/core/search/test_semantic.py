@@ -10,6 +10,7 @@ import pytest
 
 from driver import driving
 from memtend.core.errors import MemtendError
+from memtend.core.purge.choices import choose_places
 from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey
@@ -180,7 +181,8 @@ def test_a_model_from_a_folder_replaces_the_vectors(store, open_store, model, ho
 def test_a_purge_erases_vectors_even_when_they_are_not_in_use(store, open_store, home):
     store.update_index(semantic=True)
     before, other = vectors(home), open_store(store.root, "clawic")
-    other.apply(purge(other.view, survey(other.view, Subject("beagle"))))
+    matches = choose_places(survey(other.view, Subject("beagle")), also=["people/ilya.md:3"])
+    other.apply(purge(other.view, matches))
     assert len(vectors(home)) == 2 and vectors(home).items() < before.items()
     assert found(store, "dog") == []
 
