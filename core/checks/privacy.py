@@ -115,7 +115,7 @@ def _purge_again(view: View, doc: Document, letters: str) -> Plan:
     """Purge by the name that the tombstone gives, or by the words that have its letters."""
     blocked = Guard(view).find_purged(f"{doc.text}\n{doc.path}")
     name = next((one.name for one in blocked if one.letters == letters), None)
-    found = survey(view, Subject(name) if name else _as_written(doc, letters))
+    found = survey(view, Subject(name) if name else _subject_as_written(doc, letters))
     if not any(mention.certain and mention.path == doc.path for mention in found.mentions):
         message = "That is only a possible match, which an older tombstone blocks as well."
         raise MemtendError(message, "Lift the tombstone and purge again, to get today's rules.")
