@@ -74,7 +74,10 @@ def test_a_terminal_is_shown_the_diff_and_asked(spawn, store, typed, status):
 
 
 def test_ctrl_c_at_the_question_changes_nothing(spawn, store):
+    # A suite that runs in a shell's background ignores SIGINT, and its children would too.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = spawn("purge", "Corvin Blake")
+    signal.signal(signal.SIGINT, inherited)
     seen = ""
     while not seen.endswith("to go on: ") and (char := process.stderr.read(1)):
         seen += char
