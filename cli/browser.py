@@ -38,7 +38,7 @@ def open_(store: str | None, layout: str | None) -> None:
             _require_terminal()
             from memtend.tui.store_chooser import StoreChooser
 
-            chosen = StoreChooser(dirs, stores).run()
+            chosen = StoreChooser(dirs, stores).run_to_end()
             if chosen is None or chosen == "demo":
                 return _demo("clawic") if chosen else None
             stores = [chosen]

@@ -24,6 +24,11 @@ class MemtendApp(BaseApp[OtherStore], inherit_bindings=False):
     def get_default_screen(self) -> Screen[None]:
         return self.browser
 
+    async def before_forced_end(self) -> None:
+        await self.browser.recovery.save()  # At once, in case a flow never ends.
+        await super().before_forced_end()
+        await self.browser.recovery.save()
+
     async def ask(self, screen: Screen[T]) -> T | None:
         from memtend.tui.screens.prompt import Prompt
 
@@ -34,8 +39,8 @@ class MemtendApp(BaseApp[OtherStore], inherit_bindings=False):
 
 def run(broker: Broker, label: str = "") -> None:
     """Browse this store, and then any that the user switches to."""
-    going = MemtendApp(broker, label).run()
+    going = MemtendApp(broker, label).run_to_end()
     broker.close()
     while going:
         with Broker.open(going.root, going.layout, refresh=False) as other:
-            going = MemtendApp(other, at=going.at).run()
+            going = MemtendApp(other, at=going.at).run_to_end()

@@ -17,7 +17,7 @@ from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.fault_log import record_fault, report_fault
 from memtend.tui.drawing import mask_secrets
 from memtend.tui.safe import escape_controls
-from memtend.tui.themes import ThemedApp
+from memtend.tui.terminal import TerminalApp
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -35,7 +35,7 @@ class TakesKeys(Protocol):
     def press(self, event: events.Key) -> bool: ...
 
 
-class BaseApp(ThemedApp[R], inherit_bindings=False):
+class BaseApp(TerminalApp[R], inherit_bindings=False):
     CSS_PATH = Path(__file__).with_name("app.tcss")
     ENABLE_COMMAND_PALETTE = False  # Ours is made from the key table.
     TITLE = "memtend"
@@ -57,6 +57,9 @@ class BaseApp(ThemedApp[R], inherit_bindings=False):
             gc.freeze()
             gc.set_threshold(20_000)
             gc.enable()
+
+    async def before_forced_end(self) -> None:
+        await self._free.wait()  # A flow that is writing gets to its end.
 
     def toast(
         self, text: str, kind: Literal["information", "warning", "error"] = "information"

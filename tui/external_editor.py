@@ -23,7 +23,7 @@ def edit_externally(text: str, name: str, scratch: Path) -> str:
         with tempfile.TemporaryDirectory(dir=scratch) as folder:
             file = Path(folder, f"{slug(stem(name))}.md")
             file.write_bytes(data)
-            status = subprocess.call([*shlex.split(editor, posix=os.name == "posix"), str(file)])
+            status = subprocess.call([*split_command(editor, os.name == "nt"), str(file)])
             edited = file.read_bytes()
     except (OSError, ValueError) as error:
         why = cause(error) if isinstance(error, OSError) else error
@@ -31,3 +31,13 @@ def edit_externally(text: str, name: str, scratch: Path) -> str:
     if status and edited == data:
         raise MemtendError(f"{editor} ended with status {status}.", "Nothing was changed.")
     return text if edited == data else decode(edited)
+
+
+def split_command(command: str, on_windows: bool) -> list[str]:
+    """Split a command into its words. On Windows a backslash is no escape, and only `"` quotes."""
+    if not on_windows:
+        return shlex.split(command)
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape, lexer.quotes = True, "", "", '"'
+    program, *arguments = lexer
+    return [shutil.which(program) or program, *arguments]  # `code` is `code.cmd` there.

@@ -3,14 +3,26 @@
 from memtend.core.broker import Broker
 from memtend.tui.selection import Selection
 
+# With this answer, the browser also goes to the entry pane and shows its cursor.
+CHOOSE_A_FACT = "Choose the fact in the entry pane, and press the key again."
+
 
 def needs_file(broker: Broker, selection: Selection) -> str | None:
     return None if selection.path else "There is no entry here. Press n to make one."
 
 
+def needs_file_or_fact(broker: Broker, selection: Selection) -> str | None:
+    """For a key that acts on the fact in the entry pane, and on the whole entry elsewhere."""
+    if selection.in_entry_pane and selection.has_unchosen_fact:
+        return CHOOSE_A_FACT
+    return needs_file(broker, selection)
+
+
 def needs_any_fact(broker: Broker, selection: Selection) -> str | None:
     if selection.fact:
         return None
+    if selection.has_unchosen_fact:
+        return CHOOSE_A_FACT
     return needs_file(broker, selection) or "The cursor is not on a fact. Press a to add one."
 
 

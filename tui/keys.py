@@ -9,6 +9,7 @@ from memtend.tui.key_conditions import (
     needs_any_fact,
     needs_fact,
     needs_file,
+    needs_file_or_fact,
     needs_inbox,
     needs_miss,
     needs_procedure,
@@ -55,7 +56,10 @@ def _layout_key(action: LayoutAction) -> Key:
     def why_not(broker: Broker, selection: Selection) -> str | None:
         if action.name not in broker.layout.actions:
             return f"A {broker.layout.name} store has nothing to {action.name}."
-        return None if action.takes == "term" else needs_file(broker, selection)
+        if action.takes == "term":
+            return None
+        needs = {"entry": needs_file, "entry or fact": needs_file_or_fact, "fact": needs_any_fact}
+        return needs[action.takes](broker, selection)
 
     return Key(
         f"lifecycle.{action.name}",
@@ -255,7 +259,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "r",
             "move",
             "Rename or move the entry; in the entry pane, its facts or section",
-            needs_file,
+            needs_file_or_fact,
             run="flows.entries.move",
         ),
         Key(

@@ -27,6 +27,9 @@ class Rows(LineWidget):
             super().__init__()
             self.rows, self.opened = rows, opened
 
+    class Scrolled(Message):
+        """Other rows are in view now."""
+
     def __init__(self, id: str | None = None, *, active: bool = True) -> None:
         super().__init__(id=id, classes="-active" if active else "")
         self.cursor = 0
@@ -35,10 +38,21 @@ class Rows(LineWidget):
         self._drawn: dict[int, list[Strip]] = {}
         self._width, self._full_height, self._ground = 0, 0, Style()
         self._frame: list[tuple[int, Strip]] = []
+        self._in_view: set[int] = set()
 
     @property
     def count(self) -> int:
         raise NotImplementedError
+
+    @property
+    def rows_in_view(self) -> set[int]:
+        """The rows that are on screen, or will be in the next frame."""
+        self._lay_out()
+        return self._in_view
+
+    @property
+    def shows_cursor(self) -> bool:
+        return self.display and self.cursor in self.rows_in_view
 
     def draw(self, row: int, width: int) -> list[Text]:
         raise NotImplementedError
@@ -182,6 +196,10 @@ class Rows(LineWidget):
         while row < self.count and len(self._frame) <= height:
             self._frame += [(row, line) for line in self._lines(row)[offset:][: height + 1]]
             row, offset = row + 1, 0
+        in_view = {row for row, line in self._frame[:height] if row >= 0 and line.cell_length}
+        if in_view != self._in_view:
+            self._in_view = in_view
+            self.post_message(self.Scrolled())
 
     def _top_for(self, last: int) -> tuple[int, int]:
         """The scroll position that puts the end of this row at the bottom."""

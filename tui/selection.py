@@ -14,7 +14,8 @@ class Selection(NamedTuple):
     path: str  # The file in the entry pane, or "".
     card: Card | None
     line: int | None
-    fact: Fact | None
+    fact: Fact | None  # Only if it is visibly chosen.
+    has_unchosen_fact: bool  # The entry has a fact to choose, but the screen shows none as chosen.
     in_entry_pane: bool
     marked_paths: Sequence[str]
     marked_facts: Sequence[Fact]

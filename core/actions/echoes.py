@@ -12,6 +12,7 @@ from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.diff import hunks
 from memtend.core.text.document import Document
+from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
 from memtend.core.text.index_rows import note_spans, rows_of
 from memtend.core.text.names import one_line
@@ -39,7 +40,8 @@ def find_echoes(view: View, path: str, fact: Fact, new: str, others: Iterable[st
     """
     if fact.text.rstrip("*_ ").endswith((":", "：")):
         return []  # It heads a list, and says nothing itself.
-    search = _Search(view.document(path), fact, new)
+    doc = view.document(path)
+    search = _Search(doc, find_fact(doc, fact), new)  # Its lines may have moved since it was read.
     echoes = list(search.in_fields())
     title_is_echo = any(echo.place == "title" for echo in echoes)
     for other in view.documents(dict.fromkeys([path, *view.backlinks(path), *others])):

@@ -97,6 +97,8 @@ class Restorer:
         fits = draft.key in ON_AN_ENTRY and (now.path, now.marks) == (state.path, state.marks)
         if draft.key == "facts.supersede":
             fits = fits and now.fact == state.fact
+            if fits:
+                self._panes.choose_fact()
         elif draft.key == "entries.move":  # In the entry pane, it asks for other things first.
             fits = fits and now.pane != "entry"
         key = next((key for key in BROWSING if key.id == draft.key), None)

@@ -13,6 +13,7 @@ from memtend.tui.browser.crash_recovery import CrashRecovery
 from memtend.tui.browser.navigation import NavigablePanes
 from memtend.tui.browser.status import Status
 from memtend.tui.flows.context import FlowContext
+from memtend.tui.key_conditions import CHOOSE_A_FACT
 from memtend.tui.keys import BROWSING, OPEN, SEARCHING, Key
 from memtend.tui.rows import Rows
 from memtend.tui.threads import run_detached
@@ -64,6 +65,8 @@ class Browser(NavigablePanes):
     def perform(self, key: Key) -> None:
         context = self.flow_context()
         if why_not := key.why_not(self.broker, context.selection):
+            if why_not == CHOOSE_A_FACT:
+                self.choose_fact()
             self.app.toast(why_not, "warning")
             return
         self.recovery.begins(key.id)
@@ -101,16 +104,14 @@ class Browser(NavigablePanes):
         self.status.show()
 
     def after_write(self, applied: Plan | None) -> None:
-        shown = self.path
+        changes = applied.changes if applied else ()
+        for change in changes:
+            moved = self.broker.view.card(change.path)
+            if moved and change.source and change.source == self.path:
+                self.index.follow_move(moved)
         self.clear_marks()
         self.reload()
         self.jobs.index()
-        if applied is None:
-            return
-        for change in applied.changes:
-            if change.source and change.source == shown:
-                self.index.select(change.path)
-                self.show_entry()
 
     def after_review(self) -> None:
         self.jobs.look_again()

@@ -61,6 +61,8 @@ def _keys(panes: ThreePanes) -> Sequence[Key]:
     if panes.field:
         return SEARCHING
     if panes.swept and not panes.tree_pane.entries:
-        return [key for key in BROWSING if key.id in _FIRST_KEYS]
-    keys = [key for key in BROWSING if str(panes.pane.id) in key.footer]
-    return [key for key in keys if panes.broker.layout.inbox or key.id != "review.inbox"]
+        keys = [key for key in BROWSING if key.id in _FIRST_KEYS]
+    else:
+        keys = [key for key in BROWSING if str(panes.pane.id) in key.footer]
+    selection = panes.selection
+    return [key for key in keys if not key.why_not(panes.broker, selection)]

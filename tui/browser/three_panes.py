@@ -8,6 +8,7 @@ from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.search.as_of import AsOf
+from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
 from memtend.tui.browser.search_bar import SearchBar
 from memtend.tui.panes.entry import EntryPane
@@ -31,7 +32,7 @@ class ThreePanes(BaseScreen[None]):
         self.broker = broker
         self.tree_pane, self.index, self.entry = TreePane(), IndexPane(), EntryPane()
         self.pane: Rows = self.index
-        self.search = SearchBar(self, broker, self.index, self.show_entry)
+        self.search = SearchBar(self, broker, self.index, self._show_results)
         self.trail: list[tuple[Place, str, int | None]] = []  # For backspace.
         self.as_of: AsOf | None = None
         self.findings: dict[str, list[Finding]] = {}  # Errors and warnings, by path.
@@ -42,6 +43,10 @@ class ThreePanes(BaseScreen[None]):
 
     def on_resize(self) -> None:
         self._fit()
+
+    def on_rows_scrolled(self) -> None:
+        self.search.fetch_more_near_end()
+        self.show_status()
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self.search.set_query(event.value)
@@ -61,12 +66,14 @@ class ThreePanes(BaseScreen[None]):
 
     @property
     def selection(self) -> Selection:
-        place = self.tree_pane.place
+        place, fact = self.tree_pane.place, self._chosen_fact()
+        is_choosing = self.pane is self.entry and self.entry.shows_cursor
         return Selection(
             path=self.path or "",
             card=self.index.card,
             line=self.entry.line,
-            fact=self.entry.fact,
+            fact=fact,
+            has_unchosen_fact=bool(self.entry.facts) and not (fact or is_choosing),
             in_entry_pane=self.pane is self.entry,
             marked_paths=sorted(self.index.marked),
             marked_facts=self.entry.marked,
@@ -76,6 +83,15 @@ class ThreePanes(BaseScreen[None]):
             missed_word=self.search.missed,
             as_of=self.as_of,
         )
+
+    def _chosen_fact(self) -> Fact | None:
+        """The fact under the entry's cursor, if the screen shows that it is the one meant."""
+        hit = self.index.hit
+        if self.pane is self.index:
+            is_chosen = bool(hit and self.index.shows_cursor and self.entry.is_on_hit(hit))
+        else:
+            is_chosen = self.pane is self.entry
+        return self.entry.fact if is_chosen and self.entry.shows_cursor else None
 
     def show_status(self) -> None:
         """Called whenever the header or the footer may have to change."""
@@ -91,6 +107,8 @@ class ThreePanes(BaseScreen[None]):
         view = self.broker.view
         self._shown_cards = view.cards
         self.tree_pane.load(view)
+        if not self.search.query:
+            self.index.stay()  # The tree's place may have gone with its last entry.
         self.list_entries()
         if self.search.query:  # The hits come later, but the next key needs the new text.
             self.show_entry()
@@ -115,11 +133,12 @@ class ThreePanes(BaseScreen[None]):
     def show_entry(self, line: int | None = None) -> None:
         card, hit, view = self.index.card, self.index.hit, self.broker.view
         self._opening += 1
-        self.index.border_subtitle = (
-            f"{self.index.cursor + 1:,} of {self.index.count:,}" if card else ""
-        )
+        more = "+" if self.search.has_more else ""
+        position = f"{self.index.cursor + 1:,} of {self.index.count:,}{more}"
+        self.index.border_subtitle = position if card else ""
         if card is None:
-            self.entry.show_nothing(None, "Press ? to see every key.")
+            gone = "This entry has gone.\nChoose another in the list."
+            self.entry.show_nothing(None, gone if self.index.count else "Press ? to see every key.")
             return
         if hit and line is None and (self.pane is not self.entry or self.path != card.path):
             line = hit.line
@@ -151,6 +170,15 @@ class ThreePanes(BaseScreen[None]):
             self.entry.show_nothing(card.path, "Reading…")
         self.app.background(show_later())
 
+    def _show_results(self) -> None:
+        self.show_entry()
+        self.show_status()
+
+    def choose_fact(self) -> None:
+        """Go to the entry pane, with its cursor in view."""
+        self.entry.show_cursor()
+        self.activate(self.entry)
+
     def activate(self, pane: Rows) -> None:
         self.pane = pane
         for one in (self.tree_pane, self.index, self.entry):
@@ -174,6 +202,8 @@ class ThreePanes(BaseScreen[None]):
             self.list_entries()
         elif self.pane is self.index:
             self.show_entry()
+            self.search.fetch_more_near_end()
+        self.show_status()
 
     def _fit(self) -> None:
         narrow = self.app.size.width < _THREE_PANES

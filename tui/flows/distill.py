@@ -29,7 +29,11 @@ async def flag(context: FlowContext) -> None:
     path, group = _at_cursor(context)
     if group.flags > 1:
         await _distill(context, path, group)
-    elif await commit(context, lambda view: distill_plan.flag(view, path, group)) and group.flags:
+        return
+    flagged = await commit(
+        context, lambda view: distill_plan.flag(view, path, group), facts=group.facts
+    )
+    if flagged and group.flags:
         context.app.toast("It keeps coming up. Press p again to distil it now.")
 
 

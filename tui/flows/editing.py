@@ -4,9 +4,11 @@ from functools import partial
 
 from textual.app import SuspendNotSupported
 
-from memtend.core.actions.entries import EditClash, edit
+from memtend.core.actions.entries import EditClash, bring_back, edit
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
+from memtend.core.text.document import Document
+from memtend.core.view import View
 from memtend.tui.external_editor import edit_externally
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import after_refusal, commit
@@ -23,7 +25,7 @@ async def edit_here(context: FlowContext, path: str, line: int | None) -> Plan |
     doc = context.broker.view.document(path)
     if len(doc.text) > _MOST_CHARACTERS:
         raise MemtendError(f"{doc.path} is too long to edit here.", "Press E for your own editor.")
-    return await _until_saved(context, doc.path, doc.text, None, line)
+    return await _until_saved(context, doc, None, line)
 
 
 async def outside(context: FlowContext) -> None:
@@ -43,19 +45,19 @@ async def outside(context: FlowContext) -> None:
         ) from None
     if failure:
         raise failure
-    await _until_saved(context, doc.path, doc.text, text, context.selection.line)
+    await _until_saved(context, doc, text, context.selection.line)
 
 
 async def _until_saved(
-    context: FlowContext, path: str, base: str, draft: str | None, line: int | None
+    context: FlowContext, doc: Document, draft: str | None, line: int | None
 ) -> Plan | None:
     """Save the draft, or get one. Whatever stands in the way, it comes back in the editor."""
-    text, error = base, ""
+    path, base, text, error = doc.path, doc.text, doc.text, ""
     while True:
         if draft is not None:
             text, error = draft, ""
             try:
-                if plan := await commit(context, partial(edit, entry=path, text=text, base=base)):
+                if plan := await commit(context, partial(_save, doc=doc, text=text, base=base)):
                     return plan
             except EditClash as clash:
                 text, base = clash.text, clash.base
@@ -67,3 +69,12 @@ async def _until_saved(
         )
         if (draft := await context.app.ask(editor)) is None:
             return None
+
+
+def _save(view: View, doc: Document, text: str, base: str) -> Plan:
+    """Edit the file, or offer the text as a new file if it was deleted meanwhile."""
+    if view.exists(doc.path):
+        return edit(view, doc.path, text, base=base)
+    plan = bring_back(view, doc.path, doc.with_text(text).data)
+    warning = f"{doc.path} was deleted while you edited it. This saves your text as a new file."
+    return plan._replace(warnings=(warning, *plan.warnings), preview=True)

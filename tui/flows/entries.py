@@ -17,7 +17,7 @@ from memtend.core.view import View
 from memtend.tui.diffs import text_lines
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.questions import entry_options, with_new_entry
-from memtend.tui.flows.writing import ask_text, commit
+from memtend.tui.flows.writing import ask_text, commit, on_entry
 from memtend.tui.screens.lists import Option, Picker
 
 
@@ -83,7 +83,7 @@ async def delete(context: FlowContext) -> None:
 def _on_each(
     context: FlowContext, action: Callable[..., Plan], verb: str, **options: object
 ) -> Callable[[View], Plan]:
-    steps = [partial(action, entry=path, **options) for path in context.selection.paths]
+    steps = [on_entry(path, action, **options) for path in context.selection.paths]
     return partial(combine, summary=f"{verb} {_named(context)}", actions=steps)
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
 
 from memtend.core.actions import facts, inbox
 from memtend.core.actions.echoes import Echo, find_echoes, with_echoes
@@ -14,7 +13,7 @@ from memtend.tui.diffs import Line, text_lines
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.questions import related_entries
-from memtend.tui.flows.writing import Action, ask_text, commit
+from memtend.tui.flows.writing import Action, ask_text, commit, on_entry
 from memtend.tui.screens.lists import Checklist
 from memtend.tui.screens.prompt import Prompt
 
@@ -25,9 +24,8 @@ async def add(context: FlowContext) -> None:
     path = context.selection.path
 
     async def attempt(text: str) -> Plan | None:
-        return _show_written(
-            context, text, await commit(context, lambda view: facts.add(view, path, text))
-        )
+        plan = await commit(context, on_entry(path, facts.add, text=text))
+        return _show_written(context, text, plan)
 
     await ask_text(context, f"Add a fact to {path}", attempt)
 
@@ -46,7 +44,7 @@ async def supersede(context: FlowContext) -> None:
         return
 
     async def attempt(text: str) -> Plan | None:
-        action = partial(facts.supersede, entry=path, fact=fact, text=text)
+        action = on_entry(path, facts.supersede, fact=fact, text=text)
         return _show_written(context, text, await _with_echoes(context, action, path, fact, text))
 
     about: list[Line] = [
@@ -71,7 +69,7 @@ async def retract(context: FlowContext) -> None:
     if context.selection.marked_facts:
         await _on_each_fact(context, facts.retract, "Retract")
     else:
-        await _with_echoes(context, partial(facts.retract, entry=path, fact=fact), path, fact, "")
+        await _with_echoes(context, on_entry(path, facts.retract, fact=fact), path, fact, "")
 
 
 async def doubt(context: FlowContext) -> None:
@@ -83,10 +81,10 @@ async def confirm(context: FlowContext) -> None:
 
 
 async def _on_each_fact(context: FlowContext, action: Callable[..., Plan], verb: str) -> None:
-    chosen = context.selection.marked_facts or filter(None, [context.selection.fact])
-    steps = [partial(action, entry=context.selection.path, fact=fact) for fact in chosen]
+    chosen = context.selection.marked_facts or list(filter(None, [context.selection.fact]))
+    steps = [on_entry(context.selection.path, action, fact=fact) for fact in chosen]
     summary = f"{verb} {counted(len(steps), 'fact')} in {context.selection.path}"
-    await commit(context, lambda view: combine(view, summary, steps))
+    await commit(context, lambda view: combine(view, summary, steps), facts=chosen)
 
 
 async def _with_echoes(
@@ -121,7 +119,7 @@ async def _with_echoes(
     if ticked is None:
         return None
     mends = [echo for echo, tick in ticked if tick]
-    return await commit(context, lambda view: with_echoes(view, action(view), mends))
+    return await commit(context, lambda view: with_echoes(view, action(view), mends), facts=[fact])
 
 
 def _echo_lines(item: Ticked, width: int) -> list[Line]:

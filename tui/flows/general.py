@@ -4,6 +4,7 @@ from memtend.core.errors import MemtendError, cause
 from memtend.tui.diffs import BLANK, Line
 from memtend.tui.drawing import Secrets, safe_text
 from memtend.tui.flows.context import FlowContext
+from memtend.tui.key_conditions import CHOOSE_A_FACT
 from memtend.tui.keys import BROWSING, GROUPS, MOVING, Key
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker
@@ -27,7 +28,8 @@ async def choose_key(context: FlowContext) -> Key | None:
     for key in BROWSING:
         if key.in_palette:
             pressed = "".join(key.display_names[:1])
-            about = key.why_not(context.broker, context.selection) or key.help
+            why_not = key.why_not(context.broker, context.selection)
+            about = key.help if why_not in (None, CHOOSE_A_FACT) else why_not
             options.append(Option(key, key.label, f"{pressed:<7} {about}"))
     return await context.app.ask(Picker("Do what?", options))
 

@@ -10,7 +10,7 @@ from memtend.core.plan import Plan
 from memtend.core.text.names import counted
 from memtend.tui.diffs import text_lines
 from memtend.tui.flows.context import FlowContext
-from memtend.tui.flows.writing import ask_text, commit
+from memtend.tui.flows.writing import ask_text, commit, on_entry
 
 
 async def run(context: FlowContext, name: str) -> None:
@@ -24,9 +24,12 @@ async def run(context: FlowContext, name: str) -> None:
         fact, paths = selection.fact, [selection.path]
     else:
         fact, paths = None, selection.paths
-    steps = [partial(run_on_entry, name=name, entry=path, fact=fact) for path in paths]
+    steps = [on_entry(path, run_on_entry, name=name, fact=fact) for path in paths]
     summary = f"{name.capitalize()} {counted(len(paths), 'entry', 'entries')}"
-    await commit(context, partial(combine, summary=summary, actions=steps), sweep=True)
+    quoted = [fact] if fact and action.takes != "entry" else []
+    await commit(
+        context, partial(combine, summary=summary, actions=steps), sweep=True, facts=quoted
+    )
 
 
 async def _ask_for_term(context: FlowContext, action: LayoutAction) -> None:

@@ -5,12 +5,16 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from memtend.core.errors import MemtendError
+from memtend.core.errors import MemtendError, NotFound
 from memtend.core.guard import GuardRefusal
 from memtend.core.plan import Plan
 from memtend.core.purge.audit_log import lift
+from memtend.core.text.facts import Fact
+from memtend.core.text.names import one_line
+from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, diff_lines, text_lines, warning_lines
+from memtend.tui.drawing import mask_secrets
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.keys import CANCEL, Key
 from memtend.tui.screens.dialog import Notice
@@ -19,6 +23,18 @@ from memtend.tui.screens.prompt import Prompt
 T = TypeVar("T")
 Action = Callable[[View], Plan]
 APPLY = Key("apply", "enter y", "apply")
+_MOST_QUOTED, _LONGEST_QUOTE = 3, 100
+
+
+def on_entry(path: str, action: Callable[..., Plan], **options: object) -> Action:
+    """An action on this very file. If it has gone, an entry of the same name must not stand in."""
+
+    def act(view: View) -> Plan:
+        if not view.exists(path):
+            raise NotFound(f"{path} is gone.", "Nothing was changed.")
+        return action(view, entry=path, **options)
+
+    return act
 
 
 async def make_plan(context: FlowContext, action: Action, *, sweep: bool = False) -> Plan:
@@ -41,8 +57,11 @@ async def preview(
     return await context.app.ask(Notice(plan.summary, lines, (*keys, CANCEL), classes))
 
 
-async def apply(context: FlowContext, plan: Plan, *, quiet: bool = False) -> Plan:
-    """Apply a Plan, show the result, and say what was done unless `quiet`."""
+async def apply(
+    context: FlowContext, plan: Plan, *, quiet: bool = False, facts: Sequence[Fact] = ()
+) -> Plan:
+    """Apply a Plan, show the result, and unless `quiet` say what was done, and to which facts."""
+    quotes = _quotes(context, facts)
     try:
         applied = await asyncio.to_thread(context.broker.apply, plan)
     except MemtendError:
@@ -53,10 +72,25 @@ async def apply(context: FlowContext, plan: Plan, *, quiet: bool = False) -> Pla
         back = {"undo": "ctrl+r redoes", "purge": "for good"}.get(plan.kind, "u undoes")
         message = f"{applied.summary} · {back}" if applied.changes else "Nothing changed."
         context.app.toast(
-            "\n".join([message, *applied.warnings]),
+            "\n".join([message, *quotes, *applied.warnings]),
             "warning" if applied.warnings else "information",
         )
     return applied
+
+
+def _quotes(context: FlowContext, facts: Sequence[Fact]) -> list[str]:
+    """Quote facts of the selected entry. It is for the toast alone: the journal quotes nothing."""
+    if not facts:
+        return []
+    doc = context.broker.view.optional_document(context.selection.path)
+    known = secret_values(doc.text) if doc else []
+    quotes = []
+    for fact in facts[:_MOST_QUOTED]:
+        text = one_line(mask_secrets(fact.text, known))
+        quotes.append(f"“{text[:_LONGEST_QUOTE]}…”" if len(text) > _LONGEST_QUOTE else f"“{text}”")
+    if len(facts) > _MOST_QUOTED:
+        quotes.append(f"and {len(facts) - _MOST_QUOTED} more")
+    return quotes
 
 
 async def commit(
@@ -66,6 +100,7 @@ async def commit(
     ask: bool | None = None,
     sweep: bool = False,
     quiet: bool = False,
+    facts: Sequence[Fact] = (),
 ) -> Plan | None:
     """Plan and apply. Unless `ask` says otherwise, a plan that reaches far is shown first."""
     plan = await pass_guard(context, await make_plan(context, action, sweep=sweep))
@@ -74,7 +109,7 @@ async def commit(
     asks = plan.needs_consent or (plan.preview if ask is None else ask)
     if asks and not await preview(context, plan):
         return None
-    return await apply(context, plan, quiet=quiet)
+    return await apply(context, plan, quiet=quiet, facts=facts)
 
 
 async def pass_guard(context: FlowContext, plan: Plan) -> Plan:

@@ -1,13 +1,18 @@
 """The entry pane: the rendered file, with a cursor that moves fact by fact."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from memtend.core.text.facts import Fact
+from memtend.core.text.names import one_line
 from memtend.tui.drawing import safe_text
 from memtend.tui.panes.entry_renderer import EntryRenderer, Part
 from memtend.tui.rows import Rows
+
+if TYPE_CHECKING:
+    from memtend.core.search.hits import Hit
 
 
 class EntryPane(Rows):
@@ -78,6 +83,19 @@ class EntryPane(Rows):
         dated = [row for row in stops[:3] if row in facts and facts[row].date]
         self.cursor = [*dated, *facts, *stops, 0][0]
         self.changed(row, from_top=not same)
+
+    def is_on_hit(self, hit: "Hit") -> bool:
+        """Whether the cursor is on the very fact that a hit quotes. Lines may have moved since."""
+        fact = self.fact
+        if not (self.parts and fact and fact.block.start < hit.line <= fact.block.end):
+            return False
+        quoted = one_line(hit.snippet).strip("…")
+        as_written = " ".join(self.parts.doc.lines_of(fact.block))
+        return quoted in one_line(fact.text) or quoted in one_line(as_written)
+
+    def show_cursor(self) -> None:
+        """Bring the cursor into view."""
+        self.go(self.cursor)
 
     def toggle_mark(self) -> None:
         if self.fact:

@@ -40,6 +40,12 @@ def age(day: str, today: date) -> str:
 
 
 class IndexPane(Rows):
+    """The cursor never changes entry by itself.
+
+    When the list is made again without the cursor's entry, that row is *held*: it stays until the
+    cursor leaves it. If its file has gone, the row is blank and no key has an entry to act on.
+    """
+
     def __init__(self) -> None:
         super().__init__("index")
         self.cards: list[Card] = []
@@ -51,6 +57,8 @@ class IndexPane(Rows):
         self._column: tuple[str, Callable[[Card], str]] = ("", lambda card: "")
         self._today, self._widest = date.min, 0
         self._view: View | None = None
+        self._held: int | None = None
+        self._stays = False
 
     @property
     def count(self) -> int:
@@ -58,18 +66,19 @@ class IndexPane(Rows):
 
     @property
     def card(self) -> Card | None:
-        return self.cards[self.cursor] if self.cards else None
+        if not self.cards or self._is_gone(self.cursor):
+            return None
+        return self.cards[self.cursor]
 
     @property
     def hit(self) -> "Hit | None":
-        return self.hits[self.cursor] if self.hits else None
+        return self.hits[self.cursor] if self.hits and self.cursor != self._held else None
 
     @property
     def places(self) -> list[tuple[str, int | None]]:
-        """The path of each row, with its line if it is a hit."""
-        if self.hits:
-            return [(hit.path, hit.line) for hit in self.hits]
-        return [(card.path, None) for card in self.cards]
+        """The path of each row but a held one, with its line if it is a hit."""
+        rows = [row for row in range(self.count) if row != self._held]
+        return [(self.cards[row].path, self.hits[row].line if self.hits else None) for row in rows]
 
     def show(self, view: View, place: Place, cards: list[Card], title: str, empty: str) -> None:
         live, archived, others = list[Card](), list[Card](), list[Card]()
@@ -91,6 +100,22 @@ class IndexPane(Rows):
     def show_hits(self, view: View, hits: "list[Hit]", title: str, empty: str) -> None:
         found = [(card, hit) for hit in hits if (card := view.card(hit.path))]
         self._show(view, [card for card, _ in found], [hit for _, hit in found], title, empty)
+
+    def stay(self) -> None:
+        """Keep the cursor's entry in the next list, even if that has another title."""
+        self._stays = True
+
+    def follow_move(self, moved: Card) -> None:
+        """The cursor's entry has a new path."""
+        self.cards[self.cursor] = moved
+
+    def move(self, how: str) -> None:
+        super().move(how)
+        held = self._held
+        if held is not None and held != self.cursor:
+            del self.cards[held], self.hits[held : held + 1]
+            self._held = None
+            self.changed(self.cursor - 1 if held < self.cursor else self.cursor)
 
     def select(self, path: str) -> bool:
         row = next((i for i, card in enumerate(self.cards) if card.path == path), None)
@@ -121,6 +146,8 @@ class IndexPane(Rows):
 
     def draw(self, row: int, width: int) -> list[Text]:
         card = self.cards[row]
+        if self._is_gone(row):  # It has no name, for it may have been purged.
+            return [safe_text("(gone)", "muted")]
         if self.hits:
             return self._hit(card, self.hits[row], width)
         name = safe_text(card.title) if card.role == "entry" else safe_text(card.path, "muted")
@@ -167,15 +194,42 @@ class IndexPane(Rows):
         self, view: View, cards: list[Card], hits: "list[Hit]", title: str, empty: str
     ) -> None:
         """The cursor stays on its entry if the list is of the same thing, else goes to the top."""
-        old, same, self._title = self.card, self._title == title, title
-        inbox = bool(hits) and not hits[0].title
+        stays = bool(self.cards) and (self._stays or self._title == title)
+        self._title, self._stays, self._held = title, False, None
+        row = self._row_in(cards, hits) if stays else 0
+        if row is None:
+            row = min(self.cursor, len(cards))
+            self._hold(view, cards, hits, row)
         self.cards, self.hits, self._empty, self._today = cards, hits, empty, view.today
         self._view = view
         self.marked &= view.cards.keys()
         self.border_title = safe_text(title)
-        self.changed(None if same else 0, from_top=not same)
-        if same and old and not inbox and old.path != (self.card and self.card.path):
-            self.select(old.path)
+        self.changed(None if stays and row == self.cursor else row, from_top=not stays)
+
+    def _row_in(self, cards: list[Card], hits: "list[Hit]") -> int | None:
+        """Find the cursor's entry in a new list. An inbox file has a row for each of its items."""
+        path = self.cards[self.cursor].path
+        rows = [row for row, card in enumerate(cards) if card.path == path]
+        if hits and self.hits:
+            snippet = self.hits[self.cursor].snippet
+            rows = [row for row in rows if hits[row].snippet == snippet] or rows
+        return min(rows, key=lambda row: abs(row - self.cursor), default=None)
+
+    def _hold(self, view: View, cards: list[Card], hits: "list[Hit]", row: int) -> None:
+        """Put the cursor's entry into a new list that lacks it."""
+        from memtend.core.search.hits import Hit
+
+        old = self.cards[self.cursor]
+        card = view.card(old.path)
+        if card is None and not cards:
+            return  # There is no neighbour to land on.
+        if hits or (self.hits and not cards):
+            hits.insert(row, Hit(old.path, (card or old).title, 0, "It no longer matches.", 0))
+        cards.insert(row, card or old)
+        self._held = row
+
+    def _is_gone(self, row: int) -> bool:
+        return row == self._held and not (self._view and self._view.card(self.cards[row].path))
 
 
 def _column(view: View, place: Place, cards: list[Card]) -> tuple[str, Callable[[Card], str]]:

@@ -40,7 +40,10 @@ class BaseScreen(Screen[T], inherit_bindings=False):
     def press(self, event: events.Key) -> bool:
         """Handle a key, if it is in the table."""
         if event.key == "ctrl+c":
-            self.do_quit()
+            self._copy_or_quit()
+            return True
+        if event.key == "ctrl+z" and not self._field_can_undo():
+            self.app.action_suspend_process()
             return True
         if key := next((key for key in self.keys if event.key in key.keys.split()), None):
             self.perform(key)
@@ -58,6 +61,16 @@ class BaseScreen(Screen[T], inherit_bindings=False):
         result = getattr(self, key.run or f"do_{key.id}")()
         if inspect.iscoroutine(result):
             self.app.flow(result)
+
+    def _copy_or_quit(self) -> None:
+        selected = getattr(self.field, "selected_text", "")
+        if selected:
+            self.app.copy_to_clipboard(selected)
+        else:
+            self.do_quit()
+
+    def _field_can_undo(self) -> bool:
+        return hasattr(self.field, "undo")  # Naming its class would load it at every start.
 
     def do_quit(self) -> None:
         self.app.exit()

@@ -13,6 +13,7 @@ from memtend.tui.screens.dialog import Dialog
 
 _DROPPING = (Key("drop", "y", "drop it"), Key("keep", "n escape enter", "keep writing"))
 _JUMPS = (Key("start", "ctrl+home", ""), Key("end", "ctrl+end", ""))
+_CLEAR = Key("clear", "ctrl+u", "")  # The field's own would clear one row of a line that wraps.
 
 
 class Prompt(Dialog[str]):
@@ -49,6 +50,7 @@ class Prompt(Dialog[str]):
         self.subject, self.line = title, line
         self._drafts = verb not in ("search", "show") and not self.has_class("-danger")
         self._save = Key("save", "ctrl+s" if multiline else "enter ctrl+s", verb)
+        self._editing = _JUMPS if multiline else (*_JUMPS, _CLEAR)
         self._dropping = self._quitting = False
 
     def body(self) -> ComposeResult:
@@ -87,7 +89,7 @@ class Prompt(Dialog[str]):
 
     @property
     def keys(self) -> Sequence[Key]:
-        return _DROPPING if self._dropping else (self._save, *_JUMPS, CANCEL)
+        return _DROPPING if self._dropping else (self._save, *self._editing, CANCEL)
 
     @property
     def field(self) -> TextArea | None:
@@ -100,6 +102,9 @@ class Prompt(Dialog[str]):
     def do_end(self) -> None:
         if field := self.field:
             field.move_cursor(field.document.end)
+
+    def do_clear(self) -> None:
+        self._area.clear()
 
     def do_save(self) -> None:
         self.answer(self.text)
