@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -25,6 +26,10 @@ def quickly():
     gc.set_threshold(200_000)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(os, "fsync", lambda descriptor: None)
+        if sys.platform == "darwin":
+            import fcntl
+
+            patch.setattr(fcntl, "F_FULLFSYNC", fcntl.F_GETFD)
         yield
 
 

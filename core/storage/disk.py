@@ -3,9 +3,11 @@
 import contextlib
 import errno
 import os
+import sys
 from pathlib import Path
 
 _NO_HARD_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS, errno.EMLINK, errno.EINVAL)
+_NO_FULL_SYNC = (errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOTTY, errno.EINVAL)  # Network mounts.
 _BINARY = getattr(os, "O_BINARY", 0)
 
 
@@ -25,14 +27,14 @@ def write(
             with contextlib.suppress(PermissionError):  # FAT and some mounts have no modes.
                 os.chmod(path, mode)
         if sync:
-            os.fsync(file.fileno())
+            _sync(file.fileno())
 
 
 def append(path: Path, data: bytes) -> None:
     with open(path, "ab") as file:
         file.write(data)
         file.flush()
-        os.fsync(file.fileno())
+        _sync(file.fileno())
 
 
 def replace(source: Path, path: Path) -> None:
@@ -73,12 +75,26 @@ def sync_folder(path: Path) -> None:
         return
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        _sync(descriptor)
     except OSError as error:
         if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # Some network mounts cannot.
             raise
     finally:
         os.close(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    """Wait until the data is on the disk. On macOS, `fsync` leaves it in the drive's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            if error.errno not in _NO_FULL_SYNC:
+                raise
+    os.fsync(descriptor)
 
 
 def make_private(folder: Path) -> None:
