@@ -20,6 +20,7 @@ from memtend.core.storage.catalog import Catalog, Progress
 from memtend.core.storage.fingerprint_key import read_key
 from memtend.core.storage.journal import Journal, Operation
 from memtend.core.storage.passed_files import PassedFiles
+from memtend.core.storage.spelling import Speller
 from memtend.core.view import View
 
 if TYPE_CHECKING:
@@ -189,6 +190,8 @@ class Broker:
                 plan.reverts == op.id for s in self._journal.stacks() for op in s
             ):
                 raise MemtendError("That operation has already been taken back.")
+            speller = Speller(self.root, self.layout.files.scope)
+            plan = plan._replace(changes=tuple(map(speller.spell_change, plan.changes)))
             try:
                 with agent_locks(self.root, self.layout.files.locks):
                     applied = transaction.apply(self._journal, plan, self.clock(), actor)

@@ -12,6 +12,7 @@ from memtend.core.layouts.registry import LAYOUTS, recognise, stores_at_location
 from memtend.core.storage import disk
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.folder import walk
+from memtend.core.storage.spelling import real_path
 
 
 class FoundStore(NamedTuple):
@@ -41,7 +42,7 @@ def discover(folder: Path, dirs: AppDirs) -> list[FoundStore]:
     candidates += stores_at_locations(dirs.home, None)
     found: dict[Path, FoundStore] = {}
     for layout, location in candidates:
-        root = Path(os.path.realpath(layout.root))
+        root = real_path(layout.root)
         if root not in found or location.name or location.moves_to:
             name = location.name or dirs.abbreviate(root)
             found[root] = FoundStore(root, layout.name, name, location.moves_to)

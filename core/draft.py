@@ -80,7 +80,7 @@ class Draft(View):
         self.write(path, None, upkeep=upkeep)
 
     def move(self, path: str, new: str, *, upkeep: bool = False) -> None:
-        taken = self.locate(new) or (new if self.exists(new) else None)
+        taken = self.locate(new) or (self.speller.spell(new) if self.exists(new) else None)
         if taken and (taken != path or new == path):
             raise NameTaken(f"{taken} already exists.", "Choose another name, or merge the two.")
         self.write(new, self.read_whole(path), upkeep=upkeep)

@@ -14,6 +14,7 @@ from memtend.core.plan import Change, Plan
 from memtend.core.storage import folder
 from memtend.core.storage.access import Access
 from memtend.core.storage.catalog import Catalog
+from memtend.core.storage.spelling import Speller, real_path, with_slashes
 from memtend.core.text.budget import Gauge, measure
 from memtend.core.text.card import Card, card_of
 from memtend.core.text.document import Document
@@ -54,6 +55,7 @@ class View:
         self.now = now or datetime.combine(today, time(), UTC)
         self.key = key  # The user's, for fingerprints, if one has been made.
         self.asked_for: set[str] = set()  # The files that `find` has given: a person named them.
+        self.speller = Speller(catalog.root, catalog.scope)
         self._catalog = catalog
         self._seen: dict[str, bytes | None] = {}
         self._documents: dict[str, Document] = {}
@@ -206,9 +208,9 @@ class View:
         return path
 
     def _find(self, entry: str) -> str:
-        given = posixpath.normpath(entry)
+        given = posixpath.normpath(with_slashes(entry))
         if os.path.isabs(given):
-            real = Path(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
+            real = real_path(os.path.dirname(given)) / os.path.basename(given)
             given = real.relative_to(self.root).as_posix() if real.is_relative_to(self.root) else ""
         if path := self.locate(given) or ("/" in given and self.locate(f"{given}.md")):
             return path
@@ -314,7 +316,7 @@ class View:
     def _follow(self, other: "View") -> None:
         """Start from what another view has seen and planned."""
         self._seen, self._planned_names = other._seen, other._planned_names
-        self._other_files = other._other_files
+        self._other_files, self.speller = other._other_files, other.speller
         self._namesakes, self._tables_of = dict(other._namesakes), other._tables_of
         self._documents = dict(other._documents)
         self._planned = dict(other._planned)

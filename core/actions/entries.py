@@ -11,6 +11,7 @@ from memtend.core.draft import Draft
 from memtend.core.errors import Clash, MemtendError
 from memtend.core.layouts.shared.new_entry import NewEntry, clean_path, create
 from memtend.core.plan import Plan
+from memtend.core.storage.spelling import with_slashes
 from memtend.core.text import edits
 from memtend.core.text.encoding import merge_text
 from memtend.core.text.fact_lookup import require_text
@@ -106,7 +107,8 @@ def edit(view: View, entry: str, text: str, *, base: str | None = None) -> Plan:
 
 def move(view: View, entry: str, to: str) -> Plan:
     """Rename an entry, or move it into a folder, mending the links to it and from it."""
-    path, new = view.find(entry), clean_path(require_text(to))
+    to = with_slashes(require_text(to))
+    path, new = view.find(entry), clean_path(to)
     name = posixpath.basename(path)
     if not new or to.endswith("/") or (os.path.isdir(view.root / new) and not is_markdown(new)):
         new = posixpath.join(new, name)
@@ -114,6 +116,7 @@ def move(view: View, entry: str, to: str) -> Plan:
         new += name[len(stem(name)) :]
         if "/" not in to and not view.layout.holds(new):  # Where the root holds no entries.
             new = posixpath.join(folder_of(path), new)
+    new = view.speller.spell_folder(new)
     return _plan_move(view, path, new, f"Move {path} to {new}")
 
 
@@ -142,7 +145,7 @@ def restore(view: View, entry: str) -> Plan:
 def _plan_move(view: View, path: str, new: str, summary: str) -> Plan:
     if view.layout.is_index(path) or view.layout.is_index(new):
         raise MemtendError("An index keeps its name and its place, where the agent looks for it.")
-    draft = Draft(view)
+    draft, new = Draft(view), view.speller.spell_folder(new)
     draft.move(path, new)
     return with_old_name_warnings(view, draft.plan(summary), path, new)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memtend.core.errors import MemtendError, Unreadable
 from memtend.core.language.analyzer import content_terms
 from memtend.core.layouts.base import Layout
+from memtend.core.storage.spelling import real_path
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import same_name
@@ -41,7 +42,7 @@ def project_of(layout: Layout, user: Path) -> Path | None:
 
     The home folder is not a project, and neither is an agent's own folder in it.
     """
-    root, home = layout.root, Path(os.path.realpath(user))
+    root, home = layout.root, real_path(user)
     own = layout.project()
     if own and not home.is_relative_to(own):
         return own
@@ -127,7 +128,7 @@ def _skills_folder(project: Path) -> Path:
 
 
 def _read_skill(view: View, project: Path, file: Path) -> Skill:
-    name, real = file.parent.name, Path(os.path.realpath(file))
+    name, real = file.parent.name, real_path(file)
     own = any(real.is_relative_to(project / folder) for folder in _OWN_FOLDERS)
     closed = "" if own else "is linked from elsewhere"
     file = real if own else file

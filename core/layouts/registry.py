@@ -16,6 +16,7 @@ from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.plain import Plain
 from memtend.core.layouts.tiered.layout import Tiered
 from memtend.core.storage.folder import walk
+from memtend.core.storage.spelling import real_path, spelled
 
 # In the order in which they are tried. `plain` fits any folder, and is never guessed.
 LAYOUTS: dict[str, type[Layout]] = {
@@ -33,7 +34,7 @@ def layout_at(path: Path, name: str | None = None) -> Layout:
     """The layout of the store at `path`, by its content unless it is named."""
     if name is not None and name not in LAYOUTS:
         raise MemtendError(f"There is no layout “{name}”.", f"Choose from {', '.join(LAYOUTS)}.")
-    folder = Path(os.path.realpath(path))
+    folder = real_path(path)
     if not folder.is_dir():
         if path.is_symlink():
             raise NotFound(f"{path} is a link to {folder}, which is not there.", "Is it mounted?")
@@ -42,7 +43,7 @@ def layout_at(path: Path, name: str | None = None) -> Layout:
             f"{path} is not a folder." if folder.exists() else f"{path} does not exist.", hint
         )
     if name is not None:
-        return LAYOUTS[name](LAYOUTS[name].find_root(folder) or folder)
+        return LAYOUTS[name](spelled(LAYOUTS[name].find_root(folder) or folder))
     return recognise(folder) or Plain(folder)
 
 
@@ -50,7 +51,7 @@ def recognise(folder: Path) -> Layout | None:
     for layout in LAYOUTS.values():
         try:
             if root := layout.find_root(folder):
-                return layout(root)
+                return layout(spelled(root))
         except OSError:
             continue
     return None
@@ -85,7 +86,7 @@ def _store_at(location: Location, expected: type[Layout]) -> Layout | None:
         return None
     if location.assumed and next(walk(folder), None) is None:
         return None
-    recognised = None if expected is Plain else recognise(Path(os.path.realpath(folder)))
+    recognised = None if expected is Plain else recognise(real_path(folder))
     if recognised is None and location.assumed:
         return expected(folder)
     return recognised

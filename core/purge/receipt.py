@@ -1,6 +1,5 @@
 """A purge from start to end, and its receipt. It never claims more than it has looked at."""
 
-import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from memtend.core.purge.other_copies import describe_other_copies
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import Survey, survey
 from memtend.core.storage import scrub, transaction
+from memtend.core.storage.app_dirs import recorded_root
 from memtend.core.storage.catalog import Catalog
 from memtend.core.storage.journal import Journal
 from memtend.core.text.encoding import decode
@@ -100,13 +100,7 @@ def traces(broker: Broker, subject: Subject) -> list[OtherStoreData]:
         {f.name for base in (dirs.state, dirs.cache) for f in base.glob("stores/*")} - {own}
     ):
         if any(any(_naming(base / "stores" / id, subject)) for base in (dirs.state, dirs.cache)):
-            try:
-                root = Path(
-                    json.loads((dirs.state / "stores" / id / "store.json").read_bytes())["root"]
-                )
-            except (OSError, ValueError, TypeError, KeyError):
-                root = None
-            found.append(OtherStoreData(id, root))
+            found.append(OtherStoreData(id, recorded_root(dirs.state / "stores" / id)))
     return found
 
 

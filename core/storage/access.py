@@ -6,6 +6,7 @@ from typing import Literal
 
 from memtend.core.errors import Unreadable
 from memtend.core.storage import folder
+from memtend.core.storage.spelling import spelled
 from memtend.core.text.encoding import decode, well_formed
 from memtend.core.text.names import is_markdown
 from memtend.core.text.secrets import masked, secret_values
@@ -40,6 +41,7 @@ def outside_target(root: Path, path: str) -> Path | None:
         return None
     if real == Path(os.path.normpath(root / path)):
         return None
+    real = spelled(real)
     if not real.is_relative_to(root) or folder.FOREIGN.intersection(real.relative_to(root).parts):
         return real
     return real if is_markdown(path) and not is_markdown(real.name) else None

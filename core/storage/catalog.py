@@ -14,6 +14,7 @@ from typing import Any, Protocol
 
 from memtend.core.errors import Unfinished, Unreadable
 from memtend.core.storage import disk, folder
+from memtend.core.storage.spelling import Speller
 from memtend.core.text.card import Card, Role, card_of, digest, unreadable_card
 from memtend.core.text.document import Document
 from memtend.core.text.encoding import well_formed
@@ -90,10 +91,12 @@ class Catalog:
     def update(self, paths: Iterable[str]) -> set[str]:
         """Catch up with these files alone."""
         with self._sweeping:
-            files = {path: self.root / path for path in paths if is_markdown(path)}
-            return self._take_in(
-                {p: folder.status(f) if os.path.lexists(f) else None for p, f in files.items()}
-            )
+            speller = Speller(self.root, self.scope)
+            stale: dict[str, os.stat_result | str | None] = {}
+            for path in filter(is_markdown, paths):
+                is_there = os.path.lexists(self.root / path) and speller.spell(path) == path
+                stale[path] = folder.status(self.root / path) if is_there else None
+            return self._take_in(stale)
 
     def named(self, key: str) -> list[str]:
         rows = self._query("SELECT path FROM names WHERE key = ?", _bound(key))

@@ -14,12 +14,14 @@ from typing import NamedTuple
 from memtend.core.errors import Clash, MemtendError
 from memtend.core.plan import Change
 from memtend.core.storage import disk, folder
+from memtend.core.storage.spelling import spelled
+from memtend.core.text.names import same_name
 
 _PATIENCE_SECONDS = 0.5
 
 
 class Step(NamedTuple):
-    """Create, replace or remove one file or symlink."""
+    """Create, replace, remove or respell one file or symlink."""
 
     name: str
     file: Path
@@ -28,8 +30,11 @@ class Step(NamedTuple):
     mode: int | None
     link: str | None = None
     successor: Path | None = None  # Where a removed file has moved to.
+    old_spelling: Path | None = None  # If given, the step only changes the case of the name.
 
     def inverse(self) -> "Step":
+        if self.old_spelling:
+            return self._replace(file=self.old_spelling, old_spelling=self.file)
         return self._replace(before=self.after, after=self.before, successor=None)
 
     def current(self) -> bytes | None:
@@ -44,7 +49,7 @@ def checked(root: Path, change: Change) -> Change:
     for path in {name, change.path}:
         if not os.path.isabs(path):  # Only `Draft.write_outside` makes such a change.
             folder.require_inside(root, path)
-    if change.source and os.path.lexists(root / change.path):
+    if change.source and os.path.lexists(root / change.path) and not _respells(root, change):
         raise Clash(f"{change.path} already exists.", "Nothing was changed.")
     change = change.onto(folder.read(root, name, None))
     if change.before is None:
@@ -65,7 +70,7 @@ def steps_of(root: Path, changes: Sequence[Change]) -> list[Step]:
 
 
 def stage(step: Step, temp: Path) -> None:
-    if step.after is not None and not step.link:
+    if step.after is not None and not step.link and not step.old_spelling:
         disk.write(temp, step.after, step.mode, like=step.file)
 
 
@@ -75,7 +80,9 @@ def swap(step: Step, temp: Path, busy: bool = False) -> str | None:
     A `busy` file never stands still for long enough, so lines appended to it are carried over.
     """
     moved_on = Clash(f"Someone else keeps writing to {step.name}.", "Nothing was changed.")
-    if step.link and step.before is not None:
+    if step.old_spelling:
+        disk.replace(step.old_spelling, step.file)
+    elif step.link and step.before is not None:
         disk.remove(step.file)
     elif step.before is None:
         try:
@@ -140,6 +147,12 @@ def _keep_late(step: Step, late: bytes) -> str:
         copy = step.file.with_stem(f"{step.file.stem} (conflicted copy {number})")
 
 
+def _respells(root: Path, change: Change) -> bool:
+    """Whether a move is between two names that this disk takes for one file."""
+    old, new = change.source or change.path, change.path
+    return old != new and same_name(old, new) and spelled(root / old) == spelled(root / new)
+
+
 def _steps(root: Path, change: Change) -> list[Step]:
     path, before, after, source, _, mode, link = change
     old, new = root / (source or path), root / path
@@ -151,6 +164,8 @@ def _steps(root: Path, change: Change) -> list[Step]:
     edit = [Step(path, real, before, after, mode)] if before != after else []
     if source is None:
         return edit
+    if _respells(root, change):
+        return [*edit, Step(path, new, after, after, mode, old_spelling=old)]
     if link and not os.path.isabs(link) and old.parent != new.parent:
         moved: str | None = os.path.relpath(old.parent / link, new.parent)
     else:

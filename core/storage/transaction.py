@@ -9,6 +9,7 @@ from memtend.core.plan import Change, Plan
 from memtend.core.storage import disk, scrub
 from memtend.core.storage.file_swap import Step, checked, stage, steps_of, swap
 from memtend.core.storage.journal import Journal, Operation
+from memtend.core.storage.spelling import spelled
 
 _ATTEMPTS = 5
 
@@ -119,6 +120,10 @@ def _complete_steps(steps: list[Step], operation: Operation, merge: bool = False
     _remove_temps(steps, operation)
     left: list[str] = []
     for i, step in enumerate(steps):
+        if step.old_spelling:
+            if spelled(step.file).name != step.file.name:
+                swap(step, _temp(step, operation, i))
+            continue
         current = step.current()
         if current == step.after:
             continue

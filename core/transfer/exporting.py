@@ -11,6 +11,7 @@ from memtend.core.errors import MemtendError, NameTaken, NotFound, Unreadable
 from memtend.core.plan import Plan
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey
+from memtend.core.storage.spelling import real_path
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import standalone
 from memtend.core.text.names import counted, is_markdown, is_within
@@ -47,7 +48,7 @@ def _target(view: View, to: str, as_json: bool) -> Path:
     given = os.path.expanduser(to.strip())
     if not given or "\0" in given:
         raise MemtendError("Give a path to export to.")
-    target = Path(os.path.realpath(given))
+    target = real_path(given)
     if target.is_relative_to(view.root):
         raise MemtendError(f"{target} is inside the store.", "Give a path outside it.")
     if os.path.lexists(given) and (as_json or not target.is_dir() or any(target.iterdir())):

@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 from memtend.core.errors import MemtendError, NotFound
 from memtend.core.layouts.registry import layout_at
 from memtend.core.storage.catalog import Catalog
+from memtend.core.storage.spelling import real_path
 from memtend.core.text import edits
 from memtend.core.text.card import digest
 from memtend.core.text.dates import first_date
@@ -110,7 +111,7 @@ def read_source(path: str | Path, store: View) -> Source:
 
     No Broker is used, because it would recover an interrupted operation and cache the store's text.
     """
-    given = Path(os.path.realpath(os.path.expanduser(path)))
+    given = real_path(os.path.expanduser(path))
     layout = layout_at(given)
     theirs, ours = ([one.root / part for part in one.files.scope] for one in (layout, store.layout))
     if any(overlap(a, b) for a in theirs for b in ours):

@@ -48,8 +48,9 @@ def follow(folders: Folders, draft: Draft, old: str, new: str | None) -> None:
     tracker = read(folders, draft, stem(old))
     if not tracker or owners(folders, draft, stem(old)):
         return
-    if new and not draft.exists(path_of(folders, stem(new))):
-        draft.move(tracker.path, path_of(folders, stem(new)), upkeep=True)
+    wanted = path_of(folders, stem(new)) if new else ""
+    if wanted and (not draft.exists(wanted) or draft.speller.spell(wanted) == tracker.path):
+        draft.move(tracker.path, wanted, upkeep=True)
         return
     successor = read(folders, draft, stem(new)) if new else None
     if successor and values(successor):

@@ -21,6 +21,7 @@ from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFile
 from memtend.core.layouts.parts.links import LinkStyle
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.storage.folder import read
+from memtend.core.storage.spelling import real_path
 from memtend.core.text.blocks import SEPARATOR
 from memtend.core.text.budget import Budget
 from memtend.core.text.encoding import decode, split_lines
@@ -130,7 +131,7 @@ def _is_in_agent_folder(folder: Path) -> bool:
     """Whether it is the `memories` of Hermes's own folder, or of a profile in that."""
     own = folder.parents[2] if folder.parent.parent.name == "profiles" else folder.parent
     moved = os.environ.get("HERMES_HOME")
-    is_own = own.name == ".hermes" or bool(moved and str(own) == os.path.realpath(moved))
+    is_own = own.name == ".hermes" or bool(moved and own == real_path(moved))
     has_lock = any((folder / name).is_file() for name in Hermes.files.locks)
     return folder.name == _FOLDER and folder.is_dir() and (is_own or has_lock)
 

@@ -14,7 +14,7 @@ class Archive:
 
     def archived_path(self, view: View, path: str) -> str:
         """Where the entry at `path` goes when it is archived."""
-        return f"{self.folder}/{path}"
+        return view.speller.spell_folder(f"{self.folder}/{path}")
 
     def restored_path(self, view: View, path: str) -> str:
         """Where the archived entry at `path` goes back to. Raises MemtendError if nowhere."""

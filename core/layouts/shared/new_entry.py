@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.storage.folder import is_hidden
+from memtend.core.storage.spelling import with_slashes
 from memtend.core.text.document import Document
 from memtend.core.text.fact_lookup import require_source, require_text
 from memtend.core.text.names import folder_of, name_key, one_line, same_name, words
@@ -35,7 +36,7 @@ def create(draft: Draft, entry: NewEntry, qualifier: str = "") -> str:
     """
     layout = draft.layout
     title = one_line(require_text(entry.title))
-    entry = entry._replace(title=title, folder=clean_path(entry.folder))
+    entry = entry._replace(title=title, folder=draft.speller.spell(clean_path(entry.folder)))
     namesake = _namesake(draft, layout.entry_path(draft, entry), title)
     if qualifier:
         if not any(word.isalpha() for word in words(qualifier)):
@@ -43,7 +44,7 @@ def create(draft: Draft, entry: NewEntry, qualifier: str = "") -> str:
         entry = entry._replace(title=f"{title} ({one_line(qualifier)})")
     elif namesake:
         raise NameTaken(f"{namesake} already exists.", _TAKEN_HINT)
-    path = layout.entry_path(draft, entry)
+    path = draft.speller.spell_folder(layout.entry_path(draft, entry))
     draft.require_free(path, _TAKEN_HINT)
     others = [card for card in draft.named(name_key(entry.title)) if card.role == "entry"]
     draft.warnings += [f"{card.path} goes by that name too." for card in others[:3]]
@@ -94,6 +95,7 @@ def _namesake(view: View, path: str, title: str) -> str | None:
 
 def clean_path(path: str) -> str:
     """A typed path, refused if it holds what no file name should."""
+    path = with_slashes(path)
     if re.search(r'[\x00-\x1f\x7f<>:"\\|?*]', path):
         raise MemtendError(f"{path!r} is not a safe name for a file.")
     path = posixpath.normpath(path.strip())

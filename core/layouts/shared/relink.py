@@ -7,7 +7,14 @@ from memtend.core.text.document import Document
 from memtend.core.text.index_rows import without_rows
 from memtend.core.text.link_edits import escape_target, retarget, unlinked
 from memtend.core.text.links import Link, LinkKind, unescaped
-from memtend.core.text.names import folder_of, is_markdown, name_key, stem, without_suffix
+from memtend.core.text.names import (
+    folder_of,
+    is_markdown,
+    name_key,
+    same_name,
+    stem,
+    without_suffix,
+)
 from memtend.core.view import View
 
 
@@ -62,7 +69,9 @@ def relinked(
             only_for_us = _file_name_changes(link, then, old, now, wanted) or (
                 was_relative and not _is_relative(link, doc.path, now)
             )
-            if only_for_us or not leads_there:
+            # A path in the old case would be dead on a disk that tells case.
+            is_respelled = link.kind != "wiki" and old != wanted and same_name(old, wanted)
+            if only_for_us or is_respelled or not leads_there:
                 name = _new_name(now, doc.path, link, wanted, was_relative)
         if name != unescaped(link.target):
             names.append((link, name))
