@@ -5,13 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from memtend.core.text import edits
-from memtend.core.text.blocks import SEPARATOR, heading_text, margin
+from memtend.core.text.blocks import LIST_BREAK, SEPARATOR, heading_text, margin
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
 from memtend.core.text.labels import with_distinct_labels
 from memtend.core.text.outline import LED, Kind, Node, fact_key, outline
-
-_LIST_BREAK = "<!-- -->"  # It ends a list, and shows as nothing.
 
 
 def pool_body(doc: Document, other: Document) -> Document:
@@ -194,7 +192,7 @@ class _Pooling:
         would_be_led = above.kind == "lead-in" and below.kind in LED
         would_be_led = would_be_led or (last.kind == "lead-in" and below.kind != "title")
         if would_nest or would_be_led or last.kind == below.kind == "steps":
-            return ["", _LIST_BREAK, ""]
+            return ["", LIST_BREAK, ""]
         return [] if last.kind == below.kind and last.kind in ("bullet", "row") else [""]
 
     def _with_level(self, section: Node, level: int) -> list[str]:

@@ -15,6 +15,7 @@ from memtend.core.text.patterns import pattern
 # A `header` is a table's first two lines. `markup` only opens or closes a wrapper, as `<details>`.
 Kind = Literal["heading", "item", "paragraph", "code", "header", "row", "rule", "comment", "markup"]
 
+LIST_BREAK = "<!-- -->"  # It shows as nothing. Markdown has no other way to end a list.
 SEPARATOR = "§"  # Alone on a line, it stands between two facts.
 
 HEADING = pattern(r" {0,3}(#{1,6})(?:[ \t]+|$)")

@@ -4,14 +4,13 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from memtend.core.text.blocks import ITEM, SEPARATOR, Block, quote_marks
+from memtend.core.text.blocks import ITEM, LIST_BREAK, SEPARATOR, Block, quote_marks
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
 from memtend.core.text.names import is_markdown
 from memtend.core.text.statement import unquoted
 
 _NUMBER = re.compile(r"\s*(\d{1,9})[.)]\s")
-_LIST_BREAK = "<!-- -->"  # Markdown has no other way to end a list before another.
 
 
 def remove(doc: Document, spans: Iterable[tuple[int, int]]) -> Document:
@@ -81,7 +80,7 @@ def _mend_seam(doc: Document, start: int, end: int) -> list[Hunk]:
     marks = min(quote_marks(lines[above.start]), quote_marks(lines[below.start]), key=len)
     if _would_join_lists(doc, first, removed, below):
         indent = " " * max(min(block.level for block in removed) - len(marks), 0)
-        filler = [marks + indent + _LIST_BREAK, marks.rstrip()]
+        filler = [marks + indent + LIST_BREAK, marks.rstrip()]
         return [Hunk(end, end, tuple(filler if below.start == end else filler[::-1]))]
     if above.end < start or below.start > end or not _would_run_on(doc, first, removed, below):
         return []
