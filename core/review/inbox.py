@@ -61,7 +61,7 @@ def _finding(context: CheckContext, item: Item, targets: list[Target]) -> Findin
         return _compare_with_target(view, found, item, target_path)
     if title:
         return _suggest_key(found, "c", f"no entry is about {title}")
-    return _suggest_key(found, "f", "no entry is clearly its home")
+    return _suggest_key(found, "f", "no entry is a clear match")
 
 
 def _target_choice(key: str, item: Item, target: Target) -> Choice:

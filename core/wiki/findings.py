@@ -82,7 +82,9 @@ def _dispute_finding(dispute: Dispute, twin: Finding | None) -> Finding:
     message = f"{dispute.entity}: “{dispute.values[0]}” or “{dispute.values[1]}”?"
     found = Finding("conflict", "warning", dispute.path, None, message, suggests=False)
     if not (a.fact and b.fact):
-        clear = _choice("c", "it is settled", partial(actions.dismiss, id=dispute.id, ignore=False))
+        clear = _choice(
+            "c", "I have corrected it", partial(actions.dismiss, id=dispute.id, ignore=False)
+        )
         message += f" Put it right in {a.path} or {b.path}."
         return found._replace(message=message, choices=(clear, both))
     keep = (
