@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from memtend.core.text.blocks import ITEM, LIST_BREAK, SEPARATOR, Block, quote_marks
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
+from memtend.core.text.facts import fence_of
 from memtend.core.text.names import is_markdown
 from memtend.core.text.statement import unquoted
 
@@ -78,7 +79,8 @@ def _mend_seam(doc: Document, start: int, end: int) -> list[Hunk]:
     if above.end > start or removed[-1].end > end:
         return []  # Only a part of a block goes.
     marks = min(quote_marks(lines[above.start]), quote_marks(lines[below.start]), key=len)
-    if _would_join_lists(doc, first, removed, below):
+    joins_code = _is_indented_code(doc, above) and _is_indented_code(doc, below)
+    if joins_code or _would_join_lists(doc, first, removed, below):
         indent = " " * max(min(block.level for block in removed) - len(marks), 0)
         filler = [marks + indent + LIST_BREAK, marks.rstrip()]
         return [Hunk(end, end, tuple(filler if below.start == end else filler[::-1]))]
@@ -100,6 +102,11 @@ def _item_above(doc: Document, index: int, level: int) -> Block | None:
         if block.kind == "heading" or block.level <= level:
             return block if block.kind == "item" and block.level == level else None
     return None
+
+
+def _is_indented_code(doc: Document, block: Block) -> bool:
+    """Whether it is code with no fence, which a blank line does not end."""
+    return block.kind == "code" and not fence_of(doc.lines[block.start])
 
 
 def _is_numbered(doc: Document, block: Block | None) -> bool:

@@ -5,7 +5,7 @@ import re
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -116,6 +116,7 @@ def test_generated_markdown_keeps_its_structure(open_store):
 
     @examples(60)
     @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=4))
+    @example(["@ text\n\n    @ code"] * 2)
     def check(pieces):
         numbers = itertools.count()
         body = re.sub("@", lambda _: f"w{next(numbers)}", "\n\n".join(pieces))
