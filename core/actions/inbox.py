@@ -26,12 +26,8 @@ def items(view: View) -> list[Item]:
 
 def find_item(view: View, text: str, line: int | None = None) -> Item:
     """The one item that holds this text."""
-    inbox = require_inbox(view)
-    found = [
-        (path, fact)
-        for path, fact in inbox.items(view)
-        if inbox.says(view, (path, fact), text) and line in (None, fact.line)
-    ]
+    matching = require_inbox(view).matching(view, text)
+    found = [(path, fact) for path, fact in matching if line in (None, fact.line)]
     if len(found) > 1:
         listed = [f"{path}:{fact.line}: {one_line(fact.text)[:100]}" for path, fact in found]
         hint = "Quote more, or add --line N."

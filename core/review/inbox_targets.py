@@ -107,8 +107,9 @@ class TargetFinder:
         yield from (*names.values(), *keywords.values())
 
     def _search_clues(self, text: str) -> Iterator[_Clue]:
-        # Asked as a question, so that an entry need not hold every word.
-        hits = self._context.search(" ".join([*words(text), "?"]), _SHORTLIST)
+        # Asked as a question, so that an entry need not hold every word. The filter keeps the
+        # inbox out, which has all the words, and would be read whole for each of its items.
+        hits = self._context.search(" ".join(["is:topic", *words(text), "?"]), _SHORTLIST)
         hits = [(path, score) for path, score in hits if can_take_facts(self._view, path)]
         for path, score in hits:
             yield _Clue(score / (hits[0][1] or 1), path, "search finds it")

@@ -8,10 +8,13 @@ from memtend.core.language.analyzer import STOP_WORDS, compounds, is_unspaced, t
 from memtend.core.search.as_of import AsOf
 from memtend.core.search.periods import periods_in
 from memtend.core.text.card import Card
+from memtend.core.text.dates import day_in_name
 from memtend.core.text.names import fold, is_within
 
 MAX_LENGTH = 2000
-_PIECE = re.compile(r'(?:\b(tag|type|in|source):)?(?:"([^"]+)"|(\S+))', re.IGNORECASE)
+_PIECE = re.compile(
+    r'(?:\b(tag|type|in|source|is(?=:topic(?!\S))):)?(?:"([^"]+)"|(\S+))', re.IGNORECASE
+)
 # They frame a question (“what kind of”, “how many”), and are seldom in its answer.
 _FILLERS = frozenset(
     "all being besides both during get kind kinds likely many mention mentioned might much other "  # noqa: SIM905
@@ -52,6 +55,8 @@ class Query(NamedTuple):
     def admits(self, card: Card) -> bool:
         for name, value in self.filters:
             if name == "in" and not is_within(fold(card.path), value.strip("/")):
+                return False
+            if name == "is" and (card.role != "entry" or day_in_name(card.path)):
                 return False
             if name == "type" and value not in fold(card.type).split(", "):
                 return False

@@ -39,10 +39,13 @@ class IdeaInbox(Inbox):
     def items(self, view: View) -> list[Item]:
         return [(doc.path, _as_one_fact(doc)) for doc in view.documents(self.files(view))]
 
-    def says(self, view: View, item: Item, text: str) -> bool:
-        doc = view.document(item[0])
-        heading = fold(f"{doc.title}\n{doc.field('description')}")
-        return bool(matching(doc, text)) or fold(one_line(text)) in heading
+    def matching(self, view: View, text: str) -> list[Item]:
+        def says_it(path: str) -> bool:
+            doc = view.document(path)
+            heading = fold(f"{doc.title}\n{doc.field('description')}")
+            return bool(matching(doc, text)) or fold(one_line(text)) in heading
+
+        return [(path, fact) for path, fact in self.items(view) if says_it(path)]
 
     def has_details(self, view: View, item: Item) -> bool:
         return True

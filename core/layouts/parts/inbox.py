@@ -1,6 +1,7 @@
 """The inbox: where facts wait until a person files them."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from pathlib import Path
 
 from memtend.core.draft import Draft
@@ -36,8 +37,8 @@ class Inbox(ABC):
         """The waiting items, oldest file first."""
 
     @abstractmethod
-    def says(self, view: View, item: Item, text: str) -> bool:
-        """Whether a person who quotes this text may mean this item."""
+    def matching(self, view: View, text: str) -> list[Item]:
+        """The items that a person who quotes this text may mean."""
 
     @abstractmethod
     def has_details(self, view: View, item: Item) -> bool:
@@ -92,14 +93,16 @@ class LineInbox(Inbox):
         docs = view.documents(self.files(view))
         return [(doc.path, fact) for doc in docs for fact in doc.outer_facts]
 
-    def says(self, view: View, item: Item, text: str) -> bool:
-        path, fact = item
-        return fact in matching(view.document(path), text)
+    def matching(self, view: View, text: str) -> list[Item]:
+        docs = view.documents(self.files(view))
+        found = {(doc.path, fact.line) for doc in docs for fact in matching(doc, text)}
+        return [(path, fact) for path, fact in self.items(view) if (path, fact.line) in found]
 
     def has_details(self, view: View, item: Item) -> bool:
         path, fact = item
-        later = (other for other in view.document(path).facts if other.line > fact.line)
-        return next(later, fact).block.level > fact.block.level
+        facts = view.document(path).facts
+        later = bisect_right(facts, fact.line, key=lambda other: other.line)
+        return later < len(facts) and facts[later].block.level > fact.block.level
 
     def add(self, draft: Draft, text: str, source: str) -> None:
         path = f"{self.folder}/{draft.today}.md"
