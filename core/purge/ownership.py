@@ -9,6 +9,7 @@ from memtend.core.purge.subject import Subject
 from memtend.core.text.blocks import LABEL, cells
 from memtend.core.text.document import Document, Section
 from memtend.core.text.facts import Fact, stamp_of
+from memtend.core.text.index_rows import rows_of
 from memtend.core.text.links import Link
 from memtend.core.text.names import is_markdown, stem, words
 
@@ -53,20 +54,15 @@ def is_own_part(doc: Document, section: Section, subject: Subject) -> bool:
 
 def is_own_row(doc: Document, fact: Fact, subject: Subject, theirs: Sequence[Link]) -> bool:
     """Tell whether it is their row, in a table or an index. `theirs` link to their entry."""
-    kind, row = fact.block.kind, fact.block.start
-    line = doc.lines[row]
-    is_named = kind == "row" and subject.is_called(cells(line)[0])
-    if not doc.dialect.listing or kind not in ("row", "item"):
+    block = fact.block
+    is_named = block.kind == "row" and subject.is_called(cells(doc.lines[block.start])[0])
+    if not doc.dialect.listing:
         return is_named
-    own = [link for link in theirs if link.row == row]
-    # A word in backticks is another entry only on a row that lists entries that way.
-    lists_names = any(link.kind == "name" for link in own)
-    for link in doc.links:
-        if link.row == row and link not in own and (link.kind != "name" or lists_names):
-            return False
-    if kind == "item" and own and own[0].kind in ("wiki", "markdown"):
-        return opens_with(line[len(fact.lead) : own[0].span[0]])  # Else a sentence cites them.
-    return is_named or bool(own)
+    own = [link for link in theirs if link.row == block.start]
+    if any(row.is_alone and (row.start, row.end) == block[1:3] for row in rows_of(doc, own)):
+        return True
+    others = (link for link in doc.links if link.row == block.start and link not in own)
+    return is_named and not rows_of(doc, others)  # Else it is the row of a namesake's file.
 
 
 def is_about(doc: Document, fact: Fact, columns: Span) -> bool:
