@@ -10,6 +10,7 @@ from memtend.core.text.edits import remove, replace_spans
 from memtend.core.text.file_links import key_at
 from memtend.core.text.frontmatter import load
 from memtend.core.text.links import Link, LinkKind, Span, links_in, unescaped
+from memtend.core.text.names import one_line
 
 # What is written as `%20` and the like, in the kinds of link that allow it.
 _UNSAFE = {
@@ -34,7 +35,7 @@ def percent_encode(text: str, unsafe: str) -> str:
 def as_label(title: str) -> str:
     """Escape a title, so that it can stand between the brackets of a markdown link."""
     unsafe = r"[\[\]\\`]" if title.count("`") % 2 else r"[\[\]\\]"
-    return re.sub(unsafe, r"\\\g<0>", title)
+    return re.sub(unsafe, r"\\\g<0>", one_line(title))
 
 
 def as_words(title: str) -> str:

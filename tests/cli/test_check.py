@@ -1,4 +1,11 @@
-from support import tree, write
+import shutil
+from urllib.parse import quote
+
+import pytest
+from click.testing import CliRunner
+
+from memtend.cli.main import main
+from support import sample_of, tree, write
 
 STRAYS = {f"places/cove-{letter}.md": f"# Cove {letter}\n" for letter in "abcdef"}
 
@@ -42,3 +49,16 @@ def test_fix_fails_if_errors_are_left(ask, store):
     fixed = ask("check", "--fix", "--yes", status=1)
     assert fixed["changes"]
     assert [finding["rule"] for finding in fixed["findings"]] == ["config"]
+
+
+@pytest.mark.parametrize("name", ["zq\nzr", "zq\u2028zr", "zq\rzr"])
+@pytest.mark.parametrize(("layout", "folder"), [("claude", ""), ("graph", ""), ("clawic", "orgs/")])
+def test_a_fix_writes_no_dead_row_for_a_name_with_a_line_break(tmp_path, layout, folder, name):
+    root = shutil.copytree(sample_of(layout), tmp_path / "s")
+    write(root, {f"{folder}{name}.md": "- Rows\n"})
+    said = CliRunner().invoke(main, ["check", "--fix", "--yes", "--store", str(root)]).output
+    rows = [line for data in tree(root).values() for line in data.splitlines() if b"zq" in line]
+    if layout == "claude":  # A markdown link can hold any name.
+        assert rows == [f"- [zq zr]({quote(name)}.md)".encode()]
+    else:
+        assert rows == [] and "Rename the file" in said

@@ -8,6 +8,7 @@ from memtend.core.draft import Draft
 from memtend.core.layouts.clawic import counts
 from memtend.core.layouts.clawic.counts import is_listed
 from memtend.core.layouts.shared import bookkeeping
+from memtend.core.layouts.shared.bookkeeping import warn_of_unlistable
 from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text import index_rows
 from memtend.core.text.blocks import cells
@@ -15,7 +16,15 @@ from memtend.core.text.document import Document
 from memtend.core.text.edits import content_end, insert, remove, set_field
 from memtend.core.text.index_rows import FILE_COLUMNS
 from memtend.core.text.link_edits import as_words
-from memtend.core.text.names import fold, folder_of, name_key, stem, top_folder, without_suffix
+from memtend.core.text.names import (
+    fold,
+    folder_of,
+    name_key,
+    one_line,
+    stem,
+    top_folder,
+    without_suffix,
+)
 from memtend.core.text.tables import Table, new_row, new_table, with_cell
 from memtend.core.view import View
 
@@ -191,6 +200,9 @@ def _row_values(draft: Draft, doc: Document, carried: dict[str, str]) -> dict[st
 
 
 def _add_row(draft: Draft, path: str, title: str, values: dict[str, str]) -> None:
+    if one_line(path) != path:
+        warn_of_unlistable(draft, path)
+        return
     is_index = draft.layout.is_index(path)
     folder = folder_of(folder_of(path)) if is_index else folder_of(path)
     if draft.layout.is_archived(path) and not draft.index_of(folder):

@@ -91,3 +91,7 @@ def _with_date(doc: Document, name: str, today: date) -> Document:
         midnight = re.sub(r"\d", "0", time[0]) + old[10 + time.end() :] if time else ""
         return set_field(doc, name, Bare(f"{today}{midnight}"))
     return set_field(doc, name, Bare(today))
+
+
+def warn_of_unlistable(draft: Draft, path: str) -> None:
+    draft.warnings.append(f"No index row can hold the name of {path}. Rename the file.")

@@ -66,7 +66,11 @@ class MemoryIndex(ABC):
         if self._restore_rows(draft, path):
             return
         if index := _open_index(draft, path):
-            draft.put_bookkeeping(self._with_new_row(draft, index, draft.document(path)))
+            index = self._with_new_row(draft, index, draft.document(path))
+            if any(led == path for _, led in draft.links(index)):
+                draft.put_bookkeeping(index)
+            else:
+                bookkeeping.warn_of_unlistable(draft, path)
 
     def findings(self, context: CheckContext) -> Iterator[Finding]:
         """Report rows that lead nowhere, and entries that have no row."""
