@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from memtend.core.errors import MemtendError
-from memtend.core.text.blocks import HEADING, ITEM, Block, quote_marks
+from memtend.core.text.blocks import HEADING, ITEM, LIST_BREAK, Block, quote_marks
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document, Section
 from memtend.core.text.frontmatter import as_text
 from memtend.core.text.logseq import LogseqPage
 from memtend.core.text.names import one_line
+from memtend.core.text.outline import led_rows
 from memtend.core.text.removal import remove as remove
 from memtend.core.text.yaml_edit import set_key
 
@@ -67,11 +68,22 @@ def insert(doc: Document, at: int, lines: Sequence[str]) -> Document:
     return doc.spliced(at, at, lines)
 
 
-def append(doc: Document, lines: Sequence[str]) -> Document:
-    """Add blocks to the end of what is current: before History, where History comes last."""
+def insert_apart(doc: Document, at: int, lines: Sequence[str]) -> Document:
+    """Insert a fact, so that it does not read as a member of a list such as `Allowed:` above it."""
+    inserted = insert(doc, at, lines)
+    if led_rows(inserted).isdisjoint((at, at + 1)):  # A blank line may have come first.
+        return inserted
+    return insert(doc, at, [LIST_BREAK, "", *lines])
+
+
+def append(doc: Document, lines: Sequence[str], *, apart: bool = False) -> Document:
+    """Add blocks to the end of what is current: before History, where History comes last.
+
+    With `apart`, they stay out of a lead-in's list, as with `insert_apart`.
+    """
     history = doc.section("history")
     end = history.start if history and history.end == len(doc.lines) else len(doc.lines)
-    return insert(doc, content_end(doc, end), lines)
+    return (insert_apart if apart else insert)(doc, content_end(doc, end), lines)
 
 
 def add_to_section(doc: Document, title: str, lines: Sequence[str], *, top: bool) -> Document:
@@ -84,10 +96,12 @@ def add_to_section(doc: Document, title: str, lines: Sequence[str], *, top: bool
             return insert(doc, content_end(doc, len(doc.lines)), new)
         return append(doc, new)
     blocks = own_blocks(doc, section)
-    first = next((block for block in blocks if _starts_plain_list(doc, block)), None)
+    led = led_rows(doc) if top else set()
+    lists = (block for block in blocks if _starts_plain_list(doc, block))
+    first = next((block for block in lists if block.start not in led), None)
     if top and first:
         return insert(doc, first.start, lines)
-    return insert(doc, blocks[-1].end if blocks else section.body, lines)
+    return insert_apart(doc, blocks[-1].end if blocks else section.body, lines)
 
 
 def own_blocks(doc: Document, section: Section) -> list[Block]:

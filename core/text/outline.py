@@ -10,6 +10,7 @@ A numbered list, a quote and `<details>` are one leaf each, since their parts be
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 from memtend.core.text.blocks import DEFINITION, Block, cells, margin, quote_marks
@@ -242,3 +243,16 @@ def _adopt(parent: Node, child: Node) -> None:
 
 def _indent(line: str) -> int:
     return len(margin(line).expandtabs(4))
+
+
+def led_rows(doc: Document) -> set[int]:
+    """The first rows of what reads as a member of a lead-in's list, such as `Allowed:`."""
+    rows = set()
+    for node in outline(doc).walk():
+        is_bold_lead_in = (
+            node.kind == "title" and node.fact and _ENDS_IN_COLON.search(node.fact.text)
+        )
+        if node.kind == "lead-in" or is_bold_lead_in:
+            members = takewhile(lambda child: child.kind in LED, node.children)
+            rows.update(member.start for member in members)
+    return rows

@@ -7,6 +7,7 @@ from memtend.core.text import edits
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Dialect, Document
 from memtend.core.text.facts import Fact
+from memtend.core.text.outline import led_rows
 from memtend.core.view import View
 
 
@@ -23,6 +24,8 @@ class DatedFacts(FactStyle):
         if view.layout.role(doc) == "inbox":
             return edits.append(doc, lines)
         newer = [f for f in doc.facts if _is_under_facts(f) and date and (f.date or "") > date]
+        led = led_rows(doc) if newer else set()
+        newer = [fact for fact in newer if fact.block.start not in led]
         if newer:
             return edits.insert(doc, edits.family_end(doc, newer[-1].block), lines)
         return edits.add_to_section(doc, "Facts", lines, top=True)

@@ -66,7 +66,7 @@ class FactStyle:
             return _add_observation(doc, lines)
         if doc.section("Facts") or (self.makes_section and view.layout.role(doc) == "entry"):
             return edits.add_to_section(doc, "Facts", lines, top=False)
-        return edits.append(doc, lines)
+        return edits.append(doc, lines, apart=True)
 
     def add_moved(self, view: View, doc: Document, fact: Fact, lines: Sequence[str]) -> Document:
         """Add the lines of a fact that comes from another entry."""

@@ -1,8 +1,12 @@
 """A change takes only the statement that was named, and keeps its wrapper and its tail."""
 
+import re
+
 import pytest
+from markdown_it import MarkdownIt
 
 from memtend.core import add, capture, confirm, doubt, retract, supersede
+from memtend.core.actions.extract import extract
 from support import TODAY, text
 
 PAST = f"   (superseded {TODAY})"
@@ -196,3 +200,23 @@ def test_a_date_that_opens_a_sentence_is_no_stamp(change):
 def test_a_change_says_so_if_it_takes_more_than_was_named(change, before, action, args, is_told):
     change(before, action, *args)
     assert ["Leeds" in warning for warning in change.warnings] == ([True] if is_told else [])
+
+
+@pytest.mark.parametrize("layout", ["plain", "clawic"])
+@pytest.mark.parametrize("heading", ["", "## Facts\n"])
+@pytest.mark.parametrize("led", ["Allowed:\n- nuts", "Allowed:\n\n- nuts", "**Allowed:**\n- nuts"])
+def test_a_new_fact_is_no_member_of_a_lead_ins_list(open_store, layout, heading, led):
+    files = {
+        "n/a.md": f"# A\n\nA diet.\n\n{heading}{led}\n",
+        "n/b.md": "- 2026-01-03 · Hates figs\n",
+    }
+    broker = open_store(files, layout)
+    broker.apply(add(broker.view, "a", "Hates milk"))
+    broker.apply(extract(broker.view, "b", "figs", "a"))
+    after = text(broker, "n/a.md")
+    lists = re.findall(r"<ul>.*?</ul>", MarkdownIt().render(after), re.DOTALL)
+    assert f"{led}\n" in after and after.count("<!--") <= 1
+    assert [("nuts" in one, "milk" in one, "figs" in one) for one in lists] == [
+        (True, False, False),
+        (False, True, True),
+    ]
