@@ -73,7 +73,9 @@ def reworded(
     return [line + tail, *statement.tail_lines]
 
 
-def with_note(doc: Document, fact: Fact, add: str, drop: Sequence[str] = ()) -> list[str]:
+def with_note(
+    doc: Document, fact: Fact, add: str, drop: Sequence[str] = (), gap: str = "   "
+) -> list[str]:
     """The fact's lines with the note `add`, and without the notes named in `drop`."""
 
     def cleaned(text: str) -> str:
@@ -93,7 +95,7 @@ def with_note(doc: Document, fact: Fact, add: str, drop: Sequence[str] = ()) -> 
     statement = read_statement(doc.lines, fact.block)
     *most, last = map(cleaned, statement.words)
     last, misplaced_tail = split_tail(last)
-    noted = [*most, f"{last}   ({add}){misplaced_tail.rstrip()}"]
+    noted = [*most, f"{last}{gap}({add}){misplaced_tail.rstrip()}"]
     return statement._replace(words=noted).lines()
 
 

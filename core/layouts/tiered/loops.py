@@ -9,11 +9,10 @@ from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding, no_change
 from memtend.core.layouts.tiered.files import LOOPS
 from memtend.core.text import edits
-from memtend.core.text.blocks import cells
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
+from memtend.core.text.fact_edits import with_note
 from memtend.core.text.facts import Fact
-from memtend.core.text.tables import with_cell
 
 RAISED_AFTER_DAYS = 7
 _DONE = r"(?:closed|resolved|done|completed?)\b"
@@ -59,22 +58,18 @@ def _loops(doc: Document) -> Iterator[tuple[Fact, str, str]]:
 
 def _open_loop_finding(fact: Fact, title: str, age: int) -> Finding:
     def close(draft: Draft) -> None:
-        doc, note = draft.document(LOOPS), f"(closed {draft.today})"
+        doc, note = draft.document(LOOPS), f"closed {draft.today}"
         same = (
             one for one, name, text in _loops(doc) if name == title and not _CLOSED.search(text)
         )
         now = min(same, key=lambda one: abs(one.line - fact.line), default=None)
         if now is None:
             return
-        kind, start, end, _ = now.block
-        first, last = doc.lines[start], doc.lines[end - 1]
+        _, start, end, _ = now.block
         if "[ ]" in now.lead:
-            draft.put(doc.spliced(start, start + 1, [first.replace("[ ]", "[x]", 1)]))
-        elif kind == "row":
-            *most, cell = cells(last)
-            draft.put(doc.spliced(start, end, [with_cell(last, len(most), f"{cell} {note}")]))
+            draft.put(doc.spliced(start, start + 1, [doc.lines[start].replace("[ ]", "[x]", 1)]))
         else:
-            draft.put(doc.spliced(end - 1, end, [f"{last.rstrip()} {note}"]))
+            draft.put(doc.spliced(start, end, with_note(doc, now, note, gap=" ")))
 
     choice = repair_choice("close it", "Close an open loop", close, safe=False)
     message = f"Open for {age} days: {title[:200]}"

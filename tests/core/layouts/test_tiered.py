@@ -274,3 +274,19 @@ def test_a_purge_reaches_the_hot_cache_and_the_archive(shop):
     shop.apply(archive(shop.view, "wren-alder"))
     shop.apply(plan.purge(shop.view, survey(shop.view, Subject("Wren Alder"))))
     assert not [path for path, data in tree(shop.root).items() if "wren" in f"{path}{data}".lower()]
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "- 2026-01-03 · Order clay{} ^c6",
+        "- 2026-01-03 · Order clay{} <!-- ask first -->",
+        "> - 2026-01-03 · Order clay{}\n>   id:: 64f1c2aa-0000-4000-8000-000000000000",
+        "| Since | What |\n|---|---|\n| 2026-01-03 | Order clay{} ^c6 |",
+    ],
+)
+def test_a_closed_loops_note_goes_before_its_tail(open_store, loop):
+    broker = open_store({"hot-cache.md": "", "open-loops.md": loop.format("") + "\n"}, "tiered")
+    [found] = [one for one in layout_findings(broker) if one.rule == "open-loop"]
+    broker.apply(found.choices[0].act(broker.view, Answer()))
+    assert text(broker, "open-loops.md") == loop.format(f" (closed {TODAY})") + "\n"
