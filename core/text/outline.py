@@ -247,7 +247,7 @@ def _indent(line: str) -> int:
 
 def led_rows(doc: Document) -> set[int]:
     """The first rows of what reads as a member of a lead-in's list, such as `Allowed:`."""
-    rows = set()
+    rows: set[int] = set()
     for node in outline(doc).walk():
         is_bold_lead_in = (
             node.kind == "title" and node.fact and _ENDS_IN_COLON.search(node.fact.text)

@@ -15,6 +15,7 @@ from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.index_rows import note_spans
 from memtend.core.text.links import Link
+from memtend.core.text.names import one_line
 from memtend.core.view import View
 
 
@@ -66,11 +67,12 @@ class MemoryIndex(ABC):
         if self._restore_rows(draft, path):
             return
         if index := _open_index(draft, path):
-            index = self._with_new_row(draft, index, draft.document(path))
-            if any(led == path for _, led in draft.links(index)):
-                draft.put_bookkeeping(index)
-            else:
+            doc = draft.document(path)
+            line, index = self.line(draft, index, doc), self._with_new_row(draft, index, doc)
+            if one_line(line) != line.strip() or _is_unlinked(draft, index, path):
                 bookkeeping.warn_of_unlistable(draft, path)
+            else:
+                draft.put_bookkeeping(index)
 
     def findings(self, context: CheckContext) -> Iterator[Finding]:
         """Report rows that lead nowhere, and entries that have no row."""
@@ -176,6 +178,10 @@ class MemoryIndex(ABC):
             draft.put_bookkeeping(left)
             draft.put_bookkeeping(index)
         return True
+
+
+def _is_unlinked(view: View, index: Document, path: str) -> bool:
+    return all(led != path for _, led in view.links(index))
 
 
 def _archive_index(view: View) -> str:
