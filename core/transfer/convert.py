@@ -1,11 +1,13 @@
 """A note of another store, written again in this store's manner. No text is dropped."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
 from memtend.core.draft import Draft
 from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text import edits
+from memtend.core.text.blocks import quote_marks
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, standalone, with_note, with_source
@@ -62,9 +64,23 @@ def _with_date_and_source(doc: Document, fact: Fact, day: str, source: str) -> l
         return [with_source(lines[0], fact, fact.source or source), *lines[1:]]
     if fact.block.kind == "paragraph" and _UNSTAMPED.match(lines[0].lstrip()):
         return lines
+    if _runs_on_from_quote(doc, fact):
+        return lines
     if fact.block.kind == "paragraph" and not fact.block.level:
         lines, lead = standalone(doc, fact, lines), "- "
     return [f"{lead}{day} · {source} · {lines[0][len(lead) :]}", *lines[1:]]
+
+
+def _runs_on_from_quote(doc: Document, fact: Fact) -> bool:
+    """Whether it is text straight under a quotation, which markdown takes for part of it."""
+    block = fact.block
+    at = bisect_left(doc.blocks, block.start, key=lambda other: other.start)
+    while block.kind == "paragraph" and at and doc.blocks[at - 1].end == block.start:
+        at -= 1
+        block = doc.blocks[at]
+        if quote_marks(doc.lines[block.start]):
+            return True
+    return False
 
 
 def _leftover_fields(note: Note, target: Document) -> Iterator[str]:

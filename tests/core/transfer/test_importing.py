@@ -135,3 +135,23 @@ def test_no_text_is_lost(start, layout, root):
         assert set(words(said)) - set(words(copy)) <= {"title", "tags", "keywords"}, path
     assert source.notes and errors(broker) == []
     assert not bring(broker, root).changes and tree(root) == before
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "> Wear gloves\n> Stand back",
+        "> [!warning] Hot\n> Wear gloves",
+        "> - @Wear gloves ^g1\n>   - @Thick ones\n> - [x] @Stand back",
+        "> > 1. @Wear gloves",
+        "> - 2025-01-05 · stated · Wear gloves",
+        "- @Rules\n  > Wear gloves",
+        "> Wear gloves\nand stand back",
+        "<details>\n<summary>Rules</summary>\n\n- @Wear gloves\n\n</details>",
+    ],
+)
+def test_a_stamp_goes_inside_the_wrapper_and_a_quotation_gets_none(start, tmp_path, quote):
+    note = f"---\ncreated: 2025-04-02\n---\n# Kiln\n\n{quote.replace('@', '')}\n"
+    broker = start()
+    plan = bring(broker, write(tmp_path / "vault", {"Tools/Kiln.md": note}))
+    assert quote.replace("@", "2025-04-02 · observed · ") in text(broker, plan.changes[0].path)
