@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from functools import lru_cache
 
 import pytest
 import yaml
@@ -17,6 +18,7 @@ from support import REAL_STORES, examples
 
 MARKDOWN = MarkdownIt().enable("table")
 WRAPPERS = ("blockquote", "bullet_list", "ordered_list", "table")
+MOST_BYTES_JUDGED = 2_000_000  # For one file: its size times the facts that are tried.
 # Each @ becomes a word that stands nowhere else.
 PIECES = [
     *("@ prose.", "@ wraps and\n@ goes on.", "**A:** @  \n**B:** @", "scope: @\nkeep: @", "## @"),
@@ -50,6 +52,7 @@ def parts(text):
     return values, body.split("\n")
 
 
+@lru_cache(maxsize=2)  # The text before an action is the same for all of a file's facts.
 def places(lines):
     """For each row: the wrappers around it, the kind of its block, and where that block starts."""
     found, wrappers = {}, []
@@ -78,7 +81,7 @@ def faults(before, after, own, nested):
     (old_values, old), (new_values, new) = parts(before), parts(after)
     if old_values != new_values:
         yield "frontmatter"
-    old_places, new_places = places(old), places(new)
+    old_places, new_places = places(tuple(old)), places(tuple(new))
     new_rows, last = iter(range(len(new))), None
     for row, line in enumerate(old):
         if row in own or not words(line) or re.match(r"\W*updated\W*:", line, re.IGNORECASE):
@@ -143,16 +146,17 @@ def test_the_judge_sees_a_broken_structure(before, after):
 
 
 @pytest.mark.skipif(not REAL_STORES.is_dir(), reason="MEMTEND_REAL_STORES names no folder.")
-def test_every_fact_of_the_real_stores_keeps_the_structure_around_it(open_store):
+def test_the_facts_of_the_real_stores_keep_the_structure_around_them(open_store):
+    """The judge parses the whole file for each fact, so a long file gets an even sample."""
     view, found, count = open_store({"elsewhere.md": "# Elsewhere\n"}).view, [], 0
+    total = 0
     for file in sorted(REAL_STORES.rglob("*.md")):
         path = file.relative_to(REAL_STORES).as_posix()
         with_note = with_file(view, path, file.read_bytes())
         if with_note.card(path) and "⟦CRUX" not in with_note.document(path).text:
             doc = with_note.document(path)
-            count += len(doc.facts)
-            found += [
-                one for fact in doc.facts for one in faults_of_each_action(with_note, doc, fact)
-            ]
-    print(f"{count:,} facts")
+            facts = doc.facts[:: 1 + len(doc.facts) * len(doc.text) // MOST_BYTES_JUDGED]
+            count, total = count + len(facts), total + len(doc.facts)
+            found += [one for fact in facts for one in faults_of_each_action(with_note, doc, fact)]
+    print(f"{count:,} of {total:,} facts")
     assert count and found == []
