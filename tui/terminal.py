@@ -33,12 +33,14 @@ class TerminalApp(ThemedApp[R], inherit_bindings=False):
 
     def __init__(self, dirs: AppDirs) -> None:
         super().__init__(dirs)
+        self._has_terminal = False  # `is_headless` is not yet known on loading.
         self._is_ending = False
         self._bad_input = False
         self._signals: list[signal.Signals] = []
 
     def run_to_end(self) -> R | None:
         """Run in the terminal, and return the app's result. Any abnormal end ends the program."""
+        self._has_terminal = True
         with _drawing_in_terminal():
             result = self.run()
         if self._bad_input:
@@ -52,7 +54,7 @@ class TerminalApp(ThemedApp[R], inherit_bindings=False):
         """Save what would be lost."""
 
     def on_load(self) -> None:
-        if self.is_headless or os.name != "posix":
+        if not self._has_terminal or os.name != "posix":
             return
         self._signals = [signal.SIGTERM, signal.SIGHUP]
         for number in self._signals:

@@ -30,7 +30,7 @@ def test_moving_sorting_and_the_tree_on_a_small_screen(browse, sample):
 
 
 def test_the_palette_runs_an_action(user):
-    assert "What is true now?" in user.press("ctrl+p", "=supers", "enter").screen
+    assert "What is true now?" in user.press("l", "ctrl+p", "=supers", "enter").screen
 
 
 def test_the_mouse_picks_rows_follows_links_and_presses_keys(user):
@@ -64,8 +64,8 @@ def test_stored_text_is_shown_as_typed_everywhere(browse, odd, seen):
     for keys, before in [
         ((), "Title "),
         ((), "Fact "),
-        (("d",), " in a"),
-        (("escape", "s"), "Was  Fact "),
+        (("l", "d"), " in a"),
+        (("escape", "l", "s"), "Was  Fact "),
         (("escape", "e"), "# Title "),
         (("escape", "m"), "Merge Title "),
         (("escape", "X"), "Delete a"),

@@ -29,7 +29,7 @@ def test_supersede_keeps_the_old_fact_and_undo_restores_every_byte(user, sample)
 def test_supersede_mends_the_echoes_that_are_ticked(browse, keys, day):
     note = "---\ndescription: The kiln is fired on {}\n---\n# Kiln\n\n- The kiln is fired on {}\n"
     user = browse({"kiln.md": note.format("Mondays", "Mondays")})
-    user.press("s", CLEAR, "=The kiln is fired on Fridays", "enter")
+    user.press("l", "s", CLEAR, "=The kiln is fired on Fridays", "enter")
     assert "Said elsewhere" in user.screen
     user.press(*keys, "enter")
     assert text(user.app.broker, "kiln.md").startswith(note.format(day, "Fridays"))
@@ -97,7 +97,7 @@ def test_inbox_sort_takes_each_choice_and_undoes_them(user, sample):
 def test_add_doubt_confirm_retract_and_field(user, sample):
     user.press("a", "=Owns a grey whippet", "enter")
     assert f"- {TODAY} · stated · Owns a grey whippet\n" in text(sample, ADA)
-    user.press("d")
+    user.press("l", "d")
     assert sample.view.document(ADA).facts[0].state == "doubted"
     user.press("c")
     assert f"re-checked {TODAY}" in text(sample, ADA)
@@ -150,6 +150,7 @@ def test_delete_asks_unless_the_policy_is_direct(browse, sample, policy):
 
 def test_escape_backs_out_of_every_dialog_and_changes_nothing(user, sample):
     before = tree(sample.root)
+    user.press("l")
     for key in [*"asnefmrXPiILT?", "ctrl+p"]:
         assert user.press(key).app.screen is not user.browser, key
         assert user.press("escape").app.screen is user.browser, key

@@ -28,7 +28,7 @@ def test_escape_and_quit_ask_before_dropping_a_draft(browse, store):
 
 @pytest.mark.parametrize(("start", "save"), [("s", "enter"), ("e", "ctrl+s")])
 def test_an_agent_appends_while_a_dialog_is_open(browse, store, start, save):
-    user = browse(store).press(start, "end", "= at six")
+    user = browse(store).press("l", start, "end", "= at six")
     write(store.root, {"kiln.md": KILN + LATE})
     user.press(save)
     assert text(store, "kiln.md").startswith(KILN.replace("Mondays", "Mondays at six") + LATE)
