@@ -145,7 +145,8 @@ def _leaves(
 def _extras(doc: Document, fact: Fact) -> list[object]:
     """What a fact holds beside its text: its notes, its tail, and the lines that name it."""
     statement = read_statement(doc.lines, fact.block)
-    return list(filter(None, [*fact.notes.items(), fact.tail, *statement.tail_lines]))
+    is_escaped = "\\[" in statement.words[0]  # `\[kiln]` is words, and `[kiln]` may be a link.
+    return list(filter(None, [is_escaped, *fact.notes.items(), fact.tail, *statement.tail_lines]))
 
 
 def _kind_of(doc: Document, block: Block) -> Kind:

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -51,7 +51,10 @@ class Reading:
             parts = [row for row in node.walk() if row.type == "tr"]
         else:
             parts = [node]
-        self.claims.update((*above, node.attrs.get("start"), self.words(part)) for part in parts)
+        for words in map(self.words, parts):
+            # A dated fact means the same under the title as under `## Facts`.
+            is_loose = above == ("facts", "", "") and re.match(r"\(\d{4}-\d\d-\d\d ", words)
+            self.claims.add((*(above[1:] if is_loose else above), node.attrs.get("start"), words))
 
     def words(self, node):
         """With each reference and footnote replaced by what it resolves to."""
@@ -76,9 +79,8 @@ def assert_nothing_is_lost(first, second, pooled):
     for doc in (first, second):
         assert Reading(body_of(doc)).claims - said == set()
         words = set(re.findall(r"[^\W\d_]+", body_of(doc).casefold()))
-        assert (
-            words - set(re.findall(r"[^\W\d_]+", f"{pooled.text} {doc.title}".casefold())) == set()
-        )
+        aliases = f"{doc.title} {doc.heading.title if doc.heading else ''}"  # Not in the body.
+        assert words <= set(re.findall(r"[^\W\d_]+", f"{pooled.text} {aliases}".casefold()))
 
 
 def pooled_text(first, second):
@@ -186,6 +188,7 @@ def bodies(draw):
 
 @examples(300)
 @given(bodies(), bodies())
+@example("Allowed:\n- [ref]\n\n[ref]: https://a.example\n", "Allowed:\n- [ref]\n")
 def test_each_statement_keeps_its_lead_in_its_list_and_its_references(first, second):
     first, second = (Document("a.md", body.encode()) for body in (first, second))
     assert_nothing_is_lost(first, second, pool_body(first, second))

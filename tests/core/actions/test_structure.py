@@ -39,15 +39,23 @@ ACTIONS = {
 }
 
 
+def without_dates(values):
+    """An edit moves these on, also where they stand under `metadata`."""
+    kept = {key: value for key, value in values.items() if key not in ("updated", "modified")}
+    if isinstance(kept.get("metadata"), dict):
+        kept["metadata"] = without_dates(kept["metadata"])
+    return kept
+
+
 def parts(text):
     """The frontmatter's values, and the lines, with those of the frontmatter blank."""
-    front = re.match(r"---\n(.*?\n)---\n", text, re.DOTALL)
+    front = re.match(r"---\n(.*?\n)---(?:\n|\Z)", text, re.DOTALL)
     try:
         values = front and yaml.load(front[1], yaml.BaseLoader)
     except yaml.YAMLError:
         values = None
     if isinstance(values, dict):
-        values = {key: value for key, value in values.items() if key not in ("updated", "modified")}
+        values = without_dates(values)
     body = "\n" * front[0].count("\n") + text[front.end() :] if front else text
     return values, body.split("\n")
 
@@ -91,7 +99,9 @@ def faults(before, after, own, nested):
             yield f"lost: {line}"
             return
         was, now = old_places.get(row, ((), "", row)), new_places.get(twin, ((), "", twin))
-        if was[1] != now[1] or (was[0] != now[0] and row not in nested):
+        # Straight under text, CommonMark takes `4. Step` for more text. It was meant as a list.
+        becomes_list = re.match(r"\d+[.)] ", line) and (was[0], now[0]) == ((), ("ordered_list",))
+        if was[1] != now[1] or (was[0] != now[0] and row not in nested and not becomes_list):
             yield f"{was[:2]} became {now[:2]}: {line}"
         elif last and now[2] == last[1] and was[2] != last[0]:
             yield f"joined to the block above: {line}"
@@ -159,4 +169,4 @@ def test_the_facts_of_the_real_stores_keep_the_structure_around_them(open_store)
             count, total = count + len(facts), total + len(doc.facts)
             found += [one for fact in facts for one in faults_of_each_action(with_note, doc, fact)]
     print(f"{count:,} of {total:,} facts")
-    assert count and found == []
+    assert count and not found, "\n".join(found)
