@@ -20,6 +20,7 @@ from memtend.core.storage.catalog import Catalog, Progress
 from memtend.core.storage.fingerprint_key import read_key
 from memtend.core.storage.journal import Journal, Operation
 from memtend.core.storage.passed_files import PassedFiles
+from memtend.core.storage.result_cache import ResultCache
 from memtend.core.storage.spelling import Speller
 from memtend.core.view import View
 
@@ -54,7 +55,8 @@ class Broker:
         self._journal = Journal(home.state_of(self.root), self.root)
         cache_name = layout.name if layout.access == "full" else f"{layout.name}-{layout.access}"
         self._cache = home.cache_of(self.root) / cache_name
-        self.passed_files = PassedFiles(self._cache)
+        self.results = ResultCache(self._cache)
+        self.passed_files = PassedFiles(self.results)
         self._catalog = Catalog(self.root, layout.files.scope, layout, self._cache)
 
     @classmethod
@@ -107,6 +109,19 @@ class Broker:
     def refresh(self, progress: Progress | None = None) -> set[str]:
         """Sweep the folder, and return the paths that have changed."""
         return self._catalog.sweep(progress)
+
+    def update_ages(self) -> set[str]:
+        """Date the committed files by git, and return the paths whose dates were set.
+
+        Until then, and where git cannot tell, a file that gives no date has that of its mtime.
+        """
+        from memtend.core.project.git import GitError
+        from memtend.core.storage.ages import days_by_git
+
+        try:
+            return self._catalog.set_commit_days(days_by_git(self.root, self._catalog.cards))
+        except GitError:
+            return set()
 
     def update_index(
         self, progress: Progress | None = None, *, semantic: bool | None = None
@@ -182,6 +197,7 @@ class Broker:
     def apply(self, plan: Plan, *, actor: str = "user") -> Plan:
         """Apply a Plan, all or nothing. Returns it as applied, with any warnings that arose."""
         from memtend.core.storage import transaction
+        from memtend.core.storage.proposals import Proposals
 
         with self._journal.locked():
             self._recover()
@@ -199,6 +215,8 @@ class Broker:
                 raise MemtendError(
                     f"{error.filename}: {cause(error)}.", "Nothing was changed."
                 ) from None
+            if plan.proposals and applied.changes:
+                Proposals(self._journal).note_accepted(plan.proposals, self._journal.next_id() - 1)
             paths = {path for change in plan.changes for path in (change.path, change.source)}
             self._catalog.update(path for path in paths if path and self.layout.holds(path))
             self._recover()
@@ -299,7 +317,7 @@ class Broker:
         self.refresh()
         self.history.forget_files_that_have_gone()
         self._catalog.scrub()
-        self.passed_files.erase()
+        self.results.erase()
         self._index.scrub()
         vectors.scrub(self._catalog, self._cache)
         # Caches made for another layout, or by another version, cannot be read, and go whole.

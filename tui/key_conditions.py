@@ -41,7 +41,8 @@ def needs_inbox(broker: Broker, selection: Selection) -> str | None:
 
 
 def needs_project(broker: Broker, selection: Selection) -> str | None:
-    from memtend.core.distill.skills import NO_PROJECT, project_of
+    from memtend.core.distill.skills import NO_PROJECT
+    from memtend.core.layouts.project_folder import project_of
 
     return None if project_of(broker.layout, broker.dirs.home) else NO_PROJECT
 

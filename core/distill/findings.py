@@ -1,14 +1,21 @@
 """What in a store should become a skill."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from memtend.core.check import CheckContext
 from memtend.core.distill.plan import Rewrite, distill
-from memtend.core.distill.procedures import FLAG, FactGroup, fact_groups, of_section, unflagged
+from memtend.core.distill.procedures import (
+    FLAG,
+    FLAG_WORD,
+    FactGroup,
+    fact_groups,
+    of_section,
+    unflagged,
+)
 from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
 from memtend.core.layouts.shared.listing import is_listable
 from memtend.core.plan import Plan
@@ -37,9 +44,10 @@ class Candidate(NamedTuple):
         return one_line(unflagged(self.group.heading) or self.group.text)
 
 
-def candidates(view: View) -> list[Candidate]:
+def candidates(view: View, among: Iterable[str] | None = None) -> list[Candidate]:
     """Git activity only orders them: it never makes one."""
-    paths = [p for p in sorted(view.cards) if is_listable(view, p) and "skills" not in p.split("/")]
+    paths = sorted(view.cards if among is None else among)
+    paths = [path for path in paths if is_listable(view, path) and "skills" not in path.split("/")]
     found = [one for doc in view.documents(paths) for one in _in_entry(view, doc)]
     commits = _count_recent_commits(view) if found else Counter()
     for i, one in enumerate(found):
@@ -50,9 +58,16 @@ def candidates(view: View) -> list[Candidate]:
 
 
 def procedure_findings(context: CheckContext) -> Iterator[Finding]:
-    if project := context.project:
-        sure = (one for one in candidates(context.view) if one.trigger != "possible")
-        yield from (_finding(project, one) for one in sure)
+    """In most stores a procedure is at home, so the review asks only about the flagged ones."""
+    view, project = context.view, context.project
+    if project is None:
+        return
+    if view.layout.distils_procedures:
+        found = [one for one in candidates(view) if one.trigger != "possible"]
+    else:
+        flagged = candidates(view, view.holding(FLAG_WORD))
+        found = [one for one in flagged if one.trigger in ("raised", "flagged")]
+    yield from (_finding(project, one) for one in found)
 
 
 def _finding(project: Path, one: Candidate) -> Finding:

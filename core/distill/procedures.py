@@ -9,6 +9,7 @@ from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
 
 MARK = " → promote?"
+FLAG_WORD = "promote?"
 FLAG = re.compile(r"\s?(?:→|->) ?promote\?(?![`'\"”])")  # In quotes, it is only spoken of.
 POINTER = re.compile(r"→ skill `([^`]+)`")
 _VERBS = (

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memtend.core.errors import MemtendError, Unreadable
 from memtend.core.language.analyzer import content_terms
 from memtend.core.layouts.base import Layout
+from memtend.core.layouts.project_folder import project_of
 from memtend.core.storage.spelling import real_path
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
@@ -15,7 +16,6 @@ from memtend.core.text.names import same_name
 from memtend.core.view import View
 
 _OWN_FOLDERS, _LINKED_FOLDER = (".agents/skills", ".claude/skills"), ".agents/linked-skills"
-_AGENT_FOLDERS = (".agents", ".claude", ".serena", ".crux", ".cursor")
 _BANNER = re.compile(r"(?<!`)AUTO-GENERATED")
 _COMMON = content_terms("use not no never always before after only one facts gotchas rules task")
 NO_PROJECT = "This store is not in a project, so there are no skills to distil into."
@@ -35,25 +35,6 @@ class Cover(NamedTuple):
     skill: Skill
     score: int
     rule: Fact | None
-
-
-def project_of(layout: Layout, user: Path) -> Path | None:
-    """Find the project that the store is in, if any.
-
-    The home folder is not a project, and neither is an agent's own folder in it.
-    """
-    root, home = layout.root, real_path(user)
-    own = layout.project()
-    if own and not home.is_relative_to(own):
-        return own
-    for folder in (root, *root.parents):
-        if home.is_relative_to(folder) or (folder.parent == home and folder.name[:1] == "."):
-            break
-        # A store that is a repository of its own is synced by git, and is not thereby a project.
-        markers = _AGENT_FOLDERS if folder == root else (*_AGENT_FOLDERS, ".git")
-        if any(os.path.exists(folder / marker) for marker in markers):
-            return folder
-    return None
 
 
 def require_project(layout: Layout, user: Path) -> Path:

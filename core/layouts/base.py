@@ -45,6 +45,7 @@ class Layout:
     archive = Archive()
     inbox: Inbox | None = LineInbox()
     tiers: tuple[str, ...] = ()  # What `tier` can return, in the order in which the agent reads.
+    distils_procedures = False  # Its format wants procedures in skills, and not in memory.
     access: Access = "full"
 
     def __init__(self, root: Path) -> None:

@@ -8,6 +8,7 @@ configuration names. docs/architecture.md has the rules.
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import threading
@@ -19,6 +20,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
+from memtend.core.project.patches import FORMAT, Commit, Patch, read_patches
+
+LARGEST_FILE_BYTES = 1024 * 1024  # A larger one has no lines in `history`.
 TIME_LIMIT_SECONDS = 30  # For one command.
 
 _OPTIONS = (
@@ -27,6 +31,7 @@ _OPTIONS = (
     *("-c", "core.fsmonitor="),
     *("-c", f"core.hooksPath={os.devnull}"),
     *("-c", "core.quotePath=false"),
+    *("-c", "i18n.logOutputEncoding=UTF-8"),
     *("-c", "safe.bareRepository=explicit"),
 )
 _ENVIRONMENT = {
@@ -40,12 +45,13 @@ _ENVIRONMENT = {
     "GIT_GRAFT_FILE": os.devnull,
 }
 _DIFF_TREE = (
-    *("diff-tree", "--stdin", "-r", "--root"),
+    *("diff-tree", "--stdin", "-r"),
     *("--no-textconv", "--no-ext-diff", "--submodule=short"),
 )
 _CONVERTING_ATTRIBUTES = ("filter", "ident", "working-tree-encoding")
 _CANNOT_OPEN = "git cannot open the repository, which may be damaged or belong to another user"
 _CANNOT_READ = "git cannot read some objects, as in a partial clone or a damaged repository"
+_MOST_LACKING = 100
 _PIECE_BYTES, _OVERLAP_BYTES = 256 * 1024, 4096
 
 
@@ -74,6 +80,27 @@ class Repository:
             if os.path.lexists(top / ".git"):
                 return cls(top, folder)
         return None
+
+    @classmethod
+    def record(cls, folder: Path, message: str, time: int) -> None:
+        """Commit all the files of a scratch folder that we have made ourselves, as for the demo."""
+        repository = cls(folder, folder)
+        if not (folder / ".git").exists():
+            repository._output(f"--git-dir={folder / '.git'}", "init", "--template=")
+            repository._output("symbolic-ref", "HEAD", "refs/heads/main")
+        head, said = repository.head(), message.encode()
+        with TemporaryFile() as stream:
+            stream.write(
+                b"commit refs/heads/main\ncommitter Demo <demo@example.org> %d +0000\n" % time
+            )
+            stream.write(b"data %d\n%b\n" % (len(said), said))
+            stream.write(b"from %b\ndeleteall\n" % head.encode() if head else b"")
+            for path in sorted(repository.files_not_ignored()):
+                data = (folder / path).read_bytes()
+                stream.write(b"M 644 inline %b\ndata %d\n%b\n" % (path.encode(), len(data), data))
+            repository._output(
+                "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", stdin=stream
+            )
 
     def is_shallow(self) -> bool:
         """Whether the clone lacks the older commits."""
@@ -136,9 +163,47 @@ class Repository:
     def count_commits_since(self, day: date) -> Counter[str]:
         """How many commits of the current branch have changed each file since this day."""
         with self._commit_ids(f"--since={day}", "HEAD", "--", self._pathspec) as commits:
-            options = ("--no-commit-id", "--name-only", "-z", "--", self._pathspec)
+            options = ("--root", "--no-commit-id", "--name-only", "-z", "--", self._pathspec)
             listed = self._output(*_DIFF_TREE, *options, stdin=commits)
         return Counter(path.removeprefix(self._prefix) for path in _split(listed))
+
+    def history(self, most: int, *, from_first: bool = True) -> Iterator[Commit | Patch]:
+        """Yield the latest commits of the branch, newest first, each followed by its patches.
+
+        The patches are those of the folder, and a merge has none. A few files whose old versions
+        this clone lacks, as with large binaries, are left out. The first commit adds every file,
+        and has its patches only `from_first`.
+        """
+        lacking = self._paths_with_missing_blobs(most)
+        if len(lacking) > _MOST_LACKING:
+            raise GitError(_CANNOT_READ)
+        excluded = (f":(exclude,literal){self._prefix}{path}" for path in sorted(lacking))
+        options = ("-U0", "--no-prefix", "-M", "-l300", "--", self._pathspec, *excluded)
+        return self._diff_commits(most, ("--root", *options) if from_first else options)
+
+    def changed_paths(self, most: int) -> Iterator[Commit | Patch]:
+        """Like `history`, without the lines. It reads no blob, so a partial clone can answer."""
+        return self._diff_commits(
+            most, ("--root", "--raw", "--no-abbrev", "-M100%", "--", self._pathspec)
+        )
+
+    def commit(self, name: str) -> Commit | None:
+        """The commit whose id starts with these hex digits, if there is exactly one."""
+        if not re.fullmatch("[0-9a-fA-F]{4,64}", name):
+            return None
+        found = self._output("rev-parse", f"--disambiguate={name}", failure=_CANNOT_OPEN).split()
+        with TemporaryFile() as asked:
+            asked.write(b"".join(id + b"\n" for id in found))
+            kinds = self._output("cat-file", "--batch-check=%(objecttype)", stdin=asked).split()
+        ids = [id for id, kind in zip(found, kinds, strict=True) if kind == b"commit"]
+        if len(ids) != 1:
+            return None
+        with TemporaryFile() as asked:
+            asked.write(ids[0] + b"\n")
+            options = ("--always", "--no-patch", f"--format={FORMAT}")
+            with self._running(*_DIFF_TREE, *options, stdin=asked) as output:
+                commits = [one for one in read_patches(output) if isinstance(one, Commit)]
+        return commits[0]
 
     def commit_texts(self, suffixes: Iterable[str]) -> Iterator[tuple[str, str]]:
         """Yield (commit id, text) for each commit's message, paths and changed lines.
@@ -148,7 +213,7 @@ class Repository:
         """
         paths = (self._pathspec, *(f":(icase)*{suffix}" for suffix in suffixes))
         marker = os.urandom(16).hex()  # No commit can hold it.
-        options = ("--always", f"--format={marker}%H%n%B", "--cc", "-U0", "-M", "--text")
+        options = ("--root", "--always", f"--format={marker}%H%n%B", "--cc", "-U0", "-M", "--text")
         with (
             self._commit_ids("--all") as commits,
             self._running(*_DIFF_TREE, *options, "--", *paths, stdin=commits) as output,
@@ -156,6 +221,27 @@ class Repository:
             for commit, piece in _pieces_by_commit(output, marker.encode()):
                 # Without its NULs, the ASCII in a UTF-16 file reads as text.
                 yield commit, piece.replace(b"\0", b"").decode(errors="replace")
+
+    def _diff_commits(self, most: int, options: Iterable[str]) -> Iterator[Commit | Patch]:
+        # For the whole repository, merges and empty commits count too: they may close an issue.
+        paths = ("--", self._pathspec) if self._prefix else ()
+        relative = (f"--relative={self._prefix}",) if self._prefix else ()
+        largest = ("-c", f"core.bigFileThreshold={LARGEST_FILE_BYTES}")
+        words = (*largest, *_DIFF_TREE, "--always", f"--format={FORMAT}", *relative, *options)
+        with (
+            self._commit_ids(f"--max-count={most}", "--date-order", "HEAD", *paths) as commits,
+            self._running(*words, stdin=commits) as output,
+        ):
+            yield from read_patches(output)
+
+    def _paths_with_missing_blobs(self, most: int) -> set[str]:
+        words = ("rev-list", "--objects", "--quiet", "--missing=print", f"--max-count={most + 1}")
+        missing = {id.lstrip("?") for id in self._output(*words, "HEAD").decode().split()}
+        paths = set()
+        for patch in self.changed_paths(most) if missing else ():
+            if isinstance(patch, Patch) and not missing.isdisjoint(patch.blob_ids):
+                paths.add(patch.path or patch.old_path)
+        return paths
 
     @contextmanager
     def _commit_ids(self, *selection: str) -> Iterator[IO[bytes]]:

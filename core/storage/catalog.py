@@ -1,13 +1,13 @@
 """The catalog: a disposable SQLite cache of every file's card, names, links and text."""
 
+import contextlib
 import json
 import os
 import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
-from datetime import date
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Protocol
@@ -16,6 +16,7 @@ from memtend.core.errors import Unfinished, Unreadable
 from memtend.core.storage import disk, folder
 from memtend.core.storage.spelling import Speller
 from memtend.core.text.card import Card, Role, card_of, digest, unreadable_card
+from memtend.core.text.dates import day_of
 from memtend.core.text.document import Document
 from memtend.core.text.encoding import well_formed
 from memtend.core.text.links import LinkKind
@@ -24,7 +25,7 @@ from memtend.core.text.names import is_markdown
 Progress = Callable[[int, int], None]
 
 # Raise it whenever the tables, or what is read from a file, change.
-VERSION = 5
+VERSION = 6
 _FIRST_BATCH, _BATCH = 40, 250  # The first is a screenful, so that a cold start paints soon.
 # File times are coarse. A file this fresh could change again and keep its stamp.
 _STABLE_NS = 2_000_000_000
@@ -98,6 +99,21 @@ class Catalog:
                 stale[path] = folder.status(self.root / path) if is_there else None
             return self._take_in(stale)
 
+    def set_commit_days(self, days: Mapping[Card, str]) -> set[str]:
+        """Date these cards by their last commits, unless their files have changed meanwhile."""
+        with self._sweeping:
+            dated = {
+                card.path: card.changed_on(day, committed=True)
+                for card, day in days.items()
+                if self.cards.get(card.path) == card
+            }
+            if dated:
+                self.cards = self.cards | dated
+                rows = [(json.dumps(card), _bound(path)) for path, card in dated.items()]
+                with contextlib.suppress(sqlite3.Error), self._querying, self._db:
+                    self._db.executemany("UPDATE cards SET card = ? WHERE path = ?", rows)
+            return set(dated)
+
     def named(self, key: str) -> list[str]:
         rows = self._query("SELECT path FROM names WHERE key = ?", _bound(key))
         return [os.fsdecode(path) for (path,) in rows]
@@ -168,7 +184,7 @@ class Catalog:
         if data is not None and isinstance(status, os.stat_result):
             doc = self._reader.document(path, data)
             card = card_of(doc, self._reader.role(doc))
-            card = card._replace(updated=card.updated or _day(status.st_mtime))
+            card = card.changed_on(day_of(status.st_mtime))
             rows["texts"].append((key, well_formed(doc.text).casefold()))
             for link in doc.links:
                 rows["links"].append((key, _bound(link.key), link.kind, _bound(link.target)))
@@ -252,10 +268,3 @@ def _trusted_stamp(status: os.stat_result | str | None) -> int:
     if isinstance(status, os.stat_result) and time.time_ns() - status.st_ctime_ns > _STABLE_NS:
         return _stamp(status)
     return 0
-
-
-def _day(timestamp: float) -> str:
-    try:
-        return date.fromtimestamp(timestamp).isoformat()
-    except (OverflowError, OSError, ValueError):
-        return ""

@@ -1,15 +1,17 @@
 """A store's past, as the Broker offers it: snapshots, others' changes, and the review's agenda."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 
 from memtend.core.errors import Ambiguous, MemtendError, NotFound, cause
 from memtend.core.plan import Change
 from memtend.core.storage import external_changes
+from memtend.core.storage.ages import LineAges
 from memtend.core.storage.catalog import Catalog
 from memtend.core.storage.journal import Journal
 from memtend.core.storage.last_week import LastWeek, find_last_week
+from memtend.core.storage.proposals import Proposal, Proposals
 from memtend.core.storage.review_state import ReviewState, file_key, read_review_state
 from memtend.core.storage.snapshots import Snapshot
 from memtend.core.text.document import Document
@@ -42,6 +44,9 @@ class History:
             was_empty = latest and not latest.files and self._catalog.cards  # As before `init`.
             if latest is None or latest.time[:10] != today or was_empty:
                 self.snapshot()
+
+    def line_ages(self) -> LineAges:
+        return LineAges(self._journal, self._catalog.cards.get)
 
     def changes(self) -> list[Change]:
         """What others did since the last review, or else since the first snapshot."""
@@ -84,6 +89,13 @@ class History:
             self._journal.save(self._review_state, change(self.review_state).to_bytes())
 
     agenda, note = review_state, update_review_state  # As released, through `Broker.past`.
+
+    def proposals(self) -> list[Proposal]:
+        return Proposals(self._journal).all()
+
+    def update_proposals(self, change: Callable[[list[Proposal]], Sequence[Proposal]]) -> None:
+        with self._writing("The proposals"):
+            Proposals(self._journal).update(change)
 
     def note_use(self, path: str) -> None:
         """A person has opened this file. Scrolling past it is not a use."""

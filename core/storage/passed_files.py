@@ -1,13 +1,9 @@
-"""A cache of the files in which a per-file check found nothing. It holds only digests."""
+"""Which files a per-file check has found nothing in, so that it need not read them again."""
 
-import contextlib
-import json
 import os
-import shutil
 from collections.abc import Iterable
-from pathlib import Path
 
-from memtend.core.storage import disk
+from memtend.core.storage.result_cache import ResultCache
 from memtend.core.text.card import Card, digest
 
 # Raise it whenever a per-file check, or the reading of a file, could find more than before.
@@ -15,35 +11,20 @@ VERSION = 2
 
 
 class PassedFiles:
-    """One file for each check. It counts only while the check's inputs are as they were."""
+    """One list for each check. It holds only digests."""
 
-    def __init__(self, cache: Path) -> None:
-        self._folder = cache / "passed"
+    def __init__(self, results: ResultCache) -> None:
+        self._results = results
 
     @staticmethod
     def key_of(card: Card) -> str:
         return digest(os.fsencode(card.path) + card.digest.encode())[:20]
 
     def read(self, check: str, inputs: object) -> set[str]:
-        """Return the keys of the files that passed. A damaged cache gives none."""
-        try:
-            saved = json.loads((self._folder / f"{check}.json").read_bytes())
-            is_current = (saved["version"], saved["inputs"]) == (VERSION, _digest_of(inputs))
-            return set(saved["files"]) if is_current else set()
-        except (OSError, ValueError, TypeError, KeyError):
-            return set()
+        """Return the keys of the files that passed with these inputs."""
+        keys = self._results.read(f"passed-{check}", (VERSION, inputs))
+        return set(map(str, keys)) if isinstance(keys, list) else set()
 
     def write(self, check: str, inputs: object, cards: Iterable[Card]) -> None:
         keys = [self.key_of(card) for card in cards]
-        saved = {"version": VERSION, "inputs": _digest_of(inputs), "files": keys}
-        with contextlib.suppress(OSError):  # Checking must work where nothing can be saved.
-            disk.save(self._folder / f"{check}.json", json.dumps(saved).encode())
-
-    def erase(self) -> None:
-        """For a purge: a digest would let someone test a guess at what a file said."""
-        with contextlib.suppress(FileNotFoundError):
-            shutil.rmtree(self._folder)
-
-
-def _digest_of(inputs: object) -> str:
-    return digest(ascii(inputs).encode())
+        self._results.write(f"passed-{check}", (VERSION, inputs), keys)

@@ -13,6 +13,7 @@ from memtend.core.errors import MemtendError
 from memtend.core.plan import Change, Eraser
 from memtend.core.storage import disk, folder, workspace
 from memtend.core.storage.journal import VERSION, Journal, Operation
+from memtend.core.storage.proposals import Proposal, Proposals
 from memtend.core.storage.snapshots import Snapshot
 from memtend.core.text.encoding import decode, split_lines
 
@@ -48,6 +49,7 @@ def prepare(journal: Journal, purge: Operation, eraser: Eraser) -> None:
         "purge": purge.id,
         "drop": [id for id in journal.ids() if id not in kept],
         "rewrite": [operation.to_json() for operation in rewritten],
+        "proposals": Proposals(journal).ids_without(lambda one: _is_touched(one, purge, eraser)),
         "snapshots": [
             one.to_json() for one in _clean_snapshots(journal, snapshots, versions, eraser)
         ],
@@ -76,6 +78,7 @@ def finish(journal: Journal, scrub_caches: Callable[[], None]) -> None:
                 journal.snapshots.put(Snapshot(**clean[id]))
             else:
                 journal.snapshots.drop(id)
+        Proposals(journal).keep_only(work.get("proposals", []))
         workspace.erase_all(journal)
         scrub_caches()
     journal.collect_garbage()
@@ -84,6 +87,12 @@ def finish(journal: Journal, scrub_caches: Callable[[], None]) -> None:
 
 def _work_list(journal: Journal) -> Path:
     return journal.state / "scrub.json"
+
+
+def _is_touched(proposal: Proposal, purge: Operation, eraser: Eraser) -> bool:
+    """Whether a proposal names the subject, or quotes a file that the purge has changed."""
+    changed = {path for change in purge.changes for path in (change.path, change.source)}
+    return any(text in changed or eraser.names(text) for text in proposal.texts() if text)
 
 
 def _harmless(changes: Sequence[Change], eraser: Eraser) -> Iterator[Change]:

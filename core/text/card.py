@@ -29,6 +29,13 @@ class Card(NamedTuple):
     doubts: int = 0
     problem: str = ""
     items: int = 0  # Its facts, less the nested ones: what an inbox sort would ask about.
+    is_dated: bool = False  # `updated` is a date that the file gives. If not, it is `changed`.
+    changed: str = ""  # The day of the file's last change.
+    committed: bool = False  # That day is known from git, and not from the file's mtime.
+
+    def changed_on(self, day: str, *, committed: bool = False) -> "Card":
+        updated = self.updated if self.is_dated else day
+        return self._replace(updated=updated, changed=day, committed=committed)
 
     @property
     def tags(self) -> list[str]:
@@ -65,6 +72,7 @@ def card_of(doc: Document, role: Role) -> Card:
         sum(fact.state == "doubted" for fact in doc.facts),
         well_formed(doc.problems[0].message) if doc.problems else "",
         len(doc.outer_facts),
+        bool(stated or doc.dates),
     )
 
 

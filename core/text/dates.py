@@ -70,3 +70,19 @@ def day_in_name(path: str) -> str:
 def _with_hyphens(path: str) -> str:
     """Respell the name of a Logseq journal, `2024_03_04.md`, as other daily notes have it."""
     return _JOURNAL.sub(r"\1-\2-\3", path) if "_" in path else path
+
+
+def day_of(timestamp: float) -> str:
+    """The local day of a time in seconds. Empty if no calendar has it."""
+    try:
+        return date.fromtimestamp(timestamp).isoformat()
+    except (OverflowError, OSError, ValueError):
+        return ""
+
+
+def spoken_day(day: str) -> str:
+    """`2026-10-02` as `2 Oct 2026`."""
+    if not day:
+        return "an unknown day"
+    parsed = date.fromisoformat(day)
+    return f"{parsed.day} {parsed:%b %Y}"

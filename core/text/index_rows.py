@@ -33,6 +33,7 @@ _WORD = pattern(rf"[{CJK}]{{1,2}}|\d[\d./-]*|[^\W_{CJK}]+(?:['’-][^\W_]+)*")
 _DECORATION = pattern(r":[a-z_]+:|ℹ|\d\ufe0f?\u20e3")  # Emoji that hold letters or digits.
 _LABEL_END = pattern(r"(?:[:：\]]|\*\*|__)[\W_]*$")
 _NOTE_START = pattern(r"[*_~`]*\s*(?:[—–:：(]|-+\s)")
+_NOTE = pattern(r"(?:\*\*(?=\w)|[^\s—–:*-]).*?(?=\s*$)")
 _RUNS_ON = pattern(r"[*_~]*,?\s+(?!and\b)[^\W_]")
 _JOINER = pattern(r"[*_~]*(\s*(?:[,;·•|/+&、]|\band\b|[—–-](?=\s)|\s)(?:\s*and\b)?\s*)[\W_]*?")
 _SEPARATOR = pattern(r"\s*[·•|]\s+|\s*[;,、]\s*(?:and\s+)?|\s+(?:[/+&]|and)\s+|(?<=\.)\s+")
@@ -85,6 +86,13 @@ def note_spans(doc: Document, row: IndexRow) -> list[Span]:
         return [(start, end) for start, end in cell_spans(line) if not start <= left < end]
     end = row.piece[1] - _offset(doc, row.start, row.link.row)
     return [(right, min(end, len(line)))]
+
+
+def row_notes(doc: Document, row: IndexRow) -> list[str]:
+    """Return the words at `note_spans`, without the dash or colon that leads up to them."""
+    line = doc.lines[row.link.row]
+    notes = (_NOTE.search(line, start, end) for start, end in note_spans(doc, row))
+    return [note[0] for note in notes if note]
 
 
 def lines_of(doc: Document, row: IndexRow) -> list[str]:

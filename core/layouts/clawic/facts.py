@@ -14,6 +14,7 @@ from memtend.core.view import View
 class DatedFacts(FactStyle):
     always_dated = True
     makes_section = True
+    agent_knows_history = True
 
     def parse(self, path: str, data: bytes, is_index: bool) -> Document:
         return Document(path, data, Dialect(history_is_past=True, listing=is_index))
@@ -43,7 +44,7 @@ class DatedFacts(FactStyle):
             return super().replace(view, doc, old, lines)
         without_old = edits.remove(doc, [(old.block.start, old.block.end)])
         changed = self.add(view, without_old, lines, first_date(lines[0]))
-        return self._with_history(view, changed, doc, old)
+        return self.with_history(view, changed, doc, old)
 
     def _gets_date(self, old: Fact) -> bool:
         return bool(old.date) or (old.block.kind == "item" and _is_under_facts(old))

@@ -89,7 +89,7 @@ class IdeaInbox(Inbox):
         idea, entry = _require_unchanged(draft, item), draft.document(target)
         before, style = draft.before, draft.layout.facts
         if replaces:
-            entry = style.retire(draft, entry, find_fact(entry, replaces))
+            entry = style.for_corrections().retire(draft, entry, find_fact(entry, replaces))
         known = {fact.text for fact in (*idea.facts, *entry.facts)}
         headlines = dict.fromkeys(filter(None, (item[1].text, idea.field("description"))))
         lines = [fact_line(text, None, None) for text in headlines if text not in known]

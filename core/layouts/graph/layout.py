@@ -29,6 +29,7 @@ class _Facts(FactStyle):
 class Graph(MemoryIndexLayout):
     name = "graph"
     facts = _Facts()
+    distils_procedures = True
     links = LinkStyle(
         wikilink,
         kinds=("wiki", "markdown"),

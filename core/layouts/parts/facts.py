@@ -1,5 +1,6 @@
 """How a file is parted into facts, and how one is written, added, replaced and removed."""
 
+import copy
 import re
 from collections.abc import Sequence
 
@@ -21,6 +22,18 @@ class FactStyle:
 
     always_dated = False  # Every fact should have a date and a source.
     makes_section = False  # A new fact makes `## Facts` if the entry has none.
+    agent_knows_history = False  # The agent takes what stands under `## History` for past.
+    _in_place = False
+
+    def in_place(self) -> "FactStyle":
+        """The same style, but for leaving no History: only the journal keeps the old fact."""
+        style = copy.copy(self)
+        style._in_place = True
+        return style
+
+    def for_corrections(self) -> "FactStyle":
+        """The style in which a review corrects. An agent that knows no History would obey it."""
+        return self if self.agent_knows_history else self.in_place()
 
     def parse(self, path: str, data: bytes, is_index: bool) -> Document:
         return Document(path, data, Dialect(listing=is_index))
@@ -77,7 +90,7 @@ class FactStyle:
     def replace(self, view: View, doc: Document, old: Fact, lines: Sequence[str]) -> Document:
         """Supersede a fact by lines from `changed_lines`."""
         changed = doc.spliced(old.block.start, old.block.end, lines)
-        return self._with_history(view, changed, doc, old)
+        return self.with_history(view, changed, doc, old)
 
     def replace_by_moved(
         self, view: View, doc: Document, old: Fact, lines: Sequence[str], date: str | None
@@ -96,7 +109,7 @@ class FactStyle:
 
     def retire(self, view: View, doc: Document, old: Fact) -> Document:
         """Supersede a fact by one that is written elsewhere."""
-        return self._with_history(view, self.remove(doc, old), doc, old, keeps_tail=True)
+        return self.with_history(view, self.remove(doc, old), doc, old, keeps_tail=True)
 
     def remove(self, doc: Document, fact: Fact) -> Document:
         """Take a fact out. What was nested under it takes its place."""
@@ -114,11 +127,11 @@ class FactStyle:
     def _gets_date(self, old: Fact) -> bool:
         return bool(old.date)
 
-    def _with_history(
+    def with_history(
         self, view: View, doc: Document, before: Document, old: Fact, keeps_tail: bool = False
     ) -> Document:
         """Put a fact that the entry had in `before` on top of its History, if it keeps one."""
-        if not self.keeps_history(doc):
+        if self._in_place or not self.keeps_history(doc):
             return doc
         lines = with_note(before, old, f"superseded {view.today}", ("stale",))
         if not keeps_tail:

@@ -131,7 +131,7 @@ class LineInbox(Inbox):
         entry, style = draft.document(target), draft.layout.facts
         is_known = any(known.identity == fact.identity for known in entry.facts)
         if replaces:
-            draft.put(style.replace_by_moved(draft, entry, replaces, lines, date))
+            draft.put(style.for_corrections().replace_by_moved(draft, entry, replaces, lines, date))
         elif len(lines) > 1 or not is_known:
             draft.put(style.add(draft, entry, lines, date))
         self.remove(draft, item)

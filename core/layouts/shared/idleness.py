@@ -8,6 +8,7 @@ from memtend.core.draft import Draft
 from memtend.core.finding import Answer, Choice, Finding, no_change
 from memtend.core.layouts.shared.action_input import ActionInput, plan_action
 from memtend.core.plan import Plan
+from memtend.core.text.dates import day_of
 from memtend.core.text.document import Document
 from memtend.core.text.names import counted
 from memtend.core.view import View
@@ -33,13 +34,20 @@ class Idle(NamedTuple):
 
 def last_use(view: View, doc: Document, uses: Sequence[str]) -> LastUse:
     """The latest of the entry's dates, its file's last change and its last use through us."""
-    try:
-        changed = date.fromtimestamp((view.root / doc.path).stat().st_mtime)
-    except (OSError, ValueError, OverflowError):
-        changed = view.today
     signs = [LastUse(day, "its latest date") for day in doc.dates[-1:]]
     signs += [LastUse(day, "it was last opened here") for day in uses]
-    return max([*signs, LastUse(str(changed), "its file last changed")], key=lambda sign: sign.day)
+    return max([*signs, _last_change(view, doc.path)], key=lambda sign: sign.day)
+
+
+def _last_change(view: View, path: str) -> LastUse:
+    card = view.card(path)
+    if card and card.committed and card.changed:
+        return LastUse(card.changed, "its last commit")
+    try:
+        day = day_of((view.root / path).stat().st_mtime)
+    except OSError:
+        day = ""
+    return LastUse(day or str(view.today), "its file last changed")
 
 
 def idlest_first(

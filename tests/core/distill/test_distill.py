@@ -11,9 +11,10 @@ from memtend.core.distill.findings import candidates, procedure_findings
 from memtend.core.distill.plan import Rewrite, distill, find_group, flag, judge
 from memtend.core.distill.procedures import fact_groups, fact_part
 from memtend.core.distill.rule_drafts import draft_of
-from memtend.core.distill.skills import covers, project_of
+from memtend.core.distill.skills import covers
 from memtend.core.errors import MemtendError
 from memtend.core.guard import GuardRefusal
+from memtend.core.layouts.project_folder import project_of
 from memtend.core.layouts.registry import layout_at
 from memtend.core.review.kinds import check_context
 from memtend.core.text.document import Document
@@ -139,8 +140,14 @@ def test_flags_on_lines_rows_and_headings(project, open_store):
 def test_the_review_asks_only_what_is_sure(project, open_store):
     files = {"long.md": "- Never rush\n" * 50 + "- Clay is wet\n" * 80, "mild.md": "- Use gloves\n"}
     files["facts.md"] = "- Never rush\n" * 10 + "- Clay is wet\n" * 120
-    broker = open_store(write(project / "notes", files))
-    assert [one.path for one in procedure_findings(check_context(broker))] == ["long.md"]
+    files["flagged.md"] = "- Wedge the clay first → promote?\n"
+    root = write(project / "notes", files)
+
+    def asked(layout):
+        return [one.path for one in procedure_findings(check_context(open_store(root, layout)))]
+
+    assert asked("graph") == ["flagged.md", "long.md"]
+    assert asked("plain") == asked("claude") == ["flagged.md"]
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="It needs git.")

@@ -1,8 +1,8 @@
 import pytest
 
 from memtend.core import move, new, set_fields
-from memtend.core.check import CheckContext
-from memtend.core.truth.duplicates import duplicate_findings
+from memtend.core.review.kinds import check_context
+from memtend.core.truth.findings import duplicate_findings
 from support import text
 
 USAGE = "# Usage\n- {}\n"
@@ -29,7 +29,7 @@ def test_pages_are_titled_as_logseq_does_and_backups_are_skipped(graph):
     titles = {card.title for card in graph.view.cards.values()}
     assert titles == {"Wheel", "Shop/Kiln", "Shop/Sink", "Glazes", "2024_03_04"}
     assert [hit.path for hit in graph.search("centre")] == ["pages/Wheel.md"]
-    assert not list(duplicate_findings(CheckContext(graph.view)))
+    assert not list(duplicate_findings(check_context(graph)))
 
 
 def test_without_its_config_a_folder_is_no_graph(open_store):

@@ -9,7 +9,7 @@ import pytest
 from memtend.core.project import git as git_module
 from memtend.core.purge.other_copies import describe_other_copies
 from memtend.core.purge.subject import Subject
-from memtend.core.review.kinds import WEEKLY
+from memtend.core.review.kinds import AGENT_CHANGES
 from memtend.core.review.session import Review
 from repositories import commit, git, needs_git
 from support import PROJECT, write
@@ -30,7 +30,7 @@ def review(open_store):
     """What a first review says that the agents did: the diffs, and the notice if there is one."""
 
     def reviewed(root):
-        findings = [item.finding for item in Review(open_store(root)).items(WEEKLY[0])]
+        findings = [item.finding for item in Review(open_store(root)).items(AGENT_CHANGES)]
         notice = "".join(one.message for one in findings if one.rule == "history-unknown")
         return sorted(one.change[:3] for one in findings if one.change), notice
 

@@ -69,7 +69,7 @@ def record(draft: Draft, entity: str, project: str, pair: tuple[Evidence, Eviden
     ids = (f"{draft.today}-{n:03}" for n in count(1))
     id = next(id for id in ids if all(id != one.id for one in known))
     fields = {"id": id, "entity": entity, "project": project, "field": ""}
-    for key, (path, fact, _) in zip("ab", pair, strict=True):
+    for key, (path, fact, *_) in zip("ab", pair, strict=True):
         assert fact is not None
         fields |= {
             f"value_{key}": fact.text,

@@ -1,0 +1,116 @@
+"""An audit's proposals and citations, as they wait in our state. They are an agent's words."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from memtend.core.errors import MemtendError
+from memtend.core.storage.journal import Journal
+
+VERSION = 1
+
+Verdict = Literal["changed", "false", "unsure", "holds", "shorter", "new"]
+
+
+class Edit(NamedTuple):
+    path: str
+    quote: str  # Empty where `text` is a new fact.
+    text: str | None  # None where the verdict changes no words.
+    line: int | None = None
+    within: str = ""  # The line that it starts on, if the quote stood in several places.
+
+
+class Citation(NamedTuple):
+    """One piece of evidence. `where` is a path or a commit's id."""
+
+    kind: Literal["file", "entry", "commit", "absent", "missing"]
+    where: str
+    quote: str = ""
+
+
+class Proposal(NamedTuple):
+    id: str
+    verdict: Verdict
+    why: str
+    edits: tuple[Edit, ...]
+    evidence: tuple[Citation, ...]
+    day: str  # When it was proposed.
+    operation: int | None = None  # The one that accepted it.
+
+    def texts(self) -> Iterator[str]:
+        """Everything in it that could name someone."""
+        yield self.why
+        for edit in self.edits:
+            yield from (edit.path, edit.quote, edit.text or "", edit.within)
+        for citation in self.evidence:
+            yield from (citation.where, citation.quote)
+
+    def to_json(self) -> dict[str, Any]:
+        edits, evidence = ([one._asdict() for one in part] for part in (self.edits, self.evidence))
+        return self._asdict() | {"edits": edits, "evidence": evidence}
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Proposal":
+        edits = tuple(Edit(**one) for one in fields["edits"])
+        evidence = tuple(Citation(**one) for one in fields["evidence"])
+        return cls(**fields)._replace(edits=edits, evidence=evidence)
+
+
+class Proposals:
+    """Whatever writes here must hold the journal's lock."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal, self._file = journal, journal.state / "proposals.json"
+
+    def all(self) -> list[Proposal]:
+        """Oldest first. One that was accepted, and then undone, has no `operation`."""
+        proposals = self._saved()
+        undone = self._undone() if any(one.operation for one in proposals) else set()
+        return [p._replace(operation=None) if p.operation in undone else p for p in proposals]
+
+    def update(self, change: Callable[[list[Proposal]], Sequence[Proposal]]) -> None:
+        saved = {"version": VERSION, "proposals": [one.to_json() for one in change(self._saved())]}
+        self._journal.save(self._file, json.dumps(saved).encode())
+
+    def note_accepted(self, ids: Sequence[str], operation: int) -> None:
+        def noted(old: list[Proposal]) -> list[Proposal]:
+            return [one._replace(operation=operation) if one.id in ids else one for one in old]
+
+        self.update(noted)
+
+    def ids_without(self, is_purged: Callable[[Proposal], bool]) -> list[str]:
+        """The ids of those that a purge may leave. What cannot be read cannot be shown clean."""
+        try:
+            return [one.id for one in self._saved() if not is_purged(one)]
+        except MemtendError:
+            return []
+
+    def keep_only(self, ids: Sequence[str]) -> None:
+        if ids:
+            self.update(lambda old: [one for one in old if one.id in ids])
+        else:
+            self._file.unlink(missing_ok=True)
+
+    def _saved(self) -> list[Proposal]:
+        try:
+            saved = json.loads(self._file.read_bytes())
+            if saved["version"] > VERSION:
+                raise MemtendError(
+                    "The proposals were saved by a newer memtend.", "Upgrade memtend."
+                )
+            return [Proposal.from_json(fields) for fields in saved["proposals"]]
+        except FileNotFoundError:
+            return []
+        except (OSError, ValueError, TypeError, KeyError):
+            message = f"The audit's proposals cannot be read from {self._file}."
+            raise MemtendError(message, "Delete that file to start without them.") from None
+
+    def _undone(self) -> set[int]:
+        """The operations that have been undone, and not redone."""
+        first: dict[int, int] = {}  # For an undo or a redo: the operation that began its chain.
+        undone: set[int] = set()
+        for operation in self._journal.operations():
+            if operation.reverts:
+                first[operation.id] = first.get(operation.reverts, operation.reverts)
+                undone ^= {first[operation.id]}
+        return undone
