@@ -1,5 +1,7 @@
 """Adding facts, filing them, and what can happen to them later."""
 
+from typing import Any
+
 import click
 
 from memtend.cli.options import (
@@ -11,18 +13,21 @@ from memtend.cli.options import (
     qualifier_option,
     source_option,
 )
-from memtend.cli.output import columns, place
+from memtend.cli.output import columns, echo_json, place
 from memtend.cli.session import Extra, Session
 from memtend.core.actions import episodes, facts, inbox
 from memtend.core.actions import extract as extract_actions
-from memtend.core.actions.echoes import Echo, find_echoes, with_echoes
+from memtend.core.actions.echoes import Echo, chosen_mends, find_echoes, with_echoes
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.plan import Plan
-from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.names import one_line
 from memtend.core.view import View
 
 mend_option = click.option("--mend", is_flag=True, help="Also mend the places that say the same.")
+description_option = click.option(
+    "--description", metavar="TEXT", help="The entry's new description."
+)
+row_option = click.option("--row", metavar="TEXT", help="The new words of its index row.")
 
 
 @command(writes=True)
@@ -82,22 +87,35 @@ def sort(session: Session, fact: str, into: str, line: int | None) -> None:
 @line_option
 @source_option
 @mend_option
+@description_option
+@row_option
+@click.option(
+    "--in-place", is_flag=True, help="Keep no History: only the journal has the old fact."
+)
 def supersede(
-    session: Session, entry: str, fact: str, text: str, line: int | None, source: str, mend: bool
+    session: Session,
+    entry: str,
+    fact: str,
+    text: str,
+    line: int | None,
+    source: str,
+    in_place: bool,
+    **mends: Any,
 ) -> None:
     """Replace a fact that is no longer true, keeping its history.
 
-    FACT is text, in any case, found in exactly one fact that is not superseded. Other places that
-    say the same are listed.
+    FACT is text, in any case, found in exactly one fact that is not superseded. The entry's
+    description and index row are listed, with any other place that says the same.
 
     \b
     Examples:
       memtend supersede ada-quill "Tanner's Row" "Workshop is in the Net Loft"
       memtend supersede ada-quill charges "Charges £360 a plate" --mend --dry-run
+      memtend supersede ada-quill heron "Signs her work with a crane" --in-place
     """
     view = session.view
-    plan = facts.supersede(view, entry, fact, text, line=line, source=source)
-    _write_with_echoes(session, view, plan, _echoes(session, view, entry, fact, line, text), mend)
+    plan = facts.supersede(view, entry, fact, text, line=line, source=source, in_place=in_place)
+    _write_with_echoes(session, view, plan, in_place=in_place, **mends)
 
 
 @command(writes=True)
@@ -105,10 +123,13 @@ def supersede(
 @click.argument("fact")
 @line_option
 @mend_option
-def retract(session: Session, entry: str, fact: str, line: int | None, mend: bool) -> None:
+@description_option
+@row_option
+def retract(session: Session, entry: str, fact: str, line: int | None, **mends: Any) -> None:
     """Remove a fact that was never true.
 
-    FACT is text found in exactly one fact. Other places that say the same are listed.
+    FACT is text found in exactly one fact. The entry's description and index row are listed, with
+    any other place that says the same.
 
     \b
     Examples:
@@ -117,7 +138,7 @@ def retract(session: Session, entry: str, fact: str, line: int | None, mend: boo
     """
     view = session.view
     plan = facts.retract(view, entry, fact, line=line)
-    _write_with_echoes(session, view, plan, _echoes(session, view, entry, fact, line, ""), mend)
+    _write_with_echoes(session, view, plan, **mends)
 
 
 @command(writes=True)
@@ -185,38 +206,42 @@ def extract(
     )
 
 
-def _echoes(
-    session: Session, view: View, entry: str, fact: str, line: int | None, new: str
-) -> list[Echo]:
-    path = view.find(entry)
-    old = find_fact(view.document(path), fact, line)
-    return find_echoes(view, path, old, new, session.broker.related(old.text))
-
-
 def _write_with_echoes(
-    session: Session, view: View, plan: Plan, echoes: list[Echo], mend: bool
+    session: Session,
+    view: View,
+    plan: Plan,
+    *,
+    mend: bool,
+    description: str | None,
+    row: str | None,
+    in_place: bool = False,
 ) -> None:
-    if mend:
-        plan = with_echoes(view, plan, echoes)
-    elif not session.dry_run:
-        after = view.after(plan)
-        echoes = [_moved(after, echo) for echo in echoes]
-    listed = [
-        {"path": e.path, "line": e.line, "place": e.place, "text": e.text}
-        | {"suggestion": e.mended, "mended": mend}
-        for e in echoes
+    echoes = find_echoes(view, plan, session.broker.related)
+    mends = chosen_mends(echoes, mend, description, row)
+    mended = {(echo.path, echo.line, echo.text) for echo in mends}
+    left = [echo for echo in echoes if (echo.path, echo.line, echo.text) not in mended]
+    first = "" if session.dry_run else "`memtend undo`, then "
+    lines = [
+        *_echo_lines("Mended with it:", mends),
+        *_echo_lines(
+            "The same is said in:",
+            [echo for echo in left if echo.repeats],
+            f"To mend these too: {first}repeat with --mend.",
+        ),
+        *_echo_lines(
+            "The agent reads these first. Are they still right?",
+            [echo for echo in left if not echo.repeats],
+            f"If not: {first}repeat with --description TEXT or --row TEXT.",
+        ),
     ]
-    lines = columns(((place(e.path, e.line), e.place, one_line(e.text)) for e in echoes), "  ")
-    if lines and mend:
-        lines.insert(0, "Mended with it:")
-    elif lines:
-        first = "" if session.dry_run else "`memtend undo`, then "
-        lines = ["The same is said in:", *lines, f"To mend these too: {first}repeat with --mend."]
+    listed = [
+        *(echo_json(echo, True) for echo in mends),
+        *(echo_json(echo, False) for echo in left),
+    ]
+    plan = with_echoes(view, plan, mends, in_place=in_place)
     session.write(plan, extra=lambda after: Extra({"echoes": listed}, lines))
 
 
-def _moved(after: View, echo: Echo) -> Echo:
-    """An echo on the line that it has once the change is made."""
-    same = [fact.line for fact in after.document(echo.path).facts if fact.text == echo.text]
-    line = min(same if echo.fact else (), key=lambda at: abs(at - echo.line), default=echo.line)
-    return echo._replace(line=line)
+def _echo_lines(heading: str, echoes: list[Echo], *advice: str) -> list[str]:
+    rows = columns(((place(e.path, e.line), e.place, one_line(e.text)) for e in echoes), "  ")
+    return [heading, *rows, *advice] if rows else []

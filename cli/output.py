@@ -15,6 +15,7 @@ from memtend.core.text.secrets import masked, secrets_of
 from memtend.tui.safe import escape_controls
 
 if TYPE_CHECKING:
+    from memtend.core.actions.echoes import Echo
     from memtend.core.finding import Finding
     from memtend.core.search.hits import Hit
 
@@ -66,6 +67,11 @@ def change_json(change: Change | Record) -> dict[str, str]:
 
 def finding_json(finding: "Finding") -> dict[str, object]:
     return {key: getattr(finding, key) for key in ("rule", "severity", "path", "line", "message")}
+
+
+def echo_json(echo: "Echo", mended: bool) -> dict[str, object]:
+    fields = {name: getattr(echo, name) for name in ("path", "line", "place", "text", "repeats")}
+    return fields | {"suggestion": echo.mended, "mended": mended}
 
 
 def hit_json(hit: "Hit") -> dict[str, Any]:

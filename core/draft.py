@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memtend.core.errors import MemtendError, NameTaken, show_line_breaks
 from memtend.core.finding import Answer, Choice
-from memtend.core.plan import Change, Plan
+from memtend.core.plan import Change, Correction, Ending, Plan
 from memtend.core.storage.access import outside_target
 from memtend.core.storage.folder import MAX_FILE_BYTES, require_inside
 from memtend.core.text.document import Document
@@ -30,6 +30,7 @@ class Draft(View):
         self.merged: dict[str, str] = {}  # The entry that went, to the one that stays.
         self.revised: set[str] = set()  # What they say has changed, so their dates move on.
         self.warnings: list[str] = []
+        self.endings: list[Ending] = []
         self._upkeep: dict[str, bool] = {}
         self._originals: dict[str, bytes | None] = {}
 
@@ -38,6 +39,10 @@ class Draft(View):
         if doc.data != self.read(doc.path):
             self.write(doc.path, doc.data)
             self.revised.add(doc.path)
+
+    def note_ending(self, path: str, old: str, new: str, line: int | None) -> None:
+        """Note that a statement is superseded by `new`, or retracted if that is empty."""
+        self.endings.append(Ending(Correction(path, old, new, line)))
 
     def create(self, doc: Document) -> None:
         """Write a new entry. It never overwrites a file, nor goes where the agent does not look."""
@@ -100,6 +105,7 @@ class Draft(View):
                 self.move(change.source, change.path, upkeep=change.upkeep)
             self._write(change.path, change.after, change.upkeep)
         self.warnings += plan.warnings
+        self.endings += plan.endings
 
     def changes(self) -> list[Change]:
         sources = {
@@ -126,7 +132,8 @@ class Draft(View):
         for change in changes:
             if change.source and self.layout.holds(change.source):
                 self._require_listed(change.path)
-        self.warnings += filter(None, map(self._budget_warning, changes))
+        over_budget = list(filter(None, map(self._budget_warning, changes)))
+        self.warnings += over_budget
         entries = [c for c in changes if not (c.upkeep and self.layout.is_bookkeeping(c.path))]
         reaches_far = len(entries) > 1 or any(c.action in ("move", "delete") for c in entries)
         has_symlink = any((self.root / (c.source or c.path)).is_symlink() for c in changes)
@@ -136,6 +143,8 @@ class Draft(View):
             tuple(dict.fromkeys(map(show_line_breaks, self.warnings))),
             preview=reaches_far or has_symlink or needs_consent,
             needs_consent=needs_consent,
+            over_budget=bool(over_budget),
+            endings=tuple(self.endings),
         )
 
     def _vet_symlinks(self, changes: list[Change]) -> tuple[list[Change], bool]:
@@ -196,7 +205,10 @@ def combine(view: View, summary: str, actions: Iterable[Callable[[View], Plan]])
     for action in actions:
         plans.append(action(draft.after(Plan(""))))
         draft.include(plans[-1])
-    return plans[0] if len(plans) == 1 else draft.plan(summary, bookkeeping=False)
+    if len(plans) == 1:
+        return plans[0]
+    proposals = tuple(id for plan in plans for id in plan.proposals)
+    return draft.plan(summary, bookkeeping=False)._replace(proposals=proposals)
 
 
 def repair_choice(

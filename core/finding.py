@@ -31,7 +31,9 @@ class Choice(NamedTuple):
     key: str
     label: str
     act: Callable[["View", Answer], Plan]
-    asks: Literal["", "entry", "new entry", "text", "file", "consent", "subject", "rule"] = ""
+    asks: Literal[
+        "", "entry", "new entry", "text", "file", "consent", "subject", "rule", "each"
+    ] = ""
     initial: str = ""  # The text to start from, or what to rank the entries by.
     safe: bool = False  # It loses nothing and needs no judgement, so it may be taken in bulk.
     settles: bool = True  # False if the finding stays open afterwards, as after an edit.
@@ -55,6 +57,18 @@ class Evidence(NamedTuple):
     path: str
     fact: Fact | None = None
     note: str = ""
+    quote: str = ""  # The words that it is about, where that is not a whole fact.
+    line: int | None = None  # Where they stood.
+
+
+class Excerpt(NamedTuple):
+    """Some lines of a file of the project, to show. `marked` are the numbers of the cited ones."""
+
+    reason: str  # The one of its Finding's reasons that it shows in full.
+    path: str
+    first: int
+    lines: tuple[str, ...]
+    marked: range
 
 
 class Finding(NamedTuple):
@@ -75,6 +89,10 @@ class Finding(NamedTuple):
     change: Change | None = None  # Shown as a diff.
     question: str = ""  # What the choices answer.
     suggests: bool = True  # The first choice is the suggestion. If not, this is an alert.
+    reasons: tuple[str, ...] = ()  # Why it is raised, in sentences.
+    also: tuple[Evidence, ...] = ()  # The other places that the same question is about.
+    excerpts: tuple[Excerpt, ...] = ()
+    members: tuple["Finding", ...] = ()  # If it stands for many of one rule.
 
     @property
     def key(self) -> str:

@@ -60,6 +60,22 @@ class Change(NamedTuple):
         return (line for i, line in enumerate(lines) if i >= 2)
 
 
+class Correction(NamedTuple):
+    """Say `text` in place of `quote`, which stands in this file. An empty text removes it."""
+
+    path: str
+    quote: str
+    text: str
+    line: int | None = None  # Picks among equal quotes: the nearest is taken.
+
+
+class Ending(NamedTuple):
+    """A belief that a Plan ends. `also` would end it in the other places known to hold it."""
+
+    correction: Correction
+    also: tuple[Correction, ...] = ()
+
+
 class Eraser(Protocol):
     """What a purge takes out of the old versions that we hold."""
 
@@ -96,3 +112,6 @@ class Plan(NamedTuple):
     needs_consent: bool = False  # It writes through a symlink, to a file that nobody named.
     lifts: bool = False  # It lifts a tombstone, and so may change our records.
     loss: str = ""  # For a purge's last question: how much it deletes outright.
+    over_budget: bool = False  # It grows a file past its limit, so it is never suggested.
+    endings: tuple[Ending, ...] = ()  # Whoever applies it should offer to mend their echoes.
+    proposals: tuple[str, ...] = ()  # The ids of the audit's proposals that it accepts.

@@ -38,10 +38,15 @@ def supersede(
     *,
     line: int | None = None,
     source: str = "stated",
+    in_place: bool = False,
 ) -> Plan:
-    """Say `text` in place of a fact that was true and no longer is. The old one goes to History."""
+    """Say `text` in place of a fact that was true and no longer is.
+
+    The old one goes to History, unless `in_place`.
+    """
     draft, path = Draft(view), view.find(entry)
-    doc, style = draft.document(path), view.layout.facts
+    doc = draft.document(path)
+    style = view.layout.facts.in_place() if in_place else view.layout.facts
     old = find_fact(doc, fact, line)
     text = _with_label_of(old, require_text(text), fact)
     if text.strip() == old.text.strip():
@@ -52,7 +57,13 @@ def supersede(
         lines = style.changed_lines(view, doc, old, text, require_source(source))
         draft.warnings += _unnamed_part_warnings(doc, old, fact, text)
     draft.put(style.replace(view, doc, old, lines))
+    draft.note_ending(path, old.text, text, old.line)
     return draft.plan(f"Supersede a fact in {path}")
+
+
+def correct(view: View, path: str, fact: Fact, text: str) -> Plan:
+    """Supersede as a review does: with History only where the agent knows what that means."""
+    return supersede(view, path, fact, text, in_place=not view.layout.facts.agent_knows_history)
 
 
 def retract(view: View, entry: str, fact: str | Fact, *, line: int | None = None) -> Plan:
@@ -62,14 +73,16 @@ def retract(view: View, entry: str, fact: str | Fact, *, line: int | None = None
     old = find_fact(doc, fact, line)
     draft.warnings += _unnamed_part_warnings(doc, old, fact, "")
     draft.put(view.layout.facts.remove(doc, old))
+    draft.note_ending(path, old.text, "", old.line)
     return draft.plan(f"Retract a fact in {path}")
 
 
-def retire(view: View, path: str, fact: Fact, summary: str) -> Plan:
-    """Supersede a fact by one that is written elsewhere, or by another action."""
+def retire(view: View, path: str, fact: Fact, successor: str, summary: str) -> Plan:
+    """In a review, supersede a fact by one that is written elsewhere and says `successor`."""
     draft, doc = Draft(view), view.document(path)
     old = find_fact(doc, fact)
-    draft.put(view.layout.facts.retire(view, doc, old))
+    draft.put(view.layout.facts.for_corrections().retire(view, doc, old))
+    draft.note_ending(path, old.text, successor, old.line)
     return draft.plan(summary)
 
 

@@ -54,7 +54,9 @@ def sort(view: View, item: str | Item, into: str, *, line: int | None = None) ->
 
 def sort_over(view: View, item: Item, target: str, old: Fact) -> Plan:
     """File an item into an entry, where it supersedes the fact `old`."""
-    plan = _file_item(Draft(view), item, target, old)
+    draft = Draft(view)
+    draft.note_ending(target, old.text, item[1].text, old.line)
+    plan = _file_item(draft, item, target, old)
     return plan._replace(summary=f"Supersede a fact in {target} by an inbox item")
 
 

@@ -11,11 +11,9 @@ from memtend.core.view import View
 
 
 def overrule(view: View, loser: Evidence, winner: Evidence) -> Plan:
-    """Move the losing fact to History. No new fact is written: the winner is there already."""
-    _require_fact(view, winner)
-    return retire(
-        view, loser.path, _require_fact(view, loser), f"Settle a conflict in {loser.path}"
-    )
+    """Retire the losing fact. No new fact is written: the winner is there already."""
+    kept, old = _require_fact(view, winner), _require_fact(view, loser)
+    return retire(view, loser.path, old, kept.text, f"Settle a conflict in {loser.path}")
 
 
 def keep_and_link(view: View, copy: Evidence, kept: Evidence) -> Plan:

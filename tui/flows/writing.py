@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
+from memtend.core.actions.echoes import with_echoes
 from memtend.core.errors import MemtendError, NotFound
 from memtend.core.guard import GuardRefusal
 from memtend.core.plan import Plan
@@ -16,6 +17,7 @@ from memtend.core.view import View
 from memtend.tui.diffs import BLANK, diff_lines, text_lines, warning_lines
 from memtend.tui.drawing import mask_secrets
 from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.echoes import ask_about_echoes
 from memtend.tui.keys import CANCEL, Key
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.prompt import Prompt
@@ -101,9 +103,22 @@ async def commit(
     sweep: bool = False,
     quiet: bool = False,
     facts: Sequence[Fact] = (),
+    in_place: bool = False,
 ) -> Plan | None:
-    """Plan and apply. Unless `ask` says otherwise, a plan that reaches far is shown first."""
-    plan = await pass_guard(context, await make_plan(context, action, sweep=sweep))
+    """Plan and apply. Unless `ask` says otherwise, a plan that reaches far is shown first.
+
+    If it ends a belief, its echoes are offered for mending, `in_place` or with History.
+    """
+    plan = await make_plan(context, action, sweep=sweep)
+    if plan.endings:
+        mends = await ask_about_echoes(context, context.broker.view, plan)
+        if mends is None:
+            return None
+        mended = await make_plan(
+            context, lambda v: with_echoes(v, action(v), mends, in_place=in_place)
+        )
+        plan = mended._replace(preview=plan.preview)  # The person has seen each mend.
+    plan = await pass_guard(context, plan)
     if plan.kind == "purge":
         return await confirm_and_purge(context, plan)
     asks = plan.needs_consent or (plan.preview if ask is None else ask)

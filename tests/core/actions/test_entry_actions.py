@@ -232,8 +232,7 @@ def test_an_item_supersedes_a_fact_where_it_stands(open_store):
     store = open_store({"a.md": home, "inbox/new.md": "- Cone 9\n"})
     [item], old = inbox.items(store.view), store.view.document("a.md").facts[0]
     store.apply(sort_over(store.view, item, "a.md", old))
-    past = f"\n## History\n- Cone 6   (superseded {TODAY})\n"
-    assert tree(store.root) == {"a.md": (home.replace("6", "9") + past).encode()}
+    assert tree(store.root) == {"a.md": home.replace("6", "9").encode()}
 
 
 def test_a_rename_tells_of_a_quoted_name_that_it_leaves(open_store):

@@ -3,7 +3,6 @@ import pytest
 from memtend.core import MemtendError, add, confirm, doubt, retract, supersede
 from memtend.core.actions.echoes import find_echoes, with_echoes
 from memtend.core.errors import Ambiguous, NotFound
-from memtend.core.text.fact_lookup import find_fact
 from support import TODAY, text, tree
 
 ADA = "people/ada-quill.md"
@@ -187,8 +186,8 @@ ECHOING = {
 
 
 def echoes_of(view, new):
-    fact = find_fact(view.document("deploys.md"), "Friday")
-    return find_echoes(view, "deploys.md", fact, new, ["tea.md"])
+    plan = supersede(view, "deploys", "Friday", new) if new else retract(view, "deploys", "Friday")
+    return find_echoes(view, plan, lambda text: ["tea.md"])
 
 
 def test_supersede_mends_its_echoes_in_one_operation(open_store):
@@ -219,7 +218,7 @@ def test_an_echo_in_an_index_cell_is_mended_in_its_own_row(open_store):
     broker = open_store(files, "clawic")
     view = broker.view
     fact = view.document("people/bo.md").facts[0]
-    echoes = find_echoes(view, "people/bo.md", fact, "Tug skipper", [])
+    echoes = find_echoes(view, supersede(view, "bo", fact, "Tug skipper"), lambda text: [])
     broker.apply(with_echoes(view, supersede(view, "bo", fact, "Tug skipper"), echoes))
     assert text(broker, "people/INDEX.md") == rows.replace("Bo | Ferry", "Bo | Tug")
 
@@ -244,6 +243,6 @@ def test_a_date_keeps_the_form_that_it_was_written_in(open_store, form):
 def test_an_item_that_only_heads_a_list_is_replaced_whole_and_has_no_echoes(open_store):
     store = open_store({"a.md": "- **Kiln shelf care:**\n  - Kiln shelf care takes an hour\n"})
     head = store.view.document("a.md").facts[0]
-    assert find_echoes(store.view, "a.md", head, "", []) == []
+    assert find_echoes(store.view, retract(store.view, "a", head), lambda text: []) == []
     store.apply(supersede(store.view, "a", "shelf care:", "Upkeep"))
     assert text(store, "a.md").startswith("- Upkeep\n  - Kiln")
