@@ -25,7 +25,7 @@ TOPICS = {
         "purge": "purge lift",
     },
     "Recall": {"recall": "context links timeline"},
-    "Review": {"review": "review inbox changes snapshot"},
+    "Review": {"review": "review inbox changes snapshot", "audit": "audit propose proposals"},
     "Types and tiers": {
         "layout_actions": " ".join(action.name for action in LAYOUT_ACTIONS),
         "wiki": "wiki",

@@ -49,7 +49,11 @@ _COMMON = ("store", "layout", "as_json", "dry_run", "yes", "override")
 
 
 def command(
-    name: str | None = None, *, writes: bool = False, assume_store: bool = True
+    name: str | None = None,
+    *,
+    writes: bool = False,
+    assume_store: bool = True,
+    prefer_project: bool = False,
 ) -> Callable[[Body], click.Command]:
     """A command on a store. Its function is given a Session in place of the common options."""
 
@@ -57,7 +61,9 @@ def command(
         @wraps(body)
         def run(**given: Any) -> int | None:
             common = {key: given.pop(key) for key in _COMMON if key in given}
-            with closing(Session(**common, assume_store=assume_store)) as session:
+            with closing(
+                Session(**common, assume_store=assume_store, prefer_project=prefer_project)
+            ) as session:
                 return body(session, **given)
 
         made = click.command(name)(run)

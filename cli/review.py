@@ -9,27 +9,31 @@ import click
 from memtend.cli import output
 from memtend.cli.options import command
 from memtend.cli.session import Session
+from memtend.core.finding import Finding
 from memtend.core.review.inbox import with_targets
 from memtend.core.review.kinds import check_context
 from memtend.core.review.session import Item, Review
 from memtend.core.text.names import counted, one_line
 
+_MOST_REASONS = 3
+
 
 @command()
-def review(session: Session) -> None:
-    """List all that the weekly review would ask.
+@click.option("--all", "everything", is_flag=True, help="Lift the limits of one sitting.")
+def review(session: Session, everything: bool) -> None:
+    """List what the weekly review would ask, the most harmful first.
 
     To answer it, press w in the browser.
 
     \b
     Examples:
       memtend review
-      memtend review --json
+      memtend review --all --json
     """
     session.update_index()
-    items = list(Review(session.broker).items())
+    items = list(Review(session.broker).items(everything=everything))
     session.answer(
-        [output.finding_json(item.finding) | {"kind": item.kind.title} for item in items],
+        list(map(_item_json, items)),
         _lines(items),
         empty="Nothing needs you.",
     )
@@ -98,10 +102,27 @@ def _inbox_lines(found: list[dict[str, Any]]) -> Iterator[str]:
             yield f"    perhaps {', '.join(item['suggestions'])}"
 
 
+def _item_json(item: Item) -> dict[str, object]:
+    evidence = [output.mask_secrets(sentence) for sentence in _evidence(item.finding)]
+    return output.finding_json(item.finding) | {"kind": item.kind.title, "evidence": evidence}
+
+
+def _evidence(finding: Finding) -> list[str]:
+    """The reasons, and each line in question, as sentences."""
+    lines = []
+    for one in (*finding.evidence, *finding.also):
+        said = one.quote or (one.fact.text if one.fact else "")
+        line = one.line or (one.fact.line if one.fact else None)
+        lines += [f"{output.place(one.path, line)} says “{one_line(said)[:400]}”"] if said else []
+        lines += [one.note] if one.note else []
+    return [*finding.reasons, *lines]
+
+
 def _lines(items: list[Item]) -> Iterator[str]:
     for kind, group in groupby(items, lambda item: item.kind):
         findings = [item.finding for item in group]
-        yield f"{kind.title} ({len(findings)})"
+        yield f"{kind.heading or kind.title} ({len(findings)})"
         for one in findings:
             suggestion = f" → {one.choices[0].label}" if one.choices and one.suggests else ""
             yield f"  {output.place(one.path, one.line)}: {one_line(one.message)[:200]}{suggestion}"
+            yield from (f"      {one_line(reason)[:200]}" for reason in one.reasons[:_MOST_REASONS])

@@ -38,11 +38,15 @@ class Session:
     yes: bool = False
     override: bool = False
     assume_store: bool = True
+    prefer_project: bool = False
     _warned: set[str] = field(default_factory=set)
 
     @cached_property
     def broker(self) -> Broker:
-        broker = Broker.open(find_store(self.store, warn, assume=self.assume_store), self.layout)
+        root = find_store(
+            self.store, warn, assume=self.assume_store, prefer_project=self.prefer_project
+        )
+        broker = Broker.open(root, self.layout)
         settings = broker.layout.settings(broker.view)
         problems = [f"{settings.file}:{one.line}: {one.message}" for one in settings.problems]
         self._warn([*broker.notices, *problems])

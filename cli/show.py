@@ -41,17 +41,26 @@ def info(session: Session) -> None:
 
 @command()
 def ls(session: Session) -> None:
-    """List every markdown file, with its title.
+    """List every markdown file, with its title and date.
 
     \b
     Examples:
       memtend ls
       memtend ls --json
     """
+    session.broker.update_ages()
     cards = [card for path, card in sorted(session.view.cards.items()) if is_markdown(path)]
     session.answer(
-        [{"path": c.path, "title": c.title, "problem": c.problem or None} for c in cards],
-        columns((c.path, c.title, c.problem and f"! {c.problem}") for c in cards),
+        [
+            {
+                "path": c.path,
+                "title": c.title,
+                "problem": c.problem or None,
+                "updated": c.updated or None,
+            }
+            for c in cards
+        ],
+        columns((c.path, c.title, c.updated, c.problem and f"! {c.problem}") for c in cards),
         empty="The store is empty. `memtend new TITLE` makes an entry.",
     )
 

@@ -6,16 +6,26 @@ from collections.abc import Callable
 from itertools import takewhile
 from pathlib import Path
 
-from memtend.core.discovery import discover, stores_above
+from memtend.core.discovery import discover, project_stores, stores_above
 from memtend.core.errors import Ambiguous, NotFound
 from memtend.core.layouts.registry import default_store
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.spelling import real_path
 
 _MOST_NAMED = 3
 
 
-def find_store(given: str | None, tell: Callable[[str], None], *, assume: bool = True) -> Path:
-    """The one given, else MEMTEND_STORE, else the one around us, else the default, said aloud."""
+def find_store(
+    given: str | None,
+    tell: Callable[[str], None],
+    *,
+    assume: bool = True,
+    prefer_project: bool = False,
+) -> Path:
+    """The one given, else MEMTEND_STORE, else the one around us.
+
+    Failing those it is the default, else the project's only store, and either is said aloud.
+    """
     if given == "":  # Most likely an unset variable in a script. It must not mean “here”.
         raise NotFound("The store's path is empty.", "Give a folder.")
     if named := given or os.environ.get("MEMTEND_STORE"):
@@ -31,6 +41,14 @@ def find_store(given: str | None, tell: Callable[[str], None], *, assume: bool =
     if not assume:
         message = "This command never assumes the default store."
         raise NotFound(message, nearer or "Add --store PATH. `memtend stores` lists them.")
+    if prefer_project or not os.path.lexists(default):
+        own = project_stores(Path.cwd(), AppDirs.from_environment())
+        if len(own) == 1:
+            tell(f"Using the project's store, {own[0]}.")
+            return own[0]
+        if own and prefer_project:
+            message = "This project has several stores:"
+            raise Ambiguous(message, [str(root) for root in own], "Name one, with --store PATH.")
     if not os.path.lexists(default):
         raise NotFound(
             f"No store is at or above this folder, nor at {default}.",
@@ -44,7 +62,7 @@ def find_store(given: str | None, tell: Callable[[str], None], *, assume: bool =
 
 def _nearer_than(default: Path) -> str:
     """How to name the stores that the person more likely means, such as their project's."""
-    here, real = Path.cwd(), Path(os.path.realpath(default))
+    here, real = Path.cwd(), real_path(default)
     roots = (store.root for store in discover(here, AppDirs.from_environment()))
     options = [
         f"--store {shlex.quote(str(root.relative_to(here) if root.is_relative_to(here) else root))}"

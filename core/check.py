@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtend.core.finding import Finding
 from memtend.core.plan import Change
@@ -12,10 +12,17 @@ from memtend.core.storage.passed_files import PassedFiles
 from memtend.core.text.document import Document
 from memtend.core.view import View
 
+if TYPE_CHECKING:
+    from memtend.core.project.work_tree import WorkTree
+    from memtend.core.storage.proposals import Proposal
+    from memtend.core.truth.suspect import Suspect
+
 
 class Topic(StrEnum):
     """The heading under which the review asks a check's findings. The values are stored."""
 
+    PROPOSALS = "Proposals"
+    SUSPECTS = "Still true?"
     AGENT_CHANGES = "What the agents did"
     INBOX = "Inbox"
     BUILT_IN_MEMORY = "Built-in memory"
@@ -44,6 +51,12 @@ class CheckContext(NamedTuple):
     project: Path | None = None  # The project that the store is about.
     dirs: AppDirs | None = None
     passed_files: PassedFiles | None = None
+    # Gives the doubts of `truth/`. All its rules run together, once.
+    suspects: Callable[[View], "Sequence[Suspect]"] = lambda view: ()
+    health: Callable[[View], Sequence[Finding]] = lambda view: ()  # Likewise, for `Topic.HEALTH`.
+    is_muted: Callable[[Finding], bool] = lambda finding: False
+    proposals: Callable[[], "Sequence[Proposal]"] = lambda: ()  # Of audits: all that are kept.
+    work_tree: "WorkTree | None" = None  # The files to compare the store with.
 
     def documents(self) -> Iterator[Document]:
         """The files to check, by path. One that cannot be read is left out."""

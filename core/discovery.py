@@ -49,6 +49,15 @@ def discover(folder: Path, dirs: AppDirs) -> list[FoundStore]:
     return list(found.values())
 
 
+def project_stores(folder: Path, dirs: AppDirs) -> list[Path]:
+    """The roots of the stores that agents keep for the project around this folder."""
+    projects = dict.fromkeys((folder, _repository_root(folder)))
+    found = (
+        pair for one in projects if one != dirs.home for pair in _stores_of_project(one, dirs.home)
+    )
+    return list(dict.fromkeys(real_path(layout.root) for layout, _ in found))
+
+
 def size_of(store: FoundStore) -> Size:
     try:
         listed = walk(store.root, LAYOUTS[store.layout](store.root).files.scope)

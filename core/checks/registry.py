@@ -1,5 +1,6 @@
 """Every check that runs in all layouts. Within a topic, findings come in this order."""
 
+from memtend.core.audit.findings import proposal_findings
 from memtend.core.check import Check, Topic, file_alone
 from memtend.core.checks.budgets import budget_findings
 from memtend.core.checks.hidden_text import hidden_text_findings
@@ -15,7 +16,7 @@ from memtend.core.review.growth import growth_findings
 from memtend.core.review.inbox import inbox_findings
 from memtend.core.review.stale import stale_findings
 from memtend.core.transfer.sync import sync_findings
-from memtend.core.truth.duplicates import duplicate_findings
+from memtend.core.truth.findings import duplicate_findings, suspect_findings
 from memtend.core.wiki.findings import all_conflicts, wiki_findings
 
 PRIVACY = Check("privacy", privacy_findings, per_file=guard_inputs)
@@ -29,6 +30,8 @@ CHECKS = (
     Check("slips", slip_findings, per_file=file_alone),
     Check("budgets", budget_findings),
     Check("links", link_findings),
+    Check("proposals", proposal_findings, Topic.PROPOSALS),
+    Check("suspects", suspect_findings, Topic.SUSPECTS),
     Check("agent-changes", agent_change_findings, Topic.AGENT_CHANGES),
     Check("inbox", inbox_findings, Topic.INBOX),
     Check("sync", sync_findings, Topic.BUILT_IN_MEMORY),

@@ -85,6 +85,7 @@ _PREFERS = re.compile(r"(.*)\bprefers? (.+?) (?:over|to|rather than) (.+)", re.I
 _LINK = re.compile(r"→ ?\S+\.md\b|(?<=\])\([^()\s]*\)")
 _NOT = re.compile(r"\b(?:can't|cannot|won't|no longer)\b|n't\b")
 _WORD = re.compile(rf"\d+(?:[.,:/-]\d+)*|[{LETTERS}]+[+#]*")
+_ISSUE_SIGN = re.compile(r"#(?=\d)")  # What follows it is a name, and no quantity.
 _LONGEST = 300  # Characters. More is an argument, and not a claim.
 
 
@@ -99,6 +100,11 @@ class Claim(NamedTuple):
         """
         mine, theirs = set(self.answer), set(other.answer)
         return self.question == other.question and not (mine <= theirs or theirs <= mine)
+
+
+def numbered_things() -> frozenset[str]:
+    """The words after which a number says which one is meant, such as “phase”."""
+    return _NUMBERED
 
 
 def relation(a: str, b: str, subject: str = "") -> Literal["same", "contradicts"] | None:
@@ -125,7 +131,7 @@ def gist(text: str, subject: str = "") -> Terms:
 def claims(text: str, subject: str = "") -> list[Claim]:
     if len(text) > _LONGEST or text.rstrip("*_ ").endswith(("?", ":")):
         return []
-    words = _words(text)
+    words = _words(_ISSUE_SIGN.sub("issue ", text))
     if not _ADDITIVE.isdisjoint(words):
         return []
     found: list[Claim] = []

@@ -12,6 +12,7 @@ from memtend.core.plan import Plan
 from memtend.core.review.stale import stale_findings
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
+from memtend.core.truth.findings import suspect_findings
 from memtend.core.view import View
 
 QUESTION = "Was this true on the day it was written?"
@@ -42,7 +43,11 @@ def candidate_findings(context: CheckContext) -> Iterator[Finding]:
             yield _entry_finding(
                 view, card.path, "a merge pointer that nothing links to", idle=True
             )
-    seen = set()
+    seen: set[tuple[str, int | None]] = set()
+    for suspect in suspect_findings(context):
+        if suspect.path and not context.is_muted(suspect):
+            seen.add((suspect.path, suspect.line))
+            yield suspect._replace(choices=(*suspect.choices, _purge_choice("")), suggests=False)
     for doc in view.documents(card.path for card in cards if card.role == "entry" and card.digest):
         if not (doc.facts or doc.front.fields or view.backlinks(doc.path)):
             yield _entry_finding(view, doc.path, "an empty entry", idle=True)
@@ -53,7 +58,7 @@ def candidate_findings(context: CheckContext) -> Iterator[Finding]:
                 seen.add((doc.path, fact.line))
                 yield _fact_finding(view, doc.path, fact, why)
     for stale in stale_findings(context):
-        for path, old, _ in stale.evidence:
+        for path, old, *_ in stale.evidence:
             if not old or (path, old.line) in seen:
                 continue
             when = old.notes.get("rechecked") or old.date
@@ -77,7 +82,7 @@ def _fact_finding(view: View, path: str, fact: Fact, why: str) -> Finding:
         Choice(
             "s",
             "yes, but it has changed: supersede",
-            lambda v, a: facts.supersede(v, path, fact, a.text),
+            lambda v, a: facts.correct(v, path, fact, a.text),
             "text",
             fact.text,
         ),

@@ -1,16 +1,19 @@
 """The parts of a review: which checks each runs, in what order, and how much of each is asked."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import NamedTuple
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from memtend.core.broker import Broker
 from memtend.core.check import CheckContext, Topic
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.registry import checks_of
-from memtend.core.distill.skills import project_of
 from memtend.core.finding import Finding
+from memtend.core.layouts.project_folder import project_of
 from memtend.core.plan import Change
+from memtend.core.truth.suspect import Suspect
+from memtend.core.truth.suspects import find_suspects, work_tree_of
+from memtend.core.view import View
 
 
 class ReviewKind(NamedTuple):
@@ -22,12 +25,17 @@ class ReviewKind(NamedTuple):
     monthly: bool = False
     sampled: bool = False  # It reads every entry, and is also right about a part of the store.
     follows: bool = False  # Any change to the store may settle its findings.
+    bundles: bool = False  # Many findings of one rule are one question.
+    asks_if_true: bool = False  # Of such kinds, only the first to come asks about a line.
+    is_marked: bool = False  # The browser marks its lines.
+    heading: str = ""  # What the screen calls it, if not by its title.
 
 
 def check_context(broker: Broker) -> CheckContext:
     """Gather all that the review's checks may look at."""
     history = broker.history
-    last_review = history.review_state.ended
+    review_state = history.review_state
+    last_review = review_state.ended
 
     def search(query: str, limit: int) -> list[tuple[str, float]]:
         hits = broker.search(query, limit, refresh=False, wait=False)
@@ -42,6 +50,16 @@ def check_context(broker: Broker) -> CheckContext:
         changes += [change for change in week.changes if change.path not in known]
         return changes, week.unknown
 
+    tree = work_tree_of(broker)
+
+    @cache
+    def suspects(view: View) -> list[Suspect]:
+        return find_suspects(broker, view, tree)
+
+    @cache
+    def health(view: View) -> list[Finding]:
+        return list(health_findings(view, broker.passed_files))
+
     return CheckContext(
         broker.view,
         search=search,
@@ -51,6 +69,11 @@ def check_context(broker: Broker) -> CheckContext:
         project=project_of(broker.layout, broker.dirs.home),
         dirs=broker.dirs,
         passed_files=broker.passed_files,
+        suspects=suspects,
+        health=health,
+        proposals=history.proposals,
+        work_tree=tree,
+        is_muted=lambda finding: review_state.is_muted(finding.key, broker.clock().date()),
     )
 
 
@@ -60,33 +83,47 @@ def topic_findings(topic: Topic, context: CheckContext) -> Iterator[Finding]:
         yield from check.find(context)
 
 
-def _kind(
-    topic: Topic, most: int | None = None, *, monthly: bool = False, sampled: bool = False
-) -> ReviewKind:
-    return ReviewKind(topic.value, partial(topic_findings, topic), most, monthly, sampled)
+def _kind(topic: Topic, most: int | None = None, **how: Any) -> ReviewKind:
+    return ReviewKind(topic.value, partial(topic_findings, topic), most, **how)
 
 
-def _health(context: CheckContext) -> Iterator[Finding]:
-    return health_findings(context.view, context.passed_files)
+def _health(context: CheckContext) -> Iterable[Finding]:
+    return context.health(context.view)
 
 
-def _health_without_notes(context: CheckContext) -> Iterator[Finding]:
-    return (finding for finding in _health(context) if finding.severity != "info")
+def _harmful(context: CheckContext) -> Iterator[Finding]:
+    return (one for one in _health(context) if one.rule in _HARMFUL and one.severity != "info")
 
 
+def _untidy(context: CheckContext) -> Iterator[Finding]:
+    return (one for one in _health(context) if one.rule not in _HARMFUL and one.severity != "info")
+
+
+# The rules of `check` by which the agent reads what it should not, or misses what it should read.
+_HARMFUL = {
+    *("secret", "purged-subject", "excluded-topic", "hidden-text"),
+    *("over-budget", "near-budget", "conflict-marker", "unreadable"),
+}
+
+AGENT_CHANGES = _kind(Topic.AGENT_CHANGES)
 INBOX = _kind(Topic.INBOX)
 HEALTH = ReviewKind(Topic.HEALTH.value, _health, follows=True)
+SUSPECTS = _kind(Topic.SUSPECTS, 20, sampled=True, asks_if_true=True, is_marked=True)
+# The most harmful first, and tidying last.
 WEEKLY = (
-    _kind(Topic.AGENT_CHANGES),
+    _kind(Topic.PROPOSALS, asks_if_true=True, is_marked=True),
+    SUSPECTS,
+    _kind(Topic.CONFLICTS, 20, sampled=True, is_marked=True),
+    HEALTH._replace(find=_harmful, heading="Unsafe or cut off"),
+    AGENT_CHANGES,
+    _kind(Topic.GROWTH, 5, monthly=True),
     INBOX,
-    _kind(Topic.BUILT_IN_MEMORY, 5),
-    _kind(Topic.CONFLICTS, 20, sampled=True),
-    _kind(Topic.DUPLICATES, 20, sampled=True),
     _kind(Topic.OPEN_LOOPS, 7),
-    _kind(Topic.STALE, 7, monthly=True, sampled=True),
+    _kind(Topic.STALE, 7, monthly=True, sampled=True, asks_if_true=True),
+    _kind(Topic.BUILT_IN_MEMORY, 5),
+    _kind(Topic.DUPLICATES, 20, sampled=True),
     _kind(Topic.LIFECYCLE, 10),
     _kind(Topic.PROCEDURES, 5, sampled=True),
     _kind(Topic.WIKI, 5),
-    _kind(Topic.GROWTH, 5, monthly=True),
-    HEALTH._replace(find=_health_without_notes),
+    HEALTH._replace(find=_untidy, bundles=True, heading="Tidying"),
 )

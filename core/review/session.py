@@ -6,11 +6,13 @@ from datetime import timedelta
 from itertools import islice
 from typing import NamedTuple
 
+from memtend.core.actions.corrections import still_says
 from memtend.core.broker import Broker
 from memtend.core.check import CheckContext
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.review.agent_changes import change_findings
+from memtend.core.review.bundles import bundled, within_budget
 from memtend.core.review.kinds import WEEKLY, ReviewKind, check_context
 from memtend.core.storage.review_state import NEVER, ReviewState
 from memtend.core.view import View
@@ -43,23 +45,54 @@ class Review:
         self._today = broker.view.today
         self.skipped = set(self._review_state.skipped)
         self.settled = Counter(self._review_state.settled)
+        self._asked: dict[tuple[str, int | None], ReviewKind] = {}  # Whether a line is true.
+        self._has_ages = False
 
-    def items(self, only: ReviewKind | None = None) -> Iterator[Item]:
-        """Kind by kind, each as soon as it is found."""
-        context, review_state = check_context(self._broker), self._review_state
+    def items(
+        self, only: ReviewKind | None = None, *, everything: bool = False, soon: bool = False
+    ) -> Iterator[Item]:
+        """Kind by kind, each as soon as it is found.
+
+        `everything` lifts the limits of one sitting. With `soon`, a large store gives some items
+        early, at the cost of their order.
+        """
+        if not self._has_ages:
+            self._has_ages = True
+            self._broker.update_ages()
+        context, is_monthly = (
+            check_context(self._broker),
+            self._review_state.is_monthly(self._today),
+        )
         kinds = [only] if only else self.kinds
-        kinds = [kind for kind in kinds if not kind.monthly or review_state.is_monthly(self._today)]
+        kinds = [kind for kind in kinds if everything or is_monthly or not kind.monthly]
         counts, keys = self.settled.copy(), set[tuple[str, int | None]]()
-        for kind, kind_context in _rounds(kinds, context):
-            found = (one for one in kind.find(kind_context) if (one.key, one.line) not in keys)
-            wanted = (one for one in found if not review_state.is_muted(one.key, self._today))
+        for kind, kind_context in _rounds(kinds, context, soon):
+            room = max(kind.most - counts[kind.title], 0) if kind.most and not everything else None
             try:
-                for finding in islice(wanted, kind.most and max(kind.most - counts[kind.title], 0)):
+                found = self._findings(kind, kind_context)
+                for finding in islice((f for f in found if (f.key, f.line) not in keys), room):
                     counts[kind.title] += 1
                     keys.add((finding.key, finding.line))
                     yield Item(kind, finding)
             except MemtendError as error:  # A file went meanwhile. The other kinds go on.
                 yield Item(kind, Finding("unfinished", "warning", "", None, str(error)))
+
+    def _findings(self, kind: ReviewKind, context: CheckContext) -> Iterator[Finding]:
+        found = filter(self._is_wanted, kind.find(context))
+        if kind.bundles:
+            found = filter(self._is_wanted, bundled(found))
+        for finding in within_budget(context.view, found):
+            if kind.asks_if_true:
+                if self._asked.get((finding.path, finding.line), kind) is not kind:
+                    continue
+                for place in (*finding.evidence[:1], *finding.also):
+                    first = place.line or finding.line or 0
+                    lines = range(first, first + place.quote.strip().count("\n") + 1)
+                    self._asked |= {(place.path, line): kind for line in lines}
+            yield finding
+
+    def _is_wanted(self, finding: Finding) -> bool:
+        return not self._review_state.is_muted(finding.key, self._today)
 
     def skip(self, item: Item) -> None:
         self.skipped.add(item.finding.key)
@@ -120,14 +153,14 @@ class Review:
 
 
 def _rounds(
-    kinds: Sequence[ReviewKind], context: CheckContext
+    kinds: Sequence[ReviewKind], context: CheckContext, soon: bool
 ) -> Iterator[tuple[ReviewKind, CheckContext]]:
     """Yield each kind of review with the context to run it in.
 
     Reading a large store takes seconds, so its newest and oldest entries are checked first.
     """
     cards = sorted(context.view.cards.values(), key=lambda card: card.updated)
-    if len(cards) > _LARGE:
+    if soon and len(cards) > _LARGE:
         rest = (card.path for card in cards[_FIRST_LOOK:-_FIRST_LOOK] if card.role == "entry")
         part = context._replace(view=context.view.without(rest))
         yield from ((kind, part if kind.sampled else context) for kind in kinds if not kind.follows)
@@ -137,13 +170,15 @@ def _rounds(
 
 def is_obsolete(view: View, finding: Finding) -> bool:
     """Whether what it was about has gone since it was found."""
-    for path, fact, _ in finding.evidence:
+    for path, fact, _, quote, _ in finding.evidence:
         card = view.card(path)
         if card is None or (card.role == "pointer" and len(finding.evidence) > 1):
             return True
-        if not fact:
+        if not (fact or quote):
             continue
         doc = view.optional_document(path)
-        if doc is None or not any(one.identity == fact.identity for one in doc.facts):
+        if doc is None or (quote and not still_says(doc, quote)):
+            return True
+        if fact and not any(one.identity == fact.identity for one in doc.facts):
             return True
     return False

@@ -11,6 +11,7 @@ from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.review.inbox_targets import can_take_facts, without_hints
 from memtend.core.text.dates import first_date
 from memtend.core.text.facts import Fact
+from memtend.core.truth.passages import is_log, is_log_line
 from memtend.core.view import View
 
 
@@ -107,7 +108,7 @@ def class_of(text: str) -> FactClass:
 
 
 def _due_facts(view: View) -> Iterator[_Due]:
-    paths = [path for path in view.cards if can_take_facts(view, path) and not _is_log(path)]
+    paths = [path for path in view.cards if can_take_facts(view, path) and not is_log(path)]
     for doc in view.documents(paths):
         for fact in doc.facts:
             if not fact.date or fact.state != "current" or "[" in fact.lead:
@@ -116,17 +117,11 @@ def _due_facts(view: View) -> Iterator[_Due]:
                 fact.date, fact.notes.get("rechecked", ""), fact.notes.get("corrected", "")
             )
             age = (view.today - date.fromisoformat(checked)).days
-            if age <= 0:
+            if age <= 0 or is_log_line(view, doc, fact):
                 continue
             kind = class_of(fact.text)
             if _is_due(view, fact, kind, checked, age):
                 yield _Due(doc.path, fact, kind, checked, age)
-
-
-def _is_log(path: str) -> bool:
-    """Whether the path is that of a log. A log records its own day, so it never goes stale."""
-    logs = r"(^|/)(decisions|audits|(change)?logs?|tombstones|open-loops|\d{4}-\d\d)(/|\.md$)"
-    return bool(re.search(logs, path.lower()))
 
 
 def _is_due(view: View, fact: Fact, kind: FactClass, checked: str, age: int) -> bool:
@@ -147,7 +142,7 @@ def _finding(view: View, due: _Due) -> Finding:
         Choice("y", "still true", lambda v, a: facts.confirm(v, path, fact)),
         Choice("d", "doubt it", lambda v, a: facts.doubt(v, path, fact)),
         Choice(
-            "s", "supersede", lambda v, a: facts.supersede(v, path, fact, a.text), "text", fact.text
+            "s", "supersede", lambda v, a: facts.correct(v, path, fact, a.text), "text", fact.text
         ),
         no_change("l", "it does not age"),
     )

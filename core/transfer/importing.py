@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from memtend.core.check import CheckContext
 from memtend.core.finding import Choice, Finding, no_change
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.plan import Plan
 from memtend.core.text.names import counted, is_within, name_key
 from memtend.core.transfer.copying import Copier, safe_folder
 from memtend.core.transfer.source import TOP, Note, Source, marks_in
-from memtend.core.truth.duplicates import duplicate_findings
+from memtend.core.truth.duplicate_entries import duplicate_entries
 from memtend.core.view import View
 
 FATES = ("merge", "skip", "create")
@@ -117,8 +116,8 @@ class Import(NamedTuple):
         origins = {self._create(copier, note): note.doc.path for note in rest}
         if not origins:
             return twins
-        for finding in duplicate_findings(CheckContext(copier.draft)):
-            old, new = sorted((one.path for one in finding.evidence), key=origins.__contains__)
-            if finding.rule == "duplicate-entry" and old in ours and new in origins:
+        for suspect in duplicate_entries(copier.draft):
+            old, new = sorted((place.path for place in suspect.places), key=origins.__contains__)
+            if old in ours and new in origins:
                 twins.setdefault(origins[new], old)
         return twins

@@ -2,25 +2,19 @@
 
 import re
 
-from memtend.core.checks.sync_conflicts import conflict_copies, conflict_rows
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
+from memtend.core.truth.passages import current_documents
 from memtend.core.view import View
 
 _EXAMPLES = re.compile(r"example|template|history|changelog|\blog\b|option|alternative", re.I)
 
 
 def entries(view: View) -> list[Document]:
-    """List the entries to compare. Sync copies and git conflicts are left to the health check."""
-    layout, copies = view.layout, conflict_copies(view)
-    paths = (
-        path
-        for path, card in sorted(view.cards.items())
-        if card.role == "entry"
-        and not (path in copies or layout.is_archived(path) or "template" in path.lower())
-    )
-    return [doc for doc in view.documents(paths) if not conflict_rows(doc)]
+    """List the entries to compare."""
+    docs = (doc for doc in current_documents(view) if view.cards[doc.path].role == "entry")
+    return [doc for doc in docs if "template" not in doc.path.lower()]
 
 
 def standalone_facts(doc: Document) -> list[Fact]:

@@ -1,4 +1,4 @@
-"""Current facts about one thing that disagree, and which of the two should win."""
+"""`conflict`: two facts that agree in all but one word, and which of the two should win."""
 
 import re
 from collections import defaultdict
@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from memtend.core.actions.resolve_conflict import overrule
-from memtend.core.check import CheckContext
-from memtend.core.finding import Choice, Evidence, Finding, no_change
+from memtend.core.finding import Evidence
 from memtend.core.language.claims import Claim, claims
 from memtend.core.text.dates import first_date, period_in_name
 from memtend.core.text.document import Document
 from memtend.core.text.facts import SOURCES, Fact
 from memtend.core.text.names import words
-from memtend.core.truth.comparable import entries, quoted, standalone_facts
+from memtend.core.truth.comparable import entries, standalone_facts
+from memtend.core.truth.inquiry import Inquiry
+from memtend.core.truth.suspect import Place, Suspect
 from memtend.core.view import View
 
 _MOST_ANSWERS = 3  # More answers to one question are a series of readings.
@@ -41,17 +41,18 @@ class Side(NamedTuple):
         return Evidence(self.path, self.fact, "advisory" if self.advisory else "")
 
 
-def conflict_findings(context: CheckContext) -> Iterator[Finding]:
-    """Report the facts that disagree, the latest first."""
-    view, pairs = context.view, {}
+def conflict_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
+    """Report the facts that disagree, the latest first. Each has its newer place first."""
+    view, pairs = inquiry.view, {}
     for title, facts in _by_subject(view):
         for pair in _disagreements(title, facts):
             older, newer = sorted(
-                (_make_side(view, located) for located in pair), key=lambda side: side.date
+                (make_side(view, located) for located in pair), key=lambda side: side.date
             )
             pairs[older.path, older.fact.text, newer.path, newer.fact.text] = title, newer, older
-    for title, newer, older in sorted(pairs.values(), key=lambda p: p[1].date, reverse=True):
-        yield _finding(title, newer, older)
+    for title, *sides in sorted(pairs.values(), key=lambda p: p[1].date, reverse=True):
+        places = tuple(Place(side.path, side.fact.line, side.fact.text) for side in sides)
+        yield Suspect("conflict", title, places, (), 0.8)
 
 
 def verdict(newer: Side, older: Side) -> tuple[Side | None, str]:
@@ -145,44 +146,10 @@ def _date(located: FactInFile) -> str:
     return max(filter(None, dates), default="")
 
 
-def _make_side(view: View, located: FactInFile) -> Side:
+def make_side(view: View, located: FactInFile) -> Side:
     doc, fact = located
     # The layout marks a decision at its first fact.
     first = next(one for one in doc.facts if one.section == fact.section)
     advisory = "advisory" in (view.layout.facts.caveat(doc, one) for one in (fact, first))
     source = "inferred" if advisory else fact.source or ""
     return Side(doc.path, fact, _date(located) or period_in_name(doc.path), source, advisory)
-
-
-def _finding(title: str, newer: Side, older: Side) -> Finding:
-    winner, why = verdict(newer, older)
-    if winner and winner.fact.state == "doubted":
-        winner, why = None, "The one that would win is doubted."
-    first, second = (older, newer) if winner is older else (newer, older)
-    message = f"{title + ': ' if title else ''}{quoted(first.fact)} or {quoted(second.fact)}?"
-    # Facts on either side may be re-checked, which must not make this a new finding.
-    owner = min(newer, older, key=lambda side: (side.path, side.fact.text))
-    return Finding(
-        "conflict",
-        "warning",
-        owner.path,
-        owner.fact.line,
-        message if winner else f"{message} {why}",
-        (
-            _keep_choice("1", first, second, why if winner else ""),
-            _keep_choice("2", second, first, ""),
-            no_change("b", "both are true"),
-        ),
-        about="\0".join(sorted(f"{side.path}\0{side.fact.text}" for side in (newer, older))),
-        evidence=(first.evidence, second.evidence),
-        suggests=winner is not None,
-    )
-
-
-def _keep_choice(key: str, winner: Side, loser: Side, why: str) -> Choice:
-    return Choice(
-        key,
-        f"keep {quoted(winner.fact)}",
-        lambda view, _: overrule(view, loser.evidence, winner.evidence),
-        why=why,
-    )

@@ -14,7 +14,7 @@ from memtend.core.layouts.tiered.wiki import retiring, unresolved
 from memtend.core.layouts.tiered.wiki.unresolved import Dispute
 from memtend.core.plan import Plan
 from memtend.core.truth.comparable import quoted, standalone_facts
-from memtend.core.truth.conflicts import conflict_findings
+from memtend.core.truth.findings import conflict_findings
 from memtend.core.view import View
 from memtend.core.wiki import actions
 

@@ -181,15 +181,18 @@ def test_completion(run, store, monkeypatch, typed, offered):
     assert run().stdout.split() == [f"plain,{word}" for word in offered]
 
 
-def test_a_store_nearby_is_named_and_never_assumed(run, tmp_path, monkeypatch):
+def test_a_store_nearby_is_used_only_for_want_of_the_default(run, tmp_path, monkeypatch):
     write(tmp_path / "shop", {"memory-bank/kiln.md": "# Kiln\n"})
     monkeypatch.chdir(tmp_path / "shop")
     hint = "--store memory-bank"
-    assert hint in run("ls", status=3).stderr
+    alone = run("ls")
+    assert "Using the project's store" in alone.stderr and "kiln.md" in alone.stdout
+    assert hint in run("purge", "Kiln", "--yes", status=3).stderr
     shutil.copytree(SAMPLE, tmp_path / "Clawic" / "data" / "memory")
     listed = run("ls")
     assert hint in listed.stderr
     assert "ada-quill" in listed.stdout
+    assert "kiln.md" in run("audit").stdout
     assert hint in run("purge", "Kiln", "--yes", status=3).stderr
     monkeypatch.chdir(tmp_path)
     assert "--store" not in run("ls").stderr

@@ -40,7 +40,7 @@ def test_writes_are_logged_reviewed_and_undone(store, ask, run, open_store, name
         name=name,
         mode=mode,
     )
-    assert tools == {"search", "context", "read", "capture", "new", "add", "supersede"}
+    assert tools == {"search", "context", "read", "capture", "new", "add", "supersede", "propose"}
     assert not any(result.is_error for result in results)
     sources = {fact["text"]: fact["source"] for fact in ask("show", "ada-quill")["facts"]}
     assert sources["Keeps doves"] == ask("show", "sunniva-rook")["facts"][0]["source"] == "inferred"

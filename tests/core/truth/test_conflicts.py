@@ -6,7 +6,7 @@ from memtend.core.errors import Clash
 from memtend.core.finding import Answer
 from memtend.core.language.claims import relation
 from memtend.core.review.kinds import check_context
-from memtend.core.truth.conflicts import conflict_findings
+from memtend.core.truth.findings import conflict_findings
 from support import TODAY, text
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from memtend.core.finding import Answer
 from memtend.core.review.kinds import check_context
-from memtend.core.truth.duplicates import duplicate_findings
+from memtend.core.truth.findings import duplicate_findings
 from support import text, write
 
 SHELF = "The top shelf runs cool"

@@ -16,7 +16,7 @@ from memtend.core.purge.survey import survey
 from memtend.core.review.kinds import check_context
 from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.text.card import digest
-from memtend.core.truth.duplicates import duplicate_findings
+from memtend.core.truth.findings import duplicate_findings
 from memtend.core.wiki import actions
 from memtend.core.wiki.findings import all_conflicts, clashes, wiki_findings
 from support import NOW, PROJECT, TODAY, text, tree, write

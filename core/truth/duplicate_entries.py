@@ -1,4 +1,4 @@
-"""Entries about the same thing, and one fact in two entries."""
+"""`duplicate-entry`: two entries about the same thing."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
@@ -7,17 +7,15 @@ from itertools import combinations
 
 from rapidfuzz.distance import Levenshtein
 
-from memtend.core.actions.merge import merge, older_first
-from memtend.core.actions.resolve_conflict import keep_and_link
-from memtend.core.check import CheckContext
-from memtend.core.finding import Choice, Evidence, Finding, no_change
 from memtend.core.language.analyzer import content_terms
 from memtend.core.language.claims import Terms, gist
 from memtend.core.text.dates import period_in_name
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import fold, words
-from memtend.core.truth.comparable import entries, quoted, standalone_facts
+from memtend.core.truth.comparable import entries, standalone_facts
+from memtend.core.truth.inquiry import Inquiry
+from memtend.core.truth.suspect import Place, Suspect
 from memtend.core.view import View
 
 _MOST_SHARING = 6  # What more entries than this share is a convention, and pairs none of them.
@@ -56,31 +54,24 @@ class Profile:
         yield from self.facts
 
 
-def duplicate_findings(context: CheckContext) -> Iterator[Finding]:
-    """Report duplicate entries, and then duplicate facts.
+def duplicate_entry_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
+    return duplicate_entries(inquiry.view)
 
-    Daily notes and the file loaded at every start are left out: they repeat things on purpose.
-    """
-    view, loaded = context.view, context.view.layout.always_loaded(context.view)
+
+def duplicate_entries(view: View) -> Iterator[Suspect]:
+    """Daily notes and the file loaded at every start are left out: they repeat on purpose."""
+    loaded = view.layout.always_loaded(view)
     docs = (doc for doc in entries(view) if doc.path not in loaded and not period_in_name(doc.path))
     holders: dict[Hashable, list[Profile]] = defaultdict(list)
     for profile in map(Profile, docs):
         for key in profile.keys():  # noqa: SIM118
             holders[key].append(profile)
     groups = (group for group in holders.values() if 1 < len(group) <= _MOST_SHARING)
-    repeated = []
     for a, b in _sorted_pairs(groups):
         shared = [terms for terms in a.facts if terms in b.facts and len(holders[terms]) <= 3]
         why = _reason_alike(a, b, shared)
-        if not (why or shared) or _is_marked_distinct(view, a.doc, b.doc):
-            continue
-        if why:
-            yield _entries_finding(view, a.doc, b.doc, why)
-        else:
-            twice = (t for t in shared if len(holders[t]) == 2 and _has_own_subject(t, a, b))
-            repeated += [(a, b, terms) for terms in twice][:2]
-    for a, b, terms in repeated:
-        yield _fact_finding(a, b, terms)
+        if why and not is_marked_distinct(view, a.doc, b.doc):
+            yield _suspect(a.doc, b.doc, why)
 
 
 def _sorted_pairs(groups: Iterable[list[Profile]]) -> list[tuple[Profile, Profile]]:
@@ -127,7 +118,7 @@ def _overlap(a: Profile, b: Profile) -> float:
     return common / min(len(a.terms), len(b.terms)) if common > 1 else 0
 
 
-def _is_marked_distinct(view: View, a: Document, b: Document) -> bool:
+def is_marked_distinct(view: View, a: Document, b: Document) -> bool:
     """Whether one entry links to the other with words such as “not to be confused”."""
     return any(
         path == other.path
@@ -137,57 +128,8 @@ def _is_marked_distinct(view: View, a: Document, b: Document) -> bool:
     )
 
 
-def _has_own_subject(terms: Terms, a: Profile, b: Profile) -> bool:
-    """Whether the fact names its subject.
-
-    A fact that does not, such as “Works from home”, may well be true of both entries.
-    """
-    fact = a.facts[terms]
-    if len(terms) < 4 or any(link.row == fact.block.start for link in a.doc.links):
-        return False
-    return len(terms) >= 8 or fact.text.startswith("The ") or terms[0] in a.title | b.title
-
-
-def _entries_finding(view: View, a: Document, b: Document, why: str) -> Finding:
-    kept, gone = older_first(view, a.path, b.path)
+def _suspect(a: Document, b: Document, why: str) -> Suspect:
     both = f"{a.title} and {b.title}" if a.title != b.title else f"The two entries “{a.title}”"
-
-    def into(key: str, path: str, why: str = "") -> Choice:
-        return Choice(
-            key, f"merge into {path}", lambda view, _: merge(view, kept, gone, into=path), why=why
-        )
-
-    return Finding(
-        "duplicate-entry",
-        "warning",
-        a.path,
-        None,
-        f"{both} seem to be about the same thing.",
-        (into("m", kept, why), into("o", gone), no_change("l", "leave them apart")),
-        about=b.path,
-        evidence=(Evidence(kept), Evidence(gone)),
-    )
-
-
-def _fact_finding(a: Profile, b: Profile, terms: Terms) -> Finding:
-    """Report a fact that is in two entries.
-
-    It belongs in the one whose title speaks of it, or else where it was written first.
-    """
-    profiles = sorted((a, b), key=lambda p: (-len(p.title & {*terms}), p.facts[terms].date or "9"))
-    kept, copy = (Evidence(one.doc.path, one.facts[terms]) for one in profiles)
-
-    def keep(key: str, kept: Evidence, copy: Evidence) -> Choice:
-        label = f"keep it in {kept.path}, and link"
-        return Choice(key, label, lambda view, _: keep_and_link(view, copy, kept))
-
-    return Finding(
-        "duplicate-fact",
-        "info",
-        a.doc.path,
-        a.facts[terms].line,
-        f"{quoted(a.facts[terms])} is in both {a.doc.title} and {b.doc.title}.",
-        (keep("1", kept, copy), keep("2", copy, kept), no_change("l", "leave it in both")),
-        about="\0".join((b.doc.path, *terms)),
-        evidence=(kept, copy),
-    )
+    places = (Place(a.path, 0, "", "entry"), Place(b.path, 0, "", "entry"))
+    message = f"{both} seem to be about the same thing."
+    return Suspect("duplicate-entry", message, places, (why,), 0.45, b.path)

@@ -1,0 +1,139 @@
+"""The audit: its brief, and the proposals that an agent answers with."""
+
+import sys
+from collections.abc import Iterator
+from typing import get_args
+
+import click
+
+from memtend.cli import output
+from memtend.cli.options import command, entry_argument
+from memtend.cli.session import Extra, Session
+from memtend.core.actions.echoes import find_echoes
+from memtend.core.audit import deciding
+from memtend.core.audit.accepting import lines_of
+from memtend.core.audit.brief import Purpose, brief
+from memtend.core.audit.propose import propose as take_proposals
+from memtend.core.audit.reading import MOST_BYTES, split_answer
+from memtend.core.errors import MemtendError, cause
+from memtend.core.storage.proposals import Proposal
+from memtend.core.text.encoding import decode
+from memtend.core.text.names import counted, one_line
+from memtend.core.view import View
+
+
+@command(prefer_project=True)
+@entry_argument("entries", nargs=-1, metavar="[ENTRY]...")
+@click.option(
+    "--for",
+    "purpose",
+    type=click.Choice(get_args(Purpose)),
+    default="truth",
+    show_default=True,
+    help="What is wrong, what can be shorter, or what in the inbox is worth keeping.",
+)
+def audit(session: Session, entries: tuple[str, ...], purpose: Purpose) -> None:
+    """Print a brief that has your own agent check the store.
+
+    memtend runs no model. The agent answers with `memtend propose`, and you decide each proposal in
+    the review.
+
+    \b
+    Examples:
+      memtend audit
+      memtend audit ada-quill --for budget
+    """
+    text = brief(session.broker, purpose, entries)
+    session.answer({"text": text}, text.split("\n"))
+
+
+@command(prefer_project=True)
+@click.argument("file", type=click.Path(readable=False, allow_dash=True))
+def propose(session: Session, file: str) -> int:
+    """Check an agent's proposals, and queue the sound ones.
+
+    FILE holds a JSON list or JSON Lines, in the form that `memtend audit` gives; - is standard
+    input. Nothing in the store is written. It exits with 1 if any was rejected.
+
+    \b
+    Examples:
+      memtend propose answers.json
+      memtend propose - --json
+    """
+    values = split_answer(decode(_read(file)))
+    accepted, rejected = take_proposals(session.broker, values)
+    asking = sum(one.verdict != "holds" for one in accepted)
+    lines = [f"Rejected number {index + 1} of {len(values)}: {why}" for index, why in rejected]
+    lines.append(f"Kept {counted(asking, 'proposal')} for a person to decide.")
+    if len(accepted) > asking:
+        lines.append(f"Noted {counted(len(accepted) - asking, 'statement')} as holding.")
+    document = {
+        "accepted": [{"id": one.id} for one in accepted],
+        "rejected": [{"index": i, "reason": output.mask_secrets(why)} for i, why in rejected],
+    }
+    session.answer(document, lines)
+    return 1 if rejected else 0
+
+
+@command(writes=True, prefer_project=True)
+@click.option("--accept", "accepting", multiple=True, metavar="ID", help="Make this change.")
+@click.option("--reject", "rejecting", multiple=True, metavar="ID", help="Drop it for good.")
+def proposals(session: Session, accepting: tuple[str, ...], rejecting: tuple[str, ...]) -> None:
+    """List the proposals that wait, or decide some.
+
+    To decide them beside their evidence, press w in the browser.
+
+    \b
+    Examples:
+      memtend proposals
+      memtend proposals --json
+    """
+    broker, view = session.broker, session.view
+    if both := set(accepting) & set(rejecting):
+        raise click.UsageError(f"{both.pop()} cannot be both accepted and rejected.")
+    if not (accepting or rejecting):
+        found = deciding.undecided(broker)
+        empty = "No proposal waits. `memtend audit` prints the brief that asks for some."
+        session.answer([_json(view, one) for one in found], _lines(view, found), empty=empty)
+        return
+    to_accept, to_reject = (deciding.find(broker, ids) for ids in (accepting, rejecting))
+    plan = deciding.accept_all(view, to_accept)
+    echoes = find_echoes(view, plan, broker.related)
+    lines = [f"Rejected {one.id}." for one in to_reject]
+    lines += [
+        f"Is this still right? {output.place(e.path, e.line)}: {one_line(e.text)}" for e in echoes
+    ]
+    fields = {
+        "rejected": [one.id for one in to_reject],
+        "echoes": [output.echo_json(echo, False) for echo in echoes],
+    }
+
+    def after_write(after: View) -> Extra:
+        if to_reject and not session.dry_run:
+            deciding.reject(broker, to_reject)
+        return Extra(fields, lines)
+
+    session.write(plan, extra=after_write)
+
+
+def _read(file: str) -> bytes:
+    """One byte more than is allowed, which is enough to tell that it is too much."""
+    try:
+        if file == "-":
+            return sys.stdin.buffer.read(MOST_BYTES + 1)
+        with open(file, "rb") as stream:
+            return stream.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise MemtendError(f"{file} cannot be read: {cause(error)}.") from None
+
+
+def _json(view: View, proposal: Proposal) -> dict[str, object]:
+    line = (lines_of(view, proposal) or [None])[0]
+    fields = {"id": proposal.id, "verdict": proposal.verdict, "why": proposal.why}
+    return fields | {"path": proposal.edits[0].path, "line": line}
+
+
+def _lines(view: View, found: list[Proposal]) -> Iterator[str]:
+    for one in found:
+        line = (lines_of(view, one) or [None])[0]
+        yield f"{one.id}  {one.verdict:7}  {output.place(one.edits[0].path, line)}  {one.why}"

@@ -1,0 +1,47 @@
+"""Deciding proposals by their ids, outside a review."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from memtend.core.audit.accepting import accept, waiting
+from memtend.core.audit.findings import key_of, most_harmful_first
+from memtend.core.broker import Broker
+from memtend.core.draft import combine
+from memtend.core.errors import NotFound
+from memtend.core.plan import Plan
+from memtend.core.storage.proposals import Proposal
+from memtend.core.storage.review_state import NEVER
+from memtend.core.view import View
+
+
+def is_rejected(muted: dict[str, str], proposal: Proposal) -> bool:
+    return muted.get(key_of(proposal)) == NEVER
+
+
+def undecided(broker: Broker) -> list[Proposal]:
+    view, muted = broker.view, broker.history.review_state.muted
+    found = [
+        one for one in waiting(view, broker.history.proposals()) if not is_rejected(muted, one)
+    ]
+    return most_harmful_first(view, found)
+
+
+def find(broker: Broker, ids: Sequence[str]) -> list[Proposal]:
+    known = {one.id: one for one in undecided(broker)}
+    for id in ids:
+        if id not in known:
+            message = (
+                f"No proposal “{id}” waits. It may have been decided, or its quote may have gone."
+            )
+            raise NotFound(message, "`memtend proposals` lists them.")
+    return [known[id] for id in dict.fromkeys(ids)]
+
+
+def accept_all(view: View, proposals: Sequence[Proposal]) -> Plan:
+    actions = [partial(accept, proposal=one) for one in proposals]
+    return combine(view, f"Accept {len(proposals)} proposals", actions)
+
+
+def reject(broker: Broker, proposals: Sequence[Proposal]) -> None:
+    muted = dict.fromkeys(map(key_of, proposals), NEVER)
+    broker.history.update_review_state(lambda old: old._replace(muted=old.muted | muted))

@@ -1,0 +1,195 @@
+"""Taking an agent's proposals: each is checked against the store and the project."""
+
+import os
+import posixpath
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from memtend.core.actions.corrections import find_spots
+from memtend.core.audit.accepting import accept, lines_of
+from memtend.core.audit.deciding import is_rejected, undecided
+from memtend.core.audit.reading import MOST_AT_ONCE, Rejection, read_proposal
+from memtend.core.broker import Broker
+from memtend.core.errors import Clash, MemtendError
+from memtend.core.guard import Guard
+from memtend.core.layouts.shared.tombstones import is_record
+from memtend.core.project.git import GitError
+from memtend.core.storage.access import outside_target
+from memtend.core.storage.proposals import Citation, Edit, Proposal
+from memtend.core.text.card import digest
+from memtend.core.text.quotes import nearest_words
+from memtend.core.truth.citations import CitationCheck, vouched_for
+from memtend.core.truth.suspect import shortened
+from memtend.core.truth.suspects import work_tree_of
+from memtend.core.view import View
+
+_MOST_WAITING, _MOST_KEPT = 300, 5000
+
+
+class Receipt(NamedTuple):
+    accepted: list[Proposal]
+    rejected: list[tuple[int, str]]  # Each one's position, from 0, and the reason.
+
+
+def propose(broker: Broker, values: Sequence[object]) -> Receipt:
+    """Keep the sound ones of what `split_answer` gave. Nothing in the store is written."""
+    receipt = Receipt([], [])
+
+    def with_new(saved: list[Proposal]) -> list[Proposal]:
+        # This runs under the lock, so that a purge cannot come between the check and the saving.
+        broker.refresh()
+        examiner = _Examiner(broker)
+        kept = {one.id: one for one in saved if _is_worth_keeping(broker.view, one)}
+        count = len(undecided(broker))
+        for index, value in enumerate(values[:MOST_AT_ONCE]):
+            try:
+                proposal = examiner.examine(read_proposal(value))
+                count += proposal.verdict != "holds" and proposal.id not in kept
+                if len(kept) >= _MOST_KEPT or (
+                    count > _MOST_WAITING and proposal.verdict != "holds"
+                ):
+                    raise Rejection(
+                        "Too many proposals wait. Stop, until the person has decided them."
+                    )
+            except (MemtendError, GitError) as error:
+                receipt.rejected.append((index, _reason(error)))
+            else:
+                kept[proposal.id] = proposal
+                receipt.accepted.append(proposal)
+        return list(kept.values()) if receipt.accepted else saved
+
+    broker.history.update_proposals(with_new)
+    too_many = f"At most {MOST_AT_ONCE} proposals are taken at once. Send this one again."
+    receipt.rejected.extend((index, too_many) for index in range(MOST_AT_ONCE, len(values)))
+    return receipt
+
+
+def _reason(error: Exception) -> str:
+    """A hint is left out: it is for a person, and may tell how to get past the guard."""
+    if isinstance(error, MemtendError):
+        return error.message
+    return f"The evidence cannot be checked: {error}."
+
+
+def _is_worth_keeping(view: View, proposal: Proposal) -> bool:
+    """An accepted one stays while its entry does, since an undo would bring it back."""
+    if proposal.operation is not None:
+        return any(view.card(edit.path) for edit in proposal.edits)
+    return lines_of(view, proposal) is not None or bool(vouched_for(view, proposal))
+
+
+class _Examiner:
+    """Quotes are looked for with secrets masked, so that none can test a guess at one."""
+
+    def __init__(self, broker: Broker) -> None:
+        self._view = broker.view
+        self._masked = self._view.with_access("masked")
+        self._tree = work_tree_of(broker)
+        self._citations = CitationCheck(self._masked, self._tree)
+        self._guard = Guard(self._view)
+        self._muted = broker.history.review_state.muted
+        self._accepted = {one.id for one in broker.history.proposals() if one.operation is not None}
+
+    def examine(self, proposal: Proposal) -> Proposal:
+        """Return the proposal as it is to be kept, or raise the reason why it is not."""
+        for text in proposal.texts():
+            for violation in self._guard.violations(text):
+                what = (
+                    "a secret" if violation.rule == "secret" else "a subject that is not kept here"
+                )
+                raise Rejection(f"It seems to hold {what}. Leave that out, or quote around it.")
+        edits = tuple(map(self._edit, proposal.edits))
+        evidence = tuple(self._citation(one, edits) for one in proposal.evidence)
+        asked = (
+            proposal.verdict == "holds",
+            sorted((e.path, e.quote, e.text or "", e.within) for e in edits),
+        )
+        proposal = proposal._replace(
+            id=digest(ascii(asked).encode())[:8],
+            edits=edits,
+            evidence=evidence,
+            day=str(self._view.today),
+        )
+        if is_rejected(self._muted, proposal):
+            raise Rejection("The person has already rejected this change. Do not propose it again.")
+        if proposal.id in self._accepted and proposal.verdict in ("new", "unsure"):
+            raise Rejection("The person has already accepted this.")
+        if proposal.verdict != "holds":
+            self._try(proposal)
+        return proposal
+
+    def _edit(self, edit: Edit) -> Edit:
+        path = self._store_path(edit.path, may_be_new=not edit.quote)
+        if not edit.quote:
+            return edit._replace(path=path)
+        doc = self._masked.document(path)
+        spots, quoted = find_spots(doc, edit.quote), f"“{shortened(edit.quote)}”"
+        if not spots:
+            near = nearest_words(doc.lines, edit.quote)
+            hint = f" Line {near[0]} has “{shortened(near[1], 160, plain=False)}”." if near else ""
+            raise Rejection(
+                f"{path} does not have {quoted}. Copy it exactly, with its markdown.{hint}"
+            )
+        if len(spots) == 1:
+            return edit._replace(path=path, line=spots[0].line)
+        on_line = [spot for spot in spots if edit.line and edit.line - 1 in spot.rows]
+        if len(on_line) != 1:
+            lines = ", ".join(str(spot.line) for spot in spots[:10])
+            raise Rejection(f'{path} has {quoted} on lines {lines}. Quote more, or add "line".')
+        within = self._view.document(path).lines[on_line[0].rows.start]
+        if any(self._guard.violations(within)):
+            raise Rejection(f"{quoted} stands in several places of {path}. Quote more of it.")
+        return edit._replace(path=path, line=on_line[0].line, within=within)
+
+    def _store_path(self, given: str, *, may_be_new: bool = False) -> str:
+        view = self._view
+        ways = [_relative(given, view.root)]
+        if self._tree:  # From the project's root, as the agent's tools would give it.
+            ways.append(_relative(str(self._tree.folder / given), view.root))
+        path = next(filter(None, map(view.locate, filter(None, ways))), None)
+        if path is None and may_be_new and ways[0] and view.layout.holds(ways[0]):
+            return ways[0]
+        if path is None or is_record(view, path) or outside_target(view.root, path):
+            raise Rejection(f"{given} is not a file of the store. Only those can be changed.")
+        return path
+
+    def _citation(self, citation: Citation, edits: Sequence[Edit]) -> Citation:
+        if citation.kind == "entry":
+            citation = citation._replace(where=self._store_path(citation.where))
+            if any((edit.path, edit.quote) == citation[1:] for edit in edits):
+                raise Rejection("A statement cannot be its own evidence.")
+        elif citation.kind != "commit" and citation.where and self._tree:
+            path = _relative(citation.where, self._tree.folder)
+            if path is None or (not path and citation.kind != "absent"):
+                raise Rejection(f"{citation.where} is outside the project.")
+            citation = citation._replace(where=path)
+        if fault := self._citations.fault(citation):
+            raise Rejection(fault)
+        return citation
+
+    def _try(self, proposal: Proposal) -> None:
+        """Plan it, to find now what would stop a person from accepting it."""
+        inside = self._view.with_access("inside")
+        try:
+            plan = accept(inside, proposal)
+        except Clash:
+            raise Rejection("Two of its edits overlap. Make them one.") from None
+        self._guard.check(plan)
+        if not plan.changes:
+            raise Rejection('It changes nothing. For a statement that is right, use "holds".')
+        saved = sum(len(edit.quote) - len(edit.text or "") for edit in proposal.edits)
+        if proposal.verdict == "shorter" and saved <= 0:
+            raise Rejection("Its text is no shorter than its quotes.")
+
+
+def _relative(given: str, root: Path) -> str | None:
+    """A path from this root, or None if it leaves it."""
+    path = posixpath.normpath(given.strip().replace("\\", "/"))
+    if os.path.isabs(path):
+        if not Path(path).is_relative_to(root):
+            return None
+        path = Path(path).relative_to(root).as_posix()
+    if path.split("/")[0] in ("..", "~") or ".git" in path.lower().split("/"):
+        return None
+    return "" if path == "." else path

@@ -1,0 +1,147 @@
+"""Reading an agent's answer into Proposals. Only its form is checked here."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from memtend.core.errors import MemtendError
+from memtend.core.storage.proposals import Citation, Edit, Proposal, Verdict
+from memtend.core.text.encoding import well_formed
+from memtend.core.text.invisible import find_invisible
+
+MOST_BYTES = 1024 * 1024
+MOST_AT_ONCE = 200
+_MOST_EDITS, _MOST_EVIDENCE = 40, 10
+_LONGEST = {"why": 1000, "quote": 4000, "text": 4000, "absent": 400}
+_LONGEST_PATH = 400
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_FENCED = re.compile(r"^ *```[\w-]* *\r?\n(.*?)^ *``` *\r?$", re.MULTILINE | re.DOTALL)
+_EVIDENCE_FORMS = (
+    '{"file", "quote"}, {"entry", "quote"}, {"commit"}, {"absent", "in"} or {"missing"}'
+)
+
+
+class Rejection(MemtendError):
+    """Why a proposal is not taken, in words that its agent can act on."""
+
+
+def split_answer(text: str) -> list[object]:
+    """Part a JSON list or JSON Lines, fenced or not, into values. A broken one is a Rejection."""
+    if len(text.encode(errors="replace")) > MOST_BYTES:
+        return [Rejection("The answer is over 1 MB. Send it in several parts.")]
+    values: list[object] = []
+    for block in _FENCED.findall(text) or [text]:
+        for value in _values_in(block.strip()):
+            if isinstance(value, dict) and list(value) == ["proposals"]:
+                value = value["proposals"]
+            values += value if isinstance(value, list) else [value]
+    return values
+
+
+def _values_in(text: str) -> Iterator[object]:
+    decoder, at = json.JSONDecoder(), 0
+    while text[at : at + 1]:
+        try:
+            value, at = decoder.raw_decode(text, at)
+            yield value
+        except (ValueError, RecursionError) as error:
+            cause = error if isinstance(error, json.JSONDecodeError) else "it is too deep or large"
+            yield Rejection(f"That is not valid JSON: {cause}.")
+            # In JSON Lines the next line may be sound. In a list, the rest cannot be trusted.
+            following = text.find("\n{", at)
+            if following < 0 or text[at] == "[":
+                return
+            at = following
+        while text[at : at + 1].isspace() or text[at : at + 1] == ",":
+            at += 1
+
+
+def read_proposal(value: object) -> Proposal:
+    """Raises Rejection. The Proposal has no id or day yet."""
+    if isinstance(value, Rejection):
+        raise value
+    fields = _object(value, "A proposal")
+    verdict: Any = fields.get("verdict")
+    if verdict not in get_args(Verdict):
+        raise Rejection(f'"verdict" must be one of: {", ".join(get_args(Verdict))}.')
+    edits = tuple(_edit(one, verdict) for one in _list(fields, "edits", _MOST_EDITS))
+    evidence = tuple(map(_citation, _list(fields, "evidence", _MOST_EVIDENCE)))
+    if not edits:
+        raise Rejection('"edits" must name at least one place: [{"path", "quote", "text"}].')
+    if not evidence and verdict in ("changed", "false", "holds"):
+        raise Rejection(f'A verdict of {verdict} needs "evidence": a list of {_EVIDENCE_FORMS}.')
+    why = _string(fields, "why", required=verdict != "holds")
+    return Proposal("", verdict, " ".join(why.split()), edits, evidence, "")
+
+
+def _edit(value: object, verdict: Verdict) -> Edit:
+    fields = _object(value, "Each edit")
+    line, text = fields.get("line"), None
+    if line is not None and (type(line) is not int or not 0 < line < 10**7):
+        raise Rejection('"line" must be a whole number, from 1.')
+    if verdict in ("unsure", "holds"):
+        if fields.get("text"):
+            raise Rejection(f'A verdict of {verdict} changes no words, so it takes no "text".')
+    elif fields.get("text") is None:
+        raise Rejection('Each edit needs "text": what replaces the quote, or "" to remove it.')
+    else:
+        text = _string(fields, "text", required=False)
+    quote = _string(fields, "quote", required=verdict != "new")
+    if not quote and not (text or "").strip():
+        raise Rejection('An edit with no "quote" adds its "text", which must not be empty.')
+    if text is not None and _adds_hidden_text(quote, text):
+        raise Rejection('"text" must not add a comment, or characters that a person cannot see.')
+    return Edit(_string(fields, "path"), quote, text, line)
+
+
+def _citation(value: object) -> Citation:
+    fields = _object(value, "Each piece of evidence")
+    kinds = [kind for kind in ("file", "entry", "commit", "absent", "missing") if kind in fields]
+    if kinds == ["file"]:
+        return Citation("file", _string(fields, "file"), _string(fields, "quote"))
+    if kinds == ["entry"]:
+        return Citation("entry", _string(fields, "entry"), _string(fields, "quote"))
+    if kinds == ["commit"]:
+        return Citation("commit", _string(fields, "commit").strip())
+    if kinds == ["absent"]:
+        return Citation("absent", _string(fields, "in", required=False), _string(fields, "absent"))
+    if kinds == ["missing"]:
+        return Citation("missing", _string(fields, "missing"))
+    raise Rejection(f"Each piece of evidence must be exactly one of {_EVIDENCE_FORMS}.")
+
+
+def _object(value: object, what: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise Rejection(f"{what} must be a JSON object.")
+    return value
+
+
+def _list(fields: dict[str, Any], name: str, most: int) -> list[object]:
+    value = fields.get(name) or []
+    if not isinstance(value, list):
+        raise Rejection(f'"{name}" must be a list.')
+    if len(value) > most:
+        raise Rejection(f'"{name}" may have at most {most} items. Part it into several proposals.')
+    return value
+
+
+def _string(fields: dict[str, Any], name: str, *, required: bool = True) -> str:
+    value, longest = fields.get(name), _LONGEST.get(name, _LONGEST_PATH)
+    if value is None and not required:
+        return ""
+    if not isinstance(value, str) or (required and not value.strip()):
+        raise Rejection(f'"{name}" must be a string{", and not empty" if required else ""}.')
+    if len(value) > longest:
+        raise Rejection(f'"{name}" may have at most {longest:,} characters.')
+    if _CONTROL.search(value) or well_formed(value) != value:
+        raise Rejection(f'"{name}" must not hold control characters.')
+    if name == "why" and find_invisible(value):
+        raise Rejection('"why" must not hold characters that a person cannot see.')
+    return value.replace("\r\n", "\n")
+
+
+def _adds_hidden_text(quote: str, text: str) -> bool:
+    comments = set(re.findall(r"<!--.*?(?:-->|$)", text, re.DOTALL))
+    has_new_comment = any(comment not in quote for comment in comments)
+    return has_new_comment or "\r" in text or len(find_invisible(text)) > len(find_invisible(quote))

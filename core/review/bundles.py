@@ -1,0 +1,84 @@
+"""Many findings as one question, and no suggestion that overfills a file."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from memtend.core.audit.findings import PROPOSAL
+from memtend.core.draft import combine
+from memtend.core.errors import MemtendError
+from memtend.core.finding import Answer, Choice, Finding
+from memtend.core.plan import Plan
+from memtend.core.text.names import one_line
+from memtend.core.view import View
+
+_MANY = 6
+_NEARLY_FULL = 0.85
+_ONE_BY_ONE = Choice("l", "go through them one by one", lambda view, _: Plan(""), "each")
+
+
+def bundled(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Make one question, with a list, of each rule that has many findings."""
+    by_rule = defaultdict(list)
+    for finding in findings:
+        by_rule[finding.rule].append(finding)
+    for members in by_rule.values():
+        yield from [_bundle(members)] if len(members) >= _MANY else members
+
+
+def _bundle(members: list[Finding]) -> Finding:
+    first = members[0]
+    repairs = [one.choices[0] for one in members if one.suggests and one.choices]
+    repairs = [choice for choice in repairs if choice.safe]
+
+    def repair_all(view: View, answer: Answer) -> Plan:
+        actions = [choice.plan_without_answer for choice in repairs]
+        return combine(view, f"Make {len(repairs)} repairs", actions)
+
+    choices = [_ONE_BY_ONE]
+    if repairs:
+        label = (
+            f"repair all {len(repairs)}"
+            if len(repairs) == len(members)
+            else f"repair {len(repairs)} of them"
+        )
+        choices.insert(0, Choice("f", label, repair_all, settles=len(repairs) == len(members)))
+    places = (f"{one.path}:{one.line}" if one.line else one.path for one in members)
+    return Finding(
+        first.rule,
+        first.severity,
+        first.path,
+        first.line,
+        f"{len(members)} of a kind, such as: {first.message}",
+        tuple(choices),
+        about=" ".join(sorted(one.key for one in members)),
+        reasons=tuple(
+            f"{at}: {one_line(one.message)}" for at, one in zip(places, members, strict=True)
+        ),
+        members=tuple(members),
+    )
+
+
+def within_budget(view: View, findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Take back each suggestion that would put a file over its limit. It stays a choice."""
+    gauges = [view.gauge(doc) for doc in view.documents(view.layout.always_loaded(view))]
+    shares = [gauge.share for gauge in gauges if gauge]
+    for finding in findings:
+        # Planning takes time, so a small repair is tried only when a file is nearly full.
+        is_large = finding.members or finding.rule == PROPOSAL
+        may_overfill = shares and (is_large or max(shares) >= _NEARLY_FULL)
+        if (
+            may_overfill
+            and finding.suggests
+            and finding.choices
+            and _overfills(view, finding.choices[0])
+        ):
+            first = finding.choices[0]._replace(safe=False, why="It goes over the file's limit.")
+            finding = finding._replace(choices=(first, *finding.choices[1:]), suggests=False)
+        yield finding
+
+
+def _overfills(view: View, choice: Choice) -> bool:
+    try:
+        return choice.asks in ("", "consent") and choice.plan_without_answer(view).over_budget
+    except MemtendError:
+        return False
