@@ -56,7 +56,8 @@ def open_(store: str | None, layout: str | None) -> None:
 def demo(layout: str) -> None:
     """Open the browser on a scratch copy of a sample store.
 
-    Try any key: the copy is removed when you quit.
+    Try any key: the copy is removed when you quit. With --layout claude, the store is in a small
+    project that has moved on, and the review (w) finds what is no longer true.
 
     \b
     Examples:
@@ -70,29 +71,17 @@ def demo(layout: str) -> None:
 def _demo(layout: str) -> None:
     from tempfile import TemporaryDirectory
 
+    from memtend.cli.demo import open_demo
     from memtend.tui.app import run
 
-    here = Path(__file__).parent
-    sample = here / "samples" / layout
-    sample = sample if sample.is_dir() else here.parent / "sample-store"
-    with TemporaryDirectory(prefix="memtend-demo-", ignore_cleanup_errors=True) as name:
-        scratch = Path(name)
-        # The config stays the user's own, so that their themes and their choice of one apply.
-        dirs = AppDirs.from_environment()._replace(cache=scratch / "cache", state=scratch / "state")
-        with Broker.open(_copied(sample, scratch / "memory"), layout, home=dirs) as broker:
-            run(broker, label="demo copy")
+    with (
+        TemporaryDirectory(prefix="memtend-demo-", ignore_cleanup_errors=True) as scratch,
+        open_demo(layout, Path(scratch)) as broker,
+    ):
+        run(broker, label="demo copy")
 
 
 def _require_terminal() -> None:
     if not (sys.stdin and sys.stdin.isatty()):
         hint = "In one, try `memtend demo`. `memtend --help` lists the commands that need none."
         raise MemtendError("The browser needs a terminal.", hint)
-
-
-def _copied(sample: Path, root: Path) -> Path:
-    """A copy of the bytes alone, for the installed files may be read-only."""
-    for file in filter(Path.is_file, sample.rglob("*")):
-        copy = root / file.relative_to(sample)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(file.read_bytes())
-    return root

@@ -3,7 +3,7 @@ from statistics import median
 import pytest
 
 from memtend.core import Broker
-from memtend.core.review.kinds import WEEKLY
+from memtend.core.review.kinds import INBOX
 from memtend.core.review.session import Review
 from memtend.tui.review.screen import ReviewScreen
 from support import NOW, TODAY, text, tree, write
@@ -29,6 +29,15 @@ def reviewed(sample):
         lambda review_state: review_state._replace(ended="2026-12-01", monthly="")
     )
     return sample
+
+
+@pytest.fixture
+def from_inbox(reviewed):
+    """The same, where nothing comes before the agents' changes and the inbox."""
+    review = Review(reviewed)
+    review.settle([item for item in review.items() if item.kind.title == "Conflicts"], mute=True)
+    reviewed.history.update_review_state(lambda state: state._replace(settled={}))
+    return reviewed
 
 
 def asked(user):
@@ -76,22 +85,22 @@ def test_the_whole_review_takes_two_keys_or_fewer_for_the_median_item(browse, re
     assert reviewed.history.changes() == []
 
 
-def test_it_resumes_where_it_was_left_after_a_restart(browse, reviewed, open_store):
-    browse(reviewed).press("w").press("enter", "n", "escape")
-    again = browse(open_store(reviewed.root)).press("w")
+def test_it_resumes_where_it_was_left_after_a_restart(browse, from_inbox, open_store):
+    browse(from_inbox).press("w").press("enter", "n", "escape")
+    again = browse(open_store(from_inbox.root)).press("w")
     assert asked(again).message.startswith("Pia Lindqvist")
     assert "skipped · Limpet Press" in again.screen
     assert "1 done" in again.screen
 
 
-def test_snoozing_lasts_a_month_and_never_for_ever(browse, reviewed):
-    before = tree(reviewed.root)
-    browse(reviewed).press("w").press("z", "N", "escape")
-    assert tree(reviewed.root) == before
+def test_snoozing_lasts_a_month_and_never_for_ever(browse, from_inbox):
+    before = tree(from_inbox.root)
+    browse(from_inbox).press("w").press("z", "N", "escape")
+    assert tree(from_inbox.root) == before
 
     def first_asked(now):
-        with Broker.open(reviewed.root, clock=lambda: now) as broker:
-            return [item.finding.message[:3] for item in Review(broker).items(WEEKLY[1])][:2]
+        with Broker.open(from_inbox.root, clock=lambda: now) as broker:
+            return [item.finding.message[:3] for item in Review(broker).items(INBOX)][:2]
 
     assert first_asked(NOW) == ["Pia", "Wre"]
     assert first_asked(NOW.replace(year=2027)) == ["Ada", "Pia"]
@@ -109,13 +118,13 @@ def test_undo_takes_back_each_kind_of_decision(browse, reviewed):
     assert not any(reviewed.history.review_state.muted.values())
 
 
-def test_accept_all_keeps_additions_and_leaves_a_deletion_to_the_user(browse, reviewed):
-    user = agent_works(browse(reviewed), reviewed).press("w")
-    before = tree(reviewed.root)
+def test_accept_all_keeps_additions_and_leaves_a_deletion_to_the_user(browse, from_inbox):
+    user = agent_works(browse(from_inbox), from_inbox).press("w")
+    before = tree(from_inbox.root)
     assert "accept all 2" in user.screen
     user.press("A")
     assert asked(user).message == "Deleted: Marit Oake"
-    assert tree(reviewed.root) == before
+    assert tree(from_inbox.root) == before
     assert "changed 1" in user.press("escape").screen.split("\n")[0]
 
 
@@ -150,5 +159,5 @@ def test_a_skipped_change_is_still_news_after_the_review(browse):
     assert text(user.browser.broker, "kit.md") == "# Kit\n\n- Lives in Oban\n"
 
 
-def test_a_small_screen_shows_every_choice(browse, reviewed):
-    assert "d  drop" in browse(reviewed, (80, 24)).press("w").screen
+def test_a_small_screen_shows_every_choice(browse, from_inbox):
+    assert "d  drop" in browse(from_inbox, (80, 24)).press("w").screen

@@ -12,6 +12,7 @@ from memtend.tui.threads import run_detached
 
 if TYPE_CHECKING:
     from memtend.core.finding import Finding
+    from memtend.core.review.marks import Marks
 
 _REPAINT_SECONDS = 1.0
 
@@ -25,8 +26,10 @@ class BackgroundJobs:
         self._stop = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._sweeping = self._indexing = self._embedding = self._again = False
+        self._is_marking = False
         self._painted = 0.0
         self._checked: object = None
+        self._looks = 0  # How often the store has been checked.
 
     def start(self, watch: bool) -> None:
         self.sweep()
@@ -96,7 +99,7 @@ class BackgroundJobs:
         cards = view.cards
         if cards is self._checked or self.sweep_error:
             return
-        self._checked = cards
+        self._checked, self._looks = cards, self._looks + 1
 
         def look() -> "tuple[list[Finding], int, bool]":
             from memtend.core.checks.health import MOST_TO_CHECK, health_findings
@@ -120,6 +123,29 @@ class BackgroundJobs:
             found, self.changed, self.review_due = await run_detached(look)
             if cards is self._checked:
                 self._panes.show_findings(found)
+        if not self._is_marking:
+            await self._mark()
+
+    async def _mark(self) -> None:
+        """Date the files, and mark the lines in doubt. Both may wait for git, so they come last."""
+        broker, self._is_marking, marked = self._broker, True, None
+
+        def look() -> "Marks | None":
+            from memtend.core.checks.health import MOST_TO_CHECK
+            from memtend.core.review.marks import find_marks
+
+            return find_marks(broker) if len(broker.view.cards) <= MOST_TO_CHECK else None
+
+        try:
+            while marked != self._looks and not self._stop.is_set():
+                marked = self._looks
+                if await run_detached(broker.update_ages):
+                    self._panes.catch_up()
+                with contextlib.suppress(MemtendError):
+                    if marks := await run_detached(look):
+                        self._panes.show_marks(marks)
+        finally:
+            self._is_marking = False
 
     def _read_so_far(self, done: int, total: int) -> None:
         if self._stop.is_set():

@@ -47,6 +47,7 @@ class Status:
             yield safe_text(f"{marked} marked", "accent")
         yield from self._meters
         for word, count, style in (
+            ("in doubt", panes.questions, "warning"),
             ("check", sum(map(len, panes.findings.values())), "warning"),
             ("inbox", panes.tree_pane.waiting, "warning"),
             ("changed", jobs.changed, "accent"),

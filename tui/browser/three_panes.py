@@ -1,6 +1,7 @@
 """The tree, index and entry panes: what each shows, and how they follow one another."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from textual.widgets import Input
 
@@ -20,6 +21,9 @@ from memtend.tui.screens.base import BaseScreen
 from memtend.tui.selection import Selection
 from memtend.tui.threads import run_detached
 
+if TYPE_CHECKING:
+    from memtend.core.review.marks import Mark, Marks
+
 _THREE_PANES = 100  # Columns.
 _SLOW_BYTES = 60_000  # A larger file is read off the UI's thread.
 
@@ -36,6 +40,8 @@ class ThreePanes(BaseScreen[None]):
         self.trail: list[tuple[Place, str, int | None]] = []  # For backspace.
         self.as_of: AsOf | None = None
         self.findings: dict[str, list[Finding]] = {}  # Errors and warnings, by path.
+        self.marks: dict[str, list[Mark]] = {}  # The lines in doubt, by path.
+        self.questions = 0  # How many the review has about those.
         self.swept = False
         self._shown_cards: object = None
         self._offered = ""
@@ -156,6 +162,7 @@ class ThreePanes(BaseScreen[None]):
             marks,
             self.findings.get(doc.path, ()),
             self.as_of,
+            self.marks.get(doc.path, ()),
         )
 
         async def show_later() -> None:
@@ -259,6 +266,15 @@ class ThreePanes(BaseScreen[None]):
 
     def forget_missed_word(self) -> None:
         self.search.missed = ""
+
+    def show_marks(self, marks: "Marks") -> None:
+        had_marks = self.path in self.marks
+        self.marks, self.questions = marks
+        self.index.in_doubt = set(self.marks)
+        self.index.changed()
+        self.show_status()
+        if had_marks or self.path in self.marks:
+            self.show_entry()
 
     def show_findings(self, findings: list[Finding]) -> None:
         """Mark the files that have errors or warnings."""

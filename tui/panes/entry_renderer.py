@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,6 +9,7 @@ from rich.text import Text
 
 from memtend.core.finding import Finding
 from memtend.core.text.blocks import Block, cells, heading_text
+from memtend.core.text.dates import spoken_day
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact, code_lines
 from memtend.core.text.links import Link
@@ -22,6 +22,7 @@ from memtend.tui.markdown import highlighted, inline
 from memtend.tui.panes.bars import meter
 
 if TYPE_CHECKING:
+    from memtend.core.review.marks import Mark
     from memtend.core.search.as_of import AsOf
 
 _SOURCE_STYLES = {"stated": "success", "observed": "accent", "inferred": "warning"}
@@ -53,6 +54,7 @@ class EntryRenderer:
         marks: tuple[str, ...],
         findings: Sequence[Finding],
         as_of: "AsOf | None" = None,
+        doubts: "Sequence[Mark]" = (),
     ) -> None:
         self._as_of = as_of
         self.gauge, self._findings = view.gauge(doc), findings
@@ -63,7 +65,7 @@ class EntryRenderer:
             self._links.setdefault(link.row, []).append(link)
         self._tables = {row: t for t in doc.tables for row in (t.header.start, *t.rows)}
         self._widths: dict[tuple[Block, int], list[int]] = {}
-        self.all = [*self._top(), *self._body(), *self._backlinks()]
+        self.all = [*self._with_doubts([*self._top(), *self._body()], doubts), *self._backlinks()]
 
     def links(self, start: int, end: int) -> list[tuple[str, Link, str | None]]:
         """The links on these lines: as typed, as read, and where they lead."""
@@ -73,6 +75,23 @@ class EntryRenderer:
             if path or link.kind in self.view.layout.links.kinds:
                 found.append((self.doc.lines[link.row][slice(*link.span)], link, path))
         return found
+
+    def _with_doubts(self, parts: list[Part], doubts: "Sequence[Mark]") -> list[Part]:
+        """Put each doubt's reason under the part that it is about."""
+        if not doubts:
+            return parts
+        from memtend.core.actions.corrections import find_spot, still_says
+
+        for quote, line, why in doubts:
+            row = find_spot(self.doc, quote, line).rows.start if still_says(self.doc, quote) else -2
+            for at, part in enumerate(parts):
+                if part.start <= row < part.end:
+                    parts[at] = part._replace(draw=partial(self._with_reason, part.draw, why))
+        return parts
+
+    def _with_reason(self, draw: Callable[[int], list[Text]], why: str, width: int) -> list[Text]:
+        reason = safe_text(mask_secrets(why, self._secrets), "warning")
+        return [*draw(width), *self._wrap(reason, width, safe_text("  └ ? ", "warning"))]
 
     def _text(self, source: str, start: int, end: int, style: str = "") -> Text:
         # Frontmatter is not markdown: `src/**, lib/**` must keep its stars.
@@ -95,8 +114,8 @@ class EntryRenderer:
         parts = [self._line(doc.title, row, row + 1, "title")]
         about = " · ".join(doc.tags)
         if card and card.updated:
-            day = date.fromisoformat(card.updated)
-            about = "  ·  ".join(filter(None, [about, f"updated {day.day} {day:%b %Y}"]))
+            verb = "updated" if card.is_dated else "committed" if card.committed else "file changed"
+            about = "  ·  ".join(filter(None, [about, f"{verb} {spoken_day(card.updated)}"]))
         parts.append(
             Part(lambda w: self._wrap(highlighted(safe_text(about, "muted"), self._marks), w))
         )

@@ -52,6 +52,7 @@ class IndexPane(Rows):
         self.hits: list[Hit] = []  # Beside `cards`, for search results and inbox items.
         self.marked: set[str] = set()
         self.severities: dict[str, str] = {}  # The worst severity among each file's findings.
+        self.in_doubt: set[str] = set()  # The files with a line that may no longer be true.
         self.order = "name"
         self._title = self._empty = ""
         self._column: tuple[str, Callable[[Card], str]] = ("", lambda card: "")
@@ -152,7 +153,7 @@ class IndexPane(Rows):
             return self._hit(card, self.hits[row], width)
         name = safe_text(card.title) if card.role == "entry" else safe_text(card.path, "muted")
         detail = safe_text(self._column[1](card) if card.role == "entry" else card.role, "muted")
-        flag = safe_text("?" if card.doubts else "", "warning")
+        flag = safe_text("?" if card.doubts or card.path in self.in_doubt else "", "warning")
         if card.problem or card.path in self.severities:
             flag = safe_text("!", self.severities.get(card.path, "warning"))
         return [

@@ -15,8 +15,13 @@ from memtend.tui.screens.lists import Picker
 
 async def take(context: FlowContext, finding: Finding, choice: Choice) -> Plan | None:
     async def attempt(answer: Answer) -> Plan | None:
-        ask = choice.asks == "consent"
-        return await commit(context, lambda view: choice.act(view, answer), ask=ask, quiet=True)
+        return await commit(
+            context,
+            lambda view: choice.act(view, answer),
+            ask=choice.asks == "consent",
+            quiet=True,
+            in_place=not context.broker.layout.facts.agent_knows_history,
+        )
 
     return await ask_and_attempt(context, finding, choice, attempt)
 
@@ -34,7 +39,10 @@ async def ask_and_attempt(
     if choice.asks == "rule":
         return await from_review(context, finding, choice.initial)
     if choice.asks == "text":
-        return await ask_text(context, title, lambda text: attempt(Answer(text)), choice.initial)
+        reasons = [line for reason in finding.reasons[:2] for line in text_lines(reason)]
+        return await ask_text(
+            context, title, lambda text: attempt(Answer(text)), choice.initial, about=reasons
+        )
     if choice.asks == "new entry":
         return await with_new_entry(context, attempt, about, choice.initial)
     if choice.asks == "entry":

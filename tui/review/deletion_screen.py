@@ -1,9 +1,11 @@
 """The review screen with a basket: decisions gather, and are applied together."""
 
 import asyncio
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from memtend.core.actions.echoes import Echo, with_echoes
 from memtend.core.draft import combine
 from memtend.core.finding import Answer, Choice
 from memtend.core.plan import Plan
@@ -12,6 +14,7 @@ from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, text_lines
 from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.echoes import ask_about_echoes
 from memtend.tui.flows.writing import APPLY, apply, make_plan, pass_guard, preview
 from memtend.tui.keys import Key
 from memtend.tui.review.choices import ask_and_attempt
@@ -22,6 +25,7 @@ class Decision(NamedTuple):
     choice: Choice
     answer: Answer
     plan: Plan  # As it was when it was decided.
+    mends: Sequence[Echo] = ()
 
     @property
     def final(self) -> bool:
@@ -47,9 +51,14 @@ class DeletionReviewScreen(ReviewScreen):
     async def choose(self, choice: Choice) -> None:
         (item,) = self._queue.current
 
-        async def put(answer: Answer) -> Plan:
-            plan = await asyncio.to_thread(choice.act, self.view, answer)
-            self.basket.append(Decision(choice, answer, await pass_guard(self._flow_context, plan)))
+        async def put(answer: Answer) -> Plan | None:
+            context, view = self._flow_context, self.view
+            plan = await asyncio.to_thread(choice.act, view, answer)
+            mends = await ask_about_echoes(context, view, plan)
+            if mends is None:
+                return None
+            plan = await asyncio.to_thread(_act, Decision(choice, answer, plan, mends), view)
+            self.basket.append(Decision(choice, answer, await pass_guard(context, plan), mends))
             return plan
 
         if await (
@@ -100,4 +109,8 @@ class DeletionReviewScreen(ReviewScreen):
 
 
 def _act(decision: Decision, view: View) -> Plan:
-    return decision.choice.act(view, decision.answer)
+    plan = decision.choice.act(view, decision.answer)
+    if not decision.mends:
+        return plan
+    in_place = not view.layout.facts.agent_knows_history
+    return with_echoes(view, plan, decision.mends, in_place=in_place)

@@ -2,13 +2,16 @@
 
 import asyncio
 import contextlib
+import shlex
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from textual.app import ComposeResult
+from textual.containers import Container
 
+from memtend.core.broker import Broker
 from memtend.core.checks.health import MOST_TO_CHECK
 from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
@@ -18,13 +21,14 @@ from memtend.core.review.kinds import INBOX, ReviewKind
 from memtend.core.review.session import Item, Review, is_obsolete
 from memtend.core.text.names import counted
 from memtend.core.view import View
-from memtend.tui.diffs import BLANK, Line
+from memtend.tui.diffs import BLANK, Line, text_lines
 from memtend.tui.drawing import safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import apply, make_plan, preview
 from memtend.tui.keys import CLOSE, Key
 from memtend.tui.review.choices import take
-from memtend.tui.review.panes import Queue, finding_lines
+from memtend.tui.review.finding_page import finding_lines
+from memtend.tui.review.queue import Queue
 from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.dialog import Dialog
 from memtend.tui.threads import run_detached
@@ -49,6 +53,7 @@ class ReviewScreen(Dialog[bool]):
         super().__init__(title, "-large -split")
         self._flow_context, self._review = context, review
         self._queue, self._page = Queue(review), Page(id="text")
+        self._asked = Page(id="choices")
         self._steps: list[_Step] = []
         self._message = ""
         self._loading = review.kinds[0].title  # The kind that is being looked for, if any.
@@ -58,7 +63,9 @@ class ReviewScreen(Dialog[bool]):
 
     def body(self) -> ComposeResult:
         yield self._queue
-        yield self._page
+        with Container(id="item"):
+            yield self._page
+            yield self._asked
 
     def on_mount(self) -> None:
         self.app.background(self._stream())
@@ -72,7 +79,7 @@ class ReviewScreen(Dialog[bool]):
 
     async def _stream(self) -> None:
         for kind in self._review.kinds:
-            items, self._loading = self._review.items(kind), kind.title
+            items, self._loading = self._review.items(kind, soon=True), kind.title
             if self._queue.item is None and self.is_attached:
                 await self._show()
             while self.is_attached and (item := await run_detached(partial(next, items, None))):
@@ -181,6 +188,10 @@ class ReviewScreen(Dialog[bool]):
 
     async def choose(self, choice: Choice) -> None:
         (item,) = self._queue.current
+        if choice.asks == "each":
+            self._queue.unbundle(item)
+            await self._show("")
+            return
         try:
             plan = await take(self._flow_context, item.finding, choice)
         except MemtendError:
@@ -250,16 +261,19 @@ class ReviewScreen(Dialog[bool]):
             else:
                 break
         if item:
-            lines = await asyncio.to_thread(finding_lines, view, item.finding, self.choices)
+            lines, asked = await asyncio.to_thread(finding_lines, view, item.finding, self.choices)
         else:
             looking = safe_text(f"Looking: {self._loading.lower()}…", "muted")
             lines = [("", looking)] if self._loading else self.summary()
+            asked = []
         if item is self._queue.item and self.is_attached:
             # What the last key did comes first, where a small screen cannot cut it off.
             last: list[Line] = (
                 [("", safe_text(self._message, "muted")), BLANK] if self._message else []
             )
             self._page.show([*last, *lines])
+            self._asked.show(asked)
+            self._asked.refresh(layout=True)
             self._show_progress()
 
     def _is_outdated(self, kind: ReviewKind) -> bool:
@@ -285,4 +299,26 @@ class ReviewScreen(Dialog[bool]):
         tally: list[Line] = [
             (safe_text(f"{n:>4}  ", "key"), safe_text(kind)) for kind, n in settled.items()
         ]
-        return [("", safe_text(head, "success")), BLANK, *tally]
+        lines = [("", safe_text(head, "success")), BLANK, *tally]
+        return [*lines, *_about_audit(self._flow_context.broker)] if self._review.weekly else lines
+
+
+def _about_audit(broker: Broker) -> list[Line]:
+    store = broker.dirs.abbreviate(broker.root)
+    store = (
+        store
+        if shlex.quote(store.removeprefix("~")) == store.removeprefix("~")
+        else shlex.quote(str(broker.root))
+    )
+    adds = (
+        "These checks cannot see where the code now says otherwise, which is most of what goes "
+        "wrong. Your own agent can. It proposes corrections with evidence, and you decide here."
+    )
+    return [
+        BLANK,
+        *text_lines("What an audit would add", "heading"),
+        *text_lines(adds, ""),
+        BLANK,
+        ("  ", safe_text(f'claude "$(memtend audit --store {store})"', "code")),
+        *text_lines("Any coding agent will do in the place of claude."),
+    ]

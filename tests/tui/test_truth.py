@@ -1,0 +1,61 @@
+import pytest
+
+from memtend.cli.demo import open_demo
+from memtend.core.review.session import Review
+from repositories import needs_git
+from support import text, tree
+
+pytestmark = needs_git
+
+
+@pytest.fixture
+def demo(tmp_path):
+    with open_demo("claude", tmp_path / "demo") as broker:
+        yield broker
+
+
+def test_the_demo_has_each_rule_and_a_proposal(demo):
+    rules = [item.finding.rule for item in Review(demo).items()]
+    assert rules[:2] == ["proposal", "pending"]
+    assert {"gone", "disagree", "repeat", "evidence-gone"} < set(rules)
+
+
+def test_a_line_in_doubt_is_marked_where_it_stands(browse, demo):
+    user = browse(demo).go_to("ship.sh")
+    assert "scripts/ship.sh was removed in" in user.screen
+    assert "scripts/ship.sh was removed in" not in user.press("x", "enter").screen
+
+
+def test_a_proposal_takes_one_key_and_a_story_two(browse, demo):
+    before, user = tree(demo.root), browse(demo).press("w")
+    assert 'cron: "0 9 * * TUE"' in user.screen and "The agent claims" in user.screen
+    user.press("enter")
+    assert "Friday" not in text(demo, "project_release.md") + text(demo, "MEMORY.md")
+    accepted = tree(demo.root)
+    assert "#41 was closed by" in user.press("enter").screen and tree(demo.root) == accepted
+    user.press("f", "enter")
+    assert sum(data.count(b"~~ (done") for data in tree(demo.root).values()) == 3
+    user.press("u", "u")
+    assert tree(demo.root) == before and "The agent claims" in user.screen
+
+
+def test_the_last_screen_tells_of_the_audit(browse, demo):
+    user = browse(demo).press("w")
+    assert "memtend audit --store" in user.press(*"n" * len(list(Review(demo).items()))).screen
+
+
+def test_a_description_in_other_words_is_mended_with_its_fact(browse, demo):
+    user = browse(demo).go_to("Tag from main").press("x")
+    assert "Are these still right?" in user.screen
+    user.press("e", "ctrl+u", "=Anything goes", "enter", "enter")
+    assert "description: Anything goes" in text(demo, "project_release.md")
+    assert len(demo.log()) == 1
+
+
+def test_a_bundle_opens_into_its_members(browse, open_store):
+    files = {f"n{n}.md": f"---\ndescription: Pot {n}\n---\nSee [x](gone{n}.md)\n" for n in range(6)}
+    broker = open_store(files, "plain")
+    Review(broker).end()
+    user = browse(broker).press("w")
+    assert "6 of a kind" in user.screen
+    assert "6 left" in user.press("l").screen
