@@ -5,7 +5,7 @@ install = $(BIN)/uv pip install -q -p .venv -c pins.txt -e $1 || $(BIN)/pip inst
 # Where it is set, every start would compile all its modules again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest lint snapshots bench recall pins
+.PHONY: demo test pytest lint snapshots bench recall truth pins
 
 demo: .venv/.run
 	@$(BIN)/memtend demo
@@ -34,6 +34,11 @@ bench: .venv/.run
 # make recall DATA=locomo.json [SEMANTIC=1]
 recall: .venv/.run
 	$(BIN)/python tests/benchmarks/recall.py "$(DATA)" $(if $(SEMANTIC),--semantic)
+
+# make truth CLONES=folder LABELS=labels.tsv [MOVED=1] [LIST=1]
+truth: .venv/.run
+	$(BIN)/python tests/benchmarks/truth.py "$(CLONES)" "$(LABELS)" \
+		$(if $(MOVED),--moved) $(if $(LIST),--list)
 
 pins:
 	$(PYTHON) -m venv --clear .venv

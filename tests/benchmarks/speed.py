@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 
 from checkout import Checkout
-from stores import Writer, make_prose_store, make_store
+from stores import Writer, make_project, make_prose_store, make_store
 from terminal import Terminal
 from timing import compare, in_turns, p95, report, time_command, timed
 
@@ -183,6 +183,34 @@ def check(bench):
     report("The same again, with nothing changed", repeat, {"the first": ours})
 
 
+def first_and_again(bench, title, root):
+    """Time the review with only the catalog and the index cached, and then with all."""
+
+    def first(_):
+        for results in bench.ours.home.rglob("results"):
+            shutil.rmtree(results)
+        return bench.ours.run("review", root)
+
+    bench.warm(root)
+    sides = {"first": first, "again": lambda _: bench.ours.run("review", root)}
+    first, again = map(median, in_turns(sides, range(3)).values())
+    report(f"{title}: first review", first)
+    report("The same again, with nothing changed", again, {"the first": first})
+
+
+def review(bench):
+    first_and_again(bench, f"{bench.entries:,} entries", bench.store)
+
+
+def suspects(bench):
+    root = make_project(bench.scratch / "project", 10_000, 1000, 100)
+    time.sleep(SETTLING)
+    first_and_again(bench, "A large project", root)
+    compare_frames(
+        bench, "A large project: first frame", lambda one: one.first_frame(root, "1 of "), 11
+    )
+
+
 def prose(bench):
     root = bench.generate(make_prose_store, "prose", 100)
     bench.warm(root)
@@ -240,6 +268,8 @@ PARTS = {
     "keys": keys,
     "check": check,
     "prose": prose,
+    "review": review,
+    "suspects": suspects,
     "edits": edits,
 }
 

@@ -1,6 +1,7 @@
 """Seeded stores of any size, with entries of about 1.7 KB in an invented language."""
 
 import random
+import subprocess
 from datetime import date, timedelta
 from itertools import accumulate
 
@@ -79,3 +80,60 @@ def make_prose_store(root, entries):
         index.append(f"- [{name}]({file}) — {description}")
     (root / "MEMORY.md").write_text("\n".join(index) + "\n", "utf-8")
     return writer
+
+
+def make_project(root, files, commits, entries):
+    """A git project of 3 KB source files, with a prose store that names some of its code.
+
+    The store is committed early, and each later commit rewrites parts of ten files.
+    """
+    store = root / ".claude/memory"
+    writer = make_prose_store(store, entries)
+    pick = writer.random.choice
+
+    def function():
+        name = "_".join(writer.random.sample(writer.words, 2))
+        body = "".join(
+            f"    {writer.text(1)} = {writer.text(3).replace(' ', '.')}()\n" for _ in range(8)
+        )
+        return f"def {name}({writer.text(1)}):\n{body}\n"
+
+    code = {
+        f"src/part{n // 100}/{writer.words[n]}.py": [function() for _ in range(10)]
+        for n in range(files)
+    }
+    paths, stream = list(code), []
+
+    def commit(number, message, texts):
+        when = 1_750_000_000 + number * 3600
+        stream.append(f"commit refs/heads/main\ncommitter B <b@example.org> {when} +0000\n")
+        stream.append(f"data {len(message)}\n{message}\n")
+        for path, text in texts.items():
+            stream.append(f"M 644 inline {path}\ndata {len(text.encode())}\n{text}\n")
+
+    commit(0, "Start", {path: "".join(parts) for path, parts in code.items()})
+    memory = {
+        f".claude/memory/{file.name}": file.read_text("utf-8") for file in sorted(store.iterdir())
+    }
+    for name in list(memory)[1:]:
+        for path in writer.random.sample(paths, 3):
+            symbol = code[path][0].split()[1].partition("(")[0]
+            status = pick(("In progress:", "BUG:", "See"))
+            memory[name] += f"\n{status} `{symbol}` in `{path}` {writer.text(8)}.\n"
+    commit(1, "Remember", memory)
+    for number in range(2, commits):
+        changed = writer.random.sample(paths, 10)
+        for path in changed:
+            code[path][writer.random.randrange(3)] = function()
+        commit(
+            number, f"{writer.text(8)}\n\n{writer.text(30)}", {p: "".join(code[p]) for p in changed}
+        )
+    for words, given in (
+        ("init -q -b main", None),
+        ("fast-import --quiet", "".join(stream)),
+        ("reset -q --hard", None),
+    ):
+        subprocess.run(
+            ["git", "-C", root, *words.split()], input=given and given.encode(), check=True
+        )
+    return store
