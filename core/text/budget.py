@@ -1,6 +1,6 @@
-"""How large a file may be, and how much of that it has used."""
+"""How large a file may be, how much of that it has used, and which lines the agent drops."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -8,25 +8,22 @@ from memtend.core.text.document import Document
 
 WARN_FROM = 0.9
 
-
-class Budget(NamedTuple):
-    """A limit of 0 is none. If it `cuts`, the agent loads nothing past it."""
-
-    lines: int = 0
-    bytes: int = 0
-    characters: int = 0
-    cuts: bool = False
-    counted_text: Callable[[Document], str] = lambda doc: doc.text  # For `characters`.
+Cut = tuple[tuple[int, int], ...]  # The first and last line, from 1, of each run not loaded whole.
 
 
 class Gauge(NamedTuple):
-    """The use of whichever limit is nearest. `over_from` is the first row that does not fit."""
+    """The use of whichever limit is nearest. `over_from` is the first row that does not fit.
+
+    `cut` has the lines that are surely dropped. A file that is over a limit which `cuts`, and has
+    no `cut`, may or may not be loaded whole.
+    """
 
     used: int
     limit: int
     unit: str
     over_from: int | None
     cuts: bool
+    cut: Cut = ()
 
     @property
     def share(self) -> float:
@@ -36,27 +33,100 @@ class Gauge(NamedTuple):
         return f"{self.used:,} of {self.limit:,} {self.unit}"
 
 
+class Budget(NamedTuple):
+    """A limit of 0 is none. If it `cuts`, the agent loads nothing past it.
+
+    An agent that counts or cuts in a way of its own has an `own_gauge`, which `measure` calls.
+    """
+
+    lines: int = 0
+    bytes: int = 0
+    characters: int = 0
+    cuts: bool = False
+    counted_text: Callable[[Document], str] = lambda doc: doc.text  # For `characters`.
+    own_gauge: Callable[[Document], Gauge] | None = None
+
+
+class Trimmed(NamedTuple):
+    """What an agent makes of a file."""
+
+    text: str
+    cut: Cut = ()
+
+
 def measure(doc: Document, budget: Budget) -> Gauge:
     """Gauge a file by the limit that it is nearest to."""
+    if budget.own_gauge:
+        return budget.own_gauge(doc)
     gauges = []
     if budget.lines:
-        sizes: Iterable[int] = (1 for _ in doc.lines)
-        gauges.append(_gauge(len(doc.lines), budget.lines, "lines", sizes, budget.cuts))
+        gauges.append(gauge_rows(dict.fromkeys(range(len(doc.lines)), 1), budget.lines, "lines"))
     if budget.bytes:
         line_end = 2 if b"\r\n" in doc.data else 1
-        sizes = (len(line.encode(errors="replace")) + line_end for line in doc.lines)
-        gauges.append(_gauge(len(doc.data), budget.bytes, "bytes", sizes, budget.cuts))
+        sizes = {row: utf8_length(line) + line_end for row, line in enumerate(doc.lines)}
+        gauges.append(gauge_rows(sizes, budget.bytes, "bytes", len(doc.data)))
     if budget.characters:
+        sizes = {row: len(line) + 1 for row, line in enumerate(doc.lines)}
         used = len(budget.counted_text(doc))
-        sizes = (len(line) + 1 for line in doc.lines)
-        gauges.append(_gauge(used, budget.characters, "characters", sizes, budget.cuts))
+        gauges.append(gauge_rows(sizes, budget.characters, "characters", used))
+    gauge = nearest(gauges)
+    if not budget.cuts:
+        return gauge
+    return gauge._replace(cuts=True, cut=cut_to_end(doc, gauge.over_from))
+
+
+def gauge_rows(sizes: Mapping[int, int], limit: int, unit: str, used: int | None = None) -> Gauge:
+    """Gauge the rows that count, given the size of each. `used` is their sum, unless told."""
+    used = sum(sizes.values()) if used is None else used
+    over_from = None
+    if used > limit:
+        totals = zip(sizes, accumulate(sizes.values()), strict=True)
+        over_from = next((row for row, total in totals if total > limit), None)
+    return Gauge(used, limit, unit, over_from, cuts=False)
+
+
+def nearest(gauges: list[Gauge]) -> Gauge:
+    """Return the fullest gauge, with the first row that is over any of the limits."""
     first = min((gauge.over_from for gauge in gauges if gauge.over_from is not None), default=None)
     return max(gauges, key=lambda gauge: gauge.share)._replace(over_from=first)
 
 
-def _gauge(used: int, limit: int, unit: str, line_sizes: Iterable[int], cuts: bool) -> Gauge:
-    over_from = None
-    if used > limit:
-        totals = enumerate(accumulate(line_sizes))
-        over_from = next((row for row, total in totals if total > limit), None)
-    return Gauge(used, limit, unit, over_from, cuts)
+def cut_to_end(doc: Document, row: int | None) -> Cut:
+    return () if row is None else ((row + 1, len(doc.lines)),)
+
+
+def cut_between(text: str, start: int, end: int) -> Cut:
+    """Find the lines that lose something when `text[start:end]` is dropped."""
+    dropped = text[start:end]
+    words = dropped.strip("\r\n")
+    if not words:
+        return ()
+    first = text.count("\n", 0, start + dropped.index(words)) + 1
+    return ((first, first + words.count("\n")),)
+
+
+def cut_of_rows(rows: Iterable[int]) -> Cut:
+    """Join rows into runs of lines."""
+    runs: list[tuple[int, int]] = []
+    for row in sorted(rows):
+        if runs and runs[-1][1] == row:
+            runs[-1] = (runs[-1][0], row + 1)
+        else:
+            runs.append((row + 1, row + 1))
+    return tuple(runs)
+
+
+def describe_cut(cut: Cut) -> str:
+    """Name the lines of a cut, as "line 4" or "lines 4, 9 to 12"."""
+    runs = [str(first) if first == last else f"{first} to {last}" for first, last in cut]
+    word = "line" if len(cut) == 1 and cut[0][0] == cut[0][1] else "lines"
+    return f"{word} {', '.join(runs[:4])}" + (" and more" if len(runs) > 4 else "")
+
+
+def utf8_length(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def utf16_length(text: str) -> int:
+    """Count characters as JavaScript does, for which most emoji are two."""
+    return len(text.encode("utf-16-le", "replace")) // 2

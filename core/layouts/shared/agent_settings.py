@@ -1,0 +1,78 @@
+"""Reading an agent's own settings file: JSON with comments, TOML or YAML."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from memtend.core.errors import Unreadable
+from memtend.core.storage.folder import read
+from memtend.core.text.encoding import decode
+from memtend.core.text.frontmatter import load
+from memtend.core.text.patterns import pattern
+
+_COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
+# What JSON5 adds to JSON. Plain strings are matched only so that nothing in them is changed.
+_JSON5 = pattern(
+    r'"(?:[^"\\]|\\.)*+"?'
+    r"|'(?P<quoted>(?:[^'\\]|\\.)*+)'?"
+    rf"|(?P<dropped>{_COMMENT}|,(?=(?>\s|{_COMMENT})*+[\]}}]))"
+    r"|(?P<word>[\w$]++)(?P<colon>\s*+:)?",
+    re.DOTALL,
+)
+_LARGEST_BYTES = 2**20
+
+
+def read_agent_settings(file: Path) -> dict[str, Any]:
+    """Parse a settings file. A missing one is empty, and a broken one raises Unreadable."""
+    text = decode(read(file.parent, file.name, _LARGEST_BYTES) or b"")
+    if not text.strip():
+        return {}
+    try:
+        if file.suffix == ".toml":
+            settings = tomllib.loads(text)
+        elif file.suffix == ".yaml":
+            settings = load(text)
+        else:
+            settings = json.loads(_JSON5.sub(_as_json, text))
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"{file.name} cannot be parsed: {error}.") from None
+    if not isinstance(settings, dict):
+        raise Unreadable(f"{file.name} is not a table of settings.")
+    return settings
+
+
+def setting(settings: object, *keys: str) -> Any:
+    """Look up a nested value. It is None if a key is missing, or is not in a table."""
+    for key in keys:
+        settings = settings.get(key) if isinstance(settings, dict) else None
+    return settings
+
+
+def as_count(value: object, default: int, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return default
+    return int(value) if least <= value < 2**63 else default
+
+
+def as_strings(value: object) -> list[str]:
+    """Read a setting that is one string or a list of them."""
+    values = value if isinstance(value, list) else [value]
+    return [one.strip() for one in values if isinstance(one, str) and one.strip()]
+
+
+def expand_home(path: str, home: Path) -> Path:
+    path = path.replace("\0", "")
+    return home / path[2:] if path == "~" or path.startswith("~/") else Path(path)
+
+
+def _as_json(found: re.Match[str]) -> str:
+    if found["dropped"]:
+        return " "
+    if found["colon"]:
+        return f'"{found["word"]}":'
+    if found["quoted"] is not None:
+        swaps = {'"': '\\"', "\\'": "'"}
+        return '"' + re.sub(r'\\.|"', lambda m: swaps.get(m[0], m[0]), found["quoted"]) + '"'
+    return found[0]

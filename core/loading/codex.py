@@ -1,0 +1,106 @@
+"""What Codex 0.169 loads: a chain of AGENTS.md files, and the summary of its memory."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from memtend.core.layouts.shared.agent_settings import as_count, as_strings, setting
+from memtend.core.loading import folders
+from memtend.core.loading.listing import EMPTY, Listing, Source
+from memtend.core.loading.loaded import RuleScope
+from memtend.core.text.budget import Trimmed, cut_between, utf8_length
+from memtend.core.text.document import Document
+
+PROJECT_BYTES = 32_768
+SUMMARY_BYTES = 10_000
+_NAMES = ("AGENTS.override.md", "AGENTS.md")
+
+
+def own_folder(home: Path) -> Path:
+    return Path(os.environ.get("CODEX_HOME") or home / ".codex")
+
+
+def list_files(listing: Listing, folder: Path, home: Path) -> None:
+    config = listing.read_settings(own_folder(home) / "config.toml", "user")
+    _list_user_file(listing, own_folder(home))
+    _list_project_files(listing, folder, home, config)
+    _list_summary(listing, own_folder(home), config)
+
+
+def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
+    if scope == "user":
+        return [own_folder(home) / name for name in reversed(_NAMES)]
+    config = Listing("codex", False).read_settings(own_folder(home) / "config.toml", "user")
+    levels = _levels(folder, config)
+    return [(_files_in(level, config) or [level / "AGENTS.md"])[0] for level in levels]
+
+
+def trim_summary(doc: Document) -> Trimmed:
+    """Keep both ends of a memory_summary.md that is too long."""
+    data = doc.text.strip().encode(errors="replace")
+    if len(data) <= SUMMARY_BYTES:
+        return Trimmed(doc.text.strip())
+    head = data[: SUMMARY_BYTES // 2].decode(errors="ignore")
+    tail = data[-SUMMARY_BYTES // 2 :].decode(errors="ignore")
+    start = len(doc.text) - len(doc.text.lstrip()) + len(head)
+    cut = cut_between(doc.text, start, len(doc.text.rstrip()) - len(tail))
+    return Trimmed(f"{head}…{tail}", cut)
+
+
+def _levels(folder: Path, config: dict[str, Any]) -> list[Path]:
+    markers = as_strings(config.get("project_root_markers", [".git"]))
+    return folders.folders_down(folders.project_root(folder, markers), folder)
+
+
+def _files_in(level: Path, config: dict[str, Any]) -> list[Path]:
+    names = (*_NAMES, *as_strings(config.get("project_doc_fallback_filenames")))
+    return [path for path in folders.existing(level, names) if os.path.isfile(path)]
+
+
+def _list_user_file(listing: Listing, own: Path) -> None:
+    chosen = None
+    for path in folders.existing(own, _NAMES):
+        source = Source(path, "user")
+        if chosen:
+            listing.skip(source, f"Shadowed by {chosen.name}.")
+        elif doc := listing.read(source):
+            text = doc.data.decode(errors="replace").strip()
+            chosen = path if text else None
+            listing.add(source if text else source.never(EMPTY), doc, text)
+
+
+def _list_project_files(listing: Listing, folder: Path, home: Path, config: dict[str, Any]) -> None:
+    total = left = as_count(config.get("project_doc_max_bytes"), PROJECT_BYTES, least=0)
+    limit = f"project_doc_max_bytes, which is {total:,}"
+    for level in _levels(folder, config):
+        boundary = folders.boundary_of(level, home)
+        sources = [Source(path, "project", boundary) for path in _files_in(level, config)]
+        if sources and (doc := listing.read(source := sources[0])):
+            whole = doc.data.decode(errors="replace")
+            text = doc.data[:left].decode(errors="replace")
+            kept = len(text) if len(doc.data) <= left else len(text.rstrip("\ufffd"))
+            cut = cut_between(whole, kept, len(whole))
+            if not whole.strip():
+                source = source.never(EMPTY)
+            elif not text.strip():
+                source = source.never(f"There is no room left in {limit}.")
+            else:
+                source = source.because(f"It crosses {limit}.") if cut else source
+                left -= min(left, utf8_length(text), len(doc.data))
+            listing.add(source, doc, text, cut)
+        for other in sources[1:]:
+            listing.skip(other, f"Shadowed by {sources[0].path.name}.")
+
+
+def _list_summary(listing: Listing, own: Path, config: dict[str, Any]) -> None:
+    for path in folders.existing(own, ["memories/memory_summary.md"]):
+        source = Source(path, "memory")
+        if setting(config, "features", "memories") is not True:
+            listing.skip(source, "Memory is off: features.memories is not true in config.toml.")
+        elif setting(config, "memories", "use_memories") is False:
+            listing.skip(source, "The setting memories.use_memories is false.")
+        elif doc := listing.read(source):
+            trimmed = trim_summary(doc)
+            if trimmed.cut:
+                source = source.because(f"It is over its limit of {SUMMARY_BYTES:,} bytes.")
+            listing.add(source, doc, *trimmed)

@@ -1,0 +1,83 @@
+"""The folders above and below the one in which an agent is started."""
+
+import os
+from collections import deque
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from memtend.core.errors import Unreadable
+from memtend.core.storage.folder import FOREIGN, read
+from memtend.core.text.encoding import decode
+
+_NOT_OURS = FOREIGN | {"build", "dist", "out", "target", "third_party", "vendor"}
+MOST_FOLDERS = 2_000
+
+
+def project_root(folder: Path, markers: Sequence[str] = (".git",)) -> Path:
+    """Find the nearest folder that has one of the markers. Without any, it is `folder`."""
+    for above in (folder, *folder.parents):
+        if any(os.path.exists(above / marker) for marker in markers):
+            return above
+    return folder
+
+
+def folders_down(top: Path, folder: Path) -> list[Path]:
+    """List the folders from `top` down to `folder`, with both."""
+    return [one for one in (*reversed(folder.parents), folder) if one.is_relative_to(top)]
+
+
+def boundary_of(folder: Path, home: Path) -> Path:
+    """Return the folder that the instructions in `folder` may lead to without our asking.
+
+    A repository that holds the home folder, as one of dotfiles does, is not a project.
+    """
+    root = project_root(folder)
+    return folder if Path(os.path.realpath(home)).is_relative_to(root) else root
+
+
+def existing(folder: Path, names: Sequence[str]) -> list[Path]:
+    """List those of the files that exist, each once even on a disk that ignores case."""
+    found: dict[tuple[int, str], Path] = {}
+    for name in names:
+        try:
+            found.setdefault((os.lstat(folder / name).st_ino, name.lower()), folder / name)
+        except (OSError, ValueError):
+            continue
+    return list(found.values())
+
+
+def folders_below(folder: Path) -> Iterator[Path]:
+    """Yield subfolders, the nearest first, but no hidden, vendored, ignored or linked one."""
+    ignored = _ignored_names(folder)
+    waiting, count = deque([folder]), 0
+    while waiting:
+        for entry in entries_of(waiting.popleft()):
+            name = entry.name
+            if not entry.is_dir(follow_symlinks=False) or name[0] == "." or name in _NOT_OURS:
+                continue
+            if any(fnmatchcase(name, glob) for glob in ignored):
+                continue
+            count += 1
+            if count > MOST_FOLDERS:
+                return
+            waiting.append(Path(entry.path))
+            yield waiting[-1]
+
+
+def entries_of(folder: Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as listing:
+            return sorted(listing, key=lambda entry: entry.name)
+    except OSError:
+        return []
+
+
+def _ignored_names(folder: Path) -> list[str]:
+    """Read the plain names in a .gitignore. One that takes a folder back is too subtle to use."""
+    try:
+        lines = decode(read(folder, ".gitignore") or b"").splitlines()
+    except Unreadable:
+        return []
+    names = [line.strip().strip("/") for line in lines]
+    return [name for name in names if name.strip("*") and "/" not in name and name[0] not in "#!"]

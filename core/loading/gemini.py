@@ -1,0 +1,101 @@
+"""What Gemini CLI 0.61 loads: GEMINI.md files with their imports, and its private index."""
+
+import os
+import re
+from pathlib import Path
+
+from memtend.core.layouts.shared.agent_settings import as_strings, setting
+from memtend.core.loading import folders, imports
+from memtend.core.loading.listing import Listing, Source
+from memtend.core.loading.loaded import RuleScope
+from memtend.core.text.encoding import well_formed
+
+_DEFAULT_NAME = "GEMINI.md"
+_MOST_HOPS = 5
+# Code between runs of backticks, or else an import.
+_IMPORT = re.compile(r"(`{1,9}).*?\1|(?<![^ \t\r\n])@([A-Za-z./][^ \t\r\n]*)", re.DOTALL)
+
+
+def own_folder(home: Path) -> Path:
+    return Path(os.environ.get("GEMINI_CLI_HOME") or home) / ".gemini"
+
+
+def list_files(listing: Listing, folder: Path, home: Path) -> None:
+    own, names = own_folder(home), _file_names(listing, folder, home)
+    sources = [Source(path, "user") for path in folders.existing(own, names)]
+    for level in folders.folders_down(folders.project_root(folder), folder):
+        boundary = folders.boundary_of(level, home)
+        sources += [Source(path, "project", boundary) for path in folders.existing(level, names)]
+    slug = setting(listing.read_settings(own / "projects.json", "user"), "projects", str(folder))
+    if isinstance(slug, str):
+        memory = own / "tmp" / slug / "memory"
+        found = folders.existing(memory, ["MEMORY.md"]) or folders.existing(memory, names)
+        sources += [Source(path, "memory") for path in found]
+    for level in folders.folders_below(folder):
+        for path in folders.existing(level, names):
+            reason = f"When it reads a file in {level.relative_to(folder).as_posix()}/."
+            sources.append(
+                Source(path, "project", folders.boundary_of(folder, home), "later", reason)
+            )
+    seen = set()
+    for source in sources:
+        if (real := os.path.realpath(source.path)) not in seen:
+            seen.add(real)
+            root = folders.project_root(source.path.parent)
+            if source.scope == "project":
+                root = folders.boundary_of(source.path.parent, home)
+            _load(listing, source, root, ())
+
+
+def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
+    names = _file_names(Listing("gemini", False), folder, home)
+    levels = folders.folders_down(folders.boundary_of(folder, home), folder)
+    if scope == "user":
+        levels = [own_folder(home)]
+    return [level / name for level in levels for name in names]
+
+
+def _file_names(listing: Listing, folder: Path, home: Path) -> list[str]:
+    """Return the names in `context.fileName`, and GEMINI.md, which is always looked for."""
+    user = listing.read_settings(own_folder(home) / "settings.json", "user")
+    project = listing.read_settings(folder / ".gemini/settings.json", "project")
+    names = as_strings(setting(project, "context", "fileName"))
+    names = names or as_strings(setting(user, "context", "fileName"))
+    return list(dict.fromkeys([*(name for name in names if "\0" not in name), _DEFAULT_NAME]))
+
+
+def _load(listing: Listing, source: Source, root: Path, chain: tuple[Path, ...]) -> str | None:
+    """List a file and its imports, and return its text with theirs in place.
+
+    `root` is the folder that imports must stay in, and `chain` has the files that led here.
+    """
+    doc = listing.read(source)
+    if doc is None:
+        return None
+    at, chain = len(listing.files), (*chain, source.path)
+    listing.add(source, doc, doc.text)
+
+    def expand(found: re.Match[str]) -> str:
+        written = found[2]
+        if not written:
+            return found[0]
+        target = imports.imported(source, Path(written))._replace(boundary=root)
+        if not imports.is_meant_as_import(written, target) or at >= imports.MOST_FILES:
+            return found[0]
+        if target.is_outside:
+            listing.add_unread(target.never("It is outside the project, which Gemini refuses."))
+        elif target.path in chain:
+            listing.add_unread(target.never(imports.CYCLE))
+        elif len(chain) > _MOST_HOPS:
+            listing.skip(target, f"{target.reason} It is more than {_MOST_HOPS} hops deep.")
+        elif len(listing.files) >= imports.MOST_FILES:
+            if imports.TOO_MANY not in listing.files[-1].reason:
+                listing.add_unread(target.never(imports.TOO_MANY))
+        elif (text := _load(listing, target, root, chain)) is not None:
+            start, end = f"Imported from: {written}", f"End of import from: {written}"
+            return f"<!-- {start} -->\n{text}\n<!-- {end} -->"
+        return found[0]
+
+    text = well_formed(_IMPORT.sub(expand, doc.text))
+    listing.files[at] = listing.files[at]._replace(text=text.strip(), is_inlined=len(chain) > 1)
+    return text

@@ -1,0 +1,37 @@
+"""One file that an agent loads, or might be expected to."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from memtend.core.text.budget import Cut, utf8_length
+
+When = Literal["always", "later", "never"]
+Scope = Literal["managed", "user", "project", "memory"]
+RuleScope = Literal["project", "user"]
+
+_BYTES_PER_TOKEN = 4
+
+
+class Loaded(NamedTuple):
+    """`lines` and `characters` measure the file, and `tokens` what the agent gets of it.
+
+    A file can be listed twice, as when an import leads back to it.
+    """
+
+    agent: str
+    path: Path  # Absolute, as the agent reaches it: it may be a symlink.
+    when: When
+    reason: str
+    lines: int = 0
+    characters: int = 0
+    tokens: int = 0
+    cut: Cut = ()
+    text: str = ""  # As the agent gets it. Empty if it does not, or if we did not read the file.
+    scope: Scope = "project"
+    is_readable: bool = False  # It is a text file that exists, and that we may open.
+    is_inlined: bool = False  # Its importer's `text` holds this one's, but its `tokens` do not.
+
+
+def estimate_tokens(text: str) -> int:
+    """Estimate by bytes, since other scripts take more tokens for a character than English."""
+    return -(-utf8_length(text) // _BYTES_PER_TOKEN)
