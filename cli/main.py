@@ -30,7 +30,7 @@ TOPICS = {
         "layout_actions": " ".join(action.name for action in LAYOUT_ACTIONS),
         "wiki": "wiki",
     },
-    "Skills": {"distill": "distill"},
+    "Rules and skills": {"make_rule": "make-rule", "distill": "distill"},
     "In and out": {"transfer": "import sync export"},
     "History": {"history": "log undo redo"},
     "Setting up": {"setup": "init completion", "mcp": "mcp"},

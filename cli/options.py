@@ -99,6 +99,9 @@ def _day(ctx: click.Context, param: click.Parameter, text: str | None) -> str | 
 as_of_option = partial(click.option, "--as-of", "day", metavar="DATE", callback=_day)
 entry_argument = partial(click.argument, metavar="ENTRY", shell_complete=_entries)
 into_option = partial(click.option, "--into", metavar="ENTRY", shell_complete=_entries)
+instructions_option = click.option(
+    "--instructions", is_flag=True, help="Also the instruction files, such as CLAUDE.md."
+)
 line_option = click.option(
     "--line", type=click.IntRange(min=1), metavar="N", help="Pick the match on this line."
 )

@@ -63,6 +63,7 @@ def purge(
       memtend purge "Corvin Blake" --alias Corvin --redact --yes
       memtend purge "Corvin Blake" --keep people/corvin-blake.md --dry-run
     """
+    session.broker.include_instructions()
     broker, view = session.broker, session.view
     found = choose_places(survey(view, Subject(subject, aliases), redact=redact), keep, also)
     found = found._replace(reviewed=not session.yes)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from memtend.cli.options import as_of_option, command
+from memtend.cli.options import as_of_option, command, instructions_option
 from memtend.cli.output import columns, hit_json, mask_secrets, place, warn
 from memtend.cli.session import Session
 from memtend.core.broker import Broker
@@ -32,6 +32,7 @@ from memtend.core.text.secrets import secrets_of
 )
 @as_of_option(help="Match only what was held true on that day.")
 @click.option("--all", "everywhere", is_flag=True, help="Search every store that `stores` lists.")
+@instructions_option
 def search(
     session: Session,
     query: tuple[str, ...],
@@ -40,6 +41,7 @@ def search(
     semantic: bool | None,
     day: str | None,
     everywhere: bool,
+    instructions: bool,
 ) -> int:
     """Find the files that match, best first.
 
@@ -55,6 +57,8 @@ def search(
     """
     text = " ".join(query)
     require_short(text)
+    if instructions and (everywhere or day):
+        raise click.UsageError("--instructions goes with neither --all nor --as-of.")
     if everywhere:
         results = _everywhere(session, text, limit, literal=literal, semantic=semantic, day=day)
     else:
@@ -65,6 +69,11 @@ def search(
         hits = broker.search(
             text, limit, literal=literal, semantic=semantic, as_of=past, refresh=False, wait=False
         )
+        if instructions:
+            from memtend.core.search.instruction_hits import with_instruction_hits
+
+            broker.include_instructions()
+            hits = with_instruction_hits(broker.view, hits, text, limit, literal=literal)
         results = [(hit_json(hit), _hit_row(broker, hit)) for hit in hits]
     session.answer(
         [document for document, _ in results],

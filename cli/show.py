@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from memtend.cli import output
-from memtend.cli.options import as_of_option, command, entry_argument
+from memtend.cli.options import as_of_option, command, entry_argument, instructions_option
 from memtend.cli.output import columns
 from memtend.cli.session import Session
 from memtend.core.recall.timeline import as_of
@@ -40,7 +40,8 @@ def info(session: Session) -> None:
 
 
 @command()
-def ls(session: Session) -> None:
+@instructions_option
+def ls(session: Session, instructions: bool) -> None:
     """List every markdown file, with its title and date.
 
     \b
@@ -50,6 +51,9 @@ def ls(session: Session) -> None:
     """
     session.broker.update_ages()
     cards = [card for path, card in sorted(session.view.cards.items()) if is_markdown(path)]
+    if instructions:
+        session.broker.include_instructions()
+        cards += session.view.instructions.values()
     session.answer(
         [
             {

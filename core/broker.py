@@ -22,9 +22,11 @@ from memtend.core.storage.journal import Journal, Operation
 from memtend.core.storage.passed_files import PassedFiles
 from memtend.core.storage.result_cache import ResultCache
 from memtend.core.storage.spelling import Speller
+from memtend.core.text.card import Card
 from memtend.core.view import View
 
 if TYPE_CHECKING:
+    from memtend.core.loading.loaded import Loaded
     from memtend.core.search.as_of import AsOf
     from memtend.core.search.hits import Hit
     from memtend.core.search.index import Index
@@ -52,6 +54,8 @@ class Broker:
         self.root, self.layout, self.clock = layout.root, layout, clock
         self.dirs = home  # The argument keeps the name that it was released with.
         self.notices: list[str] = []  # What opening the store had to settle.
+        self.loaded: list[Loaded] | None = None  # What the agent loads, once it is included.
+        self._instructions: dict[str, Card] = {}
         self._journal = Journal(home.state_of(self.root), self.root)
         cache_name = layout.name if layout.access == "full" else f"{layout.name}-{layout.access}"
         self._cache = home.cache_of(self.root) / cache_name
@@ -97,7 +101,8 @@ class Broker:
     @property
     def view(self) -> View:
         now = self.clock()
-        return View(self._catalog, self.layout, now.date(), lambda: read_key(self.dirs), now)
+        key = partial(read_key, self.dirs)
+        return View(self._catalog, self.layout, now.date(), key, now, self._instructions)
 
     def open_masked(self) -> "Broker":
         """Open the store again, to read it without its secrets and its links to the outside.
@@ -108,7 +113,22 @@ class Broker:
 
     def refresh(self, progress: Progress | None = None) -> set[str]:
         """Sweep the folder, and return the paths that have changed."""
-        return self._catalog.sweep(progress)
+        changed = self._catalog.sweep(progress)
+        return changed | self.include_instructions() if self.loaded is not None else changed
+
+    def include_instructions(self) -> set[str]:
+        """From now on, let Views see the files that the agent loads beside the store.
+
+        Returns the paths of those that have changed. A program that never calls this, such as the
+        MCP server, can neither read nor write them.
+        """
+        from memtend.core.loading.instructions import instruction_cards, loaded_with
+
+        self.loaded = loaded_with(self.layout, self.dirs.home)
+        old, new = self._instructions, instruction_cards(self.layout, self.dirs.home, self.loaded)
+        if list(old.items()) != list(new.items()):
+            self._instructions = new
+        return {path for path in old | new if old.get(path) != new.get(path)}
 
     def update_ages(self) -> set[str]:
         """Date the committed files by git, and return the paths whose dates were set.
@@ -141,7 +161,7 @@ class Broker:
         """Yield whenever a refresh is worth it, until `stop` is set."""
         from memtend.core.storage.watcher import wakeups
 
-        return wakeups(self.root, self.layout.files.scope, stop)
+        return wakeups(self.root, (*self.layout.files.scope, *self._instructions), stop)
 
     def search(
         self,
@@ -219,6 +239,8 @@ class Broker:
                 Proposals(self._journal).note_accepted(plan.proposals, self._journal.next_id() - 1)
             paths = {path for change in plan.changes for path in (change.path, change.source)}
             self._catalog.update(path for path in paths if path and self.layout.holds(path))
+            if self.loaded is not None:
+                self.include_instructions()
             self._recover()
         return applied
 
@@ -273,7 +295,9 @@ class Broker:
         """Snapshots, what others have changed, and what the review remembers."""
         from memtend.core.storage.history import History
 
-        return History(self._journal, self._catalog, self.clock, self._recover)
+        return History(
+            self._journal, self._catalog, self.clock, self._recover, lambda: self._instructions
+        )
 
     # Earlier names, which released programs may use.
 

@@ -38,7 +38,8 @@ class Draft(View):
         """Write what a person asked for."""
         if doc.data != self.read(doc.path):
             self.write(doc.path, doc.data)
-            self.revised.add(doc.path)
+            if doc.path not in self.instructions:
+                self.revised.add(doc.path)
 
     def note_ending(self, path: str, old: str, new: str, line: int | None) -> None:
         """Note that a statement is superseded by `new`, or retracted if that is empty."""
@@ -64,7 +65,11 @@ class Draft(View):
 
     def write(self, path: str, data: bytes | None, *, upkeep: bool = False) -> None:
         """Give a file these bytes; None deletes it. `upkeep` marks the change as bookkeeping."""
-        require_inside(self.root, path)
+        if path not in self.instructions:
+            require_inside(self.root, path)
+        elif data is None or not self.instructions[path].digest:
+            message = f"{self.name_of(path)} is an instruction file, which stays where it is."
+            raise MemtendError(message, "Only its text can be changed here.")
         self._write(path, data, upkeep)
 
     def write_outside(self, file: Path, data: bytes | None) -> None:
@@ -137,6 +142,8 @@ class Draft(View):
         entries = [c for c in changes if not (c.upkeep and self.layout.is_bookkeeping(c.path))]
         reaches_far = len(entries) > 1 or any(c.action in ("move", "delete") for c in entries)
         has_symlink = any((self.root / (c.source or c.path)).is_symlink() for c in changes)
+        for path in self.instructions:
+            summary = summary.replace(path, self.name_of(path))
         return Plan(
             show_line_breaks(summary),
             tuple(changes),

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime, time
 from functools import cached_property
 from pathlib import Path
@@ -32,6 +32,8 @@ from memtend.core.text.namesakes import Namesakes
 if TYPE_CHECKING:
     from memtend.core.layouts.base import Layout
 
+State = tuple[Mapping[str, Card], Mapping[str, Card]]  # The cards, and the instruction files.
+
 
 class View:
     """A read-only picture of a store: its files, their cards, and the links between them.
@@ -48,7 +50,10 @@ class View:
         today: date,
         key: Callable[[], bytes | None] = lambda: None,
         now: datetime | None = None,
+        instructions: Mapping[str, Card] | None = None,
     ) -> None:
+        # The files that the agent loads beside the store, by absolute path. They are no `cards`.
+        self.instructions = {} if instructions is None else instructions
         self.root: Path = catalog.root
         self.layout = layout
         self.today = today
@@ -117,6 +122,8 @@ class View:
 
     def document(self, path: str) -> Document:
         """A file, parsed. Raises NotFound or Unreadable."""
+        if path in self.instructions and not self.instructions[path].digest:
+            raise Unreadable(self.instructions[path].problem)
         data = self.read(path)
         if data is None:
             card = self._catalog.cards.get(path)
@@ -175,11 +182,25 @@ class View:
         return self._merged[1]
 
     def card(self, path: str) -> Card | None:
+        if path in self.instructions:
+            return self.instructions[path]
         return (self._planned_cards if path in self._planned else self._catalog.cards).get(path)
+
+    @property
+    def state(self) -> State:
+        return self.cards, self.instructions
+
+    def is_like(self, state: State | None) -> bool:
+        """Whether no file has changed since a View had this `state`."""
+        return state is not None and state[0] is self.cards and state[1] is self.instructions
+
+    def name_of(self, path: str) -> str:
+        """A path as a person should see it. That of an instruction file is shortened."""
+        return self.instructions[path].title if path in self.instructions else path
 
     def gauge(self, doc: Document) -> Gauge | None:
         """How much of its budget a file uses, if it has one."""
-        budget = self.layout.budget(self, doc.path)
+        budget = None if doc.path in self.instructions else self.layout.budget(self, doc.path)
         return measure(doc, budget) if budget else None
 
     def count_inbox_items(self) -> int:
@@ -208,6 +229,8 @@ class View:
         return path
 
     def _find(self, entry: str) -> str:
+        if entry in self.instructions:
+            return entry
         given = posixpath.normpath(with_slashes(entry))
         if os.path.isabs(given):
             real = real_path(os.path.dirname(given)) / os.path.basename(given)
@@ -317,6 +340,7 @@ class View:
         """Start from what another view has seen and planned."""
         self._seen, self._planned_names = other._seen, other._planned_names
         self._other_files, self.speller = other._other_files, other.speller
+        self.instructions = other.instructions
         self._namesakes, self._tables_of = dict(other._namesakes), other._tables_of
         self._documents = dict(other._documents)
         self._planned = dict(other._planned)

@@ -322,7 +322,22 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             run="flows.wiki.audit",
         ),
     ),
-    "Skills": (
+    "Rules and skills": (
+        Key(
+            "instructions.joined",
+            "W",
+            "what is loaded",
+            "Show all that the agent loads at its start, as it gets it",
+            run="flows.instructions.show_joined",
+        ),
+        Key(
+            "instructions.make_rule",
+            "R",
+            "make a rule",
+            "Move the entry into the agent's instructions; in the entry pane, the fact",
+            needs_file_or_fact,
+            run="flows.instructions.rule_from_selection",
+        ),
         Key(
             "distill.flag",
             "p",

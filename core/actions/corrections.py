@@ -94,6 +94,7 @@ def write_correction(draft: Draft, correction: Correction, style: FactStyle | No
     path, quote, text, line = correction
     doc = draft.document(path)
     spot = find_spot(doc, quote, line)
+    style = None if path in draft.instructions else style
     if spot.field:
         old = doc.field(spot.field)
         new = _replaced(old, quote, text)
@@ -146,7 +147,7 @@ def remove_section(view: View, path: str, title: str, line: int) -> Plan:
 def _in_fact(
     view: View, doc: Document, spot: Spot, correction: Correction, new: str, style: FactStyle | None
 ) -> Document:
-    fact, facts = spot.fact, view.layout.facts
+    fact, facts = spot.fact, view.layout.facts_of(doc.path)
     assert fact is not None
     if _NO_WORDS_LEFT.fullmatch(new) or re.fullmatch(r"\*\*[^*]{1,40}:\*\*", new):
         return style.retire(view, doc, fact) if style else facts.remove(doc, fact)

@@ -128,7 +128,7 @@ def _known_echo(view: View, correction: Correction) -> Echo | None:
         return None
     spot = find_spot(doc, quote, line)
     place: Place = "description" if spot.field == "description" else "fact"
-    return Echo(path, spot.line, place, quote, text, is_certain=True)
+    return Echo(path, spot.line, place, quote, text, is_certain=path not in view.instructions)
 
 
 def _stood_before(view: View, echo: Echo) -> bool:

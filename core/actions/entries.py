@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from memtend.core.actions.facts import require_entry
 from memtend.core.actions.old_names import with_old_name_warnings
 from memtend.core.draft import Draft
 from memtend.core.errors import Clash, MemtendError
@@ -70,6 +71,7 @@ def set_fields(view: View, entry: str, values: Mapping[str, str]) -> Plan:
     """Set fields, in the frontmatter or as labelled lines. An empty value removes its field."""
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
+    require_entry(view, path)
     view.layout.fields.require(doc)
     for name, text in values.items():
         if not re.fullmatch(r"\w[\w .-]{0,39}", name):

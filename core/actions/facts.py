@@ -21,7 +21,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?;])[*_”\")]*\s+|(?<=[。！？])")
 def add(view: View, entry: str, text: str, *, source: str = "stated") -> Plan:
     """Add a fact to an entry. The text may open with a date and a source of its own."""
     draft, path = Draft(view), view.find(entry)
-    doc, style = draft.document(path), view.layout.facts
+    doc, style = draft.document(path), view.layout.facts_of(path)
     text, source = require_text(text), require_source(source)
     bare_text, date, _ = with_typed_stamp(one_line(text), None, None)
     if any(fold(fact.text) == fold(bare_text) and fact.state != "superseded" for fact in doc.facts):
@@ -46,7 +46,7 @@ def supersede(
     """
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
-    style = view.layout.facts.in_place() if in_place else view.layout.facts
+    style = view.layout.facts_of(path).in_place() if in_place else view.layout.facts_of(path)
     old = find_fact(doc, fact, line)
     text = _with_label_of(old, require_text(text), fact)
     if text.strip() == old.text.strip():
@@ -72,7 +72,7 @@ def retract(view: View, entry: str, fact: str | Fact, *, line: int | None = None
     doc = draft.document(path)
     old = find_fact(doc, fact, line)
     draft.warnings += _unnamed_part_warnings(doc, old, fact, "")
-    draft.put(view.layout.facts.remove(doc, old))
+    draft.put(view.layout.facts_of(path).remove(doc, old))
     draft.note_ending(path, old.text, "", old.line)
     return draft.plan(f"Retract a fact in {path}")
 
@@ -81,7 +81,7 @@ def retire(view: View, path: str, fact: Fact, successor: str, summary: str) -> P
     """In a review, supersede a fact by one that is written elsewhere and says `successor`."""
     draft, doc = Draft(view), view.document(path)
     old = find_fact(doc, fact)
-    draft.put(view.layout.facts.for_corrections().retire(view, doc, old))
+    draft.put(view.layout.facts_of(path).for_corrections().retire(view, doc, old))
     draft.note_ending(path, old.text, successor, old.line)
     return draft.plan(summary)
 
@@ -91,6 +91,7 @@ def doubt(view: View, entry: str, fact: str | Fact, *, line: int | None = None) 
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
     old = find_fact(doc, fact, line)
+    require_entry(view, path)
     lines = with_note(doc, old, f"stale {view.today}", ("stale",))
     draft.put(doc.spliced(old.block.start, old.block.end, lines))
     return draft.plan(f"Doubt a fact in {path}")
@@ -101,11 +102,19 @@ def confirm(view: View, entry: str, fact: str | Fact, *, line: int | None = None
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
     old = find_fact(doc, fact, line)
+    require_entry(view, path)
     first, *rest = with_note(doc, old, f"re-checked {view.today}", ("stale", "rechecked"))
     if view.layout.facts.shows_source(old):
         first = with_source(first, old, "stated")
     draft.put(doc.spliced(old.block.start, old.block.end, [first, *rest]))
     return draft.plan(f"Confirm a fact in {path}")
+
+
+def require_entry(view: View, path: str) -> None:
+    """Refuse to put a note or a field of ours in an instruction file."""
+    if path in view.instructions:
+        message = f"{view.name_of(path)} is an instruction file, and gets no notes of ours."
+        raise MemtendError(message, "Correct the line, or remove it.")
 
 
 def _replace_cell(row: str, named: str, text: str) -> str:

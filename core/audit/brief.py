@@ -18,7 +18,7 @@ from memtend.core.text.names import counted, one_line
 from memtend.core.text.secrets import masked
 from memtend.core.truth.citations import CitationCheck, vouched_for
 from memtend.core.truth.passages import current_documents, is_log
-from memtend.core.truth.suspect import REDUNDANT, UNKNOWN, Suspect, shortened
+from memtend.core.truth.suspect import REDUNDANT, Suspect, shortened
 from memtend.core.truth.suspects import find_suspects, work_tree_of
 from memtend.core.view import View
 
@@ -38,7 +38,9 @@ def brief(broker: Broker, purpose: Purpose = "truth", entries: Sequence[str] = (
         parts = {"files": _inbox_files(view, chosen), "loaded": _loaded_files(view)}
     else:
         covered = _covered_lines(view, tree, broker.history.proposals())
-        suspects = [one for one in find_suspects(broker, view, tree) if one.rule != UNKNOWN]
+        suspects = [
+            one for one in find_suspects(broker, view, tree) if one.places[0].path in view.cards
+        ]
         suspects = [one for one in suspects if (one.rule in REDUNDANT) == (purpose == "budget")]
         parts = {
             "files": _files(view, chosen, covered if purpose == "truth" else {}),

@@ -28,6 +28,8 @@ from memtend.core.text.document import Document
 from memtend.core.text.names import is_markdown, is_within, slug
 from memtend.core.view import View
 
+_INSTRUCTIONS = FactStyle().in_place()
+
 
 class Layout:
     """One agent's conventions: where its files lie, how they are written, and what must agree.
@@ -50,6 +52,11 @@ class Layout:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+
+    @property
+    def agent(self) -> str:
+        """Whose rules of `core/loading/` say what is loaded beside the store, if it has them."""
+        return self.name
 
     @property
     def checks(self) -> Sequence[Check]:
@@ -114,7 +121,13 @@ class Layout:
 
     def document(self, path: str, data: bytes) -> Document:
         """Parse a file's bytes. It never fails, whatever they are."""
-        return self.facts.parse(path, data, self.is_index(path))
+        return self.facts_of(path).parse(
+            path, data, self.is_index(path) and not os.path.isabs(path)
+        )
+
+    def facts_of(self, path: str) -> FactStyle:
+        """An instruction file, which has an absolute path, is plain markdown with no History."""
+        return _INSTRUCTIONS if os.path.isabs(path) else self.facts
 
     def role(self, doc: Document) -> Role:
         """Tell what a file is: an entry, an index, an inbox file, or a merge's pointer."""

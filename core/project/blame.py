@@ -19,10 +19,10 @@ def line_key(line: bytes) -> bytes:
     return b"".join(line.split())
 
 
-def blame(repository: Repository) -> Blame:
-    """Find the commit of each line of the folder's markdown files."""
+def blame(repository: Repository, only: str = "") -> Blame:
+    """Find the commit of each line of the folder's markdown files, or of `only` one."""
     files: Blame = {}
-    for commit, patches in reversed(list(_by_commit(repository.history(_MOST_COMMITS)))):
+    for commit, patches in reversed(list(_by_commit(repository.history(_MOST_COMMITS, only=only)))):
         leaving: dict[bytes, Commit] = {}
         for patch in patches:
             known = files.get(patch.old_path, {})

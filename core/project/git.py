@@ -167,13 +167,18 @@ class Repository:
             listed = self._output(*_DIFF_TREE, *options, stdin=commits)
         return Counter(path.removeprefix(self._prefix) for path in _split(listed))
 
-    def history(self, most: int, *, from_first: bool = True) -> Iterator[Commit | Patch]:
+    def history(
+        self, most: int, *, from_first: bool = True, only: str = ""
+    ) -> Iterator[Commit | Patch]:
         """Yield the latest commits of the branch, newest first, each followed by its patches.
 
         The patches are those of the folder, and a merge has none. A few files whose old versions
         this clone lacks, as with large binaries, are left out. The first commit adds every file,
-        and has its patches only `from_first`.
+        and has its patches only `from_first`. With `only`, it is the history of that one file.
         """
+        if only:
+            file = f":(literal){self._prefix}{only}"
+            return self._diff_commits(most, ("--root", "-U0", "--no-prefix", "--", file), file)
         lacking = self._paths_with_missing_blobs(most)
         if len(lacking) > _MOST_LACKING:
             raise GitError(_CANNOT_READ)
@@ -222,9 +227,11 @@ class Repository:
                 # Without its NULs, the ASCII in a UTF-16 file reads as text.
                 yield commit, piece.replace(b"\0", b"").decode(errors="replace")
 
-    def _diff_commits(self, most: int, options: Iterable[str]) -> Iterator[Commit | Patch]:
+    def _diff_commits(
+        self, most: int, options: Iterable[str], pathspec: str = ""
+    ) -> Iterator[Commit | Patch]:
         # For the whole repository, merges and empty commits count too: they may close an issue.
-        paths = ("--", self._pathspec) if self._prefix else ()
+        paths = ("--", pathspec or self._pathspec) if pathspec or self._prefix else ()
         relative = (f"--relative={self._prefix}",) if self._prefix else ()
         largest = ("-c", f"core.bigFileThreshold={LARGEST_FILE_BYTES}")
         words = (*largest, *_DIFF_TREE, "--always", f"--format={FORMAT}", *relative, *options)

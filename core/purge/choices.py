@@ -1,5 +1,6 @@
 """Changing what becomes of mentions, and saying how much that deletes."""
 
+import os
 import posixpath
 import re
 from collections.abc import Sequence
@@ -90,10 +91,17 @@ def choose_places(found: Survey, keep: Sequence[str] = (), also: Sequence[str] =
 def _read_place(found: Survey, given: str) -> _Place:
     numbered = re.fullmatch(r"(.+):([0-9]{1,9})", given)
     if numbered and given not in found.seen:
-        return _Place(posixpath.normpath(numbered[1]), int(numbered[2]))
+        return _Place(_read_path(found, numbered[1]), int(numbered[2]))
     if not given.strip():
         raise MemtendError("A place is empty.", _HINT)
-    return _Place(posixpath.normpath(given), None)
+    return _Place(_read_path(found, given), None)
+
+
+def _read_path(found: Survey, given: str) -> str:
+    """An instruction file has an absolute path, but may be given by the end of it."""
+    path = posixpath.normpath(given)
+    outside = [seen for seen in found.seen if os.path.isabs(seen) and seen.endswith(f"/{path}")]
+    return outside[0] if len(outside) == 1 and path not in found.seen else path
 
 
 def _take_place(mentions: Sequence[Mention], place: _Place, given: str) -> list[Mention]:

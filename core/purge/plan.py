@@ -43,7 +43,11 @@ def purge(
         _record(draft, found, key, legal_basis)
     plan = draft.plan("", bookkeeping=False)
     eraser.left = view.after(plan)
-    folders = {str(up) for path in by_path for up in PurePosixPath(path).parents}
+    folders = {
+        str(up)
+        for path in by_path.keys() - view.instructions.keys()
+        for up in PurePosixPath(path).parents
+    }
     return plan._replace(
         summary=f"Purge a subject from {counted(count, 'file')}",
         kind="purge",
@@ -97,7 +101,9 @@ def _record(draft: Draft, found: Survey, key: bytes, legal_basis: str) -> None:
 
     def nameless(path: str) -> str:
         """A file of theirs may go by a nickname, so its whole name goes."""
-        path = posixpath.join(folder_of(path), "redacted.md") if path in own else path
+        path = (
+            posixpath.join(folder_of(path), "redacted.md") if path in own else draft.name_of(path)
+        )
         return redact_path(path, [match.span for match in subject.find(path)])
 
     counting = [mention for mention in found.mentions if mention.certain or mention.fate != "keep"]

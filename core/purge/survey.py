@@ -78,6 +78,10 @@ def survey(
         real = (view.root / path).resolve()
         if path in own and not real.is_relative_to(view.root):
             notes.append(f"{path} is a link to {real}, which is not deleted.")
+    for doc in view.documents(view.instructions if within is None else ()):
+        if subject.may_be_in(flatten(doc.text)):  # It changes only where a person says so.
+            found.seen[doc.path] = doc.data
+            found.mentions.extend(_as_not_memory(find_mentions(doc, subject, lambda link: False)))
     if redact:
         found.mentions[:] = [m._replace(fate="redact") if m.certain else m for m in found.mentions]
     return found

@@ -24,7 +24,8 @@ def change_findings(view: View, changes: Sequence[Change]) -> Iterator[Finding]:
     keys = {name_key(change.path) for change in changes}
     for change in changes:
         lines = [line for line in change.diff(0) if line[0] != "@"]
-        if view.layout.holds(change.path) and not _is_routine_change(view, change, lines, keys):
+        is_ours = view.layout.holds(change.path) or change.path in view.instructions
+        if is_ours and not _is_routine_change(view, change, lines, keys):
             yield _finding(view, change, lines)
 
 
@@ -61,6 +62,7 @@ def _finding(view: View, change: Change, lines: list[str]) -> Finding:
     path = change.path
     data = change.before if change.after is None else change.after
     title = view.layout.document(path, data or b"").title
+    title = view.name_of(path) if path in view.instructions else title
     added, removed = (sum(line[0] == sign for line in lines) for sign in "+-")
     keep_label = "let it go" if change.after is None else "keep"
     keep = no_change("y", keep_label)._replace(safe=not removed)

@@ -46,7 +46,7 @@ class Review:
         self.skipped = set(self._review_state.skipped)
         self.settled = Counter(self._review_state.settled)
         self._asked: dict[tuple[str, int | None], ReviewKind] = {}  # Whether a line is true.
-        self._has_ages = False
+        self._is_prepared = False
 
     def items(
         self, only: ReviewKind | None = None, *, everything: bool = False, soon: bool = False
@@ -56,9 +56,10 @@ class Review:
         `everything` lifts the limits of one sitting. With `soon`, a large store gives some items
         early, at the cost of their order.
         """
-        if not self._has_ages:
-            self._has_ages = True
+        if not self._is_prepared:
+            self._is_prepared = True
             self._broker.update_ages()
+            self._broker.include_instructions()
         context, is_monthly = (
             check_context(self._broker),
             self._review_state.is_monthly(self._today),

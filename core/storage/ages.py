@@ -63,7 +63,7 @@ class LineAges:
             day = max(fact.date, fact.notes.get("rechecked", ""), fact.notes.get("corrected", ""))
             return _on_day(day, "its own date", exact=True)
         lines = [doc.lines[row] for row in rows if doc.lines[row].strip()]
-        known = self._blame.get(doc.path, {})
+        known = self._blame_of(doc.path)
         commits = [known.get(line_key(line.encode(errors="replace"))) for line in lines]
         if commits and all(commits):
             return self._by_commit(max(filter(None, commits), key=lambda commit: commit.time))
@@ -92,6 +92,16 @@ class LineAges:
         except OSError:
             modified = datetime.now().timestamp()
         yield Age(int(modified), "its file's last change", exact=False)
+
+    def _blame_of(self, path: str) -> dict[bytes, Commit]:
+        """An instruction file has an absolute path, and may lie in another repository."""
+        file = Path(path)
+        if file.is_absolute() and path not in self._blame:
+            repository, self._blame[path] = Repository.around(file.parent), {}
+            with contextlib.suppress(GitError):
+                if repository and repository.head():
+                    self._blame[path] = blame(repository, file.name).get(file.name, {})
+        return self._blame.get(path, {})
 
     @cached_property
     def _blame(self) -> Blame:

@@ -37,7 +37,9 @@ def changes_since_baseline(journal: Journal, cards: dict[str, Card]) -> list[Cha
     changes = []
     for path in sorted(filter(is_markdown, digests.keys() | cards.keys())):
         card = cards.get(path)
-        if (card and card.digest) != digests.get(path) and not os.path.isabs(path):
+        # Not every snapshot has the instruction files, so one that is new there is no news.
+        is_watched = not os.path.isabs(path) or (card and path in baseline.files)
+        if (card and card.digest) != digests.get(path) and is_watched:
             with contextlib.suppress(Unreadable):
                 now = folder.read(journal.root, path)
                 if (card or now is None) and now != known(path):

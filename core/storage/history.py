@@ -1,6 +1,7 @@
 """A store's past, as the Broker offers it: snapshots, others' changes, and the review's agenda."""
 
 import contextlib
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 
@@ -14,6 +15,7 @@ from memtend.core.storage.last_week import LastWeek, find_last_week
 from memtend.core.storage.proposals import Proposal, Proposals
 from memtend.core.storage.review_state import ReviewState, file_key, read_review_state
 from memtend.core.storage.snapshots import Snapshot
+from memtend.core.text.card import Card
 from memtend.core.text.document import Document
 from memtend.core.text.names import name_key, same_name
 
@@ -25,7 +27,9 @@ class History:
         catalog: Catalog,
         clock: Callable[[], datetime],
         recover: Callable[[], None],
+        instructions: Callable[[], dict[str, Card]],
     ) -> None:
+        self._instructions = instructions
         self._journal, self._catalog, self._clock, self._recover = journal, catalog, clock, recover
         self._review_state = journal.state / "review.json"
         self._snapshot_day = ""
@@ -35,7 +39,7 @@ class History:
         with self._writing("A snapshot"):
             self._catalog.sweep()  # Under the lock, or a purge could slip in between.
             time = self._clock().isoformat(timespec="seconds")
-            return self._journal.snapshots.take(self._catalog.cards, time, unseen)
+            return self._journal.snapshots.take(self._all_cards(), time, unseen)
 
     def snapshot_daily(self) -> None:
         today = str(self._clock().date())
@@ -50,7 +54,7 @@ class History:
 
     def changes(self) -> list[Change]:
         """What others did since the last review, or else since the first snapshot."""
-        return external_changes.changes_since_baseline(self._journal, self._catalog.cards)
+        return external_changes.changes_since_baseline(self._journal, self._all_cards())
 
     def find_last_week(self) -> LastWeek:
         """What others changed in the last week, and what git could not tell of it."""
@@ -65,7 +69,8 @@ class History:
         cards, old = self._catalog.cards, dict[str, bytes]()
         for snapshot in reversed(self._journal.snapshots.all()):
             for path, blob in snapshot.files.items():
-                if path not in old and (path not in cards or cards[path].digest != blob):
+                is_other = path not in cards or cards[path].digest != blob
+                if is_other and path not in old and not os.path.isabs(path):
                     with contextlib.suppress(MemtendError):
                         old[path] = self._journal.blob(blob) or b""
         key = name_key(entry)
@@ -114,8 +119,12 @@ class History:
     def forget_files_that_have_gone(self) -> None:
         """With the lock held."""
         if self._review_state.exists():
-            files = set(map(file_key, self._catalog.cards))
+            files = set(map(file_key, self._all_cards()))
             self._journal.save(self._review_state, self.review_state.only_about(files).to_bytes())
+
+    def _all_cards(self) -> dict[str, Card]:
+        instructions = {path: card for path, card in self._instructions().items() if card.digest}
+        return self._catalog.cards | instructions if instructions else self._catalog.cards
 
     @contextlib.contextmanager
     def _writing(self, what: str) -> Iterator[None]:

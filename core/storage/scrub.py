@@ -5,6 +5,7 @@ goes forward, and the list is deleted last, so a scrub that is cut short finishe
 """
 
 import json
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -114,7 +115,13 @@ def _old_versions(
     for path, blob in dict.fromkeys(newest_first):
         try:
             data = journal.blob(blob)
-            if not spare_live or path in going or data != folder.read(journal.root, path):
+            is_outside = os.path.isabs(path)  # An instruction file, which a purge may leave.
+            if (
+                not spare_live
+                or is_outside
+                or path in going
+                or data != folder.read(journal.root, path)
+            ):
                 versions[path, blob] = data
         except MemtendError:
             versions[path, blob] = None
@@ -130,6 +137,8 @@ def _clean_snapshots(
     blobs: dict[tuple[str, str], str | None] = {}
     for (path, blob), data in versions.items():
         clean = None if data is None or eraser.names(path) else eraser.erase(path, data)
+        if os.path.isabs(path) and clean != data:
+            clean = None  # A cleaned version would look like an agent's change to it.
         blobs[path, blob] = None if clean is None else journal.keep(clean)
     for snapshot in snapshots:
         files = {path: blobs.get((path, blob), blob) for path, blob in snapshot.files.items()}

@@ -10,7 +10,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.encoding import well_formed
 from memtend.core.text.names import folder_of, name_key, stem
 
-Role = Literal["entry", "index", "inbox", "pointer"]
+Role = Literal["entry", "index", "inbox", "pointer", "instructions"]
 
 
 class Card(NamedTuple):
@@ -32,6 +32,7 @@ class Card(NamedTuple):
     is_dated: bool = False  # `updated` is a date that the file gives. If not, it is `changed`.
     changed: str = ""  # The day of the file's last change.
     committed: bool = False  # That day is known from git, and not from the file's mtime.
+    loads: str = ""  # For an instruction file: always, later or never. Its `type` is its scope.
 
     def changed_on(self, day: str, *, committed: bool = False) -> "Card":
         updated = self.updated if self.is_dated else day

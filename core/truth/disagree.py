@@ -58,15 +58,19 @@ def disagree_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
         *_removed_yet_advised(inquiry, claims),
     ]
     for one, other, difference in found:
-        if one.path != other.path or one.rows != other.rows:
+        are_both_rules = inquiry.is_instruction(one) and inquiry.is_instruction(other)
+        if (one.path != other.path or one.rows != other.rows) and not are_both_rules:
             yield _suspect(inquiry, one, other, difference)
 
 
 def _suspect(inquiry: Inquiry, one: Passage, other: Passage, difference: str) -> Suspect:
-    """The older line is the likelier to be wrong, and comes first."""
-    older, newer = sorted((one, other), key=lambda passage: inquiry.age(passage).time)
+    """The line that is likelier to be wrong comes first: the memory, or else the older."""
+    older, newer = sorted(
+        (one, other), key=lambda p: (inquiry.is_instruction(p), inquiry.age(p).time)
+    )
     evidence = [
-        f"{one.path}:{one.line}: {inquiry.describe_age(inquiry.age(one))}" for one in (older, newer)
+        f"{inquiry.view.name_of(p.path)}:{p.line}: {inquiry.describe_age(inquiry.age(p))}"
+        for p in (older, newer)
     ]
     places = (place_of(older), place_of(newer))
     return Suspect("disagree", difference, places, tuple(evidence), 0.7, newer.text)
@@ -196,7 +200,7 @@ def _same_setting(inquiry: Inquiry, one: Passage, other: Passage) -> bool:
     )
     if mine != theirs:
         return False
-    loaded = inquiry.view.layout.always_loaded(inquiry.view)
+    loaded = [*inquiry.view.layout.always_loaded(inquiry.view), *inquiry.view.instructions]
     return (
         one.path in loaded
         or other.path in loaded

@@ -22,6 +22,7 @@ _FINDINGS = {
     "evidence-gone": line_finding,
     "disagree": pair_findings.disagree_finding,
     "repeat": pair_findings.repeat_finding,
+    "copy": pair_findings.copy_finding,
     "conflict": pair_findings.conflict_finding,
     "duplicate-fact": pair_findings.duplicate_fact_finding,
     "duplicate-entry": pair_findings.duplicate_entry_finding,

@@ -56,7 +56,7 @@ def gone_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
         return
     losses = _Losses(inquiry.story)
     stories: dict[str, list[Mention]] = defaultdict(list)
-    for passage in inquiry.passages:
+    for passage in filter(inquiry.is_about_project, inquiry.passages):
         names = names_in(passage.text, is_code=passage.kind == "code")
         files = (
             inquiry.files_of(passage) if any(name.kind == "code" for name in names) else frozenset()
@@ -112,7 +112,13 @@ def _joined(stories: list[list[Mention]]) -> Iterator[list[Mention]]:
 
 def _suspect(inquiry: Inquiry, mentions: list[Mention]) -> Suspect:
     loaded = inquiry.view.layout.always_loaded(inquiry.view)
-    mentions.sort(key=lambda pair: (pair[0].path not in loaded, pair[0].kind == "code"))
+    mentions.sort(
+        key=lambda pair: (
+            inquiry.is_instruction(pair[0]),
+            pair[0].path not in loaded,
+            pair[0].kind == "code",
+        )
+    )
     passage, loss = mentions[0]
     age = inquiry.age(passage)
     what = f"was renamed to {loss.new_name}" if loss.new_name else "was removed"

@@ -30,7 +30,17 @@ class Inquiry:
 
     @cached_property
     def documents(self) -> list[Document]:
-        return current_documents(self.view)
+        """The store's files, and the instruction files that are loaded with it."""
+        loaded = (path for path, card in self.view.instructions.items() if card.loads != "never")
+        return [*current_documents(self.view), *self.view.documents(loaded)]
+
+    def is_instruction(self, passage: Passage) -> bool:
+        return passage.path in self.view.instructions
+
+    def is_about_project(self, passage: Passage) -> bool:
+        """A person's own instructions are for every project, so this one cannot disprove them."""
+        card = self.view.instructions.get(passage.path)
+        return card is None or card.type == "project"
 
     @cached_property
     def passages(self) -> list[Passage]:

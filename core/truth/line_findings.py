@@ -21,8 +21,8 @@ def line_finding(view: View, suspect: Suspect) -> Finding:
     choices = [correct_choice("s", "correct it", first, *others)]
     if suspect.rename:
         choices.insert(0, _rename_choice(suspect))
-    if suspect.rule == "pending":
-        choices.append(_done_choice(first, others))
+    if suspect.rule == "pending" and first.path not in view.instructions:
+        choices.append(_done_choice(first, [p for p in others if p.path not in view.instructions]))
     choices += _remove_choices(view, first, others)
     choices.append(no_change("y", "still true"))
     if _can_archive(view, first.path):

@@ -78,6 +78,13 @@ def repeat_finding(view: View, suspect: Suspect) -> Finding:
     return finding._replace(also=tuple(map(evidence_of, copies[1:])))
 
 
+def copy_finding(view: View, suspect: Suspect) -> Finding:
+    remove = _remove_choice("x", "remove it from memory", [suspect.places[0]])
+    return _pair_finding(
+        suspect, "info", (remove, no_change("y", "keep both")), "Is the rule enough?"
+    )
+
+
 def _pair_finding(
     suspect: Suspect, severity: Severity, choices: tuple[Choice, ...], question: str
 ) -> Finding:

@@ -84,7 +84,7 @@ def current_documents(view: View) -> list[Document]:
 def passages_of(view: View, doc: Document) -> list[Passage]:
     """List what a file claims, without what it tells as history under a heading or a banner."""
     wiki = view.layout.files.wiki  # Its pages are compiled from the entries.
-    if is_log(doc.path) or (wiki and is_within(doc.path, wiki)):
+    if is_log(view.name_of(doc.path)) or (wiki and is_within(doc.path, wiki)):
         return []
     past = _rows_of_history(doc)
     found = [*_description(doc), *_headings(doc), *_statements(view, doc)]

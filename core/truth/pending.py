@@ -102,6 +102,8 @@ def _openness(inquiry: Inquiry, passage: Passage) -> Openness:
     if not how or _is_only_a_label(inquiry, passage):
         return ""
     card = inquiry.view.card(passage.listed or passage.path)
+    if inquiry.is_instruction(passage):  # Its faults and to-dos are mostly examples and rules.
+        return how if how == "under way" and inquiry.is_about_project(passage) else ""
     if card and card.type.lower() in _LESSONS and how != "under way":
         return "defect" if passage.kind in _SUMMARIES and how != "lack" else ""
     return how

@@ -54,6 +54,8 @@ def _says_the_same(inquiry: Inquiry, one: Passage, other: Passage) -> bool:
     """An index row and a description repeat their entry on purpose, and so are left out."""
     if one.kind != "statement" or other.kind != "statement":
         return False
+    if inquiry.is_instruction(one) or inquiry.is_instruction(other):
+        return False  # See `copies.py`.
     if any(
         p.text.rstrip("*_ ").endswith(":") or wording.says_removed(p.text) for p in (one, other)
     ):
@@ -67,10 +69,8 @@ def _says_the_same(inquiry: Inquiry, one: Passage, other: Passage) -> bool:
         other.text
     ):
         return False
-    for found in (_NUMBER.findall, _ids):
-        a, b = set(found(one.text)), set(found(other.text))
-        if a - b and b - a:
-            return False
+    if differ_in_details(one.text, other.text):
+        return False
     loaded = inquiry.view.layout.always_loaded(inquiry.view)
     is_costly = one.path in loaded or other.path in loaded
     if not is_costly and inquiry.similarity(one.text, other.text) < _LEAST_BETWEEN_TOPICS:
@@ -82,6 +82,15 @@ def _says_the_same(inquiry: Inquiry, one: Passage, other: Passage) -> bool:
     if are_siblings and one.text.split()[0] != other.text.split()[0]:
         return False  # Items of one list are often alike in all but what they are about.
     return contained >= (0.9 if are_siblings else _LEAST_CONTAINED)
+
+
+def differ_in_details(one: str, other: str) -> bool:
+    """Whether each text has a number, or a name in code, that the other lacks."""
+    for found in (_NUMBER.findall, _ids):
+        mine, theirs = set(found(one)), set(found(other))
+        if mine - theirs and theirs - mine:
+            return True
+    return False
 
 
 def _own_words(text: str) -> set[str]:

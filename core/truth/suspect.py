@@ -7,7 +7,7 @@ from memtend.core.text.dates import day_of, spoken_day
 from memtend.core.text.names import one_line
 from memtend.core.truth.passages import Passage
 
-REDUNDANT = ("repeat", "duplicate-fact", "duplicate-entry")  # These are not wrong, only said twice.
+REDUNDANT = ("repeat", "copy", "duplicate-fact", "duplicate-entry")  # Not wrong, only said twice.
 UNKNOWN = "project-unknown"  # Not a doubt, but word of what could not be read.
 
 

@@ -10,6 +10,7 @@ from memtend.core.project.work_tree import WorkTree
 from memtend.core.storage.proposals import Proposal
 from memtend.core.truth.citations import evidence_gone_suspects
 from memtend.core.truth.conflicts import conflict_suspects
+from memtend.core.truth.copies import copy_suspects
 from memtend.core.truth.disagree import disagree_suspects
 from memtend.core.truth.duplicate_entries import duplicate_entry_suspects
 from memtend.core.truth.gone import gone_suspects
@@ -26,6 +27,7 @@ RULES = (
     pending_suspects,
     disagree_suspects,
     repeat_suspects,
+    copy_suspects,
 )
 # Raise it whenever a rule could find something else than before.
 VERSION = 1
@@ -64,6 +66,7 @@ def find_suspects(broker: Broker, view: View, tree: WorkTree | None) -> list[Sus
 
 def _inputs(view: View, tree: WorkTree | None, proposals: list[Proposal]) -> object:
     files = sorted((path, card.digest) for path, card in view.cards.items())
+    files += [(path, card.digest + card.loads) for path, card in view.instructions.items()]
     cited = [(one.id, one.operation, one.evidence) for one in proposals]
     return VERSION, view.today, files, cited, tree and tree.fingerprint()
 
@@ -77,22 +80,25 @@ def _one_for_each_problem(view: View, found: list[Suspect]) -> list[Suspect]:
     for suspect in found:
         if suspect.rule in ("repeat", "duplicate-fact") and frozenset(_paths(suspect)) in merging:
             continue
-        places = suspect.places if suspect.is_pair else suspect.places[:1]
+        is_pair = suspect.is_pair and suspect.rule != "copy"  # One rule may have several copies.
+        places = suspect.places if is_pair else suspect.places[:1]
         owner = next((owners[key] for key in map(_key, places[:2]) if key in owners), None)
         if owner is None or suspect.rule in _ASKED_FIRST:
             owners |= {_key(place): len(kept) for place in suspect.places if place.quote}
             kept.append(suspect)
         elif len(places) > 2:
             kept.append(suspect)
-        elif suspect.rule != "disagree" and not kept[owner].is_pair:
+        elif suspect.rule not in ("disagree", "copy") and not kept[owner].is_pair:
             more = [place for place in suspect.places if _key(place) not in owners]
             owners |= dict.fromkeys(map(_key, more), owner)
             kept[owner] = kept[owner]._replace(places=(*kept[owner].places, *more))
     loaded = view.layout.always_loaded(view)
 
-    def harm(suspect: Suspect) -> tuple[bool, bool, float]:
+    def harm(suspect: Suspect) -> tuple[bool, bool, bool, float]:
         is_loaded = any(path in loaded for path in _paths(suspect))
-        return suspect.rule in REDUNDANT, not is_loaded, -suspect.strength
+        # People write and review an instruction file, so its own lines are less often wrong.
+        is_tended = all(path in view.instructions for path in _paths(suspect))
+        return is_tended, suspect.rule in REDUNDANT, not is_loaded, -suspect.strength
 
     return sorted(kept, key=harm)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from memtend.core.errors import MemtendError
 from memtend.core.storage.fault_log import report_fault
+from memtend.core.view import State
 from memtend.tui.browser.three_panes import ThreePanes
 from memtend.tui.threads import run_detached
 
@@ -26,15 +27,14 @@ class BackgroundJobs:
         self._stop = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._sweeping = self._indexing = self._embedding = self._again = False
-        self._is_marking = False
+        self._is_marking = self._watches = False
         self._painted = 0.0
-        self._checked: object = None
+        self._checked: State | None = None
         self._looks = 0  # How often the store has been checked.
 
     def start(self, watch: bool) -> None:
+        self._watches = watch
         self.sweep()
-        if watch:
-            self._watcher.start()
 
     def stop(self) -> None:
         self._stop.set()
@@ -48,6 +48,10 @@ class BackgroundJobs:
             self._panes.app.background(self._sweep())
 
     async def _sweep(self) -> None:
+        if self._broker.loaded is None:
+            await run_detached(self._broker.include_instructions)
+        if self._watches and not self._watcher.ident and not self._stop.is_set():
+            self._watcher.start()  # Only now are all the files known that it must watch.
         while self._again:
             self._again, sweep_error = False, ""
             try:
@@ -97,9 +101,9 @@ class BackgroundJobs:
         """Take the day's snapshot, and see what awaits a person."""
         broker, view = self._broker, self._broker.view
         cards = view.cards
-        if cards is self._checked or self.sweep_error:
+        if view.is_like(self._checked) or self.sweep_error:
             return
-        self._checked, self._looks = cards, self._looks + 1
+        self._checked, self._looks = view.state, self._looks + 1
 
         def look() -> "tuple[list[Finding], int, bool]":
             from memtend.core.checks.health import MOST_TO_CHECK, health_findings
@@ -121,7 +125,7 @@ class BackgroundJobs:
             self._panes.app.toast(str(error), "warning")
         with contextlib.suppress(MemtendError):  # The store has gone, and the sweep says so.
             found, self.changed, self.review_due = await run_detached(look)
-            if cards is self._checked:
+            if view.is_like(self._checked):
                 self._panes.show_findings(found)
         if not self._is_marking:
             await self._mark()

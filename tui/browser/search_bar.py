@@ -141,6 +141,11 @@ class SearchBar:
         hits = self._broker.search(
             query, limit, refresh=False, wait=False, typing=True, as_of=self._as_of
         )
+        view = self._broker.view
+        if view.instructions and not self._as_of:
+            from memtend.core.search.instruction_hits import with_instruction_hits
+
+            hits = with_instruction_hits(view, hits, query, limit, typing=True)
         return hits, [] if hits else self._broker.suggest(query)
 
     def _begin_listing(self, *, may_be_more: bool) -> None:

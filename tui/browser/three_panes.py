@@ -11,11 +11,12 @@ from memtend.core.finding import Finding
 from memtend.core.search.as_of import AsOf
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
+from memtend.core.view import State
 from memtend.tui.browser.search_bar import SearchBar
 from memtend.tui.panes.entry import EntryPane
 from memtend.tui.panes.entry_renderer import EntryRenderer
 from memtend.tui.panes.index import IndexPane
-from memtend.tui.panes.tree import ALL, INBOX, Place, TreePane
+from memtend.tui.panes.tree import ALL, INBOX, LOADS, Place, TreePane
 from memtend.tui.rows import Rows
 from memtend.tui.screens.base import BaseScreen
 from memtend.tui.selection import Selection
@@ -24,6 +25,7 @@ from memtend.tui.threads import run_detached
 if TYPE_CHECKING:
     from memtend.core.review.marks import Mark, Marks
 
+_HOMES = {"inbox": INBOX, "instructions": LOADS}  # By role: where a file is listed, if not in All.
 _THREE_PANES = 100  # Columns.
 _SLOW_BYTES = 60_000  # A larger file is read off the UI's thread.
 
@@ -43,7 +45,7 @@ class ThreePanes(BaseScreen[None]):
         self.marks: dict[str, list[Mark]] = {}  # The lines in doubt, by path.
         self.questions = 0  # How many the review has about those.
         self.swept = False
-        self._shown_cards: object = None
+        self._shown: State | None = None
         self._offered = ""
         self._opening = 0
 
@@ -105,13 +107,13 @@ class ThreePanes(BaseScreen[None]):
     def catch_up(self) -> None:
         """Reload, if the files are not the ones shown."""
         first, self.swept = not self.swept, True
-        if self.broker.view.cards is not self._shown_cards or (first and not self.index.count):
+        if not self.broker.view.is_like(self._shown) or (first and not self.index.count):
             self.reload()
         self.show_status()
 
     def reload(self) -> None:
         view = self.broker.view
-        self._shown_cards = view.cards
+        self._shown = view.state
         self.tree_pane.load(view)
         if not self.search.query:
             self.index.stay()  # The tree's place may have gone with its last entry.
@@ -131,6 +133,8 @@ class ThreePanes(BaseScreen[None]):
 
             hits = [Hit(path, "", fact.line, fact.text[:300], 0) for path, fact in items(view)]
             self.index.show_hits(view, hits, "Inbox", "The inbox is clear.\nPress I to add a note.")
+        elif place == LOADS:
+            self.index.show_loaded(view, self.broker.loaded or [])
         else:
             empty = "Nothing here yet.\nPress n to make an entry." if self.swept else "Reading…"
             self.index.show(view, place, place.cards(view), place.title, empty)
@@ -151,7 +155,7 @@ class ThreePanes(BaseScreen[None]):
         try:
             doc = view.document(card.path)
         except MemtendError as error:
-            self.entry.show_nothing(card.path, error.message)
+            self.entry.show_nothing(card.path, error.message, view.name_of(card.path))
             return
         opening, marks = self._opening, hit.marks if hit else ()
         lay_out = partial(
@@ -198,7 +202,7 @@ class ThreePanes(BaseScreen[None]):
         if place or not self.index.select(path):
             card = self.broker.view.card(path)
             self.search.close()
-            self.tree_pane.select(place or (INBOX if card and card.role == "inbox" else ALL))
+            self.tree_pane.select(place or _HOMES.get(card.role if card else "", ALL))
             self.list_entries()
             self.index.select(path)
         self.show_entry(line)

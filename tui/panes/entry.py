@@ -59,16 +59,16 @@ class EntryPane(Rows):
         links = self.parts.links(self.part.start, self.part.end)
         return list(dict.fromkeys((link.target, path) for _, link, path in links))
 
-    def show_nothing(self, path: str | None, why: str) -> None:
+    def show_nothing(self, path: str | None, why: str, name: str = "") -> None:
         self.path, self.parts, self._empty = path, None, why
-        self.border_title = safe_text(path or "Entry")
+        self.border_title = safe_text(name or path or "Entry")
         self.changed(from_top=True)
 
     def show(self, parts: EntryRenderer, line: int | None = None) -> None:
         """Show a file at a line. The same file again keeps the cursor on its fact."""
         same, old = self.parts is not None and self.path == parts.doc.path, self.fact
         self.path, self.parts = parts.doc.path, parts
-        self.border_title = safe_text(self.path)
+        self.border_title = safe_text(parts.view.name_of(self.path))
         if not same:
             self._marked.clear()
         stops = [row for row in range(self.count) if self.is_stop(row)]

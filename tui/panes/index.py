@@ -1,6 +1,6 @@
 """The index pane: the entries of a place, inbox items, or search results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +13,11 @@ from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
 from memtend.tui.drawing import fit_width, join_text, mask_secrets, safe_text
 from memtend.tui.markdown import highlighted
-from memtend.tui.panes.tree import Place
+from memtend.tui.panes.tree import LOADS, Place
 from memtend.tui.rows import Rows
 
 if TYPE_CHECKING:
+    from memtend.core.loading.loaded import Loaded
     from memtend.core.search.hits import Hit
 
 ORDERS: dict[str, Callable[[Card], Any]] = {
@@ -60,6 +61,7 @@ class IndexPane(Rows):
         self._view: View | None = None
         self._held: int | None = None
         self._stays = False
+        self._loaded: dict[str, Loaded] = {}  # In “Loads at start”, by path.
 
     @property
     def count(self) -> int:
@@ -98,6 +100,15 @@ class IndexPane(Rows):
         self._widest = min(max(len(name) + 2, *(len(value(card)) for card in cards[:200]), 7), 24)
         self._show(view, cards, [], title, empty)
 
+    def show_loaded(self, view: View, files: "Sequence[Loaded]") -> None:
+        from memtend.tui.panes.loaded_rows import loaded_cards
+
+        loaded = loaded_cards(view, files)
+        tokens = sum(one.tokens for one in loaded.values() if one.when == "always")
+        self._show(view, list(loaded), [], LOADS.title, "Nothing is known to be loaded.")
+        self._loaded = {card.path: one for card, one in loaded.items()}
+        self.border_title = safe_text(f"{LOADS.title} · about {tokens:,} tokens · W shows all")
+
     def show_hits(self, view: View, hits: "list[Hit]", title: str, empty: str) -> None:
         found = [(card, hit) for hit in hits if (card := view.card(hit.path))]
         self._show(view, [card for card, _ in found], [hit for _, hit in found], title, empty)
@@ -135,7 +146,7 @@ class IndexPane(Rows):
         return self._empty
 
     def heading(self, width: int) -> Text | None:
-        if self.hits:
+        if self.hits or self._loaded:
             return None
         name, detail, updated = (
             label + (" ▾" if order == self.order else "")
@@ -156,6 +167,10 @@ class IndexPane(Rows):
         flag = safe_text("?" if card.doubts or card.path in self.in_doubt else "", "warning")
         if card.problem or card.path in self.severities:
             flag = safe_text("!", self.severities.get(card.path, "warning"))
+        if card.path in self._loaded and self._view:
+            from memtend.tui.panes.loaded_rows import draw_loaded
+
+            return draw_loaded(self._view.name_of(card.path), self._loaded[card.path], flag, width)
         return [
             self._row(width, name, detail, safe_text(age(card.updated, self._today), "muted"), flag)
         ]
@@ -177,7 +192,8 @@ class IndexPane(Rows):
             return self.wrapped(
                 safe_text(mask_secrets(hit.snippet, known)), width, safe_text("• ", "muted")
             )[:3]
-        place = f"past · {folder_of(card.path)}" if hit.historical else folder_of(card.path)
+        folder = "instructions" if card.role == "instructions" else folder_of(card.path)
+        place = f"past · {folder}" if hit.historical else folder
         where = safe_text(f" {place[: width // 2]}", "muted")
         title = fit_width(
             highlighted(safe_text(hit.title, "title"), hit.marks), width - where.cell_len
@@ -202,8 +218,8 @@ class IndexPane(Rows):
             row = min(self.cursor, len(cards))
             self._hold(view, cards, hits, row)
         self.cards, self.hits, self._empty, self._today = cards, hits, empty, view.today
-        self._view = view
-        self.marked &= view.cards.keys()
+        self._view, self._loaded = view, {}
+        self.marked &= view.cards.keys() | view.instructions.keys()
         self.border_title = safe_text(title)
         self.changed(None if stays and row == self.cursor else row, from_top=not stays)
 

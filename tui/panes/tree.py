@@ -14,11 +14,13 @@ from memtend.tui.rows import Rows
 
 
 class Place(NamedTuple):
-    kind: Literal["all", "inbox", "folder", "tags", "tag", "tier"]
+    kind: Literal["loads", "all", "inbox", "folder", "tags", "tag", "tier"]
     name: str = ""
 
     @property
     def title(self) -> str:
+        if self.kind == "loads":
+            return "Loads at start"
         return f"#{self.name}" if self.kind == "tag" else self.name or self.kind.capitalize()
 
     def cards(self, view: View) -> list[Card]:
@@ -33,6 +35,7 @@ class Place(NamedTuple):
 
 
 ALL, INBOX, TAGS = Place("all"), Place("inbox"), Place("tags")
+LOADS = Place("loads")
 
 
 class _Node(NamedTuple):
@@ -60,6 +63,7 @@ class TreePane(Rows):
         self.entries = self.waiting = 0
         self._branches = [_Node(ALL, 0)]
         self._inbox_and_tiers: list[_Node] = []
+        self._loads: list[_Node] = []
         self._open: set[Place] = set()
         self._cards: Iterable[Card] = ()
         self._folders: Counter[str] = Counter()
@@ -79,6 +83,9 @@ class TreePane(Rows):
         tiers = (Place("tier", name) for name in view.layout.tiers)
         self._inbox_and_tiers = [_Node(INBOX, self.waiting)] if view.layout.inbox else []
         self._inbox_and_tiers += [_Node(tier, len(tier.cards(view))) for tier in tiers]
+        always = [card for card in view.instructions.values() if card.loads == "always"]
+        count = len(always) + len(view.layout.always_loaded(view))
+        self._loads = [_Node(LOADS, count)] if count or view.instructions else []
         self._folders = folder_sizes(view)
         tops = [Place("folder", name) for name in self._folders if "/" not in name]
         if len(tops) == 1 and len(self._branches) == 1:  # At the start, a lone folder is unfolded.
@@ -86,7 +93,8 @@ class TreePane(Rows):
         self._rebuild()
 
     def select(self, place: Place) -> None:
-        self.changed(next((i for i, node in enumerate(self._branches) if node.place == place), 0))
+        places = [node.place for node in self._branches]
+        self.changed(places.index(place if place in places else ALL))
 
     def unfold_to(self, place: Place) -> None:
         """Select a place, though it be in a folded one."""
@@ -136,6 +144,7 @@ class TreePane(Rows):
                     yield from below(folder, depth + 1)
 
         self._branches = [
+            *self._loads,
             _Node(ALL, self.entries),
             *self._inbox_and_tiers,
             *below("", 0),

@@ -8,6 +8,7 @@ from memtend.tui.diffs import text_lines
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.distill import from_review
 from memtend.tui.flows.editing import edit_here
+from memtend.tui.flows.instructions import ask_and_make_rule
 from memtend.tui.flows.questions import entry_options, related_entries, with_new_entry
 from memtend.tui.flows.writing import ask_text, commit
 from memtend.tui.screens.lists import Picker
@@ -36,6 +37,8 @@ async def ask_and_attempt(
     title, about = choice.label.capitalize(), text_lines(finding.message, "title")
     if choice.asks == "file":
         return await edit_here(context, finding.path, finding.line)
+    if choice.asks == "scope":
+        return await ask_and_make_rule(context, finding.path, None)
     if choice.asks == "rule":
         return await from_review(context, finding, choice.initial)
     if choice.asks == "text":

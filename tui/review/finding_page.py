@@ -28,6 +28,7 @@ _ASKS = {
     "text": "",
     "file": "",
     "each": "",
+    "scope": "",
     "rule": "choose a skill, and write the rule",
     "subject": "asks at the end",
 }

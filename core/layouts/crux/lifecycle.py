@@ -15,6 +15,7 @@ from memtend.core.layouts.shared.idleness import (
     archive_choice,
     idlest_first,
 )
+from memtend.core.plan import Plan
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_text
@@ -46,7 +47,10 @@ def findings(folders: Folders, context: CheckContext) -> Iterator[Finding]:
     for doc, references in active:
         if references > limits.rule_after:
             detail = f"has been referred to {references} times: consider a permanent rule"
-            yield _finding("rule-candidate", doc, detail, "rule", no_change("y", "noted"))
+            make_rule = Choice("m", "make it a rule", lambda view, answer: Plan(""), "scope")
+            yield _finding(
+                "rule-candidate", doc, detail, "rule", no_change("y", "noted"), make_rule
+            )
 
 
 def _last_use(doc: Document, tracker: dict[str, Any]) -> LastUse | None:

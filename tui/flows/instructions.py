@@ -1,0 +1,63 @@
+"""The keys about what the agent loads: the joined text, and making a rule of a memory."""
+
+import asyncio
+from typing import get_args
+
+from memtend.core.actions.make_rule import file_for_rules, make_rule
+from memtend.core.errors import MemtendError
+from memtend.core.loading.agents import joined_text
+from memtend.core.loading.instructions import with_own_memory
+from memtend.core.loading.loaded import RuleScope
+from memtend.core.plan import Plan
+from memtend.core.text.facts import Fact
+from memtend.core.text.secrets import secret_values
+from memtend.tui.diffs import Line
+from memtend.tui.drawing import mask_secrets, safe_text
+from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.writing import commit, on_entry
+from memtend.tui.screens.dialog import Notice
+from memtend.tui.screens.lists import Option, Picker
+
+_FOR_WHOM = {"project": "For this project and its team", "user": "For you, in every project"}
+
+
+async def show_joined(context: FlowContext) -> None:
+    broker = context.broker
+    await asyncio.to_thread(broker.include_instructions)
+    files = with_own_memory(broker.view, broker.loaded or [])
+    text = joined_text(files)
+    if not text.strip():
+        raise MemtendError("Nothing is known to be loaded at the start.")
+    lines: list[Line] = [
+        ("", safe_text(line.expandtabs(4), "heading" if line.startswith("--- /") else ""))
+        for line in mask_secrets(text, secret_values(text)).split("\n")
+    ]
+    tokens = sum(one.tokens for one in files if one.when == "always")
+    await context.app.ask(Notice(f"As the agent gets it: about {tokens:,} tokens", lines))
+
+
+async def rule_from_selection(context: FlowContext) -> None:
+    selection = context.selection
+    await ask_and_make_rule(
+        context, selection.path, selection.fact if selection.in_entry_pane else None
+    )
+
+
+async def ask_and_make_rule(context: FlowContext, path: str, fact: Fact | None) -> Plan | None:
+    broker, options, refusal = context.broker, [], None
+    await asyncio.to_thread(broker.include_instructions)
+    for scope in get_args(RuleScope):
+        try:
+            file = await asyncio.to_thread(file_for_rules, broker.view, scope, broker.dirs.home)
+        except MemtendError as error:
+            refusal = error
+        else:
+            options.append(Option(file, _FOR_WHOM[scope], broker.dirs.abbreviate(file)))
+    if refusal and not options:
+        raise refusal
+    chosen = await context.app.ask(
+        Picker(f"Make a rule of this {'fact' if fact else 'entry'}", options)
+    )
+    return (
+        await commit(context, on_entry(path, make_rule, fact=fact, file=chosen)) if chosen else None
+    )
