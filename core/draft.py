@@ -9,6 +9,7 @@ from memtend.core.finding import Answer, Choice
 from memtend.core.plan import Change, Correction, Ending, Plan
 from memtend.core.storage.access import outside_target
 from memtend.core.storage.folder import MAX_FILE_BYTES, require_inside
+from memtend.core.text.budget import describe_loss
 from memtend.core.text.document import Document
 from memtend.core.text.names import is_markdown
 from memtend.core.view import View
@@ -196,13 +197,10 @@ class Draft(View):
         if len(change.after or b"") <= len(change.before or b"") or not self.card(change.path):
             return None
         gauge = self.gauge(self.document(change.path))
-        if gauge is None or gauge.share <= 1:
+        if gauge is None or (gauge.share <= 1 and not gauge.cut):
             return None
-        warning = f"{change.path} is over its limit, at {gauge}."
-        if gauge.cuts:
-            line = (gauge.over_from or 0) + 1
-            warning += f" The agent will never load line {line} or any after it."
-        return warning
+        cause = f"is over its limit, at {gauge}" if gauge.share > 1 else "has too long a line"
+        return f"{change.path} {cause}. {describe_loss(gauge)}".rstrip()
 
 
 def combine(view: View, summary: str, actions: Iterable[Callable[[View], Plan]]) -> Plan:

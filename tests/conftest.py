@@ -18,6 +18,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+AGENT_VARIABLES = ("BASIC_MEMORY", "CLAUDE_", "CODEX_", "GEMINI_", "HERMES_", "OPENCLAW_")
+
 
 @pytest.fixture(autouse=True, scope="session")
 def quickly():
@@ -37,7 +39,7 @@ def quickly():
 def home(tmp_path, monkeypatch):
     """No test sees the real home folder, or the developer's settings. Returns MEMTEND_HOME."""
     for name in list(os.environ):
-        if name.startswith(("MEMTEND_", "XDG_", "CLAUDE_", "HERMES_", "BASIC_MEMORY")) or name in (
+        if name.startswith(("MEMTEND_", "XDG_", *AGENT_VARIABLES)) or name in (
             "TEXTUAL_THEME",
             "NO_COLOR",
             "VISUAL",

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from memtend.core.errors import MemtendError
 from memtend.core.loading import claude, codex, gemini, hermes, openclaw
-from memtend.core.loading.listing import EMPTY, Listing
+from memtend.core.loading.folders import boundary_of
+from memtend.core.loading.listing import EMPTY, Listing, Source
 from memtend.core.loading.loaded import Loaded, RuleScope
 
 
@@ -18,13 +19,16 @@ class _Rules(NamedTuple):
     # The files that could take a new rule, the best first. Making the first shadows no other.
     rule_candidates: Callable[[RuleScope, Path, Path], list[Path]]
     is_used_in: Callable[[Path, Path], bool] = lambda folder, home: True
+    boundary: Callable[[Path, Path], Path] = boundary_of  # Of the project's own files.
 
 
 _RULES = {
     "claude": _Rules(claude.list_files, claude.rule_candidates),
     "codex": _Rules(codex.list_files, codex.rule_candidates),
     "gemini": _Rules(gemini.list_files, gemini.rule_candidates),
-    "openclaw": _Rules(openclaw.list_files, openclaw.rule_candidates, openclaw.is_used_in),
+    "openclaw": _Rules(
+        openclaw.list_files, openclaw.rule_candidates, openclaw.is_used_in, openclaw.workspace_of
+    ),
     "hermes": _Rules(hermes.list_files, hermes.rule_candidates, hermes.is_used_in),
 }
 AGENTS = tuple(_RULES)
@@ -66,6 +70,9 @@ def rule_file(agent: str, scope: RuleScope, folder: Path, home: Path) -> Path:
     if usable:
         return min(usable, key=lambda file: file.when != "always").path
     missing = [path for path in paths if not os.path.lexists(path)]
+    if scope == "project":  # A linked folder, or a project's setting, must not lead elsewhere.
+        boundary = _rules_of(agent).boundary(_real(folder), home)
+        missing = [path for path in missing if not Source(path, scope, boundary).is_outside]
     # What stops a file that is there and readable would stop a new one too.
     if missing and not any(file.is_readable for file in present):
         return missing[0]

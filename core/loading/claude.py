@@ -62,6 +62,7 @@ class _Start:
         self.own = _own_folder(home)
         self.levels = folders.folders_down(Path(folder.anchor), folder)
         self.seen: set[str] = set()
+        self.scoped_rules: list[tuple[Source, Document]] = []
         self.shadowed: list[tuple[Source, str]] = []
         user = listing.read_settings(self.own / "settings.json", "user")
         managed = listing.read_settings(MANAGED_FOLDER / "managed-settings.json", "managed")
@@ -89,7 +90,10 @@ class _Start:
                 reason = f"When it reads a file in {level.relative_to(self.folder).as_posix()}/."
                 source = Source(level, "project", None, "later", reason)
                 self._load_folder(source, against_agents or self.reason_against_agents([level]))
-        for source, reason in self.shadowed:  # Last, since an import may have loaded it after all.
+        # These come last, since a file that they name may be loaded at start after all.
+        for source, doc in self.scoped_rules:
+            self._add(source, doc, (os.path.realpath(source.path),))
+        for source, reason in self.shadowed:
             if os.path.realpath(source.path) not in self.seen:
                 self.listing.skip(source, reason)
 
@@ -159,12 +163,14 @@ class _Start:
             self.listing.skip(source, f"{source.reason} It is more than {_MOST_HOPS} hops deep.")
         else:
             self.seen.add(real)
-            if doc := self.listing.read(source, limits.LARGEST_FILE_BYTES):
-                self._add(source, doc, (*chain, real), is_rule)
+            doc = self.listing.read(source, limits.LARGEST_FILE_BYTES)
+            if doc and is_rule and (globs := as_list(doc.front.fields.get("paths"))):
+                reason = f"When it reads {', '.join(globs)}."
+                self.scoped_rules.append((source._replace(when="later", reason=reason), doc))
+            elif doc:
+                self._add(source, doc, (*chain, real))
 
-    def _add(self, source: Source, doc: Document, chain: tuple[str, ...], is_rule: bool) -> None:
-        if is_rule and (globs := as_list(doc.front.fields.get("paths"))):
-            source = source._replace(when="later", reason=f"When it reads {', '.join(globs)}.")
+    def _add(self, source: Source, doc: Document, chain: tuple[str, ...]) -> None:
         if self.mode == "managed-only" and source.scope != "managed" and source.when == "always":
             self.listing.add(source.never("The setting instructionFiles is managed-only."), doc, "")
             return

@@ -93,7 +93,8 @@ def _list_project_files(listing: Listing, folder: Path, home: Path, config: dict
 
 
 def _list_summary(listing: Listing, own: Path, config: dict[str, Any]) -> None:
-    for path in folders.existing(own, ["memories/memory_summary.md"]):
+    store = "memories_v2" if setting(config, "memories", "version") == "v2" else "memories"
+    for path in folders.existing(own / store, ["memory_summary.md"]):
         source = Source(path, "memory")
         if setting(config, "features", "memories") is not True:
             listing.skip(source, "Memory is off: features.memories is not true in config.toml.")

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from memtend.core.layouts.shared.agent_settings import as_strings, setting
@@ -12,6 +13,7 @@ from memtend.core.text.encoding import well_formed
 
 _DEFAULT_NAME = "GEMINI.md"
 _MOST_HOPS = 5
+_MOST_NAMES = 20
 # Code between runs of backticks, or else an import.
 _IMPORT = re.compile(r"(`{1,9}).*?\1|(?<![^ \t\r\n])@([A-Za-z./][^ \t\r\n]*)", re.DOTALL)
 
@@ -21,24 +23,8 @@ def own_folder(home: Path) -> Path:
 
 
 def list_files(listing: Listing, folder: Path, home: Path) -> None:
-    own, names = own_folder(home), _file_names(listing, folder, home)
-    sources = [Source(path, "user") for path in folders.existing(own, names)]
-    for level in folders.folders_down(folders.project_root(folder), folder):
-        boundary = folders.boundary_of(level, home)
-        sources += [Source(path, "project", boundary) for path in folders.existing(level, names)]
-    slug = setting(listing.read_settings(own / "projects.json", "user"), "projects", str(folder))
-    if isinstance(slug, str):
-        memory = own / "tmp" / slug / "memory"
-        found = folders.existing(memory, ["MEMORY.md"]) or folders.existing(memory, names)
-        sources += [Source(path, "memory") for path in found]
-    for level in folders.folders_below(folder):
-        for path in folders.existing(level, names):
-            reason = f"When it reads a file in {level.relative_to(folder).as_posix()}/."
-            sources.append(
-                Source(path, "project", folders.boundary_of(folder, home), "later", reason)
-            )
     seen = set()
-    for source in sources:
+    for source in _find_files(listing, folder, home):
         if (real := os.path.realpath(source.path)) not in seen:
             seen.add(real)
             root = folders.project_root(source.path.parent)
@@ -48,20 +34,41 @@ def list_files(listing: Listing, folder: Path, home: Path) -> None:
 
 
 def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
-    names = _file_names(Listing("gemini", False), folder, home)
-    levels = folders.folders_down(folders.boundary_of(folder, home), folder)
+    users, names = _file_names(Listing("gemini", False), folder, home)
     if scope == "user":
-        levels = [own_folder(home)]
+        return [own_folder(home) / name for name in names if name in users]
+    levels = folders.folders_down(folders.boundary_of(folder, home), folder)
     return [level / name for level in levels for name in names]
 
 
-def _file_names(listing: Listing, folder: Path, home: Path) -> list[str]:
-    """Return the names in `context.fileName`, and GEMINI.md, which is always looked for."""
+def _find_files(listing: Listing, folder: Path, home: Path) -> Iterator[Source]:
+    own, boundary = own_folder(home), folders.boundary_of(folder, home)
+    users, names = _file_names(listing, folder, home)
+    for name in names:  # A name that only the project gives must not open the user's files.
+        for path in folders.existing(own, [name]):
+            yield Source(path, "user", None if name in users else boundary)
+    for level in folders.folders_down(folders.project_root(folder), folder):
+        for path in folders.existing(level, names):
+            yield Source(path, "project", folders.boundary_of(level, home))
+    slug = setting(listing.read_settings(own / "projects.json", "user"), "projects", str(folder))
+    if isinstance(slug, str):
+        memory = own / "tmp" / slug / "memory"
+        for path in folders.existing(memory, ["MEMORY.md"]) or folders.existing(memory, users):
+            yield Source(path, "memory")
+    for level in folders.folders_below(folder):
+        for path in folders.existing(level, names):
+            reason = f"When it reads a file in {level.relative_to(folder).as_posix()}/."
+            yield Source(path, "project", boundary, "later", reason)
+
+
+def _file_names(listing: Listing, folder: Path, home: Path) -> tuple[list[str], list[str]]:
+    """Return the user's `context.fileName`, and the one in force. Both end with GEMINI.md."""
     user = listing.read_settings(own_folder(home) / "settings.json", "user")
     project = listing.read_settings(folder / ".gemini/settings.json", "project")
-    names = as_strings(setting(project, "context", "fileName"))
-    names = names or as_strings(setting(user, "context", "fileName"))
-    return list(dict.fromkeys([*(name for name in names if "\0" not in name), _DEFAULT_NAME]))
+    users = as_strings(setting(user, "context", "fileName"))
+    names = as_strings(setting(project, "context", "fileName")) or users
+    names = [name for name in names[:_MOST_NAMES] if "\0" not in name]
+    return [*users, _DEFAULT_NAME], [*names, _DEFAULT_NAME]
 
 
 def _load(listing: Listing, source: Source, root: Path, chain: tuple[Path, ...]) -> str | None:

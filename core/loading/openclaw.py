@@ -24,7 +24,7 @@ _NOTE_NOTICE = "\n...[truncated]..."
 
 
 def list_files(listing: Listing, folder: Path, home: Path) -> None:
-    workspace = _workspace(folder, home)
+    workspace = workspace_of(folder, home)
     config = listing.read_settings(limits.settings_file(workspace, home), "user")
     settings = limits.agent_settings(config, workspace, home)
 
@@ -51,14 +51,14 @@ def list_files(listing: Listing, folder: Path, home: Path) -> None:
 
 def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
     """A workspace has one file of rules, whatever their scope."""
-    return [_workspace(folder, home) / "AGENTS.md"]
+    return [workspace_of(folder, home) / "AGENTS.md"]
 
 
 def is_used_in(folder: Path, home: Path) -> bool:
-    return folder.is_relative_to(os.path.realpath(_workspace(folder, home)))
+    return folder.is_relative_to(os.path.realpath(workspace_of(folder, home)))
 
 
-def _workspace(folder: Path, home: Path) -> Path:
+def workspace_of(folder: Path, home: Path) -> Path:
     """Return the workspace that `folder` is, or else the one that the agent is set to use."""
     if os.path.isfile(folder / "SOUL.md") and folders.existing(folder, ("AGENTS.md", "USER.md")):
         return folder

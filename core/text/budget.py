@@ -14,8 +14,8 @@ Cut = tuple[tuple[int, int], ...]  # The first and last line, from 1, of each ru
 class Gauge(NamedTuple):
     """The use of whichever limit is nearest. `over_from` is the first row that does not fit.
 
-    `cut` has the lines that are surely dropped. A file that is over a limit which `cuts`, and has
-    no `cut`, may or may not be loaded whole.
+    `cut` has the lines that are surely dropped. If the limit `cuts`, those from `over_from` up to
+    the cut may be dropped too. Unless it `keeps_end`, nothing is loaded after the cut's last run.
     """
 
     used: int
@@ -24,6 +24,15 @@ class Gauge(NamedTuple):
     over_from: int | None
     cuts: bool
     cut: Cut = ()
+    keeps_end: bool = False
+
+    @property
+    def doubtful_from(self) -> int | None:
+        """The row from which the agent may load nothing, where that is not certain."""
+        if not self.cuts or self.over_from is None:
+            return None
+        is_sure = any(first <= self.over_from + 1 <= last for first, last in self.cut)
+        return None if is_sure else self.over_from
 
     @property
     def share(self) -> float:
@@ -121,6 +130,17 @@ def describe_cut(cut: Cut) -> str:
     runs = [str(first) if first == last else f"{first} to {last}" for first, last in cut]
     word = "line" if len(cut) == 1 and cut[0][0] == cut[0][1] else "lines"
     return f"{word} {', '.join(runs[:4])}" + (" and more" if len(runs) > 4 else "")
+
+
+def describe_loss(gauge: Gauge) -> str:
+    """Say in a sentence what the agent will not load, if anything."""
+    if gauge.cut and gauge.keeps_end:
+        return f"The agent will cut {describe_cut(gauge.cut)}."
+    if gauge.cut:
+        return f"The agent will never load line {gauge.cut[-1][0]} or any after it."
+    if gauge.doubtful_from is not None:
+        return f"The agent may not load line {gauge.doubtful_from + 1} or any after it."
+    return ""
 
 
 def utf8_length(text: str) -> int:

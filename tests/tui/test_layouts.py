@@ -30,6 +30,15 @@ def test_the_gauge_warns_and_the_cut_is_drawn(layout):
     assert "note 200" in lines[cut - 1] and "note 201" in lines[cut + 1]
 
 
+def test_a_cut_in_the_middle_is_marked_at_both_ends(layout):
+    notes = "".join(f"- note {n:<3} {'.' * 38}\n" for n in range(1, 403))
+    user = layout("openclaw", **{"MEMORY.md": notes}).go_to("note 300").press("l", *"jjjjjj")
+    lines = user.screen.splitlines()
+    start = next(i for i, line in enumerate(lines) if "the agent cuts lines 299 to 303" in line)
+    assert "note 298" in lines[start - 1] and "note 299" in lines[start + 1]
+    assert "loading resumes here" in lines[start + 6] and "note 304" in lines[start + 7]
+
+
 def test_tiers_are_in_the_tree_and_one_key_approves(layout):
     user = layout("tiered").go_to("recipes bring visitors")
     assert all(tier in user.screen for tier in ("HOT", "WARM", "COLD", "[advisory]"))

@@ -20,6 +20,7 @@ from memtend.core.view import View
 from memtend.tui.drawing import LineWidget, fit_width, join_text, mask_secrets, safe_text
 from memtend.tui.markdown import highlighted, inline
 from memtend.tui.panes.bars import meter
+from memtend.tui.panes.cut_marks import cut_marks
 
 if TYPE_CHECKING:
     from memtend.core.review.marks import Mark
@@ -149,7 +150,7 @@ class EntryRenderer:
         history = doc.section("History") if self._as_of else None
         if history and not any(fact.section == history.title for fact in then.values()):
             hidden.add(history.start)
-        cut = self.gauge.over_from if self.gauge and self.gauge.cuts else None
+        marks = cut_marks(self.gauge)
         for block in doc.blocks:
             if block.start in hidden:
                 continue
@@ -157,12 +158,12 @@ class EntryRenderer:
                 last.kind != "heading" and (last.end < block.start or block.kind == "heading")
             ):
                 parts.append(GAP)
-            if cut is not None and block.end > cut:
-                parts.append(Part(_cut_line))
-                cut = None
+            while marks and marks[0].stands_before(block):
+                parts.append(Part(marks.pop(0).draw))
             draw = partial(self._block, block, then.get(block))
             parts.append(Part(draw, block.start, block.end, facts.get(block)))
             last = block
+        parts += [Part(mark.draw) for mark in marks]
         hint = safe_text("No facts yet. Press a to add one, or e to edit.", "muted")
         return parts or [GAP, Part(partial(self._wrap, hint))]
 
@@ -261,10 +262,6 @@ class EntryRenderer:
         if header:
             lines.append(safe_text("  ".join("─" * w for w in widths), "border"))
         return lines
-
-
-def _cut_line(width: int) -> list[Text]:
-    return [safe_text(" the agent loads nothing past here ".center(width, "╌"), "error")]
 
 
 def _notes(fact: Fact | None) -> Text:

@@ -83,7 +83,9 @@ class Claude(MemoryIndexLayout):
         return projects.project_of(self.root)
 
     def budget(self, view: View, path: str) -> Budget | None:
-        return Budget(lines=200, bytes=25_000, cuts=True) if path.lower() == "memory.md" else None
+        from memtend.core.layouts.claude.limits import INDEX_BUDGET
+
+        return INDEX_BUDGET if path.lower() == "memory.md" else None
 
     def starter(self, view: View) -> dict[str, str]:
         return {"MEMORY.md": "# Memory index\n"}

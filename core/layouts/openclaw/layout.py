@@ -108,7 +108,9 @@ class OpenClaw(Layout):
         return [CURATED] if view.card(CURATED) else []
 
     def budget(self, view: View, path: str) -> Budget | None:
-        return Budget(characters=20_000, cuts=True) if path == CURATED else None
+        from memtend.core.layouts.openclaw.limits import budget_of
+
+        return budget_of(view, self.root, path)
 
     def starter(self, view: View) -> dict[str, str]:
         return {CURATED: "# Long-term memory\n", f"{NOTES}/.gitkeep": ""}

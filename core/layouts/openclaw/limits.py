@@ -127,4 +127,5 @@ def _document(view: View, workspace: Path, name: str) -> Document | None:
 def _gauge(name: str, room: Room, doc: Document) -> Gauge:
     cut = trim_file(name, doc, room).cut
     used, limit = utf16_length(text_of(doc).rstrip()), max(room.characters, 1)
-    return Gauge(used, limit, "characters", cut[0][0] - 1 if cut else None, True, cut)
+    over_from = cut[0][0] - 1 if cut else None
+    return Gauge(used, limit, "characters", over_from, True, cut, keeps_end=room.characters > 0)

@@ -112,7 +112,9 @@ class Tiered(Layout):
 
     def budget(self, view: View, path: str) -> Budget | None:
         if path == HOT:
-            return Budget(lines=80, bytes=25 * 1024, cuts=True)
+            from memtend.core.layouts.tiered.limits import HOT_BUDGET
+
+            return HOT_BUDGET
         return Budget(lines=200) if is_topic(view, path) else None
 
     def starter(self, view: View) -> dict[str, str]:

@@ -222,11 +222,19 @@ def test_an_index_of_content_is_edited_in_place(open_store):
     assert "Web is 81" in text(broker, "net.md") and "Web is" not in text(broker, "MEMORY.md")
 
 
-@pytest.mark.parametrize("index", ["- x\n" * 200, "- " + "é" * 12_495 + "\n"])
-def test_a_row_past_the_budget_is_warned_of_and_never_safe(open_store, index):
+@pytest.mark.parametrize(
+    ("index", "warning"),
+    [
+        ("- x\n" * 200, "will never load"),
+        ("- " + "e" * 24_990 + "\n", "will never load"),
+        ("- " + "é" * 12_495 + "\n", "may not load"),
+    ],
+    ids=["lines", "characters", "bytes"],
+)
+def test_a_row_past_the_budget_is_warned_of_and_never_safe(open_store, index, warning):
     broker = open_store({"MEMORY.md": index, "a.md": topic("a")})
     assert [finding.choices[0].safe for finding in found(broker)] == [False]
-    assert "never load" in new(broker.view, "B").warnings[0]
+    assert warning in new(broker.view, "B").warnings[0]
 
 
 def test_repairs(open_store):

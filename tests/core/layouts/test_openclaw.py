@@ -75,7 +75,7 @@ def test_the_budget_counts_characters(open_store):
     broker = open_store({"MEMORY.md": f"- {'é' * 19_990}\n"}, "openclaw")
     assert not entries.edit(broker.view, "MEMORY.md", f"- {'é' * 19_997}\n").warnings
     longer = text(broker, "MEMORY.md") + "- one line too many\n"
-    assert "never load line 2" in entries.edit(broker.view, "MEMORY.md", longer).warnings[0]
+    assert "will cut line 1." in entries.edit(broker.view, "MEMORY.md", longer).warnings[0]
 
 
 def test_fresh_notes_are_the_inbox_and_are_sorted_into_the_curated_file(studio):
