@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # By the heading in --help, then by module.
 TOPICS = {
     "Browse": {"browser": "open demo"},
-    "Read": {"show": "info ls show", "check": "check", "search": "search stores"},
+    "Read": {"show": "info ls show", "loads": "loads", "check": "check", "search": "search stores"},
     "Facts": {"facts": "add capture sort supersede retract doubt confirm extract"},
     "Entries": {
         "entries": "new set mv merge archive restore rm",
