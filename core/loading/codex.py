@@ -4,15 +4,14 @@ import os
 from pathlib import Path
 from typing import Any
 
+from memtend.core.layouts.codex.limits import SUMMARY_BYTES, trim_summary
 from memtend.core.layouts.shared.agent_settings import as_count, as_strings, setting
 from memtend.core.loading import folders
 from memtend.core.loading.listing import EMPTY, Listing, Source
 from memtend.core.loading.loaded import RuleScope
-from memtend.core.text.budget import Trimmed, cut_between, utf8_length
-from memtend.core.text.document import Document
+from memtend.core.text.budget import cut_between, utf8_length
 
 PROJECT_BYTES = 32_768
-SUMMARY_BYTES = 10_000
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
 
 
@@ -33,18 +32,6 @@ def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
     config = Listing("codex", False).read_settings(own_folder(home) / "config.toml", "user")
     levels = _levels(folder, config)
     return [(_files_in(level, config) or [level / "AGENTS.md"])[0] for level in levels]
-
-
-def trim_summary(doc: Document) -> Trimmed:
-    """Keep both ends of a memory_summary.md that is too long."""
-    data = doc.text.strip().encode(errors="replace")
-    if len(data) <= SUMMARY_BYTES:
-        return Trimmed(doc.text.strip())
-    head = data[: SUMMARY_BYTES // 2].decode(errors="ignore")
-    tail = data[-SUMMARY_BYTES // 2 :].decode(errors="ignore")
-    start = len(doc.text) - len(doc.text.lstrip()) + len(head)
-    cut = cut_between(doc.text, start, len(doc.text.rstrip()) - len(tail))
-    return Trimmed(f"{head}…{tail}", cut)
 
 
 def _levels(folder: Path, config: dict[str, Any]) -> list[Path]:

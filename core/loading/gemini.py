@@ -103,6 +103,6 @@ def _load(listing: Listing, source: Source, root: Path, chain: tuple[Path, ...])
             return f"<!-- {start} -->\n{text}\n<!-- {end} -->"
         return found[0]
 
-    text = well_formed(_IMPORT.sub(expand, doc.text))
+    text = _IMPORT.sub(expand, well_formed(doc.text))
     listing.files[at] = listing.files[at]._replace(text=text.strip(), is_inlined=len(chain) > 1)
     return text

@@ -1,6 +1,7 @@
 """What OpenClaw 2026.9 loads from its workspace into a new main session."""
 
 import os
+from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
@@ -62,8 +63,9 @@ def workspace_of(folder: Path, home: Path) -> Path:
     """Return the workspace that `folder` is, or else the one that the agent is set to use."""
     if os.path.isfile(folder / "SOUL.md") and folders.existing(folder, ("AGENTS.md", "USER.md")):
         return folder
-    if os.access(folder, os.R_OK | os.X_OK) and (root := OpenClaw.find_root(folder)):
-        return root
+    with suppress(OSError):  # A folder that cannot be listed is no workspace.
+        if root := OpenClaw.find_root(folder):
+            return root
     default = limits.state_folder(home) / "workspace"
     config = Listing("openclaw", False).read_settings(limits.settings_file(default, home), "user")
     given = as_strings(setting(config, "agents", "defaults", "workspace"))

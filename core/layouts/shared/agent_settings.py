@@ -8,7 +8,7 @@ from typing import Any
 
 from memtend.core.errors import Unreadable
 from memtend.core.storage.folder import read
-from memtend.core.text.encoding import decode
+from memtend.core.text.encoding import decode, well_formed
 from memtend.core.text.frontmatter import load
 from memtend.core.text.patterns import pattern
 
@@ -59,11 +59,11 @@ def as_count(value: object, default: int, least: int = 1) -> int:
 def as_strings(value: object) -> list[str]:
     """Read a setting that is one string or a list of them."""
     values = value if isinstance(value, list) else [value]
-    return [one.strip() for one in values if isinstance(one, str) and one.strip()]
+    return [well_formed(one).strip() for one in values if isinstance(one, str) and one.strip()]
 
 
 def expand_home(path: str, home: Path) -> Path:
-    path = path.replace("\0", "")
+    path = well_formed(path).replace("\0", "")
     return home / path[2:] if path == "~" or path.startswith("~/") else Path(path)
 
 

@@ -3,6 +3,9 @@ import pytest
 from memtend.core.actions import entries
 from memtend.core.check import CheckContext
 from memtend.core.checks.budgets import budget_findings
+from memtend.core.layouts.codex.limits import SUMMARY_BUDGET
+from memtend.core.text.budget import describe_loss, measure
+from memtend.core.text.document import Document
 from support import write
 
 ROW = "- " + "x" * 47 + "\n"
@@ -45,6 +48,11 @@ def test_claudes_index_is_measured_as_it_is_loaded(open_store, index, expected):
 def test_the_hot_cache_is_cut_as_its_hook_cuts_it(open_store, hot, cut, expected):
     broker = open_store({"hot-cache.md": hot}, "tiered")
     assert (gauge(broker, "hot-cache.md").cut, found(broker)) == (cut, expected)
+
+
+def test_codexs_summary_loses_its_middle():
+    summary = Document("memory_summary.md", (ROW * 300).encode())
+    assert describe_loss(measure(summary, SUMMARY_BUDGET)) == "The agent will cut lines 101 to 200."
 
 
 def test_openclaws_budget_follows_its_settings_and_the_files_before(open_store, tmp_path):

@@ -125,6 +125,14 @@ def test_a_file_that_links_outside_is_read_only_when_asked(listed, tmp_path, age
     assert [file.text for file in listed(agent, {}, follow_outside=True)] == ["Dear diary"]
 
 
+@pytest.mark.parametrize("agent", ["claude", "gemini"])
+def test_an_import_that_no_disk_could_open_is_listed(listed, tmp_path, agent):
+    (tmp_path / "shop/loop.md").symlink_to("loop.md")
+    text = f"@./loop.md @./{'n' * 5_000}.md @./\ud800.md".encode("utf-16", "surrogatepass")
+    files = listed(agent, {f"shop/{agent.upper()}.md": text})
+    assert [file.when for file in files] == ["always", "never", "never", "never"]
+
+
 def test_a_repository_of_dotfiles_does_not_widen_a_project(listed):
     given = {".git/HEAD": "", "unzipped/CLAUDE.md": "@../diary.md\n", "diary.md": "Dear diary\n"}
     assert "outside the project" in listed("claude", given, start="unzipped")[1].reason
