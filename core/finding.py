@@ -32,7 +32,17 @@ class Choice(NamedTuple):
     label: str
     act: Callable[["View", Answer], Plan]
     asks: Literal[
-        "", "entry", "new entry", "text", "file", "consent", "subject", "rule", "scope", "each"
+        "",
+        "entry",
+        "new entry",
+        "text",
+        "file",
+        "consent",
+        "subject",
+        "rule",
+        "scope",
+        "each",
+        "room",
     ] = ""
     initial: str = ""  # The text to start from, or what to rank the entries by.
     safe: bool = False  # It loses nothing and needs no judgement, so it may be taken in bulk.

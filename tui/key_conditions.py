@@ -36,6 +36,14 @@ def needs_miss(broker: Broker, selection: Selection) -> str | None:
     return needs_file(broker, selection) if selection.missed_word else "No search has missed."
 
 
+def needs_loaded_file(broker: Broker, selection: Selection) -> str | None:
+    view = broker.view
+    loaded = [path for path in view.layout.always_loaded(view) if view.layout.budget(view, path)]
+    if not loaded:
+        return "No file of this store is loaded at every start and has a limit."
+    return None if selection.path in loaded else f"Choose {' or '.join(loaded[:3])} first."
+
+
 def needs_inbox(broker: Broker, selection: Selection) -> str | None:
     return None if broker.layout.inbox else f"A {broker.layout.name} store has no inbox."
 

@@ -11,6 +11,7 @@ from memtend.tui.key_conditions import (
     needs_file,
     needs_file_or_fact,
     needs_inbox,
+    needs_loaded_file,
     needs_miss,
     needs_procedure,
     needs_project,
@@ -269,6 +270,14 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "Archive the entry, or restore it from the archive",
             needs_file,
             run="flows.entries.archive",
+        ),
+        Key(
+            "room.here",
+            "B",
+            "make room",
+            "Make room in a file that is loaded at every start: tick what leaves it",
+            needs_loaded_file,
+            run="flows.room.here",
         ),
         Key(
             "entries.delete",

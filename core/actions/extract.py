@@ -15,6 +15,7 @@ from memtend.core.text.document import Document, Section
 from memtend.core.text.fact_edits import standalone
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
+from memtend.core.text.markers import is_promoted, marker_lines
 from memtend.core.text.statement import unquoted
 from memtend.core.view import View
 
@@ -35,33 +36,52 @@ def extract(
     target_path = view.find(into) if isinstance(into, str) else create(draft, into, qualifier)
     if target_path == path:
         raise MemtendError(f"That is already in {path}.")
-    doc, target = draft.document(path), draft.document(target_path)
+    doc = draft.document(path)
     if isinstance(part, Section):
         line, part = part.start + 1, part.title
     section = _find_section(doc, part, line) if isinstance(part, str) else None
-    facts: list[Fact] = []
-    if section:
-        spans = [(section.start, edits.content_end(doc, section.end))]
-    else:
-        wanted: Sequence[str | Fact] = [part] if isinstance(part, str) else part
-        facts, spans = _outermost(doc, [find_fact(doc, one, line) for one in wanted])
-    moved, anchors = _as_written_in(draft, doc, target, spans)
     link = view.layout.links.write(draft, path, target_path)
     pointer = link if link[0] == "→" else f"See {link}"
     if section:
-        end = spans[0][1]
-        target = _with_section(target, section, moved.lines[section.start : end])
+        move_section(draft, path, section, target_path, pointer)
+    else:
+        wanted: Sequence[str | Fact] = [part] if isinstance(part, str) else part
+        move_facts(draft, path, [find_fact(doc, one, line) for one in wanted], target_path, pointer)
+    return draft.plan(f"Move {'a section' if section else 'facts'} from {path} to {target_path}")
+
+
+def move_section(draft: Draft, path: str, section: Section, to: str, pointer: str = "") -> None:
+    """Move a section to another entry. With a `pointer`, its heading stays, above that."""
+    doc, target = draft.document(path), draft.document(to)
+    end = edits.content_end(doc, section.end)
+    moved, anchors = _as_written_in(draft, doc, target, [(section.start, end)])
+    target = _with_section(target, section, moved.lines[section.start : end])
+    if pointer and not is_promoted(section.title):
         left = edits.insert(doc.spliced(section.body, end, []), section.body, [f"- {pointer}"])
     else:
-        for fact, (start, end) in zip(facts, spans, strict=True):
-            lines = standalone(moved, fact, moved.lines[start:end])
-            target = view.layout.facts.add_moved(view, target, fact, lines)
-        left = _with_pointer(doc, spans, facts[0], pointer)
-    draft.put(labels.with_definitions_from(target, moved))
-    left = labels.with_definitions_from(left, doc)
-    draft.put(labels.without_unused_definitions(left, doc))
-    follow_anchors(draft, path, anchors)
-    return draft.plan(f"Move {'a section' if section else 'facts'} from {path} to {target_path}")
+        left = edits.remove(doc, [(section.start, end)])
+        left = edits.append(left, [f"- {pointer}"]) if pointer else left
+    _put_both(draft, left, labels.with_definitions_from(target, moved), anchors)
+
+
+def move_facts(draft: Draft, path: str, facts: Sequence[Fact], to: str, pointer: str = "") -> None:
+    """Move facts, with what is nested under them, to another entry. A `pointer` stays behind."""
+    doc, target = draft.document(path), draft.document(to)
+    facts, spans = _outermost(doc, [find_fact(doc, fact) for fact in facts])
+    moved, anchors = _as_written_in(draft, doc, target, spans)
+    for fact, (start, end) in zip(facts, spans, strict=True):
+        lines = [*marker_lines(doc.lines, start), *standalone(moved, fact, moved.lines[start:end])]
+        target = draft.layout.facts.add_moved(draft.before, target, fact, lines)
+    left = _with_pointer(doc, spans, facts[0], pointer) if pointer else edits.remove(doc, spans)
+    _put_both(draft, left, labels.with_definitions_from(target, moved), anchors)
+
+
+def _put_both(draft: Draft, left: Document, target: Document, anchors: dict[str, Anchor]) -> None:
+    """Write the entry that text has left and the one that took it, and mend the links to it."""
+    doc = draft.document(left.path)
+    draft.put(target)
+    draft.put(labels.without_unused_definitions(labels.with_definitions_from(left, doc), doc))
+    follow_anchors(draft, left.path, anchors)
 
 
 def _outermost(doc: Document, facts: list[Fact]) -> tuple[list[Fact], list[Span]]:
@@ -114,7 +134,8 @@ def _with_pointer(doc: Document, spans: list[Span], first: Fact, pointer: str) -
     left = edits.remove(doc, spans)
     if f"- {pointer}" in left.lines:
         return left
-    if first.block.kind == "row":  # A table has no place for it.
+    is_agents_place = is_promoted(first.section) or marker_lines(doc.lines, first.block.start)
+    if first.block.kind == "row" or is_agents_place:  # A table has no place for it either.
         return edits.append(left, [f"- {pointer}"])
     (start, end), rest = spans[0], spans[1:]
     left = edits.remove(doc, rest)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memtend.core.errors import MemtendError, Unreadable
 from memtend.core.language.analyzer import content_terms
 from memtend.core.layouts.base import Layout
+from memtend.core.layouts.parts.files import SKILL_FOLDERS
 from memtend.core.layouts.project_folder import project_of
 from memtend.core.storage.spelling import real_path
 from memtend.core.text.document import Document
@@ -15,7 +16,7 @@ from memtend.core.text.facts import Fact
 from memtend.core.text.names import same_name
 from memtend.core.view import View
 
-_OWN_FOLDERS, _LINKED_FOLDER = (".agents/skills", ".claude/skills"), ".agents/linked-skills"
+_LINKED_FOLDER = ".agents/linked-skills"
 _BANNER = re.compile(r"(?<!`)AUTO-GENERATED")
 _COMMON = content_terms("use not no never always before after only one facts gotchas rules task")
 NO_PROJECT = "This store is not in a project, so there are no skills to distil into."
@@ -45,7 +46,7 @@ def require_project(layout: Layout, user: Path) -> Path:
 
 def skills_of(view: View, project: Path) -> list[Skill]:
     found: dict[str, Skill] = {}
-    for folder in (_LINKED_FOLDER, *_OWN_FOLDERS):
+    for folder in (_LINKED_FOLDER, *view.layout.skill_folders()):
         place = project / folder
         if not (os.access(place, os.R_OK) and place.is_dir()):
             continue
@@ -63,7 +64,7 @@ def skill_named(view: View, project: Path, name: str) -> Skill:
         if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or len(name) > 64:
             hint = "Use up to 64 small letters, digits and hyphens, as in glaze-tests."
             raise MemtendError(f"“{name}” cannot be a skill's name.", hint)
-        skill = _read_skill(view, project, _skills_folder(project) / name / "SKILL.md")
+        skill = _read_skill(view, project, _skills_folder(view, project) / name / "SKILL.md")
     if skill.closed:
         hint = "Use a skill of the project's own, named for the activity: a namesake would hide it."
         raise MemtendError(f"The skill {skill.name} {skill.closed}.", hint)
@@ -101,16 +102,16 @@ def _names(skill: Skill) -> list[str]:
     return [skill.name, skill.doc.field("name")] if skill.doc else [skill.name]
 
 
-def _skills_folder(project: Path) -> Path:
+def _skills_folder(view: View, project: Path) -> Path:
     """Where the project keeps its skills, or else where it keeps its agent's other files."""
-    places = [project / folder for folder in _OWN_FOLDERS]
+    places = [project / folder for folder in view.layout.skill_folders()]
     used = [p for p in places if p.is_dir()] or [p for p in places if p.parent.is_dir()]
     return (used or places)[0]
 
 
 def _read_skill(view: View, project: Path, file: Path) -> Skill:
     name, real = file.parent.name, real_path(file)
-    own = any(real.is_relative_to(project / folder) for folder in _OWN_FOLDERS)
+    own = any(real.is_relative_to(project / folder) for folder in SKILL_FOLDERS)
     closed = "" if own else "is linked from elsewhere"
     file = real if own else file
     try:

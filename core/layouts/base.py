@@ -13,7 +13,7 @@ from memtend.core.draft import Draft
 from memtend.core.layouts.parts.archive import Archive
 from memtend.core.layouts.parts.facts import FactStyle
 from memtend.core.layouts.parts.fields import FieldStyle
-from memtend.core.layouts.parts.files import Location, StoreFiles
+from memtend.core.layouts.parts.files import SKILL_FOLDERS, Location, StoreFiles
 from memtend.core.layouts.parts.inbox import Inbox, LineInbox
 from memtend.core.layouts.parts.links import LinkStyle
 from memtend.core.layouts.shared import bookkeeping
@@ -84,6 +84,10 @@ class Layout:
         """Return the project that the store is about, if the agent keeps the two apart."""
         return None
 
+    def skill_folders(self) -> tuple[str, ...]:
+        """List the folders of the project from which the agent loads skills, the usual first."""
+        return SKILL_FOLDERS
+
     # Reading
 
     def read(self, path: str, limit: int | None = MAX_FILE_BYTES) -> bytes | None:
@@ -131,7 +135,8 @@ class Layout:
 
     def role(self, doc: Document) -> Role:
         """Tell what a file is: an entry, an index, an inbox file, or a merge's pointer."""
-        if self.is_index(doc.path):
+        # A report repeats what entries say, and must not be taken for their duplicate or rival.
+        if self.is_index(doc.path) or any(is_within(doc.path, one) for one in self.files.reports):
             return "index"
         if len(doc.text) < 400 and re.fullmatch(r"Merged into \S+ \(.*\)", doc.text.strip()):
             return "pointer"

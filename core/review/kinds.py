@@ -114,9 +114,9 @@ WEEKLY = (
     _kind(Topic.PROPOSALS, asks_if_true=True, is_marked=True),
     SUSPECTS,
     _kind(Topic.CONFLICTS, 20, sampled=True, is_marked=True),
+    _kind(Topic.GROWTH, 5),  # Making room settles what the next kind says of a cut.
     HEALTH._replace(find=_harmful, heading="Unsafe or cut off"),
     AGENT_CHANGES,
-    _kind(Topic.GROWTH, 5, monthly=True),
     INBOX,
     _kind(Topic.OPEN_LOOPS, 7),
     _kind(Topic.STALE, 7, monthly=True, sampled=True, asks_if_true=True),

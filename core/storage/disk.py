@@ -30,6 +30,13 @@ def write(
             _sync(file.fileno())
 
 
+def copy_times(source: Path, path: Path) -> None:
+    """Give a file the times of another, if that is still there and the mount allows it."""
+    with contextlib.suppress(FileNotFoundError, PermissionError):
+        status = source.stat()
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
 def append(path: Path, data: bytes) -> None:
     with open(path, "ab") as file:
         file.write(data)

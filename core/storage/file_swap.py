@@ -31,11 +31,14 @@ class Step(NamedTuple):
     link: str | None = None
     successor: Path | None = None  # Where a removed file has moved to.
     old_spelling: Path | None = None  # If given, the step only changes the case of the name.
+    predecessor: Path | None = None  # Where a new file has moved from. It keeps that one's mtime.
 
     def inverse(self) -> "Step":
         if self.old_spelling:
             return self._replace(file=self.old_spelling, old_spelling=self.file)
-        return self._replace(before=self.after, after=self.before, successor=None)
+        return self._replace(
+            before=self.after, after=self.before, successor=None, predecessor=self.successor
+        )
 
     def current(self) -> bytes | None:
         if self.link and self.file.is_symlink():
@@ -72,6 +75,8 @@ def steps_of(root: Path, changes: Sequence[Change]) -> list[Step]:
 def stage(step: Step, temp: Path) -> None:
     if step.after is not None and not step.link and not step.old_spelling:
         disk.write(temp, step.after, step.mode, like=step.file)
+        if step.predecessor:
+            disk.copy_times(step.predecessor, temp)
 
 
 def swap(step: Step, temp: Path, busy: bool = False) -> str | None:
@@ -172,6 +177,6 @@ def _steps(root: Path, change: Change) -> list[Step]:
         moved = link
     return [
         *(edit if link else []),
-        Step(path, new, None, after, mode, moved),
+        Step(path, new, None, after, mode, moved, predecessor=old),
         Step(source, old, before, None, mode, link, successor=new),
     ]

@@ -13,6 +13,7 @@ from memtend.core.text.facts import Fact, read_fact
 from memtend.core.text.file_links import body_links, canvas_links, frontmatter_links, is_canvas
 from memtend.core.text.frontmatter import Frontmatter, as_list, as_text, read_frontmatter
 from memtend.core.text.links import Link
+from memtend.core.text.markers import status_of
 from memtend.core.text.names import fold, one_line, stem
 from memtend.core.text.problem import Problem
 from memtend.core.text.tables import Table, read_tables
@@ -137,6 +138,7 @@ class Document:
         headers = {label.block for label in self.header_labels}
         sections = iter(self.sections)
         facts, title, history_end = [], "", 0
+        has_markers = "<!--" in self.text
         for block in self.blocks:
             if block.kind == "heading":
                 section = next(sections)
@@ -144,7 +146,9 @@ class Document:
                 if self.dialect.history_is_past and title and section.named("history"):
                     history_end = section.end
             elif block.kind in ("item", "paragraph", "row", "code") and block not in headers:
-                facts.append(read_fact(self.lines, block, title, block.start < history_end))
+                status = status_of(self.lines, block.start) if has_markers else ""
+                is_past = block.start < history_end or status == "superseded"
+                facts.append(read_fact(self.lines, block, title, is_past))
         return [fact for fact in facts if fact.text.strip(" |")]
 
     @property

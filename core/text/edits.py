@@ -11,6 +11,7 @@ from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document, Section
 from memtend.core.text.frontmatter import as_text
 from memtend.core.text.logseq import LogseqPage
+from memtend.core.text.markers import is_promoted
 from memtend.core.text.names import one_line
 from memtend.core.text.outline import led_rows
 from memtend.core.text.removal import remove as remove
@@ -79,10 +80,15 @@ def insert_apart(doc: Document, at: int, lines: Sequence[str]) -> Document:
 def append(doc: Document, lines: Sequence[str], *, apart: bool = False) -> Document:
     """Add blocks to the end of what is current: before History, where History comes last.
 
-    With `apart`, they stay out of a lead-in's list, as with `insert_apart`.
+    With `apart`, they stay out of a lead-in's list, as with `insert_apart`. They never go
+    into a section that OpenClaw has promoted.
     """
     history = doc.section("history")
     end = history.start if history and history.end == len(doc.lines) else len(doc.lines)
+    if not HEADING.match(lines[0]):
+        for section in reversed(doc.sections):
+            if section.start < end <= section.end and is_promoted(section.title):
+                end = section.start
     return (insert_apart if apart else insert)(doc, content_end(doc, end), lines)
 
 

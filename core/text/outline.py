@@ -16,6 +16,7 @@ from typing import Literal
 from memtend.core.text.blocks import DEFINITION, Block, cells, margin, quote_marks
 from memtend.core.text.document import Document, Section
 from memtend.core.text.facts import Fact
+from memtend.core.text.markers import marker_row
 from memtend.core.text.names import fold
 from memtend.core.text.patterns import pattern
 from memtend.core.text.statement import read_statement
@@ -26,6 +27,7 @@ Kind = Literal[
     "lead-in",
     "table",
     "bullet",
+    "marked",  # A bullet with the marker above it.
     "steps",
     "row",
     "prose",
@@ -95,7 +97,7 @@ def loose_facts(doc: Document) -> list[Fact]:
     """The bullets and paragraphs that have only headings above them."""
     sections = (node for node in outline(doc).walk() if node.kind == "section")
     nodes = (node for section in sections for node in section.children)
-    return [node.fact for node in nodes if node.fact and node.kind in ("bullet", "prose")]
+    return [node.fact for node in nodes if node.fact and node.kind in ("bullet", "marked", "prose")]
 
 
 def fact_key(fact: Fact) -> tuple[object, ...]:
@@ -125,8 +127,12 @@ def _leaves(
     while at < len(blocks):
         first = blocks[at]
         kind = "head" if first.start in heads else _kind_of(doc, first)
+        has_next = kind == "comment" and at + 1 < len(blocks)
+        if has_next and marker_row(doc.lines, blocks[at + 1].start) == first.start:
+            kind, at = "marked", at + 1
+        fact = facts.get(blocks[at].start)
         at = _leaf_end(doc, blocks, at, kind)
-        node = Node(kind, first.start, blocks[at - 1].end, fact=facts.get(first.start))
+        node = Node(kind, first.start, blocks[at - 1].end, fact=fact)
         node.body = node.end
         is_one_fact = node.end == first.end and kind in ("bullet", "prose")
         if node.fact and is_one_fact:
@@ -177,7 +183,7 @@ def _leaf_end(doc: Document, blocks: Sequence[Block], at: int, kind: Kind) -> in
         if quote_marks(opening):
             is_inside = all(map(str.strip, doc.lines[above.end : block.start]))
             belongs = is_inside and bool(quote_marks(line) or block.kind == "paragraph")
-        elif kind in ("bullet", "steps", "definition"):
+        elif kind in ("bullet", "marked", "steps", "definition"):
             is_next_step = kind == "steps" and bool(_NUMBER.match(line))
             is_run_on = above.end == block.start and _kind_of(doc, block) == "prose"
             belongs = is_next_step or _indent(line) > indent or (is_run_on and kind != "definition")

@@ -8,6 +8,7 @@ from memtend.core.text.blocks import ITEM, LIST_BREAK, SEPARATOR, Block, quote_m
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
 from memtend.core.text.facts import fence_of
+from memtend.core.text.markers import marker_lines
 from memtend.core.text.names import is_markdown
 from memtend.core.text.statement import unquoted
 
@@ -17,9 +18,13 @@ _NUMBER = re.compile(r"\s*(\d{1,9})[.)]\s")
 def remove(doc: Document, spans: Iterable[tuple[int, int]]) -> Document:
     """Remove spans of lines, with any blank line or separator that would be left doubled.
 
-    Where the two neighbours would run together, a line is left between them.
+    Where the two neighbours would run together, a line is left between them. A bullet takes its
+    marker along.
     """
     gone = {row for start, end in spans for row in range(start, end)}
+    for row in sorted(gone):
+        if row < len(doc.lines) and doc.lines[row].strip():
+            gone.update(range(row - len(marker_lines(doc.lines, row)), row))
     for start, end in _runs(gone):
         gone.update(_spare_rows(doc.lines, gone, start, end))
     hunks = []

@@ -10,6 +10,7 @@ from memtend.tui.flows.distill import from_review
 from memtend.tui.flows.editing import edit_here
 from memtend.tui.flows.instructions import ask_and_make_rule
 from memtend.tui.flows.questions import entry_options, related_entries, with_new_entry
+from memtend.tui.flows.room import choose_what_leaves
 from memtend.tui.flows.writing import ask_text, commit
 from memtend.tui.screens.lists import Picker
 
@@ -41,6 +42,8 @@ async def ask_and_attempt(
         return await ask_and_make_rule(context, finding.path, None)
     if choice.asks == "rule":
         return await from_review(context, finding, choice.initial)
+    if choice.asks == "room":
+        return await choose_what_leaves(context, finding.path, quiet=True)
     if choice.asks == "text":
         reasons = [line for reason in finding.reasons[:2] for line in text_lines(reason)]
         return await ask_text(

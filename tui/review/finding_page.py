@@ -30,6 +30,7 @@ _ASKS = {
     "each": "",
     "scope": "",
     "rule": "choose a skill, and write the rule",
+    "room": "tick the sections and rows that are to leave",
     "subject": "asks at the end",
 }
 

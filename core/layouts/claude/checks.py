@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from memtend.core.check import Check, CheckContext
+from memtend.core.check import Check, CheckContext, Topic
 from memtend.core.finding import Finding
+from memtend.core.layouts.claude import archive_marks
 from memtend.core.layouts.claude.bookkeeping import ClaudeIndex
 from memtend.core.layouts.claude.style import TYPES
 from memtend.core.layouts.shared.listing import is_listable, read_index, rows_in
@@ -31,4 +32,8 @@ def _style_findings(context: CheckContext) -> Iterator[Finding]:
             yield Finding("long-row", "info", index.path, long[0] + 1, message, about="rows")
 
 
-CHECKS = (Check("index-rows", ClaudeIndex().findings), Check("style", _style_findings))
+CHECKS = (
+    Check("index-rows", ClaudeIndex().findings),
+    Check("style", _style_findings),
+    Check("archive-marks", archive_marks.findings, Topic.LIFECYCLE),
+)

@@ -30,10 +30,12 @@ def _link(view: View, source: str, path: str) -> str:
 class Claude(MemoryIndexLayout):
     name = "claude"
     files = MemoryIndexLayout.files._replace(
+        reports=("logs", "sessions"),
+        shared=("team",),
         agent_copies=(
             "Not searched: Claude Code's transcripts, the .jsonl files under ~/.claude/projects, "
             "which hold what was said and the memory that each session loaded."
-        )
+        ),
     )
     links = LinkStyle(_link, kinds=("wiki", "markdown"), checks_own_index=True)
 
@@ -87,6 +89,13 @@ class Claude(MemoryIndexLayout):
 
         return INDEX_BUDGET if path.lower() == "memory.md" else None
 
+    def skill_folders(self) -> tuple[str, ...]:
+        is_replits = self.root.parent.name == ".agents"
+        return super().skill_folders() if is_replits else (".claude/skills",)
+
+    def is_index(self, path: str) -> bool:
+        return path.lower() == "team/memory.md" or super().is_index(path)
+
     def starter(self, view: View) -> dict[str, str]:
         return {"MEMORY.md": "# Memory index\n"}
 
@@ -101,8 +110,10 @@ class Claude(MemoryIndexLayout):
         return style.fields_for(view, entry)
 
     def update_bookkeeping(self, draft: Draft) -> None:
+        from memtend.core.layouts.claude.archive_marks import update_marks
         from memtend.core.layouts.claude.bookkeeping import ClaudeIndex
 
+        update_marks(draft)  # First, since a restored entry's row repeats its description.
         ClaudeIndex().update(draft)
 
 

@@ -39,5 +39,5 @@ def _misnamed_finding(path: str, new: str) -> Finding:
 
 CHECKS = (
     Check("note-names", _name_findings),
-    Check("old-notes", lifecycle.findings, Topic.LIFECYCLE),
+    Check("old-archive", lifecycle.findings, Topic.LIFECYCLE),
 )

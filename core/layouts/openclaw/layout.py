@@ -10,9 +10,18 @@ from pathlib import Path
 from memtend.core.check import Check
 from memtend.core.draft import Draft
 from memtend.core.layouts.base import Layout
-from memtend.core.layouts.openclaw.files import CURATED, DREAMS, NOTES
+from memtend.core.layouts.openclaw.facts import OpenClawFacts
+from memtend.core.layouts.openclaw.files import (
+    ARCHIVE,
+    CURATED,
+    DREAMS,
+    NOTES,
+    OLD_ARCHIVE,
+    REPORTS,
+    USER,
+    is_user_file,
+)
 from memtend.core.layouts.parts.archive import Archive
-from memtend.core.layouts.parts.facts import FactStyle
 from memtend.core.layouts.parts.fields import FieldStyle
 from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
 from memtend.core.layouts.parts.inbox import LineInbox
@@ -21,7 +30,6 @@ from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.text.budget import Budget
 from memtend.core.text.card import Card
 from memtend.core.text.dates import day_in_name
-from memtend.core.text.document import Document
 from memtend.core.text.names import folder_of, is_within
 from memtend.core.text.patterns import pattern
 from memtend.core.view import View
@@ -29,11 +37,6 @@ from memtend.core.view import View
 _MARKERS = ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md", DREAMS)
 _IN_NOTES = pattern(r"\d{4}-\d\d.*\.md|archive|\.gitkeep")
 _FRESH_DAYS = 7
-
-
-class _Facts(FactStyle):
-    def keeps_history(self, doc: Document) -> bool:
-        return doc.path != CURATED
 
 
 class _Diary(LineInbox):
@@ -54,22 +57,29 @@ class _Diary(LineInbox):
 
 
 class _Archive(Archive):
-    folder = f"{NOTES}/archive"
+    """Entries go to a folder beside `memory/`. Those in `memory/archive/` count as archived too."""
+
+    folder = ARCHIVE
+
+    def holds(self, path: str) -> bool:
+        return super().holds(path) or is_within(path, OLD_ARCHIVE)
 
     def archived_path(self, view: View, path: str) -> str:
         return super().archived_path(view, path.removeprefix(f"{NOTES}/"))
 
     def restored_path(self, view: View, path: str) -> str:
-        name = super().restored_path(view, path)
+        folder = OLD_ARCHIVE if is_within(path, OLD_ARCHIVE) else ARCHIVE
+        name = path[len(folder) + 1 :]
         return name if name in (CURATED, DREAMS) else f"{NOTES}/{name}"
 
 
 class OpenClaw(Layout):
     name = "openclaw"
     files = StoreFiles(
-        scope=(CURATED, DREAMS, NOTES),
+        scope=(CURATED, USER, DREAMS, NOTES, ARCHIVE),
+        reports=(REPORTS,),
         index_names=(),
-        neighbours=("USER.md", "SOUL.md", "IDENTITY.md", "AGENTS.md", "TOOLS.md", "HEARTBEAT.md"),
+        neighbours=("SOUL.md", "IDENTITY.md", "AGENTS.md", "TOOLS.md", "HEARTBEAT.md"),
         records=HIDDEN_RECORDS,
         never_opened=("*.sqlite", "*.sqlite-*"),
         agent_copies=(
@@ -78,10 +88,18 @@ class OpenClaw(Layout):
             "`openclaw memory index --force`."
         ),
     )
-    facts = _Facts()
+    facts = OpenClawFacts()
     fields = FieldStyle("labels", tags="keywords")  # Its files have no frontmatter.
     archive = _Archive()
     inbox = _Diary()
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        # Only these files of `users/` are memory. Like a sweep, this follows no linked folder.
+        found = sorted(root.glob(f"users/*/{USER}"))
+        own = (file for file in found if not any(up.is_symlink() for up in file.parents[:2]))
+        users = (file.relative_to(root).as_posix() for file in own)
+        self.files = self.files._replace(scope=(*self.files.scope, *users))
 
     @property
     def checks(self) -> Sequence[Check]:
@@ -105,7 +123,8 @@ class OpenClaw(Layout):
             yield Location(folder, "" if project else f"OpenClaw: {folder.name}")
 
     def always_loaded(self, view: View) -> list[str]:
-        return [CURATED] if view.card(CURATED) else []
+        paths = (path for path in self.files.scope if path == CURATED or is_user_file(path))
+        return [path for path in paths if view.card(path)]
 
     def budget(self, view: View, path: str) -> Budget | None:
         from memtend.core.layouts.openclaw.limits import budget_of

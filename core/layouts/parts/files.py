@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 HIDDEN_RECORDS = ".memtend"  # For `StoreFiles.records`, where the agent would otherwise load them.
+SKILL_FOLDERS = (".agents/skills", ".claude/skills")
 
 
 class StoreFiles(NamedTuple):
@@ -14,6 +15,8 @@ class StoreFiles(NamedTuple):
     copies: tuple[str, ...] = ()  # Globs of the agent's backups. Only purge looks at them.
     neighbours: tuple[str, ...] = ()  # The agent's other files. Purge only reports them.
     derived: tuple[str, ...] = ()  # Files and folders that are memory, though not markdown.
+    reports: tuple[str, ...] = ()  # Folders of the agent's logs. They are read, but hold no facts.
+    shared: tuple[str, ...] = ()  # Folders with an index of their own, which others keep.
     never_opened: tuple[str, ...] = ()  # Globs of the agent's databases, which hold credentials.
     agent_copies: str = ""  # For a purge's receipt: where else the agent keeps what it was told.
     asks_legal_basis: bool = False  # The format wants a person to choose one for the purge log.

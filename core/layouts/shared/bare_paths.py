@@ -12,7 +12,9 @@ from memtend.core.text.links import unescaped
 from memtend.core.text.patterns import pattern
 from memtend.core.view import View
 
-_PATH = pattern(r"(?<![\w/.~-])memory/[^\s`\[\]()<>|,;*\"']{1,300}?\.md(?![\w/]|\.\w)", re.I)
+_PATH = pattern(
+    r"(?<![\w/.~-])memory(?:-archive)?/[^\s`\[\]()<>|,;*\"']{1,300}?\.md(?![\w/]|\.\w)", re.I
+)
 
 
 def bare_path(view: View, path: str) -> str:
@@ -23,7 +25,7 @@ def bare_path(view: View, path: str) -> str:
 
 def paths_in(view: View, doc: Document) -> Iterator[tuple[int, tuple[int, int], str]]:
     """Each `memory/...` path outside code blocks, linked or not: its row, columns and file."""
-    if "memory/" not in doc.text:
+    if "memory/" not in doc.text and "memory-archive/" not in doc.text:
         return
     code = {row for b in doc.blocks if b.kind == "code" for row in range(b.start, b.end)}
     for row, line in enumerate(doc.lines):

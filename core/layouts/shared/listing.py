@@ -10,7 +10,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.index_rows import IndexRow, group_names, rows_of
 from memtend.core.text.links import Link
 from memtend.core.text.name_ranges import ranges_in
-from memtend.core.text.names import without_suffix
+from memtend.core.text.names import is_within, without_suffix
 from memtend.core.view import View
 
 
@@ -32,6 +32,8 @@ class Row(NamedTuple):
 
 
 def is_listable(view: View, path: str) -> bool:
+    if any(is_within(path, folder) for folder in view.layout.files.shared):
+        return False
     card = view.card(path)
     return bool(card and card.role == "entry" and not view.layout.is_archived(path))
 

@@ -71,7 +71,9 @@ def relinked(
             )
             # A path in the old case would be dead on a disk that tells case.
             is_respelled = link.kind != "wiki" and old != wanted and same_name(old, wanted)
-            if only_for_us or is_respelled or not leads_there:
+            # The shortest path stays so, though `../memory/a.md` would do from within `memory/`.
+            was_shortest = was_relative and name == _relative_path(origin, old)
+            if only_for_us or is_respelled or was_shortest or not leads_there:
                 name = _new_name(now, doc.path, link, wanted, was_relative)
         if name != unescaped(link.target):
             names.append((link, name))

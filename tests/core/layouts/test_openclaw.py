@@ -91,7 +91,7 @@ def test_fresh_notes_are_the_inbox_and_are_sorted_into_the_curated_file(studio):
 
 @pytest.mark.parametrize("path", ["memory/kiln.md", "memory/2026-12-03.md", "DREAMS.md"])
 def test_archive_and_restore_give_back_the_same_bytes(studio, path):
-    before, archived = tree(studio.root), f"memory/archive/{path.removeprefix('memory/')}"
+    before, archived = tree(studio.root), f"memory-archive/{path.removeprefix('memory/')}"
     studio.apply(archive(studio.view, path))
     studio.apply(restore(studio.view, archived))
     assert tree(studio.root) == before
@@ -111,3 +111,19 @@ def test_a_note_with_its_date_last_is_renamed_and_plain_paths_follow(open_store)
 def test_purge_tells_of_the_agents_other_files_that_hold_the_name(studio):
     found = survey(studio.view, Subject("Odo Pennick"))
     assert found.beyond_reach == ["SOUL.md holds the name, but is not part of the store."]
+
+
+def test_a_note_in_the_old_archive_is_listed_and_restored(studio):
+    old = "memory/archive/2026-08-14.md"
+    said = text(studio, old)
+    assert studio.layout.is_archived(old) and old in studio.view.cards
+    studio.apply(restore(studio.view, old))
+    assert text(studio, "memory/2026-08-14.md") == said
+
+
+def test_a_bare_path_follows_a_note_to_the_archive_and_back(open_store):
+    broker = open_store({"MEMORY.md": "- See memory/a.md\n", "memory/a.md": "- x\n"}, "openclaw")
+    broker.apply(archive(broker.view, "a"))
+    assert text(broker, "MEMORY.md") == "- See memory-archive/a.md\n"
+    broker.apply(restore(broker.view, "a"))
+    assert text(broker, "MEMORY.md") == "- See memory/a.md\n"

@@ -164,25 +164,27 @@ def test_no_usage_data_is_one_finding(tiered):
     assert [one.rule for one in found(tiered)] == ["no-usage-data"]
 
 
-def test_daily_notes_roll_into_their_month(open_store):
-    notes = {
-        "memory/2026-10-01.md": "# 2026-10-01\n\n- Same\n- Same\n```\nnever closed\n",
-        "memory/2026-10-02-roof.md": "---\nmood: wet\n---\n## Roof\n- Leaks\n",
-        "memory/2026-10-31.md": "- As in [[2026-10-01]]",
-    }
-    others = {"memory/2026-11-01.md": "- a\n", "memory/2026-11-02.md": "- b\n"}
-    curated = "# M\n\n- [Roof](memory/2026-10-02-roof.md#roof), and memory/2026-10-31.md\n"
-    broker = open_store({"MEMORY.md": curated, **notes, **others}, "openclaw")
-    before = tree(broker.root)
+def test_old_daily_notes_keep_the_names_by_which_they_age(open_store):
+    notes = {f"memory/2026-09-0{day}.md": "- Fired\n" for day in (1, 2, 3)}
+    assert not found(open_store({"MEMORY.md": "# M\n", **notes}, "openclaw"))
+
+
+def test_an_archive_within_the_agents_search_is_moved_out(open_store):
+    files = {"MEMORY.md": "- See memory/archive/fair.md\n", "memory/archive/fair.md": "- Rain\n"}
+    broker = open_store(files, "openclaw")
     (finding,) = found(broker)
     take(broker, finding)
-    month = text(broker, "memory/2026-10.md")
-    for note in list(notes.values())[:2]:
-        assert all(line in month.splitlines() for line in note.splitlines())
-    assert month.count("- Same") == 2
-    assert month.endswith("# 2026-10-31\n\n- As in [[2026-10]]\n")
-    assert broker.view.document("memory/2026-10.md").section("Roof")
-    assert "(memory/2026-10.md#roof), and memory/2026-10.md" in text(broker, "MEMORY.md")
-    assert set(tree(broker.root)) == {"MEMORY.md", "memory/2026-10.md", *others}
-    broker.undo()
-    assert tree(broker.root) == before
+    assert tree(broker.root) == {
+        "MEMORY.md": b"- See memory-archive/fair.md\n",
+        "memory-archive/fair.md": b"- Rain\n",
+    }
+    assert not found(broker)
+
+
+def test_an_archive_without_marks_is_marked(open_store):
+    files = {"MEMORY.md": "# M\n", "archive/fair.md": "---\ndescription: The fair\n---\nRain\n"}
+    broker = open_store(files, "claude")
+    (finding,) = found(broker)
+    take(broker, finding)
+    assert broker.view.card("archive/fair.md").description == "ARCHIVED, do not use. The fair"
+    assert not found(broker)

@@ -1,0 +1,58 @@
+import pytest
+
+from support import text, tree, write
+
+SIZES = {"Glazes": 60, "Kilns": 40, "Clay": 110}
+FULL = "# Studio\n" + "".join(
+    f"\n## {title}\n" + "".join(f"- {title} note {n}\n" for n in range(count))
+    for title, count in SIZES.items()
+)
+
+
+@pytest.fixture
+def studio(open_store):
+    return open_store({"MEMORY.md": FULL}, "claude")
+
+
+def test_from_over_the_limit_to_under_it_and_back(browse, studio):
+    before = tree(studio.root)
+    user = browse(studio, (80, 24)).go_to("Studio").press("B")
+    assert user.screen.count("217 of 200 lines over!") == 2
+    user.press("enter")
+    assert "Nothing is ticked" in user.screen
+    user.press("j", "space")
+    assert "158 of 200 lines" in user.screen
+    user.press("a")
+    assert "116 of 200 lines" in user.screen
+    user.press("s")
+    assert "Only a long index row" in user.screen
+    user.press("enter", "escape")
+    assert "116 of 200 lines" in user.screen
+    assert tree(studio.root) == before
+    user.press("enter", "enter")
+    assert set(tree(studio.root)) == {"MEMORY.md", "glazes.md", "archive/kilns.md"}
+    assert len(text(studio, "MEMORY.md").splitlines()) == 116
+    kept = {line for path in tree(studio.root) for line in text(studio, path).splitlines()}
+    assert kept >= set(FULL.splitlines())
+    user.press("u")
+    assert tree(studio.root) == before
+
+
+def test_what_the_agent_writes_meanwhile_is_kept(browse, studio):
+    user = browse(studio).go_to("Studio").press("B", "j", "space")
+    write(studio.root, {"MEMORY.md": FULL + "- A late note\n"})
+    user.press("enter", "enter")
+    assert text(studio, "MEMORY.md").endswith("- A late note\n")
+    assert "Glazes note 59" in text(studio, "glazes.md")
+
+
+def test_the_weekly_review_offers_it(browse, studio):
+    user = browse(studio).press("w")
+    assert "make room…" in user.screen
+    user.press("enter", "space", "enter", "enter")
+    assert "✓ Make room in MEMORY.md" in user.screen
+    assert "Clay note 109" in text(studio, "clay.md")
+
+
+def test_the_key_says_when_there_is_no_such_file(user):
+    assert "loaded at every start" in user.press("B").toast

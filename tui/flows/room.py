@@ -1,0 +1,45 @@
+"""Making room in a file that is loaded at every start."""
+
+import asyncio
+
+from memtend.core.broker import Broker
+from memtend.core.errors import MemtendError
+from memtend.core.plan import Plan
+from memtend.core.review.room import make_room
+from memtend.core.review.room_parts import Part, day_of_part, parts_of
+from memtend.core.view import View
+from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.writing import commit
+from memtend.tui.screens.room import Picks, Room
+
+
+async def here(context: FlowContext) -> None:
+    await choose_what_leaves(context, context.selection.path)
+
+
+async def choose_what_leaves(
+    context: FlowContext, path: str, *, quiet: bool = False
+) -> Plan | None:
+    """Ask what is to leave a file, and apply that. A step back from the preview keeps the ticks."""
+    view, days = await asyncio.to_thread(_dated_parts, context.broker, path)
+    if not days:
+        raise MemtendError(f"No part of {path} can move to another file.", "Press e to edit it.")
+    picks: Picks = {}
+
+    def plan(_: View) -> Plan:
+        # On the file as it was listed. Applying it keeps what the agent has written since.
+        return make_room(view, path, picks)
+
+    while answer := await context.app.ask(Room(view, path, days, picks)):
+        picks = answer
+        if applied := await commit(context, plan, quiet=quiet):
+            return applied
+    return None
+
+
+def _dated_parts(broker: Broker, path: str) -> tuple[View, dict[Part, str]]:
+    broker.refresh()
+    broker.update_ages()
+    view, ages = broker.view, broker.history.line_ages()
+    doc = view.document(path)
+    return view, {part: day_of_part(view, ages, doc, part) for part in parts_of(view, doc)}
