@@ -37,7 +37,8 @@ def describe(headings: Sequence[str], facts: Sequence[Fact]) -> str:
     days = sorted(fact.date for fact in facts if fact.date)
     if days:
         what += f" ({days[0]})" if days[0] == days[-1] else f" ({days[0]} to {days[-1]})"
-    return f"{what}. Read when these come up."
+    stop = "" if what.endswith("…") else "."
+    return f"{what}{stop} Read when these come up."
 
 
 def with_hook(doc: Document, line: str) -> Document:

@@ -18,6 +18,7 @@ def test_from_over_the_limit_to_under_it_and_back(browse, studio):
     before = tree(studio.root)
     user = browse(studio, (80, 24)).go_to("Studio").press("B")
     assert user.screen.count("217 of 200 lines over!") == 2
+    assert "S sort" in user.screen
     user.press("enter")
     assert "Nothing is ticked" in user.screen
     user.press("j", "space")

@@ -61,7 +61,7 @@ class Room(Dialog[Picks]):
             Key("move", "m", "move"),
             Key("archive", "a", "archive"),
             Key("shorten", "s", "shorten"),
-            Key("go_on", "enter", "preview"),
+            Key("go_on", "enter", "go on"),
             Key("sort", "S", "sort"),
             CANCEL,
         )
