@@ -8,7 +8,9 @@ from typing import NamedTuple
 from memtend.core.errors import MemtendError, cause
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.parts.files import Location
+from memtend.core.layouts.project_folder import project_around
 from memtend.core.layouts.registry import LAYOUTS, recognise, stores_at_locations
+from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.storage import disk
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.folder import walk
@@ -37,7 +39,7 @@ def stores_above(folder: Path) -> list[Layout]:
 def discover(folder: Path, dirs: AppDirs) -> list[FoundStore]:
     """Find every store around `folder` and in the user's home, nearest first."""
     candidates = [(layout, Location(layout.root)) for layout in stores_above(folder)]
-    for project in dict.fromkeys((folder, _repository_root(folder))):
+    for project in dict.fromkeys((folder, repository_root(folder))):
         candidates += _stores_of_project(project, dirs.home)
     candidates += stores_at_locations(dirs.home, None)
     found: dict[Path, FoundStore] = {}
@@ -51,16 +53,29 @@ def discover(folder: Path, dirs: AppDirs) -> list[FoundStore]:
 
 def project_stores(folder: Path, dirs: AppDirs) -> list[Path]:
     """The roots of the stores that agents keep for the project around this folder."""
-    projects = dict.fromkeys((folder, _repository_root(folder)))
+    projects = dict.fromkeys((folder, repository_root(folder)))
     found = (
         pair for one in projects if one != dirs.home for pair in _stores_of_project(one, dirs.home)
     )
     return list(dict.fromkeys(real_path(layout.root) for layout, _ in found))
 
 
+def layout_of(store: FoundStore) -> Layout:
+    return LAYOUTS[store.layout](store.root)
+
+
+def name_of(layout: Layout, dirs: AppDirs) -> str:
+    """Name a store for a person: by its project, and by its sub-agent or profile if it has one.
+
+    A store with neither goes by its path.
+    """
+    names = (_project_name(layout, dirs), layout.owner())
+    return " · ".join(filter(None, names)) or dirs.abbreviate(layout.root)
+
+
 def size_of(store: FoundStore) -> Size:
     try:
-        listed = walk(store.root, LAYOUTS[store.layout](store.root).files.scope)
+        listed = walk(store.root, layout_of(store).files.scope)
         files = [status for _, status in listed if not isinstance(status, str)]
     except MemtendError:
         files = []
@@ -84,8 +99,18 @@ def relocate(store: FoundStore) -> FoundStore:
     return FoundStore(new, store.layout, str(new))
 
 
-def _repository_root(folder: Path) -> Path:
-    return next((up for up in (folder, *folder.parents) if os.path.exists(up / ".git")), folder)
+def _project_name(layout: Layout, dirs: AppDirs) -> str:
+    if lost := layout.lost_project():
+        return lost
+    if own := layout.project():
+        return dirs.abbreviate(own) if dirs.home.is_relative_to(own) else own.name
+    project = project_around(layout.root, dirs.home)
+    if project is None:
+        return ""
+    usual = (location.folder for location in layout.locations(dirs.home, project))
+    if layout.root == project or layout.root in usual:
+        return project.name
+    return layout.root.relative_to(project.parent).as_posix()
 
 
 def _stores_of_project(project: Path, home: Path) -> list[tuple[Layout, Location]]:

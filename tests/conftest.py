@@ -9,6 +9,8 @@ from hypothesis import HealthCheck, settings
 from memtend.core import Broker
 from support import NOW, SAMPLE, write
 
+AGENT_VARIABLES = ("CLAUDE_", "CODEX_", "GEMINI_", "HERMES_", "OPENCLAW_", "BASIC_MEMORY")
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -39,12 +41,8 @@ def quickly():
 def home(tmp_path, monkeypatch):
     """No test sees the real home folder, or the developer's settings. Returns MEMTEND_HOME."""
     for name in list(os.environ):
-        if name.startswith(("MEMTEND_", "XDG_", *AGENT_VARIABLES)) or name in (
-            "TEXTUAL_THEME",
-            "NO_COLOR",
-            "VISUAL",
-            "EDITOR",
-        ):
+        is_ours = name.startswith(("MEMTEND_", "XDG_", *AGENT_VARIABLES))
+        if is_ours or name in ("TEXTUAL_THEME", "NO_COLOR", "VISUAL", "EDITOR"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("USERPROFILE", str(tmp_path))

@@ -52,7 +52,7 @@ def sample_of(layout):
 
 def has_fixed_files(layout):
     """Whether the agent reads only a few files of fixed names, so that no entry can be made."""
-    return all(path.endswith(".md") for path in layout.files.scope)
+    return layout.name in ("codex", "hermes")
 
 
 def as_tags(text):

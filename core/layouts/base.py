@@ -10,6 +10,7 @@ from typing import Any
 
 from memtend.core.check import Check
 from memtend.core.draft import Draft
+from memtend.core.errors import MemtendError
 from memtend.core.layouts.parts.archive import Archive
 from memtend.core.layouts.parts.facts import FactStyle
 from memtend.core.layouts.parts.fields import FieldStyle
@@ -34,12 +35,13 @@ _INSTRUCTIONS = FactStyle().in_place()
 class Layout:
     """One agent's conventions: where its files lie, how they are written, and what must agree.
 
-    Each open store has one instance. A subclass gives `name`, and replaces only the parts and
-    methods in which its agent differs. Code outside this package asks a layout what to do, and
-    never which layout it is. A `path` is always from the store's root, with `/` between folders.
+    Each open store has one instance. A subclass gives `name` and `label`, and replaces only the
+    parts and methods in which its agent differs. Code outside this package asks a layout what to
+    do, never which layout it is. A `path` is from the store's root, with `/` between folders.
     """
 
     name: str
+    label: str  # What people call the agent or its format, such as "Claude Code".
     files = StoreFiles()
     facts = FactStyle()
     fields = FieldStyle()
@@ -82,11 +84,30 @@ class Layout:
 
     def project(self) -> Path | None:
         """Return the project that the store is about, if the agent keeps the two apart."""
+        recorded = self.recorded_project()
+        return recorded if recorded and os.path.isdir(recorded) else None
+
+    def recorded_project(self) -> Path | None:
+        """Return where the agent has noted that the project is, whether or not it still is."""
         return None
 
     def skill_folders(self) -> tuple[str, ...]:
         """List the folders of the project from which the agent loads skills, the usual first."""
         return SKILL_FOLDERS
+
+    def lost_project(self) -> str:
+        """Return the project's name if it has moved or gone, which leaves the store stranded."""
+        recorded = self.recorded_project()
+        return recorded.name if recorded and not os.path.isdir(recorded) else ""
+
+    def place_for(self, project: Path, home: Path) -> Path:
+        """Return where the agent looks for a project's store. Raises MemtendError if nowhere."""
+        message = f"The place of this {self.name} store does not depend on a project's path."
+        raise MemtendError(message, "Move its folder by hand, or use `memtend import`.")
+
+    def owner(self) -> str:
+        """Return the name of the sub-agent or profile that keeps the store, if one does."""
+        return ""
 
     # Reading
 
@@ -119,6 +140,10 @@ class Layout:
     def is_bookkeeping(self, path: str) -> bool:
         """Tell whether the file only follows from the entries, as an index or a tracker does."""
         return self.is_index(path) or not is_markdown(path)
+
+    def is_generated(self, path: str) -> bool:
+        """Tell whether the agent writes the file again from elsewhere, so that an edit is lost."""
+        return any(path == part or is_within(path, part) for part in self.files.generated)
 
     def is_archived(self, path: str) -> bool:
         return self.archive.holds(path)
@@ -183,6 +208,10 @@ class Layout:
         """
         bookkeeping.update_dates(draft)
         bookkeeping.update_links(draft)
+
+    def update_after_purge(self, draft: Draft) -> None:
+        """Do the bookkeeping of a purge. It must not write down what was taken out."""
+        self.update_bookkeeping(draft)
 
     def update_counts(self, draft: Draft) -> None:
         """Work out the indexes' counts again, for an undo after others have written."""

@@ -5,6 +5,8 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from memtend.core.errors import MemtendError
+from memtend.core.layouts import copilot
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.parts.links import LinkStyle, wikilink
@@ -19,12 +21,15 @@ _LOGSEQ_BACKUPS = ("logseq/bak", "logseq/.recycle", "logseq/version-files", "ver
 
 class Plain(Layout):
     name = "plain"
+    label = "Markdown"
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
         self._is_logseq = os.path.isfile(root / "logseq/config.edn")
         if self._is_logseq:
             self.links = LinkStyle(wikilink, by_title=True)
+        if copilot.is_memory(root):
+            self.label = "Copilot"
 
     def skipped_folders(self) -> Sequence[str]:
         return _LOGSEQ_BACKUPS if self._is_logseq else ()
@@ -35,6 +40,7 @@ class Plain(Layout):
 
     @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
+        yield from copilot.locations(home, project)
         if project is None:
             yield Location(home / ".serena/memories", "Serena: global", assumed=True)
             basic_memory = Path(os.environ.get("BASIC_MEMORY_HOME") or home / "basic-memory")
@@ -46,6 +52,16 @@ class Plain(Layout):
             if os.path.isdir(folder / ".obsidian"):
                 yield Location(folder, assumed=True)
                 break
+
+    def recorded_project(self) -> Path | None:
+        return copilot.recorded_project(self.root)
+
+    def place_for(self, project: Path, home: Path) -> Path:
+        if not self.recorded_project():
+            return super().place_for(project, home)
+        if memory := copilot.memory_of(project, home):
+            return memory
+        raise MemtendError(f"VS Code does not know {project} yet.", "Open it there once.")
 
     def entry_path(self, view: View, entry: NewEntry) -> str:
         if self._is_logseq:

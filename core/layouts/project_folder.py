@@ -14,10 +14,15 @@ def project_of(layout: Layout, user: Path) -> Path | None:
 
     The home folder is not a project, and neither is an agent's own folder in it.
     """
-    root, home = layout.root, real_path(user)
     own = layout.project()
-    if own and not home.is_relative_to(own):
+    if own and not real_path(user).is_relative_to(own):
         return own
+    return project_around(layout.root, user)
+
+
+def project_around(root: Path, user: Path) -> Path | None:
+    """Find the project that a store lies in."""
+    home = real_path(user)
     for folder in (root, *root.parents):
         if home.is_relative_to(folder) or (folder.parent == home and folder.name[:1] == "."):
             break

@@ -8,7 +8,9 @@ from memtend.core.errors import MemtendError, NotFound
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.claude.layout import Claude
 from memtend.core.layouts.clawic.layout import DEFAULT_FOLDER, Clawic
+from memtend.core.layouts.codex.layout import Codex
 from memtend.core.layouts.crux.layout import Crux
+from memtend.core.layouts.gemini.layout import Gemini
 from memtend.core.layouts.graph.layout import Graph
 from memtend.core.layouts.hermes.layout import Hermes
 from memtend.core.layouts.openclaw.layout import OpenClaw
@@ -20,7 +22,8 @@ from memtend.core.storage.spelling import real_path, spelled
 
 # In the order in which they are tried. `plain` fits any folder, and is never guessed.
 LAYOUTS: dict[str, type[Layout]] = {
-    layout.name: layout for layout in (Crux, Tiered, Clawic, Graph, OpenClaw, Hermes, Claude, Plain)
+    layout.name: layout
+    for layout in (Crux, Tiered, Clawic, Codex, Graph, OpenClaw, Hermes, Gemini, Claude, Plain)
 }
 DEFAULT_LAYOUT = Clawic.name
 

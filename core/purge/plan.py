@@ -37,7 +37,7 @@ def purge(
         _change_content(draft, found, eraser, path, mentions)
     for path, mentions in by_path.items():
         _rename_file(draft, found, eraser, path, mentions)
-    view.layout.update_bookkeeping(draft)
+    view.layout.update_after_purge(draft)
     count = len(draft.changes())
     if key:
         _record(draft, found, key, legal_basis)

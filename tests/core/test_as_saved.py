@@ -62,6 +62,8 @@ def test_a_store_reads_the_same_in_every_form(name, tmp_path, open_store):
         if (name, form) == ("hermes", "trailing spaces"):  # The agent itself stumbles on these.
             strays = [("stray-separator", path) for path in sorted(files)]
             assert found == expected | {"findings": strays}
+        elif (name, form) == ("codex", "blank lines around"):  # `v1` is no longer its first line.
+            assert found == expected | {"findings": [("summary-version", "memory_summary.md")]}
         else:
             assert found == expected, form
 

@@ -29,6 +29,7 @@ def _link(view: View, source: str, path: str) -> str:
 
 class Claude(MemoryIndexLayout):
     name = "claude"
+    label = "Claude Code"
     files = MemoryIndexLayout.files._replace(
         reports=("logs", "sessions"),
         shared=("team",),
@@ -54,7 +55,7 @@ class Claude(MemoryIndexLayout):
         yield Location(project / ".agents/memory")
         for kind in _AGENTS:
             yield from map(Location, sorted(project.glob(f".claude/{kind}/*")))
-        yield Location(projects.memory_of(project, home), assumed=True)
+        yield projects.project_location(project, home)
 
     @classmethod
     def is_root(cls, folder: Path) -> bool:
@@ -83,6 +84,15 @@ class Claude(MemoryIndexLayout):
 
     def project(self) -> Path | None:
         return projects.project_of(self.root)
+
+    def lost_project(self) -> str:
+        return projects.lost_project_of(self.root)
+
+    def place_for(self, project: Path, home: Path) -> Path:
+        return projects.memory_of(project, home)
+
+    def owner(self) -> str:
+        return self.root.name if self.root.parent.name in _AGENTS else ""
 
     def budget(self, view: View, path: str) -> Budget | None:
         from memtend.core.layouts.claude.limits import INDEX_BUDGET

@@ -1,67 +1,105 @@
-"""Where Claude Code keeps memory. A project's folder is named by a slug of its path."""
+"""Where Claude Code keeps a project's memory, and which project a memory is for."""
 
-import json
-import os
-import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
+from memtend.core.layouts.claude.slugs import LONGEST, SlugSearch, slug_of
 from memtend.core.layouts.parts.files import Location
+from memtend.core.layouts.shared.agent_config import folder_from_environment, folder_in, read_json
+from memtend.core.layouts.shared.checkout import main_checkout, repository_root
+from memtend.core.storage.spelling import real_path
 
-
-def slug_of(path: Path | str) -> str:
-    return re.sub(r"[^A-Za-z0-9]", "-", str(path))
+_SETTING = "autoMemoryDirectory"
+_PROJECT_SETTINGS = (".claude/settings.local.json", ".claude/settings.json")  # The first wins.
 
 
 def memory_of(project: Path, home: Path) -> Path:
-    return _claude_folder(home) / "projects" / slug_of(project) / "memory"
+    """Return the memory that the agent uses when it starts in this folder. It need not exist."""
+    return project_location(project, home).folder
+
+
+def project_location(project: Path, home: Path) -> Location:
+    folder, claude = real_path(project), _claude_folder(home)
+    if chosen := _chosen_by_project(folder, home):
+        return chosen
+    chosen_by_user = folder_in(read_json(claude / "settings.json").get(_SETTING), home)
+    return Location(chosen_by_user or _default_memory(main_checkout(folder), claude), assumed=True)
 
 
 def user_locations(home: Path) -> Iterator[Location]:
-    """The memory of each project and agent, and the folder that the settings may name."""
+    """The memory of each project and sub-agent, and the folders that settings name."""
     claude = _claude_folder(home)
-    for folder in sorted(claude.glob("projects/*/memory")):
-        yield Location(folder, f"Claude Code: {_project_name(folder, home)}", assumed=True)
+    for own, project in _known_projects(claude):
+        slug = own.name.removeprefix(slug_of(home)).strip("-") or "~"
+        name = f"Claude Code: {_abbreviated(project, home) if project else slug}"
+        yield Location(own / "memory", name, assumed=True)
+        if project and project != home and (chosen := _chosen_by_project(project, home)):
+            yield chosen._replace(name=name)
     for folder in sorted(claude.glob("agent-memory/*")):
         yield Location(folder, f"Claude Code agent: {folder.name}", assumed=True)
-    try:
-        moved = json.loads((claude / "settings.json").read_bytes())["autoMemoryDirectory"]
-    except (OSError, ValueError, TypeError, KeyError):
-        return
+    moved = read_json(claude / "settings.json").get(_SETTING)
     if isinstance(moved, str):
         yield Location(home / moved.removeprefix("~/"), "Claude Code", assumed=True)
 
 
 def project_of(memory: Path) -> Path | None:
-    """The project of `projects/SLUG/memory`.
-
-    A slug cannot be reversed, so we look for the folder that gives it.
-    """
-    top, slug = Path(memory.anchor), memory.parent.name
-    if memory.parent.parent.name != "projects" or not slug.startswith(slug_of(top)):
-        return None
-    return _find_folder_by_slug(top, slug.removeprefix(slug_of(top)))
-
-
-def _find_folder_by_slug(folder: Path, rest: str) -> Path | None:
-    if not rest:
-        return folder
-    try:
-        names = sorted(os.listdir(folder), key=len, reverse=True)
-    except OSError:
-        return None
-    fits = (name for name in names if f"{rest}-".startswith(f"{slug_of(name)}-"))
-    found = (_find_folder_by_slug(folder / name, rest[len(slug_of(name)) + 1 :]) for name in fits)
-    return next(filter(None, found), None)
+    """Find the project of `projects/SLUG/memory`, or the one whose settings name this folder."""
+    if _is_named_by_slug(memory):
+        return SlugSearch(Path(memory.anchor)).find(memory.parent.name)
+    if {".claude", ".agents"} & {memory.parent.name, memory.parent.parent.name}:
+        return None  # It lies in its project, or is the user's own.
+    home = Path.home()
+    known = (project for _, project in _known_projects(_claude_folder(home)) if project)
+    for project in chain([repository_root(Path.cwd())], known):
+        chosen = _chosen_by_project(project, home)
+        if chosen and real_path(chosen.folder) == memory and project != real_path(home):
+            return project
+    return None
 
 
-def _project_name(memory: Path, home: Path) -> str:
-    """The project's path; or, if it has gone, its slug without the home folder's part."""
-    folder = project_of(memory)
-    if folder is None:
-        return memory.parent.name.removeprefix(slug_of(home)).strip("-") or "~"
-    return str("~" / folder.relative_to(home) if folder.is_relative_to(home) else folder)
+def lost_project_of(memory: Path) -> str:
+    if not _is_named_by_slug(memory):
+        return ""
+    return SlugSearch(Path(memory.anchor)).lost_name(memory.parent.name)
+
+
+def _is_named_by_slug(memory: Path) -> bool:
+    starts_at_top = memory.parent.name.startswith(slug_of(memory.anchor))
+    return memory.parent.parent.name == "projects" and starts_at_top
+
+
+def _known_projects(claude: Path) -> Iterator[tuple[Path, Path | None]]:
+    """List the agent's folder for each project, with the project if that is still there."""
+    search = SlugSearch(Path(claude.anchor))
+    for own in sorted(claude.glob("projects/*")):
+        yield own, search.find(own.name)
+
+
+def _chosen_by_project(folder: Path, home: Path) -> Location | None:
+    for project in dict.fromkeys((folder, repository_root(folder))):
+        for name in _PROJECT_SETTINGS:
+            if chosen := folder_in(read_json(project / name).get(_SETTING), home):
+                # A clone's settings must not make just any folder of the user's pass for memory.
+                return Location(chosen, assumed=project in real_path(chosen).parents)
+    return None
+
+
+def _default_memory(project: Path, claude: Path) -> Path:
+    own = claude / "projects" / slug_of(project)
+    if len(own.name) > LONGEST and not own.is_dir():
+        # Some builds of the agent hash in another way. Take their folder, if it is nobody else's.
+        search = SlugSearch(Path(project.anchor))
+        alike = own.parent.glob(f"{own.name[:LONGEST]}-*")
+        unclaimed = [folder for folder in alike if not search.find(folder.name)]
+        if len(unclaimed) == 1:
+            own = unclaimed[0]
+    return own / "memory"
+
+
+def _abbreviated(folder: Path, home: Path) -> Path:
+    return "~" / folder.relative_to(home) if folder.is_relative_to(home) else folder
 
 
 def _claude_folder(home: Path) -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or home / ".claude")
+    return folder_from_environment("CLAUDE_CONFIG_DIR", home) or home / ".claude"

@@ -49,6 +49,7 @@ class _Inbox(LineInbox):
 
 class Clawic(Layout):
     name = "clawic"
+    label = "Clawic"
     files = StoreFiles(
         index_names=("INDEX.md",),
         records=HIDDEN_RECORDS,

@@ -33,6 +33,7 @@ _COMPUTED_FIELDS = (
 
 class Crux(Layout):
     name = "crux"
+    label = "CRUX"
     fields = FieldStyle(computed=_COMPUTED_FIELDS)
     links = LinkStyle(kinds=("wiki", "markdown"))
 

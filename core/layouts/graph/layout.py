@@ -28,6 +28,7 @@ class _Facts(FactStyle):
 
 class Graph(MemoryIndexLayout):
     name = "graph"
+    label = "Memory graph"
     facts = _Facts()
     distils_procedures = True
     links = LinkStyle(

@@ -19,6 +19,7 @@ from memtend.core.layouts.memory_index_layout import opening
 from memtend.core.layouts.parts.fields import FieldStyle
 from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
 from memtend.core.layouts.parts.links import LinkStyle
+from memtend.core.layouts.shared.agent_config import folder_from_environment
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.storage.folder import read
 from memtend.core.storage.spelling import real_path
@@ -37,6 +38,7 @@ _FILES = tuple(_LIMITS)
 
 class Hermes(Layout):
     name = "hermes"
+    label = "Hermes"
     files = StoreFiles(
         scope=_FILES,
         index_names=(),
@@ -67,10 +69,15 @@ class Hermes(Layout):
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
         if project is not None:
             return
-        own = Path(os.environ.get("HERMES_HOME") or home / ".hermes")
+        own = folder_from_environment("HERMES_HOME", home) or home / ".hermes"
+        if own.parent.name == "profiles":  # The agent sets the variable to the profile in use.
+            own = own.parent.parent
         yield Location(own / _FOLDER, "Hermes", assumed=True)
         for folder in sorted(own.glob(f"profiles/*/{_FOLDER}")):
             yield Location(folder, f"Hermes: {folder.parent.name}", assumed=True)
+
+    def owner(self) -> str:
+        return self.root.parent.name if self.root.parent.parent.name == "profiles" else ""
 
     def always_loaded(self, view: View) -> list[str]:
         return [name for name in _FILES if view.card(name)]
@@ -130,8 +137,8 @@ def _memory_settings(root: Path) -> dict[str, object]:
 def _is_in_agent_folder(folder: Path) -> bool:
     """Whether it is the `memories` of Hermes's own folder, or of a profile in that."""
     own = folder.parents[2] if folder.parent.parent.name == "profiles" else folder.parent
-    moved = os.environ.get("HERMES_HOME")
-    is_own = own.name == ".hermes" or bool(moved and own == real_path(moved))
+    moved = folder_from_environment("HERMES_HOME", Path.home())
+    is_own = own.name == ".hermes" or bool(moved and real_path(moved) in (own, folder.parent))
     has_lock = any((folder / name).is_file() for name in Hermes.files.locks)
     return folder.name == _FOLDER and folder.is_dir() and (is_own or has_lock)
 

@@ -21,6 +21,7 @@ from memtend.core.layouts.openclaw.files import (
     USER,
     is_user_file,
 )
+from memtend.core.layouts.openclaw import workspaces
 from memtend.core.layouts.parts.archive import Archive
 from memtend.core.layouts.parts.fields import FieldStyle
 from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
@@ -75,6 +76,7 @@ class _Archive(Archive):
 
 class OpenClaw(Layout):
     name = "openclaw"
+    label = "OpenClaw"
     files = StoreFiles(
         scope=(CURATED, USER, DREAMS, NOTES, ARCHIVE),
         reports=(REPORTS,),
@@ -119,8 +121,13 @@ class OpenClaw(Layout):
 
     @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
-        for folder in sorted((project or home).glob(".openclaw/workspace*")):
-            yield Location(folder, "" if project else f"OpenClaw: {folder.name}")
+        if project is None:
+            yield from workspaces.user_locations(home)
+        else:
+            yield from map(Location, sorted(project.glob(".openclaw/workspace*")))
+
+    def owner(self) -> str:
+        return workspaces.profile_of(self.root.parent)
 
     def always_loaded(self, view: View) -> list[str]:
         paths = (path for path in self.files.scope if path == CURATED or is_user_file(path))

@@ -17,6 +17,7 @@ class StoreFiles(NamedTuple):
     derived: tuple[str, ...] = ()  # Files and folders that are memory, though not markdown.
     reports: tuple[str, ...] = ()  # Folders of the agent's logs. They are read, but hold no facts.
     shared: tuple[str, ...] = ()  # Folders with an index of their own, which others keep.
+    generated: tuple[str, ...] = ()  # Files and folders that the agent writes again. Read-only.
     never_opened: tuple[str, ...] = ()  # Globs of the agent's databases, which hold credentials.
     agent_copies: str = ""  # For a purge's receipt: where else the agent keeps what it was told.
     asks_legal_basis: bool = False  # The format wants a person to choose one for the purge log.

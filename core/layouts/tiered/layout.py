@@ -51,6 +51,7 @@ class _Facts(FactStyle):
 
 class Tiered(Layout):
     name = "tiered"
+    label = "HOT/WARM/COLD"
     files = StoreFiles(
         index_names=("index.md", "INDEX.md"), glossary=GLOSSARY, wiki=WIKI, asks_legal_basis=True
     )

@@ -1,6 +1,7 @@
 """What every layout promises, on its own sample: an action works, or is refused with a cause."""
 
 import posixpath
+import re
 import shutil
 from contextlib import contextmanager
 
@@ -55,6 +56,7 @@ def plain_facts(doc):
         and linking.isdisjoint(range(fact.block.start, fact.block.end))
         and doc.text.count(fact.text) == 1
         and fact.block not in fields
+        and not re.match(r"[a-z_]+: ", doc.lines[fact.block.start])  # A bare field.
     ]
 
 
@@ -67,6 +69,7 @@ def ordinary(broker):
         if card.role == "entry"
         and not layout.is_archived(path)
         and not layout.is_bookkeeping(path)
+        and not layout.is_generated(path)
         and (path not in layout.always_loaded(view) or has_fixed_files(layout))
         and plain_facts(view.document(path))
     ]
@@ -273,9 +276,12 @@ def test_a_second_fix_changes_nothing(store, entry, other):
     unquoted = "---\ndescription: Rule: ask first\n---\n# Rule\n"
     rule = twin.replace("twin-", "rule-")
     write(store.root, {twin: text(store, entry), rule: unquoted})
+    spread = {}
+    if has_fixed_files(store.layout):  # It reads neither of those, so damage one that it loads.
+        loaded = store.layout.always_loaded(store.view)[0]
+        spread[loaded] = "\n" + text(store, loaded).replace("\n", "\n\n")
     (store.root / other).unlink()
-    if has_fixed_files(store.layout):  # It reads neither of those, so damage one that it reads.
-        write(store.root, {entry: text(store, entry).replace("\n", "\n\n")})
+    write(store.root, spread)
     store.refresh()
     damaged, before = tree(store.root), problems(store)
     assert store.apply(repair_all(store.view, health_findings(store.view))).changes

@@ -1,0 +1,64 @@
+"""Gemini CLI 0.61: a project's private memory, of topic files and a MEMORY.md that loads whole."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from memtend.core.check import Check
+from memtend.core.draft import Draft
+from memtend.core.errors import MemtendError
+from memtend.core.layouts.gemini import projects
+from memtend.core.layouts.memory_index_layout import MemoryIndexLayout, opening
+from memtend.core.layouts.parts.files import Location
+from memtend.core.layouts.parts.links import LinkStyle
+from memtend.core.view import View
+
+_TITLE = "# Gemini CLI memory"  # Ours. The agent's own index has no sign but its place.
+_PATCHES = ".inbox"
+
+
+class Gemini(MemoryIndexLayout):
+    name = "gemini"
+    label = "Gemini CLI"
+    files = MemoryIndexLayout.files._replace(
+        agent_copies="Not searched: Gemini CLI's saved chats, which it keeps under ~/.gemini/tmp."
+    )
+    links = LinkStyle(kinds=("wiki", "markdown"), checks_own_index=True)
+
+    @property
+    def checks(self) -> Sequence[Check]:
+        from memtend.core.layouts.gemini.bookkeeping import GeminiIndex
+
+        return [Check("index-rows", GeminiIndex().findings)]
+
+    @classmethod
+    def is_root(cls, folder: Path) -> bool:
+        if projects.is_memory(folder):
+            return True
+        index = opening(folder / "MEMORY.md")
+        return index.startswith(_TITLE) or (bool(index) and (folder / _PATCHES).is_dir())
+
+    @classmethod
+    def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
+        if project is None:
+            yield from projects.user_locations(home)
+        elif memory := projects.memory_of(project, home):
+            yield Location(memory, assumed=True)
+
+    def recorded_project(self) -> Path | None:
+        return projects.recorded_project(self.root)
+
+    def place_for(self, project: Path, home: Path) -> Path:
+        if memory := projects.memory_of(project, home):
+            return memory
+        raise MemtendError(f"Gemini CLI does not know {project} yet.", "Start it there once.")
+
+    def skipped_folders(self) -> Sequence[str]:
+        return _PATCHES, "skills"
+
+    def starter(self, view: View) -> dict[str, str]:
+        return {"MEMORY.md": f"{_TITLE}\n"}
+
+    def update_bookkeeping(self, draft: Draft) -> None:
+        from memtend.core.layouts.gemini.bookkeeping import GeminiIndex
+
+        GeminiIndex().update(draft)

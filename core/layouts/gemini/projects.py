@@ -1,0 +1,45 @@
+"""Where Gemini CLI keeps a project's memory: `tmp/SLUG/memory`, by the slug in projects.json."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from memtend.core.layouts.parts.files import Location
+from memtend.core.layouts.shared.agent_config import folder_from_environment, read_json
+from memtend.core.storage.spelling import real_path
+from memtend.core.text.names import is_file_name
+
+
+def is_memory(folder: Path) -> bool:
+    return folder.match(".gemini/tmp/*/memory")
+
+
+def memory_of(project: Path, home: Path) -> Path | None:
+    """Return the place for a project's memory, if the agent has ever been started there."""
+    gemini, wanted = _gemini_folder(home), real_path(project)
+    for folder, slug in _slugs(gemini).items():
+        if folder in (project, wanted):
+            return gemini / "tmp" / slug / "memory"
+    return None
+
+
+def user_locations(home: Path) -> Iterator[Location]:
+    for memory in sorted(_gemini_folder(home).glob("tmp/*/memory")):
+        yield Location(memory, f"Gemini CLI: {memory.parent.name}", assumed=True)
+
+
+def recorded_project(memory: Path) -> Path | None:
+    """Return the folder that the agent keeps this memory for. It may have gone."""
+    if not memory.match("tmp/*/memory"):
+        return None
+    slugs = _slugs(memory.parents[2])
+    return next((folder for folder, slug in slugs.items() if slug == memory.parent.name), None)
+
+
+def _slugs(gemini: Path) -> dict[Path, str]:
+    listed = read_json(gemini / "projects.json").get("projects")
+    pairs = listed.items() if isinstance(listed, dict) else ()
+    return {Path(key): slug for key, slug in pairs if isinstance(slug, str) and is_file_name(slug)}
+
+
+def _gemini_folder(home: Path) -> Path:
+    return (folder_from_environment("GEMINI_CLI_HOME", home) or home) / ".gemini"

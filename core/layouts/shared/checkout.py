@@ -1,0 +1,31 @@
+"""Finding a folder's git checkout from its files alone, without starting git."""
+
+import os
+from pathlib import Path
+
+from memtend.core.errors import Unreadable
+from memtend.core.storage.folder import read
+from memtend.core.storage.spelling import real_path
+
+
+def repository_root(folder: Path) -> Path:
+    """Return the top of the checkout that holds a folder, or the folder itself if none does."""
+    return next((up for up in (folder, *folder.parents) if os.path.exists(up / ".git")), folder)
+
+
+def main_checkout(folder: Path) -> Path:
+    """Like `repository_root`, but a worktree gives the checkout that it was added to.
+
+    A worktree's `.git` is a file that reads `gitdir: MAIN/.git/worktrees/NAME`. The worktrees of a
+    bare repository have no main checkout, and give the repository.
+    """
+    top = repository_root(folder)
+    try:
+        text = os.fsdecode(read(top, ".git") or b"").strip()
+    except Unreadable:  # It is a folder.
+        return top
+    own = top / text.removeprefix("gitdir:").strip()
+    if not text.startswith("gitdir:") or own.parent.name != "worktrees" or not os.path.isdir(own):
+        return top
+    shared = real_path(own.parent.parent)
+    return shared.parent if shared.name == ".git" else shared
