@@ -30,11 +30,11 @@ def open_(store: str | None, layout: str | None) -> None:
     """
     root = store or os.environ.get("MEMTEND_STORE")
     if not root:
-        from memtend.core.discovery import discover
+        from memtend.core.discovery import discover, layout_of
 
         dirs = AppDirs.from_environment()
         stores = discover(Path.cwd(), dirs)
-        if len(stores) != 1 or stores[0].moves_to:
+        if len(stores) != 1 or stores[0].moves_to or layout_of(stores[0]).lost_project():
             _require_terminal()
             from memtend.tui.store_chooser import StoreChooser
 

@@ -31,7 +31,7 @@ TOPICS = {
         "wiki": "wiki",
     },
     "Rules and skills": {"make_rule": "make-rule", "distill": "distill"},
-    "In and out": {"transfer": "import sync export"},
+    "In and out": {"transfer": "import sync export", "rehome": "rehome"},
     "History": {"history": "log undo redo"},
     "Setting up": {"setup": "init completion", "mcp": "mcp"},
 }

@@ -11,8 +11,9 @@ from memtend.cli.options import as_of_option, command, instructions_option
 from memtend.cli.output import columns, hit_json, mask_secrets, place, warn
 from memtend.cli.session import Session
 from memtend.core.broker import Broker
-from memtend.core.discovery import FoundStore, discover, size_of
+from memtend.core.discovery import FoundStore, discover, layout_of, size_of
 from memtend.core.errors import Unreadable
+from memtend.core.layouts.project_folder import project_of
 from memtend.core.layouts.registry import layout_at
 from memtend.core.recall.all_stores import search_all
 from memtend.core.recall.timeline import as_of
@@ -130,20 +131,36 @@ def stores(session: Session) -> None:
       memtend stores
       memtend stores --json
     """
-    found = [(store, size_of(store)) for store in _stores(session)]
+    found = _stores(session)
+    described = [_store_json(store) for store in found]
     session.answer(
-        [
-            {"root": str(store.root), "layout": store.layout, "name": store.name, **size._asdict()}
-            for store, size in found
-        ],
-        columns(
-            (store.name, store.layout, counted(size.files, "file"), size.changed, str(store.root))
-            for store, size in found
-        ),
+        described,
+        columns(map(_store_row, described)),
         empty="No store was found. Try `memtend demo`, or start one with `memtend init PATH`.",
     )
-    for store in (store for store, _ in found if store.moves_to):
+    for store in (store for store in found if store.moves_to):
         warn(f"{store.root} is an old location. Run `memtend` to move it to {store.moves_to}.")
+    if any(store["stranded"] for store in described):
+        warn("A stranded store's project has moved or gone. See `memtend rehome --help`.")
+
+
+def _store_json(store: FoundStore) -> dict[str, Any]:
+    layout = layout_of(store)
+    stranded = bool(layout.lost_project())
+    project = None if stranded else project_of(layout, Path.home())
+    return {
+        "root": str(store.root),
+        "layout": store.layout,
+        "name": store.name,
+        **size_of(store)._asdict(),
+        "project": str(project) if project else None,
+        "stranded": stranded,
+    }
+
+
+def _store_row(store: dict[str, Any]) -> list[str]:
+    name = f"{store['name']} (stranded)" if store["stranded"] else store["name"]
+    return [name, store["layout"], counted(store["files"], "file"), store["changed"], store["root"]]
 
 
 def _stores(session: Session) -> list[FoundStore]:

@@ -9,8 +9,6 @@ from hypothesis import HealthCheck, settings
 from memtend.core import Broker
 from support import NOW, SAMPLE, write
 
-AGENT_VARIABLES = ("CLAUDE_", "CODEX_", "GEMINI_", "HERMES_", "OPENCLAW_", "BASIC_MEMORY")
-
 settings.register_profile(
     "seeded",
     derandomize=True,

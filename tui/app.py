@@ -3,6 +3,7 @@
 from textual.screen import Screen
 
 from memtend.core.broker import Broker
+from memtend.core.discovery import name_of
 from memtend.tui.base_app import BaseApp, T
 from memtend.tui.browser.screen import Browser
 from memtend.tui.flows.context import OtherStore
@@ -19,7 +20,7 @@ class MemtendApp(BaseApp[OtherStore], inherit_bindings=False):
     ) -> None:
         super().__init__(broker.dirs)
         self.broker = broker
-        self.browser = Browser(broker, label or broker.dirs.abbreviate(broker.root), watch, at)
+        self.browser = Browser(broker, label or name_of(broker.layout, broker.dirs), watch, at)
 
     def get_default_screen(self) -> Screen[None]:
         return self.browser

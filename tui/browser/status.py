@@ -32,7 +32,7 @@ class Status:
         panes = self._panes
         entries = counted(panes.tree_pane.entries, "entry", "entries")
         notes = safe_text(" · ", "muted").join(self._notes())
-        self.header.show(self._label, f"{panes.broker.layout.name} · {entries}", join_text(notes))
+        self.header.show(self._label, f"{panes.broker.layout.label} · {entries}", join_text(notes))
         self.footer.show(_keys(panes))
 
     def _notes(self) -> Iterator[Text]:

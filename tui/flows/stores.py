@@ -7,8 +7,9 @@ from typing import Any, Literal
 
 from memtend.core.actions.entries import init
 from memtend.core.broker import Broker
-from memtend.core.discovery import FoundStore, discover, relocate, size_of
+from memtend.core.discovery import FoundStore, discover, layout_of, name_of, relocate, size_of
 from memtend.core.errors import MemtendError, cause
+from memtend.core.layouts.project_folder import project_of
 from memtend.core.layouts.registry import default_store, layout_at
 from memtend.core.recall.all_stores import search_all
 from memtend.core.storage.app_dirs import AppDirs
@@ -16,6 +17,7 @@ from memtend.core.text.names import counted
 from memtend.tui.base_app import BaseApp
 from memtend.tui.diffs import text_lines, warning_lines
 from memtend.tui.flows.context import FlowContext, OtherStore
+from memtend.tui.flows.rehome import offer_rehome
 from memtend.tui.keys import CANCEL, Key
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker
@@ -56,7 +58,7 @@ async def search(context: FlowContext) -> None:
 async def pick(
     app: BaseApp[Any], stores: list[FoundStore], *, demo: bool = False
 ) -> FoundStore | Literal["demo"] | None:
-    options = await asyncio.to_thread(lambda: [_option(store) for store in stores])
+    options = await asyncio.to_thread(lambda: [_option(store, app.dirs) for store in stores])
     if demo:
         options.append(Option("demo", "Try the demo", "a scratch copy of an invented store"))
     new = default_store(app.dirs.home)
@@ -88,7 +90,9 @@ async def _stores(context: FlowContext) -> list[FoundStore]:
 
 
 async def _in_place(app: BaseApp[Any], store: FoundStore) -> FoundStore | None:
-    """Offer to move a store from an old location."""
+    """Offer to move a store from an old location, or to rehome one that is stranded."""
+    if lost := layout_of(store).lost_project():
+        return await offer_rehome(app, store, lost)
     if store.moves_to is None:
         return store
     text = f"Its agent looks in {app.dirs.abbreviate(store.moves_to)}. A move drops undo history."
@@ -99,13 +103,17 @@ async def _in_place(app: BaseApp[Any], store: FoundStore) -> FoundStore | None:
     return store if answer else None
 
 
-def _option(store: FoundStore) -> Option[_Pick]:
+def _option(store: FoundStore, dirs: AppDirs) -> Option[_Pick]:
+    layout = layout_of(store)
     files, size, changed = size_of(store)
     amount = f"{size / 2**20:.1f} MB" if size >= 2**20 else f"{-(-size // 1024)} KB"
-    name = store.name if len(store.name) <= 40 else "…" + store.name[-39:]
-    return Option(
-        store, name, f"{store.layout:<8} {counted(files, 'file'):>11} {amount:>7}  {changed}"
-    )
+    name = name_of(layout, dirs)
+    detail = f"{layout.label:<13} {counted(files, 'file'):>11} {amount:>7}  {changed:<10}"
+    if layout.lost_project():
+        name += " (stranded)"
+    elif project := project_of(layout, dirs.home):  # Two projects may have one name.
+        detail += f"  {dirs.abbreviate(store.root if project in store.root.parents else project)}"
+    return Option(store, name if len(name) <= 40 else "…" + name[-39:], detail)
 
 
 def _folder_option(typed: str) -> Option[_Pick]:

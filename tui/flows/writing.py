@@ -53,10 +53,14 @@ async def make_plan(context: FlowContext, action: Action, *, sweep: bool = False
 async def preview(
     context: FlowContext, plan: Plan, keys: Sequence[Key] = (APPLY,), classes: str = ""
 ) -> str | None:
+    return await context.app.ask(await preview_notice(plan, keys, classes))
+
+
+async def preview_notice(plan: Plan, keys: Sequence[Key], classes: str = "") -> Notice:
     lines = await asyncio.to_thread(diff_lines, plan.changes)
     if plan.warnings:
         lines = [*warning_lines(plan.warnings), BLANK, *lines]
-    return await context.app.ask(Notice(plan.summary, lines, (*keys, CANCEL), classes))
+    return Notice(plan.summary, lines, (*keys, CANCEL), classes)
 
 
 async def apply(
