@@ -10,6 +10,7 @@ from pathlib import Path
 from memtend.core.check import Check
 from memtend.core.draft import Draft
 from memtend.core.layouts.base import Layout
+from memtend.core.layouts.openclaw import workspaces
 from memtend.core.layouts.openclaw.facts import OpenClawFacts
 from memtend.core.layouts.openclaw.files import (
     ARCHIVE,
@@ -21,7 +22,6 @@ from memtend.core.layouts.openclaw.files import (
     USER,
     is_user_file,
 )
-from memtend.core.layouts.openclaw import workspaces
 from memtend.core.layouts.parts.archive import Archive
 from memtend.core.layouts.parts.fields import FieldStyle
 from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
