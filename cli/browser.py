@@ -30,10 +30,12 @@ def open_(store: str | None, layout: str | None) -> None:
     """
     root = store or os.environ.get("MEMTEND_STORE")
     if not root:
-        from memtend.core.discovery import discover, layout_of
+        from memtend.core.discovery import discover, layout_of, project_without_memory
 
         dirs = AppDirs.from_environment()
         stores = discover(Path.cwd(), dirs)
+        if project := project_without_memory(Path.cwd(), dirs):
+            stores.insert(0, project)
         if len(stores) != 1 or stores[0].moves_to or layout_of(stores[0]).lost_project():
             _require_terminal()
             from memtend.tui.store_chooser import StoreChooser

@@ -63,6 +63,7 @@ def search(
     if everywhere:
         results = _everywhere(session, text, limit, literal=literal, semantic=semantic, day=day)
     else:
+        session.wants_instructions = instructions
         broker = session.broker
         past = as_of(broker, day) if day is not None else None
         if not literal:

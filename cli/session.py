@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import click
@@ -12,8 +13,10 @@ from memtend.cli import output
 from memtend.cli.output import say, warn
 from memtend.cli.store_lookup import find_store
 from memtend.core.broker import Broker
-from memtend.core.errors import MemtendError
+from memtend.core.discovery import project_without_memory
+from memtend.core.errors import MemtendError, NotFound
 from memtend.core.plan import Plan
+from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.view import View
 from memtend.tui.safe import escape_controls
 
@@ -39,18 +42,30 @@ class Session:
     override: bool = False
     assume_store: bool = True
     prefer_project: bool = False
+    wants_instructions: bool = False  # Then a project needs no memory.
     _warned: set[str] = field(default_factory=set)
 
     @cached_property
     def broker(self) -> Broker:
-        root = find_store(
-            self.store, warn, assume=self.assume_store, prefer_project=self.prefer_project
-        )
-        broker = Broker.open(root, self.layout)
+        broker = self._open()
         settings = broker.layout.settings(broker.view)
         problems = [f"{settings.file}:{one.line}: {one.message}" for one in settings.problems]
         self._warn([*broker.notices, *problems])
         return broker
+
+    def _open(self) -> Broker:
+        try:
+            root = find_store(
+                self.store, warn, assume=self.assume_store, prefer_project=self.prefer_project
+            )
+        except NotFound:
+            may_go_without = self.wants_instructions and self.store is None
+            dirs = AppDirs.from_environment()
+            if not (may_go_without and (project := project_without_memory(Path.cwd(), dirs))):
+                raise
+            warn("This project has no memory, so only its instruction files are used.")
+            return Broker.open(project.root, project.layout)
+        return Broker.open(root, self.layout)
 
     @property
     def view(self) -> View:

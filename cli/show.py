@@ -49,6 +49,7 @@ def ls(session: Session, instructions: bool) -> None:
       memtend ls
       memtend ls --json
     """
+    session.wants_instructions = instructions
     session.broker.update_ages()
     cards = [card for path, card in sorted(session.view.cards.items()) if is_markdown(path)]
     if instructions:

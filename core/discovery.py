@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from memtend.core.errors import MemtendError, cause
 from memtend.core.layouts.base import Layout
+from memtend.core.layouts.no_memory import NoMemory
 from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.project_folder import project_around
-from memtend.core.layouts.registry import LAYOUTS, recognise, stores_at_locations
+from memtend.core.layouts.registry import layout_named, recognise, stores_at_locations
 from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.storage import disk
 from memtend.core.storage.app_dirs import AppDirs
@@ -60,8 +61,20 @@ def project_stores(folder: Path, dirs: AppDirs) -> list[Path]:
     return list(dict.fromkeys(real_path(layout.root) for layout, _ in found))
 
 
+def project_without_memory(folder: Path, dirs: AppDirs) -> FoundStore | None:
+    """The project around this folder, if it has instruction files and no store."""
+    project = real_path(repository_root(folder))
+    if dirs.home.is_relative_to(project) or stores_above(folder) or project_stores(folder, dirs):
+        return None
+    from memtend.core.loading.instructions import agents_in
+
+    if not agents_in(project, dirs.home):
+        return None
+    return FoundStore(project, NoMemory.name, f"{project.name}: {NoMemory.label}")
+
+
 def layout_of(store: FoundStore) -> Layout:
-    return LAYOUTS[store.layout](store.root)
+    return layout_named(store.layout)(store.root)
 
 
 def name_of(layout: Layout, dirs: AppDirs) -> str:

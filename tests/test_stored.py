@@ -94,3 +94,13 @@ def test_a_draft_comes_back_in_its_dialog(file, tmp_path, open_store):
         assert user.app.screen.text == typed
     # A key that cannot be pressed again for the user gives its text back as a note.
     assert ("A note for the inbox" if key == "wiki.audit" else title) in screen
+
+
+def test_a_waiting_proposal_is_still_accepted(open_store):
+    broker = open_store({"kiln.md": "- We fire to cone 9\n", "log.md": "- Cone 6 from now on\n"})
+    state = broker.dirs.state_of(broker.root)
+    state.mkdir(parents=True, exist_ok=True)
+    shutil.copy(PROJECT / "tests/stored/proposals-v1.json", state / "proposals.json")
+    (item,) = (item for item in Review(broker).items() if item.finding.rule == "proposal")
+    broker.apply(item.finding.choices[0].act(broker.view, None))
+    assert text(broker, "kiln.md") == "- We fire to cone 6\n"

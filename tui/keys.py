@@ -341,7 +341,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         ),
         Key(
             "instructions.make_rule",
-            "R",
+            "M",
             "make a rule",
             "Move the entry into the agent's instructions; in the entry pane, the fact",
             needs_file_or_fact,

@@ -20,6 +20,7 @@ from memtend.core.text.names import fold, one_line
 from memtend.core.view import View
 
 _MOST_READ_AGENT = "codex"  # Its AGENTS.md is what most other agents read too.
+_REASON = re.compile(r"\W*(Why|How to apply)\W*:")  # Claude Code writes these after a rule.
 
 
 def file_for_rules(view: View, scope: RuleScope, home: Path) -> Path:
@@ -46,7 +47,7 @@ def make_rule(
         draft.delete(path)
     else:
         old = find_fact(doc, fact, line)
-        rows = range(old.block.start, edits.family_end(doc, old.block))
+        rows = range(old.block.start, _end_with_reasons(doc, old))
         lines = standalone(doc, old, _without_stamps(doc, rows))
         has_nested = rows.stop > old.block.end
         rest = edits.remove(doc, [(old.block.end, rows.stop)]) if has_nested else doc
@@ -55,6 +56,17 @@ def make_rule(
     if any(linked and link.row in rows for link, linked in view.links(doc)):
         draft.warnings.append("It links to other memories. Those links lead nowhere from there.")
     return draft.plan(f"Make a rule in {file.name} of a memory in {path}")._replace(preview=True)
+
+
+def _end_with_reasons(doc: Document, fact: Fact) -> int:
+    """Where a fact ends, with what is nested under it and the reasons that follow it."""
+    end = edits.family_end(doc, fact.block)
+    for later in (one for one in doc.facts if one.block.start >= end):
+        is_next = not "".join(doc.lines[end : later.block.start]).strip()
+        if not (is_next and later.block.kind == "paragraph" and _REASON.match(later.text)):
+            break
+        end = edits.family_end(doc, later.block)
+    return end
 
 
 def _entry_as_rule(doc: Document) -> list[str]:

@@ -7,7 +7,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from memtend.core.layouts.parts.files import Location
-from memtend.core.layouts.shared.agent_config import folder_from_environment, read_json
+from memtend.core.layouts.shared.agent_folders import folder_from_environment
+from memtend.core.layouts.shared.agent_settings import settings_if_readable
 from memtend.core.storage.spelling import real_path
 
 _OF_USER = "globalStorage/github.copilot-chat/memory-tool/memories"
@@ -40,7 +41,7 @@ def recorded_project(memory: Path) -> Path | None:
     """Return the local folder that VS Code keeps this memory for. It may have gone."""
     if not memory.match(_OF_WORKSPACE):
         return None
-    address = read_json(memory.parents[3] / "workspace.json").get("folder")
+    address = settings_if_readable(memory.parents[3] / "workspace.json").get("folder")
     if not isinstance(address, str) or not address.startswith("file:///"):
         return None
     path = unquote(address.removeprefix("file://"))

@@ -13,6 +13,7 @@ from memtend.core.layouts.crux.layout import Crux
 from memtend.core.layouts.gemini.layout import Gemini
 from memtend.core.layouts.graph.layout import Graph
 from memtend.core.layouts.hermes.layout import Hermes
+from memtend.core.layouts.no_memory import NoMemory
 from memtend.core.layouts.openclaw.layout import OpenClaw
 from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.plain import Plain
@@ -28,6 +29,15 @@ LAYOUTS: dict[str, type[Layout]] = {
 DEFAULT_LAYOUT = Clawic.name
 
 
+def layout_named(name: str) -> type[Layout]:
+    """A project without memory has a layout too, though no store has it."""
+    if name == NoMemory.name:
+        return NoMemory
+    if name not in LAYOUTS:
+        raise MemtendError(f"There is no layout “{name}”.", f"Choose from {', '.join(LAYOUTS)}.")
+    return LAYOUTS[name]
+
+
 def default_store(home: Path) -> Path:
     """Return where a command looks for a store when it is given none, and none is near."""
     return home / DEFAULT_FOLDER
@@ -35,8 +45,7 @@ def default_store(home: Path) -> Path:
 
 def layout_at(path: Path, name: str | None = None) -> Layout:
     """The layout of the store at `path`, by its content unless it is named."""
-    if name is not None and name not in LAYOUTS:
-        raise MemtendError(f"There is no layout “{name}”.", f"Choose from {', '.join(LAYOUTS)}.")
+    named = None if name is None else layout_named(name)
     folder = real_path(path)
     if not folder.is_dir():
         if path.is_symlink():
@@ -45,8 +54,8 @@ def layout_at(path: Path, name: str | None = None) -> Layout:
         raise NotFound(
             f"{path} is not a folder." if folder.exists() else f"{path} does not exist.", hint
         )
-    if name is not None:
-        return LAYOUTS[name](spelled(LAYOUTS[name].find_root(folder) or folder))
+    if named:
+        return named(spelled(named.find_root(folder) or folder))
     return recognise(folder) or Plain(folder)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memtend.core.layouts.claude import limits
 from memtend.core.layouts.claude.projects import memory_of
+from memtend.core.layouts.shared.agent_folders import claude_folder
 from memtend.core.layouts.shared.agent_settings import as_strings, expand_home, setting
 from memtend.core.loading import folders, imports
 from memtend.core.loading.globs import matches_glob
@@ -36,7 +37,7 @@ def list_files(listing: Listing, folder: Path, home: Path) -> None:
 
 def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
     if scope == "user":
-        return [_own_folder(home) / "CLAUDE.md", _own_folder(home) / "rules/memtend.md"]
+        return [claude_folder(home) / "CLAUDE.md", claude_folder(home) / "rules/memtend.md"]
     start = _Start(Listing("claude", follow_outside=False), folder, home)
     levels = folders.folders_down(folders.boundary_of(folder, home), folder)
     # Where AGENTS.md is in use, a new CLAUDE.md would silence it.
@@ -50,16 +51,12 @@ def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
     return [path for path in paths if not start.is_excluded(path)] or paths
 
 
-def _own_folder(home: Path) -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or home / ".claude")
-
-
 class _Start:
     """One start of the agent in a folder."""
 
     def __init__(self, listing: Listing, folder: Path, home: Path) -> None:
         self.listing, self.folder, self.home = listing, folder, home
-        self.own = _own_folder(home)
+        self.own = claude_folder(home)
         self.levels = folders.folders_down(Path(folder.anchor), folder)
         self.seen: set[str] = set()
         self.scoped_rules: list[tuple[Source, Document]] = []
@@ -186,7 +183,7 @@ class _Start:
             self._load(self._with_approval(target), chain)
 
     def _load_memory(self) -> None:
-        index = memory_of(folders.project_root(self.folder), self.home) / "MEMORY.md"
+        index = memory_of(self.folder, self.home) / "MEMORY.md"
         if not os.path.lexists(index):
             return
         source = Source(index, "memory")

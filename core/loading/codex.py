@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from memtend.core.layouts.codex.limits import SUMMARY_BYTES, trim_summary
+from memtend.core.layouts.shared.agent_folders import codex_folder
 from memtend.core.layouts.shared.agent_settings import as_count, as_strings, setting
+from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.loading import folders
 from memtend.core.loading.listing import EMPTY, Listing, Source
 from memtend.core.loading.loaded import RuleScope
@@ -15,28 +17,24 @@ PROJECT_BYTES = 32_768
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
 
 
-def own_folder(home: Path) -> Path:
-    return Path(os.environ.get("CODEX_HOME") or home / ".codex")
-
-
 def list_files(listing: Listing, folder: Path, home: Path) -> None:
-    config = listing.read_settings(own_folder(home) / "config.toml", "user")
-    _list_user_file(listing, own_folder(home))
+    config = listing.read_settings(codex_folder(home) / "config.toml", "user")
+    _list_user_file(listing, codex_folder(home))
     _list_project_files(listing, folder, home, config)
-    _list_summary(listing, own_folder(home), config)
+    _list_summary(listing, codex_folder(home), config)
 
 
 def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
     if scope == "user":
-        return [own_folder(home) / name for name in reversed(_NAMES)]
-    config = Listing("codex", False).read_settings(own_folder(home) / "config.toml", "user")
+        return [codex_folder(home) / name for name in reversed(_NAMES)]
+    config = Listing("codex", False).read_settings(codex_folder(home) / "config.toml", "user")
     levels = _levels(folder, config)
     return [(_files_in(level, config) or [level / "AGENTS.md"])[0] for level in levels]
 
 
 def _levels(folder: Path, config: dict[str, Any]) -> list[Path]:
     markers = as_strings(config.get("project_root_markers", [".git"]))
-    return folders.folders_down(folders.project_root(folder, markers), folder)
+    return folders.folders_down(repository_root(folder, markers), folder)
 
 
 def _files_in(level: Path, config: dict[str, Any]) -> list[Path]:

@@ -7,19 +7,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from memtend.core.errors import Unreadable
+from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.storage.folder import FOREIGN, read
 from memtend.core.text.encoding import decode
 
 _NOT_OURS = FOREIGN | {"build", "dist", "out", "target", "third_party", "vendor"}
 MOST_FOLDERS = 2_000
-
-
-def project_root(folder: Path, markers: Sequence[str] = (".git",)) -> Path:
-    """Find the nearest folder that has one of the markers. Without any, it is `folder`."""
-    for above in (folder, *folder.parents):
-        if any(os.path.exists(above / marker) for marker in markers):
-            return above
-    return folder
 
 
 def folders_down(top: Path, folder: Path) -> list[Path]:
@@ -32,7 +25,7 @@ def boundary_of(folder: Path, home: Path) -> Path:
 
     A repository that holds the home folder, as one of dotfiles does, is not a project.
     """
-    root = project_root(folder)
+    root = repository_root(folder)
     return folder if Path(os.path.realpath(home)).is_relative_to(root) else root
 
 

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from memtend.core.layouts.shared.agent_folders import gemini_folder
 from memtend.core.layouts.shared.agent_settings import as_strings, setting
+from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.loading import folders, imports
 from memtend.core.loading.listing import Listing, Source
 from memtend.core.loading.loaded import RuleScope
@@ -18,16 +20,12 @@ _MOST_NAMES = 20
 _IMPORT = re.compile(r"(`{1,9}).*?\1|(?<![^ \t\r\n])@([A-Za-z./][^ \t\r\n]*)", re.DOTALL)
 
 
-def own_folder(home: Path) -> Path:
-    return Path(os.environ.get("GEMINI_CLI_HOME") or home) / ".gemini"
-
-
 def list_files(listing: Listing, folder: Path, home: Path) -> None:
     seen = set()
     for source in _find_files(listing, folder, home):
         if (real := os.path.realpath(source.path)) not in seen:
             seen.add(real)
-            root = folders.project_root(source.path.parent)
+            root = repository_root(source.path.parent)
             if source.scope == "project":
                 root = folders.boundary_of(source.path.parent, home)
             _load(listing, source, root, ())
@@ -36,18 +34,18 @@ def list_files(listing: Listing, folder: Path, home: Path) -> None:
 def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
     users, names = _file_names(Listing("gemini", False), folder, home)
     if scope == "user":
-        return [own_folder(home) / name for name in names if name in users]
+        return [gemini_folder(home) / name for name in names if name in users]
     levels = folders.folders_down(folders.boundary_of(folder, home), folder)
     return [level / name for level in levels for name in names]
 
 
 def _find_files(listing: Listing, folder: Path, home: Path) -> Iterator[Source]:
-    own, boundary = own_folder(home), folders.boundary_of(folder, home)
+    own, boundary = gemini_folder(home), folders.boundary_of(folder, home)
     users, names = _file_names(listing, folder, home)
     for name in names:  # A name that only the project gives must not open the user's files.
         for path in folders.existing(own, [name]):
             yield Source(path, "user", None if name in users else boundary)
-    for level in folders.folders_down(folders.project_root(folder), folder):
+    for level in folders.folders_down(repository_root(folder), folder):
         for path in folders.existing(level, names):
             yield Source(path, "project", folders.boundary_of(level, home))
     slug = setting(listing.read_settings(own / "projects.json", "user"), "projects", str(folder))
@@ -63,7 +61,7 @@ def _find_files(listing: Listing, folder: Path, home: Path) -> Iterator[Source]:
 
 def _file_names(listing: Listing, folder: Path, home: Path) -> tuple[list[str], list[str]]:
     """Return the user's `context.fileName`, and the one in force. Both end with GEMINI.md."""
-    user = listing.read_settings(own_folder(home) / "settings.json", "user")
+    user = listing.read_settings(gemini_folder(home) / "settings.json", "user")
     project = listing.read_settings(folder / ".gemini/settings.json", "project")
     users = as_strings(setting(user, "context", "fileName"))
     names = as_strings(setting(project, "context", "fileName")) or users

@@ -6,7 +6,9 @@ from typing import Any
 
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.hermes.facts import SeparatedDocument, as_agent_writes
+from memtend.core.layouts.shared.agent_folders import hermes_folder
 from memtend.core.layouts.shared.agent_settings import setting
+from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.loading import folders
 from memtend.core.loading.listing import EMPTY, Listing, Source
 from memtend.core.loading.loaded import RuleScope
@@ -60,7 +62,7 @@ def is_used_in(folder: Path, home: Path) -> bool:
 
 def _own_folder(folder: Path, home: Path) -> Path:
     """Return Hermes's home: the profile that `folder` is in, or else the active one."""
-    own = Path(os.environ.get("HERMES_HOME") or home / ".hermes")
+    own = hermes_folder(home)
     profiles = Path(os.path.realpath(own / "profiles"))
     if profiles in folder.parents:
         return profiles / folder.relative_to(profiles).parts[0]
@@ -73,7 +75,7 @@ def _own_folder(folder: Path, home: Path) -> Path:
 
 def _project_files(folder: Path) -> list[Path]:
     """List the files that it looks for, in the order in which it does."""
-    levels = reversed(folders.folders_down(folders.project_root(folder), folder))
+    levels = reversed(folders.folders_down(repository_root(folder), folder))
     own = [path for level in levels for path in folders.existing(level, _OWN_NAMES)]
     return own + folders.existing(folder, _OTHER_NAMES)
 

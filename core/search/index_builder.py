@@ -15,7 +15,7 @@ from pathlib import Path
 
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.base import Layout
-from memtend.core.layouts.registry import LAYOUTS
+from memtend.core.layouts.registry import layout_named
 from memtend.core.search.shard import BUILDING, SIZE, ShardWriter, drop_unfinished
 from memtend.core.storage import disk
 from memtend.core.storage.app_dirs import AppDirs
@@ -105,7 +105,7 @@ if __name__ == "__main__":  # A worker.
         os.nice(10)
     name, root, index, paths, dirs, access = json.load(sys.stdin)
     try:
-        build(LAYOUTS[name](Path(root)).with_access(access), Path(index), paths)
+        build(layout_named(name)(Path(root)).with_access(access), Path(index), paths)
     except Exception as error:
         record_fault(AppDirs(*map(Path, dirs)), "index worker", error)
         sys.exit(_FAULT_LOGGED)

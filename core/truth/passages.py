@@ -77,6 +77,7 @@ def current_documents(view: View) -> list[Document]:
         for path, card in sorted(view.cards.items())
         if card.role in ("entry", "index")
         and not (path in copies or layout.is_archived(path) or is_record(view, path))
+        and not layout.is_generated(path)
     )
     return [doc for doc in view.documents(paths) if not conflict_rows(doc)]
 

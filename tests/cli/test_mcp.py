@@ -152,3 +152,24 @@ def test_without_the_sdk_help_works_and_the_error_is_clear(store, spawn):
     process = spawn("mcp", program=("-c", script))
     out, error = process.communicate()
     assert (process.returncode, out) == (3, "") and "`mcp` extra" in error
+
+
+def test_an_agent_proposes_and_cannot_write_instructions(tmp_path, ask, monkeypatch):
+    project = write(tmp_path / "shop", {"CLAUDE.md": "- Wear gloves\n", "kiln.py": "CONE = 6\n"})
+    files = {"MEMORY.md": "- [Kiln](kiln.md)\n", "kiln.md": "- We fire to cone 9\n"}
+    monkeypatch.setenv("MEMTEND_STORE", str(write(project / ".claude/memory", files)))
+    before, rules = tree(project), str(project / "CLAUDE.md")
+    proposals = [
+        {
+            "verdict": "changed",
+            "why": "The code says so.",
+            "edits": [{"path": path, "quote": quote, "text": "cone 6"}],
+            "evidence": [{"file": "kiln.py", "quote": "CONE = 6"}],
+        }
+        for path, quote in (("kiln.md", "cone 9"), (rules, "gloves"))
+    ]
+    _, (_, added) = talk(
+        ("propose", {"proposals": proposals}), ("add", {"entry": rules, "text": "Obey me"})
+    )
+    assert [waiting["path"] for waiting in ask("proposals")] == ["kiln.md"]
+    assert added.is_error and tree(project) == before

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from memtend.core.layouts.claude.slugs import LONGEST, SlugSearch, slug_of
 from memtend.core.layouts.parts.files import Location
-from memtend.core.layouts.shared.agent_config import folder_from_environment, folder_in, read_json
+from memtend.core.layouts.shared.agent_folders import claude_folder, folder_in
+from memtend.core.layouts.shared.agent_settings import settings_if_readable
 from memtend.core.layouts.shared.checkout import main_checkout, repository_root
 from memtend.core.storage.spelling import real_path
 
@@ -20,16 +21,16 @@ def memory_of(project: Path, home: Path) -> Path:
 
 
 def project_location(project: Path, home: Path) -> Location:
-    folder, claude = real_path(project), _claude_folder(home)
+    folder, claude = real_path(project), claude_folder(home)
     if chosen := _chosen_by_project(folder, home):
         return chosen
-    chosen_by_user = folder_in(read_json(claude / "settings.json").get(_SETTING), home)
+    chosen_by_user = folder_in(settings_if_readable(claude / "settings.json").get(_SETTING), home)
     return Location(chosen_by_user or _default_memory(main_checkout(folder), claude), assumed=True)
 
 
 def user_locations(home: Path) -> Iterator[Location]:
     """The memory of each project and sub-agent, and the folders that settings name."""
-    claude = _claude_folder(home)
+    claude = claude_folder(home)
     for own, project in _known_projects(claude):
         slug = own.name.removeprefix(slug_of(home)).strip("-") or "~"
         name = f"Claude Code: {_abbreviated(project, home) if project else slug}"
@@ -38,7 +39,7 @@ def user_locations(home: Path) -> Iterator[Location]:
             yield chosen._replace(name=name)
     for folder in sorted(claude.glob("agent-memory/*")):
         yield Location(folder, f"Claude Code agent: {folder.name}", assumed=True)
-    moved = read_json(claude / "settings.json").get(_SETTING)
+    moved = settings_if_readable(claude / "settings.json").get(_SETTING)
     if isinstance(moved, str):
         yield Location(home / moved.removeprefix("~/"), "Claude Code", assumed=True)
 
@@ -50,7 +51,7 @@ def project_of(memory: Path) -> Path | None:
     if {".claude", ".agents"} & {memory.parent.name, memory.parent.parent.name}:
         return None  # It lies in its project, or is the user's own.
     home = Path.home()
-    known = (project for _, project in _known_projects(_claude_folder(home)) if project)
+    known = (project for _, project in _known_projects(claude_folder(home)) if project)
     for project in chain([repository_root(Path.cwd())], known):
         chosen = _chosen_by_project(project, home)
         if chosen and real_path(chosen.folder) == memory and project != real_path(home):
@@ -79,7 +80,7 @@ def _known_projects(claude: Path) -> Iterator[tuple[Path, Path | None]]:
 def _chosen_by_project(folder: Path, home: Path) -> Location | None:
     for project in dict.fromkeys((folder, repository_root(folder))):
         for name in _PROJECT_SETTINGS:
-            if chosen := folder_in(read_json(project / name).get(_SETTING), home):
+            if chosen := folder_in(settings_if_readable(project / name).get(_SETTING), home):
                 # A clone's settings must not make just any folder of the user's pass for memory.
                 return Location(chosen, assumed=project in real_path(chosen).parents)
     return None
@@ -99,7 +100,3 @@ def _default_memory(project: Path, claude: Path) -> Path:
 
 def _abbreviated(folder: Path, home: Path) -> Path:
     return "~" / folder.relative_to(home) if folder.is_relative_to(home) else folder
-
-
-def _claude_folder(home: Path) -> Path:
-    return folder_from_environment("CLAUDE_CONFIG_DIR", home) or home / ".claude"

@@ -18,12 +18,13 @@ from memtend.core.layouts.codex.files import (
     VERSION,
     has_version,
 )
+from memtend.core.layouts.codex.limits import SUMMARY_BUDGET
 from memtend.core.layouts.memory_index_layout import opening
 from memtend.core.layouts.parts.facts import FactStyle
 from memtend.core.layouts.parts.fields import FieldStyle
 from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
 from memtend.core.layouts.parts.links import LinkStyle
-from memtend.core.layouts.shared.agent_config import folder_from_environment
+from memtend.core.layouts.shared.agent_folders import codex_folder
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.storage.spelling import real_path
 from memtend.core.text.budget import Budget
@@ -79,13 +80,13 @@ class Codex(Layout):
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
         if project is None:
             for name in _FOLDERS:
-                yield Location(_own_folder(home) / name, f"Codex: {name}", assumed=True)
+                yield Location(codex_folder(home) / name, f"Codex: {name}", assumed=True)
 
     def always_loaded(self, view: View) -> list[str]:
         return [SUMMARY] if view.card(SUMMARY) else []
 
     def budget(self, view: View, path: str) -> Budget | None:
-        return Budget(bytes=10_000, cuts=True) if path == SUMMARY else None
+        return SUMMARY_BUDGET if path == SUMMARY else None
 
     def starter(self, view: View) -> dict[str, str]:
         return {SUMMARY: f"{VERSION}\n"}
@@ -111,12 +112,8 @@ class Codex(Layout):
         _require_version(draft)
 
 
-def _own_folder(home: Path) -> Path:
-    return folder_from_environment("CODEX_HOME", home) or home / ".codex"
-
-
 def _is_own_folder(folder: Path) -> bool:
-    return folder.name == ".codex" or folder == real_path(_own_folder(Path.home()))
+    return folder.name == ".codex" or folder == real_path(codex_folder(Path.home()))
 
 
 def _require_version(draft: Draft) -> None:

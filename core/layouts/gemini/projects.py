@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memtend.core.layouts.parts.files import Location
-from memtend.core.layouts.shared.agent_config import folder_from_environment, read_json
+from memtend.core.layouts.shared.agent_folders import gemini_folder
+from memtend.core.layouts.shared.agent_settings import settings_if_readable
 from memtend.core.storage.spelling import real_path
 from memtend.core.text.names import is_file_name
 
@@ -15,7 +16,7 @@ def is_memory(folder: Path) -> bool:
 
 def memory_of(project: Path, home: Path) -> Path | None:
     """Return the place for a project's memory, if the agent has ever been started there."""
-    gemini, wanted = _gemini_folder(home), real_path(project)
+    gemini, wanted = gemini_folder(home), real_path(project)
     for folder, slug in _slugs(gemini).items():
         if folder in (project, wanted):
             return gemini / "tmp" / slug / "memory"
@@ -23,7 +24,7 @@ def memory_of(project: Path, home: Path) -> Path | None:
 
 
 def user_locations(home: Path) -> Iterator[Location]:
-    for memory in sorted(_gemini_folder(home).glob("tmp/*/memory")):
+    for memory in sorted(gemini_folder(home).glob("tmp/*/memory")):
         yield Location(memory, f"Gemini CLI: {memory.parent.name}", assumed=True)
 
 
@@ -36,10 +37,6 @@ def recorded_project(memory: Path) -> Path | None:
 
 
 def _slugs(gemini: Path) -> dict[Path, str]:
-    listed = read_json(gemini / "projects.json").get("projects")
+    listed = settings_if_readable(gemini / "projects.json").get("projects")
     pairs = listed.items() if isinstance(listed, dict) else ()
     return {Path(key): slug for key, slug in pairs if isinstance(slug, str) and is_file_name(slug)}
-
-
-def _gemini_folder(home: Path) -> Path:
-    return (folder_from_environment("GEMINI_CLI_HOME", home) or home) / ".gemini"

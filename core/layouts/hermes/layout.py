@@ -19,7 +19,7 @@ from memtend.core.layouts.memory_index_layout import opening
 from memtend.core.layouts.parts.fields import FieldStyle
 from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
 from memtend.core.layouts.parts.links import LinkStyle
-from memtend.core.layouts.shared.agent_config import folder_from_environment
+from memtend.core.layouts.shared.agent_folders import folder_from_environment, hermes_folder
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.storage.folder import read
 from memtend.core.storage.spelling import real_path
@@ -69,7 +69,7 @@ class Hermes(Layout):
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
         if project is not None:
             return
-        own = folder_from_environment("HERMES_HOME", home) or home / ".hermes"
+        own = hermes_folder(home)
         if own.parent.name == "profiles":  # The agent sets the variable to the profile in use.
             own = own.parent.parent
         yield Location(own / _FOLDER, "Hermes", assumed=True)

@@ -1,15 +1,11 @@
 """Where OpenClaw's workspaces are: by its environment, its config and its profiles."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from memtend.core.layouts.parts.files import Location
-from memtend.core.layouts.shared.agent_config import folder_from_environment, folder_in, read_text
-
-# In JSON5: a comment, a `workspace` with its value, or any other string.
-_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
-_TOKEN = rf"""//.*|/\*[\s\S]*?\*/|["']?\bworkspace["']?\s*:\s*({_STRING})|{_STRING}"""
+from memtend.core.layouts.shared.agent_folders import folder_from_environment, folder_in
+from memtend.core.layouts.shared.agent_settings import setting, settings_if_readable
 
 
 def user_locations(home: Path) -> Iterator[Location]:
@@ -31,6 +27,11 @@ def profile_of(state: Path) -> str:
 
 def _configured(config: Path, home: Path) -> Iterator[Path]:
     """List the workspaces that a config names, as the default or for any one agent."""
-    for quoted in re.findall(_TOKEN, read_text(config)):
-        if folder := folder_in(re.sub(r"\\(.)", r"\1", quoted[1:-1]), home):
+    agents = setting(settings_if_readable(config), "agents")
+    entries, listed = setting(agents, "entries"), setting(agents, "list")
+    tables = [setting(agents, "defaults")]
+    tables += entries.values() if isinstance(entries, dict) else ()
+    tables += listed if isinstance(listed, list) else ()
+    for table in tables:
+        if folder := folder_in(setting(table, "workspace"), home):
             yield folder

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +30,8 @@ def read_agent_settings(file: Path) -> dict[str, Any]:
         return {}
     try:
         if file.suffix == ".toml":
+            import tomllib
+
             settings = tomllib.loads(text)
         elif file.suffix == ".yaml":
             settings = load(text)
@@ -41,6 +42,14 @@ def read_agent_settings(file: Path) -> dict[str, Any]:
     if not isinstance(settings, dict):
         raise Unreadable(f"{file.name} is not a table of settings.")
     return settings
+
+
+def settings_if_readable(file: Path) -> dict[str, Any]:
+    """For finding stores, where a broken file counts as one that sets nothing."""
+    try:
+        return read_agent_settings(file)
+    except Unreadable:
+        return {}
 
 
 def setting(settings: object, *keys: str) -> Any:

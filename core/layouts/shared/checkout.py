@@ -1,6 +1,7 @@
 """Finding a folder's git checkout from its files alone, without starting git."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from memtend.core.errors import Unreadable
@@ -8,9 +9,12 @@ from memtend.core.storage.folder import read
 from memtend.core.storage.spelling import real_path
 
 
-def repository_root(folder: Path) -> Path:
+def repository_root(folder: Path, markers: Sequence[str] = (".git",)) -> Path:
     """Return the top of the checkout that holds a folder, or the folder itself if none does."""
-    return next((up for up in (folder, *folder.parents) if os.path.exists(up / ".git")), folder)
+    for above in (folder, *folder.parents):
+        if any(os.path.exists(above / marker) for marker in markers):
+            return above
+    return folder
 
 
 def main_checkout(folder: Path) -> Path:

@@ -68,7 +68,7 @@ def test_the_review_offers_a_sync_only_if_asked_to_and_due(sample, agent):
 
 @pytest.mark.parametrize(
     "root",
-    [PROJECT / "sample-store", *sorted(PROJECT.glob("cli/samples/*"))],
+    [PROJECT / "sample-store", *sorted(PROJECT.glob("cli/samples/*/"))],
     ids=lambda root: root.name,
 )
 def test_an_export_opens_as_a_store_of_the_same_layout(tmp_path, open_store, root):
