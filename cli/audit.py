@@ -33,7 +33,7 @@ from memtend.core.view import View
     help="What is wrong, what can be shorter, or what in the inbox is worth keeping.",
 )
 def audit(session: Session, entries: tuple[str, ...], purpose: Purpose) -> None:
-    """Print a brief that has your own agent check the store.
+    """Print a prompt that asks your own agent to check the store.
 
     memtend runs no model. The agent answers with `memtend propose`, and you decide each proposal in
     the review.
@@ -51,7 +51,7 @@ def audit(session: Session, entries: tuple[str, ...], purpose: Purpose) -> None:
 @command(prefer_project=True)
 @click.argument("file", type=click.Path(readable=False, allow_dash=True))
 def propose(session: Session, file: str) -> int:
-    """Check an agent's proposals, and queue the sound ones.
+    """Check an agent's proposals, and queue the valid ones.
 
     FILE holds a JSON list or JSON Lines, in the form that `memtend audit` gives; - is standard
     input. Nothing in the store is written. It exits with 1 if any was rejected.
@@ -78,9 +78,11 @@ def propose(session: Session, file: str) -> int:
 
 @command(writes=True, prefer_project=True)
 @click.option("--accept", "accepting", multiple=True, metavar="ID", help="Make this change.")
-@click.option("--reject", "rejecting", multiple=True, metavar="ID", help="Drop it for good.")
+@click.option(
+    "--reject", "rejecting", multiple=True, metavar="ID", help="Reject it, and never ask again."
+)
 def proposals(session: Session, accepting: tuple[str, ...], rejecting: tuple[str, ...]) -> None:
-    """List the proposals that wait, or decide some.
+    """List an agent's proposed corrections, or accept or reject them.
 
     To decide them beside their evidence, press w in the browser.
 
@@ -94,7 +96,9 @@ def proposals(session: Session, accepting: tuple[str, ...], rejecting: tuple[str
         raise click.UsageError(f"{both.pop()} cannot be both accepted and rejected.")
     if not (accepting or rejecting):
         found = deciding.undecided(broker)
-        empty = "No proposal waits. `memtend audit` prints the brief that asks for some."
+        empty = (
+            "There are no proposals. To get some, give your agent the output of `memtend audit`."
+        )
         session.answer([_json(view, one) for one in found], _lines(view, found), empty=empty)
         return
     to_accept, to_reject = (deciding.find(broker, ids) for ids in (accepting, rejecting))

@@ -21,7 +21,9 @@ _SHOWN = 3  # Of one rule.
 
 @command(writes=True)
 @click.option("--fix", is_flag=True, help="Make the safe repairs, as one change.")
-@click.option("--all", "in_full", is_flag=True, help="List every repeat of a rule.")
+@click.option(
+    "--all", "in_full", is_flag=True, help="List every finding, not only a few of each kind."
+)
 def check(session: Session, fix: bool, in_full: bool) -> int:
     """List what is wrong in the store, or repair it.
 

@@ -16,10 +16,24 @@ from memtend.core.distill.skills import covers, require_project
 @entry_argument("entry", required=False, metavar="[ENTRY]")
 @click.argument("fact", required=False)
 @click.option("--rule", metavar="TEXT", help="The procedure, rewritten as one general rule.")
-@click.option("--skill", default="", metavar="NAME", help="If not the skill that covers it.")
-@click.option("--keep", metavar="TEXT", help="The fact that stays, if not the one suggested.")
-@click.option("--replace", default="", metavar="TEXT", help="Rewrite the rule that holds this.")
-@click.option("--activity", default="", metavar="TEXT", help="What the pointer calls it.")
+@click.option(
+    "--skill", default="", metavar="NAME", help="The skill to write to. Default: the best match."
+)
+@click.option(
+    "--keep", metavar="TEXT", help="The fact to leave in the entry, if not the suggested one."
+)
+@click.option(
+    "--replace",
+    default="",
+    metavar="TEXT",
+    help="Replace the skill's rule that contains this text.",
+)
+@click.option(
+    "--activity",
+    default="",
+    metavar="TEXT",
+    help="The first words of the line that points to the skill.",
+)
 @click.option("--flag", is_flag=True, help="Only set the “→ promote?” flag, or raise it.")
 @line_option
 def distill(

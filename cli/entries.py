@@ -23,8 +23,8 @@ from memtend.core.errors import NotFound
 @click.option("--type", default="", help="Its type, such as person or project.")
 @click.option("--description", default="", help="One line on what it holds.")
 @click.option("--tag", "tags", multiple=True, help="A tag or keyword. May be repeated.")
-@click.option("--source", default="", help="How it came to be known. In CRUX, any slug.")
-@click.option("--agent", default="", metavar="ID", help="Whose it is, where the layout says so.")
+@click.option("--source", default="", help="stated, observed or inferred. In crux, any word.")
+@click.option("--agent", default="", metavar="ID", help="The agent that owns the memory (crux).")
 @click.option("--body", default="", help="Its first fact, or its text.")
 @qualifier_option
 def new(session: Session, title: str, **details: Any) -> None:
@@ -62,9 +62,9 @@ def set_(session: Session, entry: str, pairs: tuple[str, ...]) -> None:
 @entry_argument("entry")
 @click.argument("path")
 def mv(session: Session, entry: str, path: str) -> None:
-    """Rename or move an entry, mending links. Asks first.
+    """Rename or move an entry, and update the links to it. Asks first.
 
-    PATH is from the store's root. Ending in a slash, it is a folder.
+    PATH is relative to the store's root. If it ends in a slash, it is a folder.
 
     \b
     Examples:
@@ -77,12 +77,12 @@ def mv(session: Session, entry: str, path: str) -> None:
 @command(writes=True)
 @entry_argument("first")
 @entry_argument("second")
-@into_option(help="Which of the two stays. The older, unless told.")
+@into_option(help="The entry that stays. Default: the older one.")
 @click.option("--description", help="The description of the result.")
 def merge(
     session: Session, first: str, second: str, into: str | None, description: str | None
 ) -> None:
-    """Pool two entries about the same thing. Asks first.
+    """Combine two entries about the same thing. Asks first.
 
     \b
     Examples:
@@ -107,7 +107,7 @@ def archive(session: Session, entry: str) -> None:
 
 @command(writes=True)
 @entry_argument("entry")
-@click.option("--from-snapshot", is_flag=True, help="For one that was deleted or overwritten.")
+@click.option("--from-snapshot", is_flag=True, help="Bring back a deleted or overwritten entry.")
 def restore(session: Session, entry: str, from_snapshot: bool) -> None:
     """Bring an entry back from the archive, or from a snapshot.
 

@@ -123,7 +123,8 @@ def _refuse_slips(ctx: click.Context, args: list[str]) -> None:
 def main() -> None:
     """See what your AI agents remember, and put it right.
 
-    With a folder, or with nothing, it opens the browser.
+    With no command, it opens the browser. A store is a folder of an agent's memory, an entry is a
+    markdown file in it, and a fact is a list item or paragraph in an entry.
 
     \b
     Examples:

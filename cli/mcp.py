@@ -49,7 +49,8 @@ _INSTRUCTIONS = (
 def mcp(session: Session, read_only: bool) -> None:
     """Serve the store to an agent, over MCP on stdio.
 
-    Writes pass the guard, are logged under the client's name, and can be undone.
+    Writes are checked for secrets and purged names, are logged under the client's name, and can be
+    undone.
 
     \b
     Examples:

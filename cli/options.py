@@ -36,14 +36,18 @@ class _Folder(click.Path):
 FOLDER = _Folder(readable=False)
 
 _READING = (
-    click.option("--store", type=FOLDER, help="The store, if not MEMTEND_STORE or the one here."),
-    click.option("--layout", type=click.Choice(list(LAYOUTS)), help="Read it as this layout."),
+    click.option(
+        "--store", type=FOLDER, help="The memory folder. Default: MEMTEND_STORE, or the nearest."
+    ),
+    click.option(
+        "--layout", type=click.Choice(list(LAYOUTS)), help="Use this layout, not the detected one."
+    ),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON document."),
 )
 _WRITING = (
     click.option("--dry-run", is_flag=True, help="Print the diff, and change nothing."),
     click.option("--yes", "-y", is_flag=True, help="Do not ask first."),
-    click.option("--override", is_flag=True, help="Write what looks like a secret, and is none."),
+    click.option("--override", is_flag=True, help="Write the text even if it looks like a secret."),
 )
 _COMMON = ("store", "layout", "as_json", "dry_run", "yes", "override")
 
@@ -100,21 +104,27 @@ as_of_option = partial(click.option, "--as-of", "day", metavar="DATE", callback=
 entry_argument = partial(click.argument, metavar="ENTRY", shell_complete=_entries)
 into_option = partial(click.option, "--into", metavar="ENTRY", shell_complete=_entries)
 instructions_option = click.option(
-    "--instructions", is_flag=True, help="Also the instruction files, such as CLAUDE.md."
+    "--instructions", is_flag=True, help="Include instruction files, such as CLAUDE.md."
 )
 line_option = click.option(
-    "--line", type=click.IntRange(min=1), metavar="N", help="Pick the match on this line."
+    "--line",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="If several facts match, take the one on this line.",
 )
 source_option = click.option(
     "--source",
     type=click.Choice(SOURCES, case_sensitive=False),
     default="stated",
     show_default=True,
-    help="How it came to be known.",
+    help="Whether it was told, seen or guessed.",
 )
 folder_option = click.option(
-    "--in", "folder", default="", metavar="FOLDER", help="Where the new entry goes."
+    "--in", "folder", default="", metavar="FOLDER", help="The folder for the new entry."
 )
 qualifier_option = click.option(
-    "--qualifier", default="", metavar="WORD", help="What tells the new entry from a namesake."
+    "--qualifier",
+    default="",
+    metavar="WORD",
+    help="A word to tell it from an entry with the same title.",
 )

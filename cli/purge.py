@@ -33,13 +33,13 @@ from memtend.core.view import View
     "--also",
     multiple=True,
     metavar="PATH[:LINE]",
-    help="Take a possible match, or all of a redacted statement. May be repeated.",
+    help="Also erase a possible match, or delete a redacted line. May be repeated.",
 )
 @click.option(
     "--legal-basis",
     type=click.Choice(LEGAL_BASES),
     default=LEGAL_BASES[0],
-    help="For the purge log.",
+    help="The reason to record in the purge log.",
 )
 def purge(
     session: Session,
@@ -50,12 +50,16 @@ def purge(
     also: tuple[str, ...],
     legal_basis: str,
 ) -> None:
-    """Erase a subject for good. Asks first.
+    """Erase a person or thing permanently. Asks first.
 
-    Only certain matches go. Its entry, its rows and short statements about it are deleted, and
-    elsewhere its name is redacted. So it is in memtend's journal and caches, and a purge cannot be
-    undone. Possible matches, such as a first name alone, are listed and left. A tombstone then
-    keeps the name from being written again. It never assumes the default store.
+    SUBJECT is the name of a person or thing. Its entry, its index rows and short statements about
+    it are deleted. Elsewhere the name becomes [REDACTED]. It is also erased from memtend's undo
+    history and caches, so a purge cannot be undone.
+
+    Uncertain matches, such as a first name alone, are listed and left. Afterwards memtend refuses
+    to write the name again, until you run `memtend lift`.
+
+    Run it inside the store, or name the store with --store.
 
     \b
     Examples:
@@ -69,7 +73,7 @@ def purge(
     found = found._replace(reviewed=not session.yes)
     key = (view.key() or os.urandom(32)) if session.dry_run else make_key(broker.dirs)
     others = purge_receipt.traces(broker, found.subject)
-    elsewhere = [f"It also goes from memtend's data for {trace}." for trace in others]
+    elsewhere = [f"It is also erased from memtend's data for {trace}." for trace in others]
 
     def finish(after: View) -> Extra:
         for trace in () if session.dry_run else others:
@@ -92,7 +96,8 @@ def purge(
 def lift(session: Session, subject: str) -> None:
     """Let a purged subject be written again.
 
-    SUBJECT is a name of it, or its tombstone's label. Nothing that was purged comes back.
+    SUBJECT is one of its names, or the label that a refused write shows. Nothing that was purged
+    comes back.
 
     \b
     Examples:
@@ -112,7 +117,7 @@ def _receipt(receipt: purge_receipt.Receipt) -> Extra:
     lines = [
         *_list_taken("Would go:" if ours is None else "Gone:", before),
         *_list_left(left),
-        "Beyond reach:",
+        "What a purge does not reach:",
         *(f"  {line}" for line in beyond_reach),
         receipt.verdict(),
         str(loss),
@@ -141,7 +146,7 @@ def _match_json(mention: Mention) -> dict[str, object]:
 def _list_taken(heading: str, found: Survey) -> list[str]:
     taken = [mention for mention in found.mentions if mention.fate != "keep"]
     if not taken:
-        return ["Nothing in the store is taken. The name still goes from memtend's own copies."]
+        return ["Nothing in the store changes. The name is still erased from memtend's own data."]
     return [heading, *_list_mentions(taken, "  ")]
 
 

@@ -14,15 +14,16 @@ from memtend.core.recall.link_graph import walk
 @click.argument("query", nargs=-1, required=True)
 @click.option(
     "--budget",
+    help="The most characters to print.",
     type=click.IntRange(min=1),
     default=prompt_context.BUDGET,
     show_default=True,
     metavar="CHARS",
 )
 def context(session: Session, query: tuple[str, ...], budget: int) -> int:
-    """Print a cited block of current facts, ready for a prompt.
+    """Print matching facts with their sources, ready for a prompt.
 
-    The exit status is 1 if nothing matches, or fits.
+    The exit status is 1 if nothing matches, or if no match fits the budget.
 
     \b
     Examples:
@@ -59,7 +60,13 @@ def links(session: Session, entry: str, depth: int) -> None:
 @command()
 @entry_argument("entry", required=False, metavar="[ENTRY]")
 @as_of_option(help="Start from this day.")
-@click.option("--limit", type=click.IntRange(min=0), default=50, metavar="N", help="0 is all.")
+@click.option(
+    "--limit",
+    type=click.IntRange(min=0),
+    default=50,
+    metavar="N",
+    help="Show at most N lines; 0 shows all. Default: 50.",
+)
 def timeline(session: Session, entry: str | None, day: str | None, limit: int) -> None:
     """List dated facts, daily notes and operations, newest first.
 
@@ -76,5 +83,5 @@ def timeline(session: Session, entry: str | None, day: str | None, limit: int) -
             (e.date, e.kind, place(e.path or "", e.line), mask_secrets(e.text)[:200])
             for e in events
         ),
-        empty="Nothing is dated.",
+        empty="There are no dated facts, daily notes or operations to list.",
     )

@@ -14,7 +14,7 @@ from memtend.core.transfer.rehome import open_new_home, rehome
 @click.argument("old", type=FOLDER, metavar="STORE")
 @click.argument("project", type=FOLDER, metavar="PROJECT")
 def rehome_(session: Session, old: str, project: str) -> None:
-    """Copy a stranded store to its project's new place.
+    """Copy a project's memory after the project has moved.
 
     An agent finds a project's memory by the project's path, so it starts afresh when that moves.
     `memtend stores` marks the stores that were left behind. STORE stays as it is, and nothing is

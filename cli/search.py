@@ -26,10 +26,14 @@ from memtend.core.text.secrets import secrets_of
 
 @command()
 @click.argument("query", nargs=-1, required=True)
-@click.option("--literal", is_flag=True, help="Match this very text, in any case, like grep.")
+@click.option("--literal", is_flag=True, help="Match the exact text, ignoring case, like grep.")
 @click.option("--semantic/--no-semantic", default=None, help="Search by meaning too, or don't.")
 @click.option(
-    "--limit", type=click.IntRange(min=0), default=20, metavar="N", help="20 unless told; 0 is all."
+    "--limit",
+    type=click.IntRange(min=0),
+    default=20,
+    metavar="N",
+    help="Show at most N files; 0 shows all. Default: 20.",
 )
 @as_of_option(help="Match only what was held true on that day.")
 @click.option("--all", "everywhere", is_flag=True, help="Search every store that `stores` lists.")

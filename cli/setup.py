@@ -22,7 +22,7 @@ _SHELLS = {shell.name: shell for shell in (BashComplete, ZshComplete, FishComple
 def init(session: Session, path: str | None) -> None:
     """Start a store in a folder.
 
-    The layout is clawic unless told. The folder is made if need be, and no file is overwritten.
+    The default layout is clawic. A missing folder is created, and no file is overwritten.
 
     \b
     Examples:

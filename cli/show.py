@@ -77,7 +77,7 @@ def ls(session: Session, instructions: bool) -> None:
 def show(session: Session, entry: str, reveal: bool, day: str | None) -> None:
     """Show an entry's facts, links and backlinks.
 
-    ENTRY is a path from the store's root, else an id, else a slug, else a title.
+    ENTRY is a path in the store, an id, a file's name without .md, or a title.
 
     \b
     Examples:

@@ -30,7 +30,7 @@ _DONE = {"merge": "merged into", "skip": "skipped; it seems to repeat", "create"
 def import_(
     session: Session, path: str, folder: str, category: str | None, duplicates: str
 ) -> None:
-    """Bring in the entries of another store or vault, which is only read.
+    """Copy in the entries of another store or folder of notes.
 
     \b
     Examples:
@@ -84,7 +84,7 @@ def sync(session: Session, path: str | None) -> None:
     help="By default json if PATH ends in .json, else markdown.",
 )
 def export(session: Session, path: str, folder: str, subject: str, form: str | None) -> None:
-    """Copy the store, a folder or a subject to a new place outside it.
+    """Copy out the store, a folder, or all about one subject.
 
     \b
     Examples:

@@ -36,7 +36,7 @@ def compile_pages(session: Session, entity: str | None) -> None:
 
 @command(writes=True)
 @entry_argument("entries", metavar="ENTRY...", nargs=-1, required=True)
-@click.option("--force", is_flag=True, help="Even if it is recent, hot, or not fully covered.")
+@click.option("--force", is_flag=True, help="Even if it is recent, hot or not all on the page.")
 def retire(session: Session, entries: tuple[str, ...], force: bool) -> None:
     """Archive files that a page covers: 5 a call, 20 a day.
 
@@ -62,7 +62,7 @@ def audit(session: Session, text: str) -> None:
 
 @click.group(commands=[index, compile_pages, retire, audit])
 def wiki() -> None:
-    """Index, compile and retire WARM files (tiered).
+    """Gather facts on wiki pages, one for each subject (tiered).
 
     \b
     Examples:

@@ -36,7 +36,7 @@ class GuardRefusal(MemtendError):
         self.code = rule
         if rule == "secret":
             message = f"That looks like {what}, and memory files are plain text."
-            hint = f"Store a pointer instead, such as “{POINTER}”. If it is none, use --override."
+            hint = f"Store a pointer instead, such as “{POINTER}”. If it is safe, use --override."
         elif rule == "excluded-topic":
             message = f"“{what}” is an excluded topic."
             hint = "See `excluded_topics` in config.yaml."

@@ -32,7 +32,7 @@ LAYOUT_ACTIONS = (
         key="minus",
         takes="entry or fact",
         key_help="Demote: down a type, or out of the hot cache",
-        command_help="Move a memory down a type (crux), or out of the hot cache (tiered).",
+        command_help="Move a memory down a type (crux), or off the hot cache (tiered).",
         examples=("pin-the-locale", 'hot-cache.md "ranks first"'),
     ),
     LayoutAction(

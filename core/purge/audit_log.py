@@ -49,7 +49,7 @@ def lift(view: View, name: str) -> Plan:
         if stone.blocked and is_named:
             stones.append(stone)
     if not stones:
-        raise NotFound("No tombstone blocks that subject.")
+        raise NotFound("That name is not blocked by a purge.")
     doc = draft.document(tombstones_path(view))
     for stone in stones:
         old = "\n".join(doc.lines[stone.start : stone.end])

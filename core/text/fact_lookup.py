@@ -20,11 +20,11 @@ def find_fact(doc: Document, wanted: str | Fact, line: int | None = None) -> Fac
         found = [fact for fact in found if fact.block.start < line <= fact.block.end]
     if len(found) > 1:
         listed = [f"{fact.line}: {one_line(fact.text)[:100]}" for fact in found]
-        raise Ambiguous(f"Several facts in {doc.path} hold “{wanted}”:", listed, "Add --line N.")
+        raise Ambiguous(f"Several facts in {doc.path} contain “{wanted}”:", listed, "Add --line N.")
     if not found:
         where = doc.path if line is None else f"line {line} of {doc.path}"
         raise NotFound(
-            f"No current fact in {where} holds “{wanted}”.", "`memtend show` lists them."
+            f"No current fact in {where} contains “{wanted}”.", "`memtend show` lists them."
         )
     return found[0]
 
