@@ -10,10 +10,8 @@ from memtend.core.text.dates import DATE
 from memtend.core.text.names import one_line, words
 
 MOST_LINES, WIDTH = 3, 100
-_RUN, _PASTED_SHARE = (
-    4,
-    0.8,
-)  # A rule is pasted if this share of its runs of words is in the source.
+# A rule counts as pasted if this share of its runs of this many words is in the source.
+_RUN, _PASTED_SHARE = 4, 0.8
 _DATE = rf"(?:\b(?i:on|in|since|as of) )?(?:(?i:{DATE})|\b20\d\d-[01]\d\b(?!-))"
 _STATUS = r"\b(?:(?i:phase|milestone|sprint) \d+\w?|COMPLETED?|DONE|WIP|FIXED|(?i:landed))\b"
 _HASH = r"(?:\b(?:in )?commit |\bin )?`?\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b`?"

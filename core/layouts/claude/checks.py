@@ -10,7 +10,7 @@ from memtend.core.layouts.claude.style import TYPES
 from memtend.core.layouts.shared.listing import is_listable, read_index, rows_in
 from memtend.core.text.names import counted
 
-_ROW_LENGTH = 150
+_ROW_LENGTH = 150  # Characters. Each row is loaded at every start, so detail belongs in its file.
 
 
 def _style_findings(context: CheckContext) -> Iterator[Finding]:

@@ -15,7 +15,7 @@ from memtend.core.view import View
 
 TYPES = ("user", "feedback", "project", "reference")
 _USUAL_TYPE = "project"
-_SAMPLE = 60
+_SAMPLE = 60  # Files that vote on the style. With this many, a large store need not be read whole.
 
 
 def commonest(values: Iterable[str], default: str) -> str:

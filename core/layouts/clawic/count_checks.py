@@ -48,6 +48,7 @@ def _sizes(view: View) -> Counter[str]:
 
 def _wrong_figures(view: View, index: Document, sizes: Counter[str]) -> list[Figure]:
     counts, totals = list(_counts(view, index, sizes)), list(_totals(index, sizes))
+    # A count that has only drifted is within 2, or a fifth, of the number of files.
     near = sum(abs(one.says - one.files) <= max(2, one.files // 5) for one in counts)
     if 2 * near < len(counts):  # This owner counts something else.
         return []

@@ -18,6 +18,8 @@ from memtend.core.text.names import counted, slug, stem
 from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
 
+# The skill's soft caps: nodes in a graph, lines in a node, characters in a hook, lines in an item
+# and lines under Status. The skill only advises them, so passing one is info.
 _NODES, _NODE_LINES, _HOOK, _ITEM_LINES, _STATUS_LINES = 25, 80, 100, 3, 5
 
 

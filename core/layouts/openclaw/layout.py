@@ -37,7 +37,7 @@ from memtend.core.view import View
 
 _MARKERS = ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md", DREAMS)
 _IN_NOTES = pattern(r"\d{4}-\d\d.*\.md|archive|\.gitkeep")
-_FRESH_DAYS = 7
+_FRESH_DAYS = 7  # Daily notes count as the inbox for this long: from one weekly review to the next.
 
 
 class _Diary(LineInbox):

@@ -73,6 +73,7 @@ def _without_cold_keys(doc: Document) -> Document:
 
 
 def _likely_folder(view: View, doc: Document, name: str) -> str:
+    """Guess from an old path in any file, then from its category, type or name."""
     # An archive made by hand leaves the old path behind in other files.
     for other in view.documents([doc.path, *sorted(view.cards)]):
         for _, _, path in paths_in(view, other):

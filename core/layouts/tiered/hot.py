@@ -15,7 +15,7 @@ from memtend.core.text.facts import Fact, split_notes
 from memtend.core.text.names import counted, one_line
 from memtend.core.view import View
 
-MOST_LINES = 3
+MOST_LINES = 3  # Hot lines for one entry, so that no entry crowds out the rest.
 SECTION = "Promoted"
 DEMOTED = "research/demoted.md"  # For the hot lines that link to no entry.
 _TAIL = re.compile(r"(?: → \S+)? \(Promoted \d{4}-\d\d-\d\d - .*\)$")

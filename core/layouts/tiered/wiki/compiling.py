@@ -26,7 +26,7 @@ from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
 
 START, END = "<!-- compiled: rewritten from here at each compile -->", "<!-- end of compiled -->"
-MENTIONS = 3
+MENTIONS = 3  # WARM files that must name an entity, its own included, before a page is proposed.
 FIELDS = ("name", "description", "type", "project", "score", "status", "next_action")
 _MOST_LINES = 180  # Of the 200 that a page may have. The rest are for its head.
 

@@ -6,7 +6,7 @@ from memtend.core.text import edits
 
 LOG = f"{WIKI}/log.md"
 _TITLE = "# Wiki log\n"
-_MOST_LINES = 500
+_MOST_LINES = 500  # Then the log moves to wiki/log-archive/.
 
 
 def log(draft: Draft, operation: str, what: str) -> None:
