@@ -54,7 +54,7 @@ def open_(store: str | None, layout: str | None) -> None:
 
 
 @click.command()
-@click.option("--layout", type=_LAYOUT, default="clawic", help="Whose conventions to try.")
+@click.option("--layout", type=_LAYOUT, default="clawic", help="The layout of the sample.")
 def demo(layout: str) -> None:
     """Open the browser on a scratch copy of a sample store.
 

@@ -222,7 +222,7 @@ def _write_with_echoes(
     left = [echo for echo in echoes if (echo.path, echo.line, echo.text) not in mended]
     first = "" if session.dry_run else "`memtend undo`, then "
     lines = [
-        *_echo_lines("Mended with it:", mends),
+        *_echo_lines("Also corrected, where it said:", mends),
         *_echo_lines(
             "The same is said in:",
             [echo for echo in left if echo.repeats],

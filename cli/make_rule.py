@@ -23,7 +23,7 @@ from memtend.core.loading.loaded import RuleScope
 def make_rule(
     session: Session, entry: str, fact: str | None, scope: RuleScope, line: int | None
 ) -> None:
-    """Move an entry, or one fact of it, into the agent's instruction files.
+    """Move an entry or a fact to an instruction file.
 
     \b
     Examples:

@@ -55,7 +55,7 @@ def make_rule(
     _write_rule(draft, file, target, lines)
     if any(linked and link.row in rows for link, linked in view.links(doc)):
         draft.warnings.append("It links to other memories. Those links lead nowhere from there.")
-    return draft.plan(f"Make a rule in {file.name} of a memory in {path}")._replace(preview=True)
+    return draft.plan(f"Move a memory from {path} to {file.name}")._replace(preview=True)
 
 
 def _end_with_reasons(doc: Document, fact: Fact) -> int:

@@ -95,7 +95,7 @@ class LaterWork:
             signs.append((min(weight + 0.2 * changes_file, 0.95), step.number))
         if signs:
             weight, number = max(signs)
-            yield _sign(weight, "A later commit speaks of the same:", self._story.steps[number])
+            yield _sign(weight, "A later commit is about the same work:", self._story.steps[number])
 
     def _by_new_names(self, names: list[Name], age: Age, files: frozenset[str]) -> Iterator[Sign]:
         """Find what the passage names and the project got only later, in all or in a named file."""

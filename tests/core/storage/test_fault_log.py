@@ -87,7 +87,7 @@ def test_an_index_worker_logs_its_fault(store, dirs, monkeypatch):
     monkeypatch.setattr(index_builder, "_IN_PROCESS", 0)
     monkeypatch.setattr(store.layout, "name", PRIVATE)  # The worker knows no such layout.
     store.update_index()
-    assert only_fault(dirs) == ("index worker", "<module>")
+    assert only_fault(dirs) == ("index worker", "layout_named")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It needs a shell script.")
