@@ -165,7 +165,8 @@ def _store_json(store: FoundStore) -> dict[str, Any]:
 
 def _store_row(store: dict[str, Any]) -> list[str]:
     name = f"{store['name']} (stranded)" if store["stranded"] else store["name"]
-    return [name, store["layout"], counted(store["files"], "file"), store["changed"], store["root"]]
+    entries = counted(store["entries"], "entry", "entries")
+    return [name, store["layout"], entries, store["changed"], store["root"]]
 
 
 def _stores(session: Session) -> list[FoundStore]:

@@ -29,7 +29,7 @@ def info(session: Session) -> None:
       memtend info --store ~/notes --json
     """
     view = session.view
-    entries = [card for card in view.cards.values() if card.role == "entry" and card.digest]
+    entries = view.entries()
     about = {
         "root": str(view.root),
         "layout": view.layout.name,

@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from memtend.core.errors import MemtendError, cause
+from memtend.core.errors import MemtendError, Unreadable, cause
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.no_memory import NoMemory
 from memtend.core.layouts.parts.files import Location
@@ -29,6 +29,7 @@ class Size(NamedTuple):
     files: int
     bytes: int
     changed: str
+    entries: int
 
 
 def stores_above(folder: Path) -> list[Layout]:
@@ -87,14 +88,18 @@ def name_of(layout: Layout, dirs: AppDirs) -> str:
 
 
 def size_of(store: FoundStore) -> Size:
+    """Measure a store without opening it, which would make a cache of all its text."""
     try:
-        listed = walk(store.root, layout_of(store).files.scope)
-        files = [status for _, status in listed if not isinstance(status, str)]
+        layout = layout_of(store)
+        listed = walk(store.root, layout.files.scope, skipped=layout.skipped_folders())
+        found = {path: status for path, status in listed if not isinstance(status, str)}
+        entries = sum(_is_entry(layout, path) for path in found)
     except MemtendError:
-        files = []
+        found, entries = {}, 0
+    files = found.values()
     newest = max((file.st_mtime for file in files), default=None)
     changed = "" if newest is None else date.fromtimestamp(newest).isoformat()
-    return Size(len(files), sum(file.st_size for file in files), changed)
+    return Size(len(files), sum(file.st_size for file in files), changed, entries)
 
 
 def relocate(store: FoundStore) -> FoundStore:
@@ -110,6 +115,15 @@ def relocate(store: FoundStore) -> FoundStore:
             f"Could not move {store.root}: {cause(error)}.", "Move it by hand."
         ) from None
     return FoundStore(new, store.layout, str(new))
+
+
+def _is_entry(layout: Layout, path: str) -> bool:
+    """Tell what `Card.is_entry` does, without the cost of making a card."""
+    try:
+        data = layout.read(path)
+    except Unreadable:
+        return False
+    return data is not None and layout.role(layout.document(path, data)) == "entry"
 
 
 def _project_name(layout: Layout, dirs: AppDirs) -> str:

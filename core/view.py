@@ -203,6 +203,10 @@ class View:
         budget = None if doc.path in self.instructions else self.layout.budget(self, doc.path)
         return measure(doc, budget) if budget else None
 
+    def entries(self) -> list[Card]:
+        """The cards that count as entries, wherever a number of entries is given."""
+        return [card for card in self.cards.values() if card.is_entry]
+
     def count_inbox_items(self) -> int:
         return self.layout.inbox.count(self) if self.layout.inbox else 0
 

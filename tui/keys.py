@@ -49,7 +49,7 @@ class Key(NamedTuple):
     def in_palette(self) -> bool:
         """Nobody looks up by name how to move about."""
         if self.id.startswith("moving."):
-            return self.id in ("moving.search", "moving.sort")
+            return self.id in ("moving.search", "moving.sort", "moving.zoom")
         return self.id != "general.palette"
 
 
@@ -123,6 +123,14 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "next pane",
             "Go round the panes",
             run="do_next_pane",
+        ),
+        Key(
+            "moving.zoom",
+            "z",
+            "zoom",
+            "Let this pane fill the screen, or show all panes again",
+            footer=_ALL,
+            run="do_zoom",
         ),
         Key(
             "moving.mark",

@@ -21,11 +21,11 @@ SNOOZE_DAYS = 30
 _LARGE, _FIRST_LOOK = 2000, 100
 
 
-def count_unseen_changes(broker: Broker) -> int:
-    """How many changes by others are yet to be seen."""
+def unseen_changes(broker: Broker) -> set[str]:
+    """The files whose changes by others are yet to be seen."""
     view, review_state = broker.view, broker.history.review_state
     found = change_findings(view, broker.history.changes())
-    return sum(not review_state.is_muted(finding.key, view.today) for finding in found)
+    return {one.path for one in found if not review_state.is_muted(one.key, view.today)}
 
 
 class Item(NamedTuple):

@@ -39,6 +39,11 @@ class Card(NamedTuple):
         return self._replace(updated=updated, changed=day, committed=committed)
 
     @property
+    def is_entry(self) -> bool:
+        """Whether it counts as an entry. An index does not, nor a file that cannot be read."""
+        return self.role == "entry" and bool(self.digest)
+
+    @property
     def tags(self) -> list[str]:
         return self.tag_lines.splitlines()
 

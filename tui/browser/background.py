@@ -23,7 +23,7 @@ class BackgroundJobs:
         self._panes, self._broker = panes, panes.broker
         self.progress = ""
         self.sweep_error = ""
-        self.changed, self.review_due = 0, False
+        self.review_due = False
         self._stop = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._sweeping = self._indexing = self._embedding = self._again = False
@@ -105,9 +105,9 @@ class BackgroundJobs:
             return
         self._checked, self._looks = view.state, self._looks + 1
 
-        def look() -> "tuple[list[Finding], int, bool]":
+        def look() -> "tuple[list[Finding], set[str], bool]":
             from memtend.core.checks.health import MOST_TO_CHECK, health_findings
-            from memtend.core.review.session import count_unseen_changes
+            from memtend.core.review.session import unseen_changes
 
             found = (
                 list(health_findings(view, broker.passed_files))
@@ -117,16 +117,16 @@ class BackgroundJobs:
             cadence = broker.layout.settings(view).maintenance_cadence
             is_new = all(card.role == "index" for card in cards.values())
             is_due = not is_new and broker.history.review_state.is_due(cadence, view.today)
-            return found, count_unseen_changes(broker), is_due
+            return found, unseen_changes(broker), is_due
 
         try:
             await run_detached(broker.history.snapshot_daily)
         except MemtendError as error:
             self._panes.app.toast(str(error), "warning")
         with contextlib.suppress(MemtendError):  # The store has gone, and the sweep says so.
-            found, self.changed, self.review_due = await run_detached(look)
+            found, unseen, self.review_due = await run_detached(look)
             if view.is_like(self._checked):
-                self._panes.show_findings(found)
+                self._panes.show_findings(found, unseen)
         if not self._is_marking:
             await self._mark()
 

@@ -10,7 +10,7 @@ from memtend.core.storage.workspace import SavedWorkspace
 from memtend.core.text.card import digest
 from memtend.core.text.facts import Fact
 from memtend.tui.browser.three_panes import ThreePanes
-from memtend.tui.panes.tree import ALL, Place
+from memtend.tui.panes.places import ALL, Place
 from memtend.tui.threads import run_detached
 
 if TYPE_CHECKING:

@@ -1,8 +1,8 @@
-"""The keys that move between panes and entries, mark and sort. None writes in the store."""
+"""The keys that move between panes and entries, zoom, mark and sort. None writes in the store."""
 
 from memtend.core.errors import NotFound
 from memtend.tui.browser.three_panes import ThreePanes
-from memtend.tui.panes.index import ORDERS
+from memtend.tui.panes.index_columns import ORDERS
 
 
 class NavigablePanes(ThreePanes):
@@ -18,10 +18,18 @@ class NavigablePanes(ThreePanes):
         else:
             self.do_right()
 
+    def do_zoom(self) -> None:
+        if self.is_narrow:
+            self.app.toast("This terminal shows one pane at a time. Press h or l for the others.")
+        else:
+            self.is_zoomed = not self.is_zoomed
+            self.activate(self.pane)
+
     async def do_open_row(self) -> None:
         if self.pane is self.tree_pane:
             if not self.tree_pane.toggle():
                 self.do_right()
+            self.fit_panes()
         elif self.pane is self.index:
             if self.path:
                 self._note_use(self.path)
@@ -39,6 +47,7 @@ class NavigablePanes(ThreePanes):
     def do_mark(self) -> None:
         if self.pane is self.tree_pane:
             self.tree_pane.toggle()
+            self.fit_panes()
         else:
             pane = self.index if self.pane is self.index else self.entry
             pane.toggle_mark()
@@ -48,13 +57,15 @@ class NavigablePanes(ThreePanes):
 
     def do_sort(self) -> None:
         orders = list(ORDERS)
-        self.index.order = orders[(orders.index(self.index.order) + 1) % len(orders)]
+        self.index.order = orders[(orders.index(self.index.shown_order) + 1) % len(orders)]
         self.list_entries()
 
     def do_escape(self) -> None:
         self.app.clear_notifications()
         if not self.field and (self.index.marked or self.entry.marked):
             self.clear_marks()
+        elif self.is_zoomed and not self.is_narrow and not self.field:
+            self.do_zoom()
         elif self.pane is self.entry:
             self.activate(self.index)
         elif self.field or self.search.query:
@@ -66,6 +77,8 @@ class NavigablePanes(ThreePanes):
             self.show_status()
         elif self.as_of:
             self.show_as_of(None)
+        elif self.is_narrow:
+            self.do_left()
 
     async def _linked_path(self) -> str | None:
         """The file that the link under the cursor leads to, asking if there are several."""

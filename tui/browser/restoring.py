@@ -23,7 +23,7 @@ from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.editing import edit_here
 from memtend.tui.flows.writing import ask_text, commit
 from memtend.tui.keys import BROWSING, Key
-from memtend.tui.panes.index import ORDERS
+from memtend.tui.panes.index_columns import ORDERS
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.threads import run_detached
 

@@ -29,6 +29,7 @@ class Browser(NavigablePanes):
 
     def compose(self) -> ComposeResult:
         yield self.status.header
+        yield self.pane_bar
         yield Container(self.tree_pane, self.index, self.entry, id="panes")
         yield self.status.footer
 
@@ -95,6 +96,11 @@ class Browser(NavigablePanes):
         await self.search.wait_for_hits()
         self.search.leave()
         self.show_status()
+
+    def catch_up(self) -> None:
+        if not self.swept:  # What the agent loads is known only now.
+            self.status.measure(self.broker.view)
+        super().catch_up()
 
     def reload(self) -> None:
         self.status.measure(self.broker.view)

@@ -13,7 +13,7 @@ from memtend.core.broker import Broker
 from memtend.core.search.as_of import AsOf
 from memtend.core.text.names import fold
 from memtend.tui.panes.index import IndexPane
-from memtend.tui.panes.tree import ALL
+from memtend.tui.panes.places import ALL
 from memtend.tui.screens.base import BaseScreen
 from memtend.tui.threads import run_detached
 

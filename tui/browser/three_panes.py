@@ -10,15 +10,13 @@ from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.search.as_of import AsOf
 from memtend.core.text.facts import Fact
-from memtend.core.text.names import one_line
+from memtend.core.text.names import counted, one_line
 from memtend.core.view import State
+from memtend.tui.browser.arrangement import ArrangedPanes
 from memtend.tui.browser.search_bar import SearchBar
-from memtend.tui.panes.entry import EntryPane
 from memtend.tui.panes.entry_renderer import EntryRenderer
-from memtend.tui.panes.index import IndexPane
-from memtend.tui.panes.tree import ALL, INBOX, LOADS, Place, TreePane
+from memtend.tui.panes.places import ALL, CHANGED, INBOX, LOADS, NEEDS_A_LOOK, Place
 from memtend.tui.rows import Rows
-from memtend.tui.screens.base import BaseScreen
 from memtend.tui.selection import Selection
 from memtend.tui.threads import run_detached
 
@@ -26,18 +24,15 @@ if TYPE_CHECKING:
     from memtend.core.review.marks import Mark, Marks
 
 _HOMES = {"inbox": INBOX, "instructions": LOADS}  # By role: where a file is listed, if not in All.
-_THREE_PANES = 100  # Columns.
 _SLOW_BYTES = 60_000  # A larger file is read off the UI's thread.
 
 
-class ThreePanes(BaseScreen[None]):
+class ThreePanes(ArrangedPanes):
     """It only shows. The Browser adds the keys, the header and the background jobs."""
 
     def __init__(self, broker: Broker) -> None:
         super().__init__()
         self.broker = broker
-        self.tree_pane, self.index, self.entry = TreePane(), IndexPane(), EntryPane()
-        self.pane: Rows = self.index
         self.search = SearchBar(self, broker, self.index, self._show_results)
         self.trail: list[tuple[Place, str, int | None]] = []  # For backspace.
         self.as_of: AsOf | None = None
@@ -50,7 +45,8 @@ class ThreePanes(BaseScreen[None]):
         self._opening = 0
 
     def on_resize(self) -> None:
-        self._fit()
+        self.fit_panes()
+        self.show_status()
 
     def on_rows_scrolled(self) -> None:
         self.search.fetch_more_near_end()
@@ -115,6 +111,7 @@ class ThreePanes(BaseScreen[None]):
         view = self.broker.view
         self._shown = view.state
         self.tree_pane.load(view)
+        self.fit_panes()
         if not self.search.query:
             self.index.stay()  # The tree's place may have gone with its last entry.
         self.list_entries()
@@ -135,17 +132,45 @@ class ThreePanes(BaseScreen[None]):
             self.index.show_hits(view, hits, "Inbox", "The inbox is clear.\nPress I to add a note.")
         elif place == LOADS:
             self.index.show_loaded(view, self.broker.loaded or [])
+        elif place.lists_any_file:
+            self._list_found(place)
         else:
             empty = "Nothing here yet.\nPress n to make an entry." if self.swept else "Reading…"
             self.index.show(view, place, place.cards(view), place.title, empty)
         self.show_entry()
 
+    def _needing_a_look(self) -> set[str]:
+        return set(filter(self.broker.view.card, self.marks.keys() | self.findings.keys()))
+
+    def _list_found(self, place: Place) -> None:
+        """List the files that the background jobs have picked out."""
+        view = self.broker.view
+        if place == CHANGED:
+            paths, empty = self.index.unseen, "No change by an agent is waiting to be seen."
+        else:
+            paths, empty = self._needing_a_look(), "Nothing has been found that needs a look."
+        cards = list(filter(None, map(view.card, sorted(paths))))
+        if deleted := len(paths) - len(cards):
+            empty = f"{counted(deleted, 'file')} deleted.\nPress w to review."
+        self.index.show(view, place, cards, place.title, empty)
+        if deleted and cards:
+            self.index.border_title = f"{place.title} · {deleted:,} more deleted · w reviews all"
+
+    def _show_found(self, *, redraws_entry: bool) -> None:
+        self.tree_pane.show_count(NEEDS_A_LOOK, len(self._needing_a_look()))
+        self.tree_pane.show_count(CHANGED, len(self.index.unseen))
+        self.index.changed()
+        if self.tree_pane.place.lists_any_file and not self.search.query:
+            self.list_entries()
+        elif redraws_entry:
+            self.show_entry()
+        self.show_status()
+
     def show_entry(self, line: int | None = None) -> None:
         card, hit, view = self.index.card, self.index.hit, self.broker.view
         self._opening += 1
         more = "+" if self.search.has_more else ""
-        position = f"{self.index.cursor + 1:,} of {self.index.count:,}{more}"
-        self.index.border_subtitle = position if card else ""
+        self.index.border_subtitle = self.index.position + more if card else ""
         if card is None:
             gone = "This entry has gone.\nChoose another in the list."
             self.entry.show_nothing(None, gone if self.index.count else "Press ? to see every key.")
@@ -194,7 +219,7 @@ class ThreePanes(BaseScreen[None]):
         self.pane = pane
         for one in (self.tree_pane, self.index, self.entry):
             one.set_class(one is pane, "-active")
-        self._fit()
+        self.fit_panes()
         self.show_status()
 
     def visit(self, path: str, line: int | None = None, place: Place | None = None) -> None:
@@ -215,11 +240,6 @@ class ThreePanes(BaseScreen[None]):
             self.show_entry()
             self.search.fetch_more_near_end()
         self.show_status()
-
-    def _fit(self) -> None:
-        narrow = self.app.size.width < _THREE_PANES
-        self.tree_pane.display = not narrow or self.pane is self.tree_pane
-        self.entry.display = not narrow or self.pane is not self.tree_pane
 
     def follow(self, path: str, line: int | None = None) -> None:
         """Go to a file, so that backspace comes back."""
@@ -275,20 +295,15 @@ class ThreePanes(BaseScreen[None]):
         had_marks = self.path in self.marks
         self.marks, self.questions = marks
         self.index.in_doubt = set(self.marks)
-        self.index.changed()
-        self.show_status()
-        if had_marks or self.path in self.marks:
-            self.show_entry()
+        self._show_found(redraws_entry=had_marks or self.path in self.marks)
 
-    def show_findings(self, findings: list[Finding]) -> None:
-        """Mark the files that have errors or warnings."""
+    def show_findings(self, findings: list[Finding], unseen: set[str]) -> None:
+        """Mark the files that have errors or warnings, and those that others have changed."""
+        self.index.unseen = unseen
         had_findings = self.path in self.findings
         self.findings, self.index.severities = {}, {}
         for finding in sorted(findings, key=lambda finding: finding.severity):
             if finding.severity != "info":
                 self.findings.setdefault(finding.path, []).append(finding)
                 self.index.severities.setdefault(finding.path, finding.severity)
-        self.index.changed()
-        self.show_status()
-        if had_findings or self.path in self.findings:
-            self.show_entry()
+        self._show_found(redraws_entry=had_findings or self.path in self.findings)

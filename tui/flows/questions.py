@@ -11,7 +11,7 @@ from memtend.core.view import View
 from memtend.tui.diffs import Line, text_lines
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import ask_text
-from memtend.tui.panes.tree import folder_sizes
+from memtend.tui.panes.places import folder_sizes
 from memtend.tui.screens.lists import Option, Picker
 
 

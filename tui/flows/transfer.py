@@ -8,7 +8,7 @@ from memtend.core.transfer import sync as builtin_sync
 from memtend.tui.diffs import text_lines
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import ask_text, commit
-from memtend.tui.panes.tree import folder_sizes
+from memtend.tui.panes.places import folder_sizes
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.screens.prompt import Prompt
 

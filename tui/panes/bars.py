@@ -1,7 +1,9 @@
-"""The header and the footer."""
+"""The header, the footer, and the line that says which pane is on show."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 from textual import events
@@ -11,16 +13,21 @@ from memtend.core.text.budget import WARN_FROM, Gauge
 from memtend.tui.drawing import LineWidget, fit_width, join_text, safe_text
 from memtend.tui.keys import Key
 
-_GAP, _LEAST_PLACE = 2, 20  # Columns.
+_GAP, _LEAST_PLACE = 2, 24  # Columns.
+# The labels of the keys that leave a crowded footer first.
+_SPARE_KEYS = ("new", "confirm", "add", "merge", "zoom", "copy", "doubt", "inbox")
+
+
+def gauge_style(gauge: Gauge) -> str:
+    if gauge.share > 1:
+        return "error"
+    return "warning" if gauge.share >= WARN_FROM else "success"
 
 
 def meter(gauge: Gauge, name: str = "") -> Text:
     """A file's use of its budget. With a `name`, the short form for the header."""
-    style, words = "success", ""
-    if gauge.share > 1:
-        style, words = "error", " over!"
-    elif gauge.share >= WARN_FROM:
-        style, words = "warning", " nearly full"
+    style = gauge_style(gauge)
+    words = {"error": " over!", "warning": " nearly full"}.get(style, "")
     full = min(round(gauge.share * 8), 8)
     bar = join_text(safe_text("━" * full, style), safe_text("╌" * (8 - full), "muted"))
     figure = f"{int(gauge.share * 100)}%" if name else str(gauge)
@@ -37,27 +44,76 @@ class Bar(LineWidget):
         return self.strip(fit_width(self.line(width), width)).apply_style(self.rich_style)
 
 
-class Header(Bar):
-    place = about = ""
-    status = Text()
+class Part(NamedTuple):
+    """A part of the header. When room runs out, the part of the lowest rank gives way, whole."""
 
-    def show(self, place: str, about: str, status: Text) -> None:
-        self.place, self.about, self.status = place, about, status
+    text: Text
+    rank: int
+    shorter: "Part | None" = None  # What then stands in its place.
+
+
+class Header(Bar):
+    place = ""
+    about: Sequence[Part] = ()
+    notes: Sequence[Part] = ()
+
+    def show(self, place: str, about: Sequence[Part], notes: Sequence[Part]) -> None:
+        self.place, self.about, self.notes = place, about, notes
         self.refresh()
 
     def line(self, width: int) -> Text:
-        name, free = " memtend  ", width - self.status.cell_len - 1
-        room = free - len(name) - _GAP
-        # Which store this is matters more than its layout and size, so those give way, whole.
-        about = [f" · {part}" for part in self.about.split(" · ")]
-        while about and room - len("".join(about)) < min(len(self.place), _LEAST_PLACE):
-            about.pop()
-        room = max(room - len("".join(about)), 8)
-        place = self.place if len(self.place) <= room else "…" + self.place[1 - room :]
-        left = join_text(
-            safe_text(name, "key"), safe_text(place), safe_text("".join(about), "muted")
-        )
-        return join_text(fit_width(left, free - 1), " ", self.status)
+        dot, place = safe_text(" · ", "muted"), safe_text(self.place)
+        groups = [[Part(safe_text("memtend  ", "key"), 2)], list(self.about), list(self.notes)]
+        while True:
+            name, about, notes = ([part.text for part in group] for group in groups)
+            before, status = join_text(" ", *name), join_text(dot.join(notes), " ")
+            after = join_text(*(join_text(dot, text) for text in about))
+            room = width - before.cell_len - after.cell_len - _GAP - status.cell_len
+            if room >= min(place.cell_len, _LEAST_PLACE) or not any(groups):
+                break
+            _give_way(groups)
+        if place.cell_len > room:  # The end of a path says most.
+            end = place.plain
+            while end and cell_len(end) >= room:
+                end = end[1:]
+            place = safe_text(f"…{end}")
+        left = join_text(before, place, after)
+        return join_text(fit_width(left, width - status.cell_len), status)
+
+
+def _give_way(groups: list[list[Part]]) -> None:
+    """Shorten or drop the part of the lowest rank. Of equals, the last goes first."""
+    parts = [(group, at) for group in groups for at in range(len(group))]
+    group, at = min(reversed(parts), key=lambda pair: pair[0][pair[1]].rank)
+    shorter = group[at].shorter
+    group[at : at + 1] = [shorter] if shorter else []
+
+
+class PaneBar(Bar):
+    """While one pane fills the screen: which of the three it is, and the keys that leave it."""
+
+    names: Sequence[str] = ()
+    current, is_zoomed = 0, False
+
+    def show(self, names: Sequence[str], current: int, *, is_zoomed: bool) -> None:
+        self.names, self.current, self.is_zoomed = names, current, is_zoomed
+        self.refresh()
+
+    def line(self, width: int) -> Text:
+        steps = [
+            safe_text(f"[{name}]", "key") if at == self.current else safe_text(name, "muted")
+            for at, name in enumerate(self.names)
+        ]
+        keys = [("h", "back")] if self.current else []
+        keys += [("l", "open")] if self.current < len(self.names) - 1 else []
+        keys += [("z", "all panes")] if self.is_zoomed else []
+        hints = join_text(*(_hint(key, label) for key, label in keys))
+        trail = join_text(" ", safe_text(" › ", "muted").join(steps))
+        return join_text(fit_width(trail, width - hints.cell_len), hints)
+
+
+def _hint(key: str, label: str) -> Text:
+    return join_text(safe_text(f" {key}", "key"), safe_text(f" {label} ", "muted"))
 
 
 class KeyBar(Bar):
@@ -74,21 +130,14 @@ class KeyBar(Bar):
     def line(self, width: int) -> Text:
         hints = []
         for key in self.keys:
-            hints.append(
-                join_text(
-                    safe_text(f" {key.display_names[0]}", "key"),
-                    safe_text(f" {key.label} ", "muted"),
-                )
-            )
+            hints.append(_hint(key.display_names[0], key.label))
             hints[-1].stylize(Style(meta={"key": key.keys.split()[0]}))
         while len(hints) > 1 and sum(text.cell_len for text in (self.lead, *hints)) > width:
             spare = [i for i, key in enumerate(self.keys[: len(hints) - 1]) if hints[i].cell_len]
             if not spare:
                 break
-            expendable = [
-                i for i in spare if self.keys[i].label in ("new", "edit", "add", "confirm")
-            ]
-            hints[(expendable or spare)[-1]] = Text()
+            first = (i for label in _SPARE_KEYS for i in spare if self.keys[i].label == label)
+            hints[next(first, spare[-1])] = Text()
         return join_text(self.lead, *hints)
 
     def on_click(self, event: events.Click) -> None:

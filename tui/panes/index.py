@@ -1,43 +1,29 @@
 """The index pane: the entries of a place, inbox items, or search results."""
 
-from collections.abc import Callable, Sequence
-from datetime import date
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from memtend.core.text.blocks import cells
 from memtend.core.text.card import Card
-from memtend.core.text.names import fold, folder_of, name_key
+from memtend.core.text.names import counted, folder_of
 from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
 from memtend.tui.drawing import fit_width, join_text, mask_secrets, safe_text
 from memtend.tui.markdown import highlighted
-from memtend.tui.panes.tree import LOADS, Place
+from memtend.tui.panes import index_columns as columns
+from memtend.tui.panes.index_columns import ORDERS, Column, without_markup
+from memtend.tui.panes.places import LOADS, Place
 from memtend.tui.rows import Rows
 
 if TYPE_CHECKING:
     from memtend.core.loading.loaded import Loaded
     from memtend.core.search.hits import Hit
 
-ORDERS: dict[str, Callable[[Card], Any]] = {
-    "name": lambda card: fold(card.title),
-    "date": lambda card: card.updated,
-    "path": lambda card: card.path.lower(),
-}
-_AGE = 7
-
-
-def age(day: str, today: date) -> str:
-    """Say in a few characters how long ago a day was."""
-    if not day:
-        return ""
-    days = (today - date.fromisoformat(day)).days
-    if days <= 0:
-        return "today" if days == 0 else "ahead"
-    if days < 60:
-        return f"{days} d"
-    return f"{days // 30} mo" if days < 730 else f"{days // 365} y"
+_AGE, _GAP = 6, 2  # Columns.
+_LEAST_DESCRIPTION = 16  # Columns. Less of one, beside its title, says nothing.
+_TALL = 24  # Lines. From this height, even a long list has two lines for an entry.
 
 
 class IndexPane(Rows):
@@ -54,10 +40,15 @@ class IndexPane(Rows):
         self.marked: set[str] = set()
         self.severities: dict[str, str] = {}  # The worst severity among each file's findings.
         self.in_doubt: set[str] = set()  # The files with a line that may no longer be true.
-        self.order = "name"
+        self.unseen: set[str] = set()  # The files that others have changed since the review.
+        self.order = ""  # One of ORDERS, once a person has chosen it.
+        self.shown_order = "name"
         self._title = self._empty = ""
-        self._column: tuple[str, Callable[[Card], str]] = ("", lambda card: "")
-        self._today, self._widest = date.min, 0
+        self._detail: Column | None = None
+        self._detail_room = 0
+        self._age: Column | None = None
+        self._pinned: dict[str, Text] = {}  # The always-loaded files, each with its size.
+        self._numbers: list[int] = []  # In a list of entries: how many there are up to each row.
         self._view: View | None = None
         self._held: int | None = None
         self._stays = False
@@ -83,28 +74,41 @@ class IndexPane(Rows):
         rows = [row for row in range(self.count) if row != self._held]
         return [(self.cards[row].path, self.hits[row].line if self.hits else None) for row in rows]
 
+    @property
+    def position(self) -> str:
+        """Where the cursor is. Among entries, an index file is listed but is not counted."""
+        if not self._numbers:
+            return f"{self.cursor + 1:,} of {self.count:,}"
+        if self.cards[self.cursor].is_entry:
+            return f"{self._numbers[self.cursor]:,} of {self._numbers[-1]:,}"
+        return counted(self._numbers[-1], "entry", "entries")
+
+    def on_resize(self) -> None:
+        self.changed()  # The height decides how many lines a row has.
+
     def show(self, view: View, place: Place, cards: list[Card], title: str, empty: str) -> None:
-        live, archived, others = list[Card](), list[Card](), list[Card]()
-        is_archived = view.layout.is_archived
-        for card in cards:
-            if card.role != "entry":
-                others.append(card)
-            elif is_archived(card.path):
-                archived.append(card)
-            else:
-                live.append(card)
-        for group in (live, archived, others):
-            group.sort(key=ORDERS[self.order], reverse=self.order == "date")
-        cards = live + archived + others
-        self._column = name, value = _column(view, place, cards)
-        self._widest = min(max(len(name) + 2, *(len(value(card)) for card in cards[:200]), 7), 24)
-        self._show(view, cards, [], title, empty)
+        """List files, with those that the agent always loads on top."""
+        loaded = view.layout.always_loaded(view)
+        pinned = sorted((c for c in cards if c.path in loaded), key=lambda c: loaded.index(c.path))
+        rest = [card for card in cards if card.path not in loaded]
+        self._pinned = {card.path: columns.size_note(view, card.path) for card in pinned}
+        self.shown_order = self.order or ("date" if columns.is_diary(rest) else "name")
+        order = ORDERS[self.shown_order]
+        rest = columns.in_order(view, rest, order)
+        self._detail = columns.detail_column(view, place, rest)
+        self._detail_room = columns.room_for(self._detail, rest) if self._detail else 0
+        self._age = columns.age_column(view, rest)
+        self._show(view, pinned + rest, [], title, empty, start=len(pinned) if rest else 0)
+        if not place.lists_any_file:
+            self._number_entries()
+        if len(rest) > 1:
+            self.border_title = safe_text(f"{title} · {order.label}")
 
     def show_loaded(self, view: View, files: "Sequence[Loaded]") -> None:
-        from memtend.tui.panes.loaded_rows import loaded_cards
+        from memtend.tui.panes.loaded_rows import loaded_cards, tokens_at_start
 
         loaded = loaded_cards(view, files)
-        tokens = sum(one.tokens for one in loaded.values() if one.when == "always")
+        tokens = tokens_at_start(loaded.values())
         self._show(view, list(loaded), [], LOADS.title, "Nothing is known to be loaded.")
         self._loaded = {card.path: one for card, one in loaded.items()}
         self.border_title = safe_text(f"{LOADS.title} · about {tokens:,} tokens · W shows all")
@@ -127,6 +131,8 @@ class IndexPane(Rows):
         if held is not None and held != self.cursor:
             del self.cards[held], self.hits[held : held + 1]
             self._held = None
+            if self._numbers:
+                self._number_entries()
             self.changed(self.cursor - 1 if held < self.cursor else self.cursor)
 
     def select(self, path: str) -> bool:
@@ -145,45 +151,55 @@ class IndexPane(Rows):
     def when_empty(self) -> str:
         return self._empty
 
-    def heading(self, width: int) -> Text | None:
-        if self.hits or self._loaded:
-            return None
-        name, detail, updated = (
-            label + (" ▾" if order == self.order else "")
-            for label, order in (("Name", "name"), (self._column[0], "path"), ("Age", "date"))
-        )
-        return self._row(
-            width, *(safe_text(label, "muted") for label in (name, detail, updated, ""))
-        )
-
     def draw(self, row: int, width: int) -> list[Text]:
         card = self.cards[row]
         if self._is_gone(row):  # It has no name, for it may have been purged.
             return [safe_text("(gone)", "muted")]
         if self.hits:
             return self._hit(card, self.hits[row], width)
-        name = safe_text(card.title) if card.role == "entry" else safe_text(card.path, "muted")
-        detail = safe_text(self._column[1](card) if card.role == "entry" else card.role, "muted")
-        flag = safe_text("?" if card.doubts or card.path in self.in_doubt else "", "warning")
-        if card.problem or card.path in self.severities:
-            flag = safe_text("!", self.severities.get(card.path, "warning"))
         if card.path in self._loaded and self._view:
             from memtend.tui.panes.loaded_rows import draw_loaded
 
-            return draw_loaded(self._view.name_of(card.path), self._loaded[card.path], flag, width)
-        return [
-            self._row(width, name, detail, safe_text(age(card.updated, self._today), "muted"), flag)
-        ]
+            name = self._view.name_of(card.path)
+            return draw_loaded(name, self._loaded[card.path], self._flags(card), width)
+        return self._file(card, width)
 
-    def _row(self, width: int, name: Text, detail: Text, updated: Text, flag: Text) -> Text:
-        room = width - _AGE - 2
-        second = min(room * 2 // 5, self._widest) if room >= 24 and self._column[0] else 0
-        columns = (
-            fit_width(name, room - second - 1),
-            " ",
-            fit_width(detail, second) if second else "",
-        )
-        return join_text(*columns, fit_width(updated, _AGE, right=True), " ", flag)
+    def _flags(self, card: Card) -> Text:
+        doubt = safe_text("?" if card.doubts else " ", "warning")
+        if card.problem or card.path in self.severities or card.path in self.in_doubt:
+            doubt = safe_text("!", self.severities.get(card.path, "warning"))
+        return join_text(doubt, safe_text("●" if card.path in self.unseen else " ", "accent"))
+
+    def _file(self, card: Card, width: int) -> list[Text]:
+        """The title has first call on the room. The detail and the description get what is left."""
+        if card.path in self._pinned:
+            tail = join_text(" ", self._pinned[card.path], " ", self._flags(card))
+            return [join_text(fit_width(safe_text(card.path, "title"), width - len(tail)), tail)]
+        age = safe_text(self._age(card).rjust(_AGE) if self._age else "", "muted")
+        tail = join_text(age, " ", self._flags(card))
+        room = width - tail.cell_len
+        if card.role == "entry":
+            title = without_markup(card.title)
+            column = self._detail if room >= self._detail_room + _GAP else None
+            detail = without_markup(column(card) if column else "", "muted")
+        else:
+            name = self._view.name_of(card.path) if self._view else card.path
+            title, detail = safe_text(name, "muted"), safe_text(card.role, "muted")
+        if title.cell_len + _GAP + detail.cell_len > room:
+            detail = Text()
+        about = without_markup(card.description, "muted")
+        if about.plain == title.plain:
+            about = Text()
+        room -= detail.cell_len
+        below = []
+        if self.size.height >= min(_TALL, 2 * self.count):
+            title, *more = self.wrapped(title, room) if title.cell_len > room else [title]
+            title.rstrip()
+            below = [text for text in (_rejoined(more), about) if text]
+        elif about and room - title.cell_len - 2 * _GAP >= _LEAST_DESCRIPTION:
+            title = fit_width(join_text(title, " " * _GAP, about), room - _GAP)
+        first = join_text(fit_width(title, room), detail, tail)
+        return [first, *(fit_width(join_text("  ", text), width) for text in below)]
 
     def _hit(self, card: Card, hit: "Hit", width: int) -> list[Text]:
         docs = self._view.documents([card.path]) if self._view else ()
@@ -196,7 +212,7 @@ class IndexPane(Rows):
         place = f"past · {folder}" if hit.historical else folder
         where = safe_text(f" {place[: width // 2]}", "muted")
         title = fit_width(
-            highlighted(safe_text(hit.title, "title"), hit.marks), width - where.cell_len
+            highlighted(without_markup(hit.title, "title"), hit.marks), width - where.cell_len
         )
         text = card.description or ", ".join(card.tags) if hit.snippet == hit.title else hit.snippet
         text = mask_secrets(text, known)
@@ -208,20 +224,29 @@ class IndexPane(Rows):
         return [join_text(title, where), *lines[: 2 if text else 0]]
 
     def _show(
-        self, view: View, cards: list[Card], hits: "list[Hit]", title: str, empty: str
+        self,
+        view: View,
+        cards: list[Card],
+        hits: "list[Hit]",
+        title: str,
+        empty: str,
+        start: int = 0,
     ) -> None:
-        """The cursor stays on its entry if the list is of the same thing, else goes to the top."""
+        """The cursor stays on its entry if the list is of the same thing, else goes to `start`."""
         stays = bool(self.cards) and (self._stays or self._title == title)
         self._title, self._stays, self._held = title, False, None
-        row = self._row_in(cards, hits) if stays else 0
+        row = self._row_in(cards, hits) if stays else start
         if row is None:
             row = min(self.cursor, len(cards))
             self._hold(view, cards, hits, row)
-        self.cards, self.hits, self._empty, self._today = cards, hits, empty, view.today
+        self.cards, self.hits, self._empty, self._numbers = cards, hits, empty, []
         self._view, self._loaded = view, {}
         self.marked &= view.cards.keys() | view.instructions.keys()
         self.border_title = safe_text(title)
         self.changed(None if stays and row == self.cursor else row, from_top=not stays)
+
+    def _number_entries(self) -> None:
+        self._numbers = list(accumulate(int(card.is_entry) for card in self.cards))
 
     def _row_in(self, cards: list[Card], hits: "list[Hit]") -> int | None:
         """Find the cursor's entry in a new list. An inbox file has a row for each of its items."""
@@ -249,17 +274,5 @@ class IndexPane(Rows):
         return row == self._held and not (self._view and self._view.card(self.cards[row].path))
 
 
-def _column(view: View, place: Place, cards: list[Card]) -> tuple[str, Callable[[Card], str]]:
-    """The second column: the folder's own, from its index table; else the folder, or the type."""
-    index = view.index_of(place.name) if place.kind == "folder" else None
-    doc = view.optional_document(index)
-    tables = doc.tables if doc else []
-    name = next((table.columns[1] for table in tables if len(table.columns) > 2), "")
-    if doc and name and name.lower() not in ("updated", "file"):
-        rows = {link.key: cells(doc.lines[link.row]) for link in doc.links}
-        if values := {key: row[1] for key, row in rows.items() if len(row) > 2}:
-            return name, lambda card: values.get(name_key(card.path), "")
-    typed = sum(bool(card.type) for card in cards[:200]) > min(len(cards), 200) / 2
-    if not typed and any(folder_of(card.path) != place.name for card in cards):
-        return "Folder", lambda card: folder_of(card.path).removeprefix(f"{place.name}/")
-    return "Type" if any(card.type for card in cards) else "", lambda card: card.type
+def _rejoined(lines: list[Text]) -> Text:
+    return safe_text(" ".join(line.plain.strip() for line in lines))

@@ -1,6 +1,6 @@
 """The rows of “Loads at start”: each file with its size, what is cut, or why it is not loaded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
@@ -21,10 +21,14 @@ def loaded_cards(view: View, files: Sequence[Loaded]) -> dict[Card, Loaded]:
     return {card: one for card, one in pairs if card}
 
 
+def tokens_at_start(files: Iterable[Loaded]) -> int:
+    return sum(one.tokens for one in files if one.when == "always")
+
+
 def draw_loaded(name: str, file: Loaded, flag: Text, width: int) -> list[Text]:
     is_loaded = file.when == "always"
     size = safe_text(f" {file.tokens:,} tokens " if is_loaded else f" {file.when} ", "muted")
-    room = width - size.cell_len - 1
+    room = width - size.cell_len - flag.cell_len
     title = fit_width(safe_text(name, "" if is_loaded else "muted"), room)
     cuts = ", ".join(f"{first}–{last}" for first, last in file.cut)
     notes = [counted(file.lines, "line")] if is_loaded else []

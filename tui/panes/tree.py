@@ -1,41 +1,30 @@
-"""The tree pane: All, the inbox, folders and tags."""
+"""The tree pane: what is loaded, what needs a person, and the store's own groups."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from memtend.core.text.card import Card
 from memtend.core.text.names import folder_of
 from memtend.core.view import View
 from memtend.tui.drawing import fit_width, join_text, safe_text
+from memtend.tui.panes.places import (
+    ALL,
+    CHANGED,
+    INBOX,
+    LOADS,
+    NEEDS_A_LOOK,
+    TAGS,
+    Place,
+    folder_sizes,
+)
 from memtend.tui.rows import Rows
 
-
-class Place(NamedTuple):
-    kind: Literal["loads", "all", "inbox", "folder", "tags", "tag", "tier"]
-    name: str = ""
-
-    @property
-    def title(self) -> str:
-        if self.kind == "loads":
-            return "Loads at start"
-        return f"#{self.name}" if self.kind == "tag" else self.name or self.kind.capitalize()
-
-    def cards(self, view: View) -> list[Card]:
-        cards = view.cards.values()
-        if self.kind == "folder":
-            return [card for card in cards if card.path.startswith(f"{self.name}/")]
-        if self.kind == "tier":
-            return [card for card in cards if view.layout.tier(card.path) == self.name]
-        if self.kind == "tag":
-            return [card for card in cards if self.name in card.tag_lines.lower().splitlines()]
-        return [c for c in cards if c.role != "inbox" and (self.kind == "all" or c.tag_lines)]
-
-
-ALL, INBOX, TAGS = Place("all"), Place("inbox"), Place("tags")
-LOADS = Place("loads")
+_FRAME, _WIDEST = 4, 32  # Columns: the borders, the gutter and the scroll bar; the whole pane.
+_WAITING_STYLES = {NEEDS_A_LOOK: "warning", INBOX: "warning", CHANGED: "accent"}
 
 
 class _Node(NamedTuple):
@@ -43,17 +32,6 @@ class _Node(NamedTuple):
     total: int | None
     depth: int = 0
     folds: bool = False
-
-
-def folder_sizes(view: View) -> Counter[str]:
-    """Count the entries in each folder, at any depth."""
-    entries = [card for card in view.cards.values() if card.role == "entry"]
-    sizes: Counter[str] = Counter()
-    for folder, count in Counter(folder_of(card.path) for card in entries).items():
-        while folder:
-            sizes[folder] += count
-            folder = folder_of(folder)
-    return sizes
 
 
 class TreePane(Rows):
@@ -64,6 +42,10 @@ class TreePane(Rows):
         self._branches = [_Node(ALL, 0)]
         self._inbox_and_tiers: list[_Node] = []
         self._loads: list[_Node] = []
+        self._types: list[_Node] = []
+        self._found: dict[Place, int | None] = {NEEDS_A_LOOK: None, CHANGED: None}
+        self._has_folds = False
+        self._needed_width = 0
         self._open: set[Place] = set()
         self._cards: Iterable[Card] = ()
         self._folders: Counter[str] = Counter()
@@ -78,19 +60,39 @@ class TreePane(Rows):
 
     def load(self, view: View) -> None:
         self._cards = view.cards.values()
-        self.entries = sum(card.role == "entry" for card in self._cards)
+        entries = view.entries()
+        self.entries = len(entries)
         self.waiting = view.count_inbox_items()
         tiers = (Place("tier", name) for name in view.layout.tiers)
         self._inbox_and_tiers = [_Node(INBOX, self.waiting)] if view.layout.inbox else []
-        self._inbox_and_tiers += [_Node(tier, len(tier.cards(view))) for tier in tiers]
+        for tier in tiers:
+            total = sum(card.is_entry for card in tier.cards(view))
+            self._inbox_and_tiers.append(_Node(tier, total))
         always = [card for card in view.instructions.values() if card.loads == "always"]
         count = len(always) + len(view.layout.always_loaded(view))
         self._loads = [_Node(LOADS, count)] if count or view.instructions else []
         self._folders = folder_sizes(view)
         tops = [Place("folder", name) for name in self._folders if "/" not in name]
+        is_flat = sum(self._folders[top.name] for top in tops) * 2 < self.entries
+        types = Counter(card.type for card in entries if card.type) if is_flat else Counter[str]()
+        self._types = [_Node(Place("type", name), types[name]) for name in sorted(types)]
         if len(tops) == 1 and len(self._branches) == 1:  # At the start, a lone folder is unfolded.
             self._open.update(tops)
         self._rebuild()
+
+    def show_count(self, place: Place, total: int) -> None:
+        """Fill in a count that is found in the background. Until then it is blank."""
+        if self._found[place] != total:
+            self._found[place] = total
+            self._branches = [
+                node._replace(total=total) if node.place == place else node
+                for node in self._branches
+            ]
+            self.changed()
+
+    def fit(self, *, alone: bool) -> None:
+        """Fill the screen if it is the only pane, or else take no more room than it needs."""
+        self.styles.width = "1fr" if alone else self._needed_width
 
     def select(self, place: Place) -> None:
         places = [node.place for node in self._branches]
@@ -114,21 +116,29 @@ class TreePane(Rows):
         return folds
 
     def draw(self, row: int, width: int) -> list[Text]:
-        place, total, depth, folds = self._branches[row]
-        arrow = "  "
-        if folds:
+        node = self._branches[row]
+        figure = "" if node.total is None else f" {node.total:,}"
+        style = _WAITING_STYLES.get(node.place, "muted") if node.total else "muted"
+        label = self._label(node)
+        width = min(width, max(label.cell_len + len(figure), _WIDEST - _FRAME))
+        return [join_text(fit_width(label, width - len(figure)), safe_text(figure, style))]
+
+    def _label(self, node: _Node) -> Text:
+        place = node.place
+        arrow = "  " if self._has_folds else ""
+        if node.folds:
             arrow = "▾ " if place in self._open else "▸ "
         name = place.name.rpartition("/")[2] if place.kind == "folder" else place.title
-        figure = "" if total is None else f" {total:,}"
-        label = safe_text(name, "title" if place.kind not in ("folder", "tag") else "")
-        label = join_text("  " * depth, safe_text(arrow, "muted"), label)
-        due = place == INBOX and total
-        return [
-            join_text(
-                fit_width(label, width - len(figure)),
-                safe_text(figure, "warning" if due else "muted"),
-            )
-        ]
+        label = safe_text(name, "" if place.kind in ("folder", "type", "tag") else "title")
+        return join_text("  " * node.depth, safe_text(arrow, "muted"), label)
+
+    def _measure(self) -> int:
+        """Leave room for the row and the counts that come late, so that no pane jumps."""
+        nodes = (_Node(LOADS, None), *self._branches)
+        arrow = 2 if self._has_folds else 0
+        names = (2 * node.depth + cell_len(node.place.title.rpartition("/")[2]) for node in nodes)
+        figure = len(f" {max(self.entries, self.waiting, 10):,}")
+        return min(_FRAME + arrow + max(names) + figure, _WIDEST)
 
     def _rebuild(self) -> None:
         place, children = self.place, dict[str, list[str]]()
@@ -146,7 +156,9 @@ class TreePane(Rows):
         self._branches = [
             *self._loads,
             _Node(ALL, self.entries),
+            *(_Node(found, total) for found, total in self._found.items()),
             *self._inbox_and_tiers,
+            *self._types,
             *below("", 0),
         ]
         if any(card.tag_lines for card in self._cards):
@@ -157,4 +169,6 @@ class TreePane(Rows):
             )
             ranked = sorted(tags.items(), key=lambda pair: (-pair[1], pair[0]))
             self._branches += [_Node(Place("tag", tag), count) for tag, count in ranked]
+        self._has_folds = any(node.folds for node in self._branches)
+        self._needed_width = self._measure()
         self.select(place)

@@ -11,7 +11,7 @@ from memtend.core.actions.entries import bring_back
 from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey
-from memtend.core.review.session import Review, count_unseen_changes
+from memtend.core.review.session import Review, unseen_changes
 from support import NOW, SAMPLE, text, tree, write
 
 ADA = "people/ada-quill.md"
@@ -77,7 +77,7 @@ def test_only_what_was_kept_stops_being_news(store):
     agent_appends(store, "people/tobias-fenn.md", "Arrived during the review")
     review.end()
     assert changed_lines(store).keys() == {"people/marit-oake.md", "people/tobias-fenn.md"}
-    assert count_unseen_changes(store) == 2 and not Review(store).skipped
+    assert len(unseen_changes(store)) == 2 and not Review(store).skipped
 
 
 def test_a_snooze_ends_and_never_does_not(store):
