@@ -6,7 +6,7 @@ import pytest
 from rich.text import Text
 
 from memtend.tui.markdown import highlighted
-from memtend.tui.panes.bars import Header
+from memtend.tui.panes.bars import Header, Part
 from support import text, tree, write
 
 
@@ -24,8 +24,8 @@ def test_moving_sorting_and_the_tree_on_a_small_screen(browse, sample):
     assert user.press("G").browser.index.cursor == index.count - 1
     assert user.press("g", "pagedown").browser.index.cursor > 10
     assert user.press("S", "S", "g").browser.path == "collections/books.md"
-    assert "Tree" not in user.screen
-    assert "Tree" in user.press("tab", "tab", "j").screen
+    assert "Needs a look" not in user.screen
+    assert "Needs a look" in user.press("tab", "tab", "j", "j", "j").screen
     assert index.count == 10
 
 
@@ -117,8 +117,9 @@ def test_highlights_cover_whole_words(line, mark, lit):
 def test_a_crowded_header_drops_whole_parts(width):
     header = Header()
     status = "check 3 · inbox 9 · review due"
-    header.place, header.about = "~/Clawic/data/memory", "clawic · 43 entries"
-    header.status = Text(status)
+    header.place = "~/Clawic/data/memory"
+    header.about = [Part(Text("clawic"), 4), Part(Text("43 entries"), 3)]
+    header.notes = [Part(Text(note), 9) for note in status.split(" · ")]
     left, gap, _ = header.line(width).plain.partition(f"  {status}")
     assert gap
     assert left.rstrip().endswith(("data/memory", "memory · clawic", "clawic · 43 entries"))

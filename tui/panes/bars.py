@@ -13,7 +13,7 @@ from memtend.core.text.budget import WARN_FROM, Gauge
 from memtend.tui.drawing import LineWidget, fit_width, join_text, safe_text
 from memtend.tui.keys import Key
 
-_GAP, _LEAST_PLACE = 2, 24  # Columns.
+_GAP, _LEAST_PLACE = 2, 30  # Columns.
 # The labels of the keys that leave a crowded footer first.
 _SPARE_KEYS = ("new", "confirm", "add", "merge", "zoom", "copy", "doubt", "inbox")
 

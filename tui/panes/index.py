@@ -1,5 +1,6 @@
 """The index pane: the entries of a place, inbox items, or search results."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -21,8 +22,9 @@ if TYPE_CHECKING:
     from memtend.core.loading.loaded import Loaded
     from memtend.core.search.hits import Hit
 
-_AGE, _GAP = 6, 2  # Columns.
+_AGE, _GAP = 7, 2  # Columns.
 _LEAST_DESCRIPTION = 16  # Columns. Less of one, beside its title, says nothing.
+_LETTERS_AND_DIGITS = re.compile(r"[a-zA-Z][^\w\s]?\d|\d[a-zA-Z]")
 _TALL = 24  # Lines. From this height, even a long list has two lines for an entry.
 
 
@@ -45,7 +47,7 @@ class IndexPane(Rows):
         self.shown_order = "name"
         self._title = self._empty = ""
         self._detail: Column | None = None
-        self._detail_room = 0
+        self._detail_room, self._is_diary = 0, False
         self._age: Column | None = None
         self._pinned: dict[str, Text] = {}  # The always-loaded files, each with its size.
         self._numbers: list[int] = []  # In a list of entries: how many there are up to each row.
@@ -92,12 +94,15 @@ class IndexPane(Rows):
         pinned = sorted((c for c in cards if c.path in loaded), key=lambda c: loaded.index(c.path))
         rest = [card for card in cards if card.path not in loaded]
         self._pinned = {card.path: columns.size_note(view, card.path) for card in pinned}
-        self.shown_order = self.order or ("date" if columns.is_diary(rest) else "name")
+        self._is_diary = columns.is_diary(rest)
+        self.shown_order = self.order or ("date" if self._is_diary else "name")
         order = ORDERS[self.shown_order]
+        if self._is_diary and self.shown_order == "date":
+            order = columns.DIARY_ORDER
         rest = columns.in_order(view, rest, order)
         self._detail = columns.detail_column(view, place, rest)
         self._detail_room = columns.room_for(self._detail, rest) if self._detail else 0
-        self._age = columns.age_column(view, rest)
+        self._age = columns.day_column(view) if self._is_diary else columns.age_column(view, rest)
         self._show(view, pinned + rest, [], title, empty, start=len(pinned) if rest else 0)
         if not place.lists_any_file:
             self._number_entries()
@@ -179,7 +184,7 @@ class IndexPane(Rows):
         tail = join_text(age, " ", self._flags(card))
         room = width - tail.cell_len
         if card.role == "entry":
-            title = without_markup(card.title)
+            title = without_markup(columns.diary_title(card) if self._is_diary else card.title)
             column = self._detail if room >= self._detail_room + _GAP else None
             detail = without_markup(column(card) if column else "", "muted")
         else:
@@ -187,7 +192,7 @@ class IndexPane(Rows):
             title, detail = safe_text(name, "muted"), safe_text(card.role, "muted")
         if title.cell_len + _GAP + detail.cell_len > room:
             detail = Text()
-        about = without_markup(card.description, "muted")
+        about = without_markup(self._description(card), "muted")
         if about.plain == title.plain:
             about = Text()
         room -= detail.cell_len
@@ -201,9 +206,17 @@ class IndexPane(Rows):
         first = join_text(fit_width(title, room), detail, tail)
         return [first, *(fit_width(join_text("  ", text), width) for text in below)]
 
-    def _hit(self, card: Card, hit: "Hit", width: int) -> list[Text]:
+    def _secrets(self, card: Card) -> list[str]:
         docs = self._view.documents([card.path]) if self._view else ()
-        known = [value for doc in docs for value in secret_values(doc.text)]
+        return [value for doc in docs for value in secret_values(doc.text)]
+
+    def _description(self, card: Card) -> str:
+        """It may repeat a secret without its label. Only a likely word has the file read."""
+        may_hold_secret = _LETTERS_AND_DIGITS.search(card.description)
+        return mask_secrets(card.description, self._secrets(card) if may_hold_secret else ())
+
+    def _hit(self, card: Card, hit: "Hit", width: int) -> list[Text]:
+        known = self._secrets(card)
         if not hit.title:  # An inbox item.
             return self.wrapped(
                 safe_text(mask_secrets(hit.snippet, known)), width, safe_text("• ", "muted")

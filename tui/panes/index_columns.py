@@ -10,8 +10,8 @@ from rich.text import Text
 
 from memtend.core.text.blocks import cells
 from memtend.core.text.card import Card
-from memtend.core.text.dates import day_in_name
-from memtend.core.text.names import counted, fold, folder_of, name_key
+from memtend.core.text.dates import day_in_name, first_date
+from memtend.core.text.names import counted, fold, folder_of, name_key, stem
 from memtend.core.view import View
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.markdown import inline
@@ -27,16 +27,17 @@ class Order(NamedTuple):
     reverse: bool = False
 
 
-def entry_day(card: Card) -> str:
+def _diary_day(card: Card) -> str:
     """A diary's note is as old as its name says, whenever it was last touched."""
-    return day_in_name(card.path) or card.updated
+    return first_date(stem(card.path)) or card.updated
 
 
 ORDERS = {
     "name": Order("by name", lambda card: fold(card.title).lstrip("*_`[")),
-    "date": Order("newest first", lambda card: (entry_day(card), card.path), reverse=True),
+    "date": Order("newest first", lambda card: card.updated, reverse=True),
     "path": Order("by path", lambda card: card.path.lower()),
 }
+DIARY_ORDER = ORDERS["date"]._replace(key=lambda card: (_diary_day(card), card.path))
 _SAMPLE = 200  # Cards, by which a long list is judged.
 
 
@@ -75,17 +76,27 @@ def age(day: str, today: date) -> str:
 
 
 def age_column(view: View, cards: list[Card]) -> Column | None:
-    """Each file's age. In a diary, the notes of the last year have their day instead."""
-    today, has_days = view.today, is_diary(cards)
+    today = view.today
+    one_of_each_day = list({card.updated: card for card in cards}.values())
+    return _first_that_varies(one_of_each_day, lambda card: age(card.updated, today))
+
+
+def day_column(view: View) -> Column:
+    """For a diary: each note's day, or its age once that is a year or more."""
+    today = view.today
 
     def when(card: Card) -> str:
-        if has_days and (day := day_in_name(card.path)):
-            written = date.fromisoformat(day)
-            if 0 <= (today - written).days < 365:
-                return f"{written.day} {written:%b}"
-        return age(entry_day(card), today)
+        day = _diary_day(card)
+        if day and 0 <= (today - (written := date.fromisoformat(day))).days < 365:
+            return f"{written.day} {written:%b}"
+        return age(day, today)
 
-    return _first_that_varies(cards, when)
+    return when
+
+
+def diary_title(card: Card) -> str:
+    """A note's title, less the day that it opens with: that has a column."""
+    return re.sub(rf"^{_diary_day(card)}(?::| [-–—:])? +(?=\w)", "", card.title)
 
 
 def room_for(column: Column, cards: list[Card]) -> int:
@@ -96,8 +107,7 @@ def room_for(column: Column, cards: list[Card]) -> int:
 
 def detail_column(view: View, place: Place, cards: list[Card]) -> Column | None:
     """The folder's own column, from its index table; else the type, or the folder."""
-    entries = [card for card in cards if card.role == "entry"]
-    sample = _sample(entries)
+    sample = [card for card in _sample(cards) if card.role == "entry"]
 
     def kind(card: Card) -> str:
         return card.type
@@ -109,8 +119,8 @@ def detail_column(view: View, place: Place, cards: list[Card]) -> Column | None:
     is_typed = sum(bool(card.type) for card in sample) > len(sample) / 2
     columns = (kind, folder) if is_typed else (folder, kind)
     if place.kind == "folder" and (own := _table_column(view, place.name)):
-        return _first_that_varies(entries, own, *columns)
-    return _first_that_varies(entries, *columns)
+        return _first_that_varies(sample, own, *columns)
+    return _first_that_varies(sample, *columns)
 
 
 def size_note(view: View, path: str) -> Text:
