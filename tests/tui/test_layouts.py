@@ -23,7 +23,7 @@ def layout(tmp_path, open_store, browse):
 
 def test_the_gauge_warns_and_the_cut_is_drawn(layout):
     notes = "".join(f"- note {n}\n" for n in range(1, 206))
-    user = layout("claude", **{"MEMORY.md": notes}).press("G", "l", "G")
+    user = layout("claude", **{"MEMORY.md": notes}).press("g", "l", "G")
     header, *lines = user.screen.splitlines()
     cut = next(i for i, line in enumerate(lines) if "loads nothing past here" in line)
     assert "102% over!" in header

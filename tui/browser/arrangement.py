@@ -17,7 +17,7 @@ class ArrangedPanes(BaseScreen[None]):
         self.pane: Rows = self.index
         self.pane_bar = PaneBar()
         self.is_zoomed = False
-        self._on_show: tuple[Rows, ...] = ()
+        self._panes_shown: tuple[Rows, ...] = ()
 
     @property
     def is_narrow(self) -> bool:
@@ -27,17 +27,17 @@ class ArrangedPanes(BaseScreen[None]):
         shown = self._panes_that_fit()
         is_alone = len(shown) == 1
         self.tree_pane.fit(alone=is_alone)
-        if shown == self._on_show:
+        if shown == self._panes_shown:
             return
         for pane in (self.tree_pane, self.index, self.entry):
             pane.display = pane in shown
         self.index.set_class(self.entry in shown, "-beside-entry")
         self.pane_bar.display = is_alone
-        if self._on_show:
+        if self._panes_shown:
             # A pane that was hidden has no size yet, so the next key waits until it has one.
             self.refresh(layout=True)
             self.app.flow(self.wait_for_refresh())
-        self._on_show = shown
+        self._panes_shown = shown
 
     def show_whereabouts(self) -> None:
         if self.pane_bar.display:
