@@ -62,7 +62,7 @@ async def _folder(context: FlowContext, title: str) -> str | None:
     layout = context.broker.layout
     folders = [
         name
-        for name in sorted(folder_sizes(context.broker.view), key=str.lower)
+        for name in sorted(folder_sizes(context.broker.view.entries()), key=str.lower)
         if not layout.is_archived(f"{name}/")
     ]
     if context.selection.folder is not None:

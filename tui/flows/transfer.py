@@ -30,7 +30,7 @@ async def export(context: FlowContext) -> None:
     options = [Option("store", "The whole store"), Option("subject", "All about a subject")]
     options += [
         Option(f"{name}/", f"{name}/", "a folder")
-        for name in sorted(folder_sizes(context.broker.view), key=str.lower)
+        for name in sorted(folder_sizes(context.broker.view.entries()), key=str.lower)
     ]
     if not (what := await context.app.ask(Picker("Export", options))):
         return

@@ -1,8 +1,8 @@
 """The index pane: the entries of a place, inbox items, or search results."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -50,7 +50,7 @@ class IndexPane(Rows):
         self._detail_room, self._is_diary = 0, False
         self._age: Column | None = None
         self._pinned: dict[str, Text] = {}  # The always-loaded files, each with its size.
-        self._numbers: list[int] = []  # In a list of entries: how many there are up to each row.
+        self._uncounted: list[int] | None = None  # In a list of entries: the rows of other files.
         self._view: View | None = None
         self._held: int | None = None
         self._stays = False
@@ -79,11 +79,12 @@ class IndexPane(Rows):
     @property
     def position(self) -> str:
         """Where the cursor is. Among entries, an index file is listed but is not counted."""
-        if not self._numbers:
+        if self._uncounted is None:
             return f"{self.cursor + 1:,} of {self.count:,}"
-        if self.cards[self.cursor].is_entry:
-            return f"{self._numbers[self.cursor]:,} of {self._numbers[-1]:,}"
-        return counted(self._numbers[-1], "entry", "entries")
+        total = self.count - len(self._uncounted)
+        if self.cursor in self._uncounted:
+            return counted(total, "entry", "entries")
+        return f"{self.cursor + 1 - bisect(self._uncounted, self.cursor):,} of {total:,}"
 
     def on_resize(self) -> None:
         self.changed()  # The height decides how many lines a row has.
@@ -91,8 +92,8 @@ class IndexPane(Rows):
     def show(self, view: View, place: Place, cards: list[Card], title: str, empty: str) -> None:
         """List files, with those that the agent always loads on top."""
         loaded = view.layout.always_loaded(view)
-        pinned = sorted((c for c in cards if c.path in loaded), key=lambda c: loaded.index(c.path))
-        rest = [card for card in cards if card.path not in loaded]
+        rest = [card for card in cards if card.path not in loaded] if loaded else cards
+        pinned = [card for card in map(view.card, loaded) if card and card in cards]
         self._pinned = {card.path: columns.size_note(view, card.path) for card in pinned}
         self._is_diary = columns.is_diary(rest)
         self.shown_order = self.order or ("date" if self._is_diary else "name")
@@ -105,7 +106,7 @@ class IndexPane(Rows):
         self._age = columns.day_column(view) if self._is_diary else columns.age_column(view, rest)
         self._show(view, pinned + rest, [], title, empty, start=len(pinned) if rest else 0)
         if not place.lists_any_file:
-            self._number_entries()
+            self._find_uncounted()
         if len(rest) > 1:
             self.border_title = safe_text(f"{title} · {order.label}")
 
@@ -136,8 +137,8 @@ class IndexPane(Rows):
         if held is not None and held != self.cursor:
             del self.cards[held], self.hits[held : held + 1]
             self._held = None
-            if self._numbers:
-                self._number_entries()
+            if self._uncounted is not None:
+                self._find_uncounted()
             self.changed(self.cursor - 1 if held < self.cursor else self.cursor)
 
     def select(self, path: str) -> bool:
@@ -252,14 +253,14 @@ class IndexPane(Rows):
         if row is None:
             row = min(self.cursor, len(cards))
             self._hold(view, cards, hits, row)
-        self.cards, self.hits, self._empty, self._numbers = cards, hits, empty, []
+        self.cards, self.hits, self._empty, self._uncounted = cards, hits, empty, None
         self._view, self._loaded = view, {}
         self.marked &= view.cards.keys() | view.instructions.keys()
         self.border_title = safe_text(title)
         self.changed(None if stays and row == self.cursor else row, from_top=not stays)
 
-    def _number_entries(self) -> None:
-        self._numbers = list(accumulate(int(card.is_entry) for card in self.cards))
+    def _find_uncounted(self) -> None:
+        self._uncounted = [row for row, card in enumerate(self.cards) if not card.is_entry]
 
     def _row_in(self, cards: list[Card], hits: "list[Hit]") -> int | None:
         """Find the cursor's entry in a new list. An inbox file has a row for each of its items."""

@@ -77,8 +77,14 @@ def age(day: str, today: date) -> str:
 
 def age_column(view: View, cards: list[Card]) -> Column | None:
     today = view.today
+
+    def how_old(card: Card) -> str:
+        return age(card.updated, today)
+
+    if _first_that_varies(_sample(cards), how_old):
+        return how_old
     one_of_each_day = list({card.updated: card for card in cards}.values())
-    return _first_that_varies(one_of_each_day, lambda card: age(card.updated, today))
+    return _first_that_varies(one_of_each_day, how_old)
 
 
 def day_column(view: View) -> Column:

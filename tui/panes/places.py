@@ -45,10 +45,10 @@ LOADS, ALL, INBOX, TAGS = Place("loads"), Place("all"), Place("inbox"), Place("t
 NEEDS_A_LOOK, CHANGED = Place("attention"), Place("changed")
 
 
-def folder_sizes(view: View) -> Counter[str]:
+def folder_sizes(entries: list[Card]) -> Counter[str]:
     """Count the entries in each folder, at any depth."""
     sizes: Counter[str] = Counter()
-    for folder, count in Counter(folder_of(card.path) for card in view.entries()).items():
+    for folder, count in Counter(folder_of(card.path) for card in entries).items():
         while folder:
             sizes[folder] += count
             folder = folder_of(folder)

@@ -71,7 +71,7 @@ class TreePane(Rows):
         always = [card for card in view.instructions.values() if card.loads == "always"]
         count = len(always) + len(view.layout.always_loaded(view))
         self._loads = [_Node(LOADS, count)] if count or view.instructions else []
-        self._folders = folder_sizes(view)
+        self._folders = folder_sizes(entries)
         tops = [Place("folder", name) for name in self._folders if "/" not in name]
         is_flat = sum(self._folders[top.name] for top in tops) * 2 < self.entries
         types = Counter(card.type for card in entries if card.type) if is_flat else Counter[str]()
