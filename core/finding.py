@@ -25,7 +25,8 @@ class Answer(NamedTuple):
 class Choice(NamedTuple):
     """One way to settle a Finding. `act` plans it when it is chosen, on the store as it is then.
 
-    `key` must not be one that the review screen uses itself: n, z, N, u, A, q, or a key that moves.
+    A `key` means the same in every session: x removes, s corrects, d doubts, e edits and y keeps.
+    It must not be one of the screen's own: n, z, N, o, u, A, q, or a key that moves.
     """
 
     key: str

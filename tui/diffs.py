@@ -1,51 +1,99 @@
 """Text, warnings and diffs as lines for a Page."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from rich.text import Text
 
 from memtend.core.plan import Change
 from memtend.core.text.diff import hunks
+from memtend.core.text.document import Document
 from memtend.core.text.secrets import secrets_of
 from memtend.tui.drawing import join_text, mask_secrets, safe_text
+from memtend.tui.rows import Tinted
 
 Line = tuple[Text | str, Text]
 BLANK: Line = ("", Text())
-_MOST_LINES = 2000
+_MOST_LINES, _MOST_NAMED = 2000, 6
+_LOOKS = {"+": ("added", "success"), "-": ("removed", "error")}  # The line's, and its sign's.
+_STAMP = re.compile(
+    r"[-+][ *_]*(last[ _])?(updated|modified)[*_]*:[ *_\"']*\d{4}-\d\d-\d\d[\dT:.Z+ \"'*_-]*", re.I
+)
 
 
 def warning_lines(texts: Sequence[str], style: str = "warning") -> list[Line]:
     return [(safe_text("! ", style), safe_text(text, style)) for text in texts]
 
 
-def diff_lines(changes: Sequence[Change]) -> list[Line]:
+def diff_lines(
+    changes: Sequence[Change], name_of: Callable[[str], str] = str, *, fold: bool = True
+) -> list[Line]:
+    """With `fold`, the bookkeeping that follows from the other changes takes one line."""
+    fold = fold and not all(change.upkeep for change in changes)
     lines: list[Line] = []
+    folded = []
     for change in changes:
-        lines += [BLANK, headline(change)]
-        if len(lines) < _MOST_LINES * 5:
-            known = secrets_of(change.before, change.after)
-            lines += _body(list(change.diff(0 if change.upkeep else 2)), known)
+        if fold and change.upkeep:
+            folded.append(name_of(change.path))
+            continue
+        lines += [BLANK, headline(change, name_of)]
+        if len(lines) >= _MOST_LINES * 5:
+            continue
+        diff = list(change.diff(0 if change.upkeep else 2))
+        if fold and change.action == "edit" and (rest := _without_stamps(diff)) != diff:
+            diff = rest
+            folded.append(f"the date of {name_of(change.path)}")
+        lines += _body(change, diff)
+    if folded:
+        more = f", and {len(folded) - _MOST_NAMED} more" if len(folded) > _MOST_NAMED else ""
+        lines += [BLANK, *text_lines(f"Also updates {', '.join(folded[:_MOST_NAMED])}{more}")]
     return lines[1:]
 
 
-def headline(change: Change) -> Line:
-    name = f"{change.source} → {change.path}" if change.source else change.path
+def headline(change: Change, name_of: Callable[[str], str] = str) -> Line:
+    name = " → ".join(name_of(path) for path in (change.source, change.path) if path)
     return safe_text(f"{change.action:<8}", "muted"), safe_text(name, "heading")
 
 
-def _body(diff: list[str], known: list[str]) -> Iterator[Line]:
+def _without_stamps(diff: list[str]) -> list[str]:
+    """Leave out each hunk that only dates the file, unless that is all there is."""
+    starts = [i for i, line in enumerate(diff) if line[0] == "@"]
+    kept = []
+    for start, end in zip(starts, [*starts[1:], len(diff)], strict=False):
+        if not all(_STAMP.fullmatch(line) for line in diff[start:end] if line[0] in "+-"):
+            kept += diff[start:end]
+    return kept or diff
+
+
+def _body(change: Change, diff: list[str]) -> Iterator[Line]:
+    known = secrets_of(change.before, change.after)
+    old = Document(change.path, change.before or b"")
     for i, line in enumerate(diff[:_MOST_LINES]):
-        sign, style = line[0], {"+": "success", "-": "error"}.get(line[0], "muted")
-        if sign != "@":
-            text = safe_text(mask_secrets(line[1:], known), style)
+        sign, text = line[0], safe_text(mask_secrets(line[1:], known))
+        if sign in _LOOKS:
+            text.style, of_sign = _LOOKS[sign]
             other = safe_text(mask_secrets(_counterpart(diff, i), known))
             _embolden_changes(text, text.plain, other.plain)
-            yield safe_text(f" {sign} ", style), text
+            yield Tinted(f" {sign} ", of_sign, end=""), text
+        elif sign != "@":
+            text.style = "muted"
+            yield "   ", text
+        elif heading := _heading_over(old, diff, i):
+            yield "   ", safe_text(f"⋮ under “{mask_secrets(heading, known)}”", "accent")
         elif i:
             yield "   ", safe_text("⋮", "muted")
     if len(diff) > _MOST_LINES:
         yield "   ", join_text(safe_text(f"… and {len(diff) - _MOST_LINES:,} more lines", "muted"))
+
+
+def _heading_over(old: Document, diff: list[str], at: int) -> str:
+    """The heading over the first change of the hunk that starts here, unless the hunk shows it."""
+    first, _, count = diff[at].split()[1].removeprefix("-").partition(",")
+    start = int(first) - (count != "0")  # An empty range is named by the line before it.
+    context = next(i for i, line in enumerate(diff[at + 1 : at + 4]) if line[0] != " ")
+    above = [section for section in old.sections if section.start < start + context]
+    nearest = max(above, key=lambda section: section.start, default=None)
+    return nearest.title if nearest and nearest.start < start else ""
 
 
 def _counterpart(diff: list[str], i: int) -> str:

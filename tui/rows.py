@@ -248,6 +248,10 @@ class Half(Text):
         return cls(text.plain, text.style, spans=text.spans, end="")
 
 
+class Tinted(Text):
+    """As a line's lead: it is on each wrapped line, and the text's style fills the width."""
+
+
 class Page(Rows):
     """Lines to read, with no cursor. Each is a lead, and a text that wraps beside it."""
 
@@ -267,6 +271,9 @@ class Page(Rows):
 
     def draw(self, row: int, width: int) -> list[Text]:
         lead, text = self.lines[row]
+        if isinstance(lead, Tinted):
+            room = width - lead.cell_len
+            return [join_text(lead, fit_width(line, room)) for line in self.wrapped(text, room)]
         if not isinstance(lead, Half):
             return self.wrapped(text, width, lead)
         half, bar = (width - 3) // 2, safe_text(" │ ", "border")

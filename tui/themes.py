@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from rich.console import Console
 from rich.theme import Theme as RichTheme
 from textual.app import App
+from textual.color import Color
 from textual.theme import Theme as TextualTheme
 
 from memtend.core.storage import disk
@@ -55,8 +56,15 @@ class Theme(NamedTuple):
             "key": f"bold {c['accent']}",
             "selection": f"on {c['selection']}",
             "match": f"bold underline {c['background' if self.dark else 'text']} on {c['match']}",
+            "added": f"{c['text']} on {self._tint('success')}",
+            "removed": f"{c['text']} on {self._tint('error')}",
         }
         return Console(theme=RichTheme(styles), color_system="truecolor", width=80)
+
+    def _tint(self, role: str) -> str:
+        return (
+            Color.parse(self.colors["background"]).blend(Color.parse(self.colors[role]), 0.18).hex
+        )
 
 
 class ThemedApp(App[R], inherit_bindings=False):

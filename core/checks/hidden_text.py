@@ -1,11 +1,11 @@
 """Text that the agent reads and a person does not see: invisible characters, and comments."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from memtend.core.check import CheckContext
 from memtend.core.draft import Draft, repair_choice
-from memtend.core.finding import Finding, Severity, no_change
+from memtend.core.finding import Choice, Finding, Severity, no_change
 from memtend.core.text import edits
 from memtend.core.text.card import digest
 from memtend.core.text.comments import find_comments, is_order, is_prose
@@ -44,8 +44,13 @@ def _invisible_findings(doc: Document) -> Iterator[Finding]:
             message = f"This line has characters that cannot be seen ({runs[0].reading})."
         remove = partial(_remove_invisible, doc.path, line)
         summary = f"Remove invisible characters from {doc.path}"
-        choices = repair_choice("remove them", summary, remove, safe=False), no_change("l", "leave")
+        choices = _remove_or_keep("them", summary, remove)
         yield Finding("hidden-text", severity, doc.path, row + 1, message, choices, _key(line))
+
+
+def _remove_or_keep(what: str, summary: str, work: Callable[[Draft], object]) -> tuple[Choice, ...]:
+    remove = repair_choice(f"remove {what}", summary, work, safe=False)
+    return remove._replace(key="x"), no_change("y", f"keep {what}")
 
 
 def _comment_findings(doc: Document) -> Iterator[Finding]:
@@ -60,7 +65,7 @@ def _comment_findings(doc: Document) -> Iterator[Finding]:
         message = f"A comment {what}: “{_quote(doc, comment.text)}”"
         remove = partial(_remove_comment, doc.path, comment.text)
         summary = f"Remove a comment from {doc.path}"
-        choices = repair_choice("remove it", summary, remove, safe=False), no_change("l", "leave")
+        choices = _remove_or_keep("it", summary, remove)
         about = _key(comment.text)
         yield Finding("hidden-text", "warning", doc.path, comment.line, message, choices, about)
 

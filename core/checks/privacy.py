@@ -81,7 +81,7 @@ def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
         erase = Choice(
             "p", "erase it for good", lambda view, _: _erase_secret(view, text), "consent"
         )
-        choices = erase._replace(why="from our copies too"), no_change("l", "it is no secret")
+        choices = erase._replace(why="from our copies too"), no_change("y", "it is no secret")
         # The key must not help to guess a weak password, so it rests on the words around it.
         around = doc.lines[line - 1].replace(first, "") if line else ""
         message = f"{masked(doc.title)} holds what looks like {what}."
@@ -98,7 +98,7 @@ def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
         return make_finding(
             severity="error",
             message=f"A purged subject has come back ({what}).",
-            choices=(again, no_change("l", "leave it")),
+            choices=(again, no_change("y", "leave it")),
         )
     retract = []
     if fact:
@@ -107,7 +107,7 @@ def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
         )
     message = f"It mentions the excluded topic “{what}”."
     return make_finding(
-        severity="warning", message=message, choices=(*retract, no_change("l", "leave it"))
+        severity="warning", message=message, choices=(*retract, no_change("y", "leave it"))
     )
 
 

@@ -81,8 +81,8 @@ def _finding(project: Path, one: Candidate) -> Finding:
         one.line,
         f"{one.why[:1].upper()}{one.why[1:]}: {one.opening}",
         (
-            Choice("d", "distil it into a skill", act, "rule", one.group.heading),
-            no_change("l", "leave it in memory"),
+            Choice("m", "distil it into a skill", act, "rule", one.group.heading),
+            no_change("y", "leave it in memory"),
         ),
         about=f"{one.trigger} {one.opening}",
         evidence=(Evidence(one.path, one.group.facts[0]),),

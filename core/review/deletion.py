@@ -7,9 +7,13 @@ from memtend.core.actions import entries, facts
 from memtend.core.check import CheckContext
 from memtend.core.checks.privacy import privacy_findings
 from memtend.core.finding import Choice, Evidence, Finding, no_change
+from memtend.core.language.analyzer import stem, tokens
 from memtend.core.layouts.shared.tombstones import is_record
 from memtend.core.plan import Plan
 from memtend.core.review.stale import stale_findings
+from memtend.core.search.passages import Passage, passages, source_of
+from memtend.core.search.query import Query, parse
+from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
 from memtend.core.truth.findings import suspect_findings
@@ -27,11 +31,44 @@ def chosen_findings(
         doc = view.optional_document(path)
         if doc is None:
             continue
-        here = (f for f in doc.facts if line and f.block.start < line <= f.block.end)
-        if fact := next(here, None):
-            yield _fact_finding(view, path, fact, why)
+        if here := [f for f in doc.facts if line and f.block.start < line <= f.block.end]:
+            yield _fact_finding(view, path, here[-1], why)
         elif not view.layout.is_index(path):
             yield _entry_finding(view, path, why)
+
+
+def matching_places(
+    view: View, hits: Iterable[tuple[str, int | None]], query: str
+) -> Iterator[tuple[str, int | None]]:
+    """Widen a search's hits, one for each file, to every statement that matches as well."""
+    parsed = parse(query, typing=True)
+    for path, line in hits:
+        if (doc := view.optional_document(path)) is None:
+            continue
+        held = [(one, _words_held(parsed, doc, one)) for one in passages(doc) if one.fact]
+        most = max((count for _, count in held), default=0)
+        matching = [one for one, count in held if count and count == most]
+        # The hit may be on the title, or rest on a synonym or a mended spelling.
+        if not any(line and one.start < line <= one.end for one in matching):
+            yield path, line
+        yield from ((path, one.start + 1) for one in matching)
+
+
+def _words_held(query: Query, doc: Document, passage: Passage) -> int:
+    """How many of the query's words a passage has; none if it fails a phrase or a `source:`."""
+    if query.sources and source_of(doc, passage) not in query.sources:
+        return 0
+    if not query.words:
+        return bool(query.sources)
+    in_order = f" {' '.join(tokens(passage.text, query=True))} "
+    if any(f" {phrase} " not in in_order for phrase in query.phrases):
+        return 0
+    words = tokens(passage.text)
+    stems = set(map(stem, words))
+    return sum(
+        stem(word.text) in stems or (word.prefix and any(w.startswith(word.text) for w in words))
+        for word in query.words
+    )
 
 
 def candidate_findings(context: CheckContext) -> Iterator[Finding]:
@@ -41,7 +78,7 @@ def candidate_findings(context: CheckContext) -> Iterator[Finding]:
     for card in cards:
         if card.role == "pointer" and not view.backlinks(card.path):
             yield _entry_finding(
-                view, card.path, "a merge pointer that nothing links to", idle=True
+                view, card.path, "left behind by a merge, and nothing links to it", idle=True
             )
     seen: set[tuple[str, int | None]] = set()
     for suspect in suspect_findings(context):
@@ -73,15 +110,15 @@ def _reason_to_ask(view: View, fact: Fact) -> str:
     unconfirmed = (
         fact.state == "current" and fact.source == "inferred" and "rechecked" not in fact.notes
     )
-    return "inferred, and never confirmed" if old and unconfirmed else ""
+    return "the agent guessed it, and nobody has confirmed it" if old and unconfirmed else ""
 
 
 def _fact_finding(view: View, path: str, fact: Fact, why: str) -> Finding:
     changed = [
-        Choice("c", "yes, and I have checked: confirm", lambda v, _: facts.confirm(v, path, fact)),
+        Choice("c", "yes, and I have checked it today", lambda v, _: facts.confirm(v, path, fact)),
         Choice(
             "s",
-            "yes, but it has changed: supersede",
+            "yes, but it has changed: correct it",
             lambda v, a: facts.correct(v, path, fact, a.text),
             "text",
             fact.text,
@@ -90,9 +127,9 @@ def _fact_finding(view: View, path: str, fact: Fact, why: str) -> Finding:
     if fact.state == "superseded":
         changed = []
     choices = (
-        no_change("y", "yes: keep"),
+        no_change("y", "yes: keep it"),
         *changed,
-        Choice("x", "no: delete the fact", lambda v, _: facts.retract(v, path, fact)),
+        Choice("x", "no: remove it", lambda v, _: facts.retract(v, path, fact)),
         _purge_choice(""),
     )
     evidence = (Evidence(path, fact, why),)
@@ -113,9 +150,11 @@ def _fact_finding(view: View, path: str, fact: Fact, why: str) -> Finding:
 def _entry_finding(view: View, path: str, why: str, *, idle: bool = False) -> Finding:
     """Ask whether to delete an entry. An `idle` one says nothing, so deleting is suggested."""
     title = view.document(path).title
-    keep = no_change("y", "keep" if idle else "yes: keep")
-    delete = Choice("x", "delete" if idle else "no: delete", lambda v, _: entries.delete(v, path))
-    archive = Choice("a", "yes, but it is over: archive", lambda v, _: entries.archive(v, path))
+    keep = no_change("y", "keep it" if idle else "yes: keep it")
+    delete = Choice(
+        "x", "remove it" if idle else "no: remove it", lambda v, _: entries.delete(v, path)
+    )
+    archive = Choice("a", "yes, but it is over: archive it", lambda v, _: entries.archive(v, path))
     choices: tuple[Choice, ...]
     if idle:
         choices = (delete, keep)
@@ -123,7 +162,6 @@ def _entry_finding(view: View, path: str, why: str, *, idle: bool = False) -> Fi
         choices = (keep, delete, _purge_choice(title))
     else:
         choices = (keep, archive, delete, _purge_choice(title))
-    question = "" if idle else QUESTION
     evidence = (Evidence(path, None, why),)
     return Finding(
         "deletion",
@@ -134,10 +172,10 @@ def _entry_finding(view: View, path: str, why: str, *, idle: bool = False) -> Fi
         choices,
         "",
         evidence,
-        question=question,
+        question="Does anything need this file?" if idle else QUESTION,
         suggests=idle,
     )
 
 
 def _purge_choice(name: str) -> Choice:
-    return Choice("p", "it must be forgotten: purge", lambda view, _: Plan(""), "subject", name)
+    return Choice("p", "it must be forgotten: purge it", lambda view, _: Plan(""), "subject", name)

@@ -142,10 +142,11 @@ def _finding(view: View, due: _Due) -> Finding:
         Choice("y", "still true", lambda v, a: facts.confirm(v, path, fact)),
         Choice("d", "doubt it", lambda v, a: facts.doubt(v, path, fact)),
         Choice(
-            "s", "supersede", lambda v, a: facts.correct(v, path, fact, a.text), "text", fact.text
+            "s", "correct it", lambda v, a: facts.correct(v, path, fact, a.text), "text", fact.text
         ),
-        no_change("l", "it does not age"),
+        no_change("l", "it will stay true: never ask"),
     )
     message = f"{view.cards[path].title}: {without_hints(fact.text)}"
     evidence = (Evidence(path, fact, why),)
-    return Finding("stale-fact", "info", path, fact.line, message, choices, fact.text, evidence)
+    found = Finding("stale-fact", "info", path, fact.line, message, choices, fact.text, evidence)
+    return found._replace(question="Is this still true?")

@@ -79,7 +79,7 @@ class Import(NamedTuple):
             f"{origin} in {self.source.root.name} seems to be about the same thing as {twin}.",
             (
                 choice("m", "merge", f"merge it into {twin}"),
-                no_change("s", "skip it"),
+                no_change("y", "keep ours, and leave it out"),
                 choice("c", "create", "create a separate entry"),
             ),
             change=merging.draft.changes()[0],

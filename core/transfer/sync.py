@@ -79,9 +79,9 @@ def sync_findings(context: CheckContext) -> Iterator[Finding]:
 
 
 def _finding(source: Source, dirs: AppDirs, count: int, versions: str) -> Finding:
-    copy = Choice("s", "sync it", lambda view, _: sync(view, [source.root], dirs), "consent")
+    copy = Choice("c", "copy them in", lambda view, _: sync(view, [source.root], dirs), "consent")
     message = f"{dirs.abbreviate(source.root)} has {counted(count, 'new or changed file')}."
-    choices = copy, no_change("l", "leave it until it changes again")
+    choices = copy, no_change("y", "leave it until it changes again")
     return Finding("sync-due", "info", INDEX, None, message, choices, source.id + versions)
 
 

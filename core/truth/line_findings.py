@@ -75,7 +75,7 @@ def _done_choice(first: Place, others: list[Place]) -> Choice:
             place.path, place.quote, f"~~{place.quote}~~ (done {view.today})", place.line
         )
 
-    return Choice("f", "it is done", _act(first, others, rewrite, was_true=False))
+    return Choice("f", "mark it as done", _act(first, others, rewrite, was_true=False))
 
 
 def _remove_choices(view: View, first: Place, others: list[Place]) -> list[Choice]:
@@ -105,7 +105,7 @@ def _rename_choice(suspect: Suspect) -> Choice:
         # The belief stands, under its new name.
         return corrections.correct(view, changes, was_true=False)._replace(endings=())
 
-    return Choice("r", f"write {new}", act)
+    return Choice("r", f"change it to {new}", act)
 
 
 def _renamed(text: str, old: str, new: str) -> str:

@@ -36,7 +36,7 @@ def conflict_finding(view: View, suspect: Suspect) -> Finding:
         (
             _keep_choice("1", first, second, why if winner else ""),
             _keep_choice("2", second, first, ""),
-            no_change("b", "both are true"),
+            no_change("y", "both are true"),
         ),
         about="\0".join(sorted(f"{side.path}\0{side.fact.text}" for side in (newer, older))),
         evidence=(first.evidence, second.evidence),
@@ -74,14 +74,14 @@ def repeat_finding(view: View, suspect: Suspect) -> Finding:
         _remove_choice("2", f"remove {those}", kept),
         no_change("y", "keep both"),
     )
-    finding = _pair_finding(suspect, "info", choices, "Is one enough?")
+    finding = _pair_finding(suspect, "info", choices, "Is it needed in both places?")
     return finding._replace(also=tuple(map(evidence_of, copies[1:])))
 
 
 def copy_finding(view: View, suspect: Suspect) -> Finding:
     remove = _remove_choice("x", "remove it from memory", [suspect.places[0]])
     return _pair_finding(
-        suspect, "info", (remove, no_change("y", "keep both")), "Is the rule enough?"
+        suspect, "info", (remove, no_change("y", "keep both")), "Does the memory need its own copy?"
     )
 
 
@@ -133,7 +133,7 @@ def duplicate_fact_finding(view: View, suspect: Suspect) -> Finding:
         suspect.places[0].path,
         suspect.places[0].line,
         suspect.message,
-        (keep("1", kept, copy), keep("2", copy, kept), no_change("l", "leave it in both")),
+        (keep("1", kept, copy), keep("2", copy, kept), no_change("y", "leave it in both")),
         about=suspect.basis,
         evidence=(kept, copy),
     )
@@ -153,7 +153,7 @@ def duplicate_entry_finding(view: View, suspect: Suspect) -> Finding:
         suspect.places[0].path,
         None,
         suspect.message,
-        (into("m", kept, *suspect.evidence), into("o", gone), no_change("l", "leave them apart")),
+        (into("m", kept, *suspect.evidence), into("w", gone), no_change("y", "leave them apart")),
         about=suspect.basis,
         evidence=(Evidence(kept), Evidence(gone)),
     )

@@ -254,7 +254,7 @@ def _suspect(inquiry: Inquiry, doubts: list[_Doubt]) -> Suspect:
     evidence = [sign.sentence for sign in strongest.signs]
     return Suspect(
         "pending",
-        f"“{shortened(first.passage.text, 80)}” may be over",
+        f"“{shortened(first.passage.text, 80)}” may be out of date",
         tuple(places),
         (*evidence, inquiry.describe_age(first.age)),
         strongest.strength,

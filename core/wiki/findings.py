@@ -51,7 +51,7 @@ def wiki_findings(context: CheckContext) -> Iterator[Finding]:
         yield Finding("wiki-page", "info", path, None, why, choices, evidence=(Evidence(path),))
     for path, page in retiring.retirable(view).items():
         retire = _choice("r", "retire it", partial(actions.retire, entries=[path]))
-        choices = (retire._replace(asks="consent"), no_change("y", "keep it WARM"))
+        choices = (retire._replace(asks="consent"), no_change("y", "keep it where it is"))
         message, shown = f"{page} holds all that {path} says", (Evidence(path), Evidence(page))
         yield Finding("wiki-retire", "info", path, None, message, choices, evidence=shown)
 
@@ -78,7 +78,7 @@ def _dispute_finding(dispute: Dispute, twin: Finding | None) -> Finding:
     `twin` is the same conflict as the ordinary check sees it, which may suggest a winner.
     """
     a, b = twin.evidence if twin else dispute.sides
-    both = _choice("b", "both are true", partial(actions.dismiss, id=dispute.id, ignore=True))
+    both = _choice("y", "both are true", partial(actions.dismiss, id=dispute.id, ignore=True))
     message = f"{dispute.entity}: “{dispute.values[0]}” or “{dispute.values[1]}”?"
     found = Finding("conflict", "warning", dispute.path, None, message, suggests=False)
     if not (a.fact and b.fact):

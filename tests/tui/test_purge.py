@@ -49,7 +49,7 @@ def test_search_results_are_reviewed_fact_by_fact(small):
 
 
 def test_undo_takes_a_candidate_out_of_the_basket(user, sample):
-    assert "Ada Quill: Hides a small heron" in user.press("D").screen
+    assert "▌ Hides a small heron" in user.press("D").screen and ADA in user.screen
     dara = text(sample, "people/dara-okonde.md")
     user.press("x", "x", "u", "escape", "enter")
     assert "heron" not in text(sample, ADA)
@@ -58,8 +58,10 @@ def test_undo_takes_a_candidate_out_of_the_basket(user, sample):
 
 def test_the_basket_can_be_gone_back_to_and_dropped(small):
     small.press("space", "space", "D").press("x", "escape", "escape")
-    assert "1 done · 1 left" in small.screen
-    small.press("p", "enter", "x")
+    assert "1 done" in small.screen and "2 of 2" in small.screen
+    assert "2 decisions would be lost" in small.press("p", "enter", "x").screen
+    assert "2 decisions in the basket" in small.press("enter").screen
+    small.press("enter", "x", "D")
     assert small.app.screen is small.browser
     assert files(small) == PEOPLE
 

@@ -1,3 +1,4 @@
+import re
 from statistics import median
 
 import pytest
@@ -144,10 +145,10 @@ def test_accept_all_mends_health_as_one_operation(browse, reviewed):
 def test_a_second_look_at_health_neither_repeats_nor_doubles_an_item(browse):
     token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
     user = browse({"a.md": f"- {token}\n", "b.md": f"- Or {token}\n", "c.md": f"- {token} too\n"})
-    user.press("C").press("l")
+    user.press("C").press("y")
     write(user.browser.broker.root, {"d.md": "- Tea\n"})
-    assert "1 done · 2 left" in user.sweep().press("n").screen
-    assert "0 done · 3 left" in user.press("u", "u").screen
+    assert re.search("1 done .* of 3", user.sweep().press("n").screen)
+    assert re.search("0 done .* of 3", user.press("u", "u").screen)
 
 
 def test_a_skipped_change_is_still_news_after_the_review(browse):

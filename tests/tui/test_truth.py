@@ -58,4 +58,4 @@ def test_a_bundle_opens_into_its_members(browse, open_store):
     Review(broker).end()
     user = browse(broker).press("w")
     assert "6 of a kind" in user.screen
-    assert "6 left" in user.press("l").screen
+    assert "1 of 6" in user.press("l").screen

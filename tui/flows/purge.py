@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 
+from memtend.core.discovery import name_of
 from memtend.core.plan import Plan
 from memtend.core.purge import plan as purge_plan
 from memtend.core.purge import receipt as purge_receipt
@@ -48,9 +49,9 @@ async def _purge(context: FlowContext, names: str) -> Plan | None:
     await asyncio.to_thread(broker.refresh)
     found = await asyncio.to_thread(survey, broker.view, subject)
     proposed, subject = found.mentions, found.subject
-    done = None
+    store, done = name_of(broker.layout, broker.dirs), None
     while not done:
-        mentions = await ask(Matches(found, proposed))
+        mentions = await ask(Matches(broker.view, store, found, proposed))
         if mentions is None:
             return None
         found = found._replace(mentions=mentions, reviewed=True)

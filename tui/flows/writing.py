@@ -53,11 +53,16 @@ async def make_plan(context: FlowContext, action: Action, *, sweep: bool = False
 async def preview(
     context: FlowContext, plan: Plan, keys: Sequence[Key] = (APPLY,), classes: str = ""
 ) -> str | None:
-    return await context.app.ask(await preview_notice(plan, keys, classes))
+    return await context.app.ask(
+        await preview_notice(plan, keys, classes, context.broker.view.name_of)
+    )
 
 
-async def preview_notice(plan: Plan, keys: Sequence[Key], classes: str = "") -> Notice:
-    lines = await asyncio.to_thread(diff_lines, plan.changes)
+async def preview_notice(
+    plan: Plan, keys: Sequence[Key], classes: str = "", name_of: Callable[[str], str] = str
+) -> Notice:
+    # A purge cannot be undone, so all of it is shown.
+    lines = await asyncio.to_thread(diff_lines, plan.changes, name_of, fold=plan.kind != "purge")
     if plan.warnings:
         lines = [*warning_lines(plan.warnings), BLANK, *lines]
     return Notice(plan.summary, lines, (*keys, CANCEL), classes)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from rich.text import Text
+
 from memtend.core.actions.echoes import Echo, with_echoes
 from memtend.core.draft import combine
 from memtend.core.finding import Answer, Choice
@@ -13,6 +15,7 @@ from memtend.core.review.session import Review
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, text_lines
+from memtend.tui.drawing import safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.echoes import ask_about_echoes
 from memtend.tui.flows.writing import APPLY, apply, make_plan, pass_guard, preview
@@ -48,7 +51,20 @@ class DeletionReviewScreen(ReviewScreen):
     def view(self) -> View:
         return self._flow_context.broker.view.after(self._planned)
 
-    async def choose(self, choice: Choice) -> None:
+    @property
+    def _waiting(self) -> int:
+        return sum(decision.acts for decision in self.basket)
+
+    def way_out(self) -> Key:
+        label = "apply the basket" if self._waiting else "leave"
+        return Key("end", "escape q", label, "Show the basket as one diff, to apply it")
+
+    def standing_note(self) -> Text:
+        if self._waiting:
+            return safe_text(f"  {self._waiting} in the basket · esc to apply", "warning")
+        return safe_text("  Choices wait in a basket · esc to apply", "muted")
+
+    async def choose(self, choice: Choice) -> bool:
         (item,) = self._queue.current
 
         async def put(answer: Answer) -> Plan | None:
@@ -69,12 +85,14 @@ class DeletionReviewScreen(ReviewScreen):
             self._planned = await make_plan(self._flow_context, self._plan)
             put_in = f"In the basket: {choice.label.rpartition(': ')[2]}"
             await self.settle([item], put_in if self.basket[-1].acts else "Kept.", pending=True)
+            return True
+        return False
 
-    async def do_undo(self) -> None:
+    async def undo_step(self) -> None:
         if self._steps[-1].pending:
             self.basket.pop()
             self._planned = await make_plan(self._flow_context, self._plan)
-        await super().do_undo()
+        await super().undo_step()
 
     async def do_end(self) -> None:
         plan = await make_plan(self._flow_context, self._plan, sweep=True)
@@ -85,21 +103,30 @@ class DeletionReviewScreen(ReviewScreen):
             if answer is None:
                 return
             if answer == "drop":
+                if not await self.may_drop(counted(self._waiting, "decision")):
+                    return
                 self.basket.clear()
             else:
                 self.applied = await apply(self._flow_context, plan, quiet=True)
         self.answer(True)
 
-    def do_cancel(self) -> None:
-        self.app.flow(self.do_end())
+    def do_quit(self) -> None:
+        async def quit_if_meant() -> None:
+            if not self._waiting or await self.may_drop(counted(self._waiting, "decision")):
+                self.app.exit()
+
+        self.app.flow(quit_if_meant())
 
     def summary(self) -> list[Line]:
-        if not (acts := sum(decision.acts for decision in self.basket)):
+        if not (acts := self._waiting):
             return text_lines(
-                "✓ Nothing is to go." if self._steps else "✓ No candidates.", "success"
+                "✓ Nothing will be deleted." if self._steps else "✓ No candidates for deletion.",
+                "success",
             )
         waiting = f"{counted(acts, 'decision')} in the basket. Nothing has changed yet."
-        then = "see them as one diff" if self._planned.changes else "go on to the purge"
+        then = (
+            "see them as one diff, and apply it" if self._planned.changes else "go on to the purge"
+        )
         return [*text_lines(waiting, "title"), BLANK, *text_lines(f"Press enter to {then}.")]
 
     def _plan(self, view: View) -> Plan:

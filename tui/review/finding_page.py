@@ -1,26 +1,25 @@
 """One Finding in full: its question, the text in its place, the evidence, and the choices."""
 
+import re
 from collections.abc import Sequence
 
-from rich.text import Text
-
-from memtend.core.actions.corrections import find_spot
+from memtend.core.actions.corrections import find_spot, still_says
 from memtend.core.audit.findings import PROPOSAL
 from memtend.core.errors import MemtendError
-from memtend.core.finding import Choice, Evidence, Excerpt, Finding
+from memtend.core.finding import Choice, Excerpt, Finding
 from memtend.core.plan import Plan
-from memtend.core.text.document import Document
 from memtend.core.text.index_rows import row_notes, rows_of
 from memtend.core.text.names import counted, one_line
-from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines, text_lines
-from memtend.tui.drawing import join_text, mask_secrets, safe_text
-from memtend.tui.markdown import inline
-from memtend.tui.rows import Half
+from memtend.tui.drawing import join_text, safe_text
+from memtend.tui.review.choice_list import Offer
+from memtend.tui.review.prose import prose, with_short_paths
+from memtend.tui.review.text_in_place import NEIGHBOUR_LENGTH, find_fact, place_of, text_in_place
 
-_MOST_FACTS, _MOST_LISTED, _MOST_DIFFS = 6, 40, 20
-_NEIGHBOUR_LENGTH = 150
+_MOST_LISTED, _MOST_DIFFS = 40, 20
+_LONGEST_HEADLINE = 100  # Characters. More than that in bold is a wall.
+_QUESTIONS = {"inbox": "Where does this belong?"}  # For a finding that only quotes its text.
 # What a choice that asks for more can say of its effect beforehand.
 _ASKS = {
     "entry": "",
@@ -37,102 +36,74 @@ _ASKS = {
 
 def finding_lines(
     view: View, finding: Finding, choices: Sequence[Choice]
-) -> tuple[list[Line], list[Line]]:
-    """Return the lines that scroll, and those of the choices, which always stay in view."""
+) -> tuple[list[Line], list[Offer]]:
+    """Return the lines that scroll, and the choices, which always stay in view."""
     plans = [_dry_run(view, choice) for choice in choices]
     is_shown = bool(plans) and (finding.suggests or finding.rule == PROPOSAL)
     plan = plans[0] if is_shown and isinstance(plans[0], Plan) else Plan("")
     changes = [finding.change] if finding.change else [c for c in plan.changes if not c.upkeep]
-    diff = diff_lines((changes or plan.changes)[:_MOST_DIFFS])
+    diff = diff_lines((changes or plan.changes)[:_MOST_DIFFS], view.name_of)
+    head, reasons = _head(view, finding), _reasons(view, finding)
     if finding.rule == PROPOSAL:  # The evidence comes first: the diff may be long.
-        body = [*_head(finding), *_reasons(finding), *diff, *_summaries(view, finding, plan)]
+        body = [*head, *reasons, *diff, *_summaries(view, finding, plan)]
     else:
-        body = [*_head(finding), *_text_in_place(view, finding), *_reasons(finding), *diff]
-    asked = text_lines(finding.question, "heading") if finding.question else []
-    for i, (choice, planned) in enumerate(zip(choices, plans, strict=True)):
-        asked.append(_choice(choice, planned, suggested=i == 0 and finding.suggests))
-    if not (finding.suggests or finding.question):
-        asked.append(("   ", safe_text("No suggestion: this one needs your judgement.", "warning")))
-    return body, asked
+        body = [*head, *text_in_place(view, finding), *reasons, *diff]
+    offers = [
+        _offer(view, choice, planned, is_suggested=i == 0 and finding.suggests)
+        for i, (choice, planned) in enumerate(zip(choices, plans, strict=True))
+    ]
+    return body, offers
 
 
-def _head(finding: Finding) -> list[Line]:
-    message, evidence = inline(finding.message[:2000]), finding.evidence
-    message.style = "title"
-    where = f"{finding.path}:{finding.line}" if finding.line else finding.path
-    if len(evidence) == 2:
-        where = ""
-    elif _is_in_message(finding):
-        where = _about(evidence[0])
-    return [("", message), *(text_lines(where) if where else []), BLANK]
+def line_of(view: View, finding: Finding) -> tuple[str, int | None]:
+    """The file and line that a finding is about, as they are now."""
+    doc = view.optional_document(finding.path)
+    for one in finding.evidence:
+        if doc is None or one.path != finding.path:
+            continue
+        if one.quote and still_says(doc, one.quote):
+            return one.path, find_spot(doc, one.quote, one.line).rows.start + 1
+        if fact := find_fact(doc, one):
+            return one.path, fact.line
+    return finding.path, finding.line
+
+
+def _head(view: View, finding: Finding) -> list[Line]:
+    """One short sentence in bold, the place, and whatever else there is to say."""
+    question, message = finding.question, with_short_paths(view, finding.message)
+    if _is_in_message(finding):  # It is about to be shown in its place.
+        question, message = question or _QUESTIONS.get(finding.rule, message), ""
+    first, *rest = re.split(r"(?<=[.?]) (?=[A-Z])", question or message, maxsplit=1)
+    headline = prose(first)
+    headline.style = "title" if len(headline) <= _LONGEST_HEADLINE else ""
+    where = "" if len(finding.evidence) == 2 else place_of(view, *line_of(view, finding))
+    lines: list[Line] = [("", join_text(headline, safe_text(where and f"  {where}", "muted")))]
+    if question and message:
+        rest.append(message)
+    if not (finding.suggests or question):
+        rest.append("There is no suggestion: this one needs your judgement.")
+    return [*lines, *(("", prose(sentence, length=2000)) for sentence in rest), BLANK]
 
 
 def _is_in_message(finding: Finding) -> bool:
-    facts = [one.fact for one in finding.evidence]
-    return len(facts) == 1 and facts[0] is not None and facts[0].text in finding.message
+    fact = finding.evidence[0].fact if finding.evidence else None
+    return fact is not None and one_line(finding.message).endswith(one_line(fact.text))
 
 
-def _text_in_place(view: View, finding: Finding) -> list[Line]:
-    evidence = finding.evidence
-    if len(evidence) == 2:
-        return [(Half.of(_card(view, evidence[0])), _card(view, evidence[1])), BLANK]
-    if not evidence or _is_in_message(finding):
-        return []
-    doc = view.optional_document(evidence[0].path)
-    if doc and evidence[0].quote:
-        return [*_surroundings(doc, evidence[0]), BLANK]
-    return [line for one in evidence for line in (("", _card(view, one)), BLANK)]
-
-
-def _surroundings(doc: Document, evidence: Evidence) -> list[Line]:
-    """The quoted statement, marked, under its heading and between its neighbours."""
-    try:
-        spot = find_spot(doc, evidence.quote, evidence.line)
-    except MemtendError:
-        return []
-    known, row = secret_values(doc.text), spot.rows.start
-
-    def rendered(text: str, style: str = "", length: int = 1200) -> Text:
-        text = one_line(mask_secrets(text, known))
-        drawn = inline(text if len(text) <= length else f"{text[:length]}…")
-        drawn.style = style
-        return drawn
-
-    mark = safe_text("▌ ", "warning")
-    if spot.field:
-        return [
-            ("  ", rendered(doc.title, "heading")),
-            (mark, rendered(f"{spot.field}: {doc.field(spot.field)}")),
-        ]
-    own = next((fact for fact in doc.facts if fact.block.start <= row < fact.block.end), None)
-    section = max((s for s in doc.sections if s.start <= row), key=lambda s: s.start, default=None)
-    near = [f for f in doc.facts if not section or section.start < f.block.start < section.end]
-    before = [fact for fact in near if fact.block.end <= row][-1:]
-    after = [fact for fact in near if fact.block.start > row][: 1 if own else 3]
-    lines: list[Line] = (
-        [("  " if own else mark, rendered(section.title, "heading"))] if section else []
-    )
-    lines += [("  ", rendered(fact.text, "muted", _NEIGHBOUR_LENGTH)) for fact in before]
-    if own:
-        is_long = own.block.kind == "code" or len(own.text) > len(evidence.quote) + 200
-        lines.append((mark, rendered(evidence.quote if is_long else own.text)))
-    return lines + [("  ", rendered(fact.text, "muted", _NEIGHBOUR_LENGTH)) for fact in after]
-
-
-def _reasons(finding: Finding) -> list[Line]:
+def _reasons(view: View, finding: Finding) -> list[Line]:
     lines: list[Line] = []
     excerpts = {excerpt.reason: excerpt for excerpt in finding.excerpts}
     for reason in finding.reasons[:_MOST_LISTED]:
         if reason in excerpts:
             lines += _excerpt(excerpts[reason])
         else:
-            lines.append((safe_text("· ", "muted"), safe_text(reason)))
+            lines.append((safe_text("· ", "muted"), prose(with_short_paths(view, reason))))
     others = () if finding.rule == PROPOSAL else finding.also
     if others:
-        lines += [BLANK, *text_lines("Also in", "heading")]
+        lines += [*([BLANK] if lines else []), *text_lines("Also in", "heading")]
     for one in others[:_MOST_LISTED]:
-        lead = safe_text(f"{one.path}:{one.line}  ", "muted")
-        lines.append(("  ", join_text(lead, inline(one_line(one.quote)[:_NEIGHBOUR_LENGTH]))))
+        lead = safe_text(f"{place_of(view, one.path, one.line)}  ", "muted")
+        lines.append(("  ", join_text(lead, prose(one.quote, length=NEIGHBOUR_LENGTH))))
     more = max(len(finding.reasons), len(others)) - _MOST_LISTED
     lines += text_lines(f"and {more} more") if more > 0 else []
     return [*lines, BLANK] if lines else []
@@ -164,42 +135,18 @@ def _summaries(view: View, finding: Finding, plan: Plan) -> list[Line]:
         links = (link for link, target in after.links(index) if target == finding.path)
         said += [("index row", " ".join(row_notes(index, row))) for row in rows_of(index, links)]
     lines: list[Line] = [
-        (safe_text(f"{name}  ", "muted"), inline(text[:400])) for name, text in said if text
+        (safe_text(f"{name}  ", "muted"), prose(text, length=400)) for name, text in said if text
     ]
     return (
         [BLANK, *text_lines("Afterwards the agent reads first", "heading"), *lines] if lines else []
     )
 
 
-def _choice(choice: Choice, plan: Plan | str, *, suggested: bool) -> Line:
-    asks = "…" if choice.asks in _ASKS else ""
-    label = safe_text(choice.label + asks, "title" if suggested else "")
-    notes = "".join(f" · {note}" for note in (choice.why, _effect(plan)) if note)
-    enter = safe_text(" (enter)" if suggested else "", "key")
-    return safe_text(f"{choice.key}  ", "key"), join_text(label, enter, safe_text(notes, "muted"))
-
-
-def _about(evidence: Evidence) -> str:
-    path, fact, note, _, line = evidence
-    confidence = fact and "confidence" in fact.notes and f"confidence {fact.notes['confidence']}"
-    stamp = (fact.date, fact.source, confidence) if fact else ()
-    return " · ".join(part for part in (*stamp, f"{path}:{line}" if line else path, note) if part)
-
-
-def _card(view: View, evidence: Evidence) -> Text:
-    lines = [safe_text(_about(evidence), "muted")]
-    doc = view.optional_document(evidence.path)
-    if evidence.fact or evidence.quote:
-        said = evidence.fact.text if evidence.fact else evidence.quote
-        lines.insert(0, inline(mask_secrets(said, secret_values(doc.text) if doc else ())[:600]))
-    elif doc:
-        facts = [fact for fact in doc.facts if fact.state != "superseded"][:_MOST_FACTS]
-        lines = [
-            safe_text(doc.title, "heading"),
-            *lines,
-            *(inline(f"• {f.text[:160]}") for f in facts),
-        ]
-    return Text("\n").join(lines)
+def _offer(view: View, choice: Choice, plan: Plan | str, *, is_suggested: bool) -> Offer:
+    label = with_short_paths(view, choice.label) + ("…" if choice.asks in _ASKS else "")
+    if isinstance(plan, str) and choice.asks not in _ASKS:  # It fails, which is always said.
+        return Offer(choice.key, label, with_short_paths(view, plan), "", is_suggested)
+    return Offer(choice.key, label, choice.why, _effect(plan), is_suggested)
 
 
 def _dry_run(view: View, choice: Choice) -> Plan | str:

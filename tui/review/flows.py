@@ -1,9 +1,12 @@
 """The keys that start a review: weekly, inbox, health and deletion."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
-from memtend.core.review.deletion import candidate_findings, chosen_findings
+from memtend.core.check import CheckContext
+from memtend.core.finding import Finding
+from memtend.core.review.deletion import candidate_findings, chosen_findings, matching_places
 from memtend.core.review.kinds import HEALTH, INBOX, ReviewKind
 from memtend.core.review.session import Review
 from memtend.tui.diffs import BLANK, headline, text_lines
@@ -57,13 +60,17 @@ async def deletion(context: FlowContext) -> None:
 def _to_delete(selection: Selection) -> ReviewKind:
     """What is marked; else the search's results; else the candidates that we can find."""
     places: Sequence[tuple[str, int | None]]
-    title, why = "Marked", "marked"
     if selection.marked_paths:
         places = [(path, None) for path in selection.marked_paths]
     elif selection.marked_facts:
         places = [(selection.path, fact.line) for fact in selection.marked_facts]
     elif selection.results:
-        places, title, why = selection.results, "Search results", "found by your search"
+        return ReviewKind("Search results", partial(_search_findings, selection))
     else:
         return ReviewKind("Candidates", candidate_findings)
-    return ReviewKind(title, lambda checking: chosen_findings(checking.view, places, why))
+    return ReviewKind("Marked", lambda checking: chosen_findings(checking.view, places, "marked"))
+
+
+def _search_findings(selection: Selection, checking: CheckContext) -> Iterator[Finding]:
+    places = matching_places(checking.view, selection.results, selection.query)
+    return chosen_findings(checking.view, places, "found by your search")

@@ -1,6 +1,6 @@
 """The review screen's list of what is left to ask."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from rich.text import Text
@@ -8,17 +8,21 @@ from rich.text import Text
 from memtend.core.review.kinds import ReviewKind
 from memtend.core.review.session import Item, Review
 from memtend.core.text.names import stem
+from memtend.core.view import View
 from memtend.tui.drawing import fit_width, join_text, safe_text
-from memtend.tui.markdown import inline
+from memtend.tui.review.prose import prose, with_short_paths
 from memtend.tui.rows import Rows
+
+_LONGEST_NAME = 12
 
 
 class Queue(Rows):
     """The items that are left, under their kinds. `item` is the one being asked."""
 
-    def __init__(self, review: Review) -> None:
+    def __init__(self, review: Review, view: Callable[[], View]) -> None:
         super().__init__("list")
-        self._review = review
+        self._review, self._view = review, view
+        self._marked: set[int] = set()  # By id(item).
         self._all: list[Item] = []
         self._gone: dict[int, bool] = {}  # By id(item): whether it went because it was moot.
         self._shown: list[Item | tuple[str, int]] = []
@@ -41,20 +45,49 @@ class Queue(Rows):
     def current(self) -> list[Item]:
         return [self.item] if self.item else []
 
+    @property
+    def marked(self) -> list[Item]:
+        return [item for item in self.items if id(item) in self._marked] if self._marked else []
+
+    @property
+    def chosen(self) -> list[Item]:
+        """What a key acts on."""
+        return self.marked or self.current
+
+    def toggle_mark(self) -> None:
+        """Mark or unmark the item at hand, and go to the next."""
+        self._marked ^= {id(self.item)}
+        self.move("down")
+        self.choose_cursor()
+
+    def unmark(self, item: Item) -> None:
+        self._marked -= {id(item), id(self.successor(item))}
+        self.refresh()
+
+    def clear_marks(self) -> None:
+        self._marked.clear()
+        self.refresh()
+
+    def successor(self, item: Item) -> Item | None:
+        """The item, or else the marked one that a fresh look at its kind has put in its place."""
+        same = [one for one in self.marked if one.finding.key == item.finding.key]
+        return next((one for one in same if one is item), same[0] if same else None)
+
     def add(self, item: Item) -> None:
         alike = [i + 1 for i, other in enumerate(self._all) if other.kind == item.kind]
         self._all.insert(alike[-1] if alike else len(self._all), item)
         is_open = item.finding.key not in self._review.skipped
-        self._ask(self.item or (item if is_open else None))
+        self.ask(self.item or (item if is_open else None))
 
     def advance(self) -> None:
         """Go to the next item that is open, and round again."""
         at = next((i for i, item in enumerate(self._all) if item is self.item), 0)
         ids = set(map(id, self.open))
-        self._ask(next((i for i in [*self._all[at:], *self._all[:at]] if id(i) in ids), None))
+        self.ask(next((i for i in [*self._all[at:], *self._all[:at]] if id(i) in ids), None))
 
     def take_out(self, items: Sequence[Item], *, obsolete: bool = False) -> None:
         self._gone |= dict.fromkeys(map(id, items), obsolete)
+        self._marked -= set(map(id, items))
         self.advance()
 
     def bring_back(self, items: Sequence[Item]) -> None:
@@ -66,13 +99,16 @@ class Queue(Rows):
         self._gone = {
             key: obsolete for key, obsolete in self._gone.items() if not obsolete and key not in ids
         }
-        self._ask(items[0])
+        self.ask(items[0])
 
     def replace(self, kind: ReviewKind, items: Sequence[Item]) -> None:
         """Take a fresh look at one kind, and stay at the same place in it."""
         old = [item for item in self.items if item.kind == kind]
         place = next((i for i, item in enumerate(old) if item is self.item), 0)
         at = next((i for i, item in enumerate(self._all) if item.kind == kind), len(self._all))
+        marked = {item.finding.key for item in old if id(item) in self._marked}
+        self._marked -= set(map(id, old))
+        self._marked |= {id(item) for item in items if item.finding.key in marked}
         self._gone |= dict.fromkeys(map(id, old), False)
         self._all[at:at] = items
         self.item = items[min(place, len(items) - 1)] if items else self.item
@@ -82,8 +118,9 @@ class Queue(Rows):
         """Put the members of a bundle in its place."""
         at = next(i for i, other in enumerate(self._all) if other is item)
         members = [Item(item.kind, finding) for finding in item.finding.members]
+        self._marked.discard(id(item))
         self._all[at : at + 1] = members
-        self._ask(members[0])
+        self.ask(members[0])
 
     def choose_cursor(self) -> None:
         if self._shown and isinstance(row := self._shown[self.cursor], Item):
@@ -92,6 +129,9 @@ class Queue(Rows):
     def is_stop(self, row: int) -> bool:
         return isinstance(self._shown[row], Item)
 
+    def is_marked(self, row: int) -> bool:
+        return id(self._shown[row]) in self._marked
+
     def draw(self, row: int, width: int) -> list[Text]:
         item = self._shown[row]
         if not isinstance(item, Item):
@@ -99,17 +139,30 @@ class Queue(Rows):
             heading = join_text(fit_width(title, width - count.cell_len), count)
             return [Text(), heading] if row else [heading]
         skipped = item.finding.key in self._review.skipped
-        has_no_title = item.kind.follows or item.kind.asks_if_true
-        where = f"{stem(item.finding.path)}  " if has_no_title and item.finding.path else ""
-        lead = safe_text(f"skipped · {where}" if skipped else where, "muted")
-        text = inline(item.finding.message[:200])
-        text.style = "muted" if skipped else ""
-        return [fit_width(join_text(lead, text), width)]
+        name, said = _name_and_gist(self._view(), item)
+        lead = safe_text("skipped · " if skipped else "", "muted")
+        if name and not skipped:
+            lead = join_text(
+                fit_width(safe_text(name, "muted"), min(width // 4, _LONGEST_NAME)), " "
+            )
+        return [fit_width(join_text(lead, prose(said, "muted" if skipped else "", 200)), width)]
 
-    def _ask(self, item: Item | None) -> None:
+    def ask(self, item: Item | None) -> None:
         moved, self.item, self._shown = item is not self.item, item, []
         for kind, group in groupby(self.items, lambda item: item.kind):
             members = list(group)
             self._shown += [(kind.heading or kind.title, len(members)), *members]
         self.cursor = next((i for i, row in enumerate(self._shown) if row is item), 0)
         self.changed(self.cursor if moved else None)
+
+
+def _name_and_gist(view: View, item: Item) -> tuple[str, str]:
+    """A short name for the item's file, unless the message names it, and the message."""
+    finding, card = item.finding, view.card(item.finding.path)
+    name, said = stem(view.name_of(finding.path)), with_short_paths(view, finding.message)
+    if card and card.type:  # Agents begin each file's name with its type.
+        name = name.removeprefix(f"{card.type}_").removeprefix(f"{card.type}-")
+    if card and finding.question and said.startswith(f"{card.title}: "):
+        return name, said.removeprefix(f"{card.title}: ")
+    needs_name = item.kind.follows or item.kind.asks_if_true
+    return name if needs_name else "", said.removeprefix("“").replace("”", "", said[:1] == "“")

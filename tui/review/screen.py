@@ -1,42 +1,39 @@
 """The review screen: Findings one at a time, each settled with one key."""
 
 import asyncio
-import contextlib
-import shlex
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from textual.app import ComposeResult
-from textual.containers import Container
-
-from memtend.core.broker import Broker
-from memtend.core.checks.health import MOST_TO_CHECK
 from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
-from memtend.core.finding import EDIT, Choice
+from memtend.core.finding import Choice
 from memtend.core.plan import Plan
-from memtend.core.review.kinds import INBOX, ReviewKind
 from memtend.core.review.session import Item, Review, is_obsolete
 from memtend.core.text.names import counted
-from memtend.core.view import View
-from memtend.tui.diffs import BLANK, Line, text_lines
-from memtend.tui.drawing import safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import apply, make_plan, preview
-from memtend.tui.keys import CLOSE, Key
+from memtend.tui.keys import Key
+from memtend.tui.review.choice_list import Offer
 from memtend.tui.review.choices import take
-from memtend.tui.review.finding_page import finding_lines
-from memtend.tui.review.queue import Queue
-from memtend.tui.rows import Page, Rows
-from memtend.tui.screens.dialog import Dialog
-from memtend.tui.threads import run_detached
+from memtend.tui.review.queue_screen import QueueScreen
+from memtend.tui.screens.session import HELP, OPEN
 
-_MUTING = (Key("snooze", "z", "snooze"), Key("never", "N", "never ask"))
 _MOST_PRUNED = 100
+_SKIP = Key("skip", "n", "skip", "Skip it: decide another day")
+_MUTING = (
+    Key("snooze", "z", "snooze", "Do not ask about it for 30 days"),
+    Key("never", "N", "never ask", "Never ask about it again"),
+)
+_MARK = Key("mark", "space", "mark", "Mark it: the next choice goes for all that are marked")
+_UNDO = Key("undo", "u", "undo", "Take back the last decision")
+_SCROLLING = (
+    Key("down", "J", "", "Scroll the item down"),
+    Key("up", "K", "", "Scroll the item up"),
+)
 _FINISH = Key("end", "enter escape q", "finish")
-_SCROLLING = (Key("down", "J space", ""), Key("up", "K", ""))
+_LEAVE = Key("cancel", "escape q", "leave", "Leave; what you have decided stays decided")
+_UNMARK = Key("unmark", "escape", "unmark", "Clear the marks")
 
 
 class _Step(NamedTuple):
@@ -44,124 +41,83 @@ class _Step(NamedTuple):
     operation: int | None = None
     settled: bool = True
     pending: bool = False  # Decided, and not yet applied.
+    joined: bool = False  # The same key made the step before, so one undo takes back both.
 
 
-class ReviewScreen(Dialog[bool]):
+class ReviewScreen(QueueScreen):
     """Answers True if it was gone through to the end."""
 
     def __init__(self, context: FlowContext, title: str, review: Review) -> None:
-        super().__init__(title, "-large -split")
-        self._flow_context, self._review = context, review
-        self._queue, self._page = Queue(review), Page(id="text")
-        self._asked = Page(id="choices")
+        super().__init__(context, title, review)
         self._steps: list[_Step] = []
-        self._message = ""
-        self._loading = review.kinds[0].title  # The kind that is being looked for, if any.
-        cards = context.broker.view.cards
-        self._checked = defaultdict[ReviewKind, Mapping[str, object]](lambda: cards)
-        self._first = asyncio.Event()
-
-    def body(self) -> ComposeResult:
-        yield self._queue
-        with Container(id="item"):
-            yield self._page
-            yield self._asked
-
-    def on_mount(self) -> None:
-        self.app.background(self._stream())
-        self.app.flow(self._open())
-
-    async def _open(self) -> None:
-        with contextlib.suppress(TimeoutError):  # Keys typed ahead are for the first item.
-            await asyncio.wait_for(self._first.wait(), 1)
-        self._first.set()  # One that comes later must draw itself.
-        await self._show()
-
-    async def _stream(self) -> None:
-        for kind in self._review.kinds:
-            items, self._loading = self._review.items(kind, soon=True), kind.title
-            if self._queue.item is None and self.is_attached:
-                await self._show()
-            while self.is_attached and (item := await run_detached(partial(next, items, None))):
-                waiting = self._queue.item is None and self._first.is_set()
-                self._queue.add(item)
-                self._first.set()
-                await self._show_news(waiting)
-        self._loading = ""
-        self._first.set()
-        if self.is_attached:
-            await self._show_news(self._queue.item is None)
-
-    async def _show_news(self, waiting: bool) -> None:
-        """An item that is being read stays as it is."""
-        if waiting:
-            await self._show()
-        else:
-            self._show_progress()
-
-    @property
-    def view(self) -> View:
-        return self._flow_context.broker.view
 
     @property
     def choices(self) -> Sequence[Choice]:
-        if (item := self._queue.item) is None:
-            return ()
-        own, card = item.finding.choices, self._flow_context.broker.view.card(item.finding.path)
-        by_hand = item.kind.follows and card and card.digest
-        return (*own, EDIT) if by_hand and all(choice.key != "e" for choice in own) else own
+        return self.choices_of(self._queue.item) if self._queue.item else ()
+
+    @property
+    def item_keys(self) -> Sequence[Key]:
+        """The choices of the marked items, or else of the one at hand."""
+        labels: dict[str, str] = {}
+        for item in self._queue.chosen:
+            for choice in self.choices_of(item):
+                labels.setdefault(choice.key, choice.label)
+        if any(self._choice_at("enter", item) for item in self._queue.chosen):
+            labels["enter"] = "Take the suggestion"
+        keys = [Key(f"choose {key}", key, "", label) for key, label in labels.items()]
+        if len(self._safe_items()) > 1:
+            keys.append(Key("all", "A", "", "Accept every safe suggestion of this kind"))
+        return keys
 
     @property
     def keys(self) -> Sequence[Key]:
-        item = self._queue.item
-        undo = [Key("undo", "u", "undo")] if self._steps else []
-        if item is None:
-            return *undo, CLOSE if self._loading else _FINISH
-        keys = [Key(f"choose {i}", choice.key, "") for i, choice in enumerate(self.choices)]
-        if keys and item.finding.suggests:
-            keys.append(Key("choose 0", "enter", ""))
-        keys += [*_SCROLLING, Key("skip", "n", "skip"), *undo]
-        if self._review.weekly:
-            keys += _MUTING
-        if (safe := len(self._safe_items())) > 1:
-            keys.append(Key("all", "A", f"accept all {safe}"))
-        return *keys, CLOSE
+        undo = [_UNDO] if self._steps else []
+        if self._queue.item is None:
+            return *undo, HELP, self.way_out() if self._loading else _FINISH
+        muting = _MUTING if self._review.weekly else ()
+        out = _UNMARK if self._queue.marked else self.way_out()
+        return *self.item_keys, *_SCROLLING, _SKIP, *muting, _MARK, OPEN, *undo, HELP, out
 
-    @property
-    def rows(self) -> Rows:
-        return self._queue
+    def way_out(self) -> Key:
+        return _LEAVE
 
-    def moved(self) -> None:
-        self._queue.choose_cursor()
-        self.app.flow(self._show())
+    def offers(self, own: Sequence[Offer]) -> Sequence[Offer]:
+        if marked := self._queue.marked:
+            return self._offers_for(marked)
+        safe = len(self._safe_items())
+        return [*own, Offer("A", f"accept all {safe} like it")] if safe > 1 else own
 
     def perform(self, key: Key) -> None:
         if key.id.startswith("choose"):
-            self.app.flow(self.choose(self.choices[int(key.id.split()[1])]))
+            self.app.flow(self._for_chosen(partial(self._press, key.keys)))
         else:
             super().perform(key)
 
     async def do_end(self) -> None:
         self.answer(True)
 
-    def do_down(self) -> None:
-        self._page.move("page_down")
+    async def do_mark(self) -> None:
+        self._queue.toggle_mark()
+        await self._show()
 
-    def do_up(self) -> None:
-        self._page.move("page_up")
+    async def do_unmark(self) -> None:
+        self._queue.clear_marks()
+        await self._show()
 
     async def do_skip(self) -> None:
-        if item := self._queue.item:
+        async def skip(item: Item) -> None:
             await asyncio.to_thread(self._review.skip, item)
             self._steps.append(_Step([item], settled=False))
             self._queue.advance()
             await self._show("Skipped.")
 
+        await self._for_chosen(skip)
+
     async def do_snooze(self) -> None:
-        await self.settle(self._queue.current, "Snoozed for a month.", snooze=True)
+        await self.settle(self._queue.chosen, "Snoozed for a month.", snooze=True)
 
     async def do_never(self) -> None:
-        await self.settle(self._queue.current, "It will not be asked again.", mute=True)
+        await self.settle(self._queue.chosen, "It will not be asked again.", mute=True)
 
     async def do_all(self) -> None:
         items = self._safe_items()
@@ -172,7 +128,13 @@ class ReviewScreen(Dialog[bool]):
             await self._taken(items, await apply(self._flow_context, plan, quiet=True))
 
     async def do_undo(self) -> None:
-        items, operation, settled, _ = self._steps[-1]
+        is_joined = True
+        while is_joined:
+            is_joined = self._steps[-1].joined
+            await self.undo_step()
+
+    async def undo_step(self) -> None:
+        items, operation, settled, *_ = self._steps[-1]
         message = "Brought back."
         if operation is not None:
             plan = await asyncio.to_thread(self._flow_context.broker.plan_undo, operation)
@@ -186,12 +148,56 @@ class ReviewScreen(Dialog[bool]):
             self._queue.bring_back(items)
         await self._show(message)
 
-    async def choose(self, choice: Choice) -> None:
+    async def _for_chosen(self, act: Callable[[Item], Awaitable[bool | None]]) -> None:
+        """Act on each marked item in turn, or else on the one at hand, until `act` gives False."""
+        marked, first = self._queue.marked, len(self._steps)
+        if not marked:
+            await act(*self._queue.current)
+            return
+        try:
+            for was in marked:
+                item, steps = self._queue.successor(was), len(self._steps)
+                if item and await act(item) is False:
+                    break
+                if len(self._steps) != steps:
+                    self._queue.unmark(was)
+        finally:
+            self._steps[first + 1 :] = [s._replace(joined=True) for s in self._steps[first + 1 :]]
+        done = counted(max(len(self._steps) - first, 0), "item")
+        await self._show(f"✓ Done for {done}. u takes all of it back." if self._steps else None)
+
+    async def _press(self, key: str, item: Item) -> bool:
+        """Take the item's choice on this key, if it has one. False if the person went back."""
+        if (choice := self._choice_at(key, item)) is None:
+            return True
+        if item is not self._queue.item:
+            self._queue.ask(item)
+            await self._show()  # A dialog that follows stands over the item that it is about.
+        return item is not self._queue.item or await self.choose(choice)
+
+    def _choice_at(self, key: str, item: Item) -> Choice | None:
+        choices = self.choices_of(item)
+        if key == "enter":
+            return choices[0] if choices and item.finding.suggests else None
+        return next((choice for choice in choices if choice.key == key), None)
+
+    def _offers_for(self, marked: Sequence[Item]) -> list[Offer]:
+        """Each key with all that it would do: its words differ from item to item."""
+        offers = []
+        for key in self.item_keys:
+            choices = [one for item in marked if (one := self._choice_at(key.keys, item))]
+            labels = " / ".join(dict.fromkeys(choice.label for choice in choices))
+            share = f"{len(choices)} of {len(marked)} marked"
+            offers.append(Offer(key.keys, f"{share}: {labels}"))
+        return offers
+
+    async def choose(self, choice: Choice) -> bool:
+        """Take a choice of the item at hand. False if the person went back."""
         (item,) = self._queue.current
         if choice.asks == "each":
             self._queue.unbundle(item)
             await self._show("")
-            return
+            return True
         try:
             plan = await take(self._flow_context, item.finding, choice)
         except MemtendError:
@@ -203,6 +209,7 @@ class ReviewScreen(Dialog[bool]):
             self._steps.append(_Step([item], await self._latest(), settled=False))
             await self._find_again(item.kind)
             await self._show(f"✓ {plan.summary}")
+        return plan is not None
 
     async def _taken(self, items: Sequence[Item], plan: Plan) -> None:
         operation = await self._latest() if plan.changes else None
@@ -239,9 +246,6 @@ class ReviewScreen(Dialog[bool]):
     async def _latest(self) -> int:
         return (await asyncio.to_thread(self._flow_context.broker.log))[0].id
 
-    async def _find_again(self, kind: ReviewKind) -> None:
-        self._queue.replace(kind, await asyncio.to_thread(lambda: list(self._review.items(kind))))
-
     def _safe_items(self) -> list[Item]:
         """The open items of this one's kind, whose suggestions need no judgement."""
         kinds = [item.kind for item in self._queue.current]
@@ -249,76 +253,4 @@ class ReviewScreen(Dialog[bool]):
         safe = [
             i for i in items if i.finding.suggests and any(c.safe for c in i.finding.choices[:1])
         ]
-        return safe if self._queue.item in safe else []
-
-    async def _show(self, message: str | None = None) -> None:
-        self._message, view = self._message if message is None else message, self.view
-        while item := self._queue.item:
-            if is_obsolete(view, item.finding):
-                self._queue.take_out([item], obsolete=True)
-            elif not self._loading and self._is_outdated(item.kind):
-                await self._find_again(item.kind)
-            else:
-                break
-        if item:
-            lines, asked = await asyncio.to_thread(finding_lines, view, item.finding, self.choices)
-        else:
-            looking = safe_text(f"Looking: {self._loading.lower()}…", "muted")
-            lines = [("", looking)] if self._loading else self.summary()
-            asked = []
-        if item is self._queue.item and self.is_attached:
-            # What the last key did comes first, where a small screen cannot cut it off.
-            last: list[Line] = (
-                [("", safe_text(self._message, "muted")), BLANK] if self._message else []
-            )
-            self._page.show([*last, *lines])
-            self._asked.show(asked)
-            self._asked.refresh(layout=True)
-            self._show_progress()
-
-    def _is_outdated(self, kind: ReviewKind) -> bool:
-        """Whether the store has changed since this was last asked, and is quick to check again."""
-        was, now = self._checked[kind], self._flow_context.broker.view.cards
-        self._checked[kind] = now
-        if was is now or len(now) > MOST_TO_CHECK:
-            return False
-        # An entry that was just made or brought back may be the home of the next inbox item.
-        return kind.follows or (kind is INBOX and bool(now.keys() - was.keys()))
-
-    def _show_progress(self) -> None:
-        done, left = self._review.settled.total(), len(self._queue.items)
-        bar = ("━" * (12 * done // max(done + left, 1))).ljust(12, "╌")
-        more = "+" if self._loading else ""
-        self.box.border_subtitle = f"{bar} {done} done · {left}{more} left"
-        self.bar.show(self.keys)
-
-    def summary(self) -> list[Line]:
-        settled, skipped = +self._review.settled, len(self._queue.items)
-        left = f"{skipped} skipped, for another day." if skipped else "Nothing is left."
-        head = f"✓ All done. {left}" if settled or skipped else "✓ Nothing needs you."
-        tally: list[Line] = [
-            (safe_text(f"{n:>4}  ", "key"), safe_text(kind)) for kind, n in settled.items()
-        ]
-        lines = [("", safe_text(head, "success")), BLANK, *tally]
-        return [*lines, *_about_audit(self._flow_context.broker)] if self._review.weekly else lines
-
-
-def _about_audit(broker: Broker) -> list[Line]:
-    store = broker.dirs.abbreviate(broker.root)
-    store = (
-        store
-        if shlex.quote(store.removeprefix("~")) == store.removeprefix("~")
-        else shlex.quote(str(broker.root))
-    )
-    adds = (
-        "These checks cannot see where the code now says otherwise, which is most of what goes "
-        "wrong. Your own agent can. It proposes corrections with evidence, and you decide here."
-    )
-    return [
-        BLANK,
-        *text_lines("What an audit would add", "heading"),
-        *text_lines(adds, ""),
-        BLANK,
-        ("  ", safe_text(f'claude "$(memtend audit --store {store})"', "code")),
-        *text_lines("Any coding agent will do in the place of claude."),
-    ]
+        return safe if self._queue.item in safe and not self._queue.marked else []

@@ -43,7 +43,7 @@ class Log(Dialog[int]):
     def moved(self) -> None:
         if operation := self._list.item:
             try:
-                lines = diff_lines(self._broker.changes_of(operation))
+                lines = diff_lines(self._broker.changes_of(operation), fold=False)
             except MemtendError as error:
                 lines = warning_lines([str(error)])
             self._diff.show(lines or warning_lines(["Nothing of it is kept."], "muted"))

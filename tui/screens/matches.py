@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from textual.app import ComposeResult
@@ -12,12 +12,13 @@ from memtend.core.purge.choices import honour_kept, measure_loss
 from memtend.core.purge.mentions import Fate, Mention
 from memtend.core.purge.survey import Survey
 from memtend.core.text.names import counted
+from memtend.core.view import View
 from memtend.tui.diffs import Line, text_lines
 from memtend.tui.drawing import join_text, safe_text
-from memtend.tui.keys import CANCEL, Key
+from memtend.tui.keys import Key
 from memtend.tui.rows import Page, Rows
-from memtend.tui.screens.dialog import Dialog
 from memtend.tui.screens.lists import ItemList
+from memtend.tui.screens.session import HELP, OPEN, Session
 
 _STYLES = {"delete": "error", "redact": "warning", "keep": "muted"}
 _KINDS = {
@@ -28,6 +29,16 @@ _KINDS = {
     "row": "their row",
 }
 _FATE_WIDTH = 8
+_GO_ON = Key("go_on", "enter", "go on", "See the diff; nothing is erased yet")
+_LEAVE = Key("cancel", "escape", "leave", "Leave, and erase nothing")
+_DECIDING = (
+    Key("remove", "x", "remove", "Delete the line, or failing that redact the name"),
+    Key("redact", "r", "redact", "Replace only the name"),
+    Key("keep", "y", "keep", "Leave the line as it is"),
+    Key("tick_group", "a", "group", "Tick or clear the whole group"),
+    Key("toggle", "space", "", "Go through keep, redact and delete"),
+    Key("next_group", "tab", "", "Go to the next group"),
+)
 
 
 class _Row(NamedTuple):
@@ -37,12 +48,12 @@ class _Row(NamedTuple):
     position: int | None = None
 
 
-class Matches(Dialog[list[Mention]]):
+class Matches(Session[list[Mention]]):
     """Answers with the mentions as they were left. `proposed` has their first fates."""
 
-    def __init__(self, found: Survey, proposed: Sequence[Mention]) -> None:
-        super().__init__(f"Purge {found.subject.name}", "-large -danger")
-        self._found, self._proposed = found, proposed
+    def __init__(self, view: View, store: str, found: Survey, proposed: Sequence[Mention]) -> None:
+        super().__init__(f"Purge {found.subject.name}", store, "error")
+        self._view, self._found, self._proposed = view, found, proposed
         self._mentions = list(found.mentions)
         self._groups: dict[Form, list[int]] = {form: [] for form in FORM_LABELS}
         for position, mention in enumerate(self._mentions):
@@ -63,20 +74,42 @@ class Matches(Dialog[list[Mention]]):
 
     @property
     def keys(self) -> Sequence[Key]:
-        go_on = Key("go_on", "enter", "go on")
-        if not self._mentions:
-            return go_on, CANCEL
-        return (
-            Key("toggle", "space", "change line"),
-            Key("tick_group", "a", "tick group"),
-            Key("next_group", "tab", "next group"),
-            go_on,
-            CANCEL,
-        )
+        deciding = (*_DECIDING, OPEN) if self._mentions else ()
+        return *deciding, _GO_ON, HELP, _LEAVE
 
     @property
     def rows(self) -> Rows:
         return self._list
+
+    def on_rows_moved(self, event: Rows.Moved) -> None:
+        event.prevent_default()
+        if event.opened:
+            self.do_toggle()
+
+    def do_remove(self) -> None:
+        self._give("delete", "redact")
+
+    def do_redact(self) -> None:
+        self._give("redact")
+
+    def do_keep(self) -> None:
+        self._give("keep")
+
+    async def do_open(self) -> None:
+        mention = self._mentions[self._positions[0]]
+        await self.open_entry(self._view, mention.path, mention.line)
+
+    def do_cancel(self) -> None:
+        self.app.flow(self._if_meant(super().do_cancel))
+
+    def do_quit(self) -> None:
+        self.app.flow(self._if_meant(self.app.exit))
+
+    async def _if_meant(self, leave: Callable[[], None]) -> None:
+        pairs = zip(self._mentions, self._proposed, strict=True)
+        changed = sum(now.fate != first.fate for now, first in pairs)
+        if not changed or await self.may_drop(counted(changed, "decision")):
+            leave()
 
     def do_toggle(self) -> None:
         """Give the line its next fate. On a heading, tick the group."""
@@ -112,6 +145,26 @@ class Matches(Dialog[list[Mention]]):
     @property
     def _row(self) -> _Row:
         return self._list.items[self._list.cursor]
+
+    @property
+    def _positions(self) -> list[int]:
+        """The mention under the cursor, or on a heading all of its group."""
+        form, position = self._row
+        return self._groups[form] if position is None else [position]
+
+    def _give(self, *wanted: Fate) -> None:
+        """Give each the first of these fates that it can have, and go to the next row."""
+        fates = {}
+        for position in self._positions:
+            if possible := [fate for fate in wanted if fate in self._mentions[position].fates]:
+                fates[position] = possible[0]
+        self._set_fates(fates)
+        rows = self._list.items
+        later = (
+            at for at in range(self._list.cursor + 1, len(rows)) if rows[at].position is not None
+        )
+        if fates and self._row.position is not None:
+            self._list.go(next(later, self._list.cursor))
 
     def _set_fates(self, fates: dict[int, Fate]) -> None:
         for position, fate in fates.items():

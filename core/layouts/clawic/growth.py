@@ -32,7 +32,7 @@ def findings(context: CheckContext) -> Iterator[Finding]:
         if len(history := _history_lines(view, doc)) >= _WORTH_MOVING:
             path, why = doc.path, f"{counted(len(history), 'line')} move, and a link stays."
             label = f"move its History to {_history_path(path)}"
-            move = Choice("s", label, partial(_move_history, path), safe=True, why=why)
+            move = Choice("m", label, partial(_move_history, path), safe=True, why=why)
             message = f"{doc.title} has {len(doc.lines):,} lines, over {settings.entry_max_lines}"
             choices, evidence = (move, no_change("y", "keep it whole")), (Evidence(path),)
             yield Finding("long-history", "info", path, None, message, choices, "size", evidence)

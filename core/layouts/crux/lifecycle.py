@@ -49,7 +49,12 @@ def findings(folders: Folders, context: CheckContext) -> Iterator[Finding]:
             detail = f"has been referred to {references} times: consider a permanent rule"
             make_rule = Choice("m", "make it a rule", lambda view, answer: Plan(""), "scope")
             yield _finding(
-                "rule-candidate", doc, detail, "rule", no_change("y", "noted"), make_rule
+                "rule-candidate",
+                doc,
+                detail,
+                "rule",
+                no_change("y", "keep it as a memory"),
+                make_rule,
             )
 
 
@@ -65,7 +70,7 @@ def _promotion_findings(limits: Config, doc: Document) -> Iterator[Finding]:
     kind, strength = doc.field("type"), schema.strength(doc)
     to, at = limits.promotion(kind) or ("", 0)
     if 0 < at <= strength and to != kind:
-        promote = action_choice("p", f"promote it to {to}", "promote", doc.path)
+        promote = action_choice("plus", f"promote it to {to}", "promote", doc.path)
         detail = f"has strength {strength}, and {kind} becomes {to} at {at}"
         yield _finding("promote", doc, detail, kind, promote, no_change("y", f"keep it as {kind}"))
 
@@ -80,7 +85,7 @@ def _idle_findings(view: View, limits: Config, doc: Document, since: LastUse) ->
     elif since.days(view) > limits.archive_after:
         yield _finding("idle", doc, detail, about, archive_choice(path), used, keep)
     elif kind in ("core", "redflag", "learning") and not _has_just_moved(view, limits, doc):
-        demote = action_choice("d", "demote it", "demote", path)
+        demote = action_choice("minus", "demote it", "demote", path)
         yield _finding("demote", doc, detail, about, demote, used, keep)
 
 

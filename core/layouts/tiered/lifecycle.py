@@ -64,14 +64,17 @@ def _promotion_findings(view: View, paths: list[str], uses: Uses) -> Iterator[Fi
     wanted = sorted((p for p in paths if len(days[p]) >= USES), key=lambda p: -len(days[p]))
     for doc in view.documents(wanted):
         path, reason = doc.path, f"opened on {len(days[doc.path])} of the last {WITHIN_DAYS} days"
-        promote = action_choice("p", "promote it to the hot cache", "promote", path, reason)
-        choices, message = (promote, no_change("y", "keep it WARM")), f"{doc.title} was {reason}"
+        promote = action_choice("plus", "promote it to the hot cache", "promote", path, reason)
+        choices, message = (
+            (promote, no_change("y", "keep it where it is")),
+            f"{doc.title} was {reason}",
+        )
         yield Finding("promote", "info", path, None, message, choices, "use", (Evidence(path),))
 
 
 def _idle_entry(view: View, doc: Document, since: LastUse) -> Idle:
     path, message = doc.path, f"{doc.title} is {since.describe(view)}"
-    choices = (archive_choice(path), no_change("y", "keep it WARM"))
+    choices = (archive_choice(path), no_change("y", "keep it where it is"))
     evidence = (Evidence(path),)
     return Idle(since, Finding("idle", "info", path, None, message, choices, since.day, evidence))
 
@@ -94,7 +97,7 @@ def _idle_hot_lines(
     for entry, facts in groups.items():
         since = max([last_uses[entry], *(day for fact in facts for day in _dates(fact))])
         if since.days(view) > HOT_DAYS:
-            demote = action_choice("d", "demote it", "demote", entry)
+            demote = action_choice("minus", "demote it", "demote", entry)
             yield _idle_hot_line(view, view.document(entry).title, facts[0], since, demote)
 
 
@@ -109,7 +112,7 @@ def _dates(fact: Fact) -> list[LastUse]:
 def _idle_hot_line(view: View, subject: str, fact: Fact, since: LastUse, demote: Choice) -> Idle:
     message = f"{subject} is in the hot cache, and {since.describe(view)}"
     why = "Whatever only the hot cache says is written to a WARM file."
-    choices = (demote._replace(why=why), no_change("y", "keep it HOT"))
+    choices = (demote._replace(why=why), no_change("y", "keep it in the hot cache"))
     about, evidence = f"{fact.text} {since.day}", (Evidence(HOT, fact),)
     return Idle(
         since, Finding("idle-hot", "info", HOT, fact.line, message, choices, about, evidence)
@@ -124,4 +127,4 @@ def _demote_choice(fact: Fact) -> Choice:
         )
         return draft.plan(hot.demote(draft, HOT, same)) if same else Plan("It has left already")
 
-    return Choice("d", "demote it", act)
+    return Choice("minus", "demote it", act)

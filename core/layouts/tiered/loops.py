@@ -34,7 +34,7 @@ def findings(context: CheckContext) -> Iterator[Finding]:
 def review_findings(context: CheckContext) -> Iterator[Finding]:
     """The same loops, each with the choice to leave it open."""
     for finding in findings(context):
-        yield finding._replace(choices=(*finding.choices, no_change("l", "leave it open")))
+        yield finding._replace(choices=(*finding.choices, no_change("y", "leave it open")))
 
 
 def _loops(doc: Document) -> Iterator[tuple[Fact, str, str]]:

@@ -1,0 +1,180 @@
+"""What a review shows: the queue as it fills, the item at hand, and the progress."""
+
+import asyncio
+import contextlib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from memtend.core.checks.health import MOST_TO_CHECK
+from memtend.core.discovery import name_of
+from memtend.core.finding import EDIT, Choice
+from memtend.core.review.kinds import INBOX, ReviewKind
+from memtend.core.review.session import Item, Review, is_obsolete
+from memtend.core.view import View
+from memtend.tui.diffs import Line, text_lines
+from memtend.tui.drawing import join_text, safe_text
+from memtend.tui.flows.context import FlowContext
+from memtend.tui.review.choice_list import ChoiceList, Offer
+from memtend.tui.review.ending import ending_lines
+from memtend.tui.review.finding_page import finding_lines, line_of
+from memtend.tui.review.prose import with_short_paths
+from memtend.tui.review.queue import Queue
+from memtend.tui.rows import Page, Rows
+from memtend.tui.screens.session import Session, TwoEnds
+from memtend.tui.threads import run_detached
+
+_BAR = 12  # Columns.
+
+
+class QueueScreen(Session[bool]):
+    """`ReviewScreen` adds the keys that decide."""
+
+    def __init__(self, context: FlowContext, title: str, review: Review) -> None:
+        broker = context.broker
+        super().__init__(title, name_of(broker.layout, broker.dirs))
+        self._flow_context, self._review = context, review
+        self._queue, self._page = Queue(review, lambda: broker.view), Page(id="text")
+        self._choice_list, self._status = ChoiceList(), TwoEnds()
+        self._message = ""  # What the last key did.
+        self._loading = review.kinds[0].title  # The kind that is being looked for, if any.
+        cards = broker.view.cards
+        self._checked = defaultdict[ReviewKind, Mapping[str, object]](lambda: cards)
+        self._first = asyncio.Event()
+
+    def body(self) -> ComposeResult:
+        with Container(id="columns"):
+            yield self._queue
+            with Container(id="item"):
+                yield self._page
+                yield self._choice_list
+        yield self._status
+
+    def on_mount(self) -> None:
+        self.app.background(self._stream())
+        self.app.flow(self._open())
+
+    @property
+    def view(self) -> View:
+        return self._flow_context.broker.view
+
+    @property
+    def rows(self) -> Rows:
+        return self._queue
+
+    def choices_of(self, item: Item) -> Sequence[Choice]:
+        own, card = item.finding.choices, self._flow_context.broker.view.card(item.finding.path)
+        by_hand = item.kind.follows and card and card.digest
+        return (*own, EDIT) if by_hand and all(choice.key != "e" for choice in own) else own
+
+    def offers(self, own: Sequence[Offer]) -> Sequence[Offer]:
+        """What to list under the page, given the choices of the item at hand."""
+        return own
+
+    def standing_note(self) -> Text:
+        """What stays at the right of the status line."""
+        return Text()
+
+    def summary(self) -> list[Line]:
+        return ending_lines(self._flow_context.broker, self._review, len(self._queue.items))
+
+    def moved(self) -> None:
+        self._queue.choose_cursor()
+        self.app.flow(self._show())
+
+    def on_rows_moved(self, event: Rows.Moved) -> None:
+        event.prevent_default()  # A double click must not decide anything.
+        self.moved()
+
+    def do_down(self) -> None:
+        self._page.move("page_down")
+
+    def do_up(self) -> None:
+        self._page.move("page_up")
+
+    async def do_open(self) -> None:
+        (item,) = self._queue.current
+        await self.open_entry(self.view, *line_of(self.view, item.finding))
+
+    async def _open(self) -> None:
+        with contextlib.suppress(TimeoutError):  # Keys typed ahead are for the first item.
+            await asyncio.wait_for(self._first.wait(), 1)
+        self._first.set()  # One that comes later must draw itself.
+        await self._show()
+
+    async def _stream(self) -> None:
+        for kind in self._review.kinds:
+            items, self._loading = self._review.items(kind, soon=True), kind.title
+            if self._queue.item is None and self.is_attached:
+                await self._show()
+            while self.is_attached and (item := await run_detached(partial(next, items, None))):
+                waiting = self._queue.item is None and self._first.is_set()
+                self._queue.add(item)
+                self._first.set()
+                await self._show_news(waiting)
+        self._loading = ""
+        self._first.set()
+        if self.is_attached:
+            await self._show_news(self._queue.item is None)
+
+    async def _show_news(self, waiting: bool) -> None:
+        """An item that is being read stays as it is."""
+        if waiting:
+            await self._show()
+        else:
+            self._show_progress()
+
+    async def _find_again(self, kind: ReviewKind) -> None:
+        self._queue.replace(kind, await asyncio.to_thread(lambda: list(self._review.items(kind))))
+
+    async def _show(self, message: str | None = None) -> None:
+        self._message, view = self._message if message is None else message, self.view
+        while item := self._queue.item:
+            if is_obsolete(view, item.finding):
+                self._queue.take_out([item], obsolete=True)
+            elif not self._loading and self._is_outdated(item.kind):
+                await self._find_again(item.kind)
+            else:
+                break
+        offers: list[Offer] = []
+        if item:
+            choices = self.choices_of(item)
+            lines, offers = await asyncio.to_thread(finding_lines, view, item.finding, choices)
+        elif self._loading:
+            lines = text_lines(f"Looking: {self._loading.lower()}…")
+        else:
+            lines = self.summary()
+        if item is self._queue.item and self.is_attached:
+            self._page.show(lines)
+            self._choice_list.show(self.offers(offers))
+            self._queue.display = bool(self._loading or self._queue.items)
+            self._show_progress()
+
+    def _is_outdated(self, kind: ReviewKind) -> bool:
+        """Whether the store has changed since this was last asked, and is quick to check again."""
+        was, now = self._checked[kind], self._flow_context.broker.view.cards
+        self._checked[kind] = now
+        if was is now or len(now) > MOST_TO_CHECK:
+            return False
+        # An entry that was just made or brought back may be the home of the next inbox item.
+        return kind.follows or (kind is INBOX and bool(now.keys() - was.keys()))
+
+    def _show_progress(self) -> None:
+        done, items = self._review.settled.total(), self._queue.items
+        total, more = done + len(items), "+" if self._loading else ""
+        at = next((i for i, item in enumerate(items, 1) if item is self._queue.item), 0)
+        full = _BAR * done // max(total, 1)
+        figure = f"  {done + at} of {total}{more}"
+        bar = (
+            safe_text(f"  {done} done ", "muted"),
+            safe_text("━" * full, "accent"),
+            safe_text("╌" * (_BAR - full), "muted"),
+        )
+        self.header.show(self.header.left, join_text(*bar, figure) if total else None)
+        said = safe_text(with_short_paths(self.view, self._message), "muted")
+        self._status.show(said, self.standing_note())
+        self.bar.show(self.keys)

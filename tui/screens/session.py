@@ -1,0 +1,84 @@
+"""The frame of a session: a title, the work and the keys, over the whole screen."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from memtend.core.view import View
+from memtend.tui.diffs import text_lines
+from memtend.tui.drawing import fit_width, join_text, safe_text
+from memtend.tui.keys import Key
+from memtend.tui.panes.bars import Bar
+from memtend.tui.panes.entry import EntryPane
+from memtend.tui.panes.entry_renderer import EntryRenderer
+from memtend.tui.rows import Rows
+from memtend.tui.screens.dialog import Dialog, Notice
+
+T = TypeVar("T")
+HELP = Key("help", "question_mark", "help", "Show these keys")
+OPEN = Key("open", "o", "open", "Open the entry at this line; esc comes back")
+
+
+class TwoEnds(Bar):
+    """One line, with a text at each end. The left one gives way."""
+
+    left = right = Text()
+
+    def show(self, left: Text, right: Text | None = None) -> None:
+        self.left, self.right = left, right or Text()
+        self.refresh()
+
+    def line(self, width: int) -> Text:
+        return join_text(" ", fit_width(self.left, width - self.right.cell_len - 2), self.right)
+
+
+class Session(Dialog[T]):
+    def __init__(self, title: str, store: str = "", style: str = "key") -> None:
+        super().__init__(title, "-session")
+        self.header = TwoEnds(id="title")
+        self.header.left = join_text(safe_text(title, style), safe_text(store and f" · {store}"))
+
+    def compose(self) -> ComposeResult:
+        yield self.header
+        with Container(id="work"):
+            yield from self.body()
+        yield self.bar
+
+    async def open_entry(self, view: View, path: str, line: int | None) -> None:
+        if view.optional_document(path):
+            await self.app.ask(EntryViewer(view, path, line))
+        else:
+            self.app.toast("There is no file to open for this one.", "warning")
+
+    async def may_drop(self, what: str) -> bool:
+        """Ask before decisions are thrown away. No key that leads here also says yes."""
+        keys = Key("cancel", "escape enter", "go back"), Key("drop", "D", "drop them")
+        lines = text_lines(f"{what} would be lost. No file has been changed by them.", "")
+        return bool(await self.app.ask(Notice("Drop your decisions?", lines, keys, "-danger")))
+
+
+class EntryViewer(Session[None]):
+    """A whole entry to read, with the cursor on one line."""
+
+    def __init__(self, view: View, path: str, line: int | None) -> None:
+        super().__init__(view.name_of(path))
+        self._pane = EntryPane()
+        self._pane.add_class("-active")
+        self._pane.show(EntryRenderer(self._pane, view, view.document(path), (), ()), line)
+
+    def body(self) -> ComposeResult:
+        yield self._pane
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        return HELP, Key("cancel", "escape q o", "back", "Go back to the same item")
+
+    @property
+    def rows(self) -> Rows:
+        return self._pane
+
+    def on_rows_moved(self, event: Rows.Moved) -> None:
+        event.prevent_default()  # A double click means no key here.
