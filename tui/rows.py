@@ -273,7 +273,12 @@ class Page(Rows):
         lead, text = self.lines[row]
         if isinstance(lead, Tinted):
             room = width - lead.cell_len
-            return [join_text(lead, fit_width(line, room)) for line in self.wrapped(text, room)]
+            lines = [fit_width(line, room) for line in self.wrapped(text, room)]
+            for line in lines:
+                line.style = text.style
+            return [join_text(lead, line) for line in lines]
+        if text.no_wrap:
+            return [fit_width(join_text(lead, text), width)]
         if not isinstance(lead, Half):
             return self.wrapped(text, width, lead)
         half, bar = (width - 3) // 2, safe_text(" │ ", "border")

@@ -109,7 +109,8 @@ AGENT_CHANGES = _kind(Topic.AGENT_CHANGES)
 INBOX = _kind(Topic.INBOX)
 HEALTH = ReviewKind(Topic.HEALTH.value, _health, follows=True)
 SUSPECTS = _kind(Topic.SUSPECTS, 20, sampled=True, asks_if_true=True, is_marked=True)
-# The most harmful first, and tidying last.
+# The most harmful first, and tidying last. The limits keep a sitting to some minutes: 20 for
+# what takes a glance, fewer for what takes thought or moves files.
 WEEKLY = (
     _kind(Topic.PROPOSALS, asks_if_true=True, is_marked=True),
     SUSPECTS,

@@ -40,7 +40,7 @@ def test_from_the_review_into_a_new_skill(potter, project):
     for _ in range(5):
         if "distil it into a skill" not in potter.screen:
             potter.press("n")
-    potter.press("d", "=recoating", "enter", *CLEAR, "=" + RULE, "enter", "enter")
+    potter.press("m", "=recoating", "enter", *CLEAR, "=" + RULE, "enter", "enter")
     assert (project / ".agents/skills/recoating/SKILL.md").read_text().endswith(f"- {RULE}\n")
     assert "Wipe" not in text(potter.browser.broker, "firings.md")
 

@@ -15,9 +15,9 @@ from memtend.tui.diffs import BLANK, Line, diff_lines, text_lines
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.review.choice_list import Offer
 from memtend.tui.review.prose import prose, with_short_paths
-from memtend.tui.review.text_in_place import NEIGHBOUR_LENGTH, find_fact, place_of, text_in_place
+from memtend.tui.review.text_in_place import find_fact, place_of, text_in_place
 
-_MOST_LISTED, _MOST_DIFFS = 40, 20
+_MOST_LISTED, _MOST_DIFFS, _LONGEST_QUOTE = 40, 20, 100
 _LONGEST_HEADLINE = 100  # Characters. More than that in bold is a wall.
 _QUESTIONS = {"inbox": "Where does this belong?"}  # For a finding that only quotes its text.
 # What a choice that asks for more can say of its effect beforehand.
@@ -73,6 +73,8 @@ def _head(view: View, finding: Finding) -> list[Line]:
     question, message = finding.question, with_short_paths(view, finding.message)
     if _is_in_message(finding):  # It is about to be shown in its place.
         question, message = question or _QUESTIONS.get(finding.rule, message), ""
+    elif question and finding.rule != PROPOSAL and any(one.quote for one in finding.evidence):
+        message = re.sub("^“.*”", "This", re.sub("“.*”$", "this", message))
     first, *rest = re.split(r"(?<=[.?]) (?=[A-Z])", question or message, maxsplit=1)
     headline = prose(first)
     headline.style = "title" if len(headline) <= _LONGEST_HEADLINE else ""
@@ -103,7 +105,7 @@ def _reasons(view: View, finding: Finding) -> list[Line]:
         lines += [*([BLANK] if lines else []), *text_lines("Also in", "heading")]
     for one in others[:_MOST_LISTED]:
         lead = safe_text(f"{place_of(view, one.path, one.line)}  ", "muted")
-        lines.append(("  ", join_text(lead, prose(one.quote, length=NEIGHBOUR_LENGTH))))
+        lines.append(("  ", join_text(lead, prose(one.quote, length=_LONGEST_QUOTE))))
     more = max(len(finding.reasons), len(others)) - _MOST_LISTED
     lines += text_lines(f"and {more} more") if more > 0 else []
     return [*lines, BLANK] if lines else []

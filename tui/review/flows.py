@@ -17,7 +17,6 @@ from memtend.tui.keys import DONE
 from memtend.tui.review.deletion_screen import DeletionReviewScreen
 from memtend.tui.review.screen import ReviewScreen
 from memtend.tui.screens.dialog import Notice
-from memtend.tui.selection import Selection
 
 
 async def weekly(context: FlowContext) -> None:
@@ -44,7 +43,7 @@ async def health(context: FlowContext) -> None:
 async def deletion(context: FlowContext) -> None:
     await asyncio.to_thread(context.broker.refresh)
     screen = DeletionReviewScreen(
-        context, "Deletion review", Review(context.broker, [_to_delete(context.selection)])
+        context, "Deletion review", Review(context.broker, [_to_delete(context)])
     )
     await context.app.ask(screen)
     if plan := screen.applied:
@@ -57,20 +56,30 @@ async def deletion(context: FlowContext) -> None:
             await commit(context, choice.plan_without_answer, ask=True)
 
 
-def _to_delete(selection: Selection) -> ReviewKind:
+def _to_delete(context: FlowContext) -> ReviewKind:
     """What is marked; else the search's results; else the candidates that we can find."""
+    selection = context.selection
     places: Sequence[tuple[str, int | None]]
     if selection.marked_paths:
         places = [(path, None) for path in selection.marked_paths]
     elif selection.marked_facts:
         places = [(selection.path, fact.line) for fact in selection.marked_facts]
     elif selection.results:
-        return ReviewKind("Search results", partial(_search_findings, selection))
+        return ReviewKind("Search results", partial(_search_findings, context))
     else:
         return ReviewKind("Candidates", candidate_findings)
     return ReviewKind("Marked", lambda checking: chosen_findings(checking.view, places, "marked"))
 
 
-def _search_findings(selection: Selection, checking: CheckContext) -> Iterator[Finding]:
-    places = matching_places(checking.view, selection.results, selection.query)
-    return chosen_findings(checking.view, places, "found by your search")
+def _search_findings(context: FlowContext, checking: CheckContext) -> Iterator[Finding]:
+    """The browser lists more hits only as it is scrolled, so the rest are fetched here."""
+    view, selection = checking.view, context.selection
+    lines = dict(selection.results)
+    if any(lines.values()):  # Otherwise they are names that hold a letter or two.
+        limit = max(len(view.cards), 1)
+        for hit in context.broker.search(
+            selection.query, limit, refresh=False, typing=True, as_of=selection.as_of
+        ):
+            lines.setdefault(hit.path, hit.line)
+    places = matching_places(view, lines.items(), selection.query)
+    return chosen_findings(view, places, "found by your search")

@@ -1,5 +1,6 @@
 """The review screen's list of what is left to ask."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
@@ -14,6 +15,7 @@ from memtend.tui.review.prose import prose, with_short_paths
 from memtend.tui.rows import Rows
 
 _LONGEST_NAME = 12
+_FOLDERS = re.compile(r"^[\w./-]+/(?=\w)")  # Of a path that opens a message.
 
 
 class Queue(Rows):
@@ -143,7 +145,7 @@ class Queue(Rows):
         lead = safe_text("skipped · " if skipped else "", "muted")
         if name and not skipped:
             lead = join_text(
-                fit_width(safe_text(name, "muted"), min(width // 4, _LONGEST_NAME)), " "
+                fit_width(safe_text(name, "muted"), min(width // 3, _LONGEST_NAME)), " "
             )
         return [fit_width(join_text(lead, prose(said, "muted" if skipped else "", 200)), width)]
 
@@ -164,5 +166,9 @@ def _name_and_gist(view: View, item: Item) -> tuple[str, str]:
         name = name.removeprefix(f"{card.type}_").removeprefix(f"{card.type}-")
     if card and finding.question and said.startswith(f"{card.title}: "):
         return name, said.removeprefix(f"{card.title}: ")
+    if said.startswith("“"):
+        said = said[1:].replace("”", "", 1)
+    else:
+        said = _FOLDERS.sub("", said)
     needs_name = item.kind.follows or item.kind.asks_if_true
-    return name if needs_name else "", said.removeprefix("“").replace("”", "", said[:1] == "“")
+    return name if needs_name else "", said

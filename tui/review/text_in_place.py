@@ -15,7 +15,6 @@ from memtend.tui.review.prose import prose
 from memtend.tui.rows import Half
 
 _MOST_FACTS = 6
-NEIGHBOUR_LENGTH = 100
 
 
 def text_in_place(view: View, finding: Finding) -> list[Line]:
@@ -50,7 +49,10 @@ def _surroundings(doc: Document, evidence: Evidence) -> list[Line]:
         return prose(mask_secrets(text, known), style)
 
     def neighbour(fact: Fact) -> Line:
-        return "  ", prose(mask_secrets(fact.text, known), "muted", NEIGHBOUR_LENGTH)
+        """One dim line, so that the statement stands out and the evidence stays in view."""
+        text = safe_text(rendered(fact.text).plain, "muted")
+        text.no_wrap = True
+        return "  ", text
 
     if evidence.quote:
         try:

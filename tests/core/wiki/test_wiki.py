@@ -162,7 +162,7 @@ RIVAL = {"research/rota.md": note("Rota", "- Wren Alder lives in Ketton\n- Rain 
 RIVAL |= {"content/bio.md": note("Bio", "- Wren Alder lives in Oakham\n- Use the blue logo")}
 
 
-@pytest.mark.parametrize("how", ["1", "2", "b", "by hand"])
+@pytest.mark.parametrize("how", ["1", "2", "y", "by hand"])
 def test_a_contradiction_is_recorded_and_settled(shop, how):
     broker = compiled(compiled(shop(RIVAL)))
     (item,) = yaml.safe_load(text(broker, UNRESOLVED))
@@ -178,7 +178,7 @@ def test_a_contradiction_is_recorded_and_settled(shop, how):
         broker, PAGE
     )
     assert "] resolve " in text(broker, "wiki/log.md")
-    assert (text(broker, UNRESOLVED) == "[]\n") == (how != "b")
+    assert (text(broker, UNRESOLVED) == "[]\n") == (how != "y")
     assert text(broker, PAGE).count("lives in") == (1 if how.isdigit() else 2)
     broker.undo()
     assert tree(broker.root) == before

@@ -1,0 +1,108 @@
+"""What all sessions share: the page, marks, opening an entry, and losing no decision."""
+
+import pytest
+
+from memtend.tui.review.prose import prose
+from support import text, tree
+
+SHED = {
+    "shed.md": "# Shed\n\n## Tools\n\n- **The ladder is by the door**\n- A rake\n"
+    "- Ladders need oil\n\n## Loans\n\n- Kit has the short ladder\n",
+    "gate.md": "# Gate\n\n- Paint it from the ladder\n- It sticks\n",
+}
+LINKS = {
+    f"{name}.md": f"# {name}\n\n- See [it](gone-{name}.md)\n" for name in ("ash", "elm", "oak")
+}
+
+
+def reviewing(browse, query="ladder", files=SHED):
+    return browse(files, (80, 24)).press("/", f"={query}", "enter", "D")
+
+
+def test_every_matching_statement_is_asked_about(browse):
+    user = reviewing(browse)
+    assert "1 of 4" in user.screen and "esc to apply" in user.screen
+    assert "1 in the basket" in user.press("x").screen and "esc apply the basket" in user.screen
+    user.press("x", "x", "x", "enter", "enter")
+    left = b"".join(tree(user.browser.broker.root).values()).lower()
+    assert b"ladder" not in left and b"a rake" in left and b"it sticks" in left
+
+
+def test_a_phrase_matches_only_where_it_stands(browse):
+    assert "1 of 1" in reviewing(browse, '"short ladder"').screen
+
+
+def test_hits_that_the_browser_has_not_listed_yet_are_asked_about(browse):
+    files = {f"n{n}.md": f"# Note {n}\n\n- Ladder {n}\n" for n in range(70)}
+    assert "1 of 70" in reviewing(browse, files=files).screen
+
+
+def test_the_text_is_rendered_in_its_place_with_every_choice_in_view(browse):
+    user = reviewing(browse, "door")
+    for shown in ("shed.md:5", "Tools", "▌ The ladder is by the door", "A rake", "? help"):
+        assert shown in user.screen
+    assert "**" not in user.screen
+    assert all(f"{one.key}  {one.label}" in user.screen for one in user.app.screen.choices)
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("**Never fire a wet po…", "Never fire a wet po…"),
+        ("`src/**/*.py` and lib/** and __init__.py", "src/**/*.py and lib/** and __init__.py"),
+        ("`2 ** 8`", "2 ** 8"),
+    ],
+)
+def test_marks_go_and_names_stay(source, shown):
+    assert prose(source).plain == shown
+
+
+def test_o_opens_the_entry_at_the_line_and_escape_comes_back(browse):
+    user = reviewing(browse, "short")
+    before = user.screen
+    opened = user.press("o").screen
+    assert "Ladders need oil" in opened
+    assert "▌" in next(line for line in opened.split("\n") if "short ladder" in line)
+    assert user.press("escape").screen == before
+
+
+def test_one_choice_goes_for_all_that_are_marked_and_one_undo_takes_it_back(browse):
+    user = browse(LINKS).press("C")
+    broker = user.browser.broker
+    before = tree(broker.root)
+    assert "2 of 2 marked: make it plain words" in user.press("space", "j", "space").screen
+    user.press("f")
+    assert ["gone" in text(broker, path) for path in LINKS] == [False, True, False]
+    user.press("u")
+    assert tree(broker.root) == before and "0 done" in user.screen
+
+
+def test_a_marked_item_without_the_choice_stays_marked(browse, sample):
+    user = browse(sample).press("w", "space", "G", "space")
+    assert "1 of 2 marked" in user.screen
+    assert "1 of 1 marked" in user.press("2").screen
+    assert "marked" not in user.press("escape").screen and "Weekly review" in user.screen
+
+
+def test_marks_fill_the_basket(browse):
+    user = reviewing(browse).press("space", "space", "space", "x")
+    assert "3 in the basket" in user.screen
+    assert "0 done" in user.press("u").screen and not user.app.screen.basket
+
+
+def test_quitting_asks_before_it_drops_the_basket(browse):
+    user = reviewing(browse).press("x", "ctrl+c")
+    assert "1 decision would be lost" in user.screen
+    assert "1 in the basket" in user.press("escape").screen
+
+
+def test_a_purge_has_the_same_keys_and_asks_before_it_drops_them(browse):
+    files = {"a.md": "# Boiler\n\n- Paid Nan Yew, 4 Mill Lane\n- Thanked Nan Yew\n"}
+    user = browse(files, (80, 24)).press("P", "=Nan Yew", "enter", "x", "y")
+    assert "delete  a.md:3" in user.screen and "keep    a.md:4" in user.screen
+    assert "Boiler" in user.press("o").screen
+    assert "would be lost" in user.press("escape", "escape").screen
+    assert "keep    a.md:4" in user.press("escape").screen
+    user.press("escape", "D", "escape")
+    assert user.app.screen is user.browser
+    assert text(user.browser.broker, "a.md") == files["a.md"]
