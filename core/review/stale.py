@@ -93,6 +93,7 @@ class _Due(NamedTuple):
 def stale_findings(context: CheckContext) -> Iterator[Finding]:
     view = context.view
     due = sorted(_due_facts(view), key=lambda one: (one.kind is _UNCLASSED, -one.age, one.path))
+    # A fact that more entries lead to is read more: each backlink adds a tenth, up to double.
     links = {path: len(view.backlinks(path)) for path in {one.path for one in due[:_WEIGHED]}}
     due[:_WEIGHED] = sorted(
         due[:_WEIGHED],

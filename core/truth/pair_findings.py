@@ -56,17 +56,17 @@ def _keep_choice(key: str, winner: Side, loser: Side, why: str) -> Choice:
 def disagree_finding(view: View, suspect: Suspect) -> Finding:
     first, second = suspect.places
     choices = (
-        correct_choice("1", "correct the first", first),
-        correct_choice("2", "correct the second", second),
-        _remove_choice("x", "remove the first", [first], ends_belief=True),
+        correct_choice("1", "correct the left one", first),
+        correct_choice("2", "correct the right one", second),
+        _remove_choice("x", "remove the left one", [first], ends_belief=True),
         no_change("y", "both are true"),
     )
-    return _pair_finding(suspect, "warning", choices, "Which is right?")
+    return _pair_finding(suspect, "warning", choices, "Which is true?")
 
 
 def repeat_finding(view: View, suspect: Suspect) -> Finding:
     copies, kept = list(suspect.places[0::2]), list(suspect.places[1::2])
-    these, those = ("the first", "the second")
+    these, those = ("the left one", "the right one")
     if len(copies) > 1:
         these, those = (f"them from {places[0].path}" for places in (copies, kept))
     choices = (

@@ -78,9 +78,11 @@ def test_one_choice_goes_for_all_that_are_marked_and_one_undo_takes_it_back(brow
 
 
 def test_a_marked_item_without_the_choice_stays_marked(browse, sample):
-    user = browse(sample).press("w", "space", "G", "space")
-    assert "1 of 2 marked" in user.screen
-    assert "1 of 1 marked" in user.press("2").screen
+    user = browse(sample).press("w", "space")
+    while "Where does this belong?" not in user.screen:
+        user.press("j")
+    assert "1 of 2 marked: both are true" in user.press("space").screen
+    assert "1 of 1 marked" in user.press("y").screen and "1 done" in user.screen
     assert "marked" not in user.press("escape").screen and "Weekly review" in user.screen
 
 
@@ -103,6 +105,5 @@ def test_a_purge_has_the_same_keys_and_asks_before_it_drops_them(browse):
     assert "Boiler" in user.press("o").screen
     assert "would be lost" in user.press("escape", "escape").screen
     assert "keep    a.md:4" in user.press("escape").screen
-    user.press("escape", "D", "escape")
-    assert user.app.screen is user.browser
+    assert "Who or what should be forgotten?" in user.press("escape", "D").screen
     assert text(user.browser.broker, "a.md") == files["a.md"]

@@ -168,7 +168,5 @@ def _name_and_gist(view: View, item: Item) -> tuple[str, str]:
         return name, said.removeprefix(f"{card.title}: ")
     if said.startswith("“"):
         said = said[1:].replace("”", "", 1)
-    else:
-        said = _FOLDERS.sub("", said)
     needs_name = item.kind.follows or item.kind.asks_if_true
-    return name if needs_name else "", said
+    return name if needs_name else "", _FOLDERS.sub("", said)

@@ -163,8 +163,9 @@ class ReviewScreen(QueueScreen):
                     self._queue.unmark(was)
         finally:
             self._steps[first + 1 :] = [s._replace(joined=True) for s in self._steps[first + 1 :]]
-        done = counted(max(len(self._steps) - first, 0), "item")
-        await self._show(f"✓ Done for {done}. u takes all of it back." if self._steps else None)
+        done = len(self._steps) - first
+        said = f"✓ Done for {counted(done, 'item')}. u takes all of it back."
+        await self._show(said if done > 1 else None)
 
     async def _press(self, key: str, item: Item) -> bool:
         """Take the item's choice on this key, if it has one. False if the person went back."""
