@@ -40,8 +40,8 @@ def diff_lines(
         if len(lines) >= _MOST_LINES * 5:
             continue
         diff = list(change.diff(0 if change.upkeep else 2))
-        if fold and change.action == "edit" and (rest := _without_stamps(diff)) != diff:
-            diff = rest
+        if fold and (restamped := _with_new_stamp(change, diff)):
+            diff = list(restamped.diff())
             folded.append(f"the date of {name_of(change.path)}")
         lines += _body(change, diff)
     if folded:
@@ -55,14 +55,14 @@ def headline(change: Change, name_of: Callable[[str], str] = str) -> Line:
     return safe_text(f"{change.action:<8}", "muted"), safe_text(name, "heading")
 
 
-def _without_stamps(diff: list[str]) -> list[str]:
-    """Leave out each hunk that only dates the file, unless that is all there is."""
-    starts = [i for i, line in enumerate(diff) if line[0] == "@"]
-    kept = []
-    for start, end in zip(starts, [*starts[1:], len(diff)], strict=False):
-        if not all(_STAMP.fullmatch(line) for line in diff[start:end] if line[0] in "+-"):
-            kept += diff[start:end]
-    return kept or diff
+def _with_new_stamp(change: Change, diff: list[str]) -> Change | None:
+    """The change as if the file had its new date already. None if that is not a part of it."""
+    stamps = [line for line in diff if _STAMP.fullmatch(line)]
+    if [line[0] for line in stamps] != ["-", "+"] or change.before is None:
+        return None
+    old, new = (line[1:].encode() for line in stamps)
+    before = change.before.replace(old, new, 1)
+    return None if before in (change.before, change.after) else change._replace(before=before)
 
 
 def _body(change: Change, diff: list[str]) -> Iterator[Line]:

@@ -19,6 +19,10 @@ from memtend.core.truth.suspect import Place, Suspect
 from memtend.core.view import View
 
 _MOST_SHARING = 6  # What more entries than this share is a convention, and pairs none of them.
+# Shares are of the shorter entry. Two people can have one name, so their words must agree too.
+_NAMESAKES_WORDS = 0.3
+# With no likeness of name, it takes most of the facts. One or two may just be told in both.
+_FEWEST_FACTS, _MOST_FACTS = 3, 0.6
 _PADDING = frozenset(content_terms("notes ltd inc llc dr mr mrs ms copy misc"))
 _DISTINCT_PHRASES = ("not to be confused", "not the same as", "distinct from")
 
@@ -85,7 +89,7 @@ def _reason_alike(a: Profile, b: Profile, shared: list[Terms]) -> str:
     if any(map(str.isdigit, "".join(a.title ^ b.title))):
         return ""  # Two of a series.
     if a.spellings & b.spellings or (a.title and a.title == b.title) or _is_same_person(a, b):
-        if shared or _overlap(a, b) >= 0.3:
+        if shared or _overlap(a, b) >= _NAMESAKES_WORDS:
             return "Their names match, and they say some of the same things."
         return ""
     fewest = min(len(a.facts), len(b.facts))
@@ -93,7 +97,7 @@ def _reason_alike(a: Profile, b: Profile, shared: list[Terms]) -> str:
     if nested and shared and 2 * len(shared) >= fewest:
         return "One name is part of the other, and they share facts."
     siblings = len(a.title - b.title) == len(b.title - a.title) == 1
-    if not siblings and len(shared) >= max(3, 0.6 * fewest):
+    if not siblings and len(shared) >= max(_FEWEST_FACTS, _MOST_FACTS * fewest):
         return "Most of their facts are the same."
     tags = a.tags & b.tags
     kind = a.doc.field("type")

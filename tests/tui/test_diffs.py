@@ -26,6 +26,14 @@ def test_a_diff_names_its_heading_and_folds_the_bookkeeping():
     ]
 
 
+def test_a_date_is_folded_when_it_stands_beside_the_change():
+    before = b"**Updated:** 2026-01-02\n- Dry\n"
+    after = b"**Updated:** 2026-01-09\n- Dry\n- Load\n"
+    lines = plain(diff_lines([Change("kiln.md", before, after)]))
+    assert [line for line in lines if line.startswith("+")] == ["+ - Load"]
+    assert lines[-1] == "Also updates the date of kiln.md"
+
+
 def test_bookkeeping_is_shown_when_asked_for_or_alone():
     assert {"+ updated: 2026-01-09", "+ - Kiln, 5"} < set(plain(diff_lines(CHANGES, fold=False)))
     assert "+ - Kiln, 5" in plain(diff_lines(CHANGES[1:]))

@@ -14,7 +14,7 @@ from memtend.core.purge.survey import Survey
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import Line, text_lines
-from memtend.tui.drawing import join_text, safe_text
+from memtend.tui.drawing import join_text, mask_secrets, safe_text
 from memtend.tui.keys import Key
 from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.lists import ItemList
@@ -29,6 +29,7 @@ _KINDS = {
     "row": "their row",
 }
 _FATE_WIDTH = 8
+_BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _GO_ON = Key("go_on", "enter", "go on", "See the diff; nothing is erased yet")
 _LEAVE = Key("cancel", "escape", "leave", "Leave, and erase nothing")
 _DECIDING = (
@@ -183,7 +184,8 @@ class Matches(Session[list[Mention]]):
         if row.position is None:
             return [self._draw_heading(row.form)]
         mention = self._mentions[row.position]
-        text = safe_text(mention.quoted, "muted" if mention.fate == "keep" else "")
+        quoted = _BOLD.sub(r"\1", mask_secrets(mention.quoted))
+        text = safe_text(quoted, "muted" if mention.fate == "keep" else "")
         text.highlight_regex(re.compile("«[^«»]*»"), "match")
         fate, place = describe_mention(mention)
         return [(join_text("  ", fate), place), (" " * (_FATE_WIDTH + 2), text)]

@@ -40,6 +40,7 @@ class Session(Dialog[T]):
         super().__init__(title, "-session")
         self.header = TwoEnds(id="title")
         self.header.left = join_text(safe_text(title, style), safe_text(store and f" · {store}"))
+        self.header.left.stylize("bold", 0, len(title))
 
     def compose(self) -> ComposeResult:
         yield self.header

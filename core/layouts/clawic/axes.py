@@ -13,7 +13,9 @@ from memtend.core.text.names import folder_of, slug, stem
 from memtend.core.view import View
 
 OTHER = "other"
-_MOST_GROUPS, _LEAST_ENTRIES = 12, 3
+_MOST_GROUPS, _LEAST_ENTRIES = 12, 3  # More or smaller folders are no easier to look through.
+# Shares of all entries. Past these, `other/` or one folder is nearly as crowded as the index was.
+_MOST_LEFT_OVER, _MOST_IN_ONE = 0.25, 0.8
 _NO_AXIS = {*FILE_COLUMNS, *COLUMNS, *HEADER_LABELS, "name", "title"} - {"type"}
 
 
@@ -52,7 +54,8 @@ def best_axes(view: View, rows: dict[str, Row], limit: int) -> list[Axis]:
     for axis in axes(view, rows, limit):
         leftover = len(axis.groups.get(OTHER, ()))
         tidy = 1 < len(axis.groups) <= _MOST_GROUPS or axis.name == "initial"
-        if tidy and leftover <= len(rows) / 4 and axis.largest <= len(rows) * 0.8:
+        is_even = axis.largest <= len(rows) * _MOST_IN_ONE
+        if tidy and is_even and leftover <= len(rows) * _MOST_LEFT_OVER:
             best.setdefault(frozenset(map(tuple, axis.groups.values())), axis)
     return sorted(best.values(), key=lambda axis: axis.largest)
 
