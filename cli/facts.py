@@ -68,7 +68,8 @@ def capture(session: Session, text: str, source: str, episode: bool, outcome: st
 @click.argument("fact")
 @into_option(required=True, help="The entry that takes it.")
 @line_option
-def sort(session: Session, fact: str, into: str, line: int | None) -> None:
+@click.option("--copy", is_flag=True, help="Leave the item where it was too.")
+def sort(session: Session, fact: str, into: str, line: int | None, copy: bool) -> None:
     """File an inbox item into an entry.
 
     FACT is text found in exactly one item. The item keeps its date and source.
@@ -76,8 +77,9 @@ def sort(session: Session, fact: str, into: str, line: int | None) -> None:
     \b
     Examples:
       memtend sort "files a week ahead" --into limpet-press
+      memtend sort "files a week ahead" --into limpet-press --copy
     """
-    session.write(inbox.sort(session.view, fact, into, line=line))
+    session.write(inbox.sort(session.view, fact, into, line=line, copy=copy))
 
 
 @command(writes=True)

@@ -10,6 +10,7 @@ from memtend.cli import output
 from memtend.cli.options import command
 from memtend.cli.session import Session
 from memtend.core.finding import Finding
+from memtend.core.review.diary_notes import count_inbox
 from memtend.core.review.inbox import with_targets
 from memtend.core.review.kinds import check_context
 from memtend.core.review.session import Item, Review
@@ -48,10 +49,16 @@ def inbox(session: Session) -> None:
       memtend inbox
       memtend sort "files a week ahead" --into limpet-press
     """
-    if session.view.count_inbox_items():
+    if count_inbox(session.broker):
         session.update_index(semantic=False)
     found = [
-        {"path": path, "line": fact.line, "text": fact.text, "suggestions": [h.path for h in homes]}
+        {
+            "path": path,
+            "line": fact.line,
+            "text": fact.text,
+            "suggestions": [h.path for h in homes],
+            "reasons": [h.why for h in homes],
+        }
         for (path, fact), homes in with_targets(check_context(session.broker))
     ]
     session.answer(found, _inbox_lines(found), empty="The inbox is empty.")
@@ -98,8 +105,8 @@ def snapshot(session: Session) -> None:
 def _inbox_lines(found: list[dict[str, Any]]) -> Iterator[str]:
     for item in found:
         yield f"{output.place(item['path'], item['line'])}  {one_line(item['text'])}"
-        if item["suggestions"]:
-            yield f"    perhaps {', '.join(item['suggestions'])}"
+        for path, why in zip(item["suggestions"], item["reasons"], strict=True):
+            yield f"    perhaps {path}: {why}"
 
 
 def _item_json(item: Item) -> dict[str, object]:

@@ -55,6 +55,7 @@ class CheckContext(NamedTuple):
     suspects: Callable[[View], "Sequence[Suspect]"] = lambda view: ()
     health: Callable[[View], Sequence[Finding]] = lambda view: ()  # Likewise, for `Topic.HEALTH`.
     is_muted: Callable[[Finding], bool] = lambda finding: False
+    muted: Mapping[str, str] = {}  # As in `ReviewState`.
     proposals: Callable[[], "Sequence[Proposal]"] = lambda: ()  # Of audits: all that are kept.
     work_tree: "WorkTree | None" = None  # The files to compare the store with.
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memtend.core.plan import Change, Plan
+from memtend.core.sheet import Sheet
 from memtend.core.storage.review_state import file_key
 from memtend.core.text.card import digest
 from memtend.core.text.facts import Fact
@@ -43,11 +44,13 @@ class Choice(NamedTuple):
         "scope",
         "each",
         "room",
+        "lines",
     ] = ""
     initial: str = ""  # The text to start from, or what to rank the entries by.
     safe: bool = False  # It loses nothing and needs no judgement, so it may be taken in bulk.
     settles: bool = True  # False if the finding stays open afterwards, as after an edit.
     why: str = ""
+    sheet: Callable[["View"], Sheet] | None = None  # For "lines". The sheet makes the Plan.
 
     def plan_without_answer(self, view: "View") -> Plan:
         return self.act(view, Answer())
@@ -59,6 +62,11 @@ EDIT = Choice("e", "edit the file", lambda view, answer: Plan(""), "file", settl
 def no_change(key: str, label: str) -> Choice:
     """The choice that changes nothing. Whoever takes it is not asked again."""
     return Choice(key, label, lambda view, answer: Plan(label.capitalize()))
+
+
+def line_by_line(sheet: Callable[["View"], Sheet]) -> Choice:
+    """The choice that opens a text, to decide on its statements one at a time."""
+    return Choice("l", "line by line", lambda view, answer: Plan(""), "lines", sheet=sheet)
 
 
 class Evidence(NamedTuple):
@@ -103,6 +111,7 @@ class Finding(NamedTuple):
     also: tuple[Evidence, ...] = ()  # The other places that the same question is about.
     excerpts: tuple[Excerpt, ...] = ()
     members: tuple["Finding", ...] = ()  # If it stands for many of one rule.
+    mutes: tuple[str, ...] = ()  # Keys to mute for good once it is settled, in any kind of session.
 
     @property
     def key(self) -> str:

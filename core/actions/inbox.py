@@ -1,16 +1,29 @@
 """Capturing an inbox item, and filing it later. The layout's Inbox says what an item is."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, MemtendError, NotFound
-from memtend.core.layouts.parts.inbox import Inbox, Item
+from memtend.core.layouts.parts.inbox import Inbox, Item, dated_lines
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Plan
+from memtend.core.text import edits
+from memtend.core.text.fact_edits import fact_line
 from memtend.core.text.fact_lookup import require_source, require_text
 from memtend.core.text.facts import Fact
-from memtend.core.text.names import one_line
+from memtend.core.text.names import counted, one_line
 from memtend.core.view import View
 
 _NO_INBOX_HINT = "Add the fact to an entry, or make a new one."
+
+
+class Copy(NamedTuple):
+    """An item to copy. With no `section` it goes where the entry's new facts go."""
+
+    item: Item
+    section: str = ""
+    words: str | None = None  # To write in the place of the item's own.
 
 
 def require_inbox(view: View) -> Inbox:
@@ -46,10 +59,36 @@ def capture(view: View, text: str, *, source: str = "stated") -> Plan:
     return draft.plan("Capture an item in the inbox")
 
 
-def sort(view: View, item: str | Item, into: str, *, line: int | None = None) -> Plan:
-    """File an inbox item into an entry. It keeps its date and source."""
+def sort(
+    view: View, item: str | Item, into: str, *, line: int | None = None, copy: bool = False
+) -> Plan:
+    """File an inbox item into an entry. It keeps its date and source.
+
+    With `copy`, the item also stays where it was.
+    """
     found = find_item(view, item, line) if isinstance(item, str) else item
+    if copy:
+        return copy_lines(view, [Copy(found)], view.find(into))
     return _file_item(Draft(view), found, view.find(into))
+
+
+def copy_lines(view: View, copies: Sequence[Copy], target: str) -> Plan:
+    """Copy items into an entry, each with its date. Their own files do not change."""
+    draft = Draft(view)
+    for item, section, words in copies:
+        _require_target(draft, item, target)
+        lines, date = dated_lines(draft, item, target)
+        if words is not None:
+            lines = [fact_line(require_text(words), date, item[1].source)]
+        entry = draft.layout.document(target, draft.read(target) or b"")
+        text = item[1].text if words is None else one_line(words)
+        if len(lines) == 1 and any(f.text == text and f.state == "current" for f in entry.facts):
+            continue
+        if section:
+            draft.put(edits.add_to_section(entry, section, lines, top=False))
+        else:
+            draft.put(draft.layout.facts.add(draft, entry, lines, date))
+    return draft.plan(f"Copy {counted(len(copies), 'line')} into {target}")
 
 
 def sort_over(view: View, item: Item, target: str, old: Fact) -> Plan:
@@ -78,8 +117,12 @@ def reword(view: View, item: Item, text: str) -> Plan:
 
 
 def _file_item(draft: Draft, item: Item, target: str, replaces: Fact | None = None) -> Plan:
-    card = draft.card(target)
-    if target == item[0] or (card and card.role in ("inbox", "pointer")):
-        raise MemtendError(f"{target} is not an entry that can hold the item.")
+    _require_target(draft, item, target)
     require_inbox(draft).move(draft, item, target, replaces)
     return draft.plan(f"File an inbox item into {target}")
+
+
+def _require_target(view: View, item: Item, target: str) -> None:
+    card = view.card(target)
+    if target == item[0] or (card and card.role in ("inbox", "pointer")):
+        raise MemtendError(f"{target} is not an entry that can hold the item.")

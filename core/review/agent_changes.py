@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from memtend.core.actions.entries import bring_back
 from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
-from memtend.core.finding import EDIT, Choice, Evidence, Finding, no_change
+from memtend.core.finding import EDIT, Choice, Evidence, Finding, line_by_line, no_change
 from memtend.core.plan import Change, Plan
+from memtend.core.review.agent_changes_sheet import change_sheet
+from memtend.core.review.diary_notes import is_recent_note
+from memtend.core.text.budget import describe_loss
 from memtend.core.text.links import links_in
 from memtend.core.text.names import counted, name_key
 from memtend.core.view import View
@@ -15,16 +19,18 @@ from memtend.core.view import View
 
 def agent_change_findings(context: CheckContext) -> Iterator[Finding]:
     changes, unknown = context.external_changes()
-    yield from change_findings(context.view, changes)
+    yield from change_findings(context.view, changes, context.last_review)
     if unknown:
         yield _unknown_history_finding(unknown)
 
 
-def change_findings(view: View, changes: Sequence[Change]) -> Iterator[Finding]:
+def change_findings(view: View, changes: Sequence[Change], last_review: str) -> Iterator[Finding]:
     keys = {name_key(change.path) for change in changes}
     for change in changes:
         lines = [line for line in change.diff(0) if line[0] != "@"]
         is_ours = view.layout.holds(change.path) or change.path in view.instructions
+        if is_recent_note(view, change.path, last_review) and all(one[0] == "+" for one in lines):
+            continue  # The note is shown whole, with the inbox.
         if is_ours and not _is_routine_change(view, change, lines, keys):
             yield _finding(view, change, lines)
 
@@ -65,10 +71,14 @@ def _finding(view: View, change: Change, lines: list[str]) -> Finding:
     title = view.name_of(path) if path in view.instructions else title
     added, removed = (sum(line[0] == sign for line in lines) for sign in "+-")
     keep_label = "let it go" if change.after is None else "keep"
-    keep = no_change("y", keep_label)._replace(safe=not removed)
-    revert = Choice("r", "revert", lambda view, answer: _plan_revert(view, change))
+    excess = _describe_excess(view, change)
+    keep = no_change("y", keep_label)._replace(safe=not (removed or excess))
+    revert = Choice("x", "revert", lambda view, answer: _plan_revert(view, change))
     if change.after is None:
-        message, choices = f"Deleted: {title}", [keep, revert._replace(label="bring it back")]
+        message, choices = (
+            f"Deleted: {title}",
+            [keep, revert._replace(key="r", label="bring it back")],
+        )
     elif change.before == change.after:  # Known by its date alone.
         message, choices = f"Changed this week: {title}", [keep, EDIT]
         about = "\n".join(change._replace(before=None).diff(0))
@@ -80,8 +90,25 @@ def _finding(view: View, change: Change, lines: list[str]) -> Finding:
     else:
         message = f"Changed: {title}, {counted(added, 'line')} in and {removed} out"
         choices = [keep, EDIT, revert]
+    if change.after is not None and sum(bool(line[1:].strip()) for line in lines) > 1:
+        choices.append(line_by_line(partial(change_sheet, change)))
     about = "\n".join(lines) or message
-    return Finding("changed", "info", path, None, message, tuple(choices), about, change=change)
+    found = Finding("changed", "info", path, None, message, tuple(choices), about, change=change)
+    return found._replace(suggests=False, reasons=(excess,)) if excess else found
+
+
+def _describe_excess(view: View, change: Change) -> str:
+    """Say so if the change may have grown its file, and the file is now past its budget."""
+    if change.after is None:
+        return ""
+    gauge = view.gauge(view.layout.document(change.path, change.after))
+    if gauge is None or (gauge.share <= 1 and not gauge.cut):
+        return ""
+    before = view.gauge(view.layout.document(change.path, change.before or b""))
+    if before and gauge.share < before.share and before.share > 1:
+        return ""
+    name = view.name_of(change.path)
+    return f"This leaves {name} over its limit, at {gauge}. {describe_loss(gauge)}".rstrip()
 
 
 def _plan_revert(view: View, change: Change) -> Plan:

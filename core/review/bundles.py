@@ -13,7 +13,7 @@ from memtend.core.view import View
 
 _MANY = 6
 _NEARLY_FULL = 0.85
-_ONE_BY_ONE = Choice("l", "go through them one by one", lambda view, _: Plan(""), "each")
+ONE_BY_ONE = Choice("l", "go through them one by one", lambda view, _: Plan(""), "each")
 
 
 def bundled(findings: Iterable[Finding]) -> Iterator[Finding]:
@@ -34,7 +34,7 @@ def _bundle(members: list[Finding]) -> Finding:
         actions = [choice.plan_without_answer for choice in repairs]
         return combine(view, f"Make {len(repairs)} repairs", actions)
 
-    choices = [_ONE_BY_ONE]
+    choices = [ONE_BY_ONE]
     if repairs:
         label = (
             f"repair all {len(repairs)}"

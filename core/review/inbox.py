@@ -2,40 +2,53 @@
 
 import os
 from collections.abc import Iterator
-from datetime import timedelta
 from pathlib import Path
 
 from memtend.core.actions import inbox
 from memtend.core.check import CheckContext
-from memtend.core.finding import Choice, Evidence, Finding, no_change
+from memtend.core.finding import Choice, Evidence, Finding
 from memtend.core.language.claims import relation
 from memtend.core.layouts.parts.inbox import Item
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.review import inbox_actions
+from memtend.core.review.diary import diary_findings
+from memtend.core.review.diary_keepers import KeeperFinder
+from memtend.core.review.diary_notes import has_diary, open_facts, unsorted_notes
 from memtend.core.review.inbox_targets import Target, TargetFinder, unknown_name, without_hints
 from memtend.core.text.dates import day_in_name
 from memtend.core.text.facts import Fact
 from memtend.core.truth.conflicts import Side, verdict
 from memtend.core.view import View
 
-_FIRST_REVIEW_DAYS = 7
-
 
 def inbox_findings(context: CheckContext) -> Iterator[Finding]:
+    if has_diary(context.view):
+        return diary_findings(context)
     return (_finding(context, item, targets) for item, targets in with_targets(context))
 
 
 def with_targets(context: CheckContext) -> Iterator[tuple[Item, list[Target]]]:
-    """Each waiting item, with its three likeliest targets."""
+    """Each waiting item, with up to three targets that there is a reason for."""
     view, targets = context.view, TargetFinder(context)
-    for path, fact in _waiting_items(context):
-        found = targets.likeliest(path, fact)
-        loaded = view.layout.always_loaded(view) if _diary_day(view, path) else None
-        if loaded:
-            curated = loaded[0]
-            others = [one._replace(convincing=False) for one in found if one.path != curated]
-            found = [Target(curated, "the agent loads it at every start", True), *others[:2]]
-        yield (path, fact), found
+    if has_diary(view):
+        yield from _diary_lines(context, targets)
+    else:
+        yield from ((item, targets.likeliest(*item)) for item in inbox.items(view))
+
+
+def _diary_lines(
+    context: CheckContext, targets: TargetFinder
+) -> Iterator[tuple[Item, list[Target]]]:
+    """Each line of the unsorted notes. The always-loaded file is a target only for a keeper."""
+    view, finder = context.view, KeeperFinder(context.view)
+    for doc in view.documents(unsorted_notes(view, context.last_review, context.muted)):
+        facts = open_facts(view, doc, context.muted)
+        kinds = {keeper.fact.line: keeper.kind.name for keeper in finder.find(doc, facts)}
+        for fact in facts:
+            found = [one for one in targets.likeliest(doc.path, fact) if one.path != finder.target]
+            if fact.line in kinds:
+                found = [Target(finder.target, f"it is {kinds[fact.line]}", True), *found[:2]]
+            yield (doc.path, fact), found
 
 
 def _finding(context: CheckContext, item: Item, targets: list[Target]) -> Finding:
@@ -43,8 +56,6 @@ def _finding(context: CheckContext, item: Item, targets: list[Target]) -> Findin
     choices = [_target_choice(str(key), item, target) for key, target in enumerate(targets, 1)]
     title = unknown_name(view, without_hints(fact.text))
     choices += _manual_choices(item, title)
-    if _diary_day(view, path):
-        choices.append(no_change("l", "leave it in the note"))
     found = Finding(
         "inbox",
         "info",
@@ -87,7 +98,7 @@ def _manual_choices(item: Item, title: str) -> list[Choice]:
         Choice(
             "e", "edit", lambda v, a: inbox.reword(v, item, a.text), "text", text, settles=False
         ),
-        Choice("d", "drop", lambda v, a: inbox.drop(v, item)),
+        Choice("x", "drop", lambda v, a: inbox.drop(v, item)),
     ]
 
 
@@ -98,7 +109,7 @@ def _other_store_choice(context: CheckContext, item: Item, file: Path, target_pa
     else:
         folder_label = f"{Path(os.path.relpath(folder, context.view.root)).as_posix()}/"
     return Choice(
-        "o",
+        "t",
         f"into {folder_label}",
         lambda v, a: inbox_actions.sort_outside(v, item, file, folder_label, target_path),
         "consent",
@@ -127,7 +138,7 @@ def _compare_with_target(view: View, found: Finding, item: Item, target_path: st
     if how == "same":
         # Dropping takes the item's details too, and the target may lack those.
         has_details = inbox.require_inbox(view).has_details(view, item)
-        return found if has_details else _suggest_key(found, "d", f"{target_path} already says so")
+        return found if has_details else _suggest_key(found, "x", f"{target_path} already says so")
     supersede = Choice("s", "supersede", lambda v, a: inbox.sort_over(v, item, target_path, old))
     new, known = _side(*item), _side(target_path, old)
     winner, why = verdict(new, known) if new.date >= known.date else (None, "")
@@ -148,24 +159,3 @@ def _suggest_key(found: Finding, key: str, why: str) -> Finding:
 
 def _put_choice_first(found: Finding, first: Choice) -> Finding:
     return found._replace(choices=(first, *(c for c in found.choices if c.key != first.key)))
-
-
-def _diary_day(view: View, path: str) -> str:
-    """The day of a diary's note, which is in the inbox only until it has been reviewed."""
-    return inbox.require_inbox(view).diary_day(view.cards[path])
-
-
-def _waiting_items(context: CheckContext) -> Iterator[Item]:
-    """The items to ask about. Of a diary, those are the notes since the last review."""
-    view = context.view
-    if view.layout.inbox is None:
-        return
-    since = context.last_review or str(view.today - timedelta(_FIRST_REVIEW_DAYS - 1))
-    notes = sorted(path for path in view.cards if _diary_day(view, path) >= since)
-    for doc in view.documents(notes):
-        for fact in doc.facts:
-            if not fact.block.level and fact.state != "superseded":
-                yield doc.path, fact
-    for path, fact in inbox.items(view):
-        if not _diary_day(view, path):
-            yield path, fact

@@ -18,6 +18,8 @@ from memtend.core.view import View
 _CONVINCING, _MARGIN = 3.5, 0.25
 # Added to the score needed: an unknown name wants its own entry, even against one keyword.
 _UNKNOWN_NAME_PENALTY = 1
+_LEAST_REASON = 1  # The weight of the weakest clue that is a reason to offer an entry.
+_MOST_HOLDERS = 2  # A word that more of the likely entries have does not tell them apart.
 _SHORTLIST = 8  # Only so many entries are read for one item.
 _LONGEST_NAME, _LONGEST_ITEM = 6, 300  # In words, and in characters.
 _CALENDAR = re.compile(
@@ -38,7 +40,7 @@ class Target(NamedTuple):
 class _Clue(NamedTuple):
     weight: float
     path: str
-    why: str
+    why: str  # Empty if it only helps to rank, and is no reason by itself.
 
 
 class TargetFinder:
@@ -51,20 +53,19 @@ class TargetFinder:
         self._context, self._view = context, context.view
 
     def likeliest(self, path: str, fact: Fact) -> list[Target]:
-        """Return up to three targets, best first. Only the first can be convincing."""
+        """Return up to three targets with a reason, best first. Only the first can convince."""
         text = without_hints(fact.text)[:_LONGEST_ITEM]
         clues = [*self._link_clues(path, fact), *self._name_clues(text), *self._search_clues(text)]
         clues = [c for c in clues if c.path != path and can_take_facts(self._view, c.path)]
         best = [target_path for target_path, _ in _totals(clues).most_common(_SHORTLIST)]
         clues += [*self._similar_fact_clues(text, best), *_folder_clues(fact, best)]
-        ranked = _totals(clues).most_common(3)
+        reasons = {c.path: c.why for c in sorted(clues) if c.why and c.weight >= _LEAST_REASON}
+        ranked = _totals([clue for clue in clues if clue.path in reasons]).most_common(3)
         first, second, *_ = [*(score for _, score in ranked), 0, 0]
         needed = _CONVINCING + (_UNKNOWN_NAME_PENALTY if unknown_name(self._view, text) else 0)
         sure = first >= needed and first - second >= _MARGIN
         return [
-            Target(
-                target_path, max(c for c in clues if c.path == target_path).why, sure and not place
-            )
+            Target(target_path, reasons[target_path], sure and not place)
             for place, (target_path, _) in enumerate(ranked)
         ]
 
@@ -112,15 +113,26 @@ class TargetFinder:
         hits = self._context.search(" ".join(["is:topic", *words(text), "?"]), _SHORTLIST)
         hits = [(path, score) for path, score in hits if can_take_facts(self._view, path)]
         for path, score in hits:
-            yield _Clue(score / (hits[0][1] or 1), path, "search finds it")
+            yield _Clue(score / (hits[0][1] or 1), path, "")
 
     def _similar_fact_clues(self, text: str, paths: list[str]) -> Iterator[_Clue]:
+        """Give a clue for each entry with a fact in the item's words. Common ones are no reason."""
         terms = analyzer.content_terms(text)
-        for doc in self._view.documents(paths):
+        spelling = {analyzer.stem(word): word for word in analyzer.tokens(text, query=True)}
+        docs = list(self._view.documents(paths))
+        holders = Counter(term for doc in docs for term in terms & analyzer.content_terms(doc.text))
+        for doc in docs:
             current = (fact.text for fact in doc.facts if fact.state != "superseded")
-            shared = max((len(terms & analyzer.content_terms(one)) for one in current), default=0)
-            if shared > 1:
-                yield _Clue(4 * shared / len(terms), doc.path, "it has a fact in like words")
+            shared = max(
+                (terms & analyzer.content_terms(one) for one in current), key=len, default=set()
+            )
+            if len(shared) > 1:
+                rare = [
+                    spelling[t] for t in spelling if t in shared and holders[t] <= _MOST_HOLDERS
+                ]
+                quoted = ", ".join(f"“{word}”" for word in rare[:3])
+                why = f"a fact there also has {quoted}" if rare else ""
+                yield _Clue(4 * len(shared) / len(terms), doc.path, why)
 
 
 def can_take_facts(view: View, path: str) -> bool:

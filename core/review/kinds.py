@@ -73,6 +73,7 @@ def check_context(broker: Broker) -> CheckContext:
         health=health,
         proposals=history.proposals,
         work_tree=tree,
+        muted=review_state.muted,
         is_muted=lambda finding: review_state.is_muted(finding.key, broker.clock().date()),
     )
 

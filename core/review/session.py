@@ -24,7 +24,7 @@ _LARGE, _FIRST_LOOK = 2000, 100
 def count_unseen_changes(broker: Broker) -> int:
     """How many changes by others are yet to be seen."""
     view, review_state = broker.view, broker.history.review_state
-    found = change_findings(view, broker.history.changes())
+    found = change_findings(view, broker.history.changes(), review_state.ended)
     return sum(not review_state.is_muted(finding.key, view.today) for finding in found)
 
 
@@ -103,12 +103,13 @@ class Review:
         keys = [item.finding.key for item in items]
         self.settled.update(item.kind.title for item in items)
         self.skipped.difference_update(keys)
-        muted = {}
+        muted, snoozed_until = {}, str(self._today + timedelta(SNOOZE_DAYS))
         if mute:
             muted = dict.fromkeys(keys, NEVER)
         elif snooze:
-            muted = dict.fromkeys(keys, str(self._today + timedelta(SNOOZE_DAYS)))
+            muted = dict.fromkeys(keys, snoozed_until)
         self._save(muted)
+        self._mute_for_every_session(items, snoozed_until if snooze else NEVER)
 
     def reopen(self, item: Item) -> None:
         if item.finding.key in self.skipped:
@@ -116,6 +117,16 @@ class Review:
         else:
             self.settled[item.kind.title] -= 1
         self._save({item.finding.key: ""})
+        self._mute_for_every_session([item], "")
+
+    def _mute_for_every_session(self, items: Sequence[Item], until: str) -> None:
+        """Store what settling leaves no trace of in the files, such as that a note is sorted."""
+        muted = {key: until for item in items for key in item.finding.mutes}
+        if muted:
+            self._broker.history.update_review_state(
+                lambda old: old._replace(muted=old.muted | muted)
+            )
+            self._review_state = self._review_state._replace(muted=self._review_state.muted | muted)
 
     def end(self) -> None:
         """End the review: what was seen becomes the baseline, and undecided changes stay unseen."""
@@ -123,7 +134,9 @@ class Review:
             return
         broker, today = self._broker, str(self._today)
         broker.refresh()
-        found = list(change_findings(broker.view, broker.history.changes()))
+        found = list(
+            change_findings(broker.view, broker.history.changes(), self._review_state.ended)
+        )
         kept = {one.key for one in found if self._review_state.muted.get(one.key) == NEVER}
         unseen = {
             one.path: one.change.before for one in found if one.change and one.key not in kept

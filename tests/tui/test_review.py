@@ -50,7 +50,7 @@ def test_the_whole_review_takes_two_keys_or_fewer_for_the_median_item(browse, re
     assert "review due" in user.screen
     assert "changed 3" in agent_works(user, reviewed).screen.split("\n")[0]
     user.press("w")
-    counts, own = [], {"Deleted: Marit": "r", "Changed: Ada": "r", "Wren said": "d"}
+    counts, own = [], {"Deleted: Marit": "r", "Changed: Ada": "x", "Wren said": "x"}
     while found := asked(user):
         keys = [
             next((key for start, key in own.items() if found.message.startswith(start)), "enter")
@@ -109,7 +109,7 @@ def test_snoozing_lasts_a_month_and_never_for_ever(browse, from_inbox):
 def test_undo_takes_back_each_kind_of_decision(browse, reviewed):
     before, user = tree(reviewed.root), browse(reviewed).press("w")
     first = asked(user)
-    user.press("enter", "z", "N", "n", "d")
+    user.press("enter", "z", "N", "n", "x")
     assert tree(reviewed.root) != before
     user.press(*"uuuuu")
     assert tree(reviewed.root) == before
@@ -155,7 +155,7 @@ def test_a_skipped_change_is_still_news_after_the_review(browse):
     write(user.browser.broker.root, {"kit.md": "# Kit\n"})
     assert "1 skipped, for another day" in user.press("w").press("n").screen
     assert "changed 1" in user.press("enter").screen
-    user.press("w").press("r")
+    user.press("w").press("x")
     assert text(user.browser.broker, "kit.md") == "# Kit\n\n- Lives in Oban\n"
 
 

@@ -114,6 +114,7 @@ class Browser(NavigablePanes):
         self.jobs.index()
 
     def after_review(self) -> None:
+        self.reload()  # Sorting a diary changes the inbox's count, and no file.
         self.jobs.look_again()
 
     def _start(self) -> None:

@@ -8,6 +8,7 @@ from textual.widgets import Input
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
+from memtend.core.review.diary_notes import count_inbox
 from memtend.core.search.as_of import AsOf
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
@@ -114,7 +115,7 @@ class ThreePanes(BaseScreen[None]):
     def reload(self) -> None:
         view = self.broker.view
         self._shown = view.state
-        self.tree_pane.load(view)
+        self.tree_pane.load(view, count_inbox(self.broker))
         if not self.search.query:
             self.index.stay()  # The tree's place may have gone with its last entry.
         self.list_entries()

@@ -76,10 +76,10 @@ class TreePane(Rows):
     def count(self) -> int:
         return len(self._branches)
 
-    def load(self, view: View) -> None:
+    def load(self, view: View, waiting: int) -> None:
         self._cards = view.cards.values()
         self.entries = sum(card.role == "entry" for card in self._cards)
-        self.waiting = view.count_inbox_items()
+        self.waiting = waiting
         tiers = (Place("tier", name) for name in view.layout.tiers)
         self._inbox_and_tiers = [_Node(INBOX, self.waiting)] if view.layout.inbox else []
         self._inbox_and_tiers += [_Node(tier, len(tier.cards(view))) for tier in tiers]

@@ -12,10 +12,14 @@ from memtend.tui.flows.instructions import ask_and_make_rule
 from memtend.tui.flows.questions import entry_options, related_entries, with_new_entry
 from memtend.tui.flows.room import choose_what_leaves
 from memtend.tui.flows.writing import ask_text, commit
+from memtend.tui.review.lines_screen import go_line_by_line
 from memtend.tui.screens.lists import Picker
 
 
 async def take(context: FlowContext, finding: Finding, choice: Choice) -> Plan | None:
+    if choice.asks == "lines":
+        return await go_line_by_line(context, choice)
+
     async def attempt(answer: Answer) -> Plan | None:
         return await commit(
             context,

@@ -17,6 +17,7 @@ from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines, text_lines
 from memtend.tui.drawing import join_text, mask_secrets, safe_text
 from memtend.tui.markdown import inline
+from memtend.tui.review.lines_text import whole_text
 from memtend.tui.rows import Half
 
 _MOST_FACTS, _MOST_LISTED, _MOST_DIFFS = 6, 40, 20
@@ -28,6 +29,7 @@ _ASKS = {
     "text": "",
     "file": "",
     "each": "",
+    "lines": "",
     "scope": "",
     "rule": "choose a skill, and write the rule",
     "room": "tick the sections and rows that are to leave",
@@ -46,6 +48,8 @@ def finding_lines(
     diff = diff_lines((changes or plan.changes)[:_MOST_DIFFS])
     if finding.rule == PROPOSAL:  # The evidence comes first: the diff may be long.
         body = [*_head(finding), *_reasons(finding), *diff, *_summaries(view, finding, plan)]
+    elif text := whole_text(view, finding):
+        body = [*_head(finding), *_reasons(finding), *text]
     else:
         body = [*_head(finding), *_text_in_place(view, finding), *_reasons(finding), *diff]
     asked = text_lines(finding.question, "heading") if finding.question else []

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from memtend.core.review.deletion import candidate_findings, chosen_findings
+from memtend.core.review.diary_notes import count_inbox
 from memtend.core.review.kinds import HEALTH, INBOX, ReviewKind
 from memtend.core.review.session import Review
 from memtend.tui.diffs import BLANK, headline, text_lines
@@ -26,10 +27,11 @@ async def weekly(context: FlowContext) -> None:
 
 
 async def inbox(context: FlowContext) -> None:
-    if context.broker.view.count_inbox_items():
+    if count_inbox(context.broker):
         await context.app.ask(
             ReviewScreen(context, "Sort the inbox", Review(context.broker, [INBOX]))
         )
+        context.panes.after_review()
     else:
         context.app.toast("The inbox is clear. Press I to add a note.")
 

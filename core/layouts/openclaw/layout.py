@@ -44,10 +44,14 @@ class _Diary(LineInbox):
     """A day's note is an entry, whose lines are in the inbox only while it is fresh."""
 
     folder = NOTES
+    keepers_file = CURATED
 
     def files(self, view: View) -> list[str]:
         days = tuple(f"{NOTES}/{view.today - timedelta(back)}" for back in range(_FRESH_DAYS))
         return sorted(path for path in view.cards if path.startswith(days))
+
+    def count(self, view: View) -> int:
+        return len(self.files(view))
 
     def is_inbox_file(self, path: str) -> bool:
         return False

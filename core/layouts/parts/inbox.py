@@ -24,6 +24,8 @@ Item = tuple[str, Fact]  # An item's file, and what it says.
 class Inbox(ABC):
     """What every kind of inbox can do. A method that takes a Draft writes on it."""
 
+    keepers_file = ""  # For a diary: the file to which the lines worth keeping are copied.
+
     @abstractmethod
     def files(self, view: View) -> list[str]:
         """The files that hold waiting items, oldest first."""
@@ -123,11 +125,8 @@ class LineInbox(Inbox):
             draft.delete(doc.path)
 
     def move(self, draft: Draft, item: Item, target: str, replaces: Fact | None = None) -> None:
-        doc, fact = _as_it_is_now(draft, item)
-        lines = _lines_for_target(draft, doc, fact, target)
-        date = fact.date or first_date(stem(doc.path))
-        if date and not fact.date and not fact.problem:
-            lines[0] = with_date(lines[0], date)
+        fact = item[1]
+        lines, date = dated_lines(draft, item, target)
         entry, style = draft.document(target), draft.layout.facts
         is_known = any(known.identity == fact.identity for known in entry.facts)
         if replaces:
@@ -135,6 +134,16 @@ class LineInbox(Inbox):
         elif len(lines) > 1 or not is_known:
             draft.put(style.add(draft, entry, lines, date))
         self.remove(draft, item)
+
+
+def dated_lines(draft: Draft, item: Item, target: str) -> tuple[list[str], str | None]:
+    """Return an item's lines as they should read in `target`, and its date, or its file's."""
+    doc, fact = _as_it_is_now(draft, item)
+    lines = _lines_for_target(draft, doc, fact, target)
+    date = fact.date or first_date(stem(doc.path))
+    if date and not fact.date and not fact.problem:
+        lines[0] = with_date(lines[0], date)
+    return lines, date
 
 
 def _as_it_is_now(view: View, item: Item) -> tuple[Document, Fact]:

@@ -7,7 +7,7 @@ from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
 from memtend.core.review.inbox import inbox_findings
 from memtend.core.review.kinds import check_context
-from support import PROJECT, TODAY, text, tree, write
+from support import TODAY, text, tree, write
 
 CASES = Path(__file__).parent / "cases"
 INBOX = "inbox/2026-12-20.md"
@@ -36,7 +36,7 @@ def measured(broker, name):
         if home != "-":
             first.append(homes[:1] == [home])
             among.append(home in homes)
-        if found.choices[0].key in "1sd" and homes[0] != home:
+        if found.choices[0].key in "1sx" and homes[:1] != [home]:
             wrong.append(said)
     return sum(first) / len(first), sum(among) / len(among), wrong
 
@@ -71,7 +71,7 @@ def test_the_sample_inbox_has_an_item_that_contradicts_its_home(sample):
 def test_a_repeat_is_shown_beside_its_fact_and_dropped(sample):
     before = text(sample, ADA)
     [found] = waiting(sample, "Ada Quill charges £340 a plate, lettering included")
-    assert (found.choices[0].key, found.evidence[1].path) == ("d", ADA)
+    assert (found.choices[0].key, found.evidence[1].path) == ("x", ADA)
     take(sample, found)
     assert text(sample, ADA) == before
     assert not (sample.root / INBOX).exists()
@@ -131,18 +131,21 @@ def test_one_pointer_serves_every_fact_of_a_store(sample, tmp_path):
 def test_no_other_store_is_offered_without_cause(sample, tmp_path, said):
     (tmp_path / "dog").mkdir()
     [found] = waiting(sample, said)
-    assert "o" not in [choice.key for choice in found.choices]
+    assert "t" not in [choice.key for choice in found.choices]
 
 
-def test_daily_notes_since_the_last_review_go_to_the_curated_file(open_store, tmp_path):
-    broker = open_store(shutil.copytree(PROJECT / "cli/samples/openclaw", tmp_path / "claw"))
-    context = check_context(broker)
-    found = list(inbox_findings(context))
-    assert {one.path for one in found} == {"memory/2026-12-17.md", "memory/2026-12-20.md"}
-    assert {(one.choices[0].label, one.choices[-1].key) for one in found} == {
-        ("into MEMORY.md", "l")
-    }
-    assert len(list(inbox_findings(context._replace(last_review="2026-12-10")))) == 6
-    assert not list(inbox_findings(context._replace(last_review=TODAY)))
-    take(broker, found[-1])
-    assert "invoices sent as PDF" in text(broker, "MEMORY.md")
+def test_no_home_is_offered_without_a_reason(sample):
+    sample.update_index()
+    [found] = waiting(sample, "Something odd happened at work")
+    assert [choice.key for choice in found.choices if choice.key.isdigit()] == []
+
+
+def test_a_home_found_by_its_words_names_them(open_store):
+    files = {"garden.md": "# Garden\n\n- Slugs eat the hostas\n", "shed.md": "# Shed\n\n- Leaks\n"}
+    broker = open_store(files, "plain")
+    write(broker.root, {INBOX: "- Copper tape keeps slugs off hostas\n"})
+    broker.refresh()
+    broker.update_index()
+    [found] = inbox_findings(check_context(broker))
+    homes = [(choice.label, choice.why) for choice in found.choices if choice.key.isdigit()]
+    assert homes == [("into garden.md", "a fact there also has “slugs”, “hostas”")]

@@ -1,0 +1,83 @@
+"""Which of a diary's notes wait to be sorted, and how much waits in any inbox."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+
+from memtend.core.broker import Broker
+from memtend.core.finding import Finding
+from memtend.core.storage.review_state import file_key
+from memtend.core.text.document import Document
+from memtend.core.text.facts import Fact
+from memtend.core.view import View
+
+NOTE_RULE = "diary-note"
+_FIRST_REVIEW_DAYS = 7
+
+Muted = Mapping[str, str]  # As `ReviewState.muted`.
+
+
+def count_inbox(broker: Broker) -> int:
+    """Count what waits in the inbox: its items, or the unsorted notes of a diary."""
+    view = broker.view
+    if not has_diary(view):
+        return view.count_inbox_items()
+    state = broker.history.review_state
+    return len(unsorted_notes(view, state.ended, state.muted))
+
+
+def has_diary(view: View) -> bool:
+    return bool(view.layout.inbox and view.layout.inbox.keepers_file)
+
+
+def diary_day(view: View, path: str) -> str:
+    """The day of a diary's note, or nothing for any other file."""
+    card, inbox = view.card(path), view.layout.inbox
+    return inbox.diary_day(card) if card and inbox else ""
+
+
+def all_notes(view: View) -> list[str]:
+    """List the diary's notes, oldest first."""
+    return sorted(path for path in view.cards if diary_day(view, path))
+
+
+def is_recent_note(view: View, path: str, last_review: str) -> bool:
+    since = last_review or str(view.today - timedelta(_FIRST_REVIEW_DAYS - 1))
+    return diary_day(view, path) >= since
+
+
+def unsorted_notes(view: View, last_review: str, muted: Muted) -> list[str]:
+    """List the notes since the last review that are not yet sorted, and those whose snooze is over.
+
+    Only a note that something was decided about is read, so this is quick.
+    """
+    decided_files = {key.partition("-")[0] for key in muted}
+    notes = []
+    for path in all_notes(view):
+        is_waiting = is_recent_note(view, path, last_review)
+        if file_key(path) in decided_files:
+            until = muted.get(note_finding(view, path).key)
+            if until:
+                is_waiting = until <= str(view.today)
+            elif is_waiting:
+                doc = view.optional_document(path)
+                is_waiting = bool(doc and open_facts(view, doc, muted))
+        if is_waiting and view.cards[path].items:
+            notes.append(path)
+    return notes
+
+
+def open_facts(view: View, doc: Document, muted: Muted) -> list[Fact]:
+    """List a note's current statements, less those that a person has already left in it."""
+    today = str(view.today)
+    outer = [fact for fact in doc.facts if not fact.block.level and fact.state != "superseded"]
+    return [fact for fact in outer if muted.get(line_key(doc.path, fact), "") <= today]
+
+
+def note_finding(view: View, path: str) -> Finding:
+    """Start a note's Finding. Its key changes with the note, so one that grows is asked again."""
+    return Finding(NOTE_RULE, "info", path, None, "", about=view.cards[path].digest)
+
+
+def line_key(path: str, fact: Fact) -> str:
+    """The stored key of one line that was left in its note."""
+    return Finding("inbox", "info", path, fact.line, fact.text).key
