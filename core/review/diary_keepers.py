@@ -10,6 +10,7 @@ from memtend.core.review.diary_signals import KINDS, MOMENTARY, PASSING, Kind
 from memtend.core.text.blocks import LABEL
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
+from memtend.core.text.markers import is_promoted
 from memtend.core.truth.repeat import differ_in_details
 from memtend.core.truth.wording import is_denial
 from memtend.core.view import View
@@ -37,9 +38,14 @@ class KeeperFinder:
         self._said = [(fact.text, content_terms(fact.text)) for fact in facts]
 
     def find(self, doc: Document, facts: Iterable[Fact]) -> list[Keeper]:
+        """Pick among these facts of a note, and the lists that they lead in."""
         keepers: list[Keeper] = []
-        for fact in filter(can_stand_alone, facts):
-            kind, title = _kind_of(doc, fact)
+        lines = {fact.line for fact in facts}
+        for fact, lead_in in _with_lead_ins(doc):
+            is_open = fact.line in lines or (fact.block.level and lead_in and lead_in.line in lines)
+            if not (is_open and can_stand_alone(fact)):
+                continue
+            kind, title = _kind_of(doc, fact, lead_in.text if lead_in else "")
             if kind and len(keepers) < _MOST_PER_NOTE and not self.is_said(fact.text):
                 self._said.append((fact.text, content_terms(fact.text)))
                 keepers.append(Keeper(fact, kind, self._section_for(kind) or title))
@@ -67,9 +73,11 @@ def loaded_documents(view: View) -> Iterator[Document]:
 
 
 def keeper_sections(doc: Document | None) -> tuple[str, ...]:
-    """List the headings that can take a line. Under History it would count as superseded."""
+    """List the headings that can take a line. History is past, and the agent rewrites what it promoted."""
     sections = (one for one in doc.sections if one != doc.heading) if doc else ()
-    return tuple(one.title for one in sections if not one.named("History"))
+    return tuple(
+        one.title for one in sections if not (one.named("History") or is_promoted(one.title))
+    )
 
 
 def can_stand_alone(fact: Fact) -> bool:
@@ -90,11 +98,26 @@ def split_label(text: str) -> tuple[str, str]:
     return found[1] or found[2], found.string[found.end() :]
 
 
-def _kind_of(doc: Document, fact: Fact) -> tuple[Kind | None, str]:
+def _with_lead_ins(doc: Document) -> Iterator[tuple[Fact, Fact | None]]:
+    """Yield each fact with the line, such as `Lessons:`, that opens the list which it is in."""
+    lead_in, item_level = None, 0
+    for fact in doc.facts:
+        if lead_in and (
+            fact.block.kind != "item"
+            or fact.block.level < item_level
+            or fact.section != lead_in.section
+        ):
+            lead_in = None
+        yield fact, lead_in if fact.block.level == item_level else None
+        if not fact.block.level and fact.text.rstrip("*_ ").endswith((":", "：")):
+            lead_in, item_level = fact, 1 if fact.block.kind == "item" else 0
+
+
+def _kind_of(doc: Document, fact: Fact, lead_in: str) -> tuple[Kind | None, str]:
     """Tell what kind of keeper a line is, if any, and a heading under which it could be kept."""
     label, words = split_label(fact.text)
     above = [one for one in doc.sections if one.start < fact.block.start < one.end]
-    names = [label, *(one.title for one in reversed(above) if one != doc.heading)]
+    names = [label, lead_in, *(one.title for one in reversed(above) if one != doc.heading)]
     own_words = _QUOTED.sub("_", words).lower()
     if MOMENTARY.search(own_words):
         return None, ""
@@ -105,7 +128,7 @@ def _kind_of(doc: Document, fact: Fact) -> tuple[Kind | None, str]:
             if re.search(kind.english, name.lower()):
                 return kind, kind.section
             if re.search(kind.foreign, name.lower()):
-                return kind, name.strip("*_: ")
+                return kind, name.strip("*_:： ")
     for kind in KINDS:
         if re.search(kind.wording, own_words):
             return kind, kind.section

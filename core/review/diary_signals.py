@@ -68,6 +68,7 @@ PASSING = pattern(
 # A line that reports a moment, or a matter that is still open.
 MOMENTARY = pattern(
     r"^\W*\d\d?:\d\d|[?？]\W*$|\b(?:today|tonight|tomorrow|for now|this (?:cycle|run|turn|session)"
-    r"|currently|needs? to be|not (?:yet )?decided|(?:has|have)n['’]t decided|waiting (?:for|on)|tbd|none|n/a"
-    r"|hoy|mañana|heute|aujourd|demain|сегодня|завтра)\b|今天|明天|待定|未决定|今日|明日|오늘|내일"
+    r"|currently|needs? to be|not (?:yet )?decided|(?:has|have)n['’]t decided|waiting (?:for|on)"
+    r"|tbd|none|n/a|hoy|mañana|heute|aujourd|demain|сегодня|завтра)\b"
+    r"|今天|明天|待定|未决定|今日|明日|오늘|내일"
 )

@@ -65,6 +65,8 @@ def test_a_line_is_kept_in_own_words_under_the_section_of_its_kind(diary):
     [
         ("## Entscheidungen\n- Der Ofen läuft nur noch nachts\n", "Entscheidungen"),
         ("- 教训：釉料必须先过筛再使用\n", "教训"),
+        ("- **Lessons**:\n  - Wet pots crack in the bisque\n- Sold nine blue mugs\n", "Lessons"),
+        ("Decided:\n- Mugs cost twelve pounds\n\n## Done\n- Sold nine blue mugs\n", "Decisions"),
         ("- Nunca abrir el horno en caliente\n", "Rules"),
         ("- **Root cause**: the thermocouple drifts above 1200 degrees\n", "Lessons"),
     ],
