@@ -42,8 +42,8 @@ class KeeperFinder:
         keepers: list[Keeper] = []
         lines = {fact.line for fact in facts}
         for fact, lead_in in _with_lead_ins(doc):
-            is_open = fact.line in lines or (fact.block.level and lead_in and lead_in.line in lines)
-            if not (is_open and can_stand_alone(fact)):
+            outer = lead_in if lead_in and lead_in.block.kind == "item" else fact
+            if outer.line not in lines or not can_stand_alone(fact):
                 continue
             kind, title = _kind_of(doc, fact, lead_in.text if lead_in else "")
             if kind and len(keepers) < _MOST_PER_NOTE and not self.is_said(fact.text):
@@ -73,7 +73,7 @@ def loaded_documents(view: View) -> Iterator[Document]:
 
 
 def keeper_sections(doc: Document | None) -> tuple[str, ...]:
-    """List the headings that can take a line. History is past, and the agent rewrites what it promoted."""
+    """List the headings that can take a line. History and promoted sections cannot."""
     sections = (one for one in doc.sections if one != doc.heading) if doc else ()
     return tuple(
         one.title for one in sections if not (one.named("History") or is_promoted(one.title))
@@ -100,17 +100,15 @@ def split_label(text: str) -> tuple[str, str]:
 
 def _with_lead_ins(doc: Document) -> Iterator[tuple[Fact, Fact | None]]:
     """Yield each fact with the line, such as `Lessons:`, that opens the list which it is in."""
-    lead_in, item_level = None, 0
+    lead_in: Fact | None = None
     for fact in doc.facts:
-        if lead_in and (
-            fact.block.kind != "item"
-            or fact.block.level < item_level
-            or fact.section != lead_in.section
-        ):
-            lead_in = None
-        yield fact, lead_in if fact.block.level == item_level else None
+        if lead_in:
+            is_sibling = lead_in.block.kind == "item" and not fact.block.level
+            if is_sibling or fact.block.kind != "item" or fact.section != lead_in.section:
+                lead_in = None
+        yield fact, lead_in
         if not fact.block.level and fact.text.rstrip("*_ ").endswith((":", "：")):
-            lead_in, item_level = fact, 1 if fact.block.kind == "item" else 0
+            lead_in = fact
 
 
 def _kind_of(doc: Document, fact: Fact, lead_in: str) -> tuple[Kind | None, str]:

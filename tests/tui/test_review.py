@@ -160,4 +160,4 @@ def test_a_skipped_change_is_still_news_after_the_review(browse):
 
 
 def test_a_small_screen_shows_every_choice(browse, from_inbox):
-    assert "d  drop" in browse(from_inbox, (80, 24)).press("w").screen
+    assert "x  drop" in browse(from_inbox, (80, 24)).press("w").screen
