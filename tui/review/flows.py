@@ -7,6 +7,7 @@ from functools import partial
 from memtend.core.check import CheckContext
 from memtend.core.finding import Finding
 from memtend.core.review.deletion import candidate_findings, chosen_findings, matching_places
+from memtend.core.review.diary_notes import count_inbox
 from memtend.core.review.kinds import HEALTH, INBOX, ReviewKind
 from memtend.core.review.session import Review
 from memtend.tui.diffs import BLANK, headline, text_lines
@@ -28,10 +29,11 @@ async def weekly(context: FlowContext) -> None:
 
 
 async def inbox(context: FlowContext) -> None:
-    if context.broker.view.count_inbox_items():
+    if count_inbox(context.broker):
         await context.app.ask(
             ReviewScreen(context, "Sort the inbox", Review(context.broker, [INBOX]))
         )
+        context.panes.after_review()
     else:
         context.app.toast("The inbox is clear. Press I to add a note.")
 
