@@ -7,6 +7,10 @@ from memtend.tui.selection import Selection
 CHOOSE_A_FACT = "Choose the fact in the entry pane, and press the key again."
 
 
+class NotInThisStore(str):
+    """A reason that no other selection would change. Help and palette leave such a key out."""
+
+
 def needs_file(broker: Broker, selection: Selection) -> str | None:
     return None if selection.path else "There is no entry here. Press n to make one."
 
@@ -40,19 +44,31 @@ def needs_loaded_file(broker: Broker, selection: Selection) -> str | None:
     view = broker.view
     loaded = [path for path in view.layout.always_loaded(view) if view.layout.budget(view, path)]
     if not loaded:
-        return "No file of this store is loaded at every start and has a limit."
+        return NotInThisStore("No file of this store is loaded at every start and has a limit.")
     return None if selection.path in loaded else f"Choose {' or '.join(loaded[:3])} first."
 
 
 def needs_inbox(broker: Broker, selection: Selection) -> str | None:
-    return None if broker.layout.inbox else f"A {broker.layout.name} store has no inbox."
+    return None if broker.layout.inbox else _has_no(broker, "inbox")
+
+
+def needs_new_entries(broker: Broker, selection: Selection) -> str | None:
+    if broker.layout.entry_fields:
+        return None
+    return _has_no(broker, "place for a new entry. Press a to add a fact to one of its files")
+
+
+def needs_fields(broker: Broker, selection: Selection) -> str | None:
+    if broker.layout.fields.form == "none":
+        return _has_no(broker, "fields: its agent would read one as a fact")
+    return needs_file(broker, selection)
 
 
 def needs_project(broker: Broker, selection: Selection) -> str | None:
     from memtend.core.distill.skills import NO_PROJECT
     from memtend.core.layouts.project_folder import project_of
 
-    return None if project_of(broker.layout, broker.dirs.home) else NO_PROJECT
+    return None if project_of(broker.layout, broker.dirs.home) else NotInThisStore(NO_PROJECT)
 
 
 def needs_procedure(broker: Broker, selection: Selection) -> str | None:
@@ -62,12 +78,17 @@ def needs_procedure(broker: Broker, selection: Selection) -> str | None:
 def needs_sync(broker: Broker, selection: Selection) -> str | None:
     from memtend.core.transfer.sync import why_no_sync
 
-    return why_no_sync(broker.layout)
+    why_not = why_no_sync(broker.layout)
+    return NotInThisStore(why_not) if why_not else None
 
 
 def needs_wiki(broker: Broker, selection: Selection) -> str | None:
-    return None if broker.layout.files.wiki else f"A {broker.layout.name} store has no wiki."
+    return None if broker.layout.files.wiki else _has_no(broker, "wiki")
 
 
 def needs_wiki_and_file(broker: Broker, selection: Selection) -> str | None:
     return needs_wiki(broker, selection) or needs_file(broker, selection)
+
+
+def _has_no(broker: Broker, what: str) -> NotInThisStore:
+    return NotInThisStore(f"A {broker.layout.name} store has no {what}.")

@@ -6,13 +6,16 @@ from typing import NamedTuple
 from memtend.core.broker import Broker
 from memtend.core.layouts.action_table import LAYOUT_ACTIONS, LayoutAction
 from memtend.tui.key_conditions import (
+    NotInThisStore,
     needs_any_fact,
     needs_fact,
+    needs_fields,
     needs_file,
     needs_file_or_fact,
     needs_inbox,
     needs_loaded_file,
     needs_miss,
+    needs_new_entries,
     needs_procedure,
     needs_project,
     needs_sync,
@@ -45,6 +48,10 @@ class Key(NamedTuple):
     def display_names(self) -> list[str]:
         return [_SHOWN.get(key, key) for key in self.keys.split()]
 
+    def is_offered(self, broker: Broker, selection: Selection) -> bool:
+        """Whether it can act in this store, now or with another selection."""
+        return not isinstance(self.why_not(broker, selection), NotInThisStore)
+
     @property
     def in_palette(self) -> bool:
         """Nobody looks up by name how to move about."""
@@ -56,7 +63,7 @@ class Key(NamedTuple):
 def _layout_key(action: LayoutAction) -> Key:
     def why_not(broker: Broker, selection: Selection) -> str | None:
         if action.name not in broker.layout.actions:
-            return f"A {broker.layout.name} store has nothing to {action.name}."
+            return NotInThisStore(f"A {broker.layout.name} store has nothing to {action.name}.")
         if action.takes == "term":
             return None
         needs = {"entry": needs_file, "entry or fact": needs_file_or_fact, "fact": needs_any_fact}
@@ -219,7 +226,13 @@ GROUPS: dict[str, tuple[Key, ...]] = {
     ),
     "Entries": (
         Key(
-            "entries.new", "n", "new", "Make an entry", footer="tree index", run="flows.entries.new"
+            "entries.new",
+            "n",
+            "new",
+            "Make an entry",
+            needs_new_entries,
+            footer="tree index",
+            run="flows.entries.new",
         ),
         Key(
             "editing.here",
@@ -243,7 +256,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "f",
             "field",
             "Set a field, such as keywords or status",
-            needs_file,
+            needs_fields,
             run="flows.entries.set_field",
         ),
         Key(
@@ -465,9 +478,9 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "general.help",
             "question_mark",
             "help",
-            "Show all keys",
+            "Show the keys of the screen at hand; type to narrow them",
             footer=_ALL,
-            run="flows.general.show_help",
+            run="do_help",
         ),
         Key("quit", "q", "quit", "Quit; so does ctrl+c"),
     ),
@@ -483,6 +496,7 @@ SEARCHING = (
     Key("moving.search_done", "enter tab", "browse the results", run="do_search_done"),
     Key("moving.escape", "escape", "clear", run="do_escape"),
 )
+HELP = Key("help", "question_mark", "help", "Show these keys")
 CANCEL = Key("cancel", "escape", "cancel")
 DONE = Key("cancel", "enter escape q", "close")
 CLOSE = Key("cancel", "escape q", "close")

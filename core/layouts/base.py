@@ -49,6 +49,8 @@ class Layout:
     archive = Archive()
     inbox: Inbox | None = LineInbox()
     tiers: tuple[str, ...] = ()  # What `tier` can return, in the order in which the agent reads.
+    # What the form for a new entry asks: fields of NewEntry. Empty if no entry can be made.
+    entry_fields: tuple[str, ...] = ("title", "description", "type", "tags")
     distils_procedures = False  # Its format wants procedures in skills, and not in memory.
     access: Access = "full"
 

@@ -135,4 +135,4 @@ def test_no_review_is_due_before_the_first_entry(browse):
 
 
 def test_help_says_how_to_reach_an_action_with_no_key(user):
-    assert "via ctrl+p       Export" in user.press("question_mark", "G").screen
+    assert "via ctrl+p       Export" in user.press("question_mark", "=export").screen

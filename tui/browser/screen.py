@@ -1,6 +1,6 @@
 """The Browser: the main screen. It turns keys into flows, and keeps the background jobs going."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 
 from textual.app import ComposeResult
@@ -14,7 +14,7 @@ from memtend.tui.browser.navigation import NavigablePanes
 from memtend.tui.browser.status import Status
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.key_conditions import CHOOSE_A_FACT
-from memtend.tui.keys import BROWSING, OPEN, SEARCHING, Key
+from memtend.tui.keys import BROWSING, GROUPS, MOVING, OPEN, SEARCHING, Key
 from memtend.tui.rows import Rows
 from memtend.tui.threads import run_detached
 
@@ -58,6 +58,13 @@ class Browser(NavigablePanes):
     @property
     def keys(self) -> Sequence[Key]:
         return SEARCHING if self.field else BROWSING
+
+    def help_groups(self) -> Mapping[str, Sequence[Key]]:
+        selection = self.selection
+        return {
+            title: [key for key in keys if key.is_offered(self.broker, selection)]
+            for title, keys in {**GROUPS, "Move": MOVING}.items()
+        }
 
     def flow_context(self) -> FlowContext:
         return FlowContext(self.app, self.broker, self.selection, self)

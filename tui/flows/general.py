@@ -1,32 +1,19 @@
-"""The help, the palette, themes, and revealing secrets."""
+"""The palette, themes, and revealing secrets."""
 
 from memtend.core.errors import MemtendError, cause
-from memtend.tui.diffs import BLANK, Line
-from memtend.tui.drawing import Secrets, safe_text
+from memtend.tui.drawing import Secrets
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.key_conditions import CHOOSE_A_FACT
-from memtend.tui.keys import BROWSING, GROUPS, MOVING, Key
-from memtend.tui.screens.dialog import Notice
+from memtend.tui.keys import BROWSING, Key
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.themes import choose_theme
-
-
-async def show_help(context: FlowContext) -> None:
-    lines: list[Line] = []
-    for title, keys in {**GROUPS, "Move": MOVING}.items():
-        lines += [BLANK, ("", safe_text(title, "heading"))]
-        for key in keys:
-            pressed = " ".join(key.display_names) or "via ctrl+p"
-            lines.append((safe_text(f"{pressed:<17}", "key"), safe_text(key.help)))
-    close = Key("cancel", "escape q question_mark enter", "close")
-    await context.app.ask(Notice("Keys", lines[1:], [close]))
 
 
 async def choose_key(context: FlowContext) -> Key | None:
     """Show the palette."""
     options = []
     for key in BROWSING:
-        if key.in_palette:
+        if key.in_palette and key.is_offered(context.broker, context.selection):
             pressed = "".join(key.display_names[:1])
             why_not = key.why_not(context.broker, context.selection)
             about = key.help if why_not in (None, CHOOSE_A_FACT) else why_not

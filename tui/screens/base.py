@@ -1,7 +1,8 @@
 """A screen whose keys come from a table."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from typing import Any, TypeVar
 
 from textual import events, getters
@@ -9,7 +10,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from memtend.tui.base_app import BaseApp
-from memtend.tui.keys import MOVING, TYPING, Key
+from memtend.tui.keys import HELP, MOVING, TYPING, Key
 from memtend.tui.rows import Rows
 
 T = TypeVar("T")
@@ -22,6 +23,11 @@ class BaseScreen(Screen[T], inherit_bindings=False):
 
     @property
     def keys(self) -> Sequence[Key]:
+        return ()
+
+    @property
+    def item_keys(self) -> Sequence[Key]:
+        """The choices of the item at hand, in a session. The help lists them first."""
         return ()
 
     @property
@@ -45,6 +51,9 @@ class BaseScreen(Screen[T], inherit_bindings=False):
         if event.key == "ctrl+z" and not self._field_can_undo():
             self.app.action_suspend_process()
             return True
+        if event.key == HELP.keys and not self.field:
+            self.app.flow(self.do_help())
+            return True
         if key := next((key for key in self.keys if event.key in key.keys.split()), None):
             self.perform(key)
             return True
@@ -61,6 +70,24 @@ class BaseScreen(Screen[T], inherit_bindings=False):
         result = getattr(self, key.run or f"do_{key.id}")()
         if inspect.iscoroutine(result):
             self.app.flow(result)
+
+    def help_groups(self) -> Mapping[str, Sequence[Key]]:
+        """The keys that the help lists, by heading. Each stands under the first that has it."""
+        groups: dict[str, list[Key]] = {}
+        taken: set[str] = set()
+        moving = MOVING if self.rows else ()
+        tables = {"This item": self.item_keys, "This screen": self.keys, "Move": moving}
+        for title, keys in tables.items():
+            for key in keys:
+                free = [name for name in key.keys.split() if name not in taken]
+                if free and (key.help or key.label):
+                    groups.setdefault(title, []).append(key._replace(keys=" ".join(free)))
+                taken.update(free)
+        return groups
+
+    async def do_help(self) -> None:
+        # By name, as flows are: the help is itself a screen, and is not needed at the start.
+        await import_module("memtend.tui.screens.help").show(self)
 
     def _copy_or_quit(self) -> None:
         selected = getattr(self.field, "selected_text", "")

@@ -54,7 +54,7 @@ class Dialog(BaseScreen[T]):
 
 
 class Notice(Dialog[str]):
-    """Lines to read: a diff, a report, the help. It answers with the id of the key pressed."""
+    """Lines to read: a diff or a report. It answers with the id of the key pressed."""
 
     def __init__(
         self, title: str, lines: Sequence[Line], keys: Sequence[Key] = (CLOSE,), classes: str = ""

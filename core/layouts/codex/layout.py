@@ -57,6 +57,7 @@ class Codex(Layout):
     )
     facts = _Facts()
     fields = FieldStyle("none")
+    entry_fields = ()
     links = LinkStyle(kinds=())
     inbox = None
 

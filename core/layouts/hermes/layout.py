@@ -52,6 +52,7 @@ class Hermes(Layout):
     )
     facts = SeparatedFacts()
     fields = FieldStyle("none")
+    entry_fields = ()
     links = LinkStyle(kinds=())
     inbox = None
 

@@ -1,0 +1,75 @@
+"""The help: the keys of one screen, narrowed by typing."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.widgets import Input
+
+from memtend.core.text.names import fold
+from memtend.tui.diffs import BLANK, Line
+from memtend.tui.drawing import safe_text
+from memtend.tui.keys import Key
+from memtend.tui.rows import Page, Rows
+from memtend.tui.screens.base import BaseScreen
+from memtend.tui.screens.dialog import Dialog
+
+Groups = Mapping[str, Sequence[Key]]
+
+
+async def show(screen: BaseScreen[Any]) -> None:
+    await screen.app.ask(Help(screen.help_groups()))
+
+
+class Help(Dialog[None]):
+    def __init__(self, groups: Groups) -> None:
+        super().__init__("Keys", "-help")
+        self._groups = groups
+        self._input = Input(placeholder="Type a word or a key to narrow the list")
+        self._input.cursor_blink = False
+        self._page = Page(_lines(groups, ""), "text")
+
+    def body(self) -> ComposeResult:
+        yield self._input
+        yield self._page
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        return (Key("cancel", "escape enter question_mark", "close"),)
+
+    @property
+    def field(self) -> Input:
+        return self._input
+
+    @property
+    def rows(self) -> Rows:
+        return self._page
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._page.styles.height = self._page.size.height  # The box must not jump as it empties.
+        self._page.show(_lines(self._groups, event.value.strip()))
+
+
+def _lines(groups: Groups, typed: str) -> list[Line]:
+    width = max((len(_pressed(key)) for keys in groups.values() for key in keys), default=0) + 2
+    lines: list[Line] = []
+    for title, keys in groups.items():
+        found = [key for key in keys if _matches(key, title, typed)]
+        if found:
+            lines += [BLANK, ("", safe_text(title, "heading"))]
+        for key in found:
+            words = key.help or key.label[:1].upper() + key.label[1:]
+            lines.append((safe_text(_pressed(key).ljust(width), "key"), safe_text(words)))
+    return lines[1:] or [("", safe_text("No key here matches.", "muted"))]
+
+
+def _pressed(key: Key) -> str:
+    return " ".join(key.display_names) or "via ctrl+p"
+
+
+def _matches(key: Key, group: str, typed: str) -> bool:
+    """One character asks what that key does. More are words to look for."""
+    if len(typed) == 1:
+        return typed.lower() in map(str.lower, key.display_names)
+    text = fold(f"{_pressed(key)} {key.label} {key.help} {group}")
+    return all(word in text for word in fold(typed).split())
