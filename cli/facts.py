@@ -34,15 +34,17 @@ row_option = click.option("--row", metavar="TEXT", help="The new words of its in
 @entry_argument("entry")
 @click.argument("text")
 @source_option
-def add(session: Session, entry: str, text: str, source: str) -> None:
+@click.option("--date", default="", metavar="DATE", help="The day of the fact, if not today.")
+def add(session: Session, entry: str, text: str, source: str, date: str) -> None:
     """Add a fact to an entry.
 
     \b
     Examples:
       memtend add ada-quill "Closed on Mondays"
       memtend add ada-quill "Prefers mornings" --source inferred
+      memtend add ada-quill "Moved to the harbour" --date 2025-03-14
     """
-    session.write(facts.add(session.view, entry, text, source=source))
+    session.write(facts.add(session.view, entry, text, source=source, date=date))
 
 
 @command(writes=True)

@@ -88,10 +88,10 @@ def _entries(ctx: click.Context, param: click.Parameter, incomplete: str) -> lis
 
 
 def _day(ctx: click.Context, param: click.Parameter, text: str | None) -> str | None:
-    from memtend.core.recall.timeline import day_of
+    from memtend.core.text.dates import require_day
 
     try:
-        return None if text is None else day_of(text)
+        return None if text is None else require_day(text)
     except MemtendError as error:
         raise click.BadParameter(str(error)) from None
 

@@ -12,8 +12,12 @@ from memtend.core.storage import disk
 from memtend.core.text.encoding import decode
 from memtend.core.text.names import slug, stem
 
+_PLUS_LINE = ("vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro")
+_GOTO_FLAG = ("code", "codium", "cursor")
+_COLON_LINE = ("subl", "hx", "zed")
 
-def edit_externally(text: str, name: str, scratch: Path) -> str:
+
+def edit_externally(text: str, name: str, scratch: Path, line: int | None = None) -> str:
     """The editor gets a private copy, so that the save goes through the journal like any other."""
     fallback = next(filter(shutil.which, ("nano", "vi", "notepad")), "vi")
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or fallback
@@ -23,7 +27,8 @@ def edit_externally(text: str, name: str, scratch: Path) -> str:
         with tempfile.TemporaryDirectory(dir=scratch) as folder:
             file = Path(folder, f"{slug(stem(name))}.md")
             file.write_bytes(data)
-            status = subprocess.call([*split_command(editor, os.name == "nt"), str(file)])
+            program, *options = split_command(editor, os.name == "nt")
+            status = subprocess.call([program, *options, *_file_arguments(program, file, line)])
             edited = file.read_bytes()
     except (OSError, ValueError) as error:
         why = cause(error) if isinstance(error, OSError) else error
@@ -31,6 +36,18 @@ def edit_externally(text: str, name: str, scratch: Path) -> str:
     if status and edited == data:
         raise MemtendError(f"{editor} ended with status {status}.", "Nothing was changed.")
     return text if edited == data else decode(edited)
+
+
+def _file_arguments(program: str, file: Path, line: int | None) -> list[str]:
+    """How to tell this editor to open a file at a line. An unknown one gets the file alone."""
+    name = Path(program).stem.lower()
+    if line and name in _PLUS_LINE:
+        return [f"+{line}", str(file)]
+    if line and name in _GOTO_FLAG:
+        return ["-g", f"{file}:{line}"]
+    if line and name in _COLON_LINE:
+        return [f"{file}:{line}"]
+    return [str(file)]
 
 
 def split_command(command: str, on_windows: bool) -> list[str]:

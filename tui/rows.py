@@ -141,6 +141,10 @@ class Rows(LineWidget):
             self.Moved(self, hit and (event.chain > 1 or "opens" in event.style.meta))
         )
 
+    def get_content_height(self, container: object, viewport: object, width: int) -> int:
+        rows = range(min(self.count, 80))
+        return sum(len(self.draw(row, width - _GUTTER - _SCROLLBAR)) for row in rows)
+
     def render_lines(self, crop: Region) -> list[Strip]:
         self._lay_out()
         self._ground = self.rich_style  # It is worked out anew each time it is asked for.
@@ -278,7 +282,3 @@ class Page(Rows):
 
     def is_stop(self, row: int) -> bool:
         return False
-
-    def get_content_height(self, container: object, viewport: object, width: int) -> int:
-        rows = range(min(self.count, 80))
-        return sum(len(self.draw(row, width - _GUTTER - _SCROLLBAR)) for row in rows)

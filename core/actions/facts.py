@@ -4,8 +4,10 @@ import re
 
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
+from memtend.core.layouts.parts.facts import FactStyle
 from memtend.core.plan import Plan
 from memtend.core.text.blocks import DEFINITION, KEY, LABEL, cells
+from memtend.core.text.dates import require_day
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import with_note, with_source, with_typed_stamp
 from memtend.core.text.fact_lookup import find_fact, require_source, require_text
@@ -18,15 +20,16 @@ from memtend.core.view import View
 _SENTENCE_END = re.compile(r"(?<=[.!?;])[*_”\")]*\s+|(?<=[。！？])")
 
 
-def add(view: View, entry: str, text: str, *, source: str = "stated") -> Plan:
-    """Add a fact to an entry. The text may open with a date and a source of its own."""
+def add(view: View, entry: str, text: str, *, source: str = "stated", date: str = "") -> Plan:
+    """Add a fact to an entry, as of `date` if given. The text may open with its own stamp."""
     draft, path = Draft(view), view.find(entry)
     doc, style = draft.document(path), view.layout.facts_of(path)
     text, source = require_text(text), require_source(source)
-    bare_text, date, _ = with_typed_stamp(one_line(text), None, None)
+    day = _require_date(style, date)
+    bare_text, day, _ = with_typed_stamp(one_line(text), day, None)
     if any(fold(fact.text) == fold(bare_text) and fact.state != "superseded" for fact in doc.facts):
         draft.warnings.append(f"{path} said that already, and now says it twice.")
-    draft.put(style.add(view, doc, style.new_lines(view, doc, text, source), date))
+    draft.put(style.add(view, doc, style.new_lines(view, doc, text, source, day), day))
     return draft.plan(f"Add a fact to {path}")
 
 
@@ -38,23 +41,25 @@ def supersede(
     *,
     line: int | None = None,
     source: str = "stated",
+    date: str = "",
     in_place: bool = False,
 ) -> Plan:
     """Say `text` in place of a fact that was true and no longer is.
 
-    The old one goes to History, unless `in_place`.
+    The old one goes to History, unless `in_place`. `date` is the new one's, if not today.
     """
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
     style = view.layout.facts_of(path).in_place() if in_place else view.layout.facts_of(path)
     old = find_fact(doc, fact, line)
+    day = _require_date(style, date, old)
     text = _with_label_of(old, require_text(text), fact)
     if text.strip() == old.text.strip():
         raise MemtendError("The new text is the same as the old.", "To vouch for it, confirm it.")
     if old.block.kind == "row" and isinstance(fact, str) and " | " not in text:
         lines = [_replace_cell(doc.lines[old.block.start], fact, text)]
     else:
-        lines = style.changed_lines(view, doc, old, text, require_source(source))
+        lines = style.changed_lines(view, doc, old, text, require_source(source), day)
         draft.warnings += _unnamed_part_warnings(doc, old, fact, text)
     draft.put(style.replace(view, doc, old, lines))
     draft.note_ending(path, old.text, text, old.line)
@@ -115,6 +120,14 @@ def require_entry(view: View, path: str) -> None:
     if path in view.instructions:
         message = f"{view.name_of(path)} is an instruction file, and gets no notes of ours."
         raise MemtendError(message, "Correct the line, or remove it.")
+
+
+def _require_date(style: FactStyle, typed: str, old: Fact | None = None) -> str | None:
+    if not typed:
+        return None
+    if not style.can_date(old):
+        raise MemtendError("A fact in this place has no date of its own.", "Say it in the text.")
+    return require_day(typed)
 
 
 def _replace_cell(row: str, named: str, text: str) -> str:

@@ -4,6 +4,7 @@ import copy
 import os
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -197,6 +198,11 @@ class Layout:
     def entry_path(self, view: View, entry: NewEntry) -> str:
         """Return where a new entry goes. Raises MemtendError if the layout has no such place."""
         return posixpath.join(entry.folder, f"{slug(entry.title)}.md")
+
+    def entry_types(self, view: View) -> Sequence[str]:
+        """List the types to offer for a new entry. By default those in use, the commonest first."""
+        used = Counter(card.type for card in view.cards.values() if card.type)
+        return [name for name, _ in used.most_common()]
 
     def new_fields(self, view: View, entry: NewEntry) -> dict[str, Any]:
         """Return the fields of a new entry, in order. Empty ones are not written."""

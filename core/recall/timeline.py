@@ -1,7 +1,6 @@
 """The store in time: what happened on each day, and what was held true on one."""
 
 import contextlib
-import re
 from collections.abc import Iterator
 from datetime import date
 from typing import Literal, NamedTuple
@@ -9,7 +8,7 @@ from typing import Literal, NamedTuple
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.search.as_of import AsOf
-from memtend.core.text.dates import DATE, DateError, first_date, parse_date
+from memtend.core.text.dates import first_date, require_day
 from memtend.core.text.document import Document
 from memtend.core.text.names import one_line, stem
 
@@ -24,18 +23,8 @@ class Event(NamedTuple):
     text: str
 
 
-def day_of(text: str) -> str:
-    """A date that a person typed, as ISO."""
-    try:
-        if re.fullmatch(DATE, text.strip(), re.IGNORECASE):
-            return parse_date(text.strip())
-    except DateError as error:
-        raise MemtendError(str(error)) from None
-    raise MemtendError(f"“{text}” is not a date.", "Write it as YYYY-MM-DD.")
-
-
 def as_of(broker: Broker, text: str) -> AsOf:
-    day, later = day_of(text), set[tuple[str, str]]()
+    day, later = require_day(text), set[tuple[str, str]]()
     for operation in (one for one in broker.log() if one.time[:10] > day):  # Newest first.
         with contextlib.suppress(MemtendError):
             for path, before, after, source, upkeep, *_ in broker.changes_of(operation):

@@ -4,6 +4,8 @@ import re
 from datetime import date
 from functools import lru_cache
 
+from memtend.core.errors import MemtendError
+
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
@@ -42,6 +44,16 @@ def parse_date(text: str) -> str:
         return date(year, month, day).isoformat()
     except ValueError:
         raise DateError("invalid-date", f"There is no such day as {text}.") from None
+
+
+def require_day(text: str) -> str:
+    """A date that a person typed, as ISO."""
+    try:
+        if re.fullmatch(DATE, text.strip(), re.IGNORECASE):
+            return parse_date(text.strip())
+    except DateError as error:
+        raise MemtendError(str(error)) from None
+    raise MemtendError(f"“{text}” is not a date.", "Write it as YYYY-MM-DD.")
 
 
 def first_date(text: str) -> str | None:

@@ -34,7 +34,7 @@ def test_a_dialog_has_its_own_help_and_stays_open(browse, store):
     user = browse(store).press("a", "=Holds forty mugs", "enter", "L", "?")
     assert "Undo this one" in user.screen
     assert "Search as you type" not in user.screen
-    user.press("?", "u")
+    user.press("?", "u", "enter")
     assert text(store, "kiln.md") == KILN
 
 

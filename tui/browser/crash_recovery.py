@@ -29,6 +29,7 @@ class UnsavedText(NamedTuple):
     text: str
     base: str
     line: int | None  # In the editor.
+    values: dict[str, str] | None = None  # The further fields of a form.
 
 
 class State(NamedTuple):
@@ -92,6 +93,7 @@ class CrashRecovery:
         """A prompt is about to be shown."""
         if self._returning:
             prompt.resume(self._returning.text)
+            prompt.fill(self._returning.values or {})
             self._returning = None
         follows_up = self._prompt and self._prompt.subject != prompt.subject
         if not (follows_up and self._key in (*ANYWHERE, *ON_AN_ENTRY)):
@@ -139,7 +141,9 @@ class CrashRecovery:
         if not (prompt and prompt.holds_draft and (top is prompt or waits)):
             return None
         key = self._key if prompt.line is None else EDIT
-        return UnsavedText(key, prompt.subject, prompt.text, prompt.original, prompt.line)
+        return UnsavedText(
+            key, prompt.subject, prompt.text, prompt.original, prompt.line, prompt.values
+        )
 
     def _harmless(
         self, state: State, draft_epoch: bytes, query_epoch: bytes, epoch: bytes
@@ -155,7 +159,8 @@ class CrashRecovery:
         if draft:
             # As in any edit, what the file already says is no offence.
             standing = Counter(violations(draft.base if draft.key == EDIT else ""))
-            refused = Counter(violations(draft.text)) - standing or any(violations(draft.title))
+            beside = "\n".join([draft.title, *(draft.values or {}).values()])
+            refused = Counter(violations(draft.text)) - standing or any(violations(beside))
             draft = None if refused or draft_epoch != epoch else draft
         if not (state.path and view.card(state.path)):
             state = state._replace(path=None, fact=None, marked_facts=[])

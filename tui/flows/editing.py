@@ -6,13 +6,15 @@ from textual.app import SuspendNotSupported
 
 from memtend.core.actions.entries import EditClash, bring_back, edit
 from memtend.core.errors import MemtendError
+from memtend.core.layouts.shared.relink import target_for
 from memtend.core.plan import Plan
 from memtend.core.text.document import Document
 from memtend.core.view import View
 from memtend.tui.external_editor import edit_externally
 from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.questions import entry_options
 from memtend.tui.flows.writing import after_refusal, commit
-from memtend.tui.screens.prompt import Prompt
+from memtend.tui.screens.editor import Editor, Links
 
 _MOST_CHARACTERS = 300_000  # Beyond this, the built-in editor would crawl.
 
@@ -34,9 +36,8 @@ async def outside(context: FlowContext) -> None:
     try:
         with context.app.suspend():
             try:
-                text = edit_externally(
-                    doc.text, doc.path, broker.dirs.cache_of(broker.root) / "drafts"
-                )
+                drafts = broker.dirs.cache_of(broker.root) / "drafts"
+                text = edit_externally(doc.text, doc.path, drafts, context.selection.line)
             except MemtendError as error:
                 failure = error  # Raised in here, it would leave the terminal suspended.
     except SuspendNotSupported:
@@ -64,11 +65,18 @@ async def _until_saved(
                 error = f"{clash.message} Both versions are between <<<<<<< and >>>>>>>."
             except MemtendError as refusal:
                 text, error = after_refusal(text, refusal)
-        editor = Prompt(
-            path, text, error=error, original=base, multiline=True, line=line or 1, classes="-large"
-        )
+        links = _links(context.broker.view, path)
+        editor = Editor(path, text, links, original=base, line=line or 1, error=error)
         if (draft := await context.app.ask(editor)) is None:
             return None
+
+
+def _links(view: View, path: str) -> Links:
+    return Links(
+        entry_options(view, without=path),
+        whole=partial(view.layout.links.write, view, path),
+        target=partial(target_for, view, path, "markdown"),
+    )
 
 
 def _save(view: View, doc: Document, text: str, base: str) -> Plan:

@@ -16,16 +16,17 @@ from memtend.core.text.names import counted, one_line
 from memtend.core.view import View
 from memtend.tui.diffs import text_lines
 from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.new_entry import ask_new_entry
 from memtend.tui.flows.questions import entry_options, with_new_entry
 from memtend.tui.flows.writing import ask_text, commit, on_entry
 from memtend.tui.screens.lists import Option, Picker
 
 
 async def new(context: FlowContext) -> None:
-    def attempt(answer: Answer, view: View) -> Plan:
-        return entries.new(view, answer.text, folder=answer.folder, qualifier=answer.qualifier)
+    async def attempt(entry: NewEntry, qualifier: str) -> Plan | None:
+        return await commit(context, partial(entries.new, **entry._asdict(), qualifier=qualifier))
 
-    if plan := await with_new_entry(context, lambda a: commit(context, partial(attempt, a))):
+    if plan := await ask_new_entry(context, attempt):
         context.panes.visit(plan.changes[0].path)
 
 

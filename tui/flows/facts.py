@@ -1,25 +1,36 @@
 """The keys that act on facts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from memtend.core.actions import facts, inbox
 from memtend.core.draft import combine
 from memtend.core.plan import Plan
+from memtend.core.text.facts import SOURCES
 from memtend.core.text.names import counted, one_line
 from memtend.tui.diffs import Line
 from memtend.tui.drawing import safe_text
 from memtend.tui.flows.context import FlowContext
-from memtend.tui.flows.writing import ask_text, commit, on_entry
+from memtend.tui.flows.writing import ask_form, ask_text, commit, on_entry
+from memtend.tui.screens.form import Field
+
+_FIELDS = (
+    Field("text", "Fact"),
+    Field("date", "Date", "Optional, as YYYY-MM-DD"),
+    Field("source", "Source", f"Optional: {', '.join(SOURCES)}", choices=SOURCES),
+)
 
 
 async def add(context: FlowContext) -> None:
     path = context.selection.path
 
-    async def attempt(text: str) -> Plan | None:
-        plan = await commit(context, on_entry(path, facts.add, text=text))
+    async def attempt(text: str, values: Mapping[str, str]) -> Plan | None:
+        plan = await commit(
+            context, on_entry(path, facts.add, text=text, **_stamp(context, values))
+        )
         return _show_written(context, text, plan)
 
-    await ask_text(context, f"Add a fact to {path}", attempt)
+    fields = _FIELDS if context.broker.layout.facts_of(path).can_date() else ()
+    await ask_form(context, f"Add a fact to {path}", attempt, fields)
 
 
 async def capture(context: FlowContext) -> None:
@@ -35,18 +46,19 @@ async def supersede(context: FlowContext) -> None:
     if fact is None:
         return
 
-    async def attempt(text: str) -> Plan | None:
-        action = on_entry(path, facts.supersede, fact=fact, text=text)
+    async def attempt(text: str, values: Mapping[str, str]) -> Plan | None:
+        action = on_entry(path, facts.supersede, fact=fact, text=text, **_stamp(context, values))
         return _show_written(context, text, await commit(context, action, facts=[fact]))
 
     about: list[Line] = [
-        (safe_text("Was  ", "muted"), safe_text(one_line(fact.text)[:400], "muted"))
+        (safe_text("Was      ", "muted"), safe_text(one_line(fact.text)[:400], "muted"))
     ]
     code = fact.block.kind == "code"
-    await ask_text(
+    await ask_form(
         context,
         "What is true now?",
         attempt,
+        _FIELDS if context.broker.layout.facts_of(path).can_date(fact) else (),
         fact.text,
         about=about,
         multiline=code,
@@ -71,6 +83,12 @@ async def _on_each_fact(context: FlowContext, action: Callable[..., Plan], verb:
     steps = [on_entry(context.selection.path, action, fact=fact) for fact in chosen]
     summary = f"{verb} {counted(len(steps), 'fact')} in {context.selection.path}"
     await commit(context, lambda view: combine(view, summary, steps), facts=chosen)
+
+
+def _stamp(context: FlowContext, values: Mapping[str, str]) -> dict[str, str]:
+    """The date and source that were given. A source is only ever written after a date."""
+    stamp = {name: value.strip() for name, value in values.items() if value.strip()}
+    return {"date": str(context.broker.view.today), **stamp} if stamp else {}
 
 
 def _show_written(context: FlowContext, text: str, plan: Plan | None) -> Plan | None:

@@ -3,16 +3,14 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 
-from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.finding import Answer
 from memtend.core.plan import Plan
-from memtend.core.text.names import fold, folder_of
+from memtend.core.text.names import fold
 from memtend.core.view import View
-from memtend.tui.diffs import Line, text_lines
+from memtend.tui.diffs import Line
 from memtend.tui.flows.context import FlowContext
-from memtend.tui.flows.writing import ask_text
-from memtend.tui.panes.tree import folder_sizes
-from memtend.tui.screens.lists import Option, Picker
+from memtend.tui.flows.new_entry import ask_new_entry
+from memtend.tui.screens.lists import Option
 
 
 async def related_entries(context: FlowContext, text: str) -> list[str]:
@@ -36,46 +34,11 @@ async def with_new_entry(
     about: Sequence[Line] = (),
     title: str = "",
 ) -> Plan | None:
-    """Ask for a title and a folder, and for a word to tell it from a namesake if it has one."""
-
-    async def place(title: str) -> Plan | None:
-        if not title.strip():
-            raise MemtendError("Give it a title.")
-        if (folder := await _folder(context, title)) is None:
-            return None
-        try:
-            return await attempt(Answer(title, folder))
-        except NameTaken as taken:
-            why = text_lines(
-                f"{taken.message} Give a word that tells them apart: a role, a firm, a place."
-            )
-            return await ask_text(
-                context, "Which one?", lambda word: attempt(Answer(title, folder, word)), about=why
-            )
-
-    return await ask_text(
-        context, "Title of the new entry", place, title, about=about, verb="go on"
+    """Ask for the title and folder of an entry whose content comes from elsewhere."""
+    return await ask_new_entry(
+        context,
+        lambda entry, qualifier: attempt(Answer(entry.title, entry.folder, qualifier)),
+        about=about,
+        title=title,
+        name_only=True,
     )
-
-
-async def _folder(context: FlowContext, title: str) -> str | None:
-    layout = context.broker.layout
-    folders = [
-        name
-        for name in sorted(folder_sizes(context.broker.view), key=str.lower)
-        if not layout.is_archived(f"{name}/")
-    ]
-    if context.selection.folder is not None:
-        return context.selection.folder
-    if not folders and layout.files.entries_at_root:
-        return ""
-    near = folder_of(context.selection.path)
-    options = [Option(name, name) for name in sorted(folders, key=lambda name: name != near)]
-    if layout.files.entries_at_root:
-        options.insert(len(options) if near else 0, Option("", "(the top folder)"))
-    picker = Picker(
-        f"Folder for {title}",
-        options or [Option("notes", "notes", "a new folder; or type another")],
-        other=lambda name: Option(name, name, "a new folder"),
-    )
-    return await context.app.ask(picker)

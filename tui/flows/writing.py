@@ -1,7 +1,7 @@
 """The one path by which the browser writes: plan, pass the guard, preview, apply."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -20,6 +20,7 @@ from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.echoes import ask_about_echoes
 from memtend.tui.keys import CANCEL, Key
 from memtend.tui.screens.dialog import Notice
+from memtend.tui.screens.form import Field, Form
 from memtend.tui.screens.prompt import Prompt
 
 T = TypeVar("T")
@@ -201,14 +202,33 @@ async def ask_text(
     **options: Any,
 ) -> T | None:
     """Ask for text and use it. After a refusal or a step back, the text is there again."""
+    return await ask_form(context, title, lambda text, _: attempt(text), (), text, **options)
+
+
+async def ask_form(
+    context: FlowContext,
+    title: str,
+    attempt: Callable[[str, Mapping[str, str]], Awaitable[T | None]],
+    fields: Sequence[Field],
+    text: str = "",
+    **options: Any,
+) -> T | None:
+    """Like `ask_text`. The text is the first of `fields`, and `attempt` gets the others too."""
     error, options = "", {"original": text, **options}
+    values: dict[str, str] = {}
     while True:
-        answer = await context.app.ask(Prompt(title, text, error=error, **options))
+        if fields:
+            prompt: Prompt = Form(title, text, fields, error=error, **options)
+        else:
+            prompt = Prompt(title, text, error=error, **options)
+        prompt.fill(values)
+        answer = await context.app.ask(prompt)
         if answer is None:
             return None
-        text, error = answer, ""
+        text, values, error = answer, prompt.values, ""
         try:
-            if result := await attempt(text):
+            if result := await attempt(text, values):
                 return result
         except MemtendError as refusal:
             text, error = after_refusal(text, refusal)
+            values = {name: after_refusal(value, refusal)[0] for name, value in values.items()}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.widgets import Static, TextArea
+from textual.widgets import Input, Static, TextArea
 
 from memtend.core.distill.plan import Rewrite
 from memtend.core.distill.rule_drafts import Remark
@@ -69,12 +69,8 @@ class Distiller(Prompt):
         return super().keys if self._dropping else (*super().keys, _CLEAR, _SWITCH, *_SCROLL)
 
     @property
-    def field(self) -> TextArea | None:
+    def field(self) -> TextArea | Input | None:
         return self._keep if super().field and self.focused is self._keep else super().field
-
-    def do_clear(self) -> None:
-        if field := self.field:
-            field.clear()
 
     def do_switch(self) -> None:
         self.set_focus(self._area if self.focused is self._keep else self._keep)

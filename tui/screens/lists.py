@@ -66,10 +66,12 @@ class Picker(Dialog[T]):
         self._options, self._about, self._other = options, about, other
         self._input = Input(placeholder="Type to narrow the list")
         self._input.cursor_blink = False
-        draw = partial(_option, max((cell_len(option.label) for option in options), default=0))
+        draw = partial(option_lines, max((cell_len(option.label) for option in options), default=0))
         self._list: ItemList[Option[T]] = ItemList(
             "options", list(options), draw, "Nothing matches."
         )
+        # Room for a row of what was typed, and for the two lines of "Nothing matches."
+        self._list.styles.max_height = None if large else max(len(options) + bool(other), 2)
 
     def body(self) -> ComposeResult:
         if self._about:
@@ -124,7 +126,7 @@ def narrowed(options: Sequence[Option[T]], typed: str) -> list[Option[T]]:
     return [options[i] for score, i in ranked if score < 5]
 
 
-def _option(widest: int, option: Option[Any], width: int) -> list[Line]:
+def option_lines(widest: int, option: Option[Any], width: int) -> list[Line]:
     left = min(max(min(widest, width // 2), cell_len(option.label)) + 2, width)
     detail = fit_width(safe_text(option.detail, "muted"), width - left) if left < width else ""
     return [("", join_text(fit_width(safe_text(option.label), left), detail))]
@@ -143,7 +145,7 @@ class Checklist(Dialog[list[T]]):
         edit: Callable[[T], Awaitable[T]] | None = None,
         classes: str = "",
     ) -> None:
-        super().__init__(title, f"-large {classes}")
+        super().__init__(title, classes)
         self._about, self._toggle, self._edit = about, toggle, edit
         self._list = ItemList("text", list(items), draw)
 
@@ -173,3 +175,4 @@ class Checklist(Dialog[list[T]]):
     def _put(self, item: T) -> None:
         self._list.items[self._list.cursor] = item
         self._list.changed()
+        self._list.refresh(layout=True)

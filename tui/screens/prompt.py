@@ -1,9 +1,9 @@
-"""Typing: a line, a fact, or a whole file."""
+"""Typing a line or a fact. The form and the editor build on this."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from textual.app import ComposeResult
-from textual.widgets import Static, TextArea
+from textual.widgets import Input, Static, TextArea
 
 from memtend.tui.diffs import Line
 from memtend.tui.keys import CANCEL, Key
@@ -22,6 +22,8 @@ class Prompt(Dialog[str]):
     `original` is the text that counts as untouched, where `text` is already a draft. `select_all`
     is for a text that is only a guess, which typing should replace.
     """
+
+    area_class = TextArea
 
     def __init__(
         self,
@@ -42,7 +44,7 @@ class Prompt(Dialog[str]):
         self.original = text if original is None else original
         # A field would pass controls to the terminal. Lines left alone get their own back.
         self._lines = {escape_controls(line, keep="\t"): line for line in text.split("\n")}
-        self._area = TextArea(
+        self._area = self.area_class(
             escape_controls(text, keep="\t\n"), show_line_numbers=line is not None
         )
         self._area.cursor_blink = False
@@ -56,9 +58,12 @@ class Prompt(Dialog[str]):
     def body(self) -> ComposeResult:
         if self._about:
             yield Page(self._about, "about")
-        yield self._area
+        yield from self.inputs()
         if self._error:
             yield Static(escape_controls(self._error, keep="\n"), id="error", markup=False)
+
+    def inputs(self) -> ComposeResult:
+        yield self._area
 
     def on_mount(self) -> None:
         at = self._area.document.end if self.line is None else (self.line - 1, 0)
@@ -70,6 +75,14 @@ class Prompt(Dialog[str]):
     @property
     def text(self) -> str:
         return "\n".join(self._lines.get(line, line) for line in self._area.text.split("\n"))
+
+    @property
+    def values(self) -> dict[str, str]:
+        """What the further fields of a form hold, by name."""
+        return {}
+
+    def fill(self, values: Mapping[str, str]) -> None:
+        """Before it is shown: put `values` back in their fields."""
 
     @property
     def holds_draft(self) -> bool:
@@ -92,19 +105,20 @@ class Prompt(Dialog[str]):
         return _DROPPING if self._dropping else (self._save, *self._editing, CANCEL)
 
     @property
-    def field(self) -> TextArea | None:
+    def field(self) -> TextArea | Input | None:
         return None if self._dropping else self._area
 
     def do_start(self) -> None:
-        if field := self.field:
-            field.move_cursor((0, 0))
+        if isinstance(self.field, TextArea):
+            self.field.move_cursor((0, 0))
 
     def do_end(self) -> None:
-        if field := self.field:
-            field.move_cursor(field.document.end)
+        if isinstance(self.field, TextArea):
+            self.field.move_cursor(self.field.document.end)
 
     def do_clear(self) -> None:
-        self._area.clear()
+        if self.field:
+            self.field.clear()
 
     def do_save(self) -> None:
         self.answer(self.text)

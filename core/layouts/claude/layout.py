@@ -39,6 +39,7 @@ class Claude(MemoryIndexLayout):
         ),
     )
     links = LinkStyle(_link, kinds=("wiki", "markdown"), checks_own_index=True)
+    entry_fields = ("title", "description", "type")
 
     @property
     def checks(self) -> Sequence[Check]:
@@ -113,6 +114,11 @@ class Claude(MemoryIndexLayout):
         from memtend.core.layouts.claude import style
 
         return style.path_for(view, entry)
+
+    def entry_types(self, view: View) -> Sequence[str]:
+        from memtend.core.layouts.claude import style
+
+        return style.TYPES
 
     def new_fields(self, view: View, entry: NewEntry) -> dict[str, Any]:
         from memtend.core.layouts.claude import style

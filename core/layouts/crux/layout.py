@@ -113,6 +113,9 @@ class Crux(Layout):
     def entry_path(self, view: View, entry: NewEntry) -> str:
         return self.folders.entry_path(view, entry)
 
+    def entry_types(self, view: View) -> Sequence[str]:
+        return self.folders.config(view).types
+
     def new_fields(self, view: View, entry: NewEntry) -> dict[str, Any]:
         """What a person gave. The bookkeeping adds the rest."""
         return {"description": entry.description, "source": entry.source, "tags": list(entry.tags)}

@@ -30,6 +30,7 @@ class Graph(MemoryIndexLayout):
     name = "graph"
     label = "Memory graph"
     facts = _Facts()
+    entry_fields = ("title", "description", "tags")
     distils_procedures = True
     links = LinkStyle(
         wikilink,

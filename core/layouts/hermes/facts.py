@@ -45,7 +45,12 @@ class SeparatedFacts(FactStyle):
     def keeps_history(self, doc: Document) -> bool:
         return False
 
-    def new_lines(self, view: View, doc: Document, text: str, source: str) -> list[str]:
+    def can_date(self, old: Fact | None = None) -> bool:
+        return bool(old and old.date) and super().can_date(old)
+
+    def new_lines(
+        self, view: View, doc: Document, text: str, source: str, date: str | None = None
+    ) -> list[str]:
         lines = text.strip().splitlines()
         if any(line.strip() == SEPARATOR for line in lines):
             message = f"A line with only {SEPARATOR} on it would end the fact."
@@ -53,10 +58,10 @@ class SeparatedFacts(FactStyle):
         return lines
 
     def changed_lines(
-        self, view: View, doc: Document, old: Fact, text: str, source: str
+        self, view: View, doc: Document, old: Fact, text: str, source: str, date: str | None = None
     ) -> list[str]:
         lines = self.new_lines(view, doc, f"{old.lead}{text.strip()} {old.tail}", source)
-        return super().changed_lines(view, doc, old, text, source) if old.date else lines
+        return super().changed_lines(view, doc, old, text, source, date) if old.date else lines
 
     def add(
         self, view: View, doc: Document, lines: Sequence[str], date: str | None = None

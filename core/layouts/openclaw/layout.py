@@ -92,6 +92,7 @@ class OpenClaw(Layout):
     )
     facts = OpenClawFacts()
     fields = FieldStyle("labels", tags="keywords")  # Its files have no frontmatter.
+    entry_fields = ("title",)
     archive = _Archive()
     inbox = _Diary()
 

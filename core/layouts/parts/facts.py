@@ -49,11 +49,18 @@ class FactStyle:
     def shows_source(self, fact: Fact) -> bool:
         return self.always_dated or bool(fact.source)
 
-    def new_lines(self, view: View, doc: Document, text: str, source: str) -> list[str]:
+    def can_date(self, old: Fact | None = None) -> bool:
+        """Whether a new fact, or one in the place of `old`, has room for a date and a source."""
+        return old is None or old.block.kind not in ("code", "row")
+
+    def new_lines(
+        self, view: View, doc: Document, text: str, source: str, date: str | None = None
+    ) -> list[str]:
         """The lines of a new fact. It is dated if its neighbours are, or to show its source."""
         is_dated = self.always_dated or source != "stated"
         is_dated = is_dated or any(fact.date and fact.source for fact in doc.facts)
-        date = str(view.today) if is_dated else None
+        if is_dated and not date:
+            date = str(view.today)
         if not _holds_observations(doc):
             return [fact_line(text, date, source)]
         category = observations.CATEGORY.match(text)
@@ -62,10 +69,11 @@ class FactStyle:
         return [fact_line(words, date, source, lead)]
 
     def changed_lines(
-        self, view: View, doc: Document, old: Fact, text: str, source: str
+        self, view: View, doc: Document, old: Fact, text: str, source: str, date: str | None = None
     ) -> list[str]:
         """The lines that say `text` in the form that `old` has."""
-        date = str(view.today) if self._gets_date(old) else None
+        if self._gets_date(old) and not date:
+            date = str(view.today)
         shown_source = source if self.shows_source(old) or source != "stated" else None
         if observations.is_observation(doc, old):
             text = observations.with_marks_of(old.text, text.strip())
