@@ -85,7 +85,7 @@ def test_inbox_sort_takes_each_choice_and_undoes_them(user, sample):
     assert "- 2026-12-14 · stated · Ada Quill is away for the first week" in text(sample, ADA)
     user.press("n", "e", "= twice", "enter")
     assert "boat handling course twice\n" in text(sample, INBOX)
-    user.press("c", "=Boat Course", "enter", "=knowledge", "enter")
+    user.press("c", "=Boat Course", "tab", "=knowledge", "enter")
     assert "2026-12-14 · stated · Pia" in text(sample, "knowledge/boat-course.md")
     user.press("d")
     assert text(sample, INBOX) == before[INBOX].decode().splitlines(keepends=True)[1]

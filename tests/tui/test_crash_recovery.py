@@ -52,6 +52,18 @@ def test_the_screen_comes_back_though_lines_have_moved(browse, store):
     assert [fact.text for fact in browser.entry.marked] == ["Mixed from ash"]
 
 
+def test_a_form_comes_back_with_all_its_fields(browse, store):
+    crash(store, "a", "=Relined", "tab", "=2025-03-03")
+    browse(store).press("enter").press("enter")
+    assert "- 2025-03-03 · stated · Relined\n" in text(store, "kiln.md")
+
+
+def test_a_secret_in_a_further_field_is_not_saved(store):
+    crash(store, "n", "=Tokens", "shift+tab", f"={SECRET}")
+    assert "kiln.md" in saved(store)
+    assert SECRET not in saved(store)
+
+
 @pytest.mark.parametrize(("start", "end"), [("s", "enter"), ("e", "ctrl+s")])
 def test_a_restored_draft_merges_with_what_changed(browse, store, start, end):
     crash(store, start, "end", "= at six")

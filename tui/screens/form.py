@@ -19,7 +19,7 @@ _CHOOSING = (Key("next_choice", "down", "choose"), Key("previous_choice", "up", 
 class Field(NamedTuple):
     name: str
     label: str
-    hint: str = ""  # It shows while the field is empty.
+    hint: str = ""  # It shows below the form for the field at hand, and within an empty one.
     value: str = ""
     choices: Sequence[str] = ()  # The arrow keys go through these. Anything else can be typed.
 
@@ -34,18 +34,20 @@ class Form(Prompt):
         for field in fields[1:]:
             self._areas[field.name] = TextArea(highlight_cursor_line=False)
         for field in fields:
-            self._areas[field.name].placeholder = escape_controls(field.hint)
             self._areas[field.name].cursor_blink = False
         self.fill({field.name: field.value for field in fields[1:]})
         self._first_values = self.values
-        self._current = fields[0]
+        self._current, self._hint = fields[0], Static(id="hint")
+        self._labels = {f.name: Static(safe_text(f.label), classes="label") for f in fields}
 
     def inputs(self) -> ComposeResult:
         width = max(len(field.label) for field in self._fields) + 3
         for field in self._fields:
-            label = Static(safe_text(field.label), classes="label")
+            label = self._labels[field.name]
             label.styles.width = width
             yield Horizontal(label, self._areas[field.name], classes="field")
+        self._hint.styles.padding = (0, 0, 0, width + 1)
+        yield self._hint
 
     @property
     def values(self) -> dict[str, str]:
@@ -73,11 +75,17 @@ class Form(Prompt):
         return None if self._dropping else self._areas[self._current.name]
 
     def on_descendant_focus(self) -> None:
-        """Follow a click in another field."""
+        """Show which field is at hand. A click may have changed that."""
         for field in self._fields:
-            if self._areas[field.name] is self.focused and not self._dropping:
+            area = self._areas[field.name]
+            is_current = area is self.focused
+            area.placeholder = "" if is_current else escape_controls(field.hint)
+            self._labels[field.name].set_class(is_current, "-current")
+            if is_current:
                 self._current = field
-                self.bar.show(self.keys)
+                self._hint.update(safe_text(field.hint))
+        if not self._dropping:
+            self.bar.show(self.keys)
 
     def do_next_field(self) -> None:
         self._step_field(1)

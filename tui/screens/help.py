@@ -15,6 +15,7 @@ from memtend.tui.screens.base import BaseScreen
 from memtend.tui.screens.dialog import Dialog
 
 Groups = Mapping[str, Sequence[Key]]
+_MOST_IN_A_SMALL_BOX = 16  # Lines.
 
 
 async def show(screen: BaseScreen[Any]) -> None:
@@ -23,11 +24,12 @@ async def show(screen: BaseScreen[Any]) -> None:
 
 class Help(Dialog[None]):
     def __init__(self, groups: Groups) -> None:
-        super().__init__("Keys", "-help")
+        lines = _lines(groups, "")
+        super().__init__("Keys", "-help -large" if len(lines) > _MOST_IN_A_SMALL_BOX else "-help")
         self._groups = groups
         self._input = Input(placeholder="Type a word or a key to narrow the list")
         self._input.cursor_blink = False
-        self._page = Page(_lines(groups, ""), "text")
+        self._page = Page(lines, "text")
 
     def body(self) -> ComposeResult:
         yield self._input
@@ -46,7 +48,8 @@ class Help(Dialog[None]):
         return self._page
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self._page.styles.height = self._page.size.height  # The box must not jump as it empties.
+        if not self.has_class("-large"):  # The box must not jump as it empties.
+            self._page.styles.min_height = self._page.size.height
         self._page.show(_lines(self._groups, event.value.strip()))
 
 
