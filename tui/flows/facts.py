@@ -14,7 +14,7 @@ from memtend.tui.flows.writing import ask_form, ask_text, commit, on_entry
 from memtend.tui.screens.form import Field
 
 _FIELDS = (
-    Field("text", "Fact", "One statement"),
+    Field("text", "Fact"),
     Field("date", "Date", "Optional, as YYYY-MM-DD"),
     Field("source", "Source", f"Optional: {', '.join(SOURCES)}", choices=SOURCES),
 )

@@ -37,7 +37,12 @@ class MarkdownArea(TextArea):
         # Underlined, so that what a search has found shows without colour too.
         selection = Style(bgcolor=theme.colors["border"], bold=True, underline=True)
         self.register_theme(
-            TextAreaTheme("memtend", selection_style=selection, syntax_styles=self._styles_by_role)
+            TextAreaTheme(
+                "memtend",
+                selection_style=selection,
+                cursor_line_style=Style(bgcolor=theme.colors["surface"]),
+                syntax_styles=self._styles_by_role,
+            )
         )
         self.register_language("markdown", Language(tree_sitter_markdown.language()), _BLOCKS)
         self.theme, self.language = "memtend", "markdown"
