@@ -27,5 +27,7 @@ def test_retiring_is_previewed(browse, open_store, tmp_path):
     assert b"retired_on" in tree(root)[f"archive/{TODAY}-wren-alder.md"]
 
 
-def test_other_layouts_say_why_not(user):
-    assert "has no wiki" in user.press("ctrl+p", "=wiki index", "enter").toast
+def test_other_layouts_do_not_offer_it(user):
+    screen = user.press("ctrl+p", "=wiki ind").screen
+    assert "Do what?" in screen
+    assert "wiki index" not in screen
