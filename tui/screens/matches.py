@@ -15,10 +15,10 @@ from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import Line, text_lines
 from memtend.tui.drawing import join_text, mask_secrets, safe_text
-from memtend.tui.keys import Key
+from memtend.tui.keys import HELP, Key
 from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.lists import ItemList
-from memtend.tui.screens.session import HELP, OPEN, Session
+from memtend.tui.screens.session import OPEN, Session
 
 _STYLES = {"delete": "error", "redact": "warning", "keep": "muted"}
 _KINDS = {
