@@ -34,15 +34,17 @@ row_option = click.option("--row", metavar="TEXT", help="The new words of its in
 @entry_argument("entry")
 @click.argument("text")
 @source_option
-def add(session: Session, entry: str, text: str, source: str) -> None:
+@click.option("--date", default="", metavar="DATE", help="The day of the fact, if not today.")
+def add(session: Session, entry: str, text: str, source: str, date: str) -> None:
     """Add a fact to an entry.
 
     \b
     Examples:
       memtend add ada-quill "Closed on Mondays"
       memtend add ada-quill "Prefers mornings" --source inferred
+      memtend add ada-quill "Moved to the harbour" --date 2025-03-14
     """
-    session.write(facts.add(session.view, entry, text, source=source))
+    session.write(facts.add(session.view, entry, text, source=source, date=date))
 
 
 @command(writes=True)
@@ -68,7 +70,8 @@ def capture(session: Session, text: str, source: str, episode: bool, outcome: st
 @click.argument("fact")
 @into_option(required=True, help="The entry that takes it.")
 @line_option
-def sort(session: Session, fact: str, into: str, line: int | None) -> None:
+@click.option("--copy", is_flag=True, help="Leave the item where it was too.")
+def sort(session: Session, fact: str, into: str, line: int | None, copy: bool) -> None:
     """File an inbox item into an entry.
 
     FACT is text found in exactly one item. The item keeps its date and source.
@@ -76,8 +79,9 @@ def sort(session: Session, fact: str, into: str, line: int | None) -> None:
     \b
     Examples:
       memtend sort "files a week ahead" --into limpet-press
+      memtend sort "files a week ahead" --into limpet-press --copy
     """
-    session.write(inbox.sort(session.view, fact, into, line=line))
+    session.write(inbox.sort(session.view, fact, into, line=line, copy=copy))
 
 
 @command(writes=True)

@@ -58,11 +58,11 @@ class TreePane(Rows):
     def count(self) -> int:
         return len(self._branches)
 
-    def load(self, view: View) -> None:
+    def load(self, view: View, waiting: int) -> None:
         self._cards = view.cards.values()
         entries = view.entries()
         self.entries = len(entries)
-        self.waiting = view.count_inbox_items()
+        self.waiting = waiting
         tiers = (Place("tier", name) for name in view.layout.tiers)
         self._inbox_and_tiers = [_Node(INBOX, self.waiting)] if view.layout.inbox else []
         for tier in tiers:

@@ -14,6 +14,7 @@ from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines, text_lines
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.review.choice_list import Offer
+from memtend.tui.review.lines_text import whole_text
 from memtend.tui.review.prose import prose, with_short_paths
 from memtend.tui.review.text_in_place import find_fact, place_of, text_in_place
 
@@ -27,6 +28,7 @@ _ASKS = {
     "text": "",
     "file": "",
     "each": "",
+    "lines": "",
     "scope": "",
     "rule": "choose a skill, and write the rule",
     "room": "tick the sections and rows that are to leave",
@@ -46,6 +48,8 @@ def finding_lines(
     head, reasons = _head(view, finding), _reasons(view, finding)
     if finding.rule == PROPOSAL:  # The evidence comes first: the diff may be long.
         body = [*head, *reasons, *diff, *_summaries(view, finding, plan)]
+    elif text := whole_text(view, finding):
+        body = [*head, *reasons, *text]
     else:
         body = [*head, *text_in_place(view, finding), *reasons, *diff]
     offers = [

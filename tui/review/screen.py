@@ -13,11 +13,11 @@ from memtend.core.review.session import Item, Review, is_obsolete
 from memtend.core.text.names import counted
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import apply, make_plan, preview
-from memtend.tui.keys import Key
+from memtend.tui.keys import HELP, Key
 from memtend.tui.review.choice_list import Offer
 from memtend.tui.review.choices import take
 from memtend.tui.review.queue_screen import QueueScreen
-from memtend.tui.screens.session import HELP, OPEN
+from memtend.tui.screens.session import OPEN
 
 _MOST_PRUNED = 100
 _SKIP = Key("skip", "n", "skip", "Skip it: decide another day")
