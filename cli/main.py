@@ -72,6 +72,10 @@ class Commands(click.Group):
             if args:
                 _refuse_slips(ctx, args)
             args = ["open", *args]
+        if args[:1] == ["search"]:
+            from memtend.cli.search import shield_exclusions
+
+            args = shield_exclusions(args)
         return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -153,7 +153,8 @@ def _offer_reading(server: "MCPServer", access: _AgentAccess) -> None:
     @tool
     def search(query: str, limit: int = 10, literal: bool = False) -> Result:
         """Find entries, best first. Takes words or a question, "a phrase", prefix*, tag:, type:,
-        in: and source:. `literal` matches like grep. A historical hit no longer holds."""
+        in: and source:. A minus before a filter excludes, as in -in:archive. `literal` matches
+        like grep. A historical hit no longer holds."""
         with access.call():
             hits = access.masked.search(query, max(limit, 1), literal=literal, refresh=False)
         return _masked_fields(hits=list(map(hit_json, hits)))

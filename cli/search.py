@@ -18,10 +18,17 @@ from memtend.core.layouts.registry import layout_at
 from memtend.core.recall.all_stores import search_all
 from memtend.core.recall.timeline import as_of
 from memtend.core.search.hits import Hit
-from memtend.core.search.query import require_short
+from memtend.core.search.query import require_short, starts_with_exclusion
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.text.names import counted
 from memtend.core.text.secrets import secrets_of
+
+
+def shield_exclusions(args: list[str]) -> list[str]:
+    """Put a space before a word such as `-in:archive`, which would be taken for an option."""
+    if "--literal" in args:
+        return args
+    return [f" {word}" if starts_with_exclusion(word) else word for word in args]
 
 
 @command()
@@ -47,12 +54,13 @@ def search(
     """Find the files that match, best first.
 
     A query may hold "a phrase", a prefix* and the filters tag:, type:, in: and source:.
-    The exit status is 1 if nothing matches.
+    A minus before a filter excludes. The exit status is 1 if nothing matches.
 
     \b
     Examples:
       memtend search engraver
       memtend search '"print run" in:projects' --limit 5
+      memtend search engraver -in:archive
       memtend search workshop --as-of 2026-03-01
       memtend search --literal -- --force
     """

@@ -23,6 +23,7 @@ from memtend.tui.selection import Selection
 
 _SHOWN = {"slash": "/", "question_mark": "?", "escape": "esc", "plus": "+", "minus": "-"}
 _SHOWN |= {"at": "@", "up": "↑", "down": "↓", "left": "←", "right": "→"}
+_SHOWN |= {"full_stop": ".", "right_square_bracket": "]", "left_square_bracket": "["}
 
 
 WhyNot = Callable[[Broker, Selection], str | None]  # Why a key can do nothing here, or None.
@@ -174,6 +175,66 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "step back",
             "Clear the marks or the search, or step back",
             run="do_escape",
+        ),
+    ),
+    "Read": (
+        Key(
+            "reading.find",
+            "ctrl+f",
+            "find",
+            "Find within the entry",
+            needs_file,
+            run="flows.finding.find",
+        ),
+        Key(
+            "reading.next_match",
+            "right_square_bracket",
+            "next match",
+            "Go to the next match in the entry, of the find or the search",
+            needs_file,
+            run="flows.finding.step",
+            arguments=("next",),
+        ),
+        Key(
+            "reading.previous_match",
+            "left_square_bracket",
+            "previous match",
+            "Go to the previous match in the entry",
+            needs_file,
+            run="flows.finding.step",
+            arguments=("previous",),
+        ),
+        Key(
+            "reading.outline",
+            "O",
+            "outline",
+            "Jump to one of the entry's headings",
+            needs_file,
+            run="flows.reading.outline",
+        ),
+        Key(
+            "reading.fields",
+            "full_stop",
+            "fields",
+            "Show all of the entry's fields, or fold them",
+            needs_file,
+            run="flows.reading.toggle_fields",
+        ),
+        Key(
+            "reading.copy",
+            "y",
+            "copy",
+            "Copy the selection, the marked facts or the fact; outside the entry pane, the path",
+            footer="entry",
+            run="flows.copying.copy",
+        ),
+        Key("reading.copy_path", "Y", "copy path", "Copy the path", run="flows.copying.copy_path"),
+        Key(
+            "moving.mark_range",
+            "v",
+            "mark range",
+            "Mark from the last mark to the cursor",
+            run="do_mark_range",
         ),
     ),
     "Facts": (
@@ -482,6 +543,12 @@ TYPING = tuple(
 SEARCHING = (
     Key("moving.search_done", "enter tab", "browse the results", run="do_search_done"),
     Key("moving.escape", "escape", "clear", run="do_escape"),
+)
+# In the entry pane, while its lower border shows a find. They go before the keys of BROWSING.
+FINDING = (
+    Key("finding.next", "n", "next match", run="flows.finding.step", arguments=("next",)),
+    Key("finding.previous", "N", "previous", run="flows.finding.step", arguments=("previous",)),
+    Key("finding.close", "escape", "end the find", run="flows.finding.close"),
 )
 CANCEL = Key("cancel", "escape", "cancel")
 DONE = Key("cancel", "enter escape q", "close")

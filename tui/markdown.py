@@ -44,13 +44,16 @@ def inline(
 def highlighted(text: Text, marks: Iterable[str], *, inside: bool = False) -> Text:
     """Light up the words that begin with a mark. Failing that, `inside` looks within words."""
     for mark in filter(None, marks):
-        word = re.escape(mark)
-        word = f"(?<!{_LETTER}){word}" if re.match(_LETTER, mark) else word
-        if re.match(_LETTER, mark[-1]):
-            word += f"{_LETTER}*"
-        if not text.highlight_regex(word, "match") and inside:
+        if not text.highlight_regex(word_pattern(mark), "match") and inside:
             text.highlight_words([mark], "match")
     return text
+
+
+def word_pattern(mark: str) -> str:
+    """Make the regular expression for a word that begins with this mark."""
+    word = re.escape(mark)
+    word = f"(?<!{_LETTER}){word}" if re.match(_LETTER, mark) else word
+    return f"{word}{_LETTER}*" if re.match(_LETTER, mark[-1]) else word
 
 
 def _link(typed: str, link: Link, path: str | None) -> Text:

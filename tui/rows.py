@@ -15,6 +15,7 @@ from memtend.tui.drawing import LineWidget, fit_width, join_text, safe_text
 from memtend.tui.safe import escape_controls
 
 _GUTTER, _SCROLLBAR, _WHEEL = 1, 1, 3
+_NO_SIGN = Segment(" ")
 
 
 class Rows(LineWidget):
@@ -33,6 +34,7 @@ class Rows(LineWidget):
     def __init__(self, id: str | None = None, *, active: bool = True) -> None:
         super().__init__(id=id, classes="-active" if active else "")
         self.cursor = 0
+        self.last_marked = 0  # The row where a range of marks starts.
         self._top = (0, 0)  # A row, and how many of its lines are scrolled off.
         self._follow = False
         self._drawn: dict[int, list[Strip]] = {}
@@ -54,6 +56,10 @@ class Rows(LineWidget):
     def shows_cursor(self) -> bool:
         return self.display and self.cursor in self.rows_in_view
 
+    @property
+    def text_width(self) -> int:
+        return max(self._width, 10)
+
     def draw(self, row: int, width: int) -> list[Text]:
         raise NotImplementedError
 
@@ -62,6 +68,13 @@ class Rows(LineWidget):
 
     def is_marked(self, row: int) -> bool:
         return False
+
+    def toggle_mark(self) -> None:
+        """Mark or unmark the cursor's row, in a list that has marks."""
+
+    def sign(self, row: int) -> Segment:
+        """What stands in the gutter of a row that has neither a mark nor the cursor."""
+        return _NO_SIGN
 
     def heading(self, width: int) -> Text | None:
         return None
@@ -87,6 +100,28 @@ class Rows(LineWidget):
         """Go to a row, and scroll so that as much as possible of what follows it shows."""
         self._top = min((row, 0), self._end())
         self.go(row)
+
+    def go_to_line(self, row: int, line: int) -> None:
+        """Go to a row, and scroll to one of its lines if that is not in view."""
+        self.go(row)
+        self._lay_out()
+        first = self._top[1] if self._top[0] == row else 0
+        shown = sum(at == row for at, _ in self._frame[: self.size.height])
+        if not first <= line < first + shown:
+            self._top = (row, line)
+            self.scroll_lines(-(self._height // 2))
+
+    def mark_range(self) -> None:
+        """Mark every row from the last mark to the cursor. With no mark, start a range here."""
+        end = self.cursor
+        marked = [row for row in range(self.count) if self.is_marked(row)]
+        start = min(marked, key=lambda row: abs(row - self.last_marked), default=end)
+        for row in range(min(start, end), min(max(start, end) + 1, self.count)):
+            if self.is_stop(row) and not self.is_marked(row):
+                self.cursor = row
+                self.toggle_mark()
+        self.last_marked = end
+        self.go(end)
 
     def move(self, how: str) -> None:
         """Do what one of `keys.MOVING` says."""
@@ -157,7 +192,12 @@ class Rows(LineWidget):
             mark = "▌" if lit else "▏"
         ground = self._ground + style("selection") if lit else self._ground
         text = strip.crop(0, self._width) if length > self._width else strip
-        segments = [Segment(mark, style("accent")), *text, Segment(" " * (self._width - length))]
+        gutter = (
+            self.sign(row)
+            if mark == " " and length and row >= 0
+            else Segment(mark, style("accent"))
+        )
+        segments = [gutter, *text, Segment(" " * (self._width - length))]
         thumb = Segment(self._thumb(y), self._ground + style("border"))
         return Strip([*Segment.apply_style(segments, ground), thumb])
 
@@ -169,7 +209,7 @@ class Rows(LineWidget):
         if row not in self._drawn:
             if len(self._drawn) > 2000:
                 self._drawn.clear()
-            self._drawn[row] = [self.strip(line) for line in self.draw(row, max(self._width, 10))]
+            self._drawn[row] = [self.strip(line) for line in self.draw(row, self.text_width)]
         return self._drawn[row]
 
     def _lay_out(self) -> None:

@@ -46,7 +46,7 @@ class Matcher:
         self.query, self._terms = query, terms
         self._total_rarity = sum(term.rarity for term in terms) or 1
         self._exact_text = fold(query.text).strip("*?")
-        self._sources = query.sources
+        self._filters_sources = query.filters_sources
         self._names_a_period = any(word.period for word in query.words)
         self._cues = [cue for term in terms for cue in term.cues]
 
@@ -72,7 +72,7 @@ class Matcher:
             folded = fold(passage.text)
             if needs_cue and not self._has_cue(folded):
                 continue
-            if self._sources and source_of(doc, passage) not in self._sources:
+            if self._filters_sources and not self.query.admits_source(source_of(doc, passage)):
                 continue
             held = self._terms_in(passage)
             if self._terms and not held:

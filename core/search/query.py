@@ -13,7 +13,7 @@ from memtend.core.text.names import fold, is_within
 
 MAX_LENGTH = 2000
 _PIECE = re.compile(
-    r'(?:\b(tag|type|in|source|is(?=:topic(?!\S))):)?(?:"([^"]+)"|(\S+))', re.IGNORECASE
+    r'(?:(-)?\b(tag|type|in|source|is(?=:topic(?!\S))):)?(?:"([^"]+)"|(\S+))', re.IGNORECASE
 )
 # They frame a question (“what kind of”, “how many”), and are seldom in its answer.
 _FILLERS = frozenset(
@@ -35,10 +35,19 @@ class Query(NamedTuple):
     phrases: tuple[str, ...]  # Tokens, joined by spaces.
     filters: tuple[tuple[str, str], ...]
     as_of: AsOf | None = None
+    exclusions: tuple[tuple[str, str], ...] = ()  # The filters that had a minus before them.
 
     @property
     def sources(self) -> set[str]:
         return {value for name, value in self.filters if name == "source"}
+
+    @property
+    def excluded_sources(self) -> set[str]:
+        return {value for name, value in self.exclusions if name == "source"}
+
+    @property
+    def filters_sources(self) -> bool:
+        return bool(self.sources or self.excluded_sources)
 
     @property
     def needs(self) -> Literal["every word", "every word first", "any word"]:
@@ -54,24 +63,29 @@ class Query(NamedTuple):
 
     def admits(self, card: Card) -> bool:
         for name, value in self.filters:
-            if name == "in" and not is_within(fold(card.path), value.strip("/")):
+            if name != "source" and not _passes(card, name, value):
                 return False
-            if name == "is" and (card.role != "entry" or day_in_name(card.path)):
-                return False
-            if name == "type" and value not in fold(card.type).split(", "):
-                return False
-            if name == "tag" and value.lstrip("#") not in fold(card.tag_lines).splitlines():
+        for name, value in self.exclusions:
+            if name != "source" and _passes(card, name, value):
                 return False
         return True
+
+    def admits_source(self, source: str) -> bool:
+        if source in self.excluded_sources:
+            return False
+        return not self.sources or source in self.sources
 
 
 def parse(text: str, *, typing: bool = False, as_of: AsOf | None = None) -> Query:
     """While a person is `typing`, the last word is a prefix."""
     require_short(text)
     words: list[Word] = []
-    kept, phrases, filters = [], [], []
+    kept, phrases, filters, exclusions = [], [], [], []
     for piece in _PIECE.finditer(text):
-        name, quoted, bare = piece.groups()
+        minus, name, quoted, bare = piece.groups()
+        if minus:
+            exclusions.append((fold(name), fold(quoted or bare)))
+            continue
         if name:
             filters.append((fold(name), fold(quoted or bare)))
             continue
@@ -96,7 +110,24 @@ def parse(text: str, *, typing: bool = False, as_of: AsOf | None = None) -> Quer
         tuple(phrases),
         tuple(filters),
         as_of,
+        tuple(exclusions),
     )
+
+
+def starts_with_exclusion(text: str) -> bool:
+    piece = _PIECE.match(text)
+    return bool(piece and piece[1])
+
+
+def _passes(card: Card, name: str, value: str) -> bool:
+    """Whether an entry passes a filter other than `source:`, which is about its facts."""
+    if name == "in":
+        return is_within(fold(card.path), value.strip("/"))
+    if name == "is":
+        return card.role == "entry" and not day_in_name(card.path)
+    if name == "type":
+        return value in fold(card.type).split(", ")
+    return value.lstrip("#") in fold(card.tag_lines).splitlines()
 
 
 def require_short(text: str) -> None:

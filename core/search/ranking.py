@@ -26,7 +26,7 @@ _FEWEST_READ = 15  # However low the limit, since the second stage reorders the 
 def ranked(view: View, catalog: Catalog, index: Index, query: Query, limit: int) -> list[Hit]:
     """The best hit of each entry, best first. A `limit` of 0 gives all."""
     if not query.text:
-        if not query.filters:
+        if not (query.filters or query.exclusions):
             return []
         return _read_best(view, Matcher(query, []), dict.fromkeys(view.cards, 1), limit)
 
@@ -48,7 +48,7 @@ def entry_weight(view: View, card: Card) -> float:
 
 
 def _verbatim(view: View, catalog: Catalog, query: Query, limit: int) -> list[Hit]:
-    if query.sources:
+    if query.filters_sources:
         return []
     return literal(view, catalog, query.text, limit, query.admits, query.as_of)
 

@@ -152,7 +152,7 @@ def _nearest_passage(
     scored = []
     for passage in passages(doc, query.as_of):
         cosine = cosines.get(key_of(passage.text))
-        if cosine is None or (query.sources and source_of(doc, passage) not in query.sources):
+        if cosine is None or not query.admits_source(source_of(doc, passage)):
             continue
         if passage.field == SUPERSEDED:
             cosine *= _SUPERSEDED_WEIGHT

@@ -127,8 +127,17 @@ class BackgroundJobs:
             found, self.changed, self.review_due = await run_detached(look)
             if view.is_like(self._checked):
                 self._panes.show_findings(found)
+            await self._mark_new_lines()
         if not self._is_marking:
             await self._mark()
+
+    async def _mark_new_lines(self) -> None:
+        from memtend.core.review.new_lines import find_new_lines
+
+        look = self._looks
+        new_lines = await run_detached(lambda: find_new_lines(self._broker))
+        if look == self._looks:
+            self._panes.entry.show_new_lines(new_lines)
 
     async def _mark(self) -> None:
         """Date the files, and mark the lines in doubt. Both may wait for git, so they come last."""

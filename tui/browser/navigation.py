@@ -1,6 +1,5 @@
 """The keys that move between panes and entries, mark and sort. None writes in the store."""
 
-from memtend.core.errors import NotFound
 from memtend.tui.browser.three_panes import ThreePanes
 from memtend.tui.panes.index import ORDERS
 
@@ -26,8 +25,6 @@ class NavigablePanes(ThreePanes):
             if self.path:
                 self._note_use(self.path)
             self.do_right()
-        elif path := await self._linked_path():
-            self.follow(path)
 
     def do_back(self) -> None:
         if self.trail:
@@ -42,9 +39,15 @@ class NavigablePanes(ThreePanes):
         else:
             pane = self.index if self.pane is self.index else self.entry
             pane.toggle_mark()
+            pane.last_marked = pane.cursor
             pane.move("down")
             self.moved()
         self.show_status()
+
+    def do_mark_range(self) -> None:
+        if self.pane is not self.tree_pane:
+            self.pane.mark_range()
+            self.show_status()
 
     def do_sort(self) -> None:
         orders = list(ORDERS)
@@ -53,7 +56,9 @@ class NavigablePanes(ThreePanes):
 
     def do_escape(self) -> None:
         self.app.clear_notifications()
-        if not self.field and (self.index.marked or self.entry.marked):
+        if self.entry.selected_text:
+            self.entry.clear_selection()
+        elif not self.field and (self.index.marked or self.entry.marked):
             self.clear_marks()
         elif self.pane is self.entry:
             self.activate(self.index)
@@ -66,15 +71,3 @@ class NavigablePanes(ThreePanes):
             self.show_status()
         elif self.as_of:
             self.show_as_of(None)
-
-    async def _linked_path(self) -> str | None:
-        """The file that the link under the cursor leads to, asking if there are several."""
-        from memtend.tui.screens.lists import Option, Picker
-
-        links = self.entry.destinations
-        options = [Option(path, target, path) for target, path in links if path]
-        if links and not options:
-            raise NotFound(f"“{links[0][0]}” leads to nothing in this store.")
-        if len(options) > 1:
-            return await self.app.ask(Picker("Follow which link?", options))
-        return options[0].value if options else None

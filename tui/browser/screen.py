@@ -14,7 +14,7 @@ from memtend.tui.browser.navigation import NavigablePanes
 from memtend.tui.browser.status import Status
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.key_conditions import CHOOSE_A_FACT
-from memtend.tui.keys import BROWSING, OPEN, SEARCHING, Key
+from memtend.tui.keys import BROWSING, FINDING, OPEN, SEARCHING, Key
 from memtend.tui.rows import Rows
 from memtend.tui.threads import run_detached
 
@@ -57,6 +57,8 @@ class Browser(NavigablePanes):
 
     @property
     def keys(self) -> Sequence[Key]:
+        if self.entry.finder and self.pane is self.entry:
+            return (*FINDING, *BROWSING)
         return SEARCHING if self.field else BROWSING
 
     def flow_context(self) -> FlowContext:
@@ -76,6 +78,14 @@ class Browser(NavigablePanes):
             self.app.flow(flow(context, *key.arguments))
         else:
             super().perform(key)
+
+    async def do_open_row(self) -> None:
+        if self.pane is self.entry:
+            from memtend.tui.flows.following import follow_link
+
+            await follow_link(self.flow_context())
+        else:
+            await super().do_open_row()
 
     async def do_palette(self) -> None:
         from memtend.tui.flows.general import choose_key

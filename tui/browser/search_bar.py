@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _FIRST_HITS, _GROWTH = 60, 4
 _NEAR_END = 10  # Rows.
-_HINT = 'words, "a phrase", prefix*, tag: type: in: source:'
+_HINT = 'words, "a phrase", prefix*, tag: type: in: source:, -in: to exclude'
 _NO_HITS = "Nothing found.\nTry other words, or press esc."
 
 

@@ -9,7 +9,7 @@ from memtend.core.view import View
 from memtend.tui.browser.background import BackgroundJobs
 from memtend.tui.browser.three_panes import ThreePanes
 from memtend.tui.drawing import join_text, safe_text
-from memtend.tui.keys import BROWSING, SEARCHING, Key
+from memtend.tui.keys import BROWSING, FINDING, SEARCHING, Key
 from memtend.tui.panes.bars import Header, KeyBar, meter
 
 # The footer of a store with no entry, where the usual keys have nothing to act on.
@@ -61,6 +61,8 @@ class Status:
 def _keys(panes: ThreePanes) -> Sequence[Key]:
     if panes.field:
         return SEARCHING
+    if panes.entry.finder and panes.pane is panes.entry:
+        return FINDING
     if panes.swept and not panes.tree_pane.entries:
         keys = [key for key in BROWSING if key.id in _FIRST_KEYS]
     else:

@@ -167,6 +167,7 @@ class ThreePanes(BaseScreen[None]):
             self.findings.get(doc.path, ()),
             self.as_of,
             self.marks.get(doc.path, ()),
+            all_fields=self.entry.shows_all_fields,
         )
 
         async def show_later() -> None:

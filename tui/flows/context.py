@@ -7,11 +7,24 @@ from memtend.core.broker import Broker
 from memtend.core.plan import Plan
 from memtend.core.search.as_of import AsOf
 from memtend.tui.base_app import BaseApp
+from memtend.tui.panes.entry import EntryPane
+from memtend.tui.panes.tree import TreePane
+from memtend.tui.rows import Rows
 from memtend.tui.selection import Selection
 
 
 class Panes(Protocol):
     """What a flow may ask of the browser's panes."""
+
+    entry: EntryPane
+    tree_pane: TreePane
+    pane: Rows  # The active one.
+
+    def activate(self, pane: Rows) -> None:
+        """Go to a pane."""
+
+    def show_entry(self) -> None:
+        """Lay the entry out afresh."""
 
     def visit(self, path: str, line: int | None = None) -> None:
         """Put the cursors on a file."""

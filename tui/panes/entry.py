@@ -3,25 +3,35 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from rich.segment import Segment
 from rich.text import Text
 
 from memtend.core.text.facts import Fact
-from memtend.core.text.names import one_line
+from memtend.core.text.links import Link
+from memtend.core.text.names import counted, one_line
 from memtend.tui.drawing import safe_text
-from memtend.tui.panes.entry_renderer import EntryRenderer, Part
-from memtend.tui.rows import Rows
+from memtend.tui.markdown import highlighted
+from memtend.tui.panes.entry_finder import Finder, line_of_current_match
+from memtend.tui.panes.entry_parts import Part
+from memtend.tui.panes.entry_renderer import EntryRenderer
+from memtend.tui.selectable_rows import SelectableRows
 
 if TYPE_CHECKING:
+    from memtend.core.review.new_lines import NewLines
     from memtend.core.search.hits import Hit
 
 
-class EntryPane(Rows):
+class EntryPane(SelectableRows):
     def __init__(self) -> None:
         super().__init__("entry", active=False)
         self.path: str | None = None
         self.parts: EntryRenderer | None = None
         self._marked: set[tuple[object, ...]] = set()
         self._empty = ""
+        self.shows_all_fields = False
+        self.finder: Finder | None = None
+        self._new_lines: dict[str, NewLines] = {}
+        self._new_rows: frozenset[int] = frozenset()  # Of the file that is shown.
 
     @property
     def count(self) -> int:
@@ -59,8 +69,17 @@ class EntryPane(Rows):
         links = self.parts.links(self.part.start, self.part.end)
         return list(dict.fromkeys((link.target, path) for _, link, path in links))
 
+    @property
+    def unwritten_links(self) -> list[Link]:
+        """The links under the cursor that lead to no file."""
+        if self.parts is None or self.part is None:
+            return []
+        links = self.parts.links(self.part.start, self.part.end)
+        return list({link.target: link for _, link, path in links if not path}.values())
+
     def show_nothing(self, path: str | None, why: str, name: str = "") -> None:
         self.path, self.parts, self._empty = path, None, why
+        self.finder = None
         self.border_title = safe_text(name or path or "Entry")
         self.changed(from_top=True)
 
@@ -71,6 +90,7 @@ class EntryPane(Rows):
         self.border_title = safe_text(parts.view.name_of(self.path))
         if not same:
             self._marked.clear()
+            self.finder = None
         stops = [row for row in range(self.count) if self.is_stop(row)]
         facts = {row: part.fact for row, part in enumerate(parts.all) if part.fact}
         row = None
@@ -83,6 +103,40 @@ class EntryPane(Rows):
         dated = [row for row in stops[:3] if row in facts and facts[row].date]
         self.cursor = [*dated, *facts, *stops, 0][0]
         self.changed(row, from_top=not same)
+
+    def changed(self, cursor: int | None = None, *, from_top: bool = False) -> None:
+        super().changed(cursor, from_top=from_top)
+        if self.finder and self.parts:
+            self.finder.search(self.parts, self.cursor)
+        self._show_state()
+
+    def show_new_lines(self, new_lines: "dict[str, NewLines]") -> None:
+        """Mark the lines that others wrote, given for each file."""
+        self._new_lines = new_lines
+        self._show_state()
+        self.refresh()
+
+    def find(self, finder: Finder, from_row: int) -> None:
+        """Light up the matches, and go to the first from this row on."""
+        self.finder, self.cursor = finder, from_row
+        self._go_to_match()
+
+    def step_find(self, step: int) -> None:
+        if self.finder:
+            self.finder.step(step, self.cursor)
+            self._go_to_match()
+
+    def close_find(self) -> None:
+        self.finder = None
+        self.changed()
+
+    def go_to_heading(self, start: int) -> None:
+        """Scroll the heading on this row of the file to the top, with the cursor under it."""
+        parts = self.parts.all if self.parts else []
+        row = next((row for row, part in enumerate(parts) if part.start == start), None)
+        if row is not None:
+            self.go_to_top(row)
+            self.go(next(filter(self.is_stop, range(row, self.count)), row))
 
     def is_on_hit(self, hit: "Hit") -> bool:
         """Whether the cursor is on the very fact that a hit quotes. Lines may have moved since."""
@@ -109,7 +163,22 @@ class EntryPane(Rows):
         self.refresh()
 
     def draw(self, row: int, width: int) -> list[Text]:
-        return self.parts.all[row].draw(width) if self.parts else []
+        if self.parts is None:
+            return []
+        part = self.parts.all[row]
+        texts = part.texts()
+        if self.finder:
+            self.finder.light(row, texts)
+        else:
+            texts = [highlighted(text, self.parts.marks) for text in texts]
+        return part.lay_out(texts, width)
+
+    def sign(self, row: int) -> Segment:
+        if self.parts and self._new_rows:
+            part = self.parts.all[row]
+            if not self._new_rows.isdisjoint(range(part.start, part.end)):
+                return Segment("+", self.role_console.get_style("success"))
+        return super().sign(row)
 
     def is_stop(self, row: int) -> bool:
         part = self.parts.all[row] if self.parts else None
@@ -121,3 +190,24 @@ class EntryPane(Rows):
 
     def when_empty(self) -> str:
         return self._empty
+
+    def _go_to_match(self) -> None:
+        self.changed()
+        if self.finder and (match := self.finder.current):
+            lines = self.draw(match.row, self.text_width)
+            self.go_to_line(match.row, line_of_current_match(lines))
+
+    def _show_state(self) -> None:
+        """Say on the lower border where the find stands, or else what the plus signs mean."""
+        new = self._new_lines.get(self.path or "")
+        is_current = new and self.parts and new.data == self.parts.doc.data
+        self._new_rows = new.rows if new and is_current else frozenset()
+        state = Text()
+        if self.finder:
+            style = self.role_console.get_style("accent" if self.finder.current else "warning")
+            state = safe_text(f"{self.finder.position} · {self.finder.label}")
+            state.stylize(style)
+        elif self._new_rows:
+            state = safe_text(f"+ {counted(len(self._new_rows), 'new line')} to review")
+        if state or self.border_subtitle:
+            self.border_subtitle = state or None

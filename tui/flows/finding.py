@@ -1,0 +1,133 @@
+"""The keys that find words within the entry, and step through the matches."""
+
+import re
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widgets import Input, Static
+
+from memtend.core.search.query import parse
+from memtend.tui.flows.context import FlowContext
+from memtend.tui.keys import Key
+from memtend.tui.markdown import word_pattern
+from memtend.tui.panes.bars import KeyBar
+from memtend.tui.panes.entry import EntryPane
+from memtend.tui.panes.entry_finder import Finder
+from memtend.tui.screens.base import BaseScreen
+from memtend.tui.threads import run_detached
+
+_TYPING = (
+    Key("next", "down ctrl+f", "next"),
+    Key("previous", "up", "previous"),
+    Key("keep", "enter", "stay here"),
+    Key("cancel", "escape", "go back"),
+)
+
+
+class FindBar(BaseScreen[bool]):
+    """A field in the footer's place, with the browser in view above it. Answers True to stay."""
+
+    CSS = """
+    FindBar { background: transparent; }
+    FindBar #findbar { dock: bottom; layout: horizontal; height: 1; background: $surface; }
+    FindBar Static { width: 6; color: $role-accent; text-style: bold; }
+    FindBar KeyBar { width: 50; background: $surface; }
+    """
+    AUTO_FOCUS = "Input"
+
+    def __init__(self, entry: EntryPane) -> None:
+        super().__init__()
+        self._entry, self._from_row = entry, entry.cursor
+        self._input = Input(placeholder="in this entry", max_length=200)
+        self._input.cursor_blink = False
+
+    def compose(self) -> ComposeResult:
+        bar = KeyBar()
+        bar.show(_TYPING)
+        yield Container(Static(" Find"), self._input, bar, id="findbar")
+
+    @property
+    def keys(self) -> Sequence[Key]:
+        return _TYPING
+
+    @property
+    def field(self) -> Input:
+        return self._input
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if words := event.value.split():
+            pattern = re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE)
+            self._entry.find(Finder(" ".join(words), pattern), self._from_row)
+        else:
+            self._entry.close_find()
+
+    def do_next(self) -> None:
+        self._entry.step_find(1)
+
+    def do_previous(self) -> None:
+        self._entry.step_find(-1)
+
+    def do_keep(self) -> None:
+        self._answer(True)
+
+    def do_cancel(self) -> None:
+        self._answer(False)
+
+    def _answer(self, stays: bool) -> None:
+        answered, self.answered = self.answered, None
+        if answered:
+            answered(stays)
+
+
+async def find(context: FlowContext) -> None:
+    entry, was_in = context.panes.entry, context.panes.pane
+    await _prepare(context)
+    entry.close_find()
+    row = entry.cursor
+    stays = await context.app.ask(FindBar(entry))
+    if stays and entry.finder and entry.finder.current:
+        context.panes.activate(entry)
+        return
+    entry.close_find()
+    entry.changed(row)
+    context.panes.activate(was_in)
+
+
+async def step(context: FlowContext, direction: str) -> None:
+    """Go to the next or previous match of the find, or else of the store search's words."""
+    entry, by = context.panes.entry, 1 if direction == "next" else -1
+    if entry.finder:
+        entry.step_find(by)
+    elif finder := _finder_of_search(context):
+        await _prepare(context)
+        entry.find(finder, entry.cursor)
+        if by < 0:
+            entry.step_find(by)
+    else:
+        context.app.toast("Nothing is being looked for. Press ctrl+f to find here.", "warning")
+        return
+    context.panes.activate(entry)
+
+
+async def close(context: FlowContext) -> None:
+    context.panes.entry.close_find()
+    context.panes.activate(context.panes.entry)
+
+
+async def _prepare(context: FlowContext) -> None:
+    """Read the entry's words off the UI's thread, since it may be long."""
+    entry = context.panes.entry
+    context.panes.activate(entry)
+    if entry.parts:
+        await run_detached(entry.parts.plain_texts)
+
+
+def _finder_of_search(context: FlowContext) -> Finder | None:
+    """Look for the query's words, and for the forms of them that the search found here."""
+    query, parts = parse(context.selection.query), context.panes.entry.parts
+    if not (parts and query.words):
+        return None
+    words = {*parts.marks, *(word.text for word in query.words)} - {""}
+    longest_first = sorted(words, key=len, reverse=True)
+    return Finder(query.text, re.compile("|".join(map(word_pattern, longest_first)), re.IGNORECASE))
