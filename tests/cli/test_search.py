@@ -47,3 +47,13 @@ def test_a_snippet_that_cuts_through_a_secret_is_masked(store, run, more):
     shown = run("search", "propane", *more).stdout
     assert "…" in shown
     assert "Zq7L" not in shown
+
+
+def test_an_exclusion_is_not_taken_for_an_option(ask):
+    def folders(*query):
+        return {hit["path"].split("/")[0] for hit in ask("search", *query, "--limit", "0")}
+
+    everywhere = folders("plate")
+    assert {"people", "projects"} <= everywhere
+    for query in (["plate -in:people"], ["-in:people plate"], ["plate", "-in:people"]):
+        assert folders(*query) == everywhere - {"people"}

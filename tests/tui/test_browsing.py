@@ -79,7 +79,9 @@ def test_stored_text_is_shown_as_typed_everywhere(browse, odd, seen):
 
 
 def test_frontmatter_is_not_read_as_markdown(browse):
-    assert "src/**, lib/**" in browse({"a.md": "---\nscope: src/**, lib/**\n---\nText\n"}).screen
+    user = browse({"a.md": "---\nscope: src/**, lib/**\npaths: a/**, b/**\n---\nText\n"})
+    assert "a/**, b/**" in user.screen
+    assert "src/**, lib/**" in user.press(".").screen
 
 
 def test_a_huge_note_and_a_huge_line_can_be_read_to_their_ends(browse):

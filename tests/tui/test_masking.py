@@ -29,7 +29,7 @@ def hidden_again():
 )
 def test_an_entry_is_masked_until_revealed(browse, open_store, body, secret):
     user = browse(open_store({"shed.md": body}, "plain"))
-    assert "•" * len(secret) in user.screen
+    assert "•" * len(secret) in user.press(".").screen
     assert secret not in user.screen
     assert secret in user.press("V").screen
     assert secret not in user.press("V").screen

@@ -125,7 +125,7 @@ def test_y_copies_what_the_mouse_has_dragged_over(reader):
 
 
 def test_find_counts_steps_and_wraps(reader):
-    assert "1 of 4 · tag" in reader.press("ctrl+f", "=tag").screen
+    assert "1 of 4 · tag" in reader.press("ctrl+f", "=tag").browser.entry.border_subtitle
     assert "2 of 4" in reader.press("down", "enter").screen
     assert reader.fact == "Tag the commit"
     assert reader.press("n", "]").fact == "Delete the tag."

@@ -107,6 +107,7 @@ async def step(context: FlowContext, direction: str) -> None:
     else:
         context.app.toast("Nothing is being looked for. Press ctrl+f to find here.", "warning")
         return
+    context.app.clear_notifications()  # A toast would cover the count of matches.
     context.panes.activate(entry)
 
 

@@ -86,11 +86,12 @@ class EntryPane(SelectableRows):
     def show(self, parts: EntryRenderer, line: int | None = None) -> None:
         """Show a file at a line. The same file again keeps the cursor on its fact."""
         same, old = self.parts is not None and self.path == parts.doc.path, self.fact
+        if not same or (self.parts and parts.marks and parts.marks != self.parts.marks):
+            self.finder = None  # It was for another entry, or a newer search takes its place.
         self.path, self.parts = parts.doc.path, parts
         self.border_title = safe_text(parts.view.name_of(self.path))
         if not same:
             self._marked.clear()
-            self.finder = None
         stops = [row for row in range(self.count) if self.is_stop(row)]
         facts = {row: part.fact for row, part in enumerate(parts.all) if part.fact}
         row = None

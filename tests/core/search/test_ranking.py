@@ -84,6 +84,16 @@ def test_the_last_word_is_a_prefix_while_typing(store):
         ("red source:inferred", []),
         ("lay in:shopping", ["shopping/b.md"]),
         ("clay tag:none", []),
+        ("clay -in:shop", ["shopping/b.md"]),
+        ("-tag:cafe clay", ["shopping/b.md"]),
+        ('clay -tag:"raw stuff"', ["shop/a.md"]),
+        ("-type:tool", ["shopping/b.md"]),
+        ("clay -source:inferred", ["shop/a.md"]),
+        ("grey -source:inferred", []),
+        ("lay -in:shopping", ["shop/a.md"]),
+        ("clay in:shop -type:tool", []),
+        ("clay -is:topic", []),
+        ("-grey", ["shopping/b.md"]),
     ],
 )
 def test_filters(store, query, found):
