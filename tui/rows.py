@@ -269,7 +269,7 @@ class Rows(LineWidget):
 
     def _thumb(self, y: int) -> str:
         height = self._full_height
-        if self._top == (0, 0) and len(self._frame) <= height:
+        if not self.count or (self._top == (0, 0) and len(self._frame) <= height):
             return " "
         rows = len({row for row, _ in self._frame[:height] if row >= 0})
         size = max(1, min(height - 1, round(height * rows / self.count)))

@@ -45,7 +45,7 @@ LAYOUT_ACTIONS = (
     ),
     LayoutAction(
         "approve",
-        key="Y",
+        key="M",
         takes="fact",
         key_help="Approve the advisory decision",
         command_help="Make an advisory decision binding (tiered).",

@@ -49,11 +49,11 @@ def test_a_snippet_that_cuts_through_a_secret_is_masked(store, run, more):
     assert "Zq7L" not in shown
 
 
-def test_an_exclusion_is_not_taken_for_an_option(ask):
+def test_an_exclusion_is_not_taken_for_an_option(store, ask):
     def folders(*query):
         return {hit["path"].split("/")[0] for hit in ask("search", *query, "--limit", "0")}
 
     everywhere = folders("plate")
-    assert {"people", "projects"} <= everywhere
+    assert {"people", "decisions"} <= everywhere
     for query in (["plate -in:people"], ["-in:people plate"], ["plate", "-in:people"]):
         assert folders(*query) == everywhere - {"people"}

@@ -62,7 +62,9 @@ def entry_text(user):
 def test_an_entry_opens_with_its_title_description_and_one_line_of_fields(reader):
     lines = [line.strip("│ ") for line in entry_text(reader).split("\n")[1:5]]
     assert lines[:2] == ["Release steps", "How a release is cut"]
-    assert lines[2].startswith("project · changed ") and lines[2].endswith("· +1 field")
+    assert lines[2].startswith("project · status: paused · changed ") and lines[2].endswith(
+        "· +1 field"
+    )
     assert lines[3] == ""
     assert entry_text(reader).count("Release steps") == 1
     assert "7c1e-44aa" not in reader.screen

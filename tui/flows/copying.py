@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact, code_lines
-from memtend.core.text.names import counted
+from memtend.core.text.names import counted, one_line
 from memtend.core.text.secrets import BULLET, secret_values
-from memtend.core.truth.suspect import shortened
-from memtend.tui.drawing import Secrets, mask_secrets
+from memtend.tui.drawing import Secrets, mask_secrets, safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.safe import escape_controls
+
+_EXCERPT = 24  # Columns. The toast then fits on one line of a small terminal.
 
 
 async def copy(context: FlowContext) -> None:
@@ -41,7 +42,9 @@ async def copy_path(context: FlowContext) -> None:
         names = [selection.path] if selection.in_entry_pane else selection.paths or [""]
     paths = [escape_controls(str(root / name)) for name in names]
     context.app.copy_to_clipboard("\n".join(paths))
-    what = f"the path: {paths[0]}" if len(paths) == 1 else counted(len(paths), "path")
+    what = (
+        f"the path of {(root / names[0]).name}" if len(paths) == 1 else counted(len(paths), "path")
+    )
     context.app.toast(f"Copied {what}")
 
 
@@ -64,7 +67,9 @@ def _copy_text(context: FlowContext, text: str, what: str) -> None:
     """Controls are made visible, as on screen: pasted in a shell, they could act as keys."""
     text = escape_controls(text, keep="\n\t")
     context.app.copy_to_clipboard(text)
-    message = f"Copied {what}: {shortened(text, 50)}"
+    excerpt = safe_text(one_line(text))
+    excerpt.truncate(_EXCERPT, overflow="ellipsis")
+    message = f"Copied {what}: {excerpt.plain}"
     if not Secrets.revealed and BULLET * 4 in text:
-        message += "\nIts secret was copied masked. Press V first to copy it in the clear."
+        message += "\nA secret was copied masked. V reveals it."
     context.app.toast(message)

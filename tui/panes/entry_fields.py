@@ -61,10 +61,11 @@ def count_folded(folded: Sequence[Field]) -> int:
 
 
 def summary(view: View, doc: Document, folded: Sequence[Field]) -> str:
-    """Say an entry's type, age and size, and then its folded fields that matter."""
+    """Say an entry's type, standing, age, size and tags. A narrow pane cuts off the end."""
     card, words = view.card(doc.path), []
     if card and card.type:
         words.append(card.type)
+    words += [f"{one.name}: {one.value}" for one in folded if one.name.lower() in _ON_THE_LINE]
     if card and card.updated:
         verb = "updated" if card.is_dated else "committed" if card.committed else "changed"
         when = age(card.updated, view.today)
@@ -74,7 +75,6 @@ def summary(view: View, doc: Document, folded: Sequence[Field]) -> str:
             when += " ago"
         words.append(f"{verb} {when}")
     words.append(counted(estimate_tokens(doc.text), "token"))
-    words += [f"{one.name}: {one.value}" for one in folded if one.name.lower() in _ON_THE_LINE]
     if any(field.name.lower() in _TAGS for field in folded):
         words.append(", ".join(doc.tags))
     return one_line(" · ".join(words))
