@@ -14,7 +14,7 @@ from memtend.tui.markdown import highlighted
 from memtend.tui.panes.entry_finder import Finder, line_of_current_match
 from memtend.tui.panes.entry_parts import Part
 from memtend.tui.panes.entry_renderer import EntryRenderer
-from memtend.tui.selectable_rows import SelectableRows
+from memtend.tui.panes.selectable_rows import SelectableRows
 
 if TYPE_CHECKING:
     from memtend.core.review.new_lines import NewLines
