@@ -8,7 +8,7 @@ from rich.text import Text
 from memtend.tui.panes.entry_renderer import EntryRenderer
 
 # A block against an underline, so that they differ without colour too.
-_CURRENT, _OTHERS = ("match",), ("warning", "bold underline")
+_CURRENT, _OTHERS = "bold reverse", "bold underline"
 
 
 class Match(NamedTuple):
@@ -61,13 +61,13 @@ class Finder:
         for place, text in enumerate(texts):
             for found in self._pattern.finditer(text.plain):
                 is_current = Match(row, place, found.span()) == self.current
-                for style in _CURRENT if is_current else _OTHERS:
-                    text.stylize(style, *found.span())
+                text.stylize("warning", *found.span())
+                text.stylize(_CURRENT if is_current else _OTHERS, *found.span())
 
 
 def line_of_current_match(lines: list[Text]) -> int:
     """Say which of a part's drawn lines has the current match."""
     for number, line in enumerate(lines):
-        if any(span.style in _CURRENT for span in line.spans):
+        if any(span.style == _CURRENT for span in line.spans):
             return number
     return 0
