@@ -130,6 +130,14 @@ class BackgroundJobs:
         if not self._is_marking:
             await self._mark()
 
+    async def _mark_new_lines(self) -> None:
+        from memtend.core.review.new_lines import find_new_lines
+
+        look = self._looks
+        new_lines = await run_detached(lambda: find_new_lines(self._broker))
+        if look == self._looks:
+            self._panes.entry.show_new_lines(new_lines)
+
     async def _mark(self) -> None:
         """Date the files, and mark the lines in doubt. Both may wait for git, so they come last."""
         broker, self._is_marking, marked = self._broker, True, None

@@ -193,6 +193,7 @@ class ThreePanes(ArrangedPanes):
             self.findings.get(doc.path, ()),
             self.as_of,
             self.marks.get(doc.path, ()),
+            all_fields=self.entry.shows_all_fields,
         )
 
         async def show_later() -> None:
