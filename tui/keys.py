@@ -243,7 +243,13 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             footer="entry",
             run="flows.copying.copy",
         ),
-        Key("reading.copy_path", "Y", "copy path", "Copy the path", run="flows.copying.copy_path"),
+        Key(
+            "reading.copy_path",
+            "ctrl+y",
+            "copy path",
+            "Copy the path",
+            run="flows.copying.copy_path",
+        ),
         Key(
             "moving.mark_range",
             "v",

@@ -32,7 +32,7 @@ LAYOUT_ACTIONS = (
         key="minus",
         takes="entry or fact",
         key_help="Demote: down a type, or out of the hot cache",
-        command_help="Move a memory down a type (crux), or off the hot cache (tiered).",
+        command_help="Move a memory down a type (crux), or out of the hot cache (tiered).",
         examples=("pin-the-locale", 'hot-cache.md "ranks first"'),
     ),
     LayoutAction(
@@ -45,7 +45,7 @@ LAYOUT_ACTIONS = (
     ),
     LayoutAction(
         "approve",
-        key="M",
+        key="Y",
         takes="fact",
         key_help="Approve the advisory decision",
         command_help="Make an advisory decision binding (tiered).",

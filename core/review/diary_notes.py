@@ -19,10 +19,12 @@ Muted = Mapping[str, str]  # As `ReviewState.muted`.
 def count_inbox(broker: Broker) -> int:
     """Count what waits in the inbox: its items, or the unsorted notes of a diary."""
     view = broker.view
-    if not has_diary(view):
-        return view.count_inbox_items()
+    return len(waiting_notes(broker)) if has_diary(view) else view.count_inbox_items()
+
+
+def waiting_notes(broker: Broker) -> list[str]:
     state = broker.history.review_state
-    return len(unsorted_notes(view, state.ended, state.muted))
+    return unsorted_notes(broker.view, state.ended, state.muted)
 
 
 def has_diary(view: View) -> bool:

@@ -18,7 +18,7 @@ def find_new_lines(broker: Broker) -> dict[str, NewLines]:
     view, review_state = broker.view, broker.history.review_state
     changes = broker.history.changes()
     settled, waiting = set[str](), set[str]()
-    for finding in change_findings(view, changes):
+    for finding in change_findings(view, changes, review_state.ended):
         is_muted = review_state.is_muted(finding.key, view.today)
         (settled if is_muted else waiting).add(finding.path)
     settled -= waiting

@@ -42,7 +42,7 @@ def test_a_cut_in_the_middle_is_marked_at_both_ends(layout):
 def test_tiers_are_in_the_tree_and_one_key_approves(layout):
     user = layout("tiered").go_to("recipes bring visitors")
     assert all(tier in user.screen for tier in ("HOT", "WARM", "COLD", "[advisory]"))
-    assert "[advisory]" not in user.press("M").screen
+    assert "[advisory]" not in user.press("Y").screen
     assert "skill_inferred" not in text(user.app.broker, "decisions.md")
     user.press("N", "=sowing: when seed goes in", "enter")
     assert "when seed goes in" in text(user.app.broker, "glossary.md")

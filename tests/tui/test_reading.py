@@ -96,7 +96,7 @@ def test_y_copies_the_fact_the_code_or_the_marked_facts(reader):
 
 def test_the_path_is_copied_by_capital_y_and_outside_the_entry_pane(reader):
     root = reader.app.broker.view.root
-    assert reader.press("Y").app.clipboard == str(root / "release.md")
+    assert reader.press("ctrl+y").app.clipboard == str(root / "release.md")
     assert reader.press("h", "h", "y").app.clipboard == str(root)
     assert reader.press("l", "y").app.clipboard == str(root / "release.md")
 

@@ -127,6 +127,7 @@ class BackgroundJobs:
             found, unseen, self.review_due = await run_detached(look)
             if view.is_like(self._checked):
                 self._panes.show_findings(found, unseen)
+            await self._mark_new_lines()
         if not self._is_marking:
             await self._mark()
 

@@ -8,7 +8,7 @@ from textual.widgets import Input
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
-from memtend.core.review.diary_notes import count_inbox
+from memtend.core.review.diary_notes import count_inbox, has_diary, waiting_notes
 from memtend.core.search.as_of import AsOf
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import counted, one_line
@@ -125,7 +125,10 @@ class ThreePanes(ArrangedPanes):
         if self.search.query:
             self.search.run(self.as_of)
             return
-        if place == INBOX:
+        if place == INBOX and has_diary(view):
+            notes = [view.cards[path] for path in waiting_notes(self.broker)]
+            self.index.show(view, place, notes, "Notes to sort", "Every note is sorted.")
+        elif place == INBOX:
             from memtend.core.actions.inbox import items
             from memtend.core.search.hits import Hit
 

@@ -13,7 +13,7 @@ from memtend.core.text.invisible import replace_invisible
 from memtend.core.text.names import counted, one_line
 from memtend.core.view import View
 from memtend.tui.drawing import fit_width, join_text, safe_text
-from memtend.tui.panes.index import age
+from memtend.tui.panes.index_columns import age
 
 # These say whether, when or how far the entry holds.
 _ON_THE_LINE = ("status", "confidence", "priority", "tier", "expires", "paths", "globs", "applyto")

@@ -70,6 +70,7 @@ class TreePane(Rows):
             self._inbox_and_tiers.append(_Node(tier, total))
         always = [card for card in view.instructions.values() if card.loads == "always"]
         count = len(always) + len(view.layout.always_loaded(view))
+        had_loads = bool(self._loads)
         self._loads = [_Node(LOADS, count)] if count or view.instructions else []
         self._folders = folder_sizes(entries)
         tops = [Place("folder", name) for name in self._folders if "/" not in name]
@@ -79,6 +80,8 @@ class TreePane(Rows):
         if len(tops) == 1 and len(self._branches) == 1:  # At the start, a lone folder is unfolded.
             self._open.update(tops)
         self._rebuild()
+        if self._loads and not had_loads and not view.layout.files.scope:  # There is nothing else.
+            self.select(LOADS)
 
     def show_count(self, place: Place, total: int) -> None:
         """Fill in a count that is found in the background. Until then it is blank."""

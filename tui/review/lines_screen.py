@@ -14,7 +14,7 @@ from memtend.core.text.names import counted
 from memtend.tui.diffs import Line, text_lines
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import ask_text, commit
-from memtend.tui.keys import CANCEL, Key
+from memtend.tui.keys import CANCEL, HELP, Key
 from memtend.tui.review.lines_text import row_lines, sheet_secrets
 from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.dialog import Dialog, Notice
@@ -83,7 +83,7 @@ class LinesScreen(Dialog[Plan]):
         elif choices:
             keys.append(Key("revert_rest", "X", "revert the rest"))
         undo = [Key("undo", "u", "undo")] if self._earlier else []
-        return *keys, Key("skip", "n", ""), *undo, Key("apply", "enter", "apply"), _BACK
+        return *keys, Key("skip", "n", ""), *undo, Key("apply", "enter", "apply"), HELP, _BACK
 
     @property
     def _row(self) -> Row:
