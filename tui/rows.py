@@ -141,6 +141,10 @@ class Rows(LineWidget):
             self.Moved(self, hit and (event.chain > 1 or "opens" in event.style.meta))
         )
 
+    def get_content_height(self, container: object, viewport: object, width: int) -> int:
+        rows = range(min(self.count, 80))
+        return sum(len(self.draw(row, width - _GUTTER - _SCROLLBAR)) for row in rows)
+
     def render_lines(self, crop: Region) -> list[Strip]:
         self._lay_out()
         self._ground = self.rich_style  # It is worked out anew each time it is asked for.
@@ -229,7 +233,7 @@ class Rows(LineWidget):
 
     def _thumb(self, y: int) -> str:
         height = self._full_height
-        if self._top == (0, 0) and len(self._frame) <= height:
+        if not self.count or (self._top == (0, 0) and len(self._frame) <= height):
             return " "
         rows = len({row for row, _ in self._frame[:height] if row >= 0})
         size = max(1, min(height - 1, round(height * rows / self.count)))
@@ -290,7 +294,3 @@ class Page(Rows):
 
     def is_stop(self, row: int) -> bool:
         return False
-
-    def get_content_height(self, container: object, viewport: object, width: int) -> int:
-        rows = range(min(self.count, 80))
-        return sum(len(self.draw(row, width - _GUTTER - _SCROLLBAR)) for row in rows)

@@ -107,3 +107,8 @@ def test_a_purge_has_the_same_keys_and_asks_before_it_drops_them(browse):
     assert "keep    a.md:4" in user.press("escape").screen
     assert "Who or what should be forgotten?" in user.press("escape", "D").screen
     assert text(user.browser.broker, "a.md") == files["a.md"]
+
+
+def test_the_help_lists_the_choices_of_the_item_and_the_keys_of_the_screen(browse):
+    user = browse(SHED).press("/", "=door", "enter", "D", "?")
+    assert "no: remove it" in user.screen and "Scroll the item down" in user.screen

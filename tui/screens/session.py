@@ -10,7 +10,7 @@ from textual.containers import Container
 from memtend.core.view import View
 from memtend.tui.diffs import text_lines
 from memtend.tui.drawing import fit_width, join_text, safe_text
-from memtend.tui.keys import Key
+from memtend.tui.keys import HELP, Key
 from memtend.tui.panes.bars import Bar
 from memtend.tui.panes.entry import EntryPane
 from memtend.tui.panes.entry_renderer import EntryRenderer
@@ -18,7 +18,6 @@ from memtend.tui.rows import Rows
 from memtend.tui.screens.dialog import Dialog, Notice
 
 T = TypeVar("T")
-HELP = Key("help", "question_mark", "help", "Show these keys")
 OPEN = Key("open", "o", "open", "Open the entry at this line; esc comes back")
 
 
