@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from memtend.core.finding import Answer, Choice, Finding
 from memtend.core.plan import Plan
-from memtend.tui.diffs import text_lines
+from memtend.tui.diffs import Line
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.distill import from_review
 from memtend.tui.flows.editing import edit_here
@@ -12,6 +12,7 @@ from memtend.tui.flows.instructions import ask_and_make_rule
 from memtend.tui.flows.questions import entry_options, related_entries, with_new_entry
 from memtend.tui.flows.room import choose_what_leaves
 from memtend.tui.flows.writing import ask_text, commit
+from memtend.tui.review.prose import prose, with_short_paths
 from memtend.tui.screens.lists import Picker
 
 
@@ -35,7 +36,7 @@ async def ask_and_attempt(
     attempt: Callable[[Answer], Awaitable[Plan | None]],
 ) -> Plan | None:
     """Ask for what the choice needs, and attempt it with the answer."""
-    title, about = choice.label.capitalize(), text_lines(finding.message, "title")
+    title, about = choice.label.capitalize(), [_said(context, finding.message, "")]
     if choice.asks == "file":
         return await edit_here(context, finding.path, finding.line)
     if choice.asks == "scope":
@@ -45,7 +46,7 @@ async def ask_and_attempt(
     if choice.asks == "room":
         return await choose_what_leaves(context, finding.path, quiet=True)
     if choice.asks == "text":
-        reasons = [line for reason in finding.reasons[:2] for line in text_lines(reason)]
+        reasons = [_said(context, reason, "muted") for reason in finding.reasons[:2]]
         return await ask_text(
             context, title, lambda text: attempt(Answer(text)), choice.initial, about=reasons
         )
@@ -58,3 +59,7 @@ async def ask_and_attempt(
         path = await context.app.ask(Picker(title, options, about))
         return await attempt(Answer(path)) if path else None
     return await attempt(Answer())
+
+
+def _said(context: FlowContext, sentence: str, style: str) -> Line:
+    return "", prose(with_short_paths(context.broker.view, sentence), style)
