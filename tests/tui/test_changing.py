@@ -87,7 +87,7 @@ def test_inbox_sort_takes_each_choice_and_undoes_them(user, sample):
     assert "boat handling course twice\n" in text(sample, INBOX)
     user.press("c", "=Boat Course", "tab", "=knowledge", "enter")
     assert "2026-12-14 · stated · Pia" in text(sample, "knowledge/boat-course.md")
-    user.press("d")
+    user.press("x")
     assert text(sample, INBOX) == before[INBOX].decode().splitlines(keepends=True)[1]
     assert "3 done" in user.screen and "5 of 10" in user.screen
     user.press(*"uuuuu")

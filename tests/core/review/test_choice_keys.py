@@ -17,8 +17,8 @@ MEANINGS = {
     "x": r"\b(remove|drop|revert|take .* out)\b",
     "s": r"\b(correct|supersede|shorten)\b",
     "d": r"\bdoubt\b",
-    "e": r"\bedit\b",
-    "y": r"\b(keep|leave|true|go on|no secret)\b",
+    "e": r"\b(edit|in your words)\b",
+    "y": r"\b(keep|leave|true|go on|no secret|copy nothing)\b",
 }
 THE_SCREENS_OWN = {*"nzNouAqjkgGJK?", "space", "enter", "escape"}
 
