@@ -16,8 +16,8 @@ from memtend.core.view import View
 PROPOSAL = "proposal"
 # By verdict, the most harmful first: what the agent claims, and the key and label that accept it.
 _VERDICTS = {
-    "false": ("it was never true", "s", "correct it"),
-    "changed": ("it has changed", "s", "correct it"),
+    "false": ("it was never true", "s", "accept the correction"),
+    "changed": ("it has changed", "s", "accept the correction"),
     "unsure": ("it is in doubt", "d", "doubt it"),
     "new": ("this is worth keeping", "f", "file it"),
     "shorter": ("it can be shorter", "s", "shorten it"),
@@ -59,7 +59,7 @@ def _finding(view: View, check: CitationCheck, proposal: Proposal) -> Finding:
 
     choices = [Choice(key, label, act), no_change("r", "reject it")]
     if proposal.verdict in ("changed", "false"):
-        both = "accept it, and mend the description or row"
+        both = "accept it, and go on to the description and index row"
         choices.append(Choice("m", both, lambda view, _: accept(view, proposal)))
     lines = lines_of(view, proposal) or [None] * len(proposal.edits)
     first, *others = (

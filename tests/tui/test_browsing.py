@@ -65,7 +65,7 @@ def test_stored_text_is_shown_as_typed_everywhere(browse, odd, seen):
         ((), "Title "),
         ((), "Fact "),
         (("l", "d"), " in a"),
-        (("escape", "l", "s"), "Was  Fact "),
+        (("escape", "l", "s"), "Was      Fact "),
         (("escape", "e"), "# Title "),
         (("escape", "m"), "Merge Title "),
         (("escape", "X"), "Delete a"),

@@ -171,13 +171,15 @@ def test_a_range_of_entries_is_marked_from_the_last_mark(browse):
 
 @pytest.mark.parametrize("width", [80, 100, 120, 200])
 def test_a_table_never_breaks_a_word(browse, width):
-    shown = entry_text(browse({"glazes.md": TABLE}, (width, 36)))
+    shown = entry_text(browse({"glazes.md": TABLE}, (width, 36)).press("enter"))
     for word in TABLE.replace("|", " ").split()[2:]:
         assert word in shown or word == "---"
 
 
 def test_a_table_that_does_not_fit_becomes_records(browse):
-    assert "Supplier  Northumberland" in browse({"glazes.md": TABLE}, (80, 36)).screen
+    assert (
+        "Supplier  Northumberland" in browse({"glazes.md": TABLE}, (44, 36)).press("enter").screen
+    )
 
 
 @pytest.mark.parametrize("link", ["[[Wood ash]]", "[ash](glazes/wood-ash.md)"])

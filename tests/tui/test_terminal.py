@@ -27,7 +27,9 @@ class Terminal:
         self.process = subprocess.Popen(
             [sys.executable, "-m", "memtend.cli", str(root)],
             **dict.fromkeys(("stdin", "stdout", "stderr"), self.device),
-            env=os.environ | {"TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8"} | environment,
+            env=dict(os.environ, COLUMNS="120", LINES="30")
+            | {"TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8"}
+            | environment,
             process_group=0,
         )
 

@@ -17,7 +17,7 @@ def demo(tmp_path):
 def test_the_demo_has_each_rule_and_a_proposal(demo):
     rules = [item.finding.rule for item in Review(demo).items()]
     assert rules[:2] == ["proposal", "pending"]
-    assert {"gone", "disagree", "repeat", "evidence-gone"} < set(rules)
+    assert {"gone", "disagree", "repeat", "copy", "evidence-gone"} < set(rules)
 
 
 def test_a_line_in_doubt_is_marked_where_it_stands(browse, demo):

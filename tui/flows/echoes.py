@@ -28,7 +28,7 @@ async def ask_about_echoes(context: FlowContext, view: View, plan: Plan) -> list
 
     about = "The agent reads the index and descriptions first. Are these still right?"
     if any(echo.repeats for echo in echoes):
-        about = "The old statement seems to stand here too. The ticked ones change with it."
+        about = "These may say the same. The ticked ones change with it."
     items = [(echo, _is_ticked(echo)) for echo in echoes]
     dialog = Checklist("Said elsewhere", text_lines(about), items, _lines, _toggled, edit)
     ticked = await context.app.ask(dialog)

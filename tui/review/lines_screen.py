@@ -21,7 +21,7 @@ from memtend.tui.screens.dialog import Dialog, Notice
 from memtend.tui.screens.lists import Option, Picker
 
 _BACK = Key("back", "escape", "back")
-_LEAVING = (Key("apply", "enter y", "apply them"), Key("discard", "x", "discard them"), CANCEL)
+_LEAVING = (Key("apply", "enter y", "apply them"), Key("discard", "n", "discard them"), CANCEL)
 
 
 async def go_line_by_line(context: FlowContext, choice: Choice) -> Plan | None:
