@@ -229,6 +229,8 @@ class Broker:
             speller = Speller(self.root, self.layout.files.scope)
             plan = plan._replace(changes=tuple(map(speller.spell_change, plan.changes)))
             try:
+                if plan.eraser:
+                    self.history.settle_own_changes()
                 with agent_locks(self.root, self.layout.files.locks):
                     applied = transaction.apply(self._journal, plan, self.clock(), actor)
             except OSError as error:

@@ -26,6 +26,9 @@ from memtend.core.view import View
 Place = Literal["title", "description", "index", "fact"]
 Related = Callable[[str], Iterable[str]]  # Gives the paths of files that say something like a text.
 _MOST_ENDINGS = 20
+_MOST_OTHER = (
+    0.25  # A line with a larger share of other terms says more, and is not removed unasked.
+)
 
 
 class Echo(NamedTuple):
@@ -98,7 +101,7 @@ def with_echoes(view: View, plan: Plan, echoes: Sequence[Echo], *, in_place: boo
 
 def _echoes_of(view: View, ending: Ending, related: Related) -> Iterator[Echo]:
     path, old, new, _ = ending.correction
-    known = [echo for one in ending.also if (echo := _known_echo(view, one))]
+    known = [echo for one in ending.also if (echo := _known_echo(view, one, old))]
     yield from known
     doc = view.optional_document(path)
     if doc is None or old.rstrip("*_ ").endswith((":", "：")):
@@ -121,14 +124,17 @@ def _echoes_of(view: View, ending: Ending, related: Related) -> Iterator[Echo]:
     yield from (echo for echo in echoes if (echo.path, echo.line) not in taken)
 
 
-def _known_echo(view: View, correction: Correction) -> Echo | None:
+def _known_echo(view: View, correction: Correction, old: str) -> Echo | None:
     path, quote, text, line = correction
     doc = view.optional_document(path)
     if doc is None or not find_spots(doc, quote):
         return None
     spot = find_spot(doc, quote, line)
     place: Place = "description" if spot.field == "description" else "fact"
-    return Echo(path, spot.line, place, quote, text, is_certain=path not in view.instructions)
+    terms = set(content_terms(quote))
+    loses_more = not text and len(terms.difference(content_terms(old))) > _MOST_OTHER * len(terms)
+    is_certain = path not in view.instructions and not loses_more
+    return Echo(path, spot.line, place, quote, text, is_certain=is_certain)
 
 
 def _stood_before(view: View, echo: Echo) -> bool:

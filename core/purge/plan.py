@@ -54,8 +54,13 @@ def purge(
         preview=True,
         vacates=tuple(folder for folder in folders if subject.is_in(f"{folder}/")),
         eraser=eraser,
-        loss=str(measure_loss(found)),
+        loss=f"{measure_loss(found)}{_describe_kept(found)}",
     )
+
+
+def _describe_kept(found: Survey) -> str:
+    kept = sum(mention.fate == "keep" for mention in found.mentions)
+    return f" Left as it is: {counted(kept, 'match', 'matches')}." if kept else ""
 
 
 def _change_content(

@@ -38,6 +38,7 @@ def missing_topics(view: View) -> list[Topic]:
     texts = [split_label(fact.text)[1] for _, fact in lines]
     words = [word for text in texts for clause in _clauses(text) for word in clause[1:]]
     common = {word for word in words if word.islower()}
+    common |= {word.lower() for text in texts for word in re.findall(r"(\w+) #\d", text)}
     trusts_capitals = sum(word.istitle() for word in words) <= _MOST_CAPITALS * len(words)
     names = {name for text in texts for name in _names_in(text, common, trusts_capitals)}
     known = set().union(*(content_terms(doc.text) for doc in loaded_documents(view)))

@@ -49,6 +49,19 @@ class History:
             if latest is None or latest.time[:10] != today or was_empty:
                 self.snapshot()
 
+    def settle_own_changes(self) -> None:
+        """Move the baseline past the user's operations, with the lock held.
+
+        A purge drops some of those from the journal, and what they did would then pass for an
+        agent's work. Others' changes stay unseen.
+        """
+        baseline = self._journal.snapshots.baseline()
+        if baseline and baseline.operation < self._journal.next_id() - 1:
+            self._catalog.sweep()
+            unseen = {change.path: change.before for change in self.changes()}
+            time = self._clock().isoformat(timespec="seconds")
+            self._journal.snapshots.take(self._all_cards(), time, unseen)
+
     def line_ages(self) -> LineAges:
         return LineAges(self._journal, self._catalog.cards.get)
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from memtend.core.finding import Evidence
 from memtend.core.language.claims import Claim, claims
+from memtend.core.text.blocks import LABEL
 from memtend.core.text.dates import first_date, period_in_name
 from memtend.core.text.document import Document
 from memtend.core.text.facts import SOURCES, Fact
-from memtend.core.text.names import words
+from memtend.core.text.names import fold, words
 from memtend.core.truth.comparable import entries, standalone_facts
 from memtend.core.truth.inquiry import Inquiry
 from memtend.core.truth.suspect import Place, Suspect
@@ -123,6 +124,10 @@ def _same_setting(one: FactInFile, other: FactInFile, claim: Claim, title: str) 
 
     A port under Staging does not contradict a port under Production.
     """
+    labels = [LABEL.match(located.fact.text) for located in (one, other)]
+    names = {fold(label[0]).strip("*_: ").removesuffix("s") for label in labels if label}
+    if all(labels) and len(names) > 1:
+        return False  # Two fields, though they share a stem, as “Printer” and “Printing” do.
     if one.doc is not other.doc:
         diary = period_in_name(one.doc.path) and period_in_name(other.doc.path)
         return not diary and (bool(title) or len(claim.question) > 2)

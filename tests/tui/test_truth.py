@@ -1,6 +1,10 @@
 import pytest
 
 from memtend.cli.demo import open_demo
+from memtend.core.actions.corrections import correct
+from memtend.core.actions.echoes import find_echoes
+from memtend.core.actions.facts import add
+from memtend.core.plan import Correction
 from memtend.core.review.session import Review
 from repositories import needs_git
 from support import text, tree
@@ -59,3 +63,17 @@ def test_a_bundle_opens_into_its_members(browse, open_store):
     user = browse(broker).press("w")
     assert "6 of a kind" in user.screen
     assert "1 of 6" in user.press("l").screen
+
+
+@pytest.mark.parametrize(
+    ("other", "stays"),
+    [("Run `scripts/ship.sh`", False), ("`scripts/ship.sh` and `ci/deploy.yml` are linted", True)],
+)
+def test_a_line_that_says_more_is_not_removed_with_a_story(demo, other, stays):
+    path, old = "project_release.md", "Run `scripts/ship.sh`, then push the tag."
+    demo.apply(add(demo.view, "user_wren", other))
+    plan = correct(demo.view, [Correction(path, old, "")], was_true=False)
+    also = (Correction("user_wren.md", other, ""),)
+    plan = plan._replace(endings=tuple(one._replace(also=also) for one in plan.endings))
+    echoes = {echo.path: echo for echo in find_echoes(demo.view, plan, lambda text: ())}
+    assert echoes["user_wren.md"].is_certain != stays

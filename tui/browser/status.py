@@ -76,7 +76,7 @@ class Status:
             if count:
                 yield Part(safe_text(f"{word} {count}", style), 4 if word == "changed" else 1)
         if panes.questions:
-            yield Part(safe_text(f"{panes.questions:,} to review", "warning"), 9)
+            yield Part(safe_text(f"{panes.questions:,} in doubt", "warning"), 9)
         if jobs.review_due:
             yield Part(safe_text("review due", "accent"), 0 if panes.questions else 4)
 

@@ -66,7 +66,8 @@ async def _until_saved(
             except MemtendError as refusal:
                 text, error = after_refusal(text, refusal)
         links = _links(context.broker.view, path)
-        editor = Editor(path, text, links, original=base, line=line or 1, error=error)
+        start = line or (doc.body_start + 1 if doc.facts else max(len(doc.lines), 1))
+        editor = Editor(path, text, links, original=base, line=start, error=error)
         if (draft := await context.app.ask(editor)) is None:
             return None
 

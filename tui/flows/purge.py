@@ -12,7 +12,10 @@ from memtend.core.purge.choices import measure_loss
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import Survey, survey
 from memtend.core.storage.fingerprint_key import make_key
+from memtend.core.text.names import one_line
+from memtend.core.text.secrets import secret_values
 from memtend.tui.diffs import BLANK, Line, headline, text_lines, warning_lines
+from memtend.tui.drawing import mask_secrets
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import ask_text, confirm_and_purge, make_plan
 from memtend.tui.keys import DONE, Key
@@ -24,12 +27,16 @@ _BASES = ("Data minimisation", "A request under GDPR Art. 17", "A request under 
 
 
 async def purge(context: FlowContext) -> None:
-    card = context.selection.card
-    await purge_named(context, card.title if card and card.role == "entry" else "")
+    card, view = context.selection.card, context.broker.view
+    is_subject = card and card.role == "entry" and card.path not in view.layout.always_loaded(view)
+    await purge_named(context, card.title if card and is_subject else "")
 
 
-async def purge_named(context: FlowContext, name: str) -> None:
+async def purge_named(context: FlowContext, name: str, statement: str = "") -> None:
     about = text_lines("Who or what should be forgotten? Put other names for it after semicolons.")
+    if statement:
+        masked = mask_secrets(statement, secret_values(statement))
+        about = [*text_lines(f"“{one_line(masked)[:400]}”", ""), BLANK, *about]
     attempt = partial(_purge, context)
     await ask_text(
         context,

@@ -105,12 +105,11 @@ async def _in_place(app: BaseApp[Any], store: FoundStore) -> FoundStore | None:
 
 def _option(store: FoundStore, dirs: AppDirs) -> Option[_Pick]:
     layout = layout_of(store)
-    _, size, changed, entries = size_of(store)
+    files, size, changed, entries = size_of(store)
+    holds = "only an index" if files and not entries else counted(entries, "entry", "entries")
     amount = f"{size / 2**20:.1f} MB" if size >= 2**20 else f"{-(-size // 1024)} KB"
     name = name_of(layout, dirs)
-    detail = (
-        f"{layout.label:<13} {counted(entries, 'entry', 'entries'):>13} {amount:>7}  {changed:<10}"
-    )
+    detail = f"{layout.label:<13} {holds:>13} {amount:>7}  {changed:<10}"
     if layout.lost_project():
         name += " (stranded)"
     elif project := project_of(layout, dirs.home):  # Two projects may have one name.

@@ -159,7 +159,7 @@ async def confirm_and_purge(context: FlowContext, plan: Plan) -> Plan | None:
         context.panes.close_search()
         return await apply(context, plan, quiet=True)
 
-    final = "This cannot be undone. Our journal, snapshots and index forget it too."
+    final = "This cannot be undone. Nor can earlier steps that moved or changed this text."
     about = [*text_lines(plan.loss, "title"), *text_lines(final, "error")]
     title = "Type “purge” to confirm"
     return await ask_text(context, title, confirmed, about=about, verb="purge", classes="-danger")

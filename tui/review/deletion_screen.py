@@ -77,10 +77,11 @@ class DeletionReviewScreen(ReviewScreen):
             self.basket.append(Decision(choice, answer, await pass_guard(context, plan), mends))
             return plan
 
+        lines = [place.fact.text for place in item.finding.evidence[:1] if place.fact]
         if await (
             ask_and_attempt(self._flow_context, item.finding, choice, put)
             if choice.asks == "text"
-            else put(Answer())
+            else put(Answer(*lines) if choice.asks == "subject" else Answer())
         ):
             self._planned = await make_plan(self._flow_context, self._plan)
             put_in = f"In the basket: {choice.label.rpartition(': ')[2]}"

@@ -51,9 +51,9 @@ async def deletion(context: FlowContext) -> None:
     if plan := screen.applied:
         lines = [*map(headline, plan.changes), BLANK, *text_lines("u takes all of it back.")]
         await context.app.ask(Notice("Done", lines, [DONE]))
-    for choice in (decision.choice for decision in screen.basket if decision.final):
+    for choice, answer, *_ in (decision for decision in screen.basket if decision.final):
         if choice.asks == "subject":
-            await purge_named(context, choice.initial)
+            await purge_named(context, choice.initial, answer.text)
         else:
             await commit(context, choice.plan_without_answer, ask=True)
 

@@ -13,7 +13,7 @@ from textual.containers import Container
 from memtend.core.checks.health import MOST_TO_CHECK
 from memtend.core.discovery import name_of
 from memtend.core.finding import EDIT, Choice
-from memtend.core.review.kinds import INBOX, ReviewKind
+from memtend.core.review.kinds import AGENT_CHANGES, INBOX, ReviewKind
 from memtend.core.review.session import Item, Review, is_obsolete
 from memtend.core.view import View
 from memtend.tui.diffs import Line, text_lines
@@ -160,8 +160,10 @@ class QueueScreen(Session[bool]):
         self._checked[kind] = now
         if was is now or len(now) > MOST_TO_CHECK:
             return False
+        if kind.follows or kind is AGENT_CHANGES:
+            return True
         # An entry that was just made or brought back may be the home of the next inbox item.
-        return kind.follows or (kind is INBOX and bool(now.keys() - was.keys()))
+        return kind is INBOX and bool(now.keys() - was.keys())
 
     def _show_progress(self) -> None:
         done, items = self._review.settled.total(), self._queue.items

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from purging import errors, forget, listed, traces
 
 from memtend.core import Broker, MemtendError, add, new, retract, supersede
+from memtend.core.draft import Draft
 from memtend.core.finding import Finding
 from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.purge import audit_log
@@ -180,3 +181,18 @@ def test_any_spelling_goes_after_any_past(lines, steps, ending):
             left = " ".join(form.format("[REDACTED]") for form, _ in lines)
             assert "".join(text(broker, "notes.md").split()) == "".join(left.split())
             assert_nothing_brings_back(broker, "zq.md", WORDS)
+
+
+def test_after_a_purge_ones_own_changes_do_not_pass_for_an_agents(open_store):
+    kiln = "# Kiln\n\n## Past\n\n- Lent by Orsolya Venn in May\n- Relined in June\n"
+    broker = open_store({"kiln.md": kiln, "clay.md": "- Keep it damp\n"}, "plain")
+    broker.history.snapshot({})
+    draft = Draft(broker.view)
+    draft.write("past.md", kiln.encode())
+    draft.write("kiln.md", b"# Kiln\n")
+    broker.apply(draft.plan("Move the past"))
+    (broker.root / "clay.md").write_text("- Keep it damp\n- Wedge it\n")
+    broker.refresh()
+    forget(broker, "Orsolya Venn")
+    assert [change.path for change in broker.history.changes()] == ["clay.md"]
+    assert not traces([broker.dirs.state], "orsolya")

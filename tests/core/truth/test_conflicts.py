@@ -6,6 +6,7 @@ from memtend.core.errors import Clash
 from memtend.core.finding import Answer
 from memtend.core.language.claims import relation
 from memtend.core.review.kinds import check_context
+from memtend.core.review.session import Review
 from memtend.core.truth.findings import conflict_findings
 from support import TODAY, text
 
@@ -102,3 +103,12 @@ def test_the_loser_stays_if_the_winner_has_gone(open_store):
     broker.apply(found.choices[0].act(broker.view, Answer()))
     with pytest.raises(Clash):
         found.choices[1].act(broker.view, Answer())
+
+
+def test_two_fields_with_one_stem_are_no_conflict(open_store):
+    def rules(second):
+        broker = open_store({"shop.md": f"# Shop\n\n- **Followers:** 19\n- **{second}:** 3\n"})
+        return {item.finding.rule for item in Review(broker).items(everything=True)}
+
+    assert "conflict" in rules("Followers")
+    assert "conflict" not in rules("Following")
