@@ -15,6 +15,7 @@ from memtend.tui.rows import Tinted
 Line = tuple[Text | str, Text]
 BLANK: Line = ("", Text())
 _MOST_LINES, _MOST_NAMED = 2000, 6
+_LONGEST_CONTEXT = 100  # Columns of an unchanged line. More would push the change out of view.
 _LOOKS = {"+": ("added", "success"), "-": ("removed", "error")}  # The line's, and its sign's.
 _STAMP = re.compile(
     r"[-+][ *_]*(last[ _])?(updated|modified)[*_]*:[ *_\"']*\d{4}-\d\d-\d\d[\dT:.Z+ \"'*_-]*", re.I
@@ -77,6 +78,7 @@ def _body(change: Change, diff: list[str]) -> Iterator[Line]:
             yield Tinted(f" {sign} ", of_sign, end=""), text
         elif sign != "@":
             text.style = "muted"
+            text.truncate(_LONGEST_CONTEXT, overflow="ellipsis")
             yield "   ", text
         elif heading := _heading_over(old, diff, i):
             yield "   ", safe_text(f"⋮ under “{mask_secrets(heading, known)}”", "accent")

@@ -16,8 +16,8 @@ from memtend.core.view import View
 PROPOSAL = "proposal"
 # By verdict, the most harmful first: what the agent claims, and the key and label that accept it.
 _VERDICTS = {
-    "false": ("it was never true", "s", "accept the correction"),
-    "changed": ("it has changed", "s", "accept the correction"),
+    "false": ("it was never true", "s", "correct it as proposed"),
+    "changed": ("it has changed", "s", "correct it as proposed"),
     "unsure": ("it is in doubt", "d", "doubt it"),
     "new": ("this is worth keeping", "f", "file it"),
     "shorter": ("it can be shorter", "s", "shorten it"),

@@ -229,7 +229,7 @@ class IndexPane(Rows):
             highlighted(without_markup(hit.title, "title"), hit.marks), width - where.cell_len
         )
         text = card.description or ", ".join(card.tags) if hit.snippet == hit.title else hit.snippet
-        text = mask_secrets(text, known)
+        text = mask_secrets(without_markup(mask_secrets(text, known)).plain, known)
         first = min((at for mark in hit.marks if (at := text.find(mark)) >= 0), default=0)
         text = "…" + text[first - width // 2 :] if first > width else text
         lines = self.wrapped(

@@ -49,7 +49,7 @@ class ChoiceList(Rows):
         is_open = False  # The last line may take another choice.
         for offer in self._offers:
             lead, text = _drawn(offer, with_effect=is_tall)
-            if is_tall or offer.is_suggested:
+            if is_tall or offer.is_suggested or (offer.why and not lines):
                 lines += self.wrapped(text, width, lead)[:3]
                 continue
             whole = join_text(lead, text)

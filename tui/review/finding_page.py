@@ -86,7 +86,7 @@ def _head(view: View, finding: Finding) -> list[Line]:
     lines: list[Line] = [("", join_text(headline, safe_text(where and f"  {where}", "muted")))]
     if question and message:
         rest.append(message)
-    if not (finding.suggests or question):
+    if not (finding.suggests or question or finding.reasons):
         rest.append("There is no suggestion: this one needs your judgement.")
     return [*lines, *(("", prose(sentence, length=2000)) for sentence in rest), BLANK]
 

@@ -65,7 +65,7 @@ def test_a_to_do_stands_until_the_project_moves_on(store):
             "BUG: voucher totals are rounded twice",
             "Round voucher totals only once",
             WORK,
-            "speaks of",
+            "the same work",
         ),
         (
             "Missing: a `retry_limit` for firings",
