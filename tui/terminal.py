@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 from rich.console import RenderableType
-from rich.traceback import Traceback
 
 from memtend.core.errors import MemtendError
 from memtend.core.storage.app_dirs import AppDirs
@@ -70,6 +69,8 @@ class TerminalApp(ThemedApp[R], inherit_bindings=False):
 
     def panic(self, *renderables: RenderableType) -> None:
         """Textual calls this with a traceback when it can no longer read keys."""
+        from rich.traceback import Traceback  # It brings Pygments, a twentieth of the start-up.
+
         errors = [one.trace.stacks[0].exc_type for one in renderables if isinstance(one, Traceback)]
         if errors and _is_closed():
             self._end_if_terminal_closed()

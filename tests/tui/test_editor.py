@@ -74,8 +74,9 @@ def test_markdown_is_coloured_after_wide_characters(browse, open_store):
     assert any("🔥 kiln" in words and color == colors["heading"] for words, color in drawn)
 
 
-def test_the_browser_starts_without_the_parser():
-    code = "import sys, memtend.tui.app; sys.exit('tree_sitter' in sys.modules)"
+@pytest.mark.parametrize("library", ["tree_sitter", "pygments", "markdown_it", "ruamel", "whoosh"])
+def test_the_browser_starts_without_what_is_slow_to_import(library):
+    code = f"import sys, memtend.tui.app; sys.exit('{library}' in sys.modules)"
     assert subprocess.call([sys.executable, "-c", code]) == 0
 
 
