@@ -12,6 +12,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import with_note, with_source, with_typed_stamp
 from memtend.core.text.fact_lookup import find_fact, require_source, require_text
 from memtend.core.text.facts import Fact, split_notes
+from memtend.core.text.logseq import LogseqPage
 from memtend.core.text.names import fold, one_line, words
 from memtend.core.text.statement import read_statement
 from memtend.core.text.tables import with_cell
@@ -96,7 +97,7 @@ def doubt(view: View, entry: str, fact: str | Fact, *, line: int | None = None) 
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
     old = find_fact(doc, fact, line)
-    require_entry(view, path)
+    _require_room_for_note(view, doc, old)
     lines = with_note(doc, old, f"stale {view.today}", ("stale",))
     draft.put(doc.spliced(old.block.start, old.block.end, lines))
     return draft.plan(f"Doubt a fact in {path}")
@@ -107,7 +108,7 @@ def confirm(view: View, entry: str, fact: str | Fact, *, line: int | None = None
     draft, path = Draft(view), view.find(entry)
     doc = draft.document(path)
     old = find_fact(doc, fact, line)
-    require_entry(view, path)
+    _require_room_for_note(view, doc, old)
     first, *rest = with_note(doc, old, f"re-checked {view.today}", ("stale", "rechecked"))
     if view.layout.facts.shows_source(old):
         first = with_source(first, old, "stated")
@@ -119,6 +120,13 @@ def require_entry(view: View, path: str) -> None:
     """Refuse to put a note or a field of ours in an instruction file."""
     if path in view.instructions:
         message = f"{view.name_of(path)} is an instruction file, and gets no notes of ours."
+        raise MemtendError(message, "Correct the line, or remove it.")
+
+
+def _require_room_for_note(view: View, doc: Document, fact: Fact) -> None:
+    require_entry(view, doc.path)
+    if isinstance(doc, LogseqPage) and doc.is_property(fact.block.start):
+        message = "This line is a property of the page, and a note would become part of its value."
         raise MemtendError(message, "Correct the line, or remove it.")
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from memtend.core.actions.anchors import Anchor, anchor_key, follow_anchors
 from memtend.core.actions.merge_body import pool_body
-from memtend.core.actions.merge_fields import pool_fields, with_unread_fields
+from memtend.core.actions.merge_fields import pool_fields, pool_properties, with_unread_fields
 from memtend.core.actions.old_names import with_old_name_warnings
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
@@ -13,6 +13,7 @@ from memtend.core.plan import Plan
 from memtend.core.text.document import Document
 from memtend.core.text.labels import block_ids, with_new_block_ids
 from memtend.core.text.link_edits import unlinked
+from memtend.core.text.logseq import LogseqPage
 from memtend.core.text.names import stem
 from memtend.core.view import View
 
@@ -58,7 +59,12 @@ def _apart_from(view: View, path: str, twin: str) -> Document:
 def _pooled(view: View, kept: str, gone: str, description: str | None) -> Document:
     other = view.layout.document(kept, _apart_from(view, gone, kept).data)
     other = relinked(other, gone, view, view, {})
-    doc = pool_fields(view, _apart_from(view, kept, gone), other, stem(gone), description)
+    doc = _apart_from(view, kept, gone)
+    has_frontmatter = doc.front.end or other.front.end
+    if isinstance(doc, LogseqPage) and isinstance(other, LogseqPage) and not has_frontmatter:
+        doc, other = pool_properties(doc, other, view.document(gone).title)
+    else:
+        doc = pool_fields(view, doc, other, stem(gone), description)
     return with_unread_fields(pool_body(doc, other), other)
 
 

@@ -6,6 +6,7 @@ from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line
 from memtend.core.text.frontmatter import as_list, as_text
+from memtend.core.text.logseq import LISTS, LogseqPage
 from memtend.core.text.names import fold, stem
 from memtend.core.view import View
 
@@ -61,6 +62,30 @@ def _pooled(doc: Document, key: str, values: list[str], labelled: bool) -> Docum
     known = {fold(value) for value in mine}
     new = list({fold(value): value for value in values if fold(value) not in known}.values())
     return edits.set_field(doc, key, [*mine, *new], as_label=labelled) if new else doc
+
+
+def pool_properties(doc: LogseqPage, other: LogseqPage, title: str) -> tuple[Document, Document]:
+    """Give a Logseq page the properties of another, and that one's `title` as an alias.
+
+    Also returns the other page without them. A clash becomes a fact.
+    """
+    pooled: Document = doc
+    left_over = []
+    for name, (_, value) in other.properties.items():
+        _, mine = doc.properties.get(name, (0, ""))
+        if name in LISTS:
+            pooled = _pooled(pooled, name, as_list(value), labelled=False)
+        elif name == "title" or fold(mine) == fold(value):
+            continue
+        elif mine:
+            left_over.append(fact_line(f"Other {name}: {value}", None, None))
+        else:
+            pooled = edits.set_field(pooled, name, value)
+    if fold(title) not in map(fold, pooled.names):
+        pooled = _pooled(pooled, "alias", [f"[[{title}]]" if "," in title else title], False)
+    for name in other.properties:
+        other = other.with_property(name, "")
+    return edits.append(pooled, left_over) if left_over else pooled, other
 
 
 def with_unread_fields(doc: Document, other: Document) -> Document:

@@ -25,7 +25,7 @@ from memtend.core.text.names import is_markdown
 Progress = Callable[[int, int], None]
 
 # Raise it whenever the tables, or what is read from a file, change.
-VERSION = 7
+VERSION = 8
 _FIRST_BATCH, _BATCH = 40, 250  # The first is a screenful, so that a cold start paints soon.
 # File times are coarse. A file this fresh could change again and keep its stamp.
 _STABLE_NS = 2_000_000_000

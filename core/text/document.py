@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from memtend.core.text.blocks import LABEL, Block, heading_text, scan
 from memtend.core.text.dates import first_date
@@ -62,16 +62,16 @@ class Document:
         self.text = decode(data)
         self.lines = split_lines(self.text)
 
-    def with_text(self, text: str, edits: Sequence[Hunk] = ()) -> "Document":
+    def with_text(self, text: str, edits: Sequence[Hunk] = ()) -> Self:
         if text == self.text:
             return self
         return type(self)(self.path, encode(text, self.data, self.path, edits), self.dialect)
 
-    def edited(self, edits: Iterable[Hunk]) -> "Document":
+    def edited(self, edits: Iterable[Hunk]) -> Self:
         edits = list(edits)
         return self.with_text(join_lines(patched(self.lines, edits), self.text), edits)
 
-    def spliced(self, start: int, end: int, lines: Sequence[str]) -> "Document":
+    def spliced(self, start: int, end: int, lines: Sequence[str]) -> Self:
         return self.edited([Hunk(start, end, tuple(lines))])
 
     def lines_of(self, block: Block) -> list[str]:

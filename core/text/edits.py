@@ -20,6 +20,9 @@ from memtend.core.text.yaml_edit import set_key
 
 def set_field(doc: Document, name: str, value: Any, *, as_label: bool = False) -> Document:
     """Set a field where it stands. A new one goes in the frontmatter, or else `as_label`."""
+    is_unset = not doc.front.end and name.lower() not in doc.labels
+    if isinstance(doc, LogseqPage) and is_unset:  # Nothing may stand above a page's properties.
+        return doc.with_property(name.replace(" ", "-"), one_line(as_text(value)))
     if not doc.key_path(name) and (doc.value(name) is not None or as_label):
         return _set_label(doc, name, one_line(as_text(value)))
     if not doc.front.editable:
@@ -37,7 +40,7 @@ def set_title(doc: Document, title: str) -> Document:
     """Set the title in each place that gives it."""
     heading, keyed = doc.heading, doc.key_path("title")
     if isinstance(doc, LogseqPage) and not keyed:
-        return doc.with_title(one_line(title))
+        return doc.with_property("title", one_line(title))
     if heading and heading.title == doc.title:
         marker = HEADING.match(doc.lines[heading.start])
         line = (marker[0].rstrip() + " " if marker else "") + one_line(title)

@@ -1,6 +1,7 @@
 import pytest
 
-from memtend.core import move, new, set_fields
+from memtend.core import confirm, doubt, merge, move, new, set_fields
+from memtend.core.errors import MemtendError
 from memtend.core.review.kinds import check_context
 from memtend.core.truth.findings import duplicate_findings
 from support import text
@@ -53,3 +54,43 @@ def test_a_link_follows_the_pages_title_and_not_its_file(graph):
 def test_a_new_page_is_named_by_its_title(graph):
     graph.apply(new(graph.view, "Pug Mill"))
     assert graph.view.card("pages/Pug Mill.md").title == "Pug Mill"
+
+
+@pytest.mark.parametrize(
+    ("page", "fields", "expected"),
+    [
+        ("alias:: Slips\n\n- Dip\n", {"status": "ok"}, "alias:: Slips\nstatus:: ok\n\n- Dip\n"),
+        ("- alias:: Slips\n- Dip\n", {"tags": "a, b"}, "- alias:: Slips\n  tags:: a, b\n- Dip\n"),
+        ("- Dip\n", {"keywords": "wet"}, "tags:: wet\n\n- Dip\n"),
+        ("Tags:: wet\n\n- Dip\n", {"tags": ""}, "- Dip\n"),
+        ("- tags:: wet\n  cone:: 6\n- Dip\n", {"tags": ""}, "- cone:: 6\n- Dip\n"),
+    ],
+)
+def test_a_field_is_one_of_the_properties_that_open_the_page(open_store, page, fields, expected):
+    graph = open_store({"logseq/config.edn": "{}\n", "pages/Glazes.md": page})
+    graph.apply(set_fields(graph.view, "Glazes", fields))
+    assert text(graph, "pages/Glazes.md") == expected
+
+
+def test_a_merge_pools_the_properties_and_leaves_links_by_alias_alone(open_store):
+    graph = open_store(
+        {
+            "logseq/config.edn": "{}\n",
+            "pages/Glazes.md": "alias:: Slips\ncone:: 6\n\n- Dip twice\n",
+            "pages/Shop___Stains.md": "alias:: Washes\ncone:: 10\ntags:: [[wet]]\n\n- Brush on\n",
+            JOURNAL: "- Mixed [[Slips]]\n",
+        }
+    )
+    graph.apply(merge(graph.view, "Glazes", "Shop/Stains", into="Glazes"))
+    assert text(graph, "pages/Glazes.md") == (
+        "alias:: Slips, Washes, Shop/Stains\ncone:: 6\ntags:: [[wet]]\n\n"
+        "- Dip twice\n- Other cone: 10\n- Brush on\n"
+    )
+    assert text(graph, JOURNAL) == "- Mixed [[Slips]]\n"
+    assert graph.view.card("pages/Glazes.md").tags == ["wet"]
+
+
+@pytest.mark.parametrize("action", [confirm, doubt])
+def test_a_property_of_the_page_takes_no_note(graph, action):
+    with pytest.raises(MemtendError, match="would become part of its value"):
+        action(graph.view, "Glazes", "alias::")
