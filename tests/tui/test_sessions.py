@@ -98,6 +98,13 @@ def test_quitting_asks_before_it_drops_the_basket(browse):
     assert "1 in the basket" in user.press("escape").screen
 
 
+@pytest.mark.parametrize("key", ["escape", "o", "s", "question_mark"])
+def test_quitting_from_a_dialog_above_the_basket_asks_too(browse, key):
+    user = reviewing(browse).press("x", key, "ctrl+c")
+    assert "1 decision would be lost" in user.screen
+    assert "1 in the basket" in user.press("escape", "escape").screen
+
+
 def test_a_purge_has_the_same_keys_and_asks_before_it_drops_them(browse):
     files = {"a.md": "# Boiler\n\n- Paid Nan Yew, 4 Mill Lane\n- Thanked Nan Yew\n"}
     user = browse(files, (80, 24)).press("P", "=Nan Yew", "enter", "x", "y")

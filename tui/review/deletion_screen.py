@@ -52,16 +52,16 @@ class DeletionReviewScreen(ReviewScreen):
         return self._flow_context.broker.view.after(self._planned)
 
     @property
-    def _waiting(self) -> int:
+    def unapplied(self) -> int:
         return sum(decision.acts for decision in self.basket)
 
     def way_out(self) -> Key:
-        label = "apply the basket" if self._waiting else "leave"
+        label = "apply the basket" if self.unapplied else "leave"
         return Key("end", "escape q", label, "Show the basket as one diff, to apply it")
 
     def standing_note(self) -> Text:
-        if self._waiting:
-            return safe_text(f"  {self._waiting} in the basket · esc to apply", "warning")
+        if self.unapplied:
+            return safe_text(f"  {self.unapplied} in the basket · esc to apply", "warning")
         return safe_text("  Choices wait in a basket · esc to apply", "muted")
 
     async def choose(self, choice: Choice) -> bool:
@@ -104,22 +104,15 @@ class DeletionReviewScreen(ReviewScreen):
             if answer is None:
                 return
             if answer == "drop":
-                if not await self.may_drop(counted(self._waiting, "decision")):
+                if not await self.may_drop(self.unapplied):
                     return
                 self.basket.clear()
             else:
                 self.applied = await apply(self._flow_context, plan, quiet=True)
         self.answer(True)
 
-    def do_quit(self) -> None:
-        async def quit_if_meant() -> None:
-            if not self._waiting or await self.may_drop(counted(self._waiting, "decision")):
-                self.app.exit()
-
-        self.app.flow(quit_if_meant())
-
     def summary(self) -> list[Line]:
-        if not (acts := self._waiting):
+        if not (acts := self.unapplied):
             return text_lines(
                 "✓ Nothing will be deleted." if self._steps else "✓ No candidates for deletion.",
                 "success",

@@ -86,6 +86,10 @@ class LinesScreen(Dialog[Plan]):
         return *keys, Key("skip", "n", ""), *undo, Key("apply", "enter", "apply"), HELP, _BACK
 
     @property
+    def unapplied(self) -> int:
+        return len(self._list.decisions.items() - self._sheet.suggested.items())
+
+    @property
     def _row(self) -> Row:
         return self._sheet.rows[self._list.cursor]
 

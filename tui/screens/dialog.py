@@ -7,7 +7,8 @@ from typing import TypeVar
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from memtend.tui.diffs import Line
+from memtend.core.text.names import counted
+from memtend.tui.diffs import Line, text_lines
 from memtend.tui.drawing import safe_text
 from memtend.tui.keys import CLOSE, Key
 from memtend.tui.panes.bars import KeyBar
@@ -52,6 +53,24 @@ class Dialog(BaseScreen[T]):
     def do_cancel(self) -> None:
         self.answer(None)
 
+    @property
+    def unapplied(self) -> int:
+        """How many decisions it holds that would be lost with it."""
+        return 0
+
+    def do_quit(self) -> None:
+        self.app.flow(self.quit_if_meant())
+
+    async def quit_if_meant(self) -> None:
+        """The dialogs under this one would go too."""
+        dialogs = (screen for screen in self.app.screen_stack if isinstance(screen, Dialog))
+        if await self.may_drop(sum(dialog.unapplied for dialog in dialogs)):
+            self.app.exit()
+
+    async def may_drop(self, decisions: int) -> bool:
+        """Ask before decisions are thrown away, if there are any."""
+        return not decisions or bool(await self.app.ask(_DropQuestion(decisions)))
+
 
 class Notice(Dialog[str]):
     """Lines to read: a diff or a report. It answers with the id of the key pressed."""
@@ -75,3 +94,15 @@ class Notice(Dialog[str]):
 
     def perform(self, key: Key) -> None:
         self.answer(None if key.id == "cancel" else key.id)
+
+
+class _DropQuestion(Notice):
+    """No key that leads here also says yes, but for a second ctrl+c."""
+
+    def __init__(self, decisions: int) -> None:
+        keys = Key("cancel", "escape enter", "go back"), Key("drop", "D", "drop them")
+        text = f"{counted(decisions, 'decision')} would be lost. No file has been changed by them."
+        super().__init__("Drop your decisions?", text_lines(text, ""), keys, "-danger")
+
+    def do_quit(self) -> None:
+        self.app.exit()

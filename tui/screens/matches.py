@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from textual.app import ComposeResult
@@ -100,17 +100,17 @@ class Matches(Session[list[Mention]]):
         mention = self._mentions[self._positions[0]]
         await self.open_entry(self._view, mention.path, mention.line)
 
-    def do_cancel(self) -> None:
-        self.app.flow(self._if_meant(super().do_cancel))
-
-    def do_quit(self) -> None:
-        self.app.flow(self._if_meant(self.app.exit))
-
-    async def _if_meant(self, leave: Callable[[], None]) -> None:
+    @property
+    def unapplied(self) -> int:
         pairs = zip(self._mentions, self._proposed, strict=True)
-        changed = sum(now.fate != first.fate for now, first in pairs)
-        if not changed or await self.may_drop(counted(changed, "decision")):
-            leave()
+        return sum(now.fate != first.fate for now, first in pairs)
+
+    async def _leave_if_meant(self) -> None:
+        if await self.may_drop(self.unapplied):
+            self.answer(None)
+
+    def do_cancel(self) -> None:
+        self.app.flow(self._leave_if_meant())
 
     def do_toggle(self) -> None:
         """Give the line its next fate. On a heading, tick the group."""

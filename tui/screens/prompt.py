@@ -132,7 +132,8 @@ class Prompt(Dialog[str]):
 
     def do_drop(self) -> None:
         if self._quitting:
-            self.app.exit()
+            self.do_keep()  # In case the person goes back.
+            self.app.flow(self.quit_if_meant())
         else:
             self.answer(None)
 

@@ -8,14 +8,13 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from memtend.core.view import View
-from memtend.tui.diffs import text_lines
 from memtend.tui.drawing import fit_width, join_text, safe_text
 from memtend.tui.keys import HELP, Key
 from memtend.tui.panes.bars import Bar
 from memtend.tui.panes.entry import EntryPane
 from memtend.tui.panes.entry_renderer import EntryRenderer
 from memtend.tui.rows import Rows
-from memtend.tui.screens.dialog import Dialog, Notice
+from memtend.tui.screens.dialog import Dialog
 
 T = TypeVar("T")
 OPEN = Key("open", "o", "open", "Open the entry at this line; esc comes back")
@@ -52,12 +51,6 @@ class Session(Dialog[T]):
             await self.app.ask(EntryViewer(view, path, line))
         else:
             self.app.toast("There is no file to open for this one.", "warning")
-
-    async def may_drop(self, what: str) -> bool:
-        """Ask before decisions are thrown away. No key that leads here also says yes."""
-        keys = Key("cancel", "escape enter", "go back"), Key("drop", "D", "drop them")
-        lines = text_lines(f"{what} would be lost. No file has been changed by them.", "")
-        return bool(await self.app.ask(Notice("Drop your decisions?", lines, keys, "-danger")))
 
 
 class EntryViewer(Session[None]):
