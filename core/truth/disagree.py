@@ -43,6 +43,11 @@ _VERSIONED = frozenset(
     "postgres postgresql mysql redis typescript tailwind ubuntu debian".split()
 )
 _USING = r"(?:`|\b(?:uses?|using|with|run|manager(?: is|:)) [*`]*)"
+# These measure any number of things, so two figures of one are not two counts of the same.
+_MEASURES = (
+    *("milliseconds", "seconds", "minutes", "hours", "days", "weeks", "months", "years", "times"),
+    *("bytes", "characters", "chars", "pixels", "tokens", "words"),
+)
 _MOST_VALUES = 2  # More values of one thing are a series.
 
 Found = tuple[Passage, Passage, str]  # Two passages, and what they differ in.
@@ -91,6 +96,7 @@ def _two_counts(inquiry: Inquiry, passages: list[Passage]) -> Iterator[Found]:
                 # A large count that only these two lines give is of the whole project.
                 is_total = (
                     min(a, b) >= 100
+                    and unit.lower() not in _MEASURES
                     and max(a, b) < 3 * min(a, b)
                     and len({n for n, _ in counts}) == 2
                 )

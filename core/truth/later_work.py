@@ -126,7 +126,7 @@ class LaterWork:
                 change.path in (files & holders) - had_it
                 and name.text not in self._inquiry.files_by_stem
             ):
-                yield _sign(0.7, f"{change.path} got {name.text} later, in", step)
+                yield _sign(0.7, f"{name.text} was added to {change.path} later, in", step)
 
     def _first_addition(self, name: str) -> Step | None:
         """The commit that made a file or folder of this name, if no other has the name."""

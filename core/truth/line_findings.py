@@ -75,7 +75,11 @@ def _done_choice(first: Place, others: list[Place]) -> Choice:
             place.path, place.quote, f"~~{place.quote}~~ (done {view.today})", place.line
         )
 
-    return Choice("f", "mark it as done", _act(first, others, rewrite, was_true=False))
+    def act(view: View, answer: Answer) -> Plan:
+        plan = _act(first, others, rewrite, was_true=False)(view, answer)
+        return plan._replace(summary=f"Mark a statement as done in {first.path}")
+
+    return Choice("f", "mark it as done", act)
 
 
 def _remove_choices(view: View, first: Place, others: list[Place]) -> list[Choice]:

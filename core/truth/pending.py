@@ -24,6 +24,7 @@ _LESSONS = ("feedback", "user", "reference")  # Types of memory that tell of fau
 _SUMMARIES = ("description", "row", "heading")
 _OPENING = 40  # Characters.
 _SAME_STORY = 0.45
+_ONLY_OLD = "It tells of open work or a current state, and has not changed in a long while."
 
 
 class _Doubt(NamedTuple):
@@ -251,7 +252,7 @@ def _suspect(inquiry: Inquiry, doubts: list[_Doubt]) -> Suspect:
     strongest = doubts[0]
     first = next((doubt for doubt in doubts if doubt.passage.path in loaded), strongest)
     places = [place_of(doubt.passage) for doubt in (first, *(d for d in doubts if d is not first))]
-    evidence = [sign.sentence for sign in strongest.signs]
+    evidence = [sign.sentence for sign in strongest.signs] or [_ONLY_OLD]
     return Suspect(
         "pending",
         f"“{shortened(first.passage.text, 80)}” may be out of date",

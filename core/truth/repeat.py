@@ -18,6 +18,7 @@ Pair = tuple[Passage, Passage]
 
 _CODE_OR_PATH = re.compile(r"`[^`]*`|\S*[/\\]\S+\.\w+|\[\[.*?\]\]|\[.*?\]\(.*?\)|→ ?\S+")
 _NUMBER = re.compile(r"(?<![\w:])\d+(?:[.,]\d+)*")
+_MACHINE_READ = re.compile(r"[\w.-]+::\s|\{\{.*\}\}$")  # A property, or an embed.
 _LEAST_WORDS = 4
 _LEAST_BETWEEN_TOPICS = 0.5  # Similarity. A loose repeat is worth a question only if always loaded.
 _LEAST_CONTAINED = 0.7  # Of the shorter one. Below it, each has something of its own to say.
@@ -59,6 +60,8 @@ def _says_the_same(inquiry: Inquiry, one: Passage, other: Passage) -> bool:
     if any(
         p.text.rstrip("*_ ").endswith(":") or wording.says_removed(p.text) for p in (one, other)
     ):
+        return False
+    if any(_MACHINE_READ.match(p.text) for p in (one, other)):
         return False
     shared_words = _own_words(one.text) & _own_words(other.text)
     if gist(one.text) == gist(other.text):
@@ -164,9 +167,10 @@ def _repeat(inquiry: Inquiry, copy: Passage, kept: Passage) -> Suspect:
 def _many_repeats(pairs: list[Pair]) -> Suspect:
     """Its places are each copy, and then what that repeats."""
     copy, kept = pairs[0]
+    where = "stand there twice" if copy.path == kept.path else f"are also in {kept.path}"
     return Suspect(
         "repeat",
-        f"{len(pairs)} lines of {copy.path} are also in {kept.path}",
+        f"{len(pairs)} lines of {copy.path} {where}",
         tuple(place_of(passage) for pair in pairs for passage in pair),
         (),
         0.45,

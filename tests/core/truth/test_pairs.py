@@ -35,6 +35,7 @@ def test_two_lines_disagree(pair, one, other):
         ("The shop runs on Node 18", "Builds need Node 18.2"),
         ("Phase 1.1 is the shop", "Phase 1.2 is the till"),
         ("Use pnpm", "Never use npm"),
+        ("Invoices are kept for 400 days", "The pilot light has burnt 900 days"),
         ("Always indent code with tabs", "Never indent code with spaces"),
         ("The banner was removed from `shop.tsx`", "Prices are drawn in `shop.tsx`"),
         (
@@ -88,3 +89,9 @@ def test_the_result_is_kept_until_the_store_changes(pair, monkeypatch):
         assert [one.key for one in questions(broker)] == [first[0].key]
     write(broker.root, {"b.md": "- Builds need Node 18\n"})
     assert questions(broker) == []
+
+
+@pytest.mark.parametrize("lead", ["", "columns:: "])
+def test_a_property_that_two_entries_share_is_no_repeat(pair, lead):
+    line = f"{lead}glaze name, firing cone, surface finish, test date"
+    assert len(questions(pair(line, line))) == (0 if lead else 1)

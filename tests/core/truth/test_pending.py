@@ -45,7 +45,9 @@ def store(tmp_path, open_store):
 def test_work_under_way_is_doubted_by_its_age_alone(store, tmp_path, open_store, line):
     (found,) = questions(store(f"- {line}\n"))
     assert (found.rule, found.suggests) == ("pending", False)
-    assert found.reasons == ("It was written on 10 Mar 2026, going by git's blame.",)
+    why, when = found.reasons
+    assert why.startswith("It tells of open work or a current state")
+    assert when == "It was written on 10 Mar 2026, going by git's blame."
     fresh = start(tmp_path / "fresh", {"a.md": f"- {line}\n"}, when=YESTERDAY)
     assert questions(open_store(fresh / STORE, "claude")) == []
 
@@ -175,4 +177,4 @@ def test_a_suspect_is_a_candidate_for_deletion(store):
 def test_a_store_with_no_project_goes_by_its_files_dates(tmp_path, open_store):
     root = outside_git(tmp_path / "gone", tmp_path, {"a.md": "- The queue move is in progress\n"})
     (found,) = questions(open_store(root))
-    assert "no later than 10 Mar 2026, going by its file's last change" in found.reasons[0]
+    assert "no later than 10 Mar 2026, going by its file's last change" in found.reasons[-1]
