@@ -42,10 +42,9 @@ def needs_miss(broker: Broker, selection: Selection) -> str | None:
 
 def needs_loaded_file(broker: Broker, selection: Selection) -> str | None:
     view = broker.view
-    loaded = [path for path in view.layout.always_loaded(view) if view.layout.budget(view, path)]
-    if not loaded:
-        return NotInThisStore("No file of this store is loaded at every start and has a limit.")
-    return None if selection.path in loaded else f"Choose {' or '.join(loaded[:3])} first."
+    if any(view.layout.budget(view, path) for path in view.layout.always_loaded(view)):
+        return None
+    return NotInThisStore("No file of this store is loaded at every start and has a limit.")
 
 
 def needs_inbox(broker: Broker, selection: Selection) -> str | None:

@@ -116,7 +116,7 @@ WEEKLY = (
     _kind(Topic.PROPOSALS, asks_if_true=True, is_marked=True),
     SUSPECTS,
     _kind(Topic.CONFLICTS, 20, sampled=True, is_marked=True),
-    _kind(Topic.GROWTH, 5),  # Making room settles what the next kind says of a cut.
+    _kind(Topic.GROWTH, 5),  # Before the next kind, which then leaves a full file's size alone.
     HEALTH._replace(find=_harmful, heading="Unsafe or cut off"),
     AGENT_CHANGES,
     INBOX,

@@ -9,6 +9,7 @@ from memtend.core.finding import Evidence, Finding
 from memtend.core.review.kinds import WEEKLY
 from memtend.core.review.session import Review
 from memtend.core.truth.suspect import REDUNDANT, shortened
+from memtend.core.view import View
 
 
 class Mark(NamedTuple):
@@ -32,17 +33,17 @@ def find_marks(broker: Broker) -> Marks:
                 quote, line = (
                     (place.fact.text, place.fact.line) if place.fact else (place.quote, place.line)
                 )
-                marks[place.path].append(Mark(quote, line, _why(finding, place)))
+                marks[place.path].append(Mark(quote, line, _why(broker.view, finding, place)))
     return Marks(dict(marks), count)
 
 
-def _why(finding: Finding, place: Evidence) -> str:
+def _why(view: View, finding: Finding, place: Evidence) -> str:
     if finding.rule == PROPOSAL:
         return f"Proposed: {finding.message}"
     if len(finding.evidence) < 2:
         return finding.reasons[0] if finding.reasons else finding.message
     other = finding.evidence[0] if place is finding.evidence[1] else finding.evidence[1]
-    where = "this file" if other.path == place.path else other.path
+    where = "this file" if other.path == place.path else view.name_of(other.path)
     if finding.rule in REDUNDANT:
         return f"Also said in {where}"
     return f"{where} says “{shortened(other.fact.text if other.fact else other.quote, 100)}”"

@@ -46,6 +46,7 @@ class Review:
         self.skipped = set(self._review_state.skipped)
         self.settled = Counter(self._review_state.settled)
         self._asked: dict[tuple[str, int | None], ReviewKind] = {}  # Whether a line is true.
+        self._full: set[str] = set()  # The files in which it has offered to make room.
         self._is_prepared = False
 
     def items(
@@ -83,6 +84,10 @@ class Review:
         if kind.bundles:
             found = filter(self._is_wanted, bundled(found))
         for finding in within_budget(context.view, found):
+            if finding.rule == "full":
+                self._full.add(finding.path)
+            elif finding.rule in ("over-budget", "near-budget") and finding.path in self._full:
+                continue
             if kind.asks_if_true:
                 if self._asked.get((finding.path, finding.line), kind) is not kind:
                     continue

@@ -57,3 +57,15 @@ def test_the_weekly_review_offers_it(browse, studio):
 
 def test_the_key_says_when_there_is_no_such_file(user):
     assert "loaded at every start" in user.press("B").toast
+
+
+def test_from_any_entry_the_key_opens_the_fullest_file(browse, open_store):
+    user = browse(open_store({"MEMORY.md": FULL, "kiln.md": "# Kiln\n"}, "claude"))
+    assert "Make room in MEMORY.md" in user.go_to("Kiln").press("B").screen
+
+
+def test_the_review_asks_once_about_a_file_that_is_cut(browse, studio):
+    user = browse(studio).press("w")
+    assert "will never load line 201" in user.screen and "“Clay”" in user.screen
+    assert "m  make room" in user.screen
+    assert "Unsafe or cut off" not in user.screen

@@ -14,7 +14,12 @@ from memtend.tui.screens.room import Picks, Room
 
 
 async def here(context: FlowContext) -> None:
-    await choose_what_leaves(context, context.selection.path)
+    """In the chosen file if it has a limit, and else in the fullest one."""
+    view, chosen = context.broker.view, context.selection.path
+    loaded = view.documents(view.layout.always_loaded(view))
+    shares = {doc.path: gauge.share for doc in loaded if (gauge := view.gauge(doc))}
+    fullest = max(shares, key=lambda path: shares[path], default=chosen)
+    await choose_what_leaves(context, chosen if chosen in shares else fullest)
 
 
 async def choose_what_leaves(
