@@ -74,4 +74,5 @@ def _about(operation: Operation) -> dict[str, object]:
 
 
 def _row(operation: Operation) -> tuple[str, str, str]:
-    return str(operation.id), operation.time[:16].replace("T", " "), operation.summary
+    by = "" if operation.actor == "user" else f" (by {operation.actor})"
+    return str(operation.id), operation.time[:16].replace("T", " "), operation.summary + by

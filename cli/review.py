@@ -81,7 +81,10 @@ def changes(session: Session, diff: bool) -> None:
         output.say_diffs(found)
         return
     as_json = output.diff_json if diff else output.change_json
-    session.answer(list(map(as_json, found)), map(output.change_line, found), empty="No changes.")
+    empty = "No changes."
+    if not session.broker.history.has_baseline:
+        empty = "There is nothing to compare with yet. `memtend snapshot` takes a first copy."
+    session.answer(list(map(as_json, found)), map(output.change_line, found), empty=empty)
 
 
 @command(writes=True)

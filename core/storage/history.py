@@ -65,6 +65,10 @@ class History:
     def line_ages(self) -> LineAges:
         return LineAges(self._journal, self._catalog.cards.get)
 
+    @property
+    def has_baseline(self) -> bool:
+        return self._journal.snapshots.baseline() is not None
+
     def changes(self) -> list[Change]:
         """What others did since the last review, or else since the first snapshot."""
         return external_changes.changes_since_baseline(self._journal, self._all_cards())

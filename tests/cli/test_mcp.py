@@ -45,6 +45,7 @@ def test_writes_are_logged_reviewed_and_undone(store, ask, run, open_store, name
     sources = {fact["text"]: fact["source"] for fact in ask("show", "ada-quill")["facts"]}
     assert sources["Keeps doves"] == ask("show", "sunniva-rook")["facts"][0]["source"] == "inferred"
     assert [operation.actor for operation in open_store(store).log()] == [actor] * 4
+    assert run("log").stdout.count(f"(by {actor})") == 4
     assert {"people/ada-quill.md", "people/sunniva-rook.md"} <= {c["path"] for c in ask("changes")}
     for _ in results:
         run("undo")

@@ -22,6 +22,7 @@ def test_review_lists_each_kind_and_changes_nothing(store, run, ask):
 
 def test_changes_are_what_others_did_since_the_first_snapshot(store, run, ask):
     assert ask("changes") == []
+    assert "nothing to compare with yet" in run("changes").stderr
     assert ask("snapshot")["files"] == len(list(store.rglob("*.md")))
     run("add", "tobias-fenn", "Keeps a spare key")
     agent_works(store)
