@@ -57,6 +57,8 @@ def word_pattern(mark: str) -> str:
 
 
 def _link(typed: str, link: Link, path: str | None) -> Text:
+    if path is None and typed.startswith("![") and link.kind == "markdown":
+        return safe_text(f"[image: {link.label or link.target.rpartition('/')[2]}]", "muted")
     if path is None:
         return safe_text(typed, "muted")
     lead = typed[: typed.find(link.target)] if link.kind in _SIGNED else ""

@@ -4,9 +4,12 @@ import shutil
 
 import pytest
 
+from driver import driving
+from memtend.core import Broker
 from memtend.core.discovery import FoundStore, size_of
 from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.review.session import Review
+from memtend.tui.browser.background import BackgroundJobs
 from support import sample_of, write
 
 
@@ -139,3 +142,14 @@ def test_there_is_one_count_of_entries(browse, open_store, tmp_path, layout):
     assert f" · {count} entr" in user.screen.split("\n")[0]
     assert f"All {count}" in rows(user, user.browser.tree_pane)
     assert user.browser.index.position.endswith((f" of {count}", f"{count} entries"))
+
+
+def test_a_store_that_is_read_for_the_first_time_opens_at_the_top(tmp_path, monkeypatch):
+    def paint_each_batch(jobs, done, total):
+        jobs.progress = "reading"
+        jobs._panes.app.call_from_thread(jobs._panes.catch_up)
+
+    monkeypatch.setattr(BackgroundJobs, "_read_so_far", paint_each_batch)
+    root = write(tmp_path / "notes", {f"{n:03}.md": f"# Note {200 - n}\n" for n in range(100)})
+    with Broker.open(root, refresh=False) as broker, driving(broker) as user:
+        assert " 1 of 100" in user.screen

@@ -198,3 +198,9 @@ def test_the_agents_new_lines_are_marked_and_ones_own_are_not(reader):
     shown = entry_text(reader)
     assert "Sweep the floor" in shown and "+ 1 new line to review" in shown
     assert [line.strip("│ ") for line in shown.split("\n") if "│+" in line] == ["+• Wait a day"]
+
+
+def test_an_image_is_shown_by_its_words_and_a_description_without_markup(browse):
+    note = "---\ndescription: Fire to `cone 6`\n---\n- ![The shelf](assets/IMG_0412.png)\n"
+    screen = browse({"kiln.md": note}).press("l", "z").screen
+    assert "Fire to cone 6" in screen and "[image: The shelf]" in screen and "IMG" not in screen

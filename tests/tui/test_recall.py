@@ -25,3 +25,10 @@ def test_a_miss_teaches_the_entry_that_is_opened_next(user, sample):
     user.press("K")
     assert "compass rose, chalcographer\n" in text(sample, "people/ada-quill.md")
     assert sample.search("chalcographer")[0].path == "people/ada-quill.md"
+
+
+def test_with_no_dates_and_no_links_there_is_a_word_and_no_empty_list(browse):
+    user = browse({"kiln.md": "# Kiln\n\n- It is by the door\n"})
+    assert "has no dated fact" in user.press("t").screen
+    assert "No other entry links here" in user.press("b").screen
+    assert user.app.screen is user.browser

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
@@ -23,6 +24,8 @@ class Browser(NavigablePanes):
     def __init__(self, broker: Broker, label: str, watch: bool, at: tuple[str, int] | None) -> None:
         super().__init__(broker)
         self._watches, self._at = watch, at
+        # A store that is read for the first time is listed bit by bit, and in no order.
+        self._cursor_stays_on_top = not (broker.view.cards or at)
         self.jobs = BackgroundJobs(self)
         self.recovery = CrashRecovery(self)
         self.status = Status(label, self, self.jobs)
@@ -44,7 +47,12 @@ class Browser(NavigablePanes):
         self.jobs.stop()
         self.recovery.stop(clean=self.app.return_code == 0)
 
+    def press(self, event: events.Key) -> bool:
+        self._cursor_stays_on_top = False
+        return super().press(event)
+
     def on_rows_moved(self, event: Rows.Moved) -> None:
+        self._cursor_stays_on_top = False
         self.search.leave()
         self.activate(event.rows)
         self.moved()
@@ -117,6 +125,10 @@ class Browser(NavigablePanes):
     def catch_up(self) -> None:
         if not self.swept:  # What the agent loads is known only now.
             self.status.measure(self.broker.view)
+        if self._cursor_stays_on_top:
+            self._cursor_stays_on_top = bool(self.jobs.progress)
+            self.index.start_over()
+            self.reload()
         super().catch_up()
 
     def reload(self) -> None:

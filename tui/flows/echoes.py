@@ -1,6 +1,7 @@
 """Asking which of a statement's echoes should change with it."""
 
 import asyncio
+from functools import partial
 
 from memtend.core.actions.echoes import Echo, find_echoes
 from memtend.core.plan import Plan
@@ -13,6 +14,7 @@ from memtend.tui.screens.lists import Checklist
 from memtend.tui.screens.prompt import Prompt
 
 Ticked = tuple[Echo, bool]
+_LONGEST_SUMMARY = 150  # Characters.
 _PLACES = {"index": "index row", "fact": ""}
 
 
@@ -30,13 +32,16 @@ async def ask_about_echoes(context: FlowContext, view: View, plan: Plan) -> list
     if any(echo.repeats for echo in echoes):
         about = "These may say the same. The ticked ones change with it."
     items = [(echo, _is_ticked(echo)) for echo in echoes]
-    dialog = Checklist("Said elsewhere", text_lines(about), items, _lines, _toggled, edit)
+    draw = partial(_lines, view)
+    dialog = Checklist("Said elsewhere", text_lines(about), items, draw, _toggled, edit)
     ticked = await context.app.ask(dialog)
     return None if ticked is None else [echo for echo, tick in ticked if tick]
 
 
 def _is_ticked(echo: Echo) -> bool:
-    is_sure = echo.is_certain or echo.place in ("description", "index")
+    """A summary is mended unasked, unless a whole paragraph would take its place."""
+    stays_short = len(echo.mended) <= max(_LONGEST_SUMMARY, 2 * len(echo.text))
+    is_sure = echo.is_certain or (echo.place in ("description", "index") and stays_short)
     return is_sure and echo.mended != echo.text
 
 
@@ -46,11 +51,12 @@ def _toggled(item: Ticked) -> Ticked:
     return echo._replace(mended="") if echo.mended == echo.text else echo, not tick
 
 
-def _lines(item: Ticked, width: int) -> list[Line]:
+def _lines(view: View, item: Ticked, width: int) -> list[Line]:
     echo, tick = item
     place = _PLACES.get(echo.place, echo.place)
     where = join_text(
-        safe_text(f"{echo.path}:{echo.line}", "heading"), safe_text(f"  {place}", "muted")
+        safe_text(f"{view.name_of(echo.path)}:{echo.line}", "heading"),
+        safe_text(f"  {place}", "muted"),
     )
     old = one_line(echo.text)[:400]
     if not tick:

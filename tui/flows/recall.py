@@ -9,9 +9,9 @@ from memtend.core.text.frontmatter import as_list
 from memtend.core.text.names import folder_of, stem
 from memtend.core.view import View
 from memtend.tui.diffs import text_lines
-from memtend.tui.drawing import mask_secrets
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import ask_text, commit
+from memtend.tui.review.prose import prose
 from memtend.tui.screens.lists import Option, Picker
 
 
@@ -37,13 +37,17 @@ async def timeline(context: FlowContext) -> None:
     events = await asyncio.to_thread(
         timeline_events.timeline, context.broker, 500, path=path, until=until
     )
+    if not events:
+        undated = f"{path or 'This store'} has no dated fact, and nothing in the log"
+        context.app.toast(f"{undated}, so there is no timeline. S sorts the list by age.")
+        return
     options = []
     for event in events:
         date, kind, file, _, text = event
         mark = {"operation": "you: ", "superseded": "superseded: "}.get(kind, "")
         name = folder_of(file or "") if stem(file or "") == date else stem(file or "")
         where = f"{name[:18]:<18}  " if path is None else ""
-        options.append(Option(event, f"{date}  {where}{mark}{mask_secrets(text)[:200]}"))
+        options.append(Option(event, f"{date}  {where}{mark}{prose(text, length=200).plain}"))
     title = f"Timeline of {path or 'the store'}"
     chosen = await context.app.ask(Picker(title, options, large=True))
     if chosen and chosen.path and context.broker.view.card(chosen.path):
@@ -62,9 +66,10 @@ async def graph(context: FlowContext) -> None:
             options += [
                 _option(view, e, "    ") for e in edges if e.depth == 2 and e.via == near.far
             ]
-        about = text_lines(
-            "enter walks on; esc stays here." if options else "Nothing links here, or from here."
-        )
+        if not options:
+            context.app.toast("No other entry links here, and this one links to none.")
+            return
+        about = text_lines("enter walks on; esc stays here.")
         chosen = await context.app.ask(Picker(f"Links around {path}", options, about, large=True))
         if chosen is None:
             return

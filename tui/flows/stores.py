@@ -19,6 +19,7 @@ from memtend.tui.diffs import text_lines, warning_lines
 from memtend.tui.flows.context import FlowContext, OtherStore
 from memtend.tui.flows.rehome import offer_rehome
 from memtend.tui.keys import CANCEL, Key
+from memtend.tui.review.prose import prose
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.screens.prompt import Prompt
@@ -43,11 +44,11 @@ async def search(context: FlowContext) -> None:
     app.toast(f"Searching {counted(len(stores), 'store')}…")
     hits, problems = await asyncio.to_thread(search_all, stores, query, 60, app.dirs, wait=False)
     options = [
-        Option((store, hit), f"{hit.title} · {store.name[-24:]}", hit.snippet)
+        Option((store, hit), f"{hit.title} · {store.name[-24:]}", prose(hit.snippet).plain)
         for store, hit in hits
     ]
     title = f"{counted(len(hits), 'hit')} in {counted(len(stores), 'store')}"
-    if chosen := await app.ask(Picker(title, options, warning_lines(problems))):
+    if chosen := await app.ask(Picker(title, options, warning_lines(problems), wide=True)):
         store, hit = chosen
         if store.root == context.broker.root:
             context.panes.open_entry(hit.path, hit.line)
@@ -66,7 +67,7 @@ async def pick(
         options.append(Option("new", "Start a new store", app.dirs.abbreviate(new)))
     about = text_lines("Choose one, or type the path of any folder of markdown.")
     title = "Open a store" if stores else "No store was found"
-    while chosen := await app.ask(Picker(title, options, about, _folder_option)):
+    while chosen := await app.ask(Picker(title, options, about, _folder_option, wide=True)):
         try:
             if chosen == "demo":
                 return "demo"

@@ -101,8 +101,9 @@ class EntryRenderer:
         return [*lay_out(texts, width), *self._wrap(reason, width, safe_text("  └ ? ", "warning"))]
 
     def _text(self, source: str, start: int, end: int, style: str = "") -> Text:
-        # Frontmatter is not markdown: `src/**, lib/**` must keep its stars.
-        styled = all(key.start != start for key in self.doc.front.keys.values())
+        # Frontmatter is not markdown: `src/**, lib/**` must keep its stars. A description is prose.
+        keys = self.doc.front.keys.values()
+        styled = all(key.start != start or key.name == "description" for key in keys)
         text = inline(mask_secrets(source, self._secrets), self.links(start, end), styled=styled)
         text.style = style
         return text

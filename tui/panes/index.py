@@ -127,6 +127,10 @@ class IndexPane(Rows):
         """Keep the cursor's entry in the next list, even if that has another title."""
         self._stays = True
 
+    def start_over(self) -> None:
+        """Put the cursor on the first entry of the next list, even if that has the same title."""
+        self.cards, self.cursor = [], 0
+
     def follow_move(self, moved: Card) -> None:
         """The cursor's entry has a new path."""
         self.cards[self.cursor] = moved

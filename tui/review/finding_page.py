@@ -37,9 +37,12 @@ _ASKS = {
 
 
 def finding_lines(
-    view: View, finding: Finding, choices: Sequence[Choice]
+    view: View, finding: Finding, choices: Sequence[Choice], around: int
 ) -> tuple[list[Line], list[Offer]]:
-    """Return the lines that scroll, and the choices, which always stay in view."""
+    """Return the lines that scroll, and the choices, which always stay in view.
+
+    `around` is how many statements to show on each side of the one in question.
+    """
     plans = [_dry_run(view, choice) for choice in choices]
     is_shown = bool(plans) and (finding.suggests or finding.rule == PROPOSAL)
     plan = plans[0] if is_shown and isinstance(plans[0], Plan) else Plan("")
@@ -51,7 +54,7 @@ def finding_lines(
     elif text := whole_text(view, finding):
         body = [*head, *reasons, *text]
     else:
-        body = [*head, *text_in_place(view, finding), *reasons, *diff]
+        body = [*head, *text_in_place(view, finding, around), *reasons, *diff]
     offers = [
         _offer(view, choice, planned, is_suggested=i == 0 and finding.suggests)
         for i, (choice, planned) in enumerate(zip(choices, plans, strict=True))

@@ -164,8 +164,9 @@ def _name_and_gist(view: View, item: Item) -> tuple[str, str]:
     name, said = stem(view.name_of(finding.path)), with_short_paths(view, finding.message)
     if card and card.type:  # Agents begin each file's name with its type.
         name = name.removeprefix(f"{card.type}_").removeprefix(f"{card.type}-")
-    if card and finding.question and said.startswith(f"{card.title}: "):
-        return name, said.removeprefix(f"{card.title}: ")
+    doc = view.optional_document(finding.path) if finding.question else None
+    if doc and said.startswith(f"{doc.title}: "):
+        return name, said.removeprefix(f"{doc.title}: ")
     if said.startswith("“"):
         said = said[1:].replace("”", "", 1)
     needs_name = item.kind.follows or item.kind.asks_if_true

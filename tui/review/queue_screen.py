@@ -29,6 +29,7 @@ from memtend.tui.screens.session import Session, TwoEnds
 from memtend.tui.threads import run_detached
 
 _BAR = 12  # Columns.
+_TALL = 34  # Rows. From here on, there is room for more of the text around a line.
 
 
 class QueueScreen(Session[bool]):
@@ -143,7 +144,10 @@ class QueueScreen(Session[bool]):
         offers: list[Offer] = []
         if item:
             choices = self.choices_of(item)
-            lines, offers = await asyncio.to_thread(finding_lines, view, item.finding, choices)
+            around = 4 if self.app.size.height >= _TALL else 1
+            lines, offers = await asyncio.to_thread(
+                finding_lines, view, item.finding, choices, around
+            )
         elif self._loading:
             lines = text_lines(f"Looking: {self._loading.lower()}…")
         else:

@@ -17,14 +17,14 @@ from memtend.tui.rows import Half
 _MOST_FACTS = 6
 
 
-def text_in_place(view: View, finding: Finding) -> list[Line]:
+def text_in_place(view: View, finding: Finding, around: int) -> list[Line]:
     evidence = finding.evidence
     if len(evidence) == 2:
         first, second = (_card(view, one) for one in evidence)
         return [(Half.of(first), second), BLANK]
     if len(evidence) == 1:
         doc = view.optional_document(evidence[0].path)
-        if doc and (lines := _surroundings(doc, evidence[0])):
+        if doc and (lines := _surroundings(doc, evidence[0], around)):
             return [*lines, BLANK]
     return [line for one in evidence for line in (("", _card(view, one)), BLANK)]
 
@@ -41,7 +41,7 @@ def _stamp(evidence: Evidence) -> str:
     return " · ".join(part for part in (*parts, evidence.note) if part)
 
 
-def _surroundings(doc: Document, evidence: Evidence) -> list[Line]:
+def _surroundings(doc: Document, evidence: Evidence, around: int) -> list[Line]:
     """The statement, marked, under its heading and between its neighbours."""
     known, mark = secret_values(doc.text), safe_text("▌ ", "warning")
 
@@ -61,7 +61,8 @@ def _surroundings(doc: Document, evidence: Evidence) -> list[Line]:
             return []
         if spot.field:
             field = rendered(f"{spot.field}: {doc.field(spot.field)}")
-            return [("  ", rendered(doc.title, "heading")), (mark, field)]
+            opening = map(neighbour, doc.facts[: around + 1])
+            return [("  ", rendered(doc.title, "heading")), (mark, field), *opening]
         row = spot.rows.start
     elif fact := find_fact(doc, evidence):
         row = fact.block.start
@@ -73,13 +74,14 @@ def _surroundings(doc: Document, evidence: Evidence) -> list[Line]:
     lines: list[Line] = []
     if section:
         lines.append(("  " if own else mark, rendered(section.title, "heading")))
-    lines += map(neighbour, [fact for fact in near if fact.block.end <= row][-1:])
+    lines += map(neighbour, [fact for fact in near if fact.block.end <= row][-around:])
     if own:
         is_long = own.block.kind == "code" or len(own.text) > len(evidence.quote) + 200
         lines.append((mark, rendered(evidence.quote if evidence.quote and is_long else own.text)))
     if stamp := _stamp(evidence):
         lines.append((safe_text("  └ ", "muted"), safe_text(stamp, "muted")))
-    lines += map(neighbour, [fact for fact in near if fact.block.start > row][: 1 if own else 3])
+    below = [fact for fact in near if fact.block.start > row]
+    lines += map(neighbour, below[: around if own else around + 2])
     return lines
 
 

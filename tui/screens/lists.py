@@ -61,8 +61,9 @@ class Picker(Dialog[T]):
         other: Callable[[str], Option[T]] | None = None,
         *,
         large: bool = False,
+        wide: bool = False,
     ) -> None:
-        super().__init__(title, "-large" if large else "")
+        super().__init__(title, "-large" if large else "-wide" if wide else "")
         self._options, self._about, self._other = options, about, other
         self._input = Input(placeholder="Type to narrow the list")
         self._input.cursor_blink = False
