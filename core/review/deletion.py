@@ -34,7 +34,9 @@ def chosen_findings(
         if here := [f for f in doc.facts if line and f.block.start < line <= f.block.end]:
             yield _fact_finding(view, path, here[-1], why)
         elif not view.layout.is_index(path):
-            yield _entry_finding(view, path, why)
+            fields = (name for name, _, start, end in doc.fields if line and start < line <= end)
+            field = next(fields, "")
+            yield _entry_finding(view, path, f"{why}, in its field “{field}”" if field else why)
 
 
 def matching_places(

@@ -40,6 +40,8 @@ def find_marks(broker: Broker) -> Marks:
 def _why(view: View, finding: Finding, place: Evidence) -> str:
     if finding.rule == PROPOSAL:
         return f"Proposed: {finding.message}"
+    if finding.rule == "gone" and finding.reasons:
+        return finding.reasons[0].partition(": ")[0]  # The commit's subject is for the review.
     if len(finding.evidence) < 2:
         return finding.reasons[0] if finding.reasons else finding.message
     other = finding.evidence[0] if place is finding.evidence[1] else finding.evidence[1]

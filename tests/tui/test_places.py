@@ -28,3 +28,10 @@ def test_the_picker_rehomes_a_stranded_store(tmp_path, browse):
     user.press("enter").press("enter")
     assert tree(new) == tree(old)
     assert user.app.return_value.root == new
+
+
+def test_the_picker_lists_the_projects_other_stores_from_any_folder(tmp_path, open_store, browse):
+    agents = tmp_path / "work/kiln-shop/.claude/agent-memory"
+    write(agents / "scout", FILES)
+    user = browse(open_store(write(agents / "tester", FILES))).press("o")
+    assert "kiln-shop · scout" in user.screen

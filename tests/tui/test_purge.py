@@ -206,3 +206,8 @@ def test_a_redacted_statement_can_be_taken_whole_and_the_last_screen_counts_it(b
     assert "Type “purge”" in user.screen and "Deleted outright: 1 line." in user.screen
     user.press("=purge", "enter")
     assert files(user)["a.md"] == "# Boiler\n\n- Will rang\n- It will last\n"
+
+
+def test_an_entry_found_by_a_field_says_which(browse):
+    user = browse({"trip.md": "---\nplace: Oban\n---\n- Took the ferry\n"})
+    assert "in its field “place”" in user.press("/", "=oban", "enter", "D").screen

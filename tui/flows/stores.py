@@ -83,8 +83,14 @@ async def pick(
 
 
 async def _stores(context: FlowContext) -> list[FoundStore]:
+    """List those of the open store's project and of the working folder, with the open one last."""
     broker = context.broker
-    found = await asyncio.to_thread(discover, Path.cwd(), broker.dirs)
+    project = project_of(broker.layout, broker.dirs.home)
+    around: dict[Path, FoundStore] = {}
+    for folder in dict.fromkeys(filter(None, (project, Path.cwd()))):
+        stores = await asyncio.to_thread(discover, folder, broker.dirs)
+        around |= {store.root: store for store in stores}
+    found = list(around.values())
     here = FoundStore(broker.root, broker.layout.name, broker.dirs.abbreviate(broker.root))
     here = next((store._replace(moves_to=None) for store in found if store.root == here.root), here)
     return [*(store for store in found if store.root != here.root), here]

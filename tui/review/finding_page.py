@@ -87,7 +87,8 @@ def _head(view: View, finding: Finding) -> list[Line]:
     headline.style = "title" if len(headline) <= _LONGEST_HEADLINE else ""
     where = "" if len(finding.evidence) == 2 else place_of(view, *line_of(view, finding))
     lines: list[Line] = [("", join_text(headline, safe_text(where and f"  {where}", "muted")))]
-    if question and message:
+    card = view.card(finding.path)
+    if question and message and not (card and message == card.title):  # The entry itself is shown.
         rest.append(message)
     if not (finding.suggests or question or finding.reasons):
         rest.append("There is no suggestion: this one needs your judgement.")
