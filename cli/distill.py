@@ -10,6 +10,7 @@ from memtend.core.distill.findings import candidates
 from memtend.core.distill.procedures import fact_part
 from memtend.core.distill.rule_drafts import draft_of
 from memtend.core.distill.skills import covers, require_project
+from memtend.core.text.excerpts import shortened
 
 
 @command(writes=True)
@@ -109,5 +110,4 @@ def _list(session: Session, path: str | None) -> None:
 
 
 def _start(text: str) -> str:
-    text = mask_secrets(text)
-    return text if len(text) <= 60 else f"{text[:59]}…"
+    return shortened(mask_secrets(text), 60)

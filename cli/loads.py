@@ -10,7 +10,8 @@ from memtend.cli.options import FOLDER
 from memtend.cli.output import columns, mask_secrets, say, say_json, warn
 from memtend.core.errors import NotFound
 from memtend.core.loading import agents
-from memtend.core.loading.loaded import Loaded
+from memtend.core.loading.loaded import Loaded, tokens_at_start
+from memtend.core.storage.home_paths import abbreviate
 from memtend.core.text.budget import describe_cut
 from memtend.core.text.encoding import split_lines
 
@@ -52,8 +53,7 @@ def loads(
         if at:
             say()
         if len(found) > 1 or not as_text:
-            tokens = sum(file.tokens for file in files if file.when == "always")
-            say(f"{name}: about {tokens:,} tokens at start", bold=True)
+            say(f"{name}: about {tokens_at_start(files):,} tokens at start", bold=True)
         if as_text:
             lines = split_lines(mask_secrets(agents.joined_text(files)).replace("\r\n", "\n"))
         else:
@@ -77,11 +77,5 @@ def _rows(files: list[Loaded], start: Path, home: Path) -> Iterator[tuple[str, .
             file.when,
             lines if file.is_readable else "",
             tokens if file.text else "",
-            f"{_short_path(file.path, start, home)}  {note}",
+            f"{abbreviate(file.path, home, start)}  {note}",
         )
-
-
-def _short_path(path: Path, start: Path, home: Path) -> str:
-    if path.is_relative_to(start):
-        return str(path.relative_to(start))
-    return str("~" / path.relative_to(home) if path.is_relative_to(home) else path)

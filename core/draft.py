@@ -83,7 +83,8 @@ class Draft(View):
             self._originals[path] = self.before.read_whole(path)
             self._seen.setdefault(path, self._originals[path])
         if data and len(data) > MAX_FILE_BYTES >= len(self._originals[path] or b""):
-            raise MemtendError(f"{path} would pass the limit of 8 MB for one file.")
+            limit = MAX_FILE_BYTES // 2**20
+            raise MemtendError(f"{path} would pass the limit of {limit} MB for one file.")
         self._upkeep[path] = upkeep and self._upkeep.get(path, True)
         self._plan(path, data)
 

@@ -29,12 +29,11 @@ def safe_text(text: str, style: str = "") -> Text:
     return Text(escape_controls(mask_secrets(text)), style, end="")
 
 
-def fit_width(text: Text, width: int, *, right: bool = False) -> Text:
+def fit_width(text: Text, width: int) -> Text:
     if width < 1:
         return Text(end="")
     text = text.copy()
-    text.truncate(width, overflow="ellipsis", pad=not right)
-    text.pad_left(max(width - text.cell_len, 0))
+    text.truncate(width, overflow="ellipsis", pad=True)
     return text
 
 

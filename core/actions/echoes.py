@@ -21,6 +21,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.index_rows import row_notes, rows_of
 from memtend.core.text.names import one_line
+from memtend.core.text.sentences import ends_in_colon
 from memtend.core.view import View
 
 Place = Literal["title", "description", "index", "fact"]
@@ -104,7 +105,7 @@ def _echoes_of(view: View, ending: Ending, related: Related) -> Iterator[Echo]:
     known = [echo for one in ending.also if (echo := _known_echo(view, one, old))]
     yield from known
     doc = view.optional_document(path)
-    if doc is None or old.rstrip("*_ ").endswith((":", "：")):
+    if doc is None or ends_in_colon(old):
         return  # It heads a list, and says nothing itself.
     search = _Search(doc, old, new)
     echoes = list(search.in_fields())

@@ -1,7 +1,5 @@
 """Adding a fact, and what can happen to it later."""
 
-import re
-
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
 from memtend.core.layouts.parts.facts import FactStyle
@@ -14,11 +12,10 @@ from memtend.core.text.fact_lookup import find_fact, require_source, require_tex
 from memtend.core.text.facts import Fact, split_notes
 from memtend.core.text.logseq import LogseqPage
 from memtend.core.text.names import fold, one_line, words
+from memtend.core.text.sentences import CLAUSE_END
 from memtend.core.text.statement import read_statement
 from memtend.core.text.tables import with_cell
 from memtend.core.view import View
-
-_SENTENCE_END = re.compile(r"(?<=[.!?;])[*_”\")]*\s+|(?<=[。！？])")
 
 
 def add(view: View, entry: str, text: str, *, source: str = "stated", date: str = "") -> Plan:
@@ -177,7 +174,7 @@ def _unnamed_part_warnings(doc: Document, old: Fact, named: str | Fact, new: str
         pieces = [old.text]
     else:
         lines = read_statement(doc.lines, old.block).words
-        pieces = [piece for line in lines for piece in _SENTENCE_END.split(line)]
+        pieces = [piece for line in lines for piece in CLAUSE_END.split(line)]
     quoted, kept = (" ".join(words(text)) for text in (named, new))
     spoken = [" ".join(words(split_notes(piece)[0])) for piece in pieces]
     spoken = [piece for piece in spoken if piece]

@@ -14,11 +14,12 @@ from memtend.core.errors import MemtendError
 from memtend.core.project.git import GitError
 from memtend.core.project.work_tree import WorkTree
 from memtend.core.storage.proposals import Proposal
+from memtend.core.text.excerpts import excerpt
 from memtend.core.text.names import counted, one_line
 from memtend.core.text.secrets import masked
 from memtend.core.truth.citations import CitationCheck, vouched_for
 from memtend.core.truth.passages import current_documents, is_log
-from memtend.core.truth.suspect import REDUNDANT, Suspect, shortened
+from memtend.core.truth.suspect import REDUNDANT, Suspect
 from memtend.core.truth.suspects import find_suspects, work_tree_of
 from memtend.core.view import View
 
@@ -105,7 +106,7 @@ def _suspects(suspects: list[Suspect], chosen: list[str], covered: Covered) -> s
             places = [p for p in suspect.places if p.line not in covered.get(p.path, ())]
             if places and (not chosen or any(place.path in chosen for place in places)):
                 where = ", ".join(f"{p.path}:{p.line}" if p.line else p.path for p in places[:8])
-                why = shortened(f"{suspect.message}. {''.join(suspect.evidence[:1])}", 260)
+                why = excerpt(f"{suspect.message}. {''.join(suspect.evidence[:1])}", 260)
                 yield f"- {one_line(where)}: {why}"
 
     return _listed(list(rows()), _MOST_SUSPECTS, "None.")

@@ -18,9 +18,9 @@ from memtend.core.project.git import GitError
 from memtend.core.storage.access import outside_target
 from memtend.core.storage.proposals import Citation, Edit, Proposal
 from memtend.core.text.card import digest
+from memtend.core.text.excerpts import excerpt, shortened
 from memtend.core.text.quotes import nearest_words
 from memtend.core.truth.citations import CitationCheck, vouched_for
-from memtend.core.truth.suspect import shortened
 from memtend.core.truth.suspects import work_tree_of
 from memtend.core.view import View
 
@@ -124,10 +124,10 @@ class _Examiner:
         if not edit.quote:
             return edit._replace(path=path)
         doc = self._masked.document(path)
-        spots, quoted = find_spots(doc, edit.quote), f"“{shortened(edit.quote)}”"
+        spots, quoted = find_spots(doc, edit.quote), f"“{excerpt(edit.quote)}”"
         if not spots:
             near = nearest_words(doc.lines, edit.quote)
-            hint = f" Line {near[0]} has “{shortened(near[1], 160, plain=False)}”." if near else ""
+            hint = f" Line {near[0]} has “{shortened(near[1], 160)}”." if near else ""
             raise Rejection(
                 f"{path} does not have {quoted}. Copy it exactly, with its markdown.{hint}"
             )

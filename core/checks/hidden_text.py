@@ -10,8 +10,8 @@ from memtend.core.text import edits
 from memtend.core.text.card import digest
 from memtend.core.text.comments import find_comments, is_order, is_prose
 from memtend.core.text.document import Document
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.invisible import find_invisible, replace_invisible
-from memtend.core.text.names import one_line
 from memtend.core.text.secrets import masked, secret_values
 
 _LONGEST_QUOTE = 160
@@ -93,8 +93,7 @@ def _remove_comment(path: str, said: str, draft: Draft) -> None:
 
 
 def _quote(doc: Document, text: str) -> str:
-    text = one_line(masked(text, secret_values(doc.text)))
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+    return shortened(masked(text, secret_values(doc.text)), _LONGEST_QUOTE)
 
 
 def _key(text: str) -> str:

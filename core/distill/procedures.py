@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memtend.core.text.document import Document, Section
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
+from memtend.core.text.sentences import ends_in_colon
 
 MARK = " → promote?"
 FLAG_WORD = "promote?"
@@ -145,7 +146,7 @@ def _continues_group(group: list[Fact], fact: Fact, actions: dict[int, int]) -> 
 
 
 def _introduces(fact: Fact) -> bool:
-    return fact.block.kind != "code" and unflagged(fact.text).rstrip("*_ ").endswith(":")
+    return fact.block.kind != "code" and ends_in_colon(unflagged(fact.text))
 
 
 def _classify_group(doc: Document, group: list[Fact], is_table: bool) -> FactGroup:

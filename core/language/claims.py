@@ -10,29 +10,23 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from memtend.core.language.analyzer import stem
+from memtend.core.language.word_lists import CALENDAR, WEEKDAYS, word_set
 from memtend.core.text.names import LETTERS, fold
 
 Terms = tuple[str, ...]
 
 
-def _word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_FILLER = _word_set(
+_FILLER = word_set(
     "a an the is are am be been do does has have of in on at for it its his her their our my he "
     "she they we i that now currently always still please per"
 )
-_NEGATIONS = _word_set("not no never")
+_NEGATIONS = word_set("not no never")
 _NUMERALS = "two three four five six seven eight nine ten eleven twelve"
-_DAYS = _word_set("monday tuesday wednesday thursday friday saturday sunday")
-_CALENDAR = _DAYS | _word_set(
-    "january february march april june july august september october november december "
-    "hourly daily nightly weekly fortnightly monthly quarterly yearly"
-)
+_HOW_OFTEN = word_set("hourly daily nightly weekly fortnightly monthly quarterly yearly")
+_CALENDAR = (CALENDAR - {"may"}) | _HOW_OFTEN
 _SYNONYMS = {
     **{word: str(number) for number, word in enumerate(_NUMERALS.split(), 2)},
-    **{f"{day}s": day for day in _DAYS},
+    **{f"{day}s": day for day in WEEKDAYS},
     "annually": "yearly",
 }
 _OPPOSITES = {
@@ -47,20 +41,20 @@ _OPPOSITES = {
 }
 _DENIALS = _NEGATIONS.union(_OPPOSITES)
 # The number after one of these says which thing is meant, and not how much of it.
-_NUMBERED = _word_set(
+_NUMBERED = word_set(
     "step phase stage part chapter section page item option ticket issue pr see rule level tier "
     "week day round sprint case example figure table line task"
 )
-_VERBS = _word_set("is are has have needs takes costs holds means runs starts ends opens closes")
+_VERBS = word_set("is are has have needs takes costs holds means runs starts ends opens closes")
 # What happened once does not rule out its happening again.
-_PAST = _word_set(
+_PAST = word_set(
     "was were had did ran met sold bought paid went sent took made got gave wrote spent saw found "
     "won lost ate slept said told came left read swam drove flew built"
 )
-_STANDING = _word_set(
+_STANDING = word_set(
     "based hosted married scheduled limited capped expected located enabled disabled"
 )
-_ADDITIVE = _word_set("also too another sometimes maybe")
+_ADDITIVE = word_set("also too another sometimes maybe")
 # An entry's subject has only one of each.
 _PLACES = {
     "home": r"(?:lives|living|based|resides) (?:in|at|on)|(?:moved|relocated) to",
@@ -79,7 +73,7 @@ _ATTRIBUTE = re.compile(
     re.IGNORECASE,
 )
 # Every match of those patterns has one of these, which are far quicker to look for.
-_CUES = _word_set("in at on to for by with is prefer prefers")
+_CUES = word_set("in at on to for by with is prefer prefers")
 _CHOSEN = re.compile("default|favou?rite|preferred|primary", re.IGNORECASE)
 _PREFERS = re.compile(r"(.*)\bprefers? (.+?) (?:over|to|rather than) (.+)", re.IGNORECASE)
 _LINK = re.compile(r"→ ?\S+\.md\b|(?<=\])\([^()\s]*\)")

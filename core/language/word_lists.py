@@ -3,18 +3,19 @@
 from memtend.core.language.analyzer import STOP_WORDS
 
 
-def _read_list(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-CALENDAR = _read_list(
-    "january february march april may june july august september october november december "
-    "monday tuesday wednesday thursday friday saturday sunday"
+MONTHS = word_set(
+    "january february march april may june july august september october november december"
 )
-TITLES = _read_list("mr mrs ms mx miss dr prof professor sir dame aunt uncle")
+WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
+CALENDAR = MONTHS | WEEKDAYS
+TITLES = word_set("mr mrs ms mx miss dr prof professor sir dame aunt uncle")
 
 # What the names of notes are made of, beside their subject: `user_ann_lee.md`, `ann-lee-notes.md`.
-_NOTE_WORDS = _read_list(
+_NOTE_WORDS = word_set(
     "user agent project feedback reference memory index note notes history archive profile person "
     "people entity topic contact meeting call log old copy draft today yesterday tomorrow"
 )
@@ -24,7 +25,7 @@ NO_PART_OF_A_NAME = (STOP_WORDS | CALENDAR | TITLES | _NOTE_WORDS) - {"will", "m
 
 # Given names that often stand before another one. At the start of a sentence, where any word has
 # a capital, only these are taken for the start of a longer name.
-FIRST_OF_TWO_NAMES = _read_list(
+FIRST_OF_TWO_NAMES = word_set(
     "ana ann anna anne betty billy carol emma hans jan jean jo john jose juan karl lee lily luis "
     "maria marie mary paul peggy rose sara sarah"
 )
@@ -34,7 +35,7 @@ ORDINARY_WORDS = (
     STOP_WORDS
     | CALENDAR
     | _NOTE_WORDS
-    | _read_list(
+    | word_set(
         "amber angel apple art ash autumn baker banks bar basil bear bell berry bill bird bishop "
         "black bob bond brook brown buck bud bush butler candy carol carter chance chase cherry "
         "chip chuck clay cliff cole cook crystal daisy dale dawn day dean don dot drew duke earl "

@@ -9,11 +9,12 @@ from pathlib import Path
 from memtend.core.layouts.claude import limits
 from memtend.core.layouts.claude.projects import memory_of
 from memtend.core.layouts.shared.agent_folders import claude_folder
-from memtend.core.layouts.shared.agent_settings import as_strings, expand_home, setting
+from memtend.core.layouts.shared.agent_settings import as_strings, setting
 from memtend.core.loading import folders, imports
 from memtend.core.loading.globs import matches_glob
 from memtend.core.loading.listing import Listing, Source
 from memtend.core.loading.loaded import RuleScope
+from memtend.core.storage.home_paths import expand_home
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_list
 

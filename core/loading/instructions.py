@@ -13,6 +13,7 @@ from memtend.core.layouts.base import Layout
 from memtend.core.layouts.project_folder import project_of
 from memtend.core.loading.agents import AGENTS, loads
 from memtend.core.loading.loaded import Loaded, When, estimate_tokens
+from memtend.core.storage.home_paths import abbreviate
 from memtend.core.text.card import Card, card_of
 from memtend.core.text.names import is_markdown
 from memtend.core.view import View
@@ -66,7 +67,7 @@ def instruction_cards(layout: Layout, home: Path, files: list[Loaded]) -> dict[s
         path = path_in_view(layout, one.path)
         if os.path.isabs(path):
             card = _read_card(layout, one)
-            name = _short_name(one.path, folder, home)
+            name = abbreviate(one.path, home, folder)
             cards[path] = card._replace(
                 title=name, type=one.scope, description=one.reason, loads=one.when
             )
@@ -84,12 +85,6 @@ def _read_card(layout: Layout, one: Loaded) -> Card:
         except Unreadable as error:
             problem = error.message
     return Card(path, "", "instructions", problem=problem)
-
-
-def _short_name(file: Path, folder: Path, home: Path) -> str:
-    if file.is_relative_to(folder):
-        return file.relative_to(folder).as_posix()
-    return f"~/{file.relative_to(home).as_posix()}" if file.is_relative_to(home) else str(file)
 
 
 def with_own_memory(view: View, files: list[Loaded]) -> list[Loaded]:

@@ -1,5 +1,6 @@
 """One file that an agent loads, or might be expected to."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -30,6 +31,10 @@ class Loaded(NamedTuple):
     scope: Scope = "project"
     is_readable: bool = False  # It is a text file that exists, and that we may open.
     is_inlined: bool = False  # Its importer's `text` holds this one's, but its `tokens` do not.
+
+
+def tokens_at_start(files: Iterable[Loaded]) -> int:
+    return sum(one.tokens for one in files if one.when == "always")
 
 
 def estimate_tokens(text: str) -> int:

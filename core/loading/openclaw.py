@@ -10,10 +10,11 @@ from memtend.core.layouts.openclaw import limits
 from memtend.core.layouts.openclaw.files import CURATED, NOTES
 from memtend.core.layouts.openclaw.layout import OpenClaw
 from memtend.core.layouts.openclaw.trimming import first_units
-from memtend.core.layouts.shared.agent_settings import as_count, as_strings, expand_home, setting
+from memtend.core.layouts.shared.agent_settings import as_count, as_strings, setting
 from memtend.core.loading import folders
 from memtend.core.loading.listing import Listing, Source
 from memtend.core.loading.loaded import RuleScope
+from memtend.core.storage.home_paths import expand_home
 from memtend.core.text.budget import cut_between, utf16_length
 from memtend.core.text.document import Document
 

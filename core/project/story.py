@@ -1,19 +1,16 @@
 """What a project has now, and what its commits did, as far as it concerns some given words."""
 
-import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from functools import cached_property
 from time import time
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from memtend.core.project.git import LARGEST_FILE_BYTES, GitError, matches_blob
 from memtend.core.project.patches import Commit, Patch
 from memtend.core.project.words import code_words, is_code, is_manifest
 from memtend.core.project.work_tree import WorkTree
-
-T = TypeVar("T")
+from memtend.core.threads import start_detached
 
 MOST_COMMITS = 3000
 MOST_HOLDERS = 20  # Of a word that more files have, only one more than this is listed.
@@ -97,7 +94,9 @@ class Story:
     def _read(self) -> None:
         repository = self.tree.repository
         problem = self._why_no_history()
-        reading = None if problem else _start(self._read_commits)  # Git works while we read.
+        reading = (
+            None if problem else start_detached(self._read_commits)
+        )  # Git works while we read.
         self._read_files()
         if reading is None or repository is None:
             raise GitError(problem)
@@ -169,17 +168,3 @@ class Story:
 
     def _counts(self, path: str) -> bool:
         return is_code(path) and not self.is_in_store(path)
-
-
-def _start(work: Callable[[], T]) -> Future[T]:
-    """Run work in a thread that does not keep the program from ending, as a pool's would."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future

@@ -1,7 +1,6 @@
 """The words of a project's code, and which of its files count as code."""
 
 import re
-from collections.abc import Iterable
 
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 _SPACING = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
@@ -41,7 +40,3 @@ def code_words(text: bytes) -> set[bytes]:
         words.update(b" ".join(joined).replace(b"-", b" ").split())
         words.update([word.strip(b"-") for word in joined])
     return words
-
-
-def encoded(words: Iterable[str]) -> set[bytes]:
-    return {word.encode(errors="replace") for word in words}

@@ -12,8 +12,8 @@ from memtend.core.language.claims import relation
 from memtend.core.recall.link_graph import walk
 from memtend.core.recall.timeline import timeline
 from memtend.core.text.document import Document
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.facts import Fact
-from memtend.core.text.names import one_line
 from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
 
@@ -117,8 +117,7 @@ def _format_line(view: View, pick: _Pick, cites: bool) -> str:
     text = f"{doc.title}: {fact.text}"
     for secret in secret_values(doc.text):
         text = text.replace(secret, "[secret]")
-    text = one_line(text)
-    text = text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+    text = shortened(text, _LONGEST)
     text += "".join(f" ({mark})" for mark in marks if mark)
     citation = " · ".join(filter(None, [f"{doc.path}:{fact.line}", fact.date, fact.source]))
     return show_line_breaks(f"- {text} [{citation}]" if cites else f"- {text}")

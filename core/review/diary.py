@@ -1,6 +1,5 @@
 """A diary as Findings: its missing topics, each note with keepers, then the other notes."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
@@ -26,9 +25,9 @@ from memtend.core.sheet import (
     split_pieces,
 )
 from memtend.core.text.document import Document
+from memtend.core.text.excerpts import excerpt
 from memtend.core.text.names import counted, stem
-from memtend.core.text.secrets import secret_values
-from memtend.core.truth.suspect import shortened
+from memtend.core.text.secrets import masked, secret_values
 from memtend.core.view import View
 
 _MOST_TOPICS, _MOST_MENTIONS = 3, 30
@@ -40,7 +39,7 @@ _UNDECIDED = "The diary is not changed."
 def diary_findings(context: CheckContext) -> Iterator[Finding]:
     view = context.view
     finder = KeeperFinder(view)
-    topics = (_topic_finding(view, finder, topic) for topic in missing_topics(view))
+    topics = (_topic_finding(finder, topic) for topic in missing_topics(view))
     yield from islice((one for one in topics if not context.is_muted(one)), _MOST_TOPICS)
     plain = []
     for doc in view.documents(diary_notes.unsorted_notes(view, context.last_review, context.muted)):
@@ -79,10 +78,8 @@ def _note_finding(
 
 
 def _reason(doc: Document, keeper: Keeper) -> str:
-    words = re.sub(r"\*\*|`", "", keeper.fact.text)
-    for secret in secret_values(doc.text):  # Once it is cut short, no mask would know it.
-        words = words.replace(secret, "…")
-    return f"Line {keeper.fact.line} is {keeper.kind.name}: {shortened(words, 100)}"
+    words = masked(keeper.fact.text, secret_values(doc.text))  # Before it is cut short.
+    return f"Line {keeper.fact.line} is {keeper.kind.name}: {excerpt(words, 100)}"
 
 
 def _own_words_choice(copy: Copy, target: str) -> Choice:
@@ -105,7 +102,7 @@ def _bundle(notes: list[Finding]) -> Finding:
     )
 
 
-def _topic_finding(view: View, finder: KeeperFinder, topic: Topic) -> Finding:
+def _topic_finding(finder: KeeperFinder, topic: Topic) -> Finding:
     """Ask about a topic. No line is suggested: a diary mentions things, and seldom defines them."""
     found = Finding(
         "diary-topic",

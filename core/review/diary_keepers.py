@@ -11,6 +11,7 @@ from memtend.core.text.blocks import LABEL
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.markers import is_promoted
+from memtend.core.text.sentences import ends_in_colon
 from memtend.core.truth.repeat import differ_in_details
 from memtend.core.truth.wording import is_denial
 from memtend.core.view import View
@@ -85,7 +86,7 @@ def can_stand_alone(fact: Fact) -> bool:
     if fact.block.kind not in ("item", "paragraph") or re.search(r"[>\[]", fact.lead):
         return False
     words = split_label(fact.text)[1]
-    if words.rstrip("*_ ").endswith((":", "：")) or words.startswith(('"', "“")):
+    if ends_in_colon(words) or words.startswith(('"', "“")):
         return False
     return len(content_terms(words)) >= _FEWEST_TERMS and len(words) <= _LONGEST
 
@@ -107,7 +108,7 @@ def _with_lead_ins(doc: Document) -> Iterator[tuple[Fact, Fact | None]]:
             if is_sibling or fact.block.kind != "item" or fact.section != lead_in.section:
                 lead_in = None
         yield fact, lead_in
-        if not fact.block.level and fact.text.rstrip("*_ ").endswith((":", "：")):
+        if not fact.block.level and ends_in_colon(fact.text):
             lead_in = fact
 
 

@@ -7,7 +7,7 @@ from memtend.core.finding import Choice, Finding, no_change
 from memtend.core.plan import Plan
 from memtend.core.review.room_parts import Part, parts_of
 from memtend.core.text.budget import WARN_FROM, describe_loss
-from memtend.core.truth.suspect import shortened
+from memtend.core.text.excerpts import excerpt
 
 _CHOOSE = Choice("m", "make room", lambda view, answer: Plan(""), "room")
 
@@ -26,5 +26,5 @@ def growth_findings(context: CheckContext) -> Iterator[Finding]:
 
 def _describe_largest(parts: list[Part]) -> str:
     largest = sorted(parts, key=lambda part: -part.characters)[:3]
-    sizes = (f"“{shortened(part.text)}” ({part.characters:,} characters)" for part in largest)
+    sizes = (f"“{excerpt(part.text)}” ({part.characters:,} characters)" for part in largest)
     return f"The largest of what could leave: {', '.join(sizes)}."

@@ -7,12 +7,14 @@ from memtend.core.layouts.shared.listing import Row
 from memtend.core.text import edits
 from memtend.core.text.dates import DATE
 from memtend.core.text.document import Document
+from memtend.core.text.excerpts import shortened_between_words, without_bold
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
 
 HOOKS_SECTION = "Topic files"
 _ROW_LENGTH, _LEAST_HOOK = 150, 40
 _TOPIC_LENGTH, _TOPICS_LENGTH = 36, 80
+_MARKUP = r"`([^`\[\]<>|]*)`|\]\([^()]*\)|[*`\[\]<>|]"  # The stars of a glob in code stay.
 _END_OF_TOPIC = re.compile(r"[:.;,!?](?:\s|$)|\s[—–(-]|[：。]")
 
 
@@ -57,21 +59,11 @@ def shortened_row(index: Document, row: Row) -> str:
     links = (link for link in index.links if link.row == row.link.row and link != row.link)
     if any(link.kind != "name" or link.target.endswith(".md") for link in links):
         return ""
-    short = _cut(line, max(_ROW_LENGTH, link_end + _LEAST_HOOK))
+    short = shortened_between_words(line, max(_ROW_LENGTH, link_end + _LEAST_HOOK))
     return short if link_end < len(short) < len(line) else ""
 
 
 def _opening(text: str) -> str:
     """Return the words that a statement opens with, free of links and emphasis."""
-    plain = re.sub(r"\]\([^()]*\)|[*`\[\]<>|]", "", one_line(text))
-    return _cut(_END_OF_TOPIC.split(plain, maxsplit=1)[0].strip(), _TOPIC_LENGTH)
-
-
-def _cut(line: str, length: int) -> str:
-    """Cut between words, and not within code."""
-    if len(line) <= length:
-        return line
-    head = line[: length - 1]
-    head = head.rpartition(" ")[0] if " " in head[-20:] else head
-    head = head.rpartition("`")[0] if head.count("`") % 2 else head
-    return head.rstrip(" ,;:—–-") + "…"
+    plain = re.sub(_MARKUP, lambda found: found[1] or "", without_bold(one_line(text)[:1000]))
+    return shortened_between_words(_END_OF_TOPIC.split(plain, maxsplit=1)[0].strip(), _TOPIC_LENGTH)

@@ -105,7 +105,7 @@ def _manual_choices(item: Item, title: str) -> list[Choice]:
 def _other_store_choice(context: CheckContext, item: Item, file: Path, target_path: str) -> Choice:
     folder = file.parent
     if context.dirs and folder.is_relative_to(context.dirs.home):
-        folder_label = f"~/{folder.relative_to(context.dirs.home).as_posix()}/"
+        folder_label = f"{context.dirs.abbreviate(folder)}/"
     else:
         folder_label = f"{Path(os.path.relpath(folder, context.view.root)).as_posix()}/"
     return Choice(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memtend.core.check import CheckContext
 from memtend.core.language import analyzer
+from memtend.core.language.word_lists import CALENDAR, WEEKDAYS
 from memtend.core.text.card import Card
 from memtend.core.text.dates import day_in_name
 from memtend.core.text.facts import Fact
@@ -22,10 +23,7 @@ _LEAST_REASON = 1  # The weight of the weakest clue that is a reason to offer an
 _MOST_HOLDERS = 2  # A word that more of the likely entries have does not tell them apart.
 _SHORTLIST = 8  # Only so many entries are read for one item.
 _LONGEST_NAME, _LONGEST_ITEM = 6, 300  # In words, and in characters.
-_CALENDAR = re.compile(
-    r"january|february|march|april|may|june|july|august|september|october|november|december"
-    r"|(mon|tues|wednes|thurs|fri|satur|sun)days?"
-)
+_CALENDAR = CALENDAR | {f"{day}s" for day in WEEKDAYS}
 _OPENER = re.compile(r"met|rang|saw|ask|call|tell|try|buy|email|visit|\w{3,}ed")
 
 Phrase = tuple[str, ...]
@@ -169,7 +167,7 @@ def _first_name_in(text: str) -> str:
 
 
 def _is_proper(word: str) -> bool:
-    common = fold(word) in analyzer.STOP_WORDS or _CALENDAR.fullmatch(fold(word))
+    common = fold(word) in analyzer.STOP_WORDS or fold(word) in _CALENDAR
     return word[:1].isupper() and not common
 
 
@@ -228,7 +226,7 @@ def _weight(kind: str, wording: str, opens_sentence: bool) -> float:
         return 9 if opens_sentence else 6
     if kind == "name":
         return 3.5 if opens_sentence else 2.5
-    if _CALENDAR.fullmatch(fold(wording)) and not opens_sentence:
+    if fold(wording) in _CALENDAR and not opens_sentence:
         return 0
     if capitalised:
         return 7 if opens_sentence else 3.5

@@ -8,7 +8,8 @@ from memtend.core.broker import Broker
 from memtend.core.finding import Evidence, Finding
 from memtend.core.review.kinds import WEEKLY
 from memtend.core.review.session import Review
-from memtend.core.truth.suspect import REDUNDANT, shortened
+from memtend.core.text.excerpts import excerpt
+from memtend.core.truth.suspect import REDUNDANT
 from memtend.core.view import View
 
 
@@ -48,4 +49,4 @@ def _why(view: View, finding: Finding, place: Evidence) -> str:
     where = "this file" if other.path == place.path else view.name_of(other.path)
     if finding.rule in REDUNDANT:
         return f"Also said in {where}"
-    return f"{where} says “{shortened(other.fact.text if other.fact else other.quote, 100)}”"
+    return f"{where} says “{excerpt(other.fact.text if other.fact else other.quote, 100)}”"

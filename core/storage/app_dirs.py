@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from memtend.core.storage import home_paths
 from memtend.core.storage.spelling import spelled
 from memtend.core.text.card import digest
 from memtend.core.text.names import same_name
@@ -41,8 +42,7 @@ class AppDirs(NamedTuple):
         return self.state / "stores" / self._id_of(root)
 
     def abbreviate(self, path: Path) -> str:
-        inside = path.is_relative_to(self.home)
-        return str("~" / path.relative_to(self.home) if inside else path)
+        return home_paths.abbreviate(path, self.home)
 
     def _id_of(self, root: Path) -> str:
         """A hash of the root, unless the store's only journal was begun under another spelling."""

@@ -19,6 +19,7 @@ from memtend.core.text.facts import Fact
 from memtend.core.text.markers import marker_row
 from memtend.core.text.names import fold
 from memtend.core.text.patterns import pattern
+from memtend.core.text.sentences import ends_in_colon
 from memtend.core.text.statement import read_statement
 
 Kind = Literal[
@@ -41,7 +42,6 @@ Kind = Literal[
 _NUMBER = pattern(r"\s*(\d{1,9})[.)](?:\s|$)")
 _BULLET = pattern(r"[-*+•](?:\s|$)")
 _ALL_BOLD = pattern(r"(\*\*|__)(?:(?!\1).)+\1[:：]?")
-_ENDS_IN_COLON = pattern(r"[:：][*_]*$")
 LED = ("bullet", "steps", "table", "block")  # What a lead-in can hold.
 
 
@@ -240,7 +240,7 @@ def _leads_in(node: Node, following: Node | None) -> bool:
     if node.kind != "prose" or node.fact is None:
         return False
     has_list = following and following.kind in ("bullet", "steps") and following.start == node.end
-    return bool(has_list or _ENDS_IN_COLON.search(node.fact.text))
+    return bool(has_list or ends_in_colon(node.fact.text))
 
 
 def _adopt(parent: Node, child: Node) -> None:
@@ -256,9 +256,7 @@ def led_rows(doc: Document) -> set[int]:
     """The first rows of what reads as a member of a lead-in's list, such as `Allowed:`."""
     rows: set[int] = set()
     for node in outline(doc).walk():
-        is_bold_lead_in = (
-            node.kind == "title" and node.fact and _ENDS_IN_COLON.search(node.fact.text)
-        )
+        is_bold_lead_in = node.kind == "title" and node.fact and ends_in_colon(node.fact.text)
         if node.kind == "lead-in" or is_bold_lead_in:
             members = takewhile(lambda child: child.kind in LED, node.children)
             rows.update(member.start for member in members)

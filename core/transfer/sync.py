@@ -12,6 +12,7 @@ from memtend.core.finding import Choice, Finding, no_change
 from memtend.core.layouts.base import Layout
 from memtend.core.plan import Plan
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.home_paths import expand_home
 from memtend.core.text import edits
 from memtend.core.text.names import counted
 from memtend.core.text.tables import new_row, new_table, with_cell
@@ -44,7 +45,7 @@ def indexed(view: View, dirs: AppDirs) -> list[Path]:
         for table in index.tables
         for row in table.rows
     ]
-    roots = (dirs.home / cell[2:] if cell[:2] == "~/" else Path(cell) for cell in cells)
+    roots = (expand_home(cell, dirs.home) for cell in cells)
     return [root for root in dict.fromkeys(roots) if root.is_absolute() and root.is_dir()]
 
 

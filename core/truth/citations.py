@@ -13,9 +13,10 @@ from memtend.core.project.work_tree import WorkTree
 from memtend.core.storage.proposals import Citation, Proposal
 from memtend.core.text.dates import spoken_day
 from memtend.core.text.encoding import decode, split_lines
+from memtend.core.text.excerpts import excerpt
 from memtend.core.text.quotes import find_quotes
 from memtend.core.text.secrets import masked
-from memtend.core.truth.suspect import Place, Suspect, cite, shortened
+from memtend.core.truth.suspect import Place, Suspect, cite
 from memtend.core.view import View
 
 _LARGEST_BYTES = 16 * 1024 * 1024
@@ -52,10 +53,10 @@ class CitationCheck:
             commit = self._commit(where)
             return f"Commit {cite(commit) if commit else where}"
         if kind == "absent":
-            return f"No file{f' under {where}' if where else ''} has “{shortened(quote, 120)}”."
+            return f"No file{f' under {where}' if where else ''} has “{excerpt(quote, 120)}”."
         if kind == "missing":
             return f"There is no {where}."
-        return f"{where} has “{shortened(quote, 120)}”."
+        return f"{where} has “{excerpt(quote, 120)}”."
 
     def excerpt(self, citation: Citation) -> Excerpt | None:
         """The cited lines in their surroundings."""
@@ -92,7 +93,7 @@ class CitationCheck:
     def _quote_fault(self, citation: Citation) -> str:
         if find_quotes(self._text_of(citation), citation.quote):
             return ""
-        return f"{citation.where} does not have “{shortened(citation.quote)}”. Copy it exactly."
+        return f"{citation.where} does not have “{excerpt(citation.quote)}”. Copy it exactly."
 
     def _commit_fault(self, tree: WorkTree, citation: Citation) -> str:
         if self._commit(citation.where):
@@ -109,7 +110,7 @@ class CitationCheck:
             if data and wanted.encode() in data and wanted in self._text_of(Citation("file", path)):
                 line = find_quotes(self._text_of(Citation("file", path)), wanted)[0].line
                 advice = "Give a longer text" + ("" if path == folder else ', or a narrower "in"')
-                return f"“{shortened(wanted)}” is not absent: see {path}:{line}. {advice}."
+                return f"“{excerpt(wanted)}” is not absent: see {path}:{line}. {advice}."
         return ""
 
     def _missing_fault(self, tree: WorkTree, citation: Citation) -> str:
@@ -165,7 +166,7 @@ def evidence_gone_suspects(
         if failed and tree:
             yield Suspect(
                 "evidence-gone",
-                f"The evidence for “{shortened(words[0].quote)}” has gone",
+                f"The evidence for “{excerpt(words[0].quote)}” has gone",
                 tuple(Place(one.path, one.line or 1, one.quote) for one in words),
                 (
                     f"An audit found on {spoken_day(proposal.day)}: {check.describe(failed)}",

@@ -3,8 +3,8 @@
 import re
 
 from memtend.core.text.document import Document
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.facts import Fact
-from memtend.core.text.names import one_line
 from memtend.core.truth.passages import current_documents
 from memtend.core.view import View
 
@@ -35,5 +35,4 @@ def standalone_facts(doc: Document) -> list[Fact]:
 
 
 def quoted(fact: Fact) -> str:
-    text = one_line(fact.text)
-    return f"“{text if len(text) <= 50 else text[:49].rstrip() + '…'}”"
+    return f"“{shortened(fact.text, 50)}”"

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memtend.core.language.analyzer import tokens
+from memtend.core.text.excerpts import excerpt
+from memtend.core.text.sentences import ends_in_colon
 from memtend.core.truth import wording
 from memtend.core.truth.inquiry import Inquiry
 from memtend.core.truth.passages import Passage
 from memtend.core.truth.repeat import differ_in_details
-from memtend.core.truth.suspect import Suspect, place_of, shortened
+from memtend.core.truth.suspect import Suspect, place_of
 
 _RUN = 4  # Words.
 _LEAST_RUNS = 0.6  # The share of a line's runs that one instruction must have.
@@ -33,7 +35,7 @@ def copy_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
         if share:
             yield Suspect(
                 "copy",
-                f"{inquiry.view.name_of(rule.path)} already says “{shortened(passage.text, 70)}”",
+                f"{inquiry.view.name_of(rule.path)} already says “{excerpt(passage.text, 70)}”",
                 (place_of(passage), place_of(rule)),
                 (),
                 0.4 + 0.1 * share,
@@ -44,11 +46,7 @@ def copy_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
 def _share_copied(inquiry: Inquiry, passage: Passage, rule: Passage) -> float:
     """How much of a passage the rule says, or 0 if that is too little to call it a copy."""
     mine, theirs = inquiry.terms(passage.text), inquiry.terms(rule.text)
-    if (
-        3 * len(mine & theirs) < len(mine)
-        or len(mine) < 3
-        or passage.text.rstrip("*_ ").endswith(":")
-    ):
+    if 3 * len(mine & theirs) < len(mine) or len(mine) < 3 or ends_in_colon(passage.text):
         return 0
     if differ_in_details(passage.text, rule.text):
         return 0

@@ -14,12 +14,13 @@ from typing import NamedTuple
 from memtend.core.project.story import MOST_HOLDERS, FileChange, Step, Story
 from memtend.core.project.words import code_words, is_manifest
 from memtend.core.storage.ages import Age
+from memtend.core.text.excerpts import excerpt
 from memtend.core.text.names import counted
 from memtend.core.truth import wording
 from memtend.core.truth.code_names import Name, has_shape_of_symbol, names_in
 from memtend.core.truth.inquiry import Inquiry
 from memtend.core.truth.passages import Passage
-from memtend.core.truth.suspect import Suspect, cite, place_of, shortened
+from memtend.core.truth.suspect import Suspect, cite, place_of
 
 _SCRIPT_FILES = re.compile(
     r"(?:^|/)(?:package\.json|deno\.jsonc?|composer\.json|makefile|justfile)$", re.I
@@ -129,7 +130,7 @@ def _suspect(inquiry: Inquiry, mentions: list[Mention]) -> Suspect:
     evidence = [f"{loss.name} {what}{where} in {cite(loss.step.commit)}"]
     if others:
         message = f"{loss.name} and {counted(len(others), 'other name')} have gone"
-        evidence.append(f"That commit also took {shortened(', '.join(others), 200)}")
+        evidence.append(f"That commit also took {excerpt(', '.join(others), 200)}")
     return Suspect(
         "gone",
         message,

@@ -12,6 +12,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.index_rows import row_notes, rows_of
 from memtend.core.text.names import is_within
+from memtend.core.text.sentences import SENTENCE_END, ends_in_colon
 from memtend.core.truth import wording
 from memtend.core.view import View
 
@@ -20,9 +21,6 @@ Kind = Literal["description", "heading", "row", "statement", "code"]
 _LOGS = re.compile(
     r"(^|/)(decisions|audits|(change)?logs?|journals?|sessions|tombstones|open-loops|\d{4}-\d\d)"
     r"(/|\.md$)|(^|/|-)history\.md$|template"
-)
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)[*_)”]*\s+(?![a-z])|(?<=[。！？])"
 )
 _LOG_HEADING = re.compile(r"\b(?:log|journal|diary|timeline|updates|sessions)\b", re.IGNORECASE)
 _SHORTEST_LOG = 3
@@ -138,9 +136,7 @@ def _leads_into(lead: Fact, fact: Fact) -> bool:
     """Whether a fact is nested under an item, or is in the list that a paragraph introduces."""
     if lead.block.kind == "item":
         return fact.block.level > lead.block.level
-    introduces = lead.text.rstrip("*_ ").endswith((":", "：")) or re.fullmatch(
-        r"\*\*[^*]+\*\*", lead.text
-    )
+    introduces = ends_in_colon(lead.text) or re.fullmatch(r"\*\*[^*]+\*\*", lead.text)
     return lead.block.kind == "paragraph" and fact.block.kind != "paragraph" and bool(introduces)
 
 
@@ -161,7 +157,7 @@ def _sentences(fact: Fact) -> list[str]:
         return [text]
     label = LABEL.match(text)
     start, sentences = label.end() if label and label[1] else 0, []
-    for end in _SENTENCE_END.finditer(text, start):
+    for end in SENTENCE_END.finditer(text, start):
         piece = text[start : end.end()]
         is_closed = not (piece.count("`") % 2 or piece.count("**") % 2)
         if is_closed and piece.count("(") <= piece.count(")") and len(piece) > 20:

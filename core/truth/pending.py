@@ -7,11 +7,13 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from memtend.core.storage.ages import Age
+from memtend.core.text.excerpts import excerpt
+from memtend.core.text.sentences import ends_in_colon
 from memtend.core.truth import wording
 from memtend.core.truth.inquiry import Inquiry
 from memtend.core.truth.later_work import ISSUE, LaterWork, Sign
 from memtend.core.truth.passages import Passage
-from memtend.core.truth.suspect import Suspect, place_of, shortened
+from memtend.core.truth.suspect import Suspect, place_of
 
 Openness = Literal["under way", "to do", "defect", "lack", "listed", ""]
 
@@ -126,7 +128,7 @@ def _headline(passage: Passage) -> str:
 def _is_only_a_label(inquiry: Inquiry, passage: Passage) -> bool:
     """Such as “Open issues”, which claims nothing itself."""
     text = passage.text
-    is_lead_in = text.rstrip("*_ ").endswith((":", "：")) and len(text) < 120
+    is_lead_in = ends_in_colon(text) and len(text) < 120
     is_title = passage.kind == "heading" or is_lead_in
     if is_title and not wording.says_under_way(text) and wording.heads_open_work(text):
         return True
@@ -209,7 +211,7 @@ class _Outcomes:
                 best = share, other
         if best:
             other = best[1]
-            said = f"{other.path}:{other.line} says that it is done: “{shortened(other.text, 140)}”"
+            said = f"{other.path}:{other.line} says that it is done: “{excerpt(other.text, 140)}”"
             yield Sign(0.85, said, other.text)
 
     def _is_later(self, other: Passage, passage: Passage, age: Age) -> bool:
@@ -255,7 +257,7 @@ def _suspect(inquiry: Inquiry, doubts: list[_Doubt]) -> Suspect:
     evidence = [sign.sentence for sign in strongest.signs] or [_ONLY_OLD]
     return Suspect(
         "pending",
-        f"“{shortened(first.passage.text, 80)}” may be out of date",
+        f"“{excerpt(first.passage.text, 80)}” may be out of date",
         tuple(places),
         (*evidence, inquiry.describe_age(first.age)),
         strongest.strength,

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 
 from memtend.core.language.analyzer import content_terms
 from memtend.core.language.claims import gist
+from memtend.core.text.excerpts import excerpt
+from memtend.core.text.sentences import ends_in_colon
 from memtend.core.truth import wording
 from memtend.core.truth.code_names import names_in
 from memtend.core.truth.comparable import quoted, standalone_facts
 from memtend.core.truth.duplicate_entries import is_marked_distinct
 from memtend.core.truth.inquiry import Inquiry
 from memtend.core.truth.passages import Passage
-from memtend.core.truth.suspect import Suspect, place_of, shortened
+from memtend.core.truth.suspect import Suspect, place_of
 
 Pair = tuple[Passage, Passage]
 
@@ -57,9 +59,7 @@ def _says_the_same(inquiry: Inquiry, one: Passage, other: Passage) -> bool:
         return False
     if inquiry.is_instruction(one) or inquiry.is_instruction(other):
         return False  # See `copies.py`.
-    if any(
-        p.text.rstrip("*_ ").endswith(":") or wording.says_removed(p.text) for p in (one, other)
-    ):
+    if any(ends_in_colon(p.text) or wording.says_removed(p.text) for p in (one, other)):
         return False
     if any(_MACHINE_READ.match(p.text) for p in (one, other)):
         return False
@@ -156,7 +156,7 @@ def _copy_first(inquiry: Inquiry, one: Passage, other: Passage) -> Pair:
 def _repeat(inquiry: Inquiry, copy: Passage, kept: Passage) -> Suspect:
     return Suspect(
         "repeat",
-        f"“{shortened(copy.text, 80)}” is said twice",
+        f"“{excerpt(copy.text, 80)}” is said twice",
         (place_of(copy), place_of(kept)),
         (),
         0.3 + 0.15 * inquiry.similarity(copy.text, kept.text),

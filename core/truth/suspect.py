@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from memtend.core.project.patches import Commit
 from memtend.core.text.dates import day_of, spoken_day
-from memtend.core.text.names import one_line
+from memtend.core.text.excerpts import excerpt
 from memtend.core.truth.passages import Passage
 
 REDUNDANT = ("repeat", "copy", "duplicate-fact", "duplicate-entry")  # Not wrong, only said twice.
@@ -55,10 +55,4 @@ def cite(commit: Commit) -> str:
     """A commit as evidence gives it: `3f2a9c1, 2 Oct 2026: Replace ship.sh`."""
     if not commit.id:
         return "changes that are not committed yet"
-    return f"{commit.id[:7]}, {spoken_day(day_of(commit.time))}: {shortened(commit.subject, 100)}"
-
-
-def shortened(text: str, length: int = 60, *, plain: bool = True) -> str:
-    """Text on one line, cut to a length. `plain` text has no emphasis."""
-    text = one_line(text).replace("**", "") if plain else one_line(text)
-    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+    return f"{commit.id[:7]}, {spoken_day(day_of(commit.time))}: {excerpt(commit.subject, 100)}"

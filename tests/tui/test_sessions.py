@@ -2,7 +2,7 @@
 
 import pytest
 
-from memtend.tui.review.prose import prose
+from memtend.tui.prose import prose
 from support import text, tree
 
 SHED = {

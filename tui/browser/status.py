@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from memtend.core.loading.loaded import tokens_at_start
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.browser.background import BackgroundJobs
@@ -53,7 +54,7 @@ class Status:
         files = self._panes.broker.loaded
         if files is None:  # They are found after the first frame.
             return 0
-        from memtend.tui.panes.loaded_rows import loaded_cards, tokens_at_start
+        from memtend.tui.panes.loaded_rows import loaded_cards
 
         return tokens_at_start(loaded_cards(view, files).values())
 

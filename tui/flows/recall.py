@@ -11,7 +11,7 @@ from memtend.core.view import View
 from memtend.tui.diffs import text_lines
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import ask_text, commit
-from memtend.tui.review.prose import prose
+from memtend.tui.prose import prose
 from memtend.tui.screens.lists import Option, Picker
 
 

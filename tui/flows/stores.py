@@ -19,7 +19,7 @@ from memtend.tui.diffs import text_lines, warning_lines
 from memtend.tui.flows.context import FlowContext, OtherStore
 from memtend.tui.flows.rehome import offer_rehome
 from memtend.tui.keys import CANCEL, Key
-from memtend.tui.review.prose import prose
+from memtend.tui.prose import prose
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.screens.prompt import Prompt

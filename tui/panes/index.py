@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from memtend.core.loading.loaded import tokens_at_start
 from memtend.core.text.card import Card
 from memtend.core.text.names import counted, folder_of
 from memtend.core.text.secrets import secret_values
@@ -111,7 +112,7 @@ class IndexPane(Rows):
             self.border_title = safe_text(f"{title} · {order.label}")
 
     def show_loaded(self, view: View, files: "Sequence[Loaded]") -> None:
-        from memtend.tui.panes.loaded_rows import loaded_cards, tokens_at_start
+        from memtend.tui.panes.loaded_rows import loaded_cards
 
         loaded = loaded_cards(view, files)
         tokens = tokens_at_start(loaded.values())

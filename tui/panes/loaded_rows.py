@@ -1,6 +1,6 @@
 """The rows of “Loads at start”: each file with its size, what is cut, or why it is not loaded."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rich.text import Text
 
@@ -19,10 +19,6 @@ def loaded_cards(view: View, files: Sequence[Loaded]) -> dict[Card, Loaded]:
         for one in with_own_memory(view, list(files))
     )
     return {card: one for card, one in pairs if card}
-
-
-def tokens_at_start(files: Iterable[Loaded]) -> int:
-    return sum(one.tokens for one in files if one.when == "always")
 
 
 def draw_loaded(name: str, file: Loaded, flag: Text, width: int) -> list[Text]:

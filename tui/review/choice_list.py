@@ -7,7 +7,7 @@ from rich.text import Text
 
 from memtend.tui.drawing import fit_width, join_text, safe_text
 from memtend.tui.keys import Key
-from memtend.tui.review.prose import prose
+from memtend.tui.prose import prose
 from memtend.tui.rows import Rows
 
 _TALL = 32  # From this many lines of screen, each choice has a line, and says what it changes.

@@ -12,8 +12,8 @@ from memtend.tui.flows.instructions import ask_and_make_rule
 from memtend.tui.flows.questions import entry_options, related_entries, with_new_entry
 from memtend.tui.flows.room import choose_what_leaves
 from memtend.tui.flows.writing import ask_text, commit
+from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.review.lines_screen import go_line_by_line
-from memtend.tui.review.prose import prose, with_short_paths
 from memtend.tui.screens.lists import Picker
 
 

@@ -13,9 +13,9 @@ from memtend.core.text.names import counted, one_line
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines, text_lines
 from memtend.tui.drawing import join_text, safe_text
+from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.review.choice_list import Offer
 from memtend.tui.review.lines_text import whole_text
-from memtend.tui.review.prose import prose, with_short_paths
 from memtend.tui.review.text_in_place import find_fact, place_of, text_in_place
 
 _MOST_LISTED, _MOST_DIFFS, _LONGEST_QUOTE = 40, 20, 100

@@ -11,7 +11,7 @@ from memtend.core.review.session import Item, Review
 from memtend.core.text.names import stem
 from memtend.core.view import View
 from memtend.tui.drawing import fit_width, join_text, safe_text
-from memtend.tui.review.prose import prose, with_short_paths
+from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.rows import Rows
 
 _LONGEST_NAME = 12

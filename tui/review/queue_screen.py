@@ -19,10 +19,10 @@ from memtend.core.view import View
 from memtend.tui.diffs import Line, text_lines
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.flows.context import FlowContext
+from memtend.tui.prose import with_short_paths
 from memtend.tui.review.choice_list import ChoiceList, Offer
 from memtend.tui.review.ending import ending_lines
 from memtend.tui.review.finding_page import finding_lines, line_of
-from memtend.tui.review.prose import with_short_paths
 from memtend.tui.review.queue import Queue
 from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.session import Session, TwoEnds

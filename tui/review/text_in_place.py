@@ -11,7 +11,7 @@ from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line
 from memtend.tui.drawing import mask_secrets, safe_text
-from memtend.tui.review.prose import prose
+from memtend.tui.prose import prose
 from memtend.tui.rows import Half
 
 _MOST_FACTS = 6

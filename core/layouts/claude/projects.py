@@ -9,6 +9,7 @@ from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.shared.agent_folders import claude_folder, folder_in
 from memtend.core.layouts.shared.agent_settings import settings_if_readable
 from memtend.core.layouts.shared.checkout import main_checkout, repository_root
+from memtend.core.storage.home_paths import abbreviate
 from memtend.core.storage.spelling import real_path
 
 _SETTING = "autoMemoryDirectory"
@@ -24,8 +25,8 @@ def project_location(project: Path, home: Path) -> Location:
     folder, claude = real_path(project), claude_folder(home)
     if chosen := _chosen_by_project(folder, home):
         return chosen
-    chosen_by_user = folder_in(settings_if_readable(claude / "settings.json").get(_SETTING), home)
-    return Location(chosen_by_user or _default_memory(main_checkout(folder), claude), assumed=True)
+    memory = _chosen_by_user(home) or _default_memory(main_checkout(folder), claude)
+    return Location(memory, assumed=True)
 
 
 def user_locations(home: Path) -> Iterator[Location]:
@@ -33,15 +34,14 @@ def user_locations(home: Path) -> Iterator[Location]:
     claude = claude_folder(home)
     for own, project in _known_projects(claude):
         slug = own.name.removeprefix(slug_of(home)).strip("-") or "~"
-        name = f"Claude Code: {_abbreviated(project, home) if project else slug}"
+        name = f"Claude Code: {abbreviate(project, home) if project else slug}"
         yield Location(own / "memory", name, assumed=True)
         if project and project != home and (chosen := _chosen_by_project(project, home)):
             yield chosen._replace(name=name)
     for folder in sorted(claude.glob("agent-memory/*")):
         yield Location(folder, f"Claude Code agent: {folder.name}", assumed=True)
-    moved = settings_if_readable(claude / "settings.json").get(_SETTING)
-    if isinstance(moved, str):
-        yield Location(home / moved.removeprefix("~/"), "Claude Code", assumed=True)
+    if chosen_by_user := _chosen_by_user(home):
+        yield Location(chosen_by_user, "Claude Code", assumed=True)
 
 
 def project_of(memory: Path) -> Path | None:
@@ -77,6 +77,11 @@ def _known_projects(claude: Path) -> Iterator[tuple[Path, Path | None]]:
         yield own, search.find(own.name)
 
 
+def _chosen_by_user(home: Path) -> Path | None:
+    settings = settings_if_readable(claude_folder(home) / "settings.json")
+    return folder_in(settings.get(_SETTING), home)
+
+
 def _chosen_by_project(folder: Path, home: Path) -> Location | None:
     for project in dict.fromkeys((folder, repository_root(folder))):
         for name in _PROJECT_SETTINGS:
@@ -96,7 +101,3 @@ def _default_memory(project: Path, claude: Path) -> Path:
         if len(unclaimed) == 1:
             own = unclaimed[0]
     return own / "memory"
-
-
-def _abbreviated(folder: Path, home: Path) -> Path:
-    return "~" / folder.relative_to(home) if folder.is_relative_to(home) else folder

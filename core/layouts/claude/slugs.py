@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 LONGEST = 200  # A longer slug is cut here, and gets a hash of the whole path.
+_MOST_SEARCHED = 2000  # Folders.
 
 
 def slug_of(path: Path | str) -> str:
@@ -55,12 +56,12 @@ class SlugSearch:
                 if fits or (is_cut and dashed.startswith(rest)):
                     waiting.append((folder / name, rest[len(dashed) + 1 :]))
 
-    def _below(self, top: Path, most: int = 2000) -> Iterator[Path]:
+    def _below(self, top: Path) -> Iterator[Path]:
         """List a folder and the nearest of those under it."""
         folders = [top]
         for folder in folders:
             yield folder
-            if len(folders) < most:
+            if len(folders) < _MOST_SEARCHED:
                 folders += [folder / name for name, _ in self._listing(folder) or []]
 
     def _listing(self, folder: Path) -> list[tuple[str, str]] | None:

@@ -41,10 +41,10 @@ def consolidate(folders: Folders, draft: Draft, kept: str) -> str:
     path = folders.path_as(kept, kind)
     draft.put(doc)
     if len(_volume_spans(folders, draft, doc)) > 1 and not doc.field("consolidation_part"):
-        part, path = _next_volume(folders, draft, path, stem(path))
+        part, path = _next_volume(draft, path, stem(path))
         volume = {"consolidation_topic": stem(kept), "consolidation_part": part}
         draft.put(schema.with_fields(doc, volume))
-    _move_to(folders, draft, kept, path)
+    _move_to(draft, kept, path)
     return path
 
 
@@ -55,7 +55,7 @@ def split(folders: Folders, draft: Draft, path: str) -> None:
     draft.put(doc.spliced(end, len(doc.lines), []))
     topic = doc.field("consolidation_topic") or stem(path)
     for start, end in others:
-        part, new = _next_volume(folders, draft, path, topic)
+        part, new = _next_volume(draft, path, topic)
         title = re.sub(r" \(part \d+\)$", "", doc.title) + f" (part {part})"
         fields = {"id": schema.fresh_id(draft, title), "title": title, "strength": 1}
         volume = doc.spliced(doc.front.end, len(doc.lines), ["", *doc.lines[start:end]])
@@ -63,7 +63,7 @@ def split(folders: Folders, draft: Draft, path: str) -> None:
         draft.put(draft.layout.document(new, volume.data))
 
 
-def _move_to(folders: Folders, draft: Draft, kept: str, path: str) -> None:
+def _move_to(draft: Draft, kept: str, path: str) -> None:
     if path in draft.merged:  # The namesake that it absorbed was here, so no file can move here.
         doc = draft.layout.document(path, draft.document(kept).data)
         draft.put(relinked(doc, kept, draft.before, draft, {}))
@@ -75,7 +75,7 @@ def _move_to(folders: Folders, draft: Draft, kept: str, path: str) -> None:
     draft.merged.update({old: path for old, successor in draft.merged.items() if successor == kept})
 
 
-def _next_volume(folders: Folders, draft: Draft, path: str, topic: str) -> tuple[int, str]:
+def _next_volume(draft: Draft, path: str, topic: str) -> tuple[int, str]:
     topic = re.sub(r"[^\w-]+", "-", topic)
     part = next(n for n in count(1) if not schema.with_slug(draft, f"{topic}-pt{n}"))
     suffix = path[path.rindex(".memory.") :]

@@ -55,9 +55,9 @@ def faults(doc: Document, types: Sequence[str]) -> dict[str, str]:
     }
 
 
-def number(value: Any, default: int = 0) -> int:
+def number(value: Any) -> int:
     text = as_text(value)
-    return int(text) if re.fullmatch("[0-9]{1,15}", text) else default
+    return int(text) if re.fullmatch("[0-9]{1,15}", text) else 0
 
 
 def strength(doc: Document) -> int:

@@ -12,11 +12,11 @@ from memtend.core.layouts.openclaw.trimming import trim
 from memtend.core.layouts.shared.agent_settings import (
     as_count,
     as_strings,
-    expand_home,
     read_agent_settings,
     setting,
 )
 from memtend.core.storage.folder import read
+from memtend.core.storage.home_paths import expand_home
 from memtend.core.text.budget import Budget, Gauge, Trimmed, cut_to_end, utf16_length
 from memtend.core.text.document import Document
 from memtend.core.text.encoding import well_formed

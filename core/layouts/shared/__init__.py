@@ -1,1 +1,1 @@
-"""The parts that several layouts are built from."""
+"""Helpers that several layouts use."""

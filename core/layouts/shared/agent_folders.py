@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from memtend.core.storage.home_paths import expand_home
+
 
 def claude_folder(home: Path) -> Path:
     return folder_from_environment("CLAUDE_CONFIG_DIR", home) or home / ".claude"
@@ -24,7 +26,7 @@ def folder_in(value: object, home: Path) -> Path | None:
     """Return the folder that a setting names, if that is absolute or starts with `~/`."""
     if not isinstance(value, str) or "\0" in value:
         return None
-    folder = home / value[2:] if value.startswith("~/") else Path(value)
+    folder = expand_home(value, home)
     return folder if folder.is_absolute() else None
 
 

@@ -71,11 +71,6 @@ def as_strings(value: object) -> list[str]:
     return [well_formed(one).strip() for one in values if isinstance(one, str) and one.strip()]
 
 
-def expand_home(path: str, home: Path) -> Path:
-    path = well_formed(path).replace("\0", "")
-    return home / path[2:] if path == "~" or path.startswith("~/") else Path(path)
-
-
 def _as_json(found: re.Match[str]) -> str:
     if found["dropped"]:
         return " "
