@@ -1,18 +1,21 @@
 """Where one file mentions a subject, and what becomes of each mention unless a person says."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from memtend.core.language.name_matches import CERTAIN_FORMS, Form, Match, Span
 from memtend.core.purge.ownership import is_about, is_own_part, is_own_row, opens_with
 from memtend.core.purge.subject import Subject
-from memtend.core.text import edits
+from memtend.core.text import edits, labels
 from memtend.core.text.blocks import FENCE
 from memtend.core.text.document import Document
+from memtend.core.text.facts import Fact
 from memtend.core.text.links import Link
 from memtend.core.text.names import is_markdown
+from memtend.core.text.outline import Node, outline
 
 MARK = "[REDACTED]"
 Fate = Literal["delete", "redact", "keep"]
@@ -91,6 +94,7 @@ def find_mentions(
     mentions = []
     for (row, _), group in groups.items():
         mentions += reader.read(row, group)
+    mentions = list(dict.fromkeys(mentions))
     going = {row for mention in mentions if mention.fate == "delete" for row in mention.rows}
     return [m for m in mentions if m.certain or (m.line or 0) - 1 not in going]
 
@@ -127,10 +131,41 @@ class _LineReader:
         if fact is None or fact.block.start != row:
             return [mention]
         if is_own_row(doc, fact, self._subject, self._theirs):
-            return [mention._replace(kind="row", fate="delete")]
-        if first.form == "name" and is_about(doc, fact, columns[0]):
-            return [mention._replace(kind="fact", fate="delete")]
-        return [mention]
+            mention = mention._replace(kind="row", fate="delete")
+        elif first.form == "name" and is_about(doc, fact, columns[0]):
+            mention = mention._replace(kind="fact", fate="delete")
+        return [mention, *self._offer_what_it_heads(mention, fact), *self._offer_notes(mention)]
+
+    def _offer_what_it_heads(self, mention: Mention, fact: Fact) -> Iterator[Mention]:
+        """Offer what stands under a line that is only the name, such as a title in bold."""
+        if fact.block.kind != "paragraph" or not self._subject.is_called(fact.text):
+            return
+        for node in self._outline.walk():
+            if node.fact == fact and node.kind != "prose" and node.end > fact.block.end:
+                rows = range(fact.block.start, node.end)
+                yield mention._replace(
+                    kind="section", fate="keep", form="whole", spans=(), rows=rows
+                )
+
+    def _offer_notes(self, mention: Mention) -> Iterator[Mention]:
+        """Offer the footnotes and link addresses that only this mention's statement uses."""
+        for key, (start, end, _, _) in self._definitions.items():
+            users = [use.row for use in self._uses if use.key == key]
+            if users and all(row in mention.rows for row in users):
+                text, rows = self._doc.lines[start][:_SHOWN_AFTER], range(start, end)
+                yield Mention(mention.path, "section", "keep", "whole", start + 1, text, rows=rows)
+
+    @cached_property
+    def _outline(self) -> Node:
+        return outline(self._doc)
+
+    @cached_property
+    def _definitions(self) -> dict[str, labels.Definition]:
+        return labels.definitions(self._doc)
+
+    @cached_property
+    def _uses(self) -> list[labels.Use]:
+        return list(labels.uses(self._doc))
 
     def _read_heading(self, mention: Mention, row: int, columns: Span) -> list[Mention]:
         """Agents add to whichever section is last, so a lower one is only offered whole."""

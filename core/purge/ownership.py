@@ -15,10 +15,20 @@ from memtend.core.text.names import is_markdown, stem, words
 
 _COPY = re.compile(r"(-history| \d+| ?\(.*conflict.*\)|\.sync-conflict-.*|\.refs\.yml)$", re.I)
 _LONGEST_STATEMENT = 200  # In characters. A longer one is likely to say other things too.
-_NEXT_SENTENCE = re.compile(r"[.!?;][*_)\"”]*\s+\S")
+_NEXT_SENTENCE = re.compile(r"[.!?;][*_)\"”]*\s+\S|[。！？]\s*\w")
 _PREDICATE = re.compile(r"[*_`\]]*(['’]s)? [^\W\d]")
 _PLAIN_LABEL = re.compile(r"\w[^A-Z_]*")  # Not the name of something, as `SyncJob` is.
-_SOMEONE_ELSE = re.compile(r"[*_`\]]*\s*(,|&|\+|/|(and|or|vs)\b)")
+_RELATIONS = (
+    "wife|husband|partner|spouse|ex|son|daughter|child|children|kid|baby|mother|father|mum|mom|dad"
+    "|parent|brother|sister|aunt|uncle|cousin|family|friend|neighbou?r|boss|manager|colleague"
+    "|assistant|team|client|doctor|lawyer|landlord"
+)
+_SOMEONE_ELSE = re.compile(
+    r"[*_`\]]*(\s*\([^()]*\))?\s*([,&+/、]|(and|or|vs|with)\b)"
+    rf"|[*_`\]]*['’]s? ([a-z-]+ )?({_RELATIONS})s?\b"
+)
+# The parts that an entry has whatever its subject.
+_USUAL_SECTIONS = ("facts", "history", "notes", "observations", "relations")
 
 
 def bears_name(doc: Document, subject: Subject) -> bool:
@@ -39,17 +49,29 @@ def is_own(doc: Document, subject: Subject) -> bool:
         return False
     if not is_markdown(doc.path):
         return True
+    is_named = subject.is_called(_COPY.sub("", stem(doc.path)))
     parts = [section for section in doc.sections if section.level == 1]
     theirs = [part for part in parts if subject.is_called(part.title)]
     if len(parts) > 1 and len(theirs) < len(parts):
-        return False
+        return is_named and not theirs  # Then its top headings are topics, and not owners.
     has_preface = bool(theirs and doc.facts) and doc.facts[0].block.start < theirs[0].start
-    return not has_preface or subject.is_called(_COPY.sub("", stem(doc.path)))
+    return is_named or not (has_preface or _only_opens_with_name(doc, subject))
+
+
+def _only_opens_with_name(doc: Document, subject: Subject) -> bool:
+    """Tell whether a file such as `meeting.md` has the name as its one title, over other topics."""
+    if sum(section.level == 1 for section in doc.sections) != 1 or doc.key_path("name"):
+        return False
+    name_words = {word for name in subject.names for word in words(name.text)}
+    lower = (section for section in doc.sections if section.level > 1)
+    has_topics = any(not any(map(section.named, _USUAL_SECTIONS)) for section in lower)
+    return has_topics and name_words.isdisjoint(words(stem(doc.path).replace("_", " ")))
 
 
 def is_own_part(doc: Document, section: Section, subject: Subject) -> bool:
     """Tell whether a section is their entry within a file: it has their name as a top heading."""
-    return section.level == 1 and not doc.dialect.listing and subject.is_called(section.title)
+    is_top = section.level == 1 and not doc.dialect.listing
+    return is_top and subject.is_called(section.title) and not _only_opens_with_name(doc, subject)
 
 
 def is_own_row(doc: Document, fact: Fact, subject: Subject, theirs: Sequence[Link]) -> bool:
@@ -68,11 +90,13 @@ def is_own_row(doc: Document, fact: Fact, subject: Subject, theirs: Sequence[Lin
 def is_about(doc: Document, fact: Fact, columns: Span) -> bool:
     """Tell whether a statement is about the name at these columns of its first line.
 
-    It is if it is one short sentence, dated or in a list, that opens with that name alone.
+    It is if it is one short sentence, dated or a bullet, that opens with that name alone.
     """
     is_statement = fact.block.kind == "item" or (fact.block.kind == "paragraph" and fact.date)
     if not is_statement or len(fact.text) > _LONGEST_STATEMENT:
         return False
+    if fact.lead.lstrip(" \t>")[:1].isdigit() and not fact.date:
+        return False  # A step belongs to its procedure.
     if doc.dialect.listing and any(link.row == fact.block.start for link in doc.links):
         return False  # It is another entry's row.
     first, *others = doc.lines_of(fact.block)

@@ -53,10 +53,11 @@ def _redact_span(doc: Document, starts: Sequence[int], span: Span) -> Iterator[R
 def _choose_mark(doc: Document, row: int, left: int, right: int) -> str:
     """Choose the mark, without its brackets where they would break YAML or a link."""
     line, bare = doc.lines[row], MARK[1:-1]
+    links = doc.links if is_markdown(doc.path) else ()
+    if any(k.row == row and k.target_span[0] <= left < k.target_span[1] for k in links):
+        return bare.lower()  # As in the file's new name.
     if not is_markdown(doc.path) or row < doc.front.end:
         marked, plain = (load(line[:left] + mark + line[right:]) for mark in (MARK, bare))
         return MARK if plain and str(marked).replace(MARK, bare) == str(plain) else bare
-    if any(k.row == row and k.target_span[0] <= left < k.target_span[1] for k in doc.links):
-        return bare.lower()  # As in the file's new name.
     in_link = line[left - 1 : left] in ("[", "/") or line[right : right + 1] in ("]", "(", "[")
     return bare if in_link else MARK

@@ -167,7 +167,7 @@ def _find_in_file(view: View, subject: Subject, doc: Document, own: set[str]) ->
     mentions = [*_find_in_path(subject, path), *inside]
     if not is_memory(view, path):
         mentions = _as_not_memory(mentions)
-    in_their_folder = any(map(subject.is_called, path.split("/")[:-1]))
+    in_their_folder = any(map(subject.is_called, re.split("/|___", path)[:-1]))  # Logseq's too.
     if in_their_folder or (is_memory(view, path) and bears_name(doc, subject)):
         mentions.append(whole._replace(fate="keep", form="whole"))
     return mentions
