@@ -27,6 +27,7 @@ from memtend.core.view import View
 Place = Literal["title", "description", "index", "fact"]
 Related = Callable[[str], Iterable[str]]  # Gives the paths of files that say something like a text.
 _MOST_ENDINGS = 20
+_CLAUSE_GAP = re.compile(r"(?<=[.!?]) +(?=[A-Z])|; +|, (?:and|but) ")
 _MOST_OTHER = (
     0.25  # A line with a larger share of other terms says more, and is not removed unasked.
 )
@@ -161,7 +162,7 @@ class _Search:
     """The search for one statement's echoes, by the words that they share with it."""
 
     def __init__(self, doc: Document, old: str, new: str) -> None:
-        self._doc = doc
+        self._doc, self._new = doc, one_line(new)
         self._title_terms, self._old_terms = content_terms(doc.title), content_terms(old)
         self._outdated = (self._old_terms - content_terms(new)) or self._old_terms
         self._mended = partial(apply_word_changes, old, new)
@@ -197,8 +198,24 @@ class _Search:
 
     def _summary(self, path: str, line: int, place: Place, text: str) -> Echo:
         if self._repeats(text):
-            return Echo(path, line, place, text, self._mended(text))
+            return Echo(path, line, place, text, self._mended_summary(text))
         return Echo(path, line, place, text, text, repeats=False)
+
+    def _mended_summary(self, text: str) -> str:
+        """A summary may say several things. Those that have nothing to do with this one stay."""
+        mended = self._mended(text)
+        if mended != self._new:  # Some words were changed where they stand.
+            return mended
+        clauses = _CLAUSE_GAP.split(text)
+        staying = [one for one in clauses if self._is_about_something_else(one)]
+        if not staying or len(staying) == len(clauses):
+            return mended
+        parts = (part.rstrip(".") for part in (self._new, *staying) if part)
+        return "; ".join(parts) + ("." if text.endswith(".") else "")
+
+    def _is_about_something_else(self, clause: str) -> bool:
+        terms = content_terms(clause)
+        return len(terms) > 1 and terms.isdisjoint(self._old_terms)
 
     def _repeats(self, text: str) -> bool:
         """Whether the text repeats the statement.

@@ -16,6 +16,8 @@ from memtend.core.text.fact_edits import standalone
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
 from memtend.core.text.markers import is_promoted, marker_lines
+from memtend.core.text.outline import outline
+from memtend.core.text.sentences import ends_in_colon
 from memtend.core.text.statement import unquoted
 from memtend.core.view import View
 
@@ -71,9 +73,22 @@ def move_facts(draft: Draft, path: str, facts: Sequence[Fact], to: str, pointer:
     moved, anchors = _as_written_in(draft, doc, target, spans)
     for fact, (start, end) in zip(facts, spans, strict=True):
         lines = [*marker_lines(doc.lines, start), *standalone(moved, fact, moved.lines[start:end])]
-        target = draft.layout.facts.add_moved(draft.before, target, fact, lines)
+        if lead_in := _lead_in_of(moved, fact):  # `- nuts` means nothing without `Forbidden:`.
+            target = pool_body(target, target.with_text("\n".join([*lead_in, *lines, ""])))
+        else:
+            target = draft.layout.facts.add_moved(draft.before, target, fact, lines)
     left = _with_pointer(doc, spans, facts[0], pointer) if pointer else edits.remove(doc, spans)
     _put_both(draft, left, labels.with_definitions_from(target, moved), anchors)
+
+
+def _lead_in_of(doc: Document, fact: Fact) -> list[str]:
+    """Return the lines, ending in a colon, that introduce the list which a bullet is in."""
+    for node in outline(doc).walk():
+        is_lead_in = node.kind != "bullet" and node.fact and ends_in_colon(node.fact.text)
+        bullets = (child.start for child in node.children if child.kind == "bullet")
+        if is_lead_in and fact.state != "superseded" and fact.block.start in bullets:
+            return doc.lines[node.start : node.body]
+    return []
 
 
 def _put_both(draft: Draft, left: Document, target: Document, anchors: dict[str, Anchor]) -> None:

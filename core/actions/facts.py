@@ -122,9 +122,16 @@ def require_entry(view: View, path: str) -> None:
 
 def _require_room_for_note(view: View, doc: Document, fact: Fact) -> None:
     require_entry(view, doc.path)
+    definition = DEFINITION.match(fact.text) if fact.block.kind == "paragraph" else None
     if isinstance(doc, LogseqPage) and doc.is_property(fact.block.start):
-        message = "This line is a property of the page, and a note would become part of its value."
-        raise MemtendError(message, "Correct the line, or remove it.")
+        why = "This line is a property of the page, and a note would become part of its value."
+    elif definition and not definition[1]:
+        why = "This line gives the address of a link, which a note would break."
+    elif doc.lines[fact.block.end - 1].strip() == "$$":
+        why = "This is a formula, which a note would break."
+    else:
+        return
+    raise MemtendError(why, "Correct it, or remove it.")
 
 
 def _require_date(style: FactStyle, typed: str, old: Fact | None = None) -> str | None:
@@ -139,6 +146,11 @@ def _replace_cell(row: str, named: str, text: str) -> str:
     """The row with the cell that holds `named` replaced. The first cell only names the row."""
     values = cells(row)
     column = next((i for i, cell in enumerate(values) if fold(named) in fold(cell)), 0)
+    if not column and len(values) > 2:
+        raise MemtendError(
+            f"“{named}” names a row of {len(values)} cells, and not the cell that has changed.",
+            "Give words from that cell, or the whole new row with “ | ” between its cells.",
+        )
     return with_cell(row, column or len(values) - 1, text)
 
 

@@ -27,8 +27,11 @@ LABEL = pattern(
 QUOTE = pattern(r"(?:[ \t]*> ?)+")
 DEFINITION = pattern(r"\s*\[(\^?)[^\[\]]{1,200}\]:[ \t]+(?=\S)")  # Of a link, or a footnote.
 KEY = pattern(r"\s*[^\W\d][\w.-]{0,39}(::?)(?:[ \t]+|$)")  # `scope: firmware`, `type:: tool`
-# A line that only names or folds the block above it, in Obsidian or Logseq.
-BLOCK_ID_LINE = pattern(r"\s*(?:\^[A-Za-z\d-]+|(?:id|collapsed)::\s.*)\s*$")
+# A line that only names, folds, schedules or times the block above it, in Obsidian or Logseq.
+TAIL_LINE = pattern(
+    r"\s*(?:\^[A-Za-z\d-]+|(?:id|collapsed)::\s.*|(?:SCHEDULED|DEADLINE): <.*>"
+    r"|:LOGBOOK:|CLOCK: \[.*|\* State \".*|:END:)\s*$"
+)
 CALLOUT = r"\[![\w-]+\][+-]?"
 SUMMARY = r"(?:<details[^<>]*>\s*)?<summary[^<>]*>"
 _MARKUP = pattern(r"\s*</?(?!(?:a|img|br)\b)[a-z][\w-]*(?:\s[^<>]*)?>\s*$", re.IGNORECASE)
@@ -149,7 +152,7 @@ def _block_at(
         return Block("code", i, _indented_end(lines, i))
     if _RULE.match(line) or line.strip() == SEPARATOR:
         return Block("rule", i, i + 1)
-    if _MARKUP.match(line) or BLOCK_ID_LINE.match(line):
+    if _MARKUP.match(line) or TAIL_LINE.match(line):
         return Block("markup", i, i + 1, indent)
     if _TITLE_LINE.match(line):
         return Block("paragraph", i, i + 1, indent)
@@ -221,7 +224,7 @@ def _text_end(lines: Sequence[str], i: int, quoted: bool) -> int:
     listed = bool(LABEL.match(first) or ITEM.match(first) or _DATED.match(first))
     for j in range(i + 1, len(lines)):
         line = lines[j]
-        if BLOCK_ID_LINE.match(line):
+        if TAIL_LINE.match(line):
             continue
         if not line.strip() or _opens_block(lines, j) or _is_one_line(lines[j - 1], line):
             return j

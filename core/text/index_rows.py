@@ -3,7 +3,8 @@
 A row is a list item or a table row that opens with a link, or a line of nothing but links. A
 marker, a check box, an emoji, emphasis or a short label may come first. Several rows can share a
 line, and each owns the note that follows its link. Any other link in an index is part of a
-sentence that cites the entry, and such a sentence is never taken out.
+sentence that cites the entry, and such a sentence is never taken out. So is a link that a verb
+follows, as in `[Kiln](kiln.md) must stay shut`.
 """
 
 import re
@@ -35,6 +36,11 @@ _LABEL_END = pattern(r"(?:[:：\]]|\*\*|__)[\W_]*$")
 _NOTE_START = pattern(r"[*_~`]*\s*(?:[—–:：(]|-+\s)")
 _NOTE = pattern(r"(?:\*\*(?=\w)|[^\s—–:*-]).*?(?=\s*$)")
 _RUNS_ON = pattern(r"[*_~]*,?\s+(?!and\b)[^\W_]")
+# After these, the link is the subject of a sentence.
+_PREDICATE = pattern(
+    r"[*_`]* (?:must|should|shall|may|can|cannot|will|needs?|is|are|was|were|never|always|only"
+    r"|(?:do|does|is|are|ca|wo|must|should)n['’]t|do(?:es)? not)\b"
+)
 _JOINER = pattern(r"[*_~]*(\s*(?:[,;·•|/+&、]|\band\b|[—–-](?=\s)|\s)(?:\s*and\b)?\s*)[\W_]*?")
 _SEPARATOR = pattern(r"\s*[·•|]\s+|\s*[;,、]\s*(?:and\s+)?|\s+(?:[/+&]|and)\s+|(?<=\.)\s+")
 
@@ -231,7 +237,7 @@ def _opens(text: str, start: int, link: Link, span: Span) -> bool:
     if link.kind == "name" and re.match(rf"\s*(?:{RANGE_SIGN})\s*`", after):
         return False  # It starts a range, which lists other entries too.
     if not _words_in(before):
-        return True
+        return not _PREDICATE.match(after)
     if _RUNS_ON.match(after) or link.kind == "name":
         return False
     if _repeats_name(before, link):

@@ -11,15 +11,18 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memtend.core.text.blocks import BLOCK_ID_LINE, CALLOUT, ITEM, SUMMARY, Block, quote_marks
+from memtend.core.text.blocks import CALLOUT, ITEM, SUMMARY, TAIL_LINE, Block, quote_marks
 from memtend.core.text.patterns import pattern
 
-_AFTER_MARKER = pattern(r"\[[ xX]\]\s+|#{1,6} +|(?:> ?)+")  # A check box, a heading or a quote.
+_AFTER_MARKER = pattern(r"\[[ xX/-]\]\s+|#{1,6} +|(?:> ?)+")  # A check box, a heading or a quote.
 _TITLE = pattern(rf"{CALLOUT}\s*|{SUMMARY}\s*")
 _QUOTED_HEADING = pattern(r"#{1,6} +")
-# A block id, an annotation such as `[score=0.8 recalls=3]`, a line break, or a closing tag.
+# A block id, an annotation such as `[score=0.8 recalls=3]`, a date of Obsidian's Tasks, a line
+# break, or a closing tag.
 _TAIL_PIECE = pattern(
-    r"(?:\s\^[A-Za-z\d-]+|\s\[\w+=[^\[\]]*\]|<br ?/?>|</summary>|</details>)$", re.IGNORECASE
+    r"(?:\s\^[A-Za-z\d-]+|\s\[\w+=[^\[\]]*\]|\s[📅⏳🛫➕] ?\d{4}-\d\d-\d\d"
+    r"|<br ?/?>|</summary>|</details>)$",
+    re.IGNORECASE,
 )
 _LONGEST_PIECE = 400
 
@@ -44,7 +47,7 @@ class Statement(NamedTuple):
 def read_statement(lines: Sequence[str], block: Block) -> Statement:
     """Part a list item or a paragraph. `Statement.lines` gives its lines back, to the byte."""
     last = block.end - 1
-    while last > block.start and BLOCK_ID_LINE.match(unquoted(lines[last])):
+    while last > block.start and TAIL_LINE.match(unquoted(lines[last])):
         last -= 1
     lead = lead_of(lines[block.start])
     words = [lines[block.start][len(lead) :], *lines[block.start + 1 : last + 1]]
@@ -84,7 +87,8 @@ def unquoted(line: str) -> str:
 def _start_of_last_piece(words: str) -> int:
     if words.endswith("-->"):
         return words.rfind("<!--", 0, -3)
-    if not words.endswith(("]", ">")) and "^" not in words:
+    may_be_dated = words[-1:].isdigit() and not words.isascii()
+    if not (words.endswith(("]", ">")) or "^" in words or may_be_dated):
         return -1
     found = _TAIL_PIECE.search(words, max(len(words) - _LONGEST_PIECE, 0))
     return found.start() if found else -1

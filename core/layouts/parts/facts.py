@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from memtend.core.text import edits, observations
-from memtend.core.text.blocks import quote_marks
+from memtend.core.text.blocks import ITEM, KEY, quote_marks
 from memtend.core.text.document import Dialect, Document
 from memtend.core.text.fact_edits import fact_line, reworded, standalone, with_note, without_tail
 from memtend.core.text.fact_lookup import find_fact
@@ -109,7 +109,7 @@ class FactStyle:
             return self.add(view, self.retire(view, doc, old), lines, date)
         first, *rest = lines
         statement = read_statement(doc.lines, old.block)
-        lead = re.sub(r"\[[ xX]\]\s+$", "", statement.lead)
+        lead = re.sub(r"\[.\]\s+$", "", statement.lead)
         indent = re.sub(r"[^\s>]", " ", lead[:-2])
         words = re.sub(r"^[-*+] +", "", first)
         new = [lead + words + statement.tail, *statement.tail_lines]
@@ -128,6 +128,11 @@ class FactStyle:
                 opener = statement.lead.rstrip() + statement.tail
                 return doc.spliced(start, end, [opener, *statement.tail_lines])
         last = edits.family_end(doc, fact.block)
+        if last > end and _is_property(doc.lines[end]):
+            # The rest of an outliner's block keeps the bullet, or it would join the one above.
+            marker = ITEM.match(doc.lines[start])
+            if marker:
+                return doc.spliced(start, end + 1, [marker[0] + doc.lines[end].lstrip()])
         if last > end:
             doc = doc.spliced(end, last, _outdented(doc.lines[end:last], doc.lines[start]))
         return edits.remove(doc, [(start, end)])
@@ -165,6 +170,11 @@ def _add_observation(doc: Document, lines: Sequence[str]) -> Document:
     if relations and not doc.section(observations.SECTION):
         return edits.insert(doc, relations.start, [f"## {observations.SECTION}", *lines])
     return edits.add_to_section(doc, observations.SECTION, lines, top=False)
+
+
+def _is_property(line: str) -> bool:
+    key = KEY.match(line)
+    return bool(key and key[1] == "::")
 
 
 def _has_more_below(doc: Document, title: Fact) -> bool:

@@ -5,7 +5,18 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from memtend.core import add, capture, confirm, doubt, retract, supersede
+from memtend.core import (
+    MemtendError,
+    add,
+    capture,
+    confirm,
+    delete,
+    doubt,
+    merge,
+    retract,
+    supersede,
+)
+from memtend.core.actions.echoes import find_echoes, with_echoes
 from memtend.core.actions.extract import extract
 from support import TODAY, text
 
@@ -220,3 +231,68 @@ def test_a_new_fact_is_no_member_of_a_lead_ins_list(open_store, layout, heading,
         (True, False, False),
         (False, True, True),
     ]
+
+
+TASK = "- TODO Fire\n  SCHEDULED: <2026-01-05 Mon>\n  :LOGBOOK:\n  CLOCK: [2026-01-04]\n  :END:"
+
+
+@pytest.mark.parametrize(
+    ("before", "live"),
+    [
+        (TASK, TASK.replace("TODO Fire", "Glaze")),
+        ("- [/] Fire 📅 2026-01-05", "- [/] Glaze 📅 2026-01-05"),
+    ],
+)
+def test_a_tasks_state_and_dates_stay_on_the_live_line(change, before, live):
+    assert change(before, supersede, "Fire", "Glaze").startswith(live + HISTORY)
+
+
+def test_a_note_goes_before_a_tasks_dates(change):
+    assert change(TASK, doubt, "Fire") == TASK.replace("Fire", f"Fire   (stale {TODAY})")
+
+
+def test_a_blocks_properties_keep_its_bullet(change):
+    assert change("- Kiln\n- Glaze\n  colour:: blue", retract, "Glaze") == "- Kiln\n- colour:: blue"
+
+
+@pytest.mark.parametrize("lines", ['[g]: http://x.org "T"', "$$\nx.org = 1\n$$"])
+def test_a_note_that_would_break_its_line_is_refused(change, lines):
+    with pytest.raises(MemtendError, match="which a note would break"):
+        change(lines, doubt, "x.org")
+
+
+def test_the_name_of_a_wide_row_does_not_say_which_cell_has_changed(change):
+    table = "| Host | Port | Owner |\n|---|---|---|\n| beta | 81 | Bo |"
+    with pytest.raises(MemtendError, match="not the cell that has changed"):
+        change(table, supersede, "beta", "gamma")
+
+
+def test_a_bullet_moves_with_its_lead_in(open_store):
+    broker = open_store({"a.md": "Forbidden:\n- nuts\n- eggs\n", "b.md": "Allowed:\n- rice\n"})
+    for food in ("nuts", "eggs"):
+        broker.apply(extract(broker.view, "a", food, "b"))
+    assert text(broker, "b.md") == "Allowed:\n- rice\n\nForbidden:\n- nuts\n- eggs\n"
+
+
+def test_a_field_that_a_merge_leaves_over_joins_no_lead_ins_list(open_store):
+    note = "---\nphone: {}\n---\n{}\n"
+    broker = open_store({"a.md": note.format(1, "Forbidden:\n- nuts"), "b.md": note.format(2, "")})
+    broker.apply(merge(broker.view, "a", "b", into="a"))
+    assert text(broker, "a.md").endswith("- nuts\n\n<!-- -->\n\n- Other phone: 2\n")
+
+
+def test_a_rule_that_opens_with_a_link_is_no_row(open_store):
+    index = "- [Kiln](kiln.md) — the big one\n- [Kiln](kiln.md) must never pass 1200 C.\n"
+    broker = open_store({"MEMORY.md": index, "kiln.md": "# Kiln\n"}, "claude")
+    broker.apply(delete(broker.view, "kiln"))
+    assert text(broker, "MEMORY.md") == "- Kiln must never pass 1200 C.\n"
+
+
+def test_a_retraction_takes_only_its_own_clause_from_a_summary(open_store):
+    entry = "---\ndescription: Port is 80. Never reboot on Fridays.\n---\n- Port is 80\n- Other\n"
+    row = "- [K](k.md) — Port is 80, and never reboot on Fridays\n"
+    broker = open_store({"MEMORY.md": row, "k.md": entry}, "claude")
+    plan = retract(broker.view, "k", "Port is")
+    broker.apply(with_echoes(broker.view, plan, find_echoes(broker.view, plan, broker.related)))
+    assert "description: Never reboot on Fridays.\n" in text(broker, "k.md")
+    assert text(broker, "MEMORY.md") == "- [K](k.md) — never reboot on Fridays\n"
