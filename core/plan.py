@@ -115,3 +115,4 @@ class Plan(NamedTuple):
     over_budget: bool = False  # It grows a file past its limit, so it is never suggested.
     endings: tuple[Ending, ...] = ()  # Whoever applies it should offer to mend their echoes.
     proposals: tuple[str, ...] = ()  # The ids of the audit's proposals that it accepts.
+    originals: tuple[tuple[str, str], ...] = ()  # A new file, and the one whose mtime it takes.

@@ -54,7 +54,7 @@ class LineAges:
     def __init__(self, journal: Journal, card: Callable[[str], Card | None]) -> None:
         self._journal, self._card = journal, card
         self._repository = Repository.around(journal.root)
-        self._first_seen: dict[str, dict[str, str]] = {}
+        self._first_seen: dict[str, dict[str, Age]] = {}
         self.unknown = ""  # Why git could not date the lines, as a clause.
 
     def of(self, doc: Document, rows: range, fact: Fact | None = None) -> Age:
@@ -80,8 +80,7 @@ class LineAges:
         """Yield the times by which the text must have been there. The earliest says the most."""
         seen = [self._first_seen_in(doc.path).get(line.strip()) for line in lines]
         if seen and all(seen):
-            when = datetime.fromisoformat(max(filter(None, seen)))
-            yield Age(int(when.timestamp()), "the first snapshot that has it", exact=False)
+            yield max(filter(None, seen))
         if not is_tracked:  # Otherwise git shows that the line is newer than such dates.
             yield from _stated_ages(doc, rows.start)
         card = self._card(doc.path)
@@ -121,8 +120,8 @@ class LineAges:
     def _snapshots(self) -> list[tuple[str, dict[str, str]]]:
         return [(snapshot.time, snapshot.files) for snapshot in self._journal.snapshots.all()]
 
-    def _first_seen_in(self, path: str) -> dict[str, str]:
-        """The time of the first snapshot that has each line of this file."""
+    def _first_seen_in(self, path: str) -> dict[str, Age]:
+        """Date each line of this file by the first snapshot that has it."""
         if path not in self._first_seen:
             seen = self._first_seen[path] = {}
             versions: dict[str, str] = {}
@@ -130,10 +129,19 @@ class LineAges:
                 if path in files:
                     versions.setdefault(files[path], when)
             for blob, when in versions.items():
-                with contextlib.suppress(MemtendError):
+                with contextlib.suppress(MemtendError, OSError):
+                    age = self._age_of_version(blob, when)
                     for line in split_lines(decode(self._journal.blob(blob) or b"")):
-                        seen.setdefault(line.strip(), when)
+                        seen.setdefault(line.strip(), age)
         return self._first_seen[path]
+
+    def _age_of_version(self, blob: str, snapshot_time: str) -> Age:
+        """A snapshot gives each blob the mtime of its file."""
+        taken = int(datetime.fromisoformat(snapshot_time).timestamp())
+        changed = int((self._journal.blobs / blob).stat().st_mtime)
+        if day_of(changed) < day_of(taken):
+            return Age(changed, "the file's date in the first snapshot that has it", exact=False)
+        return Age(taken, "the first snapshot that has it", exact=False)
 
 
 def _stated_ages(doc: Document, row: int) -> Iterable[Age]:

@@ -7,6 +7,7 @@ from memtend.core.errors import Clash, MemtendError, Unreadable
 from memtend.core.plan import Change
 from memtend.core.storage import folder
 from memtend.core.storage.journal import Journal
+from memtend.core.storage.snapshots import Snapshot
 from memtend.core.text.card import Card, digest
 from memtend.core.text.names import is_markdown
 
@@ -16,6 +17,7 @@ def changes_since_baseline(journal: Journal, cards: dict[str, Card]) -> list[Cha
     baseline = journal.snapshots.baseline()
     if baseline is None:
         return []
+    baseline = _with_instruction_files(journal, baseline, cards)
     expected: dict[str, bytes | None] = {}
 
     def known(path: str) -> bytes | None:
@@ -45,6 +47,19 @@ def changes_since_baseline(journal: Journal, cards: dict[str, Card]) -> list[Cha
                 if (card or now is None) and now != known(path):
                     changes.append(Change(path, known(path), now))
     return changes
+
+
+def _with_instruction_files(
+    journal: Journal, baseline: Snapshot, cards: dict[str, Card]
+) -> Snapshot:
+    """An instruction file that the baseline lacks counts from the first snapshot that has it."""
+    files = dict(baseline.files)
+    missing = {path for path in cards if os.path.isabs(path)} - files.keys()
+    later = (id for id in journal.snapshots.ids() if id > baseline.id and missing)
+    for snapshot in filter(None, map(journal.snapshots.get, later)):
+        files |= {path: snapshot.files[path] for path in missing & snapshot.files.keys()}
+        missing -= files.keys()
+    return baseline._replace(files=files)
 
 
 def _carried(change: Change, base: bytes | None) -> bytes | None:

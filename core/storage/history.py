@@ -32,7 +32,7 @@ class History:
         self._instructions = instructions
         self._journal, self._catalog, self._clock, self._recover = journal, catalog, clock, recover
         self._review_state = journal.state / "review.json"
-        self._snapshot_day = ""
+        self._snapshot_for = "", set[str]()  # The day, and the instruction files.
 
     def snapshot(self, unseen: Mapping[str, bytes | None] | None = None) -> Snapshot:
         """With `unseen`, it ends a review: all but those versions count as seen."""
@@ -43,10 +43,12 @@ class History:
 
     def snapshot_daily(self) -> None:
         today = str(self._clock().date())
-        if self._snapshot_day != today:
-            self._snapshot_day, latest = today, self._journal.snapshots.latest()
+        watched = {path for path, card in self._instructions().items() if card.digest}
+        if self._snapshot_for != (today, watched):
+            self._snapshot_for, latest = (today, watched), self._journal.snapshots.latest()
             was_empty = latest and not latest.files and self._catalog.cards  # As before `init`.
-            if latest is None or latest.time[:10] != today or was_empty:
+            is_fresh = latest and latest.time[:10] == today and watched <= latest.files.keys()
+            if not is_fresh or was_empty:
                 self.snapshot()
 
     def settle_own_changes(self) -> None:

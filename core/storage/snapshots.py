@@ -79,6 +79,8 @@ class Snapshots:
                 continue
             if data is not None:
                 files[path] = self._journal.keep(data, sync=False)
+                # The file's date goes with its next change, and its old lines still need it.
+                disk.copy_times(self._journal.root / path, self._journal.blobs / files[path])
         for path, data in (unseen or {}).items():
             files.pop(path, None)
             if data is not None:

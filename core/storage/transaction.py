@@ -68,7 +68,7 @@ def _commit(
         plan.vacates,
         actor,
     )
-    doing, begun = "the journal", 0
+    doing, begun, originals = "the journal", 0, dict(plan.originals)
     try:
         operation = operation._replace(changes=tuple(map(journal.record, plan.changes)))
         if plan.eraser:
@@ -80,6 +80,8 @@ def _commit(
         for i, step in enumerate(steps):
             doing = step.name
             stage(step, _temp(step, operation, i))
+            if step.name in originals:
+                disk.copy_times(Path(originals[step.name]), _temp(step, operation, i))
         for i, step in enumerate(steps):
             doing, begun = step.name, i + 1
             notices += filter(None, [swap(step, _temp(step, operation, i), busy)])

@@ -52,6 +52,7 @@ def rehome(view: View, source: View) -> Plan:
     lost = source.layout.lost_project()
     if not lost:
         draft.warnings.append(f"{source.root} is not stranded, so its agent may still use it.")
+    first_names = {data: path for path, data in _read_all(source, []).items()}
     source = _with_free_names(draft, source)
     files = _read_all(source, draft.warnings)
     for path, data in files.items():
@@ -63,8 +64,15 @@ def rehome(view: View, source: View) -> Plan:
         if own := view.locate(path):
             draft.put(merged_index(draft, view.document(own), source.document(path)))
     summary = f"Rehome {counted(len(draft.changes()), 'file')} from {lost or source.root}"
+    # A copy is as old as its original: the agent, and the review, go by a file's date.
+    originals = tuple(
+        (path, str(source.root / (path if (source.root / path).exists() else first_names[data])))
+        for path, data in files.items()
+        if data in first_names and not _is_taken(view, path)
+    )
+    plan = draft.plan(summary, bookkeeping=False)
     # A secret is no reason to refuse, since the agent has had it all along. A purged name is.
-    return draft.plan(summary, bookkeeping=False)._replace(preview=True, overrides=True)
+    return plan._replace(preview=True, overrides=True, originals=originals)
 
 
 def _make_folder(root: Path) -> None:

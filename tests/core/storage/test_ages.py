@@ -55,7 +55,17 @@ def test_outside_git_the_snapshots_and_the_file_give_the_latest_day_possible(tmp
         write(root, {"a.md": "- Old\n- New\n\n## Seen 2026-07-01\n\n- Headed\n"})
         os.utime(root / "a.md", (datetime(2026, 9, 9, 12, tzinfo=UTC).timestamp(),) * 2)
         assert ages(broker) == [
-            ("2026-06-10", "the first snapshot that has it"),
+            ("2026-03-10", "the file's date in the first snapshot that has it"),
             ("2026-09-09", "its file's last change"),
             ("2026-07-01", "the date in its heading"),
         ]
+
+
+def test_a_snapshot_whose_blobs_have_no_earlier_date_gives_its_own_day(tmp_path):
+    """The released version kept no file's date."""
+    root = outside_git(tmp_path / "shop", tmp_path, {"a.md": "- Old\n"}, JUNE)
+    with Broker.open(root, clock=lambda: datetime.fromisoformat(JUNE)) as broker:
+        broker.history.snapshot()
+        write(root, {"a.md": "- Old\n\n## More\n"})
+        os.utime(root / "a.md", (datetime(2026, 9, 9, 12, tzinfo=UTC).timestamp(),) * 2)
+        assert ages(broker) == [("2026-06-10", "the first snapshot that has it")]
