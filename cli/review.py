@@ -31,6 +31,7 @@ def review(session: Session, everything: bool) -> None:
       memtend review
       memtend review --all --json
     """
+    session.wants_instructions = True
     session.update_index()
     items = list(Review(session.broker).items(everything=everything))
     session.answer(
@@ -76,6 +77,7 @@ def changes(session: Session, diff: bool) -> None:
       memtend changes
       memtend changes --diff
     """
+    session.broker.include_instructions()
     found = session.broker.history.changes()
     if diff and found and not session.as_json:
         output.say_diffs(found)
@@ -89,13 +91,14 @@ def changes(session: Session, diff: bool) -> None:
 
 @command(writes=True)
 def snapshot(session: Session) -> None:
-    """Keep a copy of every entry as it is now, outside the store.
+    """Keep a copy of every entry and instruction file, outside the store.
 
     \b
     Examples:
       memtend snapshot
     """
-    cards = session.view.cards.values()
+    session.broker.include_instructions()
+    cards = [*session.view.cards.values(), *session.view.instructions.values()]
     files = (
         sum(bool(c.digest) for c in cards)
         if session.dry_run

@@ -9,7 +9,7 @@ from memtend.core.errors import MemtendError, Unreadable
 from memtend.core.language.analyzer import content_terms
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.parts.files import SKILL_FOLDERS
-from memtend.core.layouts.project_folder import project_of
+from memtend.core.layouts.project_folder import checkout_of
 from memtend.core.storage.spelling import real_path
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
@@ -39,7 +39,7 @@ class Cover(NamedTuple):
 
 
 def require_project(layout: Layout, user: Path) -> Path:
-    if project := project_of(layout, user):
+    if project := checkout_of(layout, user):
         return project
     raise MemtendError(NO_PROJECT, "A project is a folder with .git, .agents or .claude in it.")
 

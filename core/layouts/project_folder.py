@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from memtend.core.layouts.base import Layout
+from memtend.core.layouts.shared.checkout import main_checkout, repository_root
 from memtend.core.storage.spelling import real_path
 
 _AGENT_FOLDERS = (".agents", ".claude", ".serena", ".crux", ".cursor")
@@ -18,6 +19,14 @@ def project_of(layout: Layout, user: Path) -> Path | None:
     if own and not real_path(user).is_relative_to(own):
         return own
     return project_around(layout.root, user)
+
+
+def checkout_of(layout: Layout, user: Path) -> Path | None:
+    """Find the project's files: the worktree that we are in, if it shares the project's store."""
+    project = project_of(layout, user)
+    if project and not layout.root.is_relative_to(project) and main_checkout(Path.cwd()) == project:
+        return repository_root(Path.cwd())
+    return project
 
 
 def project_around(root: Path, user: Path) -> Path | None:
@@ -39,4 +48,4 @@ def folder_to_compare(layout: Layout, user: Path) -> Path | None:
     It is the project, or else the store's own repository, where an agent may also keep its code.
     """
     is_repository = os.path.lexists(layout.root / ".git") and layout.root != real_path(user)
-    return project_of(layout, user) or (layout.root if is_repository else None)
+    return checkout_of(layout, user) or (layout.root if is_repository else None)

@@ -10,7 +10,7 @@ from typing import get_args
 
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.base import Layout
-from memtend.core.layouts.project_folder import project_of
+from memtend.core.layouts.project_folder import checkout_of
 from memtend.core.loading.agents import AGENTS, loads
 from memtend.core.loading.loaded import Loaded, When, estimate_tokens
 from memtend.core.storage.home_paths import abbreviate
@@ -19,18 +19,24 @@ from memtend.core.text.names import is_markdown
 from memtend.core.view import View
 
 _CODING_AGENTS = ("claude", "codex", "gemini")
+_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md")
+
+
+def is_named_as_instructions(path: str) -> bool:
+    """Tell an instruction file that lies within a store, as in a project read as plain markdown."""
+    return path.rpartition("/")[2] in _NAMES
 
 
 def start_folder(layout: Layout, home: Path) -> Path:
     """Where the store's agent is started."""
-    return project_of(layout, home) or layout.root
+    return checkout_of(layout, home) or layout.root
 
 
 def agents_of(layout: Layout, home: Path) -> list[str]:
     """The store's own agent; or, where any may read it, each that has files in its project."""
     if layout.agent in AGENTS:
         return [layout.agent]
-    project = project_of(layout, home)
+    project = checkout_of(layout, home)
     return agents_in(project, home) if project else []
 
 

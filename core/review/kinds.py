@@ -9,7 +9,7 @@ from memtend.core.check import CheckContext, Topic
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.registry import checks_of
 from memtend.core.finding import Finding
-from memtend.core.layouts.project_folder import project_of
+from memtend.core.layouts.project_folder import checkout_of
 from memtend.core.plan import Change
 from memtend.core.truth.suspect import Suspect
 from memtend.core.truth.suspects import find_suspects, work_tree_of
@@ -66,7 +66,7 @@ def check_context(broker: Broker) -> CheckContext:
         external_changes=external_changes,
         uses=history.uses(),
         last_review=last_review,
-        project=project_of(broker.layout, broker.dirs.home),
+        project=checkout_of(broker.layout, broker.dirs.home),
         dirs=broker.dirs,
         passed_files=broker.passed_files,
         suspects=suspects,
