@@ -23,6 +23,10 @@ _COUNT = re.compile(
 _VERSION = re.compile(
     r"\b([A-Z][A-Za-z]{1,20}(?:\.js)?)[ @](?:version |v)?(\d+(?:\.\d+)*)(?![\w:/%-]|,\d)"
 )
+# A value follows a verb, a colon or `port`. After any other noun, a number says which one.
+_FIGURE = re.compile(
+    r"(?:\b(?:is|are|of|to|at|after|every|port)|[:=]) [*`]*(\d+(?:[.,]\d+)*)(?![\w:/-])", re.I
+)
 _AS_OF_THEN = re.compile(
     r"\b(?:19|20)\d\d\b|→|->|[≥≤<>]|\b(?:from|since|until|least|most|or later|vs)\b"
 )
@@ -58,7 +62,8 @@ def disagree_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
     found = [
         *_two_counts(inquiry, claims),
         *_two_versions(claims),
-        *_two_tools(claims),
+        *_two_figures(inquiry, claims),
+        *_two_tools(inquiry, claims),
         *_always_and_never(inquiry),
         *_removed_yet_advised(inquiry, claims),
     ]
@@ -122,15 +127,41 @@ def _two_versions(passages: list[Passage]) -> Iterator[Found]:
             yield one, other, f"Two versions of {name}: {a} and {b}"
 
 
-def _two_tools(passages: list[Passage]) -> Iterator[Found]:
-    """Such as `npm test` and “use pnpm”."""
+def _two_figures(inquiry: Inquiry, passages: list[Passage]) -> Iterator[Found]:
+    """Such as “The upload limit is 10 MB” and “… is 25 MB”: the same words, but for one figure."""
+    by_words: dict[frozenset[str], dict[str, Passage]] = defaultdict(dict)
+    for passage in passages:
+        figures = _FIGURE.findall(passage.text)
+        if len(figures) == 1 and passage.kind != "heading" and _is_of_now(passage):
+            rest = _FIGURE.sub(" ", passage.text)
+            if not any(map(str.isdigit, rest)) and len(terms := inquiry.terms(rest)) >= 3:
+                by_words[terms].setdefault(figures[0], passage)
+    for values in by_words.values():
+        if len(values) == _MOST_VALUES:
+            (a, one), (b, other) = values.items()
+            # A port under Staging does not contradict a port under Production.
+            leads = {passage.above[-1] for passage in (one, other) if passage.above}
+            if len(leads) < 2 and _same_setting(inquiry, one, other):
+                yield one, other, f"Two values of one thing: {a} and {b}"
+
+
+def _two_tools(inquiry: Inquiry, passages: list[Passage]) -> Iterator[Found]:
+    """Such as `npm test` and “use pnpm”. Three tools are a survey, unless a rule names just one."""
+    # A line that says which tool to use shows the difference better than one with a command.
+    in_order = sorted(passages, key=lambda passage: "use" not in passage.text.lower())
     for rivals in _RIVALS:
         users: dict[str, Passage] = {}
-        for passage in passages:
+        ruled: dict[str, Passage] = {}
+        for passage in in_order:
             if tool := _tool_used(passage.text.lower(), rivals):
                 users.setdefault(tool, passage)
-        if len(users) == _MOST_VALUES:
-            (a, one), (b, other) = users.items()
+                if inquiry.is_instruction(passage):
+                    ruled.setdefault(tool, passage)
+        if len(ruled) == 1:
+            pairs = [(user, *ruled.items()) for user in users.items() if user[0] not in ruled]
+        else:
+            pairs = [tuple(users.items())] if len(users) == _MOST_VALUES else []
+        for (a, one), (b, other) in pairs:
             yield one, other, f"Both {a} and {b} are said to be used"
 
 

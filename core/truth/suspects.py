@@ -30,7 +30,7 @@ RULES = (
     copy_suspects,
 )
 # Raise it whenever a rule could find something else than before.
-VERSION = 1
+VERSION = 2
 
 _ASKED_FIRST = ("conflict", "duplicate-entry", "duplicate-fact")  # They have the surest remedies.
 _one_at_a_time = (
@@ -80,7 +80,7 @@ def _one_for_each_problem(view: View, found: list[Suspect]) -> list[Suspect]:
     for suspect in found:
         if suspect.rule in ("repeat", "duplicate-fact") and frozenset(_paths(suspect)) in merging:
             continue
-        is_pair = suspect.is_pair and suspect.rule != "copy"  # One rule may have several copies.
+        is_pair = suspect.is_pair and not _is_against_a_rule(view, suspect)
         places = suspect.places if is_pair else suspect.places[:1]
         owner = next((owners[key] for key in map(_key, places[:2]) if key in owners), None)
         if owner is None or suspect.rule in _ASKED_FIRST:
@@ -101,6 +101,11 @@ def _one_for_each_problem(view: View, found: list[Suspect]) -> list[Suspect]:
         return is_tended, suspect.rule in REDUNDANT, not is_loaded, -suspect.strength
 
     return sorted(kept, key=harm)
+
+
+def _is_against_a_rule(view: View, suspect: Suspect) -> bool:
+    """One rule may have several copies, or lines that disagree with it. Each is a question."""
+    return suspect.rule in ("copy", "disagree") and suspect.places[1].path in view.instructions
 
 
 def _unknowns(inquiry: Inquiry) -> Iterable[Suspect]:

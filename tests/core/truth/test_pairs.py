@@ -16,6 +16,8 @@ def pair(open_store):
     [
         ("The suite has 1,567 tests", "All 2,129 tests pass on the server"),
         ("The shop runs on Node 18", "Builds need Node 22"),
+        ("The dev server runs on port 3000", "The dev server runs on port 8080"),
+        ("The upload limit is 10 MB", "Upload limit: 25 MB"),
         ("Install with `npm install`", "Always use pnpm, never npm"),
         ("Always squash commits before merging", "Never squash commits before merging a branch"),
         ("`glaze_tool.py` was deleted", "Mix colours with `glaze_tool.py`"),
@@ -95,3 +97,16 @@ def test_the_result_is_kept_until_the_store_changes(pair, monkeypatch):
 def test_a_property_that_two_entries_share_is_no_repeat(pair, lead):
     line = f"{lead}glaze name, firing cone, surface finish, test date"
     assert len(questions(pair(line, line))) == (0 if lead else 1)
+
+
+def test_a_figure_under_another_heading_is_of_another_thing(open_store):
+    said = "# Notes\n## {}\n- The web server runs on port {}\n"
+    files = {"MEMORY.md": said.format("Staging", 3000), "b.md": said.format("Production", 8080)}
+    assert questions(open_store(files, "claude")) == []
+
+
+def test_each_tool_that_a_rule_does_not_name_is_asked_about(open_store, tmp_path):
+    memory = {"MEMORY.md": "- Use npm for packages\n", "b.md": "- Check with `yarn test`\n"}
+    write(tmp_path / "shop", {"CLAUDE.md": "- Use pnpm\n"})
+    found = questions(open_store(write(tmp_path / "shop/.claude/memory", memory), "claude"))
+    assert sorted(one.path for one in found) == ["MEMORY.md", "b.md"]
