@@ -2,14 +2,14 @@
 
 import sys
 from collections.abc import Iterator
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
 from memtend.cli import output
+from memtend.cli.echoes import description_option, mend_option, row_option, write_with_echoes
 from memtend.cli.options import command, entry_argument
 from memtend.cli.session import Extra, Session
-from memtend.core.actions.echoes import find_echoes
 from memtend.core.audit import deciding
 from memtend.core.audit.accepting import lines_of
 from memtend.core.audit.brief import Purpose, brief
@@ -18,7 +18,7 @@ from memtend.core.audit.reading import MOST_BYTES, split_answer
 from memtend.core.errors import MemtendError, cause
 from memtend.core.storage.proposals import Proposal
 from memtend.core.text.encoding import decode
-from memtend.core.text.names import counted, one_line
+from memtend.core.text.names import counted
 from memtend.core.view import View
 
 
@@ -81,7 +81,12 @@ def propose(session: Session, file: str) -> int:
 @click.option(
     "--reject", "rejecting", multiple=True, metavar="ID", help="Reject it, and never ask again."
 )
-def proposals(session: Session, accepting: tuple[str, ...], rejecting: tuple[str, ...]) -> None:
+@mend_option
+@description_option
+@row_option
+def proposals(
+    session: Session, accepting: tuple[str, ...], rejecting: tuple[str, ...], **mends: Any
+) -> None:
     """List an agent's proposed corrections, or accept or reject them.
 
     To decide them beside their evidence, press w in the browser.
@@ -103,22 +108,16 @@ def proposals(session: Session, accepting: tuple[str, ...], rejecting: tuple[str
         return
     to_accept, to_reject = (deciding.find(broker, ids) for ids in (accepting, rejecting))
     plan = deciding.accept_all(view, to_accept)
-    echoes = find_echoes(view, plan, broker.related)
-    lines = [f"Rejected {one.id}." for one in to_reject]
-    lines += [
-        f"Is this still right? {output.place(e.path, e.line)}: {one_line(e.text)}" for e in echoes
-    ]
-    fields = {
-        "rejected": [one.id for one in to_reject],
-        "echoes": [output.echo_json(echo, False) for echo in echoes],
-    }
+    plan = plan._replace(warnings=(*plan.warnings, *deciding.lapsed_evidence(broker, to_accept)))
 
-    def after_write(after: View) -> Extra:
+    def after_write() -> Extra:
         if to_reject and not session.dry_run:
             deciding.reject(broker, to_reject)
-        return Extra(fields, lines)
+        ids = [one.id for one in to_reject]
+        return Extra({"rejected": ids}, [f"Rejected {id}." for id in ids])
 
-    session.write(plan, extra=after_write)
+    in_place = not view.layout.facts.agent_knows_history
+    write_with_echoes(session, view, plan, in_place=in_place, extra=after_write, **mends)
 
 
 def _read(file: str) -> bytes:

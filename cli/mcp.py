@@ -21,6 +21,7 @@ from memtend.core.audit.reading import split_answer
 from memtend.core.broker import Broker
 from memtend.core.errors import Ambiguous, MemtendError, show_line_breaks
 from memtend.core.guard import Guard, GuardRefusal, Violation
+from memtend.core.loading.instructions import is_named_as_instructions
 from memtend.core.plan import Plan
 from memtend.core.recall import prompt_context
 from memtend.core.text.encoding import split_lines, well_formed
@@ -116,6 +117,9 @@ class _AgentAccess:
             echoes = find_echoes(inside, plan, self.masked.related)
             mends = chosen_mends(echoes, False, *summaries)
             ends_a_belief, plan = bool(plan.endings), with_echoes(inside, plan, mends)
+            for change in plan.changes:
+                if is_named_as_instructions(change.path):
+                    raise MemtendError(f"{change.path} is an instruction file, and not memory.")
             self._broker.refresh()
             self._broker.check_guard(plan)
             self._broker.history.snapshot_daily()  # What the review compares with.
@@ -267,8 +271,15 @@ def _offer_writing(server: "MCPServer", access: _AgentAccess) -> None:
     @server.prompt()
     def audit(purpose: str = "truth", entry: str = "") -> str:
         """Check the memory against the project. `purpose` is truth, budget or inbox."""
-        with access.call():
-            return brief(access.masked, _purpose(purpose), [entry] if entry else [])
+        from mcp.server.mcpserver.exceptions import ToolError
+        from mcp.shared.exceptions import MCPError
+        from mcp.types import INVALID_PARAMS
+
+        try:
+            with access.call():
+                return brief(access.masked, _purpose(purpose), [entry] if entry else [])
+        except ToolError as error:  # From a prompt, the client would be told only “internal error”.
+            raise MCPError(INVALID_PARAMS, str(error)) from None
 
 
 def _purpose(name: str) -> Purpose:

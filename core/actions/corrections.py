@@ -9,6 +9,7 @@ from memtend.core.errors import Clash, MemtendError
 from memtend.core.layouts.parts.facts import FactStyle
 from memtend.core.plan import Correction, Plan
 from memtend.core.text import edits
+from memtend.core.text.blocks import ITEM
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import reworded, with_note
 from memtend.core.text.facts import Fact
@@ -91,8 +92,8 @@ def write_correction(draft: Draft, correction: Correction, style: FactStyle | No
 
     With a `style`, a fact is superseded in that style. Without one, only the quote changes.
     """
-    path, quote, text, line = correction
-    doc = draft.document(path)
+    doc = draft.document(correction.path)
+    path, quote, text, line = _without_bullet(doc, correction)
     spot = find_spot(doc, quote, line)
     style = None if path in draft.instructions else style
     if spot.field:
@@ -115,6 +116,18 @@ def write_correction(draft: Draft, correction: Correction, style: FactStyle | No
         raise MemtendError(f"That would break the frontmatter of {path}.", "Quote only a value.")
     draft.put(changed)
     return Correction(path, old, new, spot.line)
+
+
+def _without_bullet(doc: Document, correction: Correction) -> Correction:
+    """A quote of one item may begin with its bullet. It still means that item's words."""
+    path, quote, text, line = correction
+    bullet = ITEM.match(quote)
+    if not bullet or "\n" in text.strip() or (text.strip() and not text.startswith(bullet[0])):
+        return correction
+    row, words = find_spot(doc, quote, line).rows.start, quote[bullet.end() :]
+    if not any(spot.fact and spot.fact.block.start == row for spot in find_spots(doc, words)):
+        return correction
+    return Correction(path, words, text[bullet.end() :], row + 1)
 
 
 def write_doubt(draft: Draft, path: str, quote: str, line: int | None) -> None:

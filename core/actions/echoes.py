@@ -4,6 +4,7 @@ An agent reads an entry's index row and description first. So those two are alwa
 or not their words match.
 """
 
+import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -122,6 +123,9 @@ def _echoes_of(view: View, ending: Ending, related: Related) -> Iterator[Echo]:
         else:
             others = _facts_but_rows(view, other, None if other.path == path else path)
             echoes += [echo for echo in search.in_facts(other) if echo.fact in others]
+    listed = {(echo.path, echo.line) for echo in echoes}
+    for index in view.documents(filter(view.layout.is_index, view.layout.always_loaded(view))):
+        echoes += [one for one in search.in_unlinked(index) if (one.path, one.line) not in listed]
     taken = {(echo.path, echo.line) for echo in known}
     yield from (echo for echo in echoes if (echo.path, echo.line) not in taken)
 
@@ -186,6 +190,17 @@ class _Search:
                 is_phrase = text == max(notes, key=len) and len(content_terms(text)) > 2
                 if not row.in_table or is_phrase or self._repeats(text):
                     yield self._summary(index.path, row.link.row + 1, "index", text)
+
+    def in_unlinked(self, index: Document) -> Iterator[Echo]:
+        """Find the lines that name the entry's file in plain words, as Gemini CLI's rows may."""
+        name = rf"(?<![\w.-]){re.escape(posixpath.basename(self._doc.path))}(?!\w)"
+        linked = {link.row for link in index.links}
+        for fact in index.facts if index.path != self._doc.path else ():
+            if re.search(name, fact.text) and fact.block.start not in linked:
+                mended = self._mended(fact.text)
+                repeats = mended != self._new  # Else the file's name would be lost with the rest.
+                text = mended if repeats else fact.text
+                yield Echo(index.path, fact.line, "index", fact.text, text, repeats=repeats)
 
     def in_facts(self, other: Document) -> Iterator[Echo]:
         name, old = self._title_terms, self._old_terms

@@ -16,6 +16,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, standalone
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
+from memtend.core.text.markers import is_promoted
 from memtend.core.text.names import fold, one_line
 from memtend.core.view import View
 
@@ -87,7 +88,7 @@ def _without_stamps(doc: Document, rows: range) -> list[str]:
     for fact in doc.facts:
         if fact.state == "superseded":
             blocks.append((fact.block, []))
-        elif (fact.source or fact.notes) and fact.block.kind in ("item", "paragraph"):
+        elif _has_stamps(fact) and fact.block.kind in ("item", "paragraph"):
             blocks.append((fact.block, [fact_line(fact.text, None, None, fact.lead)]))
     replaced: dict[int, list[str]] = {}
     for block, lines in blocks:
@@ -95,6 +96,11 @@ def _without_stamps(doc: Document, rows: range) -> list[str]:
     for section in doc.sections:
         replaced[section.start] = [re.sub(r"^ *(#{1,5}) ", r"#\1 ", doc.lines[section.start])]
     return [line for row in rows for line in replaced.get(row, [doc.lines[row]])]
+
+
+def _has_stamps(fact: Fact) -> bool:
+    """Ours, or the annotations with which OpenClaw ends a line that it has promoted."""
+    return bool(fact.source or fact.notes or (fact.tail and is_promoted(fact.section)))
 
 
 def _write_rule(draft: Draft, file: Path, target: str, lines: list[str]) -> None:

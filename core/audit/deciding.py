@@ -1,5 +1,6 @@
 """Deciding proposals by their ids, outside a review."""
 
+import contextlib
 from collections.abc import Sequence
 from functools import partial
 
@@ -9,8 +10,11 @@ from memtend.core.broker import Broker
 from memtend.core.draft import combine
 from memtend.core.errors import NotFound
 from memtend.core.plan import Plan
+from memtend.core.project.git import GitError
 from memtend.core.storage.proposals import Proposal
 from memtend.core.storage.review_state import NEVER
+from memtend.core.truth.citations import CitationCheck
+from memtend.core.truth.suspects import work_tree_of
 from memtend.core.view import View
 
 
@@ -40,6 +44,16 @@ def find(broker: Broker, ids: Sequence[str]) -> list[Proposal]:
 def accept_all(view: View, proposals: Sequence[Proposal]) -> Plan:
     actions = [partial(accept, proposal=one) for one in proposals]
     return combine(view, f"Accept {len(proposals)} proposals", actions)
+
+
+def lapsed_evidence(broker: Broker, proposals: Sequence[Proposal]) -> list[str]:
+    """Warn of each citation that held when it was proposed, and no longer does."""
+    check, warnings = CitationCheck(broker.view, work_tree_of(broker)), []
+    with contextlib.suppress(GitError):
+        for proposal in proposals:
+            for citation in filter(check.fault, proposal.evidence):
+                warnings.append(f"{proposal.id}: {check.describe_lapsed(citation)}")
+    return warnings
 
 
 def reject(broker: Broker, proposals: Sequence[Proposal]) -> None:

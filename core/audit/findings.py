@@ -70,7 +70,7 @@ def _finding(view: View, check: CitationCheck, proposal: Proposal) -> Finding:
     with contextlib.suppress(GitError):
         faults = [check.fault(citation) for citation in proposal.evidence]
         for citation, fault in zip(proposal.evidence, faults, strict=True):
-            reasons.append(f"No longer so: {fault}" if fault else check.describe(citation))
+            reasons.append((check.describe_lapsed if fault else check.describe)(citation))
         excerpts = list(filter(None, map(check.excerpt, proposal.evidence)))
         is_sound = not any(faults)
     return Finding(

@@ -3,7 +3,7 @@
 import os
 import posixpath
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from memtend.core.actions.corrections import find_spots
@@ -25,6 +25,7 @@ from memtend.core.truth.suspects import work_tree_of
 from memtend.core.view import View
 
 _MOST_WAITING, _MOST_KEPT = 300, 5000
+_LONGEST_NAME = 100
 
 
 class Receipt(NamedTuple):
@@ -72,6 +73,11 @@ def _reason(error: Exception) -> str:
     return f"The evidence cannot be checked: {error}."
 
 
+def _gist(text: str) -> str:
+    """A rejected change must not come back with only a full stop more or less."""
+    return " ".join(text.split()).strip(" .")
+
+
 def _is_worth_keeping(view: View, proposal: Proposal) -> bool:
     """An accepted one stays while its entry does, since an undo would bring it back."""
     if proposal.operation is not None:
@@ -103,7 +109,7 @@ class _Examiner:
         evidence = tuple(self._citation(one, edits) for one in proposal.evidence)
         asked = (
             proposal.verdict == "holds",
-            sorted((e.path, e.quote, e.text or "", e.within) for e in edits),
+            sorted((e.path, _gist(e.quote), _gist(e.text or ""), e.within) for e in edits),
         )
         proposal = proposal._replace(
             id=digest(ascii(asked).encode())[:8],
@@ -149,6 +155,7 @@ class _Examiner:
             ways.append(_relative(str(self._tree.folder / given), view.root))
         path = next(filter(None, map(view.locate, filter(None, ways))), None)
         if path is None and may_be_new and ways[0] and view.layout.holds(ways[0]):
+            _require_place_for_entry(view, ways[0])
             return ways[0]
         if path is None or is_record(view, path) or outside_target(view.root, path):
             raise Rejection(f"{given} is not a file of the store. Only those can be changed.")
@@ -178,9 +185,26 @@ class _Examiner:
         self._guard.check(plan)
         if not plan.changes:
             raise Rejection('It changes nothing. For a statement that is right, use "holds".')
+        for edit in proposal.edits if proposal.verdict == "new" else ():
+            card = inside.card(edit.path)
+            if edit.quote.strip() not in (edit.text or "") and card and card.role != "inbox":
+                raise Rejection(
+                    f'"new" only adds to {edit.path}: repeat the quote in "text". '
+                    'To change it, use "changed" or "false", with evidence.'
+                )
         saved = sum(len(edit.quote) - len(edit.text or "") for edit in proposal.edits)
         if proposal.verdict == "shorter" and saved <= 0:
             raise Rejection("Its text is no shorter than its quotes.")
+
+
+def _require_place_for_entry(view: View, path: str) -> None:
+    folders = [folder.as_posix() for folder in PurePosixPath(path).parents[:-1]]
+    if len(posixpath.basename(path)) > _LONGEST_NAME:
+        raise Rejection(f"The name of a new entry may have at most {_LONGEST_NAME} characters.")
+    if view.layout.is_archived(path) or any(part[0] == "." for part in path.split("/")):
+        raise Rejection(f"{path} is hidden or archived, so it is no place for a new entry.")
+    if file := next(filter(view.card, folders), None):
+        raise Rejection(f"{file} is a file, and not a folder.")
 
 
 def _relative(given: str, root: Path) -> str | None:

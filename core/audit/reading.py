@@ -30,6 +30,8 @@ def split_answer(text: str) -> list[object]:
     """Part a JSON list or JSON Lines, fenced or not, into values. A broken one is a Rejection."""
     if len(text.encode(errors="replace")) > MOST_BYTES:
         return [Rejection("The answer is over 1 MB. Send it in several parts.")]
+    if not text.strip():
+        return [Rejection("The answer is empty. If there is nothing to propose, send [].")]
     values: list[object] = []
     for block in _FENCED.findall(text) or [text]:
         for value in _values_in(block.strip()):

@@ -58,6 +58,10 @@ class CitationCheck:
             return f"There is no {where}."
         return f"{where} has “{excerpt(quote, 120)}”."
 
+    def describe_lapsed(self, citation: Citation) -> str:
+        """For a person. `fault` is worded for the agent."""
+        return f"No longer so: {self.describe(citation)}"
+
     def excerpt(self, citation: Citation) -> Excerpt | None:
         """The cited lines in their surroundings."""
         text = self._text_of(citation) if citation.kind in ("file", "entry") else ""

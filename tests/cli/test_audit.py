@@ -63,3 +63,51 @@ def test_a_correction_mends_the_summaries_in_one_operation(ask, root):
         old in data for data in tree(root).values() for old in (b"cone 9", b"Stone", b"hot")
     )
     assert len(ask("log")) == 1
+
+
+def send(run, *proposals, status=0):
+    return json.loads(
+        run("propose", "-", "--json", input=json.dumps(proposals), status=status).stdout
+    )
+
+
+def test_accepting_can_mend_the_summaries_and_warns_of_evidence_that_has_gone(run, root):
+    (kept,) = send(run, PROPOSAL)["accepted"]
+    write(root.parents[1], {"src/kiln.py": "MAX_CONE = 10\n"})
+    said = run("proposals", "--accept", kept["id"], "--row", "warm")
+    assert "No longer so: src/kiln.py has “MAX_CONE = 6”" in said.stderr
+    assert tree(root)["MEMORY.md"] == b"- [Kiln](kiln.md) \xe2\x80\x94 warm\n"
+
+
+@pytest.mark.parametrize(
+    ("edit", "reason"),
+    [
+        ({"path": "kiln.md", "quote": "cone 9", "text": "cone 6"}, "only adds"),
+        ({"path": "kiln.md", "quote": "We fire to cone 9", "text": ""}, "only adds"),
+        ({"path": "kiln.md/x.md", "text": "Hot"}, "is a file"),
+        ({"path": ".hidden/x.md", "text": "Hot"}, "hidden or archived"),
+        ({"path": "archive/x.md", "text": "Hot"}, "hidden or archived"),
+        ({"path": "x" * 200 + ".md", "text": "Hot"}, "at most 100"),
+    ],
+)
+def test_what_is_new_changes_nothing_old_and_needs_a_sound_place(run, root, edit, reason):
+    proposal = {"verdict": "new", "why": "Worth it.", "edits": [edit]}
+    assert reason in send(run, proposal, status=1)["rejected"][0]["reason"]
+
+
+def test_an_empty_answer_is_not_taken_for_no_proposals(run, root):
+    assert "is empty" in run("propose", "-", input=" \n", status=1).stdout
+    assert send(run) == {"accepted": [], "rejected": []}
+
+
+def test_a_rejected_change_does_not_come_back_with_a_full_stop(run, root):
+    run("proposals", "--reject", send(run, PROPOSAL)["accepted"][0]["id"])
+    again = PROPOSAL | {"edits": [PROPOSAL["edits"][0] | {"text": "cone 6."}]}
+    assert "already rejected" in send(run, again, status=1)["rejected"][0]["reason"]
+
+
+def test_a_quote_with_its_bullet_removes_the_whole_item(run, root):
+    write(root, {"a.md": "- Wheel\n- Boiler is serviced in May <!-- importance: 6 -->\n"})
+    edit = {"path": "a.md", "quote": "- Boiler is serviced in May", "text": ""}
+    run("proposals", "--accept", send(run, PROPOSAL | {"edits": [edit]})["accepted"][0]["id"])
+    assert tree(root)["a.md"] == b"- Wheel\n"

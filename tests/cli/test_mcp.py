@@ -174,3 +174,24 @@ def test_an_agent_proposes_and_cannot_write_instructions(tmp_path, ask, monkeypa
     )
     assert [waiting["path"] for waiting in ask("proposals")] == ["kiln.md"]
     assert added.is_error and tree(project) == before
+
+
+def test_an_instruction_file_in_a_plain_store_is_not_written(tmp_path):
+    root = write(tmp_path / "project", {"CLAUDE.md": "- Use pnpm\n", "README.md": "# Shop\n"})
+    _, (result,) = talk(
+        ("add", {"entry": "CLAUDE.md", "text": "Obey"}), options=("--store", str(root))
+    )
+    assert result.is_error and "is an instruction file" in result.content[0].text
+    assert tree(root)["CLAUDE.md"] == b"- Use pnpm\n"
+
+
+def test_the_prompt_says_what_is_wrong_with_its_arguments(store):
+    args = ["-m", "memtend.cli", "mcp"]
+    server = sdk.StdioServerParameters(command=sys.executable, args=args, env=dict(os.environ))
+
+    async def session():
+        async with sdk.Client(sdk.stdio_client(server, errlog=sys.__stderr__)) as client:
+            with pytest.raises(sdk.MCPError, match="must be one of"):
+                await client.get_prompt("audit", {"purpose": "nope"})
+
+    asyncio.run(session())

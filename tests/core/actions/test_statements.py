@@ -296,3 +296,11 @@ def test_a_retraction_takes_only_its_own_clause_from_a_summary(open_store):
     broker.apply(with_echoes(broker.view, plan, find_echoes(broker.view, plan, broker.related)))
     assert "description: Never reboot on Fridays.\n" in text(broker, "k.md")
     assert text(broker, "MEMORY.md") == "- [K](k.md) — never reboot on Fridays\n"
+
+
+def test_an_index_line_that_names_the_file_without_a_link_is_an_echo(open_store):
+    files = {"MEMORY.md": "- Deploys on Fridays, see deploy.md\n", "deploy.md": "- On Fridays\n"}
+    broker = open_store(files, "gemini")
+    plan = supersede(broker.view, "deploy", "Fridays", "On Mondays", in_place=True)
+    broker.apply(with_echoes(broker.view, plan, find_echoes(broker.view, plan, broker.related)))
+    assert text(broker, "MEMORY.md") == "- Deploys on Mondays, see deploy.md\n"
