@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from memtend.core.language.analyzer import content_terms
 from memtend.core.language.claims import gist
@@ -21,6 +21,8 @@ Pair = tuple[Passage, Passage]
 _CODE_OR_PATH = re.compile(r"`[^`]*`|\S*[/\\]\S+\.\w+|\[\[.*?\]\]|\[.*?\]\(.*?\)|→ ?\S+")
 _NUMBER = re.compile(r"(?<![\w:])\d+(?:[.,]\d+)*")
 _MACHINE_READ = re.compile(r"[\w.-]+::\s|\{\{.*\}\}$")  # A property, or an embed.
+_CODE = re.compile(r"`[^`]+`")
+_LABEL = re.compile(r"[*_]*(\w+(?: \w+)?)[*_]*:[*_]* ")
 _LEAST_WORDS = 4
 _LEAST_BETWEEN_TOPICS = 0.5  # Similarity. A loose repeat is worth a question only if always loaded.
 _LEAST_CONTAINED = 0.7  # Of the shorter one. Below it, each has something of its own to say.
@@ -61,7 +63,7 @@ def _says_the_same(inquiry: Inquiry, one: Passage, other: Passage) -> bool:
         return False  # See `copies.py`.
     if any(ends_in_colon(p.text) or wording.says_removed(p.text) for p in (one, other)):
         return False
-    if any(_MACHINE_READ.match(p.text) for p in (one, other)):
+    if any(_MACHINE_READ.match(p.text) for p in (one, other)) or _are_one_field(one, other):
         return False
     shared_words = _own_words(one.text) & _own_words(other.text)
     if gist(one.text) == gist(other.text):
@@ -82,18 +84,28 @@ def _says_the_same(inquiry: Inquiry, one: Passage, other: Passage) -> bool:
     shorter = min(sum(map(inquiry.weight, terms)) for terms in (mine, theirs))
     contained = sum(map(inquiry.weight, mine & theirs)) / shorter
     are_siblings = one.path == other.path and one.above == other.above
-    if are_siblings and one.text.split()[0] != other.text.split()[0]:
+    is_of_another = one.text.split()[0] != other.text.split()[0]
+    if are_siblings and (is_of_another or _each_has_its_own(_CODE.findall, one.text, other.text)):
         return False  # Items of one list are often alike in all but what they are about.
     return contained >= (0.9 if are_siblings else _LEAST_CONTAINED)
 
 
 def differ_in_details(one: str, other: str) -> bool:
     """Whether each text has a number, or a name in code, that the other lacks."""
-    for found in (_NUMBER.findall, _ids):
-        mine, theirs = set(found(one)), set(found(other))
-        if mine - theirs and theirs - mine:
-            return True
-    return False
+    return any(_each_has_its_own(find, one, other) for find in (_NUMBER.findall, _ids))
+
+
+def _each_has_its_own(find: Callable[[str], list[str]], one: str, other: str) -> bool:
+    mine, theirs = set(find(one)), set(find(other))
+    return bool(mine - theirs and theirs - mine)
+
+
+def _are_one_field(one: Passage, other: Passage) -> bool:
+    """Where each section of a file fills in `Effort: …`, each such line is about its section."""
+    if one.path != other.path or one.above == other.above:
+        return False
+    mine, theirs = _LABEL.match(one.text), _LABEL.match(other.text)
+    return bool(mine and theirs and mine[1] == theirs[1])
 
 
 def _own_words(text: str) -> set[str]:

@@ -110,3 +110,17 @@ def test_each_tool_that_a_rule_does_not_name_is_asked_about(open_store, tmp_path
     write(tmp_path / "shop", {"CLAUDE.md": "- Use pnpm\n"})
     found = questions(open_store(write(tmp_path / "shop/.claude/memory", memory), "claude"))
     assert sorted(one.path for one in found) == ["MEMORY.md", "b.md"]
+
+
+@pytest.mark.parametrize(("label", "asked"), [("**Risk:** ", 0), ("", 1)])
+def test_a_field_that_two_sections_fill_in_alike_is_no_repeat(open_store, label, asked):
+    line = f"- {label}low, since the kiln shelf holds six large bowls\n"
+    files = {"MEMORY.md": f"# Plans\n## Move\n{line}## Rebuild\n{line}"}
+    assert len(questions(open_store(files, "claude"))) == asked
+
+
+@pytest.mark.parametrize(("route", "asked"), [("/shop/*", 0), ("/till/*", 1)])
+def test_items_of_a_list_that_differ_in_their_code_are_no_repeat(open_store, route, asked):
+    line = "- Measure the slowest answer time of `{}` before and after caching the glaze list\n"
+    files = {"MEMORY.md": line.format("/till/*") + line.format(route), "b.md": "- A shop\n"}
+    assert len(questions(open_store(files, "claude"))) == asked
