@@ -12,9 +12,9 @@ from memtend.cli.options import command, entry_argument
 from memtend.cli.session import Extra, Session
 from memtend.core.audit import deciding
 from memtend.core.audit.accepting import lines_of
+from memtend.core.audit.answers import MOST_BYTES, split_answer
 from memtend.core.audit.brief import Purpose, brief
 from memtend.core.audit.propose import propose as take_proposals
-from memtend.core.audit.reading import MOST_BYTES, split_answer
 from memtend.core.errors import MemtendError, cause
 from memtend.core.storage.proposals import Proposal
 from memtend.core.text.encoding import decode

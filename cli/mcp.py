@@ -15,9 +15,9 @@ from memtend.cli.output import change_json, echo_json, hit_json
 from memtend.cli.session import Session
 from memtend.core.actions import entries, facts, inbox
 from memtend.core.actions.echoes import chosen_mends, find_echoes, with_echoes
+from memtend.core.audit.answers import split_answer
 from memtend.core.audit.brief import Purpose, brief
 from memtend.core.audit.propose import propose
-from memtend.core.audit.reading import split_answer
 from memtend.core.broker import Broker
 from memtend.core.errors import Ambiguous, MemtendError, show_line_breaks
 from memtend.core.guard import Guard, GuardRefusal, Violation

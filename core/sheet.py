@@ -28,7 +28,7 @@ class Piece(NamedTuple):
 BLANK = Piece("blank", ("",))
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     """One piece on a sheet. The cursor stops only at a row that has choices."""
 
     piece: Piece
@@ -52,7 +52,7 @@ class Sheet(NamedTuple):
     """A text to go through line by line. `plan` makes one Plan of all that was decided."""
 
     title: str
-    rows: tuple[Row, ...]
+    rows: tuple[SheetRow, ...]
     plan: Callable[["View", Decisions], Plan]
     undecided: str  # What becomes of the rows with no decision, as a sentence.
     suggested: Decisions = {}  # noqa: RUF012

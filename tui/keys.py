@@ -199,7 +199,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "find",
             "Find within the entry",
             needs_file,
-            run="flows.finding.find",
+            run="flows.find_in_entry.find",
         ),
         Key(
             "reading.next_match",
@@ -207,7 +207,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "next match",
             "Go to the next match in the entry, of the find or the search",
             needs_file,
-            run="flows.finding.step",
+            run="flows.find_in_entry.step",
             arguments=("next",),
         ),
         Key(
@@ -216,7 +216,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "previous match",
             "Go to the previous match in the entry",
             needs_file,
-            run="flows.finding.step",
+            run="flows.find_in_entry.step",
             arguments=("previous",),
         ),
         Key(
@@ -574,9 +574,11 @@ SEARCHING = (
 HELP = Key("help", "question_mark", "help", "Show these keys")
 # In the entry pane, while its lower border shows a find. They go before the keys of BROWSING.
 FINDING = (
-    Key("finding.next", "n", "next match", run="flows.finding.step", arguments=("next",)),
-    Key("finding.previous", "N", "previous", run="flows.finding.step", arguments=("previous",)),
-    Key("finding.close", "escape", "end the find", run="flows.finding.close"),
+    Key("finding.next", "n", "next match", run="flows.find_in_entry.step", arguments=("next",)),
+    Key(
+        "finding.previous", "N", "previous", run="flows.find_in_entry.step", arguments=("previous",)
+    ),
+    Key("finding.close", "escape", "end the find", run="flows.find_in_entry.close"),
 )
 CANCEL = Key("cancel", "escape", "cancel")
 DONE = Key("cancel", "enter escape q", "close")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from memtend.core.actions.corrections import find_spots
 from memtend.core.audit.accepting import accept, lines_of
+from memtend.core.audit.answers import MOST_AT_ONCE, Rejection, read_proposal
 from memtend.core.audit.deciding import is_rejected, undecided
-from memtend.core.audit.reading import MOST_AT_ONCE, Rejection, read_proposal
 from memtend.core.broker import Broker
 from memtend.core.errors import Clash, MemtendError
 from memtend.core.guard import Guard
@@ -28,14 +28,14 @@ _MOST_WAITING, _MOST_KEPT = 300, 5000
 _LONGEST_NAME = 100
 
 
-class Receipt(NamedTuple):
+class Intake(NamedTuple):
     accepted: list[Proposal]
     rejected: list[tuple[int, str]]  # Each one's position, from 0, and the reason.
 
 
-def propose(broker: Broker, values: Sequence[object]) -> Receipt:
+def propose(broker: Broker, values: Sequence[object]) -> Intake:
     """Keep the sound ones of what `split_answer` gave. Nothing in the store is written."""
-    receipt = Receipt([], [])
+    receipt = Intake([], [])
 
     def with_new(saved: list[Proposal]) -> list[Proposal]:
         # This runs under the lock, so that a purge cannot come between the check and the saving.

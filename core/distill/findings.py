@@ -17,7 +17,7 @@ from memtend.core.distill.procedures import (
     unflagged,
 )
 from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
-from memtend.core.layouts.shared.listing import is_listable
+from memtend.core.layouts.shared.listed_entries import is_listable
 from memtend.core.plan import Plan
 from memtend.core.project.git import GitError, Repository
 from memtend.core.text.document import Document

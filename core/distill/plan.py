@@ -18,7 +18,7 @@ from memtend.core.distill.rule_drafts import Remark, draft_of, remarks, rule_lin
 from memtend.core.distill.skills import WHEN_NEW, Skill, covers, place_of, skill_named, topics
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.shared.listing import rows_in
+from memtend.core.layouts.shared.listed_entries import rows_in
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.blocks import cells

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memtend.core.errors import MemtendError
 from memtend.core.loading import claude, codex, gemini, hermes, openclaw
 from memtend.core.loading.folders import boundary_of
-from memtend.core.loading.listing import EMPTY, Listing, Source
+from memtend.core.loading.listing import EMPTY, FileToList, Listing
 from memtend.core.loading.loaded import Loaded, RuleScope
 
 
@@ -72,7 +72,7 @@ def rule_file(agent: str, scope: RuleScope, folder: Path, home: Path) -> Path:
     missing = [path for path in paths if not os.path.lexists(path)]
     if scope == "project":  # A linked folder, or a project's setting, must not lead elsewhere.
         boundary = _rules_of(agent).boundary(_real(folder), home)
-        missing = [path for path in missing if not Source(path, scope, boundary).is_outside]
+        missing = [path for path in missing if not FileToList(path, scope, boundary).is_outside]
     # What stops a file that is there and readable would stop a new one too.
     if missing and not any(file.is_readable for file in present):
         return missing[0]

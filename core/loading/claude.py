@@ -12,7 +12,7 @@ from memtend.core.layouts.shared.agent_folders import claude_folder
 from memtend.core.layouts.shared.agent_settings import as_strings, setting
 from memtend.core.loading import folders, imports
 from memtend.core.loading.globs import matches_glob
-from memtend.core.loading.listing import Listing, Source
+from memtend.core.loading.listing import FileToList, Listing
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.storage.home_paths import expand_home
 from memtend.core.text.document import Document
@@ -60,8 +60,8 @@ class _Start:
         self.own = claude_folder(home)
         self.levels = folders.folders_down(Path(folder.anchor), folder)
         self.seen: set[str] = set()
-        self.scoped_rules: list[tuple[Source, Document]] = []
-        self.shadowed: list[tuple[Source, str]] = []
+        self.scoped_rules: list[tuple[FileToList, Document]] = []
+        self.shadowed: list[tuple[FileToList, str]] = []
         user = listing.read_settings(self.own / "settings.json", "user")
         managed = listing.read_settings(MANAGED_FOLDER / "managed-settings.json", "managed")
         project = [
@@ -75,18 +75,18 @@ class _Start:
 
     def list_files(self) -> None:
         for path in folders.existing(MANAGED_FOLDER, ["CLAUDE.md"]):
-            self._load(Source(path, "managed"))
+            self._load(FileToList(path, "managed"))
         for path in folders.existing(self.own, ["CLAUDE.md"]):
-            self._load(Source(path, "user"))
-        self._load_rules(Source(self.own / "rules", "user"))
+            self._load(FileToList(path, "user"))
+        self._load_rules(FileToList(self.own / "rules", "user"))
         against_agents = self.reason_against_agents(self.levels)
         for level in self.levels:
-            self._load_folder(Source(level, "project"), against_agents)
+            self._load_folder(FileToList(level, "project"), against_agents)
         self._load_memory()
         for level in folders.folders_below(self.folder):
             if folders.existing(level, ("CLAUDE.md", _LOCAL, "AGENTS.md", ".claude")):
                 reason = f"When it reads a file in {level.relative_to(self.folder).as_posix()}/."
-                source = Source(level, "project", None, "later", reason)
+                source = FileToList(level, "project", None, "later", reason)
                 self._load_folder(source, against_agents or self.reason_against_agents([level]))
         # These come last, since a file that they name may be loaded at start after all.
         for source, doc in self.scoped_rules:
@@ -112,7 +112,7 @@ class _Start:
         paths = {path, Path(os.path.realpath(path))}
         return any(matches_glob(one, glob) for one in paths for glob in self.excludes)
 
-    def _load_folder(self, level: Source, against_agents: str) -> None:
+    def _load_folder(self, level: FileToList, against_agents: str) -> None:
         folder = level.path
         level = level._replace(boundary=folders.boundary_of(folder, self.home))
         for path in folders.existing(folder, _SHARED):
@@ -126,7 +126,7 @@ class _Start:
             else:
                 self._load(level._replace(path=path))
 
-    def _load_rules(self, rules: Source) -> None:
+    def _load_rules(self, rules: FileToList) -> None:
         """Load the markdown files in a folder of rules, and in its subfolders."""
         real = os.path.realpath(rules.path)
         if real in self.seen or not os.path.isdir(real) or len(self.seen) > imports.MOST_FILES:
@@ -142,13 +142,13 @@ class _Start:
             elif entry.name.endswith(".md"):
                 self._load(self._with_approval(source), is_rule=True)
 
-    def _with_approval(self, source: Source) -> Source:
+    def _with_approval(self, source: FileToList) -> FileToList:
         if not source.is_outside:
             return source
         reason = "Claude Code loads it only if you approve external imports."
         return source.because(reason) if self.listing.follow_outside else source.never(reason)
 
-    def _load(self, source: Source, chain: tuple[str, ...] = (), is_rule: bool = False) -> None:
+    def _load(self, source: FileToList, chain: tuple[str, ...] = (), is_rule: bool = False) -> None:
         """List a file and its imports. `chain` has the real paths of the files that led to it."""
         real = os.path.realpath(source.path)
         if real in chain:
@@ -168,7 +168,7 @@ class _Start:
             elif doc:
                 self._add(source, doc, (*chain, real))
 
-    def _add(self, source: Source, doc: Document, chain: tuple[str, ...]) -> None:
+    def _add(self, source: FileToList, doc: Document, chain: tuple[str, ...]) -> None:
         if self.mode == "managed-only" and source.scope != "managed" and source.when == "always":
             self.listing.add(source.never("The setting instructionFiles is managed-only."), doc, "")
             return
@@ -187,7 +187,7 @@ class _Start:
         index = memory_of(self.folder, self.home) / "MEMORY.md"
         if not os.path.lexists(index):
             return
-        source = Source(index, "memory")
+        source = FileToList(index, "memory")
         switches = [one["autoMemoryEnabled"] for one in self.layers if "autoMemoryEnabled" in one]
         if os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") in ("1", "true"):
             self.listing.skip(source, "CLAUDE_CODE_DISABLE_AUTO_MEMORY is set.")

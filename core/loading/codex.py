@@ -9,7 +9,7 @@ from memtend.core.layouts.shared.agent_folders import codex_folder
 from memtend.core.layouts.shared.agent_settings import as_count, as_strings, setting
 from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.loading import folders
-from memtend.core.loading.listing import EMPTY, Listing, Source
+from memtend.core.loading.listing import EMPTY, FileToList, Listing
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.text.budget import cut_between, utf8_length
 
@@ -45,7 +45,7 @@ def _files_in(level: Path, config: dict[str, Any]) -> list[Path]:
 def _list_user_file(listing: Listing, own: Path) -> None:
     chosen = None
     for path in folders.existing(own, _NAMES):
-        source = Source(path, "user")
+        source = FileToList(path, "user")
         if chosen:
             listing.skip(source, f"Shadowed by {chosen.name}.")
         elif doc := listing.read(source):
@@ -59,7 +59,7 @@ def _list_project_files(listing: Listing, folder: Path, home: Path, config: dict
     limit = f"project_doc_max_bytes, which is {total:,}"
     for level in _levels(folder, config):
         boundary = folders.boundary_of(level, home)
-        sources = [Source(path, "project", boundary) for path in _files_in(level, config)]
+        sources = [FileToList(path, "project", boundary) for path in _files_in(level, config)]
         if sources and (doc := listing.read(source := sources[0])):
             whole = doc.data.decode(errors="replace")
             text = doc.data[:left].decode(errors="replace")
@@ -80,7 +80,7 @@ def _list_project_files(listing: Listing, folder: Path, home: Path, config: dict
 def _list_summary(listing: Listing, own: Path, config: dict[str, Any]) -> None:
     store = "memories_v2" if setting(config, "memories", "version") == "v2" else "memories"
     for path in folders.existing(own / store, ["memory_summary.md"]):
-        source = Source(path, "memory")
+        source = FileToList(path, "memory")
         if setting(config, "features", "memories") is not True:
             listing.skip(source, "Memory is off: features.memories is not true in config.toml.")
         elif setting(config, "memories", "use_memories") is False:

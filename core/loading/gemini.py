@@ -9,7 +9,7 @@ from memtend.core.layouts.shared.agent_folders import gemini_folder
 from memtend.core.layouts.shared.agent_settings import as_strings, setting
 from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.loading import folders, imports
-from memtend.core.loading.listing import Listing, Source
+from memtend.core.loading.listing import FileToList, Listing
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.text.encoding import well_formed
 
@@ -39,24 +39,24 @@ def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
     return [level / name for level in levels for name in names]
 
 
-def _find_files(listing: Listing, folder: Path, home: Path) -> Iterator[Source]:
+def _find_files(listing: Listing, folder: Path, home: Path) -> Iterator[FileToList]:
     own, boundary = gemini_folder(home), folders.boundary_of(folder, home)
     users, names = _file_names(listing, folder, home)
     for name in names:  # A name that only the project gives must not open the user's files.
         for path in folders.existing(own, [name]):
-            yield Source(path, "user", None if name in users else boundary)
+            yield FileToList(path, "user", None if name in users else boundary)
     for level in folders.folders_down(repository_root(folder), folder):
         for path in folders.existing(level, names):
-            yield Source(path, "project", folders.boundary_of(level, home))
+            yield FileToList(path, "project", folders.boundary_of(level, home))
     slug = setting(listing.read_settings(own / "projects.json", "user"), "projects", str(folder))
     if isinstance(slug, str):
         memory = own / "tmp" / slug / "memory"
         for path in folders.existing(memory, ["MEMORY.md"]) or folders.existing(memory, users):
-            yield Source(path, "memory")
+            yield FileToList(path, "memory")
     for level in folders.folders_below(folder):
         for path in folders.existing(level, names):
             reason = f"When it reads a file in {level.relative_to(folder).as_posix()}/."
-            yield Source(path, "project", boundary, "later", reason)
+            yield FileToList(path, "project", boundary, "later", reason)
 
 
 def _file_names(listing: Listing, folder: Path, home: Path) -> tuple[list[str], list[str]]:
@@ -69,7 +69,7 @@ def _file_names(listing: Listing, folder: Path, home: Path) -> tuple[list[str], 
     return [*users, _DEFAULT_NAME], [*names, _DEFAULT_NAME]
 
 
-def _load(listing: Listing, source: Source, root: Path, chain: tuple[Path, ...]) -> str | None:
+def _load(listing: Listing, source: FileToList, root: Path, chain: tuple[Path, ...]) -> str | None:
     """List a file and its imports, and return its text with theirs in place.
 
     `root` is the folder that imports must stay in, and `chain` has the files that led here.

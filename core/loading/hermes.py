@@ -10,7 +10,7 @@ from memtend.core.layouts.shared.agent_folders import hermes_folder
 from memtend.core.layouts.shared.agent_settings import setting
 from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.loading import folders
-from memtend.core.loading.listing import EMPTY, Listing, Source
+from memtend.core.loading.listing import EMPTY, FileToList, Listing
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.storage.folder import read
 from memtend.core.text.budget import cut_between
@@ -29,11 +29,11 @@ def list_files(listing: Listing, folder: Path, home: Path) -> None:
     own = _own_folder(folder, home)
     config = listing.read_settings(own / "config.yaml", "user")
     for path in folders.existing(own, ["SOUL.md"]):
-        if doc := listing.read(source := Source(path, "user")):
+        if doc := listing.read(source := FileToList(path, "user")):
             _add_instructions(listing, source, doc, config)
     chosen = None
     for path in _project_files(folder):
-        source = Source(path, "project", folders.boundary_of(path.parent, home))
+        source = FileToList(path, "project", folders.boundary_of(path.parent, home))
         if chosen:
             listing.skip(source, f"Shadowed by {os.path.relpath(chosen, folder)}.")
             continue
@@ -41,7 +41,7 @@ def list_files(listing: Listing, folder: Path, home: Path) -> None:
             _add_instructions(listing, source, doc, config)
         chosen = path if listing.files[-1].when == "always" else None
     for path in folders.existing(own / "memories", list(_SWITCHES)):
-        source, switch = Source(path, "memory"), _SWITCHES[path.name]
+        source, switch = FileToList(path, "memory"), _SWITCHES[path.name]
         if as_text(setting(config, "memory", switch)).lower() in ("false", "no", "off"):
             listing.skip(source, f"The setting memory.{switch} is false.")
         elif doc := listing.read(source):
@@ -81,7 +81,7 @@ def _project_files(folder: Path) -> list[Path]:
 
 
 def _add_instructions(
-    listing: Listing, source: Source, doc: Document, config: dict[str, Any]
+    listing: Listing, source: FileToList, doc: Document, config: dict[str, Any]
 ) -> None:
     first_row = doc.front.end if source.path.name in _OWN_NAMES else 0
     text = "\n".join(doc.lines[first_row:]).strip()

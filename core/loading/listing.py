@@ -16,7 +16,7 @@ EMPTY = "It is empty."
 OUTSIDE = "It is outside the project, so it is not read without --follow-outside."
 
 
-class Source(NamedTuple):
+class FileToList(NamedTuple):
     """A file to list. If a project chose it, `boundary` is the folder that it must stay in."""
 
     path: Path
@@ -31,11 +31,11 @@ class Source(NamedTuple):
             return False
         return not Path(os.path.realpath(self.path)).is_relative_to(os.path.realpath(self.boundary))
 
-    def because(self, reason: str) -> "Source":
+    def because(self, reason: str) -> "FileToList":
         """Add a sentence to the reason."""
         return self._replace(reason=f"{self.reason} {reason}".strip())
 
-    def never(self, reason: str) -> "Source":
+    def never(self, reason: str) -> "FileToList":
         return self._replace(when="never").because(reason)
 
 
@@ -45,7 +45,7 @@ class Listing:
         self.follow_outside = follow_outside
         self.files: list[Loaded] = []
 
-    def read(self, source: Source, limit: int = MAX_FILE_BYTES) -> Document | None:
+    def read(self, source: FileToList, limit: int = MAX_FILE_BYTES) -> Document | None:
         """Read a file. If that cannot or may not be done, list it with the cause."""
         if source.is_outside and not self.follow_outside:
             self.add_unread(source.because(OUTSIDE))
@@ -56,7 +56,7 @@ class Listing:
             self.add_unread(source.never(str(error)))
             return None
 
-    def add(self, source: Source, doc: Document, text: str, cut: Cut = ()) -> None:
+    def add(self, source: FileToList, doc: Document, text: str, cut: Cut = ()) -> None:
         """List a file, with the text that the agent gets of it."""
         text = "" if source.when == "never" else well_formed(text)
         self.files.append(
@@ -70,10 +70,10 @@ class Listing:
             )
         )
 
-    def add_unread(self, source: Source) -> None:
+    def add_unread(self, source: FileToList) -> None:
         self.files.append(self._unread(source))
 
-    def skip(self, source: Source, reason: str) -> None:
+    def skip(self, source: FileToList, reason: str) -> None:
         """List a file that the agent passes over."""
         source = source._replace(when="never", reason=reason)
         if doc := self.read(source):
@@ -84,10 +84,10 @@ class Listing:
         try:
             return read_agent_settings(file)
         except Unreadable as error:
-            self.add_unread(Source(file, scope).never(f"{error} Its settings are not applied."))
+            self.add_unread(FileToList(file, scope).never(f"{error} Its settings are not applied."))
             return {}
 
-    def _unread(self, source: Source) -> Loaded:
+    def _unread(self, source: FileToList) -> Loaded:
         path = Path(os.path.abspath(source.path))
         return Loaded(self.agent, path, source.when, source.reason, scope=source.scope)
 

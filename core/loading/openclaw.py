@@ -12,7 +12,7 @@ from memtend.core.layouts.openclaw.layout import OpenClaw
 from memtend.core.layouts.openclaw.trimming import first_units
 from memtend.core.layouts.shared.agent_settings import as_count, as_strings, setting
 from memtend.core.loading import folders
-from memtend.core.loading.listing import Listing, Source
+from memtend.core.loading.listing import FileToList, Listing
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.storage.home_paths import expand_home
 from memtend.core.text.budget import cut_between, utf16_length
@@ -30,8 +30,8 @@ def list_files(listing: Listing, folder: Path, home: Path) -> None:
     config = listing.read_settings(limits.settings_file(workspace, home), "user")
     settings = limits.agent_settings(config, workspace, home)
 
-    def source_of(name: str) -> Source:
-        return Source(workspace / name, "memory" if name in _MEMORY else "project", workspace)
+    def source_of(name: str) -> FileToList:
+        return FileToList(workspace / name, "memory" if name in _MEMORY else "project", workspace)
 
     for name, doc, room in limits.share_out(
         workspace, settings, lambda name: _read(listing, source_of(name))
@@ -74,7 +74,7 @@ def workspace_of(folder: Path, home: Path) -> Path:
     return expand_home(given[0], home) if given else default
 
 
-def _read(listing: Listing, source: Source) -> Document | None:
+def _read(listing: Listing, source: FileToList) -> Document | None:
     if not os.path.lexists(source.path):
         return None
     if source.is_outside:
@@ -88,7 +88,7 @@ def _list_notes(listing: Listing, workspace: Path, settings: Any) -> None:
     each = as_count(setting(settings, "maxFileChars"), limits.NOTE_CHARACTERS)
     left = as_count(setting(settings, "maxTotalChars"), limits.NOTES_TOTAL_CHARACTERS)
     for path in _recent_notes(workspace / NOTES, min(days, _MOST_NOTE_DAYS)):
-        source = Source(path, "memory", workspace, reason="A recent note, for a new session.")
+        source = FileToList(path, "memory", workspace, reason="A recent note, for a new session.")
         doc = _read(listing, source)
         if doc is None or not doc.text.strip():
             continue

@@ -6,7 +6,7 @@ from functools import partial
 from memtend.core.draft import Draft
 from memtend.core.language.analyzer import content_terms
 from memtend.core.plan import Change, Plan
-from memtend.core.sheet import EDIT, KEEP, REVERT, Decisions, Piece, Row, Sheet, split_pieces
+from memtend.core.sheet import EDIT, KEEP, REVERT, Decisions, Piece, Sheet, SheetRow, split_pieces
 from memtend.core.text.diff import hunks
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import reworded
@@ -28,13 +28,13 @@ def change_sheet(change: Change, view: View) -> Sheet:
     before = view.layout.document(change.path, change.before or b"")
     after = view.layout.document(change.path, change.after or b"")
     old, new = list(split_pieces(before)), list(split_pieces(after))
-    rows: list[Row] = []
+    rows: list[SheetRow] = []
     done = 0
     for start, end, removed in _differences(old, new):
-        rows += map(Row, new[done:start])
+        rows += map(SheetRow, new[done:start])
         rows += _changed_rows(removed, new[start:end])
         done = end
-    rows += map(Row, new[done:])
+    rows += map(SheetRow, new[done:])
     title = f"What the agents did to {view.name_of(change.path)}"
     plan = partial(_plan, change, after, rows)
     return Sheet(title, tuple(rows), plan, "The rest stays as the agent wrote it.")
@@ -48,7 +48,7 @@ def _differences(old: list[Piece], new: list[Piece]) -> Iterator[tuple[int, int,
         shift += len(texts) - (end - start)
 
 
-def _changed_rows(removed: list[Piece], added: list[Piece]) -> Iterator[Row]:
+def _changed_rows(removed: list[Piece], added: list[Piece]) -> Iterator[SheetRow]:
     """Pair each new statement with the old one that it rewords, keeping the order of both."""
     for piece in added:
         tried = enumerate(removed[:_LOOK_AHEAD])
@@ -71,15 +71,15 @@ def _rewords(new: Piece, old: Piece) -> bool:
     return len(mine & theirs) >= _LEAST_SHARED * max(len(mine), len(theirs), 1)
 
 
-def _row(sign: str, piece: Piece) -> Row:
+def _row(sign: str, piece: Piece) -> SheetRow:
     if piece.kind == "blank":
-        return Row(piece, sign=sign)
+        return SheetRow(piece, sign=sign)
     choices = {key: label for key, label in _LABELS[sign].items() if piece.fact or key != EDIT}
-    return Row(piece, choices, sign)
+    return SheetRow(piece, choices, sign)
 
 
 def _plan(
-    change: Change, doc: Document, rows: Sequence[Row], view: View, decisions: Decisions
+    change: Change, doc: Document, rows: Sequence[SheetRow], view: View, decisions: Decisions
 ) -> Plan:
     count = sum(decision.key != KEEP for decision in decisions.values())
     if not count:
@@ -96,7 +96,7 @@ def _plan(
 
 
 def _decided_lines(
-    doc: Document, rows: Sequence[Row], decisions: Decisions, reverted: set[int]
+    doc: Document, rows: Sequence[SheetRow], decisions: Decisions, reverted: set[int]
 ) -> list[str]:
     lines: list[str] = []
     for at, row in enumerate(rows):
@@ -113,7 +113,9 @@ def _decided_lines(
     return lines
 
 
-def _keeps_blank(rows: Sequence[Row], at: int, reverted: set[int], is_after_blank: bool) -> bool:
+def _keeps_blank(
+    rows: Sequence[SheetRow], at: int, reverted: set[int], is_after_blank: bool
+) -> bool:
     """Whether a blank line is written. It comes and goes with the statements beside it."""
     sign = rows[at].sign
     if not reverted & {at - 1, at + 1}:

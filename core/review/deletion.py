@@ -11,7 +11,7 @@ from memtend.core.language.analyzer import stem, tokens
 from memtend.core.layouts.shared.tombstones import is_record
 from memtend.core.plan import Plan
 from memtend.core.review.stale import stale_findings
-from memtend.core.search.passages import Passage, passages, source_of
+from memtend.core.search.passages import SearchPassage, passages, source_of
 from memtend.core.search.query import Query, parse
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
@@ -56,7 +56,7 @@ def matching_places(
         yield from ((path, one.start + 1) for one in matching)
 
 
-def _words_held(query: Query, doc: Document, passage: Passage) -> int:
+def _words_held(query: Query, doc: Document, passage: SearchPassage) -> int:
     """How many of the query's words a passage has; none if it fails a phrase or a `source:`."""
     if query.sources and source_of(doc, passage) not in query.sources:
         return 0

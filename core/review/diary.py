@@ -12,7 +12,7 @@ from memtend.core.plan import Plan
 from memtend.core.review import diary_notes
 from memtend.core.review.bundles import ONE_BY_ONE
 from memtend.core.review.diary_keepers import Keeper, KeeperFinder
-from memtend.core.review.diary_topics import Topic, missing_topics
+from memtend.core.review.diary_topics import RecurringTopic, missing_topics
 from memtend.core.sheet import (
     BLANK,
     EDIT,
@@ -20,8 +20,8 @@ from memtend.core.sheet import (
     Decision,
     Decisions,
     Piece,
-    Row,
     Sheet,
+    SheetRow,
     split_pieces,
 )
 from memtend.core.text.document import Document
@@ -102,7 +102,7 @@ def _bundle(notes: list[Finding]) -> Finding:
     )
 
 
-def _topic_finding(finder: KeeperFinder, topic: Topic) -> Finding:
+def _topic_finding(finder: KeeperFinder, topic: RecurringTopic) -> Finding:
     """Ask about a topic. No line is suggested: a diary mentions things, and seldom defines them."""
     found = Finding(
         "diary-topic",
@@ -124,37 +124,39 @@ def _topic_finding(finder: KeeperFinder, topic: Topic) -> Finding:
 
 def _note_sheet(finder: KeeperFinder, doc: Document, keepers: list[Keeper], view: View) -> Sheet:
     picked = {keeper.fact.line: keeper for keeper in keepers}
-    rows: list[Row] = []
+    rows: list[SheetRow] = []
     items, suggested = {}, {}
     for at, piece in enumerate(split_pieces(doc)):
         if piece.fact is None:
-            rows.append(Row(piece))
+            rows.append(SheetRow(piece))
             continue
         items[at] = (doc.path, piece.fact)
         keeper = picked.get(piece.fact.line)
         if keeper:
-            rows.append(Row(piece, _LINE_CHOICES, why=keeper.kind.name, section=keeper.section))
+            rows.append(
+                SheetRow(piece, _LINE_CHOICES, why=keeper.kind.name, section=keeper.section)
+            )
             suggested[at] = Decision(KEEP, section=keeper.section)
         else:
-            rows.append(Row(piece, _LINE_CHOICES, section=_OTHER_SECTION))
+            rows.append(SheetRow(piece, _LINE_CHOICES, section=_OTHER_SECTION))
     return _sheet(finder, doc.path, rows, items)._replace(suggested=suggested)
 
 
-def _topic_sheet(finder: KeeperFinder, topic: Topic, view: View) -> Sheet:
-    rows: list[Row] = []
+def _topic_sheet(finder: KeeperFinder, topic: RecurringTopic, view: View) -> Sheet:
+    rows: list[SheetRow] = []
     items, last_path = {}, ""
     for path, fact in reversed(topic.mentions[-_MOST_MENTIONS:]):
         if path != last_path:
-            rows += [Row(BLANK), Row(Piece("heading", (path,)))]
+            rows += [SheetRow(BLANK), SheetRow(Piece("heading", (path,)))]
             last_path = path
         items[len(rows) - 1] = (path, fact)  # The first blank row is dropped below.
         piece = Piece("item", (f"- {fact.text}",), fact)
-        rows.append(Row(piece, _LINE_CHOICES, section=_OTHER_SECTION))
+        rows.append(SheetRow(piece, _LINE_CHOICES, section=_OTHER_SECTION))
     return _sheet(finder, topic.name, rows[1:], items)
 
 
 def _sheet(
-    finder: KeeperFinder, title: str, rows: Sequence[Row], items: Mapping[int, Item]
+    finder: KeeperFinder, title: str, rows: Sequence[SheetRow], items: Mapping[int, Item]
 ) -> Sheet:
     def plan(view: View, decisions: Decisions) -> Plan:
         copies = [

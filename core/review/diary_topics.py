@@ -21,13 +21,13 @@ _CODE_NAME = re.compile(r"`([^\W\d_]+(?:-[^\W_]+)+)`")  # `seed-swap`: a project
 _CLAUSE_END = re.compile(r"[.!?:;|—–]\s|\s-\s")
 
 
-class Topic(NamedTuple):
+class RecurringTopic(NamedTuple):
     name: str
     mentions: tuple[tuple[str, Fact], ...]  # Oldest first.
     days: int
 
 
-def missing_topics(view: View) -> list[Topic]:
+def missing_topics(view: View) -> list[RecurringTopic]:
     """List the recurring names that the agent is not told of, the most frequent first."""
     lines = [
         (doc.path, fact)
@@ -51,7 +51,7 @@ def missing_topics(view: View) -> list[Topic]:
         mentions = tuple(lines[row] for row in rows_with[name.split()[0]] if name in texts[row])
         days = len({diary_day(view, path) for path, _ in mentions})
         if days >= _FEWEST_DAYS:
-            topics.append(Topic(name, mentions, days))
+            topics.append(RecurringTopic(name, mentions, days))
     return _without_overlaps(sorted(topics, key=lambda one: (-one.days, -len(one.name), one.name)))
 
 
@@ -77,7 +77,7 @@ def _names_in(text: str, common: set[str], trusts_capitals: bool) -> Iterator[st
             run = []
 
 
-def _without_overlaps(topics: list[Topic]) -> list[Topic]:
+def _without_overlaps(topics: list[RecurringTopic]) -> list[RecurringTopic]:
     """Drop a topic if most of its lines belong to one that comes before it."""
     kept, taken = [], set[tuple[str, int]]()
     for topic in topics:

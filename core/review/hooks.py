@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from memtend.core.layouts.shared.listing import Row
+from memtend.core.layouts.shared.listed_entries import ListedEntry
 from memtend.core.text import edits
 from memtend.core.text.dates import DATE
 from memtend.core.text.document import Document
@@ -51,7 +51,7 @@ def with_hook(doc: Document, line: str) -> Document:
     return edits.insert(doc, first.start, [f"{'#' * max(first.level, 2)} {HOOKS_SECTION}", line])
 
 
-def shortened_row(index: Document, row: Row) -> str:
+def shortened_row(index: Document, row: ListedEntry) -> str:
     """Return a long row, cut short. One with a second link or a second line cannot be."""
     line, link_end = index.lines[row.link.row], row.link.span[1]
     if len(line) <= _ROW_LENGTH or not row.is_plain or row.place.end > row.place.start + 1:

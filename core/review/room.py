@@ -9,7 +9,7 @@ from memtend.core.actions import entries
 from memtend.core.actions.extract import move_facts, move_section
 from memtend.core.draft import Draft, combine
 from memtend.core.errors import NameTaken
-from memtend.core.layouts.shared.listing import rows_in
+from memtend.core.layouts.shared.listed_entries import rows_in
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Plan
 from memtend.core.review import hooks

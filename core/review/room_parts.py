@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.shared.listing import Row, is_listable, rows_in
+from memtend.core.layouts.shared.listed_entries import ListedEntry, is_listable, rows_in
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.review.hooks import HOOKS_SECTION, shortened_row
 from memtend.core.storage.ages import LineAges
@@ -54,7 +54,7 @@ def day_of_part(view: View, ages: LineAges, doc: Document, part: Part) -> str:
     return card.updated if card else ages.of(doc, part.rows, part.fact).day
 
 
-def _row_parts(view: View, doc: Document, rows: list[Row]) -> Iterator[Part]:
+def _row_parts(view: View, doc: Document, rows: list[ListedEntry]) -> Iterator[Part]:
     first_rows = {row.path: row for row in reversed(rows)}
     for path, row in first_rows.items():
         if is_listable(view, path):
@@ -79,7 +79,7 @@ def _text_parts(doc: Document) -> Iterator[Part]:
         yield Part(span, fact.text, _characters(doc, span), ways, fact=fact)
 
 
-def _staying_rows(view: View, doc: Document, rows: list[Row]) -> set[int]:
+def _staying_rows(view: View, doc: Document, rows: list[ListedEntry]) -> set[int]:
     """Find the lines that lead the agent to an entry: rows, hooks, and an index's only links."""
     staying = {row.link.row for row in rows}
     links = [(link.row, path) for link, path in view.links(doc) if path and path != doc.path]

@@ -11,7 +11,7 @@ from memtend.core.search.passages import (
     KEYWORDS,
     SUPERSEDED,
     TITLE,
-    Passage,
+    SearchPassage,
     passages,
     source_of,
 )
@@ -33,7 +33,7 @@ class Found(NamedTuple):
 
 
 class _Match(NamedTuple):
-    passage: Passage
+    passage: SearchPassage
     place: int  # Among the entry's passages.
     terms: set[int]  # Their places in the query.
     worth: float  # Its share of the query, with more for the phrases and the very words.
@@ -93,14 +93,14 @@ class Matcher:
                 return True
         return False
 
-    def _terms_in(self, passage: Passage) -> set[int]:
+    def _terms_in(self, passage: SearchPassage) -> set[int]:
         words = tokens(passage.text)
         stems = set(map(stem, words))
         if self._names_a_period:
             stems.update(periods_of(passage))
         return {place for place, term in enumerate(self._terms) if term.is_in(words, stems)}
 
-    def _phrases_in(self, passage: Passage) -> set[str]:
+    def _phrases_in(self, passage: SearchPassage) -> set[str]:
         if not self.query.phrases:
             return set()
         words = " ".join(tokens(passage.text, query=True))
@@ -128,7 +128,7 @@ class Matcher:
             factor *= 1.5
         return factor
 
-    def _make_hit(self, view: View, doc: Document, passage: Passage, score: float) -> Hit:
+    def _make_hit(self, view: View, doc: Document, passage: SearchPassage, score: float) -> Hit:
         marks = self._find_marks(passage.text)
         rows = range(passage.start, min(passage.end, len(doc.lines)))
         row = max(rows, key=lambda row: sum(mark in doc.lines[row] for mark in marks), default=0)
@@ -153,6 +153,6 @@ class Matcher:
         return tuple(sorted(marks))
 
 
-def _is_body(doc: Document, passage: Passage) -> bool:
+def _is_body(doc: Document, passage: SearchPassage) -> bool:
     """Whether this is current text, other than the title and the file name."""
     return passage.field == CURRENT and passage.text != doc.title and passage.start > 0

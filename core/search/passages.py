@@ -22,7 +22,7 @@ _FIELD_OF_KEY = {
 }
 
 
-class Passage(NamedTuple):
+class SearchPassage(NamedTuple):
     start: int
     end: int
     text: str
@@ -30,7 +30,7 @@ class Passage(NamedTuple):
     fact: Fact | None = None
 
 
-def passages(doc: Document, as_of: AsOf | None = None) -> Iterator[Passage]:
+def passages(doc: Document, as_of: AsOf | None = None) -> Iterator[SearchPassage]:
     """The title, file name, metadata, headings and facts.
 
     As of a day, the metadata and headings are left out: they say what holds now.
@@ -39,17 +39,17 @@ def passages(doc: Document, as_of: AsOf | None = None) -> Iterator[Passage]:
     if as_of and not facts:
         return
     row = _title_row(doc)
-    yield Passage(row, row + 1, doc.title, TITLE)
+    yield SearchPassage(row, row + 1, doc.title, TITLE)
     if doc.title != stem(doc.path):
-        yield Passage(row, row + 1, stem(doc.path), CURRENT)
+        yield SearchPassage(row, row + 1, stem(doc.path), CURRENT)
     if not as_of:
         yield from _metadata_and_headings(doc)
     for fact in facts:
         field = SUPERSEDED if fact.state == "superseded" else CURRENT
-        yield Passage(fact.block.start, fact.block.end, fact.text, field, fact)
+        yield SearchPassage(fact.block.start, fact.block.end, fact.text, field, fact)
 
 
-def source_of(doc: Document, passage: Passage) -> str:
+def source_of(doc: Document, passage: SearchPassage) -> str:
     """The folded source of the passage's fact, or else of its entry."""
     if passage.fact and passage.fact.source:
         return fold(passage.fact.source)
@@ -63,11 +63,11 @@ def _title_row(doc: Document) -> int:
     return key.start if key else 0
 
 
-def _metadata_and_headings(doc: Document) -> Iterator[Passage]:
+def _metadata_and_headings(doc: Document) -> Iterator[SearchPassage]:
     for name, text, start, end in doc.fields:
         key = name.lower()
         if key not in ("title", "updated"):
-            yield Passage(start, end, text, _FIELD_OF_KEY.get(key, CURRENT))
+            yield SearchPassage(start, end, text, _FIELD_OF_KEY.get(key, CURRENT))
     for section in doc.sections:
         if section.title != doc.title:
-            yield Passage(section.start, section.body, section.title, CURRENT)
+            yield SearchPassage(section.start, section.body, section.title, CURRENT)

@@ -6,7 +6,7 @@ Each is a piece of an ISO date: `2026-03-04`, `2026-03`, `-03-` and `2026-`.
 import re
 
 from memtend.core.language.analyzer import tokens
-from memtend.core.search.passages import Passage
+from memtend.core.search.passages import SearchPassage
 from memtend.core.text.dates import DATE, first_date
 from memtend.core.text.patterns import pattern
 
@@ -22,7 +22,7 @@ _PERIOD = pattern(
 )
 
 
-def periods_of(passage: Passage) -> tuple[str, ...]:
+def periods_of(passage: SearchPassage) -> tuple[str, ...]:
     """Those of a fact's own date, or of the date in a title, heading, field or file name."""
     day = passage.fact.date if passage.fact else first_date(passage.text)
     return (day, day[:7], day[4:8], day[:5]) if day else ()

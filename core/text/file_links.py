@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from memtend.core.text.blocks import Block
-from memtend.core.text.frontmatter import Frontmatter, Key
+from memtend.core.text.frontmatter import Frontmatter, KeyLines
 from memtend.core.text.links import Link, Span, definition_in, label_key, links_in
 from memtend.core.text.patterns import pattern
 
@@ -75,12 +75,12 @@ def canvas_links(lines: Sequence[str]) -> list[Link]:
     return links
 
 
-def key_at(front: Frontmatter, row: int) -> Key | None:
+def key_at(front: Frontmatter, row: int) -> KeyLines | None:
     """Find the top-level key that this line of the frontmatter belongs to."""
     return next((key for key in front.keys.values() if key.start <= row < key.end), None)
 
 
-def _quoted_spans(lines: Sequence[str], key: Key, row: int) -> Iterator[tuple[str, Span]]:
+def _quoted_spans(lines: Sequence[str], key: KeyLines, row: int) -> Iterator[tuple[str, Span]]:
     """Yield the quote and the columns of each quoted YAML string on one of a key's lines."""
     text = "\n".join(lines[key.start : key.end])
     if "'" not in text and '"' not in text:

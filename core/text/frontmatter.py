@@ -19,7 +19,7 @@ _PROSE_KEYS = ("title", "name", "description", "summary")
 _DATE_KEYS = ("created", "modified", "updated", "date")
 
 
-class Key(NamedTuple):
+class KeyLines(NamedTuple):
     """A key's lines, and the column where its value starts."""
 
     name: str
@@ -33,7 +33,7 @@ class Frontmatter(NamedTuple):
     """`end` is the first line of the body. Values are strings, lists and dicts."""
 
     fields: dict[str, Any]
-    keys: dict[str, Key]
+    keys: dict[str, KeyLines]
     problems: list[Problem]
     end: int = 0
     editable: bool = True
@@ -85,13 +85,13 @@ def read_yaml(lines: Sequence[str], start: int, end: int) -> Frontmatter:
     return front
 
 
-def keys_in(lines: Sequence[str], start: int, end: int) -> list[Key]:
+def keys_in(lines: Sequence[str], start: int, end: int) -> list[KeyLines]:
     """The keys of the outermost mapping in these lines."""
-    keys: list[Key] = []
+    keys: list[KeyLines] = []
     for i in range(start, end):
         found = _KEY.match(lines[i])
         if found and (not keys or len(found[1]) <= keys[0].indent):
-            keys.append(Key(found[2].strip("\"'"), i, i + 1, len(found[1]), found.end()))
+            keys.append(KeyLines(found[2].strip("\"'"), i, i + 1, len(found[1]), found.end()))
         elif keys and _continues(lines[i], lines[keys[-1].start][keys[-1].column :]):
             keys[-1] = keys[-1]._replace(end=i + 1)
     return keys
@@ -164,7 +164,7 @@ def _too_tangled(text: str) -> str:
     return ""
 
 
-def _read_alone(front: Frontmatter, key: Key, lines: Sequence[str]) -> None:
+def _read_alone(front: Frontmatter, key: KeyLines, lines: Sequence[str]) -> None:
     own = lines[key.start : key.end]
     text = "\n".join(own) + "\n"
     alone = load(text)
@@ -183,7 +183,7 @@ def _read_alone(front: Frontmatter, key: Key, lines: Sequence[str]) -> None:
         _note(front, "frontmatter-invalid", key, "is not valid YAML.")
 
 
-def _keep_hash_text(front: Frontmatter, key: Key, lines: Sequence[str]) -> None:
+def _keep_hash_text(front: Frontmatter, key: KeyLines, lines: Sequence[str]) -> None:
     """`Fixed in PR #12` is a sentence, though YAML reads a comment there."""
     typed = lines[key.start][key.column :].strip()
     value = front.fields.get(key.name)
@@ -196,7 +196,7 @@ def _keep_hash_text(front: Frontmatter, key: Key, lines: Sequence[str]) -> None:
         _note(front, "frontmatter-cut", key, "is cut at ` #` by YAML readers unless quoted.")
 
 
-def _check_date(front: Frontmatter, key: Key) -> None:
+def _check_date(front: Frontmatter, key: KeyLines) -> None:
     if key.name in _DATE_KEYS and (
         found := re.match(DATE, as_text(front.fields.get(key.name)), re.IGNORECASE)
     ):
@@ -206,5 +206,5 @@ def _check_date(front: Frontmatter, key: Key) -> None:
             front.problems.append(Problem(error.rule, key.start + 1, str(error), key.name))
 
 
-def _note(front: Frontmatter, rule: str, key: Key, message: str) -> None:
+def _note(front: Frontmatter, rule: str, key: KeyLines, message: str) -> None:
     front.problems.append(Problem(rule, key.start + 1, f"`{key.name}` {message}", key.name))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from memtend.core.text.diff import Hunk
-from memtend.core.text.frontmatter import Key, keys_in, load, read_yaml
+from memtend.core.text.frontmatter import KeyLines, keys_in, load, read_yaml
 
 
 class Bare(str):
@@ -48,7 +48,7 @@ def render(name: str, value: Any, quote: str = "", flow: bool = True) -> list[st
     return out.getvalue().rstrip("\n").split("\n")
 
 
-def _rewritten(lines: Sequence[str], key: Key, value: Any) -> list[str]:
+def _rewritten(lines: Sequence[str], key: KeyLines, value: Any) -> list[str]:
     first, *rest = lines[key.start : key.end]
     typed = first[key.column :]
     if isinstance(value, list) and rest and not typed.strip():

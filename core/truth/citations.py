@@ -8,7 +8,7 @@ from memtend.core.finding import Excerpt
 from memtend.core.plan import Correction
 from memtend.core.project.git import GitError
 from memtend.core.project.patches import Commit, Patch
-from memtend.core.project.story import MOST_COMMITS
+from memtend.core.project.project_history import MOST_COMMITS
 from memtend.core.project.work_tree import WorkTree
 from memtend.core.storage.proposals import Citation, Proposal
 from memtend.core.text.dates import spoken_day

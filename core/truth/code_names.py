@@ -16,7 +16,7 @@ _SCRIPT = re.compile(
 )
 
 
-class Name(NamedTuple):
+class CodeName(NamedTuple):
     """A `word` may be a library's name, or just a word. `is_marked` means in backticks."""
 
     kind: Literal["path", "symbol", "script", "code", "word"]
@@ -24,13 +24,13 @@ class Name(NamedTuple):
     is_marked: bool = False
 
 
-def names_in(text: str, *, is_code: bool = False) -> list[Name]:
+def names_in(text: str, *, is_code: bool = False) -> list[CodeName]:
     text = _URL.sub(" ", text)
     spans = [text] if is_code else _SPAN.findall(text)
     names = [*_paths(text), *_words(text, spans)]
-    names += [Name("script", found) for span in spans for found in _SCRIPT.findall(span)]
+    names += [CodeName("script", found) for span in spans for found in _SCRIPT.findall(span)]
     if not is_code:
-        names += [Name("code", span.strip()) for span in spans if _is_piece_of_code(span)]
+        names += [CodeName("code", span.strip()) for span in spans if _is_piece_of_code(span)]
     return list(dict.fromkeys(names))
 
 
@@ -39,7 +39,7 @@ def file_stem(path: str) -> str:
     return path.rpartition("/")[2].lstrip(".").partition(".")[0]
 
 
-def _paths(text: str) -> Iterator[Name]:
+def _paths(text: str) -> Iterator[CodeName]:
     # In a script without spaces, a path may touch the words around it.
     for found in (*_PATH.finditer(text), *(() if text.isascii() else _ASCII_PATH.finditer(text))):
         if text[found.end() : found.end() + 1] in ("<", "{", "*", "$"):
@@ -48,17 +48,17 @@ def _paths(text: str) -> Iterator[Name]:
         while path.count(")") > path.count("(") or path.count("]") > path.count("["):
             path = path[: max(path.rfind(")"), path.rfind("]"))].rstrip(".")
         if "/" in path.strip("/") or path.endswith("/") or _HAS_SUFFIX.search(path):
-            yield Name("path", path)
+            yield CodeName("path", path)
 
 
-def _words(text: str, spans: list[str]) -> Iterator[Name]:
+def _words(text: str, spans: list[str]) -> Iterator[CodeName]:
     alone = {span.strip().removesuffix("()") for span in spans}
     code = " ".join(spans)
     for found in _WORD.finditer(text):
         word = found[0].lstrip("-")
         if len(word) >= 3:
             is_symbol = found[0] in alone or has_shape_of_symbol(word)
-            yield Name("symbol" if is_symbol else "word", word, word in code)
+            yield CodeName("symbol" if is_symbol else "word", word, word in code)
 
 
 def has_shape_of_symbol(word: str) -> bool:

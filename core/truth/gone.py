@@ -11,13 +11,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from memtend.core.project.story import MOST_HOLDERS, FileChange, Step, Story
+from memtend.core.project.project_history import (
+    MOST_HOLDERS,
+    FileChange,
+    PastCommit,
+    ProjectHistory,
+)
 from memtend.core.project.words import code_words, is_manifest
 from memtend.core.storage.ages import Age
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.names import counted
 from memtend.core.truth import wording
-from memtend.core.truth.code_names import Name, has_shape_of_symbol, names_in
+from memtend.core.truth.code_names import CodeName, has_shape_of_symbol, names_in
 from memtend.core.truth.inquiry import Inquiry
 from memtend.core.truth.passages import Passage
 from memtend.core.truth.suspect import Suspect, cite, place_of
@@ -39,23 +44,23 @@ _CLEAR, _JUST_AFTER_SECONDS = 0.75, 14 * 24 * 3600
 _MANY = 5  # Names that left in one commit are asked about together.
 
 
-class Loss(NamedTuple):
+class Departure(NamedTuple):
     """How a name left the project."""
 
     name: str
-    step: Step
+    past: PastCommit
     strength: float
     where: str = ""  # The file that had it.
     new_name: str = ""
 
 
-Mention = tuple[Passage, Loss]
+Mention = tuple[Passage, Departure]
 
 
 def gone_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
-    if inquiry.story is None or not inquiry.story.steps:
+    if inquiry.history is None or not inquiry.history.commits:
         return
-    losses = _Losses(inquiry.story)
+    losses = _Losses(inquiry.history)
     stories: dict[str, list[Mention]] = defaultdict(list)
     for passage in filter(inquiry.is_about_project, inquiry.passages):
         names = names_in(passage.text, is_code=passage.kind == "code")
@@ -74,28 +79,28 @@ def gone_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
         yield _suspect(inquiry, mentions)
 
 
-def _was_there_then(inquiry: Inquiry, passage: Passage, age: Age, loss: Loss) -> bool:
+def _was_there_then(inquiry: Inquiry, passage: Passage, age: Age, loss: Departure) -> bool:
     """Whether the name was in the project when the line was written, as far as can be told."""
     if inquiry.view.locate(loss.name):
         return False  # It is a file of the store, which the project once held.
-    if inquiry.is_after(loss.step, age):
+    if inquiry.is_after(loss.past, age):
         return True
     # Only the file's date is known, and the line may be much older. So the signs must be clearer.
     statement = passage.fact.text if passage.fact else passage.text
     if age.exact or loss.strength < _CLEAR or wording.tells_of_past(statement):
         return False
-    assert inquiry.story is not None
-    is_undated = age.time >= inquiry.story.steps[0].commit.time
+    assert inquiry.history is not None
+    is_undated = age.time >= inquiry.history.commits[0].commit.time
     is_index = inquiry.view.layout.is_index(passage.path)
     # What was written just after a removal is mostly about it.
-    return is_undated or is_index or age.time - loss.step.commit.time > _JUST_AFTER_SECONDS
+    return is_undated or is_index or age.time - loss.past.commit.time > _JUST_AFTER_SECONDS
 
 
 def _joined(stories: list[list[Mention]]) -> Iterator[list[Mention]]:
     """Join the names that one commit took: if they are many, or stand under a heading of one."""
     by_commit = defaultdict(list)
     for mentions in stories:
-        by_commit[mentions[0][1].step.number].append(mentions)
+        by_commit[mentions[0][1].past.number].append(mentions)
     for group in by_commit.values():
         if len(group) >= _MANY:
             yield [mention for mentions in group for mention in mentions]
@@ -127,7 +132,7 @@ def _suspect(inquiry: Inquiry, mentions: list[Mention]) -> Suspect:
     message = f"{loss.name} is now {loss.new_name}" if loss.new_name else f"{loss.name} has gone"
     others = list(dict.fromkeys(other.name for _, other in mentions if other.name != loss.name))
     others = [name for name in others if os.path.basename(name) != os.path.basename(loss.name)]
-    evidence = [f"{loss.name} {what}{where} in {cite(loss.step.commit)}"]
+    evidence = [f"{loss.name} {what}{where} in {cite(loss.past.commit)}"]
     if others:
         message = f"{loss.name} and {counted(len(others), 'other name')} have gone"
         evidence.append(f"That commit also took {excerpt(', '.join(others), 200)}")
@@ -136,8 +141,8 @@ def _suspect(inquiry: Inquiry, mentions: list[Mention]) -> Suspect:
         message,
         tuple(place_of(passage, loss.name) for passage, loss in mentions),
         (*evidence, inquiry.describe_age(age)),
-        loss.strength if inquiry.is_after(loss.step, age) else loss.strength - 0.1,
-        f"{loss.name} {loss.step.commit.id}",
+        loss.strength if inquiry.is_after(loss.past, age) else loss.strength - 0.1,
+        f"{loss.name} {loss.past.commit.id}",
         (loss.name, loss.new_name) if loss.new_name and not others else (),
     )
 
@@ -145,11 +150,11 @@ def _suspect(inquiry: Inquiry, mentions: list[Mention]) -> Suspect:
 class _Losses:
     """Answers, for any name, whether and how it has left the project."""
 
-    def __init__(self, story: Story) -> None:
-        self._story = story
-        self._known: dict[Name, Loss | None] = {}
+    def __init__(self, history: ProjectHistory) -> None:
+        self._history = history
+        self._known: dict[CodeName, Departure | None] = {}
 
-    def of(self, name: Name, files: frozenset[str]) -> Loss | None:
+    def of(self, name: CodeName, files: frozenset[str]) -> Departure | None:
         """`files` are those that the passage is about. Quoted code is looked for in them."""
         if name.kind == "code":
             return self._code(name.text, files)
@@ -162,25 +167,25 @@ class _Losses:
                 self._known[name] = self._dependency(name.text) or self._symbol(name)
         return self._known[name]
 
-    def _path(self, name: str) -> Loss | None:
+    def _path(self, name: str) -> Departure | None:
         """A path may be given from any folder, so it matches by its last parts."""
         path = name.strip("/")
         if path not in self._left or path in self._present:
             return None
-        step, change = self._left[path]
+        past, change = self._left[path]
         whole = change.old_path[: f"/{change.old_path}/".rindex(f"/{path}/") + len(path)]
-        if _is_on_disk(self._story.tree.folder / whole):  # Git only ignores it now.
+        if _is_on_disk(self._history.tree.folder / whole):  # Git only ignores it now.
             return None
         if whole != change.old_path:  # A folder.
-            return Loss(name, step, 0.7) if "/" in name else None
-        new = self._last_name(change.path, step)
+            return Departure(name, past, 0.7) if "/" in name else None
+        new = self._last_name(change.path, past)
         if new and "/" not in name:
             new = os.path.basename(new)
-        return Loss(name, step, 0.8, new_name=new)
+        return Departure(name, past, 0.8, new_name=new)
 
-    def _symbol(self, name: Name) -> Loss | None:
+    def _symbol(self, name: CodeName) -> Departure | None:
         word = name.text.encode()
-        removals = self._story.removals.get(word)
+        removals = self._history.removals.get(word)
         if name.kind != "symbol" or not removals or name.text in self._present:
             return None
         if self._is_in_use(word):
@@ -188,63 +193,63 @@ class _Losses:
         is_surely_code = name.is_marked or "_" in name.text
         definitions = [_DECLARES, _ASSIGNS] if is_surely_code else [_DECLARES]
         defines = re.compile(b"|".join(one % re.escape(word) for one in definitions), re.MULTILINE)
-        for step, change in removals:
+        for past, change in removals:
             if defines.search(change.removed):
-                return Loss(name.text, step, 0.85, change.old_path, self._renamed(word, step))
+                return Departure(name.text, past, 0.85, change.old_path, self._renamed(word, past))
         if not (is_surely_code and has_shape_of_symbol(name.text)):
             return None
-        step, change = removals[0]
-        return Loss(name.text, step, 0.7, change.old_path, self._renamed(word, step))
+        past, change = removals[0]
+        return Departure(name.text, past, 0.7, change.old_path, self._renamed(word, past))
 
-    def _dependency(self, name: str) -> Loss | None:
+    def _dependency(self, name: str) -> Departure | None:
         """Prose may give a library's name a capital."""
         forms = {name.encode(), name.lower().encode()}
-        if any(form in self._story.holders for form in forms):
+        if any(form in self._history.holders for form in forms):
             return None
-        removals = [pair for form in sorted(forms) for pair in self._story.removals.get(form, [])]
-        removals = [(step, change) for step, change in removals if is_manifest(change.old_path)]
+        removals = [pair for form in sorted(forms) for pair in self._history.removals.get(form, [])]
+        removals = [(past, change) for past, change in removals if is_manifest(change.old_path)]
         if not removals:
             return None
         lists = re.compile(_LISTS % re.escape(name.encode()), re.MULTILINE | re.IGNORECASE)
-        for step, change in removals:
+        for past, change in removals:
             if lists.search(change.removed):
-                return Loss(name, step, 0.8, change.old_path)
+                return Departure(name, past, 0.8, change.old_path)
         return None
 
-    def _script(self, name: str) -> Loss | None:
+    def _script(self, name: str) -> Departure | None:
         defines = re.compile(rb"^\s*\"?%b\"?(?: \w+)*\s*:" % re.escape(name.encode()), re.MULTILINE)
         word = name.partition(":")[0].encode()
-        files = filter(_SCRIPT_FILES.search, self._story.tree.files)
-        if any(defines.search(self._story.tree.read(path) or b"") for path in files):
+        files = filter(_SCRIPT_FILES.search, self._history.tree.files)
+        if any(defines.search(self._history.tree.read(path) or b"") for path in files):
             return None
-        for step, change in self._story.removals.get(word, ()):
+        for past, change in self._history.removals.get(word, ()):
             if _SCRIPT_FILES.search(change.old_path) and defines.search(change.removed):
-                return Loss(name, step, 0.85, change.old_path)
+                return Departure(name, past, 0.85, change.old_path)
         return None
 
-    def _code(self, text: str, files: frozenset[str]) -> Loss | None:
+    def _code(self, text: str, files: frozenset[str]) -> Departure | None:
         """Code is often quoted as an example, so only that of a named file is judged."""
-        story, piece = self._story, _squeezed(text.encode(errors="replace"))
-        if any(piece in _squeezed(story.tree.read(path) or b"") for path in files):
+        history, piece = self._history, _squeezed(text.encode(errors="replace"))
+        if any(piece in _squeezed(history.tree.read(path) or b"") for path in files):
             return None
         longest = max(code_words(text.encode(errors="replace")), key=len, default=b"")
-        for step, change in story.removals.get(longest, ()):
+        for past, change in history.removals.get(longest, ()):
             if change.path in files and piece in _squeezed(change.removed):
-                return Loss(text, step, 0.7, change.path)
+                return Departure(text, past, 0.7, change.path)
         return None
 
     def _is_in_use(self, word: bytes) -> bool:
         """Whether code has the word. A comment may go on naming what has gone."""
-        holders = self._story.holders.get(word, [])
+        holders = self._history.holders.get(word, [])
         if len(holders) > MOST_HOLDERS:
             return True
-        texts = (_COMMENT.sub(b"", self._story.tree.read(path) or b"") for path in holders)
+        texts = (_COMMENT.sub(b"", self._history.tree.read(path) or b"") for path in holders)
         return any(word in code_words(text) for text in texts)
 
-    def _renamed(self, word: bytes, step: Step) -> str:
+    def _renamed(self, word: bytes, past: PastCommit) -> str:
         """The new name, if a commit has most lines with this word again, but for that word."""
         successors, count = Counter[bytes](), 0
-        for change in (one for one in step.changes if word in one.removed_words):
+        for change in (one for one in past.changes if word in one.removed_words):
             whole_word = re.compile(rb"\b%b\b" % re.escape(word))
             lines = [line for line in change.removed.split(b"\n") if whole_word.search(line)]
             count += len(lines[:_MOST_LINES])
@@ -263,28 +268,28 @@ class _Losses:
                 return new_name.decode(errors="replace")
         return ""
 
-    def _last_name(self, path: str, since: Step) -> str:
+    def _last_name(self, path: str, since: PastCommit) -> str:
         """Follow a renamed file to where it is now. Empty if it has been deleted."""
-        for step in reversed(self._story.steps[: since.number]):
-            if path in self._story.tree.files or not path:
+        for past in reversed(self._history.commits[: since.number]):
+            if path in self._history.tree.files or not path:
                 break
-            path = next((one.path for one in step.changes if one.old_path == path), path)
-        return path if path in self._story.tree.files else ""
+            path = next((one.path for one in past.changes if one.old_path == path), path)
+        return path if path in self._history.tree.files else ""
 
     @cached_property
-    def _left(self) -> dict[str, tuple[Step, FileChange]]:
+    def _left(self) -> dict[str, tuple[PastCommit, FileChange]]:
         """The last change that took away a file, by each way to name it or one of its folders."""
-        left: dict[str, tuple[Step, FileChange]] = {}
-        for step in self._story.steps:
-            for change in step.changes:
+        left: dict[str, tuple[PastCommit, FileChange]] = {}
+        for past in self._history.commits:
+            for change in past.changes:
                 if change.old_path not in ("", change.path):
                     for name in _ways_to_name(change.old_path):
-                        left.setdefault(name, (step, change))
+                        left.setdefault(name, (past, change))
         return left
 
     @cached_property
     def _present(self) -> set[str]:
-        names = {name for path in self._story.tree.files for name in _ways_to_name(path)}
+        names = {name for path in self._history.tree.files for name in _ways_to_name(path)}
         return names | {os.path.splitext(name)[0] for name in names if "/" not in name}
 
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from memtend.core.language.analyzer import content_terms
-from memtend.core.project.story import Step, Story
+from memtend.core.project.project_history import PastCommit, ProjectHistory
 from memtend.core.project.words import code_words, is_code
 from memtend.core.project.work_tree import WorkTree
 from memtend.core.storage.ages import Age, LineAges
@@ -47,7 +47,7 @@ class Inquiry:
         return [one for doc in self.documents for one in passages_of(self.view, doc)]
 
     @cached_property
-    def story(self) -> Story | None:
+    def history(self) -> ProjectHistory | None:
         """The project's files and history, or None if the store has no project."""
         if self.tree is None:
             return None
@@ -55,16 +55,16 @@ class Inquiry:
         text += f" {text.lower()}"  # Prose may give a library's name a capital.
         root, folder = self.view.root, self.tree.folder
         store = root.relative_to(folder).as_posix() if root.is_relative_to(folder) else None
-        return Story(self.tree, code_words(text.encode(errors="replace")), store)
+        return ProjectHistory(self.tree, code_words(text.encode(errors="replace")), store)
 
     @property
-    def story_if_read(self) -> Story | None:
-        return self.story if "story" in vars(self) else None
+    def history_if_read(self) -> ProjectHistory | None:
+        return self.history if "history" in vars(self) else None
 
     @cached_property
     def files_by_stem(self) -> dict[str, list[str]]:
         files = defaultdict(list)
-        for path in self.story.tree.files if self.story and self.story.steps else ():
+        for path in self.history.tree.files if self.history and self.history.commits else ():
             if is_code(path):
                 files[file_stem(path)].append(path)
         return dict(files)
@@ -90,9 +90,9 @@ class Inquiry:
 
     def project_has(self, name: str) -> bool:
         """Whether the project is known to have a file or a word of code of this name."""
-        if self.story is None:
+        if self.history is None:
             return False
-        return name.encode() in self.story.holders or bool(self._files_named(f"`{name}`"))
+        return name.encode() in self.history.holders or bool(self._files_named(f"`{name}`"))
 
     @cached_property
     def alike_pairs(self) -> list[tuple[Passage, Passage]]:
@@ -113,12 +113,12 @@ class Inquiry:
         when = "on" if age.exact else "no later than"
         return f"It was written {when} {spoken_day(age.day)}, going by {age.basis}."
 
-    def is_after(self, step: Step, age: Age) -> bool:
+    def is_after(self, past: PastCommit, age: Age) -> bool:
         """Whether a commit came after a line. Those of one second are told apart by order."""
-        assert self.story is not None
-        if step.commit.time == age.time and age.commit in self.story.numbers:
-            return step.number < self.story.numbers[age.commit]
-        return step.commit.time > age.time
+        assert self.history is not None
+        if past.commit.time == age.time and age.commit in self.history.numbers:
+            return past.number < self.history.numbers[age.commit]
+        return past.commit.time > age.time
 
     def terms(self, text: str) -> frozenset[str]:
         if text not in self._terms:

@@ -44,8 +44,8 @@ def pending_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
     open_work = [(one, how) for one in inquiry.passages if (how := _openness(inquiry, one))]
     if not open_work:
         return
-    story = inquiry.story
-    later = LaterWork(inquiry, story) if story and story.steps else None
+    history = inquiry.history
+    later = LaterWork(inquiry, history) if history and history.commits else None
     outcomes = _Outcomes(inquiry)
     doubts = [d for one, how in open_work if (d := _doubt(inquiry, later, outcomes, one, how))]
     doubts.sort(key=lambda doubt: -doubt.strength)

@@ -110,8 +110,10 @@ def _is_against_a_rule(view: View, suspect: Suspect) -> bool:
 
 def _unknowns(inquiry: Inquiry) -> Iterable[Suspect]:
     """Say what could not be read, so that a short list is not taken for all."""
-    story = inquiry.story_if_read
-    reason = (story.unknown if story and story.tree.repository else "") or inquiry.ages.unknown
+    history = inquiry.history_if_read
+    reason = (
+        history.unknown if history and history.tree.repository else ""
+    ) or inquiry.ages.unknown
     if reason:
         message = f"Some wrong lines may be missed here: {reason}."
         yield Suspect(UNKNOWN, message, (Place("", 0, ""),), (), 0)

@@ -6,7 +6,7 @@ import pytest
 from rich.text import Text
 
 from memtend.tui.markdown import highlighted
-from memtend.tui.panes.bars import Header, Part
+from memtend.tui.panes.bars import Header, HeaderPart
 from support import text, tree, write
 
 
@@ -120,8 +120,8 @@ def test_a_crowded_header_drops_whole_parts(width):
     header = Header()
     status = "check 3 · inbox 9 · review due"
     header.place = "~/Clawic/data/memory"
-    header.about = [Part(Text("clawic"), 4), Part(Text("43 entries"), 3)]
-    header.notes = [Part(Text(note), 9) for note in status.split(" · ")]
+    header.about = [HeaderPart(Text("clawic"), 4), HeaderPart(Text("43 entries"), 3)]
+    header.notes = [HeaderPart(Text(note), 9) for note in status.split(" · ")]
     left, gap, _ = header.line(width).plain.partition(f"  {status}")
     assert gap
     assert left.rstrip().endswith(("data/memory", "memory · clawic", "clawic · 43 entries"))

@@ -10,7 +10,7 @@ from memtend.core.storage.workspace import SavedWorkspace
 from memtend.core.text.card import digest
 from memtend.core.text.facts import Fact
 from memtend.tui.browser.three_panes import ThreePanes
-from memtend.tui.panes.places import ALL, Place
+from memtend.tui.panes.places import ALL, TreePlace
 from memtend.tui.threads import run_detached
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class UnsavedText(NamedTuple):
 class State(NamedTuple):
     """Facts are known by their digests, since lines move."""
 
-    place: Place
+    place: TreePlace
     path: str | None
     line: int | None
     fact: str | None
@@ -51,7 +51,7 @@ class State(NamedTuple):
         try:
             state = cls(**fields or {})
             draft = UnsavedText(*state.draft) if state.draft else None
-            return state._replace(place=Place(*state.place), draft=draft)
+            return state._replace(place=TreePlace(*state.place), draft=draft)
         except TypeError:
             return None
 

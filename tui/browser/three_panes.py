@@ -16,7 +16,7 @@ from memtend.core.view import State
 from memtend.tui.browser.arrangement import ArrangedPanes
 from memtend.tui.browser.search_bar import SearchBar
 from memtend.tui.panes.entry_renderer import EntryRenderer
-from memtend.tui.panes.places import ALL, CHANGED, INBOX, LOADS, NEEDS_A_LOOK, Place
+from memtend.tui.panes.places import ALL, CHANGED, INBOX, LOADS, NEEDS_A_LOOK, TreePlace
 from memtend.tui.rows import Rows
 from memtend.tui.selection import Selection
 from memtend.tui.threads import run_detached
@@ -35,7 +35,7 @@ class ThreePanes(ArrangedPanes):
         super().__init__()
         self.broker = broker
         self.search = SearchBar(self, broker, self.index, self._show_results)
-        self.trail: list[tuple[Place, str, int | None]] = []  # For backspace.
+        self.trail: list[tuple[TreePlace, str, int | None]] = []  # For backspace.
         self.as_of: AsOf | None = None
         self.findings: dict[str, list[Finding]] = {}  # Errors and warnings, by path.
         self.marks: dict[str, list[Mark]] = {}  # The lines in doubt, by path.
@@ -146,7 +146,7 @@ class ThreePanes(ArrangedPanes):
     def _needing_a_look(self) -> set[str]:
         return set(filter(self.broker.view.card, self.marks.keys() | self.findings.keys()))
 
-    def _list_found(self, place: Place) -> None:
+    def _list_found(self, place: TreePlace) -> None:
         """List the files that the background jobs have picked out."""
         view = self.broker.view
         if place == CHANGED:
@@ -227,7 +227,7 @@ class ThreePanes(ArrangedPanes):
         self.fit_panes()
         self.show_status()
 
-    def visit(self, path: str, line: int | None = None, place: Place | None = None) -> None:
+    def visit(self, path: str, line: int | None = None, place: TreePlace | None = None) -> None:
         """Put the cursors on a file, leaving the search or the place if it is not in them."""
         if place or not self.index.select(path):
             card = self.broker.view.card(path)

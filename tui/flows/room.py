@@ -10,7 +10,7 @@ from memtend.core.review.room_parts import Part, day_of_part, parts_of
 from memtend.core.view import View
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import commit
-from memtend.tui.screens.room import Picks, Room
+from memtend.tui.screens.room import Picks, RoomDialog
 
 
 async def here(context: FlowContext) -> None:
@@ -35,7 +35,7 @@ async def choose_what_leaves(
         # On the file as it was listed. Applying it keeps what the agent has written since.
         return make_room(view, path, picks)
 
-    while answer := await context.app.ask(Room(view, path, days, picks)):
+    while answer := await context.app.ask(RoomDialog(view, path, days, picks)):
         picks = answer
         if applied := await commit(context, plan, quiet=quiet):
             return applied

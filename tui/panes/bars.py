@@ -44,26 +44,30 @@ class Bar(LineWidget):
         return self.strip(fit_width(self.line(width), width)).apply_style(self.rich_style)
 
 
-class Part(NamedTuple):
+class HeaderPart(NamedTuple):
     """A part of the header. When room runs out, the part of the lowest rank gives way, whole."""
 
     text: Text
     rank: int
-    shorter: "Part | None" = None  # What then stands in its place.
+    shorter: "HeaderPart | None" = None  # What then stands in its place.
 
 
 class Header(Bar):
     place = ""
-    about: Sequence[Part] = ()
-    notes: Sequence[Part] = ()
+    about: Sequence[HeaderPart] = ()
+    notes: Sequence[HeaderPart] = ()
 
-    def show(self, place: str, about: Sequence[Part], notes: Sequence[Part]) -> None:
+    def show(self, place: str, about: Sequence[HeaderPart], notes: Sequence[HeaderPart]) -> None:
         self.place, self.about, self.notes = place, about, notes
         self.refresh()
 
     def line(self, width: int) -> Text:
         dot, place = safe_text(" · ", "muted"), safe_text(self.place)
-        groups = [[Part(safe_text("memtend  ", "key"), 2)], list(self.about), list(self.notes)]
+        groups = [
+            [HeaderPart(safe_text("memtend  ", "key"), 2)],
+            list(self.about),
+            list(self.notes),
+        ]
         while True:
             name, about, notes = ([part.text for part in group] for group in groups)
             before, status = join_text(" ", *name), join_text(dot.join(notes), " ")
@@ -81,7 +85,7 @@ class Header(Bar):
         return join_text(fit_width(left, width - status.cell_len), status)
 
 
-def _give_way(groups: list[list[Part]]) -> None:
+def _give_way(groups: list[list[HeaderPart]]) -> None:
     """Shorten or drop the part of the lowest rank. Of equals, the last goes first."""
     parts = [(group, at) for group in groups for at in range(len(group))]
     group, at = min(reversed(parts), key=lambda pair: pair[0][pair[1]].rank)

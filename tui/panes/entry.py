@@ -12,7 +12,7 @@ from memtend.core.text.names import counted, one_line
 from memtend.tui.drawing import safe_text
 from memtend.tui.markdown import highlighted
 from memtend.tui.panes.entry_finder import Finder, line_of_current_match
-from memtend.tui.panes.entry_parts import Part
+from memtend.tui.panes.entry_parts import EntryPart
 from memtend.tui.panes.entry_renderer import EntryRenderer
 from memtend.tui.panes.selectable_rows import SelectableRows
 
@@ -38,7 +38,7 @@ class EntryPane(SelectableRows):
         return len(self.parts.all) if self.parts else 0
 
     @property
-    def part(self) -> Part | None:
+    def part(self) -> EntryPart | None:
         return self.parts.all[self.cursor] if self.parts else None
 
     @property

@@ -22,26 +22,28 @@ _TAGS = ("tags", "keywords")
 _ALWAYS_SHOWN = ("not to be confused with",)
 
 
-class Field(NamedTuple):
+class ShownField(NamedTuple):
     name: str
     value: str
     start: int
     end: int
 
 
-def fields_of(doc: Document) -> list[Field]:
+def fields_of(doc: Document) -> list[ShownField]:
     """List the fields that have a value, with those under `metadata` taken singly."""
     fields = []
     for name, value, start, end in doc.fields:
         nested = doc.front.fields.get(name) if name == "metadata" else None
         if isinstance(nested, dict):
-            fields += [Field(str(key), as_text(item), start, end) for key, item in nested.items()]
+            fields += [
+                ShownField(str(key), as_text(item), start, end) for key, item in nested.items()
+            ]
         else:
-            fields.append(Field(name, value, start, end))
+            fields.append(ShownField(name, value, start, end))
     return [field for field in fields if field.value and not _heads_the_entry(doc, field)]
 
 
-def must_show(doc: Document, field: Field, marks: Sequence[str]) -> bool:
+def must_show(doc: Document, field: ShownField, marks: Sequence[str]) -> bool:
     """Whether a field needs a line even when folded.
 
     It does if it has a link to follow, a word that a search found, or text that only an agent
@@ -55,12 +57,12 @@ def must_show(doc: Document, field: Field, marks: Sequence[str]) -> bool:
     return has_link or is_hiding or was_found or field.name.lower() in _ALWAYS_SHOWN
 
 
-def count_folded(folded: Sequence[Field]) -> int:
+def count_folded(folded: Sequence[ShownField]) -> int:
     """Count the folded fields that the summary says nothing of."""
     return sum(field.name.lower() not in (*_SUMMED_UP, *_TAGS) for field in folded)
 
 
-def summary(view: View, doc: Document, folded: Sequence[Field]) -> str:
+def summary(view: View, doc: Document, folded: Sequence[ShownField]) -> str:
     """Say an entry's type, standing, age, size and tags. A narrow pane cuts off the end."""
     card, words = view.card(doc.path), []
     if card and card.type:
@@ -87,7 +89,7 @@ def lay_out_summary(folded: int, texts: list[Text], width: int) -> list[Text]:
     return [join_text(fit_width(texts[0], room), more)]
 
 
-def _heads_the_entry(doc: Document, field: Field) -> bool:
+def _heads_the_entry(doc: Document, field: ShownField) -> bool:
     name, value = field.name.lower(), one_line(field.value)
     if name == "description":
         return value == doc.field("description")

@@ -11,7 +11,7 @@ from memtend.tui.panes.entry_renderer import EntryRenderer
 _CURRENT, _OTHERS = "bold reverse", "bold underline"
 
 
-class Match(NamedTuple):
+class Occurrence(NamedTuple):
     row: int
     text: int  # Which of the part's texts it is in.
     span: tuple[int, int]
@@ -22,11 +22,11 @@ class Finder:
 
     def __init__(self, label: str, pattern: re.Pattern[str]) -> None:
         self.label, self._pattern = label, pattern
-        self._matches: list[Match] = []
+        self._matches: list[Occurrence] = []
         self._at = 0
 
     @property
-    def current(self) -> Match | None:
+    def current(self) -> Occurrence | None:
         return self._matches[self._at] if self._matches else None
 
     @property
@@ -37,7 +37,7 @@ class Finder:
         """Find every match. The first one from this row on becomes the current one."""
         was = self.current
         self._matches = [
-            Match(row, place, found.span())
+            Occurrence(row, place, found.span())
             for row, texts in enumerate(parts.plain_texts())
             for place, text in enumerate(texts)
             for found in self._pattern.finditer(text)
@@ -60,7 +60,7 @@ class Finder:
         """Highlight the matches in the texts of one part."""
         for place, text in enumerate(texts):
             for found in self._pattern.finditer(text.plain):
-                is_current = Match(row, place, found.span()) == self.current
+                is_current = Occurrence(row, place, found.span()) == self.current
                 text.stylize("warning", *found.span())
                 text.stylize(_CURRENT if is_current else _OTHERS, *found.span())
 

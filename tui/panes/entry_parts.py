@@ -11,7 +11,7 @@ Wrap = Callable[[Text, int, Text | str], list[Text]]  # A text, the width, and a
 LayOut = Callable[[list[Text], int], list[Text]]
 
 
-class Part(NamedTuple):
+class EntryPart(NamedTuple):
     """`texts` gives its words unwrapped, to be searched and lit. `lay_out` fits them to a width."""
 
     lay_out: LayOut
@@ -23,9 +23,9 @@ class Part(NamedTuple):
     linked: bool = False
 
 
-def ornament(draw: Callable[[int], list[Text]]) -> Part:
+def ornament(draw: Callable[[int], list[Text]]) -> EntryPart:
     """Make a part that has none of the entry's words."""
-    return Part(lambda texts, width: draw(width))
+    return EntryPart(lambda texts, width: draw(width))
 
 
 GAP = ornament(lambda width: [Text()])

@@ -26,7 +26,7 @@ from memtend.tui.panes.entry_fields import (
     must_show,
     summary,
 )
-from memtend.tui.panes.entry_parts import GAP, LayOut, Part, ornament
+from memtend.tui.panes.entry_parts import GAP, EntryPart, LayOut, ornament
 from memtend.tui.panes.entry_tables import TableLayout
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class EntryRenderer:
                 found.append((self.doc.lines[link.row][slice(*link.span)], link, path))
         return found
 
-    def _with_doubts(self, parts: list[Part], doubts: "Sequence[Mark]") -> list[Part]:
+    def _with_doubts(self, parts: list[EntryPart], doubts: "Sequence[Mark]") -> list[EntryPart]:
         """Put each doubt's reason under the part that it is about."""
         if not doubts:
             return parts
@@ -110,8 +110,8 @@ class EntryRenderer:
 
     def _line(
         self, source: str, start: int, end: int, style: str = "", lead: Text | str = ""
-    ) -> Part:
-        return Part(
+    ) -> EntryPart:
+        return EntryPart(
             lambda texts, width: self._wrap(texts[0], width, lead),
             lambda: [self._text(source, start, end, style)],
             start,
@@ -119,7 +119,7 @@ class EntryRenderer:
             linked=any(row in self._links for row in range(start, end)),
         )
 
-    def _title(self) -> list[Part]:
+    def _title(self) -> list[EntryPart]:
         """The title, and the description unless it says the same."""
         doc, description = self.doc, self.doc.field("description")
         row = doc.heading.start if doc.heading else -1
@@ -130,7 +130,7 @@ class EntryRenderer:
             parts.append(self._line(description, start, end, "italic"))
         return parts
 
-    def _fields(self) -> list[Part]:
+    def _fields(self) -> list[EntryPart]:
         """One line that sums the fields up, and then those that are not folded into it."""
         shown, folded = [], []
         for field in fields_of(self.doc):
@@ -143,13 +143,13 @@ class EntryRenderer:
             line = summary(self.view, self.doc, folded)
             return [safe_text(mask_secrets(line, self._secrets), "muted")]
 
-        parts = [Part(partial(lay_out_summary, count_folded(folded)), texts)]
+        parts = [EntryPart(partial(lay_out_summary, count_folded(folded)), texts)]
         pad = min(max((len(field.name) for field in shown), default=0), 16)
         for name, value, start, end in shown:
             parts.append(self._line(value, start, end, lead=safe_text(f"{name:<{pad}}  ", "muted")))
         return parts
 
-    def _top(self) -> list[Part]:
+    def _top(self) -> list[EntryPart]:
         doc, parts = self.doc, [*self._title(), *self._fields()]
         if gauge := self.gauge:
             parts.append(ornament(partial(self._wrap, meter(gauge))))
@@ -160,7 +160,7 @@ class EntryRenderer:
             parts.append(ornament(partial(self._wrap, text, lead=safe_text("! ", style))))
         return parts
 
-    def _body(self) -> list[Part]:
+    def _body(self) -> list[EntryPart]:
         doc, parts, last = self.doc, [], None
         facts = {fact.block: fact for fact in doc.facts}
         hidden = {label.block.start for label in doc.header_labels}
@@ -183,13 +183,13 @@ class EntryRenderer:
                 parts.append(ornament(marks.pop(0).draw))
             fact = then.get(block)
             lay_out, texts = partial(self._lay_out, block, fact), partial(self._texts, block, fact)
-            parts.append(Part(lay_out, texts, block.start, block.end, facts.get(block)))
+            parts.append(EntryPart(lay_out, texts, block.start, block.end, facts.get(block)))
             last = block
         parts += [ornament(mark.draw) for mark in marks]
         hint = safe_text("No facts yet. Press a to add one, or e to edit.", "muted")
         return parts or [GAP, ornament(partial(self._wrap, hint))]
 
-    def _backlinks(self) -> list[Part]:
+    def _backlinks(self) -> list[EntryPart]:
         cards = list(filter(None, map(self.view.card, self.view.backlinks(self.doc.path))))
         cards.sort(key=lambda card: card.role != "entry")
         parts = [GAP, self._line("Linked from", -1, -1, "heading")] if cards else []

@@ -16,7 +16,7 @@ from memtend.tui.drawing import fit_width, join_text, mask_secrets, safe_text
 from memtend.tui.markdown import highlighted
 from memtend.tui.panes import index_columns as columns
 from memtend.tui.panes.index_columns import ORDERS, Column, without_markup
-from memtend.tui.panes.places import LOADS, Place
+from memtend.tui.panes.places import LOADS, TreePlace
 from memtend.tui.rows import Rows
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class IndexPane(Rows):
     def on_resize(self) -> None:
         self.changed()  # The height decides how many lines a row has.
 
-    def show(self, view: View, place: Place, cards: list[Card], title: str, empty: str) -> None:
+    def show(self, view: View, place: TreePlace, cards: list[Card], title: str, empty: str) -> None:
         """List files, with those that the agent always loads on top."""
         loaded = view.layout.always_loaded(view)
         rest = [card for card in cards if card.path not in loaded] if loaded else cards

@@ -16,7 +16,7 @@ from memtend.core.view import View
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.markdown import inline
 from memtend.tui.panes.bars import gauge_style
-from memtend.tui.panes.places import Place
+from memtend.tui.panes.places import TreePlace
 
 Column = Callable[[Card], str]
 
@@ -111,7 +111,7 @@ def room_for(column: Column, cards: list[Card]) -> int:
     return needs[(len(needs) - 1) * 9 // 10]
 
 
-def detail_column(view: View, place: Place, cards: list[Card]) -> Column | None:
+def detail_column(view: View, place: TreePlace, cards: list[Card]) -> Column | None:
     """The folder's own column, from its index table; else the type, or the folder."""
     sample = [card for card in _sample(cards) if card.role == "entry"]
 

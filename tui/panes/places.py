@@ -10,7 +10,7 @@ from memtend.core.view import View
 _TITLES = {"loads": "Loads at start", "attention": "Needs a look"}
 
 
-class Place(NamedTuple):
+class TreePlace(NamedTuple):
     kind: Literal[
         "loads", "all", "attention", "changed", "inbox", "folder", "type", "tags", "tag", "tier"
     ]
@@ -41,8 +41,13 @@ class Place(NamedTuple):
         return [c for c in cards if c.role != "inbox" and (self.kind == "all" or c.tag_lines)]
 
 
-LOADS, ALL, INBOX, TAGS = Place("loads"), Place("all"), Place("inbox"), Place("tags")
-NEEDS_A_LOOK, CHANGED = Place("attention"), Place("changed")
+LOADS, ALL, INBOX, TAGS = (
+    TreePlace("loads"),
+    TreePlace("all"),
+    TreePlace("inbox"),
+    TreePlace("tags"),
+)
+NEEDS_A_LOOK, CHANGED = TreePlace("attention"), TreePlace("changed")
 
 
 def folder_sizes(entries: list[Card]) -> Counter[str]:

@@ -18,7 +18,7 @@ from memtend.tui.panes.places import (
     LOADS,
     NEEDS_A_LOOK,
     TAGS,
-    Place,
+    TreePlace,
     folder_sizes,
 )
 from memtend.tui.rows import Rows
@@ -28,7 +28,7 @@ _WAITING_STYLES = {NEEDS_A_LOOK: "warning", INBOX: "warning", CHANGED: "accent"}
 
 
 class _Node(NamedTuple):
-    place: Place
+    place: TreePlace
     total: int | None
     depth: int = 0
     folds: bool = False
@@ -43,15 +43,15 @@ class TreePane(Rows):
         self._inbox_and_tiers: list[_Node] = []
         self._loads: list[_Node] = []
         self._types: list[_Node] = []
-        self._found: dict[Place, int | None] = {NEEDS_A_LOOK: None, CHANGED: None}
+        self._found: dict[TreePlace, int | None] = {NEEDS_A_LOOK: None, CHANGED: None}
         self._has_folds = False
         self._needed_width = 0
-        self._open: set[Place] = set()
+        self._open: set[TreePlace] = set()
         self._cards: Iterable[Card] = ()
         self._folders: Counter[str] = Counter()
 
     @property
-    def place(self) -> Place:
+    def place(self) -> TreePlace:
         return self._branches[self.cursor].place
 
     @property
@@ -63,7 +63,7 @@ class TreePane(Rows):
         entries = view.entries()
         self.entries = len(entries)
         self.waiting = waiting
-        tiers = (Place("tier", name) for name in view.layout.tiers)
+        tiers = (TreePlace("tier", name) for name in view.layout.tiers)
         self._inbox_and_tiers = [_Node(INBOX, self.waiting)] if view.layout.inbox else []
         for tier in tiers:
             total = sum(card.is_entry for card in tier.cards(view))
@@ -73,17 +73,17 @@ class TreePane(Rows):
         had_loads = bool(self._loads)
         self._loads = [_Node(LOADS, count)] if count or view.instructions else []
         self._folders = folder_sizes(entries)
-        tops = [Place("folder", name) for name in self._folders if "/" not in name]
+        tops = [TreePlace("folder", name) for name in self._folders if "/" not in name]
         is_flat = sum(self._folders[top.name] for top in tops) * 2 < self.entries
         types = Counter(card.type for card in entries if card.type) if is_flat else Counter[str]()
-        self._types = [_Node(Place("type", name), types[name]) for name in sorted(types)]
+        self._types = [_Node(TreePlace("type", name), types[name]) for name in sorted(types)]
         if len(tops) == 1 and len(self._branches) == 1:  # At the start, a lone folder is unfolded.
             self._open.update(tops)
         self._rebuild()
         if self._loads and not had_loads and not view.layout.files.scope:  # There is nothing else.
             self.select(LOADS)
 
-    def show_count(self, place: Place, total: int) -> None:
+    def show_count(self, place: TreePlace, total: int) -> None:
         """Fill in a count that is found in the background. Until then it is blank."""
         if self._found[place] != total:
             self._found[place] = total
@@ -97,17 +97,17 @@ class TreePane(Rows):
         """Fill the screen if it is the only pane, or else take no more room than it needs."""
         self.styles.width = "1fr" if alone else self._needed_width
 
-    def select(self, place: Place) -> None:
+    def select(self, place: TreePlace) -> None:
         places = [node.place for node in self._branches]
         self.changed(places.index(place if place in places else ALL))
 
-    def unfold_to(self, place: Place) -> None:
+    def unfold_to(self, place: TreePlace) -> None:
         """Select a place, though it be in a folded one."""
         if place.kind == "tag":
             self._open.add(TAGS)
         above = place.name if place.kind == "folder" else ""
         while above := folder_of(above):
-            self._open.add(Place("folder", above))
+            self._open.add(TreePlace("folder", above))
         self._rebuild()
         self.select(place)
 
@@ -151,9 +151,9 @@ class TreePane(Rows):
         def below(parent: str, depth: int) -> Iterator[_Node]:
             for folder in children.get(parent, ()):
                 yield _Node(
-                    Place("folder", folder), self._folders[folder], depth, folder in children
+                    TreePlace("folder", folder), self._folders[folder], depth, folder in children
                 )
-                if Place("folder", folder) in self._open:
+                if TreePlace("folder", folder) in self._open:
                     yield from below(folder, depth + 1)
 
         self._branches = [
@@ -171,7 +171,7 @@ class TreePane(Rows):
                 tag for card in self._cards for tag in set(card.tag_lines.lower().splitlines())
             )
             ranked = sorted(tags.items(), key=lambda pair: (-pair[1], pair[0]))
-            self._branches += [_Node(Place("tag", tag), count) for tag, count in ranked]
+            self._branches += [_Node(TreePlace("tag", tag), count) for tag, count in ranked]
         self._has_folds = any(node.folds for node in self._branches)
         self._needed_width = self._measure()
         self.select(place)

@@ -24,7 +24,7 @@ from memtend.tui.review.choices import ask_and_attempt
 from memtend.tui.review.screen import ReviewScreen
 
 
-class Decision(NamedTuple):
+class BasketItem(NamedTuple):
     choice: Choice
     answer: Answer
     plan: Plan  # As it was when it was decided.
@@ -43,7 +43,7 @@ class Decision(NamedTuple):
 class DeletionReviewScreen(ReviewScreen):
     def __init__(self, context: FlowContext, title: str, review: Review) -> None:
         super().__init__(context, title, review)
-        self.basket: list[Decision] = []
+        self.basket: list[BasketItem] = []
         self.applied: Plan | None = None
         self._planned = Plan("")
 
@@ -73,8 +73,8 @@ class DeletionReviewScreen(ReviewScreen):
             mends = await ask_about_echoes(context, view, plan)
             if mends is None:
                 return None
-            plan = await asyncio.to_thread(_act, Decision(choice, answer, plan, mends), view)
-            self.basket.append(Decision(choice, answer, await pass_guard(context, plan), mends))
+            plan = await asyncio.to_thread(_act, BasketItem(choice, answer, plan, mends), view)
+            self.basket.append(BasketItem(choice, answer, await pass_guard(context, plan), mends))
             return plan
 
         lines = [place.fact.text for place in item.finding.evidence[:1] if place.fact]
@@ -129,7 +129,7 @@ class DeletionReviewScreen(ReviewScreen):
         return plan._replace(overrides=any(decision.plan.overrides for decision in self.basket))
 
 
-def _act(decision: Decision, view: View) -> Plan:
+def _act(decision: BasketItem, view: View) -> Plan:
     plan = decision.choice.act(view, decision.answer)
     if not decision.mends:
         return plan

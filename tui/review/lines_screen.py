@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Choice
 from memtend.core.plan import Plan
-from memtend.core.sheet import EDIT, KEEP, REVERT, Decision, Row, Sheet
+from memtend.core.sheet import EDIT, KEEP, REVERT, Decision, Sheet, SheetRow
 from memtend.core.text.names import counted
 from memtend.tui.diffs import Line, text_lines
 from memtend.tui.flows.context import FlowContext
@@ -90,7 +90,7 @@ class LinesScreen(Dialog[Plan]):
         return len(self._list.decisions.items() - self._sheet.suggested.items())
 
     @property
-    def _row(self) -> Row:
+    def _row(self) -> SheetRow:
         return self._sheet.rows[self._list.cursor]
 
     @property

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from memtend.core.finding import Finding
-from memtend.core.sheet import EDIT, REVERT, Decision, Piece, Row, Sheet
+from memtend.core.sheet import EDIT, REVERT, Decision, Piece, Sheet, SheetRow
 from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
 from memtend.tui.diffs import Line
@@ -38,7 +38,7 @@ def sheet_secrets(sheet: Sheet) -> list[str]:
 
 
 def row_lines(
-    sheet: Sheet, row: Row, decision: Decision | None, secrets: Sequence[str]
+    sheet: Sheet, row: SheetRow, decision: Decision | None, secrets: Sequence[str]
 ) -> list[Line]:
     """Render a row behind its marks, and under it what was decided."""
     if row.piece.kind == "blank":
@@ -74,7 +74,7 @@ def _render(piece: Piece, secrets: Sequence[str]) -> tuple[str, Text]:
     return lead, text
 
 
-def _outcome(sheet: Sheet, row: Row, decision: Decision) -> Text:
+def _outcome(sheet: Sheet, row: SheetRow, decision: Decision) -> Text:
     if sheet.target:
         said = f"{row.why or 'keep'} → {sheet.target}, under “{decision.section}”"
     else:

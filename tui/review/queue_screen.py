@@ -25,14 +25,14 @@ from memtend.tui.review.ending import ending_lines
 from memtend.tui.review.finding_page import finding_lines, line_of
 from memtend.tui.review.queue import Queue
 from memtend.tui.rows import Page, Rows
-from memtend.tui.screens.session import Session, TwoEnds
+from memtend.tui.screens.session import SessionScreen, TwoEnds
 from memtend.tui.threads import run_detached
 
 _BAR = 12  # Columns.
 _TALL = 34  # Rows. From here on, there is room for more of the text around a line.
 
 
-class QueueScreen(Session[bool]):
+class QueueScreen(SessionScreen[bool]):
     """`ReviewScreen` adds the keys that decide."""
 
     def __init__(self, context: FlowContext, title: str, review: Review) -> None:

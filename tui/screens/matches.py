@@ -18,7 +18,7 @@ from memtend.tui.drawing import join_text, mask_secrets, safe_text
 from memtend.tui.keys import HELP, Key
 from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.lists import ItemList
-from memtend.tui.screens.session import OPEN, Session
+from memtend.tui.screens.session import OPEN, SessionScreen
 
 _STYLES = {"delete": "error", "redact": "warning", "keep": "muted"}
 _KINDS = {
@@ -49,7 +49,7 @@ class _Row(NamedTuple):
     position: int | None = None
 
 
-class Matches(Session[list[Mention]]):
+class Matches(SessionScreen[list[Mention]]):
     """Answers with the mentions as they were left. `proposed` has their first fates."""
 
     def __init__(self, view: View, store: str, found: Survey, proposed: Sequence[Mention]) -> None:

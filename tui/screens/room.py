@@ -33,7 +33,7 @@ _COLUMNS = "{:>5} {:>6}  {:<10}  "
 _TICK_WIDTH = 12
 
 
-class Room(Dialog[Picks]):
+class RoomDialog(Dialog[Picks]):
     """Answers with the way in which each ticked part is to leave. `days` dates every part."""
 
     def __init__(self, view: View, path: str, days: Mapping[Part, str], picks: Picks) -> None:

@@ -33,7 +33,7 @@ class TwoEnds(Bar):
         return join_text(" ", fit_width(self.left, width - self.right.cell_len - 2), self.right)
 
 
-class Session(Dialog[T]):
+class SessionScreen(Dialog[T]):
     def __init__(self, title: str, store: str = "", style: str = "key") -> None:
         super().__init__(title, "-session")
         self.header = TwoEnds(id="title")
@@ -53,7 +53,7 @@ class Session(Dialog[T]):
             self.app.toast("There is no file to open for this one.", "warning")
 
 
-class EntryViewer(Session[None]):
+class EntryViewer(SessionScreen[None]):
     """A whole entry to read, with the cursor on one line."""
 
     def __init__(self, view: View, path: str, line: int | None) -> None:

@@ -3,7 +3,7 @@
 import re
 
 from memtend.core.layouts.claude.style import TYPES, commonest
-from memtend.core.layouts.shared.listing import rows_in
+from memtend.core.layouts.shared.listed_entries import rows_in
 from memtend.core.layouts.shared.memory_index import MemoryIndex
 from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text.document import Document

@@ -7,7 +7,7 @@ from memtend.core.finding import Finding
 from memtend.core.layouts.claude import archive_marks
 from memtend.core.layouts.claude.bookkeeping import ClaudeIndex
 from memtend.core.layouts.claude.style import TYPES
-from memtend.core.layouts.shared.listing import is_listable, read_index, rows_in
+from memtend.core.layouts.shared.listed_entries import is_listable, read_index, rows_in
 from memtend.core.text.names import counted
 
 _ROW_LENGTH = 150  # Characters. Each row is loaded at every start, so detail belongs in its file.

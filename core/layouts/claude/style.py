@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from memtend.core.layouts.shared.listing import is_listable
+from memtend.core.layouts.shared.listed_entries import is_listable
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.text.card import Card
 from memtend.core.text.names import one_line, slug, stem

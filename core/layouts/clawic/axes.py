@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
-from memtend.core.layouts.clawic.bookkeeping import Row
+from memtend.core.layouts.clawic.bookkeeping import ClawicRow
 from memtend.core.layouts.clawic.counts import COLUMNS, is_listed
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import HEADER_LABELS, Document, Section
@@ -28,27 +28,27 @@ class Axis(NamedTuple):
         return max(map(len, self.groups.values()))
 
 
-def listed_rows(view: View, index: Document) -> dict[str, Row]:
+def listed_rows(view: View, index: Document) -> dict[str, ClawicRow]:
     """The entries of the index's own folder, each with its first row."""
     links = defaultdict(list)
     for link, path in view.links(index):
         if path and folder_of(path) == folder_of(index.path) and is_listed(view, path):
             links[link.row].append((link.kind == "arrow", link.kind != "cell", path))
-    rows: dict[str, Row] = {}
+    rows: dict[str, ClawicRow] = {}
     for table in index.tables:
         for at in filter(links.__contains__, table.rows):
             # Other cells may point to other entries. The file's own is plain, and comes last.
             own = min(reversed(links[at]), key=lambda link: link[:2])
-            rows.setdefault(own[2], Row(index, table, at))
+            rows.setdefault(own[2], ClawicRow(index, table, at))
     return rows
 
 
-def heading_of(row: Row) -> Section | None:
+def heading_of(row: ClawicRow) -> Section | None:
     above = (s for s in row.doc.sections if s != row.doc.heading and s.start < row.at)
     return max(above, key=lambda section: section.start, default=None)
 
 
-def best_axes(view: View, rows: dict[str, Row], limit: int) -> list[Axis]:
+def best_axes(view: View, rows: dict[str, ClawicRow], limit: int) -> list[Axis]:
     """Return the balanced axes, smallest largest group first. Two that split alike count as one."""
     best: dict[frozenset[tuple[str, ...]], Axis] = {}
     for axis in axes(view, rows, limit):
@@ -60,7 +60,7 @@ def best_axes(view: View, rows: dict[str, Row], limit: int) -> list[Axis]:
     return sorted(best.values(), key=lambda axis: axis.largest)
 
 
-def axes(view: View, rows: dict[str, Row], limit: int) -> list[Axis]:
+def axes(view: View, rows: dict[str, ClawicRow], limit: int) -> list[Axis]:
     docs = view.documents(sorted(rows))
     values_by_path = {doc.path: _values(doc, rows[doc.path]) for doc in docs}
     names = dict.fromkeys(name for values in values_by_path.values() for name in values)
@@ -70,7 +70,7 @@ def axes(view: View, rows: dict[str, Row], limit: int) -> list[Axis]:
     return found
 
 
-def _values(doc: Document, row: Row) -> dict[str, str]:
+def _values(doc: Document, row: ClawicRow) -> dict[str, str]:
     cells = {name.lower(): value for name, value in list(row.values.items())[1:] if value}
     fields = {name.lower(): doc.field(name) for name in (*doc.front.fields, *doc.labels)}
     began = doc.dates[0] if doc.dates else first_date(f"{cells.get('updated', '')[:7]}-01")

@@ -41,7 +41,7 @@ _COLUMNS = {
 _DERIVED = (*FILE_COLUMNS, "updated", "archived", "reason")
 
 
-class Row(NamedTuple):
+class ClawicRow(NamedTuple):
     doc: Document
     table: Table
     at: int
@@ -74,7 +74,7 @@ def update(draft: Draft) -> None:
     counts.update(draft)
 
 
-def rows_of(view: View, path: str, as_in: View | None = None) -> list[Row]:
+def rows_of(view: View, path: str, as_in: View | None = None) -> list[ClawicRow]:
     """The rows for a file, in the indexes above it. `as_in` is a view that still has the file."""
     store, rows, folder = as_in or view, [], path
     card = store.card(path)
@@ -87,14 +87,14 @@ def rows_of(view: View, path: str, as_in: View | None = None) -> list[Row]:
             linked = {link.row for link in index.links}
             for table in index.tables:
                 for at in table.rows:
-                    row = Row(index, table, at)
+                    row = ClawicRow(index, table, at)
                     if at in own or (at not in linked and is_named(row, path, card.keys)):
                         rows.append(row)
     # Namesakes in a table without files are told apart by their slugs.
     return [row for row in rows if cells(row.doc.lines[row.at])[0] == stem(path)] or rows
 
 
-def is_named(row: Row, path: str, keys: set[str]) -> bool:
+def is_named(row: ClawicRow, path: str, keys: set[str]) -> bool:
     """Whether a row without a file, as in the archive's index, is this file's."""
     first, *rest = map(name_key, cells(row.doc.lines[row.at]))
     below = posixpath.relpath(path, folder_of(row.doc.path) or ".")

@@ -74,7 +74,7 @@ def _listed_by(view: View, index: Document) -> Iterator[str]:
     linked = {link.row for link in index.links}
     for table in index.tables:
         for at in (at for at in table.rows if at not in linked):
-            row = bookkeeping.Row(index, table, at)
+            row = bookkeeping.ClawicRow(index, table, at)
             for card in view.named(name_key(cells(index.lines[at])[0])):
                 if is_within(card.path, here) and bookkeeping.is_named(row, card.path, card.keys):
                     yield card.path

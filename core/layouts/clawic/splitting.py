@@ -10,7 +10,7 @@ from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
 from memtend.core.layouts.clawic import counts
 from memtend.core.layouts.clawic.axes import axes, heading_of, listed_rows
-from memtend.core.layouts.clawic.bookkeeping import Row
+from memtend.core.layouts.clawic.bookkeeping import ClawicRow
 from memtend.core.layouts.shared import bookkeeping
 from memtend.core.layouts.shared.relink import relinked
 from memtend.core.plan import Plan
@@ -54,7 +54,7 @@ def split(view: View, path: str, by: str) -> Plan:
     )
 
 
-def _with_rows(draft: Draft, path: str, title: str, rows: list[Row]) -> Document:
+def _with_rows(draft: Draft, path: str, title: str, rows: list[ClawicRow]) -> Document:
     """A sub-folder's index, with these rows under their old headings."""
     parent, start = rows[0].doc, f"# {title}\n".encode(errors="replace")
     doc = draft.document(path) if draft.exists(path) else draft.layout.document(path, start)
@@ -73,7 +73,7 @@ def _with_rows(draft: Draft, path: str, title: str, rows: list[Row]) -> Document
 def _with_table(doc: Document, header: list[str], rows: list[str], heading: str) -> Document:
     """Add rows to the table that has this header and heading, making it if need be."""
     for table in doc.tables:
-        above = heading_of(Row(doc, table, table.header.start))
+        above = heading_of(ClawicRow(doc, table, table.header.start))
         same = (above.title if above else "") == heading.lstrip("# ")
         if same and doc.lines[table.header.start] == header[0]:
             return doc.spliced(table.end, table.end, rows)

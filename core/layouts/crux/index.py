@@ -17,7 +17,7 @@ from memtend.core.view import View
 _HEAD = ["# Generated from the memories. Edits here are lost.", "# Last rebuilt:", ""]
 
 
-class Row(NamedTuple):
+class CruxRow(NamedTuple):
     """A memory's row in the index. Its dash is replaced by a space, so `lines` are a mapping."""
 
     line: int
@@ -37,8 +37,8 @@ class Row(NamedTuple):
         return values if isinstance(values, dict) else {}
 
 
-def rows_of(doc: Document) -> list[Row]:
-    rows: list[Row] = []
+def rows_of(doc: Document) -> list[CruxRow]:
+    rows: list[CruxRow] = []
     marker = ""
     for at in range(*_list_span(doc)):
         line = doc.lines[at]
@@ -46,7 +46,7 @@ def rows_of(doc: Document) -> list[Row]:
             found = re.match(" *- ", line)
             marker = found[0] if found else ""
         if marker and line.startswith(marker):
-            rows.append(Row(at + 1, [line.replace("-", " ", 1)]))
+            rows.append(CruxRow(at + 1, [line.replace("-", " ", 1)]))
         elif rows:
             rows[-1].lines.append(line)
     return rows
@@ -69,7 +69,7 @@ def wanted(folders: Folders, view: View, doc: Document) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value or name != "id"}
 
 
-def differences(row: Row, values: dict[str, Any]) -> list[str]:
+def differences(row: CruxRow, values: dict[str, Any]) -> list[str]:
     """The fields that the row has wrong. A long text may be folded over lines."""
     have = row.values
     return [
@@ -108,7 +108,7 @@ def rebuilt(folders: Folders, view: View, slugs: set[str] | None = None) -> Docu
         if row:
             rows.append(row)
 
-    def order(row: Row) -> tuple[int, ...]:
+    def order(row: CruxRow) -> tuple[int, ...]:
         counts = (-schema.number(row.get(name)) for name in ("strength", "references"))
         return config.rank(row.get("type")), *counts, row.line or len(old.lines)
 
@@ -130,14 +130,14 @@ def _list_span(doc: Document) -> tuple[int, int]:
     return start, next((at for at in range(start + 1, end) if re.match(r"\w+:", lines[at])), end)
 
 
-def _update_row(row: Row | None, values: dict[str, Any], indent: str) -> Row:
+def _update_row(row: CruxRow | None, values: dict[str, Any], indent: str) -> CruxRow:
     if not row or not row.values or ("id" in row.values) != ("id" in values):
         plain = {
             name: _unquote_if_safe(v) if name in ("slug", "file") else v
             for name, v in values.items()
         }
         lines = [indent + schema.line(name, value) for name, value in plain.items()]
-        return Row(row.line if row else 0, lines)
+        return CruxRow(row.line if row else 0, lines)
     lines = row.lines
     for name in differences(row, values):
         lines = patched(lines, [set_key(lines, 0, len(lines), [name], values[name])])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from memtend.core.check import CheckContext
 from memtend.core.finding import Finding
-from memtend.core.layouts.shared.listing import read_index
+from memtend.core.layouts.shared.listed_entries import read_index
 from memtend.core.layouts.shared.memory_index import MemoryIndex
 from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text.document import Document

@@ -4,7 +4,7 @@ import re
 
 from memtend.core.draft import Draft
 from memtend.core.layouts.graph import nodes
-from memtend.core.layouts.shared.listing import is_listable, read_index, rows_in
+from memtend.core.layouts.shared.listed_entries import is_listable, read_index, rows_in
 from memtend.core.layouts.shared.memory_index import MemoryIndex
 from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text import edits

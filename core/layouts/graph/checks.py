@@ -9,7 +9,7 @@ from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Choice, Finding
 from memtend.core.layouts.graph import nodes
 from memtend.core.layouts.graph.bookkeeping import GraphIndex, parts
-from memtend.core.layouts.shared.listing import is_listable, read_index, rows_in
+from memtend.core.layouts.shared.listed_entries import is_listable, read_index, rows_in
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.edits import own_blocks, replace_spans, set_field

@@ -30,7 +30,7 @@ _EXPECTED = STARTUP_FILES[:3]  # For each that is missing, a notice takes some o
 _LEAST_ROOM = 64  # With less than this left of the total, no more files are loaded.
 
 
-class Room(NamedTuple):
+class Allowance(NamedTuple):
     """How many characters a file gets. If `is_shared`, that is what earlier files have left."""
 
     characters: int
@@ -71,13 +71,13 @@ def agent_settings(config: dict[str, Any], workspace: Path, home: Path) -> dict[
 
 def share_out(
     workspace: Path, settings: dict[str, Any], document: Callable[[str], Document | None]
-) -> Iterator[tuple[str, Document | None, Room]]:
+) -> Iterator[tuple[str, Document | None, Allowance]]:
     """Yield the name, document and room of each startup file, in the order of loading."""
     each = as_count(settings.get("bootstrapMaxChars"), FILE_CHARACTERS)
     left = as_count(settings.get("bootstrapTotalMaxChars"), TOTAL_CHARACTERS)
     for name in STARTUP_FILES:
         own = min(each, USER_CHARACTERS) if name == "USER.md" else each
-        room = Room(min(own, left) if left >= _LEAST_ROOM else 0, left < max(own, _LEAST_ROOM))
+        room = Allowance(min(own, left) if left >= _LEAST_ROOM else 0, left < max(own, _LEAST_ROOM))
         doc = document(name)
         yield name, doc, room
         if doc:
@@ -86,7 +86,7 @@ def share_out(
             left -= utf16_length(f"[MISSING] Expected at: {workspace / name}")
 
 
-def trim_file(name: str, doc: Document, room: Room) -> Trimmed:
+def trim_file(name: str, doc: Document, room: Allowance) -> Trimmed:
     if not room.characters:
         return Trimmed("", cut_to_end(doc, 0 if doc.text.strip() else None))
     return trim(name, text_of(doc), room.characters)
@@ -124,7 +124,7 @@ def _document(view: View, workspace: Path, name: str) -> Document | None:
     return None if data is None else Document(name, data)
 
 
-def _gauge(name: str, room: Room, doc: Document) -> Gauge:
+def _gauge(name: str, room: Allowance, doc: Document) -> Gauge:
     cut = trim_file(name, doc, room).cut
     used, limit = utf16_length(text_of(doc).rstrip()), max(room.characters, 1)
     over_from = cut[0][0] - 1 if cut else None

@@ -5,7 +5,7 @@ from functools import partial
 
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
-from memtend.core.layouts.shared.listing import is_listable, read_index
+from memtend.core.layouts.shared.listed_entries import is_listable, read_index
 from memtend.core.layouts.shared.relink import name_for, without_dead_rows
 from memtend.core.text.document import Document
 from memtend.core.text.link_edits import retarget

@@ -9,7 +9,7 @@ from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.layouts.shared import bookkeeping
 from memtend.core.layouts.shared.dead_rows import dead_row_findings
-from memtend.core.layouts.shared.listing import is_listable, read_index, rows_in, unlisted
+from memtend.core.layouts.shared.listed_entries import is_listable, read_index, rows_in, unlisted
 from memtend.core.layouts.shared.row_moves import LooseRow, insert_row, take_rows
 from memtend.core.text import edits
 from memtend.core.text.document import Document

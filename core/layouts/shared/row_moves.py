@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memtend.core.layouts.shared.listing import Row, rows_in
+from memtend.core.layouts.shared.listed_entries import ListedEntry, rows_in
 from memtend.core.layouts.shared.relink import relinked
 from memtend.core.text import edits
 from memtend.core.text.blocks import ITEM, cells
@@ -72,13 +72,13 @@ def insert_row(view: View, index: Document, row: LooseRow, add_group: AddGroup) 
     return edits.append(index, lines)
 
 
-def _own_nested_lines(index: Document, row: Row) -> range:
+def _own_nested_lines(index: Document, row: ListedEntry) -> range:
     below = range(row.place.end, nested_end(index, row.place))
     holds_rows = rows_of(index, (k for k in index.links if k.row in below and k.kind != "name"))
     return range(0) if holds_rows else below
 
 
-def _header_above(index: Document, row: Row) -> list[str]:
+def _header_above(index: Document, row: ListedEntry) -> list[str]:
     tables = (table for table in index.tables if row.place.start in table.rows)
     return next((index.lines_of(table.header) for table in tables), [])
 

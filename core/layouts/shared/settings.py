@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from memtend.core.text.encoding import decode, split_lines
-from memtend.core.text.frontmatter import Key, as_list, as_text, read_yaml
+from memtend.core.text.frontmatter import KeyLines, as_list, as_text, read_yaml
 from memtend.core.text.problem import Problem
 
 
@@ -121,7 +121,7 @@ def _malformed_setting(line: str) -> str:
     return name if name in READERS else ""
 
 
-def _misspelling_problems(key: Key) -> list[Problem]:
+def _misspelling_problems(key: KeyLines) -> list[Problem]:
     """Report a key that is close to one of ours. Any other unknown key may be another tool's."""
     return [
         Problem("config", key.start + 1, f"`{key.name}` is not read. Is it `{name}`?", key.name)

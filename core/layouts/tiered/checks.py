@@ -6,7 +6,7 @@ from memtend.core.check import Check, CheckContext, Topic
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Choice, Finding, Severity
 from memtend.core.layouts.tiered import cold, hot, lifecycle, loops
-from memtend.core.layouts.tiered.decisions import Decision, advisory, approve
+from memtend.core.layouts.tiered.decisions import LoggedDecision, advisory, approve
 from memtend.core.layouts.tiered.files import HOT, is_topic, open_or_start, type_in
 from memtend.core.layouts.tiered.wiki import bookkeeping
 from memtend.core.text.document import Document
@@ -80,7 +80,7 @@ def _fill_choice(path: str, missing: list[str]) -> Choice:
     return repair_choice("fill it in from the file", summary, fill, safe=missing == ["name"])
 
 
-def _advisory_finding(path: str, decision: Decision) -> Finding:
+def _advisory_finding(path: str, decision: LoggedDecision) -> Finding:
     first = decision.facts[0]
 
     def work(draft: Draft) -> None:

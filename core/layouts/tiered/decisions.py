@@ -16,7 +16,7 @@ _APPROVAL = re.compile(r"\bapproved[_ ]by[*`]*\s?:(?:\*\*)?\s*[*`\"']*(?P<by>[\w
 _NO_DECISIONS = ("history", "format", "template", "notes", "from the hot cache")
 
 
-class Decision(NamedTuple):
+class LoggedDecision(NamedTuple):
     title: str
     facts: list[Fact]
     by: str
@@ -24,18 +24,18 @@ class Decision(NamedTuple):
 
 
 @lru_cache(maxsize=2)  # It is asked once for each fact on the screen.
-def advisory(doc: Document) -> list[Decision]:
+def advisory(doc: Document) -> list[LoggedDecision]:
     return [one for one in decisions(doc) if one.by.lower() != "user"]
 
 
-def decisions(doc: Document) -> list[Decision]:
+def decisions(doc: Document) -> list[LoggedDecision]:
     if doc.path != DECISIONS and doc.field("type") not in ("decision", "decisions"):
         return []
     facts = [fact for fact in doc.facts if fact.state != "superseded"]
     in_body = _find_approval(doc, facts)
     if doc.path != DECISIONS and not any(f.section and _find_approval(doc, [f]) for f in facts):
         by = in_body[1]["by"] if in_body else doc.field("approved_by")
-        return [Decision(doc.title, facts, by, None)] if facts else []
+        return [LoggedDecision(doc.title, facts, by, None)] if facts else []
     found, end = [], 0
     for section in doc.sections:
         if section == doc.heading or section.start < end or _is_group(doc, section, facts):
@@ -44,7 +44,7 @@ def decisions(doc: Document) -> list[Decision]:
         if own and not any(map(section.named, _NO_DECISIONS)):
             approval = _find_approval(doc, own)
             found.append(
-                Decision(section.title, own, approval[1]["by"] if approval else "", section)
+                LoggedDecision(section.title, own, approval[1]["by"] if approval else "", section)
             )
     return found
 
@@ -66,7 +66,7 @@ def approve(draft: Draft, path: str, fact: Fact | None) -> str:
     return f"Approve a decision in {path}"
 
 
-def _with_approval(doc: Document, decision: Decision) -> Document:
+def _with_approval(doc: Document, decision: LoggedDecision) -> Document:
     if approval := _find_approval(doc, decision.facts):
         row, found = approval
         gap = " " if not found["by"] and not found[0].endswith(" ") else ""

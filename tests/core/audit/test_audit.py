@@ -7,9 +7,9 @@ from purging import forget
 
 from memtend.core.actions.entries import delete
 from memtend.core.audit import deciding
+from memtend.core.audit.answers import split_answer
 from memtend.core.audit.brief import brief
 from memtend.core.audit.propose import propose
-from memtend.core.audit.reading import split_answer
 from memtend.core.errors import MemtendError
 from repositories import git, needs_git
 from support import TODAY, as_tags, text, tree, write

@@ -10,7 +10,7 @@ from memtend.core.finding import Evidence
 from memtend.core.layouts.tiered.files import WIKI, is_topic, open_or_start
 from memtend.core.layouts.tiered.wiki import indexes, pages, unresolved
 from memtend.core.layouts.tiered.wiki.gathering import (
-    Source,
+    PageSource,
     carried,
     current,
     gather,
@@ -63,7 +63,7 @@ def compile(draft: Draft, entity: str, clashes: Clashes) -> str:
     return f"Compile {path}"
 
 
-def write(draft: Draft, page: Document, entity: str, sources: list[Source]) -> bool:
+def write(draft: Draft, page: Document, entity: str, sources: list[PageSource]) -> bool:
     """Rewrite the compiled part of a page, and say whether that changed it."""
     lines, cited = _body(draft, page.path, sources)
     if len(cited) < len(sources) or cited[-1:] != sources[-1:]:
@@ -124,7 +124,7 @@ def _proposed(view: View) -> Iterator[Due]:
                 yield Due(doc.title, doc.path, f"{doc.title} is in {files} files, and has no page")
 
 
-def _body(view: View, page: str, sources: list[Source]) -> tuple[list[str], list[Source]]:
+def _body(view: View, page: str, sources: list[PageSource]) -> tuple[list[str], list[PageSource]]:
     """The lines, under a heading that cites each source, and the facts that they had room for."""
     disputed = [(s, d.id) for d in unresolved.disputes(view) if not d.waiting for s in d.sides]
     lines: list[str] = []
@@ -145,7 +145,7 @@ def _body(view: View, page: str, sources: list[Source]) -> tuple[list[str], list
             facts.append(fact)
         if facts:
             lines += own
-            cited.append(Source(source.doc, facts))
+            cited.append(PageSource(source.doc, facts))
     return lines, cited
 
 
@@ -167,7 +167,7 @@ def _page_of(view: View, entity: str) -> str:
     return next(named, "")
 
 
-def _new_path(entity: str, sources: list[Source]) -> str:
+def _new_path(entity: str, sources: list[PageSource]) -> str:
     own_entry = sources[0].doc if is_own_entry(sources[0].doc, entity) else None
     projects = {pages.project_of(doc) for doc, _ in sources} - {""}
     project = (own_entry and pages.project_of(own_entry)) or (

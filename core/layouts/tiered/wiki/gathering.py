@@ -14,7 +14,7 @@ from memtend.core.text.names import CJK, stem, words
 from memtend.core.view import View
 
 
-class Source(NamedTuple):
+class PageSource(NamedTuple):
     doc: Document
     facts: list[Fact]
 
@@ -37,7 +37,7 @@ def mention_of(entity: str) -> Callable[[str], bool]:
     return lambda text: bool(name.strip()) and name in _spaced(text)
 
 
-def gather(view: View, entity: str, page: str = "") -> list[Source]:
+def gather(view: View, entity: str, page: str = "") -> list[PageSource]:
     """Collect an entity's facts. A file that is about it gives all its facts, and comes first."""
     retired = []
     if page:
@@ -52,11 +52,11 @@ def gather(view: View, entity: str, page: str = "") -> list[Source]:
             facts = [f for f in facts if not unfit("\n".join(doc.lines_of(f.block)))]
             rank = (not is_own_entry(doc, entity), not about)
             if facts:
-                found.append((rank, Source(doc, facts)))
+                found.append((rank, PageSource(doc, facts)))
     return [source for _, source in sorted(found, key=lambda pair: pair[0])]
 
 
-def carried(view: View, source: Source, page: str) -> list[list[str]]:
+def carried(view: View, source: PageSource, page: str) -> list[list[str]]:
     """Each fact's lines as the page holds them, with links that work from there."""
     doc = seen_from(view, source.doc, page)
     same = {fact.block: fact for fact in doc.facts}

@@ -20,7 +20,7 @@ from memtend.core.layouts.tiered.files import (
 from memtend.core.layouts.tiered.lifecycle import WARM_DAYS
 from memtend.core.layouts.tiered.wiki import pages
 from memtend.core.layouts.tiered.wiki.compiling import fields_of
-from memtend.core.layouts.tiered.wiki.gathering import Source, carried, current, mention_of
+from memtend.core.layouts.tiered.wiki.gathering import PageSource, carried, current, mention_of
 from memtend.core.layouts.tiered.wiki.logs import log
 from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field
@@ -117,7 +117,9 @@ def _covers(view: View, page: Document, doc: Document) -> bool:
         same = all(one_line(as_text(value)) == doc.field(key) for key, value in fields.items())
     else:  # Some agents list only the names.
         same = isinstance(fields, list) and all(key in fields for key in fields_of(doc))
-    lines = (line for own in carried(view, Source(doc, current(doc)), page.path) for line in own)
+    lines = (
+        line for own in carried(view, PageSource(doc, current(doc)), page.path) for line in own
+    )
     return same and set(lines) <= set(page.lines)
 
 

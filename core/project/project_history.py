@@ -29,7 +29,7 @@ class FileChange(NamedTuple):
     is_code: bool = True
 
 
-class Step(NamedTuple):
+class PastCommit(NamedTuple):
     """A commit. `number` counts back from the newest, which is 0."""
 
     number: int
@@ -42,14 +42,14 @@ class Step(NamedTuple):
         return any(one.is_code and not is_manifest(one.path) for one in self.changes)
 
 
-class Story:
+class ProjectHistory:
     """One reading of a project. It never raises: `unknown` says what could not be read."""
 
     def __init__(self, tree: WorkTree, wanted: set[bytes], store: str | None) -> None:
         """`store` is the store's folder, if it lies within the project. It is no evidence."""
         self.tree, self._wanted, self._store = tree, wanted, store
         self.unknown = ""  # A clause.
-        self.steps: list[Step] = []
+        self.commits: list[PastCommit] = []
         self.holders: dict[bytes, list[str]] = defaultdict(list)  # The code files with each word.
         self._uncommitted: list[str] = []
         try:
@@ -63,32 +63,32 @@ class Story:
     @cached_property
     def numbers(self) -> dict[str, int]:
         """Each commit's number, by its id."""
-        return {step.commit.id: step.number for step in self.steps}
+        return {past.commit.id: past.number for past in self.commits}
 
     @cached_property
-    def removals(self) -> dict[bytes, list[tuple[Step, FileChange]]]:
+    def removals(self) -> dict[bytes, list[tuple[PastCommit, FileChange]]]:
         """The changes that removed a line with each word, newest first."""
         found = defaultdict(list)
-        for step in self.steps:
-            for change in step.changes:
+        for past in self.commits:
+            for change in past.changes:
                 for word in change.removed_words:
-                    found[word].append((step, change))
+                    found[word].append((past, change))
         return dict(found)
 
     @cached_property
-    def additions(self) -> dict[bytes, list[tuple[Step, FileChange]]]:
+    def additions(self) -> dict[bytes, list[tuple[PastCommit, FileChange]]]:
         """The changes that brought each word into a file, newest first."""
         found = defaultdict(list)
-        for step in self.steps:
-            for change in step.changes:
+        for past in self.commits:
+            for change in past.changes:
                 for word in change.new_words:
-                    found[word].append((step, change))
+                    found[word].append((past, change))
         return dict(found)
 
     @cached_property
-    def creations(self) -> dict[str, Step]:
+    def creations(self) -> dict[str, PastCommit]:
         """The commit that made each file. Those of the first commit are not listed."""
-        made = ((c.path, step) for step in self.steps for c in step.changes if not c.old_path)
+        made = ((c.path, past) for past in self.commits for c in past.changes if not c.old_path)
         return dict(made)
 
     def _read(self) -> None:
@@ -103,7 +103,7 @@ class Story:
         commits = reading.result()
         if changes := [self._reduced(patch) for patch in self._uncommitted_patches()]:
             commits.insert(0, (Commit("", int(time()), ""), changes))
-        self.steps = [Step(number, *commit) for number, commit in enumerate(commits)]
+        self.commits = [PastCommit(number, *commit) for number, commit in enumerate(commits)]
         if len(commits) >= MOST_COMMITS:
             raise GitError(f"only the latest {MOST_COMMITS:,} commits are read")
         if repository.is_shallow():

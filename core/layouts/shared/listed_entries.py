@@ -14,7 +14,7 @@ from memtend.core.text.names import is_within, without_suffix
 from memtend.core.view import View
 
 
-class Row(NamedTuple):
+class ListedEntry(NamedTuple):
     """An index row, with the entry that it lists and the name of the heading above it."""
 
     path: str
@@ -42,13 +42,13 @@ def read_index(view: View, path: str = "MEMORY.md") -> Document | None:
     return view.optional_document(view.locate(path))
 
 
-def rows_in(view: View, index: Document, path: str = "") -> list[Row]:
+def rows_in(view: View, index: Document, path: str = "") -> list[ListedEntry]:
     """Return the rows of an index that lead to a file, or those of the entry at `path`."""
     targets = {link: led for link, led in view.links(index) if led and path in ("", led)}
     groups = group_names(index)
     starts, names = [section.start for section in groups], ["", *groups.values()]
     places = rows_of(index, targets)
-    return [Row(targets[one.link], one, names[bisect(starts, one.start)]) for one in places]
+    return [ListedEntry(targets[one.link], one, names[bisect(starts, one.start)]) for one in places]
 
 
 def unlisted(view: View, paths: Iterable[str]) -> list[str]:
