@@ -69,7 +69,7 @@ def _names_in(text: str, common: set[str], trusts_capitals: bool) -> Iterator[st
             if word[:1].isupper() and word.lower() not in STOP_WORDS | CALENDAR:
                 run.append(word)
                 continue
-            if word.isdigit():  # “Issue 12” and “Week 3” are counters.
+            if word.isdigit():  # “Round 12” and “Week 3” are counters.
                 run = []
             is_name = len(run) == 1 and run[0].istitle() and run[0].lower() not in common
             if len(run) > 1 or (is_name and trusts_capitals and len(run[0]) > 2):
