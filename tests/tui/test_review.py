@@ -1,4 +1,5 @@
 import re
+import threading
 from statistics import median
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from memtend.core import Broker
 from memtend.core.review.kinds import INBOX
 from memtend.core.review.session import Review
+from memtend.tui.review.choice_list import ChoiceList
 from memtend.tui.review.screen import ReviewScreen
 from support import NOW, TODAY, text, tree, write
 
@@ -127,6 +129,25 @@ def test_accept_all_keeps_additions_and_leaves_a_deletion_to_the_user(browse, fr
     assert asked(user).message == "Deleted: Marit Oake"
     assert tree(from_inbox.root) == before
     assert "changed 1" in user.press("escape").screen.split("\n")[0]
+
+
+def test_accept_all_counts_items_found_after_the_first_was_drawn(browse, from_inbox, monkeypatch):
+    user = agent_works(browse(from_inbox), from_inbox)
+    drawn, show, items = threading.Event(), ChoiceList.show, Review.items
+
+    def show_and_tell(choice_list, offers):
+        show(choice_list, offers)
+        if offers:
+            drawn.set()
+
+    def the_rest_come_late(*args, **options):
+        for item in items(*args, **options):
+            yield item
+            assert drawn.wait(10)
+
+    monkeypatch.setattr(ChoiceList, "show", show_and_tell)
+    monkeypatch.setattr(Review, "items", the_rest_come_late)
+    assert "accept all 2" in user.press("w").screen
 
 
 def test_accept_all_mends_health_as_one_operation(browse, reviewed):

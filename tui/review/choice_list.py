@@ -32,9 +32,11 @@ class ChoiceList(Rows):
         return 1
 
     def show(self, offers: Sequence[Offer]) -> None:
-        self._offers, self.display = offers, bool(offers)
-        self.changed()
-        self.refresh(layout=True)
+        self.display = bool(offers)
+        if offers != self._offers:
+            self._offers = offers
+            self.changed()
+            self.refresh(layout=True)
 
     def is_stop(self, row: int) -> bool:
         return False

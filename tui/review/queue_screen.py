@@ -41,6 +41,7 @@ class QueueScreen(SessionScreen[bool]):
         self._flow_context, self._review = context, review
         self._queue, self._page = Queue(review, lambda: broker.view), Page(id="text")
         self._choice_list, self._status = ChoiceList(), TwoEnds()
+        self._own_offers: Sequence[Offer] = ()  # Those of the item on the page.
         self._message = ""  # What the last key did.
         self._loading = review.kinds[0].title  # The kind that is being looked for, if any.
         cards = broker.view.cards
@@ -123,10 +124,11 @@ class QueueScreen(SessionScreen[bool]):
             await self._show_news(self._queue.item is None)
 
     async def _show_news(self, waiting: bool) -> None:
-        """An item that is being read stays as it is."""
+        """An item that is being read stays as it is, but what can be accepted with it may grow."""
         if waiting:
             await self._show()
         else:
+            self._choice_list.show(self.offers(self._own_offers))
             self._show_progress()
 
     async def _find_again(self, kind: ReviewKind) -> None:
@@ -154,6 +156,7 @@ class QueueScreen(SessionScreen[bool]):
             lines = self.summary()
         if item is self._queue.item and self.is_attached:
             self._page.show(lines)
+            self._own_offers = offers
             self._choice_list.show(self.offers(offers))
             self._queue.display = bool(self._loading or self._queue.items)
             self._show_progress()
