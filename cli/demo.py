@@ -20,9 +20,9 @@ def open_demo(layout: str, scratch: Path) -> Broker:
     sample = _HERE / "samples" / layout
     sample = sample if sample.is_dir() else _HERE.parent / "sample-store"
     if layout not in _PROJECTS:
-        return Broker.open(_copy(sample, scratch / "memory"), layout, home=dirs)
+        return Broker.open(_copy(sample, scratch / "memory"), layout, dirs=dirs)
     name, store = _PROJECTS[layout]
-    broker = Broker.open(_copy(sample, scratch / name / store), layout, home=dirs)
+    broker = Broker.open(_copy(sample, scratch / name / store), layout, dirs=dirs)
     _live_through(_HERE / "samples" / f"{name}.toml", scratch / name, broker)
     broker.refresh()
     return broker

@@ -36,7 +36,7 @@ def init(session: Session, path: str | None) -> None:
     if session.dry_run and not os.path.lexists(root):
         with TemporaryDirectory() as scratch:  # Stands in for the folder that is not to be made.
             (empty := Path(scratch, "store")).mkdir()
-            session.broker = Broker.open(empty, session.layout, home=AppDirs.under(Path(scratch)))
+            session.broker = Broker.open(empty, session.layout, dirs=AppDirs.under(Path(scratch)))
             with session.broker:
                 session.write(entries.init(session.view))
         return

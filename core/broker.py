@@ -50,15 +50,15 @@ class Broker:
     Search and writing are imported when first used, to keep them off the start-up path.
     """
 
-    def __init__(self, layout: Layout, home: AppDirs, clock: Clock) -> None:
+    def __init__(self, layout: Layout, dirs: AppDirs, clock: Clock) -> None:
         self.root, self.layout, self.clock = layout.root, layout, clock
-        self.dirs = home  # The argument keeps the name that it was released with.
+        self.dirs = dirs
         self.notices: list[str] = []  # What opening the store had to settle.
         self.loaded: list[Loaded] | None = None  # What the agent loads, once it is included.
         self._instructions: dict[str, Card] = {}
-        self._journal = Journal(home.state_of(self.root), self.root)
+        self._journal = Journal(dirs.state_of(self.root), self.root)
         cache_name = layout.name if layout.access == "full" else f"{layout.name}-{layout.access}"
-        self._cache = home.cache_of(self.root) / cache_name
+        self._cache = dirs.cache_of(self.root) / cache_name
         self.results = ResultCache(self._cache)
         self.passed_files = PassedFiles(self.results)
         self._catalog = Catalog(self.root, layout.files.scope, layout, self._cache)
@@ -69,13 +69,13 @@ class Broker:
         path: str | os.PathLike[str],
         layout: str | None = None,
         *,
-        home: AppDirs | None = None,
+        dirs: AppDirs | None = None,
         clock: Clock = _now,
         refresh: bool = True,
     ) -> Self:
         """Open the store at `path`. With `refresh=False` it is seen as it was last cached."""
         found = layout_at(Path(os.path.expanduser(path)), layout)
-        broker = cls(found, home or AppDirs.from_environment(), clock)
+        broker = cls(found, dirs or AppDirs.from_environment(), clock)
         if layout is None:
             broker.notices += nested_store_notices(found, broker.dirs.home)
         if broker._journal.interrupted or scrub.is_due(broker._journal):
@@ -300,18 +300,6 @@ class Broker:
         return History(
             self._journal, self._catalog, self.clock, self._recover, lambda: self._instructions
         )
-
-    # Earlier names, which released programs may use.
-
-    screen = check_guard
-
-    @property
-    def home(self) -> AppDirs:
-        return self.dirs
-
-    @property
-    def past(self) -> "History":
-        return self.history
 
     @cached_property
     def _index(self) -> "Index":

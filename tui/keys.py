@@ -33,7 +33,7 @@ WhyNot = Callable[[Broker, Selection], str | None]  # Why a key can do nothing h
 
 
 class Key(NamedTuple):
-    """A key and its action. Saved drafts name the action by `id`, so an id never changes."""
+    """A key and its action. The ids in `crash_recovery` are stored with saved drafts."""
 
     id: str
     keys: str  # Textual's names, with spaces between. Empty if it is in the palette only.

@@ -23,7 +23,7 @@ def search_all(
     hits, problems = [], list[str]()
     for store in stores:
         try:
-            with Broker.open(store.root, store.layout, home=dirs) as broker:
+            with Broker.open(store.root, store.layout, dirs=dirs) as broker:
                 past = as_of(broker, day) if day else None
                 found = broker.search(query, limit, refresh=False, as_of=past, **how)
                 hits += [(store, hit) for hit in found]

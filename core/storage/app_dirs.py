@@ -15,7 +15,7 @@ class AppDirs(NamedTuple):
     cache: Path  # Disposable.
     state: Path  # Versioned and kept.
     config: Path
-    user: Path  # The released name of `home`. Programs pass it by keyword.
+    home: Path  # The user's home folder.
 
     @classmethod
     def under(cls, folder: Path) -> "AppDirs":
@@ -29,11 +29,6 @@ class AppDirs(NamedTuple):
 
         dirs = PlatformDirs("memtend", appauthor=False)
         return cls(dirs.user_cache_path, dirs.user_state_path, dirs.user_config_path, Path.home())
-
-    @property
-    def home(self) -> Path:
-        """The user's home folder."""
-        return self.user
 
     def cache_of(self, root: Path) -> Path:
         return self.cache / "stores" / self._id_of(root)

@@ -79,10 +79,6 @@ class History:
         """What others changed in the last week, and what git could not tell of it."""
         return find_last_week(self._journal, self._catalog.cards, self._clock().date())
 
-    def last_week(self) -> list[Change]:
-        """The changes alone, as released."""
-        return self.find_last_week().changes
-
     def recall(self, entry: str) -> tuple[str, bytes]:
         """The newest version of an entry that a snapshot has and the store has not."""
         cards, old = self._catalog.cards, dict[str, bytes]()
@@ -111,8 +107,6 @@ class History:
     def update_review_state(self, change: Callable[[ReviewState], ReviewState]) -> None:
         with self._writing("The review's progress"):
             self._journal.save(self._review_state, change(self.review_state).to_bytes())
-
-    agenda, note = review_state, update_review_state  # As released, through `Broker.past`.
 
     def proposals(self) -> list[Proposal]:
         return Proposals(self._journal).all()

@@ -37,7 +37,7 @@ def open_new_home(source: Broker, project: str) -> Iterator[Broker]:
     missing = [folder for folder in (root, *root.parents) if not os.path.lexists(folder)]
     try:
         _make_folder(root)
-        with Broker.open(root, source.layout.name, home=source.dirs, clock=source.clock) as broker:
+        with Broker.open(root, source.layout.name, dirs=source.dirs, clock=source.clock) as broker:
             yield broker
     finally:
         for folder in missing:

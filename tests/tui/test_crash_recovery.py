@@ -26,7 +26,7 @@ def save(user):
 
 
 def files(store):
-    return list(store.home.state_of(store.root).glob("workspaces/*.json"))
+    return list(store.dirs.state_of(store.root).glob("workspaces/*.json"))
 
 
 def saved(store):
@@ -114,7 +114,7 @@ def test_escape_keeps_the_offer_and_n_discards_it(store):
 
 @pytest.mark.parametrize("damage", ["{", "[]", '{"version": 2}', '{"version": 1, "place": 3}'])
 def test_a_damaged_or_newer_file_is_not_offered(browse, store, damage):
-    write(store.home.state_of(store.root), {"workspaces/old.json": damage})
+    write(store.dirs.state_of(store.root), {"workspaces/old.json": damage})
     assert OFFER not in browse(store).screen
 
 
@@ -128,7 +128,7 @@ def test_a_purge_erases_it_and_a_running_browser_does_not_write_it_again(browse,
     user = save(browse(store).go_to("orsolya").press("e", "end", "= in May"))
     assert "Orsolya" in saved(store)
     found = survey(store.view, Subject("Orsolya Venn", []))
-    store.apply(plan.purge(store.view, found=found, key=make_key(store.home)))
+    store.apply(plan.purge(store.view, found=found, key=make_key(store.dirs)))
     assert not files(store)
     save(user.press("=, or June"))
     assert files(store) and "orsolya" not in saved(store).lower()

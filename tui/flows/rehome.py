@@ -37,7 +37,7 @@ async def offer_rehome(app: BaseApp[Any], store: FoundStore, name: str) -> Found
 
 
 async def _copy(app: BaseApp[Any], store: FoundStore, project: str) -> FoundStore | None:
-    source = await asyncio.to_thread(Broker.open, store.root, store.layout, home=app.dirs)
+    source = await asyncio.to_thread(Broker.open, store.root, store.layout, dirs=app.dirs)
     with source, open_new_home(source, project) as target:
         plan = await asyncio.to_thread(rehome, target.view, source.view)
         if plan.changes:

@@ -139,6 +139,6 @@ def _started(dirs: AppDirs) -> FoundStore:
         root.mkdir(parents=True)
     except OSError as error:
         raise MemtendError(f"Could not make {root}: {cause(error)}.") from None
-    with Broker.open(root, "clawic", home=dirs) as broker:
+    with Broker.open(root, "clawic", dirs=dirs) as broker:
         broker.apply(init(broker.view))
     return _at(root)

@@ -172,7 +172,7 @@ def test_any_spelling_goes_after_any_past(lines, steps, ending):
     files = {"notes.md": notes, "other.md": "- Bells\n", "zq.md": f"# {NAME}\n\n- A marmoset\n"}
     with tempfile.TemporaryDirectory() as scratch:
         root, home = write(Path(scratch, "store"), files), AppDirs.under(Path(scratch, "ours"))
-        with Broker.open(root, home=home, clock=lambda: NOW) as broker:
+        with Broker.open(root, dirs=home, clock=lambda: NOW) as broker:
             for step in steps:
                 with contextlib.suppress(MemtendError):
                     STEPS[step](broker)

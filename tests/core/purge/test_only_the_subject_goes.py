@@ -77,7 +77,7 @@ def test_generated_notes(name, data, ending):
     with tempfile.TemporaryDirectory() as scratch:
         root = write(Path(scratch, "store"), {"notes.md": notes.replace("\n", ending)})
         with Broker.open(
-            root, home=AppDirs.under(Path(scratch, "ours")), clock=lambda: NOW
+            root, dirs=AppDirs.under(Path(scratch, "ours")), clock=lambda: NOW
         ) as store:
             store.history.snapshot()
             receipt = forget(store, name)

@@ -50,8 +50,8 @@ def test_sync_copies_one_way_and_dates_the_index(sample, open_store, agent, plai
 
 def test_sync_remembers_a_source_that_discovery_does_not_find(tmp_path, sample):
     root = write(tmp_path / "far/away", CLAUDE)
-    sample.apply(builtin_sync.sync(sample.view, [root], sample.home))
-    assert builtin_sync.sources(sample.view, tmp_path, sample.home) == [root]
+    sample.apply(builtin_sync.sync(sample.view, [root], sample.dirs))
+    assert builtin_sync.sources(sample.view, tmp_path, sample.dirs) == [root]
 
 
 def test_the_review_offers_a_sync_only_if_asked_to_and_due(sample, agent):
@@ -60,7 +60,7 @@ def test_the_review_offers_a_sync_only_if_asked_to_and_due(sample, agent):
 
     assert not due()
     write(sample.root, {"config.yaml": "sync_from_builtin: true\n"})
-    sample.apply(due()[0].choices[0].plan_without_answer(sample.view))
+    sample.apply(due()[0].choices[0].plan(sample.view))
     assert not due()
     write(agent, {"knots.md": "A bowline holds.\n"})
     assert "1 new or changed file" in due()[0].message
