@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from memtend.core.actions.anchors import Anchor, anchor_key, follow_anchors, with_local_anchors
-from memtend.core.actions.merge_body import pool_body
 from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, MemtendError
 from memtend.core.layouts.shared.new_entry import NewEntry, create
@@ -15,10 +14,11 @@ from memtend.core.text.document import Document, Section
 from memtend.core.text.fact_edits import standalone
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
+from memtend.core.text.line_parts import unquoted
 from memtend.core.text.markers import is_promoted, marker_lines
 from memtend.core.text.outline import outline
+from memtend.core.text.pooling import pool_body
 from memtend.core.text.sentences import ends_in_colon
-from memtend.core.text.statement import unquoted
 from memtend.core.view import View
 
 Span = tuple[int, int]  # Rows.

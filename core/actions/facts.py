@@ -10,10 +10,10 @@ from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import with_note, with_source, with_typed_stamp
 from memtend.core.text.fact_lookup import find_fact, require_source, require_text
 from memtend.core.text.facts import Fact, split_notes
+from memtend.core.text.line_parts import read_line_parts
 from memtend.core.text.logseq import LogseqPage
 from memtend.core.text.names import fold, one_line, words
 from memtend.core.text.sentences import CLAUSE_END
-from memtend.core.text.statement import read_statement
 from memtend.core.text.tables import with_cell
 from memtend.core.view import View
 
@@ -185,7 +185,7 @@ def _unnamed_part_warnings(doc: Document, old: Fact, named: str | Fact, new: str
     elif old.block.kind == "row":
         pieces = [old.text]
     else:
-        lines = read_statement(doc.lines, old.block).words
+        lines = read_line_parts(doc.lines, old.block).words
         pieces = [piece for line in lines for piece in CLAUSE_END.split(line)]
     quoted, kept = (" ".join(words(text)) for text in (named, new))
     spoken = [" ".join(words(split_notes(piece)[0])) for piece in pieces]

@@ -3,7 +3,6 @@
 from collections import Counter
 
 from memtend.core.actions.anchors import Anchor, anchor_key, follow_anchors
-from memtend.core.actions.merge_body import pool_body
 from memtend.core.actions.merge_fields import pool_fields, pool_properties, with_unread_fields
 from memtend.core.actions.old_names import with_old_name_warnings
 from memtend.core.draft import Draft
@@ -15,6 +14,7 @@ from memtend.core.text.labels import block_ids, with_new_block_ids
 from memtend.core.text.link_edits import unlinked
 from memtend.core.text.logseq import LogseqPage
 from memtend.core.text.names import stem
+from memtend.core.text.pooling import pool_body
 from memtend.core.view import View
 
 

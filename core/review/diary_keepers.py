@@ -12,8 +12,8 @@ from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.markers import is_promoted
 from memtend.core.text.sentences import ends_in_colon
+from memtend.core.text.status_words import is_denial
 from memtend.core.truth.repeat import differ_in_details
-from memtend.core.truth.wording import is_denial
 from memtend.core.view import View
 
 _MOST_PER_NOTE = 4

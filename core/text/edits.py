@@ -1,7 +1,6 @@
 """Edits to a Document's structure: fields, sections and whole blocks."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from memtend.core.text.frontmatter import as_text
 from memtend.core.text.logseq import LogseqPage
 from memtend.core.text.markers import is_promoted
 from memtend.core.text.names import one_line
+from memtend.core.text.outline import family_end as family_end
 from memtend.core.text.outline import led_rows
 from memtend.core.text.removal import remove as remove
 from memtend.core.text.yaml_edit import set_key
@@ -124,23 +124,6 @@ def content_end(doc: Document, end: int) -> int:
     """`end`, moved up past blank lines."""
     while end > doc.front.end and not doc.lines[end - 1].strip():
         end -= 1
-    return end
-
-
-def family_end(doc: Document, block: Block) -> int:
-    """Where a block ends together with what is nested under it."""
-    end = block.end
-    if block.kind != "item":
-        return end
-    quote_depth = quote_marks(doc.lines[block.start]).count(">")
-    following = bisect_right(doc.blocks, block.start, key=lambda other: other.start)
-    for at in range(following, len(doc.blocks)):
-        later = doc.blocks[at]
-        if later.kind == "heading" or later.level <= block.level:
-            break
-        if quote_marks(doc.lines[later.start]).count(">") < quote_depth:
-            break
-        end = later.end
     return end
 
 

@@ -19,8 +19,8 @@ from memtend.core.text.facts import (
     split_notes,
     stamp_of,
 )
+from memtend.core.text.line_parts import lead_of, read_line_parts, split_tail
 from memtend.core.text.names import one_line
-from memtend.core.text.statement import lead_of, read_statement, split_tail
 from memtend.core.text.tables import with_cell
 
 
@@ -56,7 +56,7 @@ def reworded(
         return _with_code(own, text.strip("\n").split("\n"))
     if fact.block.kind == "row":
         return [_with_cells(own[0], text)]
-    statement = read_statement(doc.lines, fact.block)
+    parts = read_line_parts(doc.lines, fact.block)
     text, date, source = with_typed_stamp(one_line(text), date, source)
     line = fact_line(text, date, source, fact.lead)
     stamp = STAMP.match(own[0], len(fact.lead)) if fact.date else None
@@ -65,12 +65,12 @@ def reworded(
         day = stamp["date"] if date == fact.date else date
         if after.strip() or stamp["open"]:
             line = fact_line(text, None, None, fact.lead + stamp["open"] + day + after)
-    tail = statement.tail
+    tail = parts.tail
     if fact.tail != tail.strip():  # It stood before a note.
         tail = f" {fact.tail}{tail}"
     if fact.tail and line.endswith(fact.tail):  # The person has typed it too.
         tail = tail[len(tail.rstrip()) :]
-    return [line + tail, *statement.tail_lines]
+    return [line + tail, *parts.tail_lines]
 
 
 def with_note(
@@ -92,21 +92,21 @@ def with_note(
     if fact.block.kind == "code":
         first, *rest = own if fence_of(own[0]) else _fenced(own)
         return [f"{cleaned(first).rstrip()} ({add})", *rest]
-    statement = read_statement(doc.lines, fact.block)
-    *most, last = map(cleaned, statement.words)
+    parts = read_line_parts(doc.lines, fact.block)
+    *most, last = map(cleaned, parts.words)
     last, misplaced_tail = split_tail(last)
     noted = [*most, f"{last}{gap}({add}){misplaced_tail.rstrip()}"]
-    return statement._replace(words=noted).lines()
+    return parts._replace(words=noted).lines()
 
 
 def without_tail(fact: Fact, lines: Sequence[str]) -> list[str]:
     """A fact's `lines` without its block id and annotations, which only the live line may have."""
     if fact.block.kind in ("row", "code"):
         return list(lines)
-    statement = read_statement(lines, fact.block._replace(start=0, end=len(lines)))
-    *most, last = statement.words
+    parts = read_line_parts(lines, fact.block._replace(start=0, end=len(lines)))
+    *most, last = parts.words
     last = split_tail(last, may_break=fact.tail.endswith("\\"))[0]
-    return statement._replace(words=[*most, last], tail="", tail_lines=[]).lines()
+    return parts._replace(words=[*most, last], tail="", tail_lines=[]).lines()
 
 
 def with_date(line: str, date: str) -> str:

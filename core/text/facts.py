@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from memtend.core.text.blocks import FENCE, Block, cells, margin, quote_marks
 from memtend.core.text.dates import DATE, DateError, first_date, parse_date
+from memtend.core.text.line_parts import read_line_parts, split_tail, unquoted
 from memtend.core.text.names import fold
 from memtend.core.text.patterns import pattern
 from memtend.core.text.problem import Problem
-from memtend.core.text.statement import read_statement, split_tail, unquoted
 
 State = Literal["current", "doubted", "superseded"]
 SOURCES = ("stated", "observed", "inferred")  # Strongest first.
@@ -52,9 +52,9 @@ class Fact(NamedTuple):
     source: str | None
     notes: dict[str, str]  # superseded, stale, rechecked, corrected: a date; confidence: a number
     section: str
-    lead: str  # See `Statement`.
+    lead: str  # See `LineParts`.
     problem: Problem | None = None
-    tail: str = ""  # Its block id and annotations, to show. `Statement` has them to the byte.
+    tail: str = ""  # Its block id and annotations, to show. `LineParts` has them to the byte.
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -93,7 +93,7 @@ def _read_any(lines: Sequence[str], block: Block, section: str, past: bool) -> F
         last, notes = split_notes(last)
         text = " | ".join([*most, last])
     else:
-        lead, (first, *rest), tail, _ = read_statement(lines, block)
+        lead, (first, *rest), tail, _ = read_line_parts(lines, block)
         if ">" in lead:
             rest = [unquoted(line) for line in rest]
         text = " ".join(line.strip() for line in (first, *rest))

@@ -9,18 +9,17 @@ follows, as in `[Kiln](kiln.md) must stay shut`.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from memtend.core.text import edits
 from memtend.core.text.blocks import ITEM, Block, cell_spans, margin
-from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document, Section
 from memtend.core.text.file_links import body_links
 from memtend.core.text.links import Link, Span
 from memtend.core.text.name_ranges import RANGE_SIGN
 from memtend.core.text.names import CJK, words
+from memtend.core.text.outline import family_end
 from memtend.core.text.patterns import pattern
 
 # The headings of a table's column that holds each row's own file: for certain, and if it is bare.
@@ -114,19 +113,7 @@ def lines_of(doc: Document, row: IndexRow) -> list[str]:
 def nested_end(doc: Document, row: IndexRow) -> int:
     """Return where a row ends together with the lines that are nested under it."""
     block = next(block for block in doc.blocks if block.start <= row.start < block.end)
-    return edits.family_end(doc, block) if row.is_alone and row.end == block.end else row.end
-
-
-def without_rows(doc: Document, is_gone: Callable[[Link], bool]) -> Document:
-    """Take out the rows of the links that are gone, each with its note. Nested lines stay."""
-    while rows := rows_of(doc, filter(is_gone, doc.links)):
-        row = rows[-1]
-        if row.is_alone:
-            doc = edits.remove(_outdent_nested(doc, row), [(row.start, row.end)])
-        else:
-            text = "\n".join(doc.lines[row.start : row.end])
-            doc = doc.spliced(row.start, row.end, _without_piece(text, row).split("\n"))
-    return doc
+    return family_end(doc, block) if row.is_alone and row.end == block.end else row.end
 
 
 def group_names(doc: Document) -> dict[Section, str]:
@@ -280,19 +267,3 @@ def _is_only_links(text: str, spans: Iterable[Span]) -> bool:
     for start, end in spans:
         text = text[:start] + " " * (end - start) + text[end:]
     return set(_words_in(text)) <= {"and"}
-
-
-def _without_piece(text: str, row: IndexRow) -> str:
-    start, end = row.cut
-    shared_emphasis = "**" if text[start:end].count("**") % 2 else ""
-    return text[:start] + shared_emphasis + text[end:]
-
-
-def _outdent_nested(doc: Document, row: IndexRow) -> Document:
-    """Move the lines under a row out to its level, so that they do not pass to the row above."""
-    nested = [at for at in range(row.end, nested_end(doc, row)) if doc.lines[at].strip()]
-    if not nested:
-        return doc
-    outer, inner = margin(doc.lines[row.start]), margin(doc.lines[nested[0]])
-    lines = ((at, outer + doc.lines[at].removeprefix(inner)) for at in nested)
-    return doc.edited(Hunk(at, at + 1, (line,)) for at, line in lines)

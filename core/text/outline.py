@@ -8,6 +8,7 @@
 A numbered list, a quote and `<details>` are one leaf each, since their parts belong together.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -16,11 +17,11 @@ from typing import Literal
 from memtend.core.text.blocks import DEFINITION, Block, cells, margin, quote_marks
 from memtend.core.text.document import Document, Section
 from memtend.core.text.facts import Fact
+from memtend.core.text.line_parts import read_line_parts
 from memtend.core.text.markers import marker_row
 from memtend.core.text.names import fold
 from memtend.core.text.patterns import pattern
 from memtend.core.text.sentences import ends_in_colon
-from memtend.core.text.statement import read_statement
 
 Kind = Literal[
     "section",
@@ -150,9 +151,9 @@ def _leaves(
 
 def _extras(doc: Document, fact: Fact) -> list[object]:
     """What a fact holds beside its text: its notes, its tail, and the lines that name it."""
-    statement = read_statement(doc.lines, fact.block)
-    is_escaped = "\\[" in statement.words[0]  # `\[kiln]` is words, and `[kiln]` may be a link.
-    return list(filter(None, [is_escaped, *fact.notes.items(), fact.tail, *statement.tail_lines]))
+    parts = read_line_parts(doc.lines, fact.block)
+    is_escaped = "\\[" in parts.words[0]  # `\[kiln]` is words, and `[kiln]` may be a link.
+    return list(filter(None, [is_escaped, *fact.notes.items(), fact.tail, *parts.tail_lines]))
 
 
 def _kind_of(doc: Document, block: Block) -> Kind:
@@ -261,3 +262,20 @@ def led_rows(doc: Document) -> set[int]:
             members = takewhile(lambda child: child.kind in LED, node.children)
             rows.update(member.start for member in members)
     return rows
+
+
+def family_end(doc: Document, block: Block) -> int:
+    """Where a block ends together with what is nested under it."""
+    end = block.end
+    if block.kind != "item":
+        return end
+    quote_depth = quote_marks(doc.lines[block.start]).count(">")
+    following = bisect_right(doc.blocks, block.start, key=lambda other: other.start)
+    for at in range(following, len(doc.blocks)):
+        later = doc.blocks[at]
+        if later.kind == "heading" or later.level <= block.level:
+            break
+        if quote_marks(doc.lines[later.start]).count(">") < quote_depth:
+            break
+        end = later.end
+    return end

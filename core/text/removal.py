@@ -8,9 +8,9 @@ from memtend.core.text.blocks import ITEM, LIST_BREAK, SEPARATOR, Block, quote_m
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
 from memtend.core.text.facts import fence_of
+from memtend.core.text.line_parts import unquoted
 from memtend.core.text.markers import marker_lines
 from memtend.core.text.names import is_markdown
-from memtend.core.text.statement import unquoted
 
 _NUMBER = re.compile(r"\s*(\d{1,9})[.)]\s")
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
-from memtend.core.actions.merge_body import pool_body
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.guard import Guard, GuardRefusal
@@ -15,6 +14,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_list
 from memtend.core.text.names import slug, stem, words
 from memtend.core.text.outline import loose_facts
+from memtend.core.text.pooling import pool_body
 from memtend.core.transfer.convert import body_of, mended
 from memtend.core.transfer.source import Note, Source, marks_in
 from memtend.core.view import View

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memtend.core.language.analyzer import tokens
+from memtend.core.text import status_words
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.sentences import ends_in_colon
-from memtend.core.truth import wording
 from memtend.core.truth.inquiry import Inquiry
 from memtend.core.truth.passages import Passage
 from memtend.core.truth.repeat import differ_in_details
@@ -50,7 +50,7 @@ def _share_copied(inquiry: Inquiry, passage: Passage, rule: Passage) -> float:
         return 0
     if differ_in_details(passage.text, rule.text):
         return 0
-    if wording.is_denial(passage.text) and not wording.is_denial(rule.text):
+    if status_words.is_denial(passage.text) and not status_words.is_denial(rule.text):
         return 0
     runs = _runs(passage.text)
     if runs and len(runs & _runs(rule.text)) >= _LEAST_RUNS * len(runs):

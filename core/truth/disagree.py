@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memtend.core.language.claims import numbered_things
-from memtend.core.truth import wording
+from memtend.core.text import status_words
 from memtend.core.truth.code_names import names_in
 from memtend.core.truth.inquiry import Inquiry
 from memtend.core.truth.passages import Passage
@@ -174,7 +174,7 @@ def _tool_used(text: str, rivals: tuple[str, ...]) -> str:
     if not found:
         return ""
     before = text[: found.start(1)]
-    if wording.tells_of_past(before) or wording.is_denial(before):
+    if status_words.tells_of_past(before) or status_words.is_denial(before):
         return ""
     is_alone = set(re.findall(rf"(?<![\w./-]){name}", text)) == {found[1]}
     return found[1] if is_alone or re.search(r"\b(?:not|never|instead)\b", text) else ""
@@ -196,14 +196,14 @@ def _always_and_never(inquiry: Inquiry) -> Iterator[Found]:
 
 def _removed_yet_advised(inquiry: Inquiry, passages: list[Passage]) -> Iterator[Found]:
     removed: dict[str, Passage] = {}
-    for passage in filter(lambda one: wording.says_removed(one.text), passages):
+    for passage in filter(lambda one: status_words.says_removed(one.text), passages):
         for name in _removed_names(passage.text):
             if not inquiry.project_has(name):
                 removed.setdefault(name, passage)
     named = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, removed))})(?![\w-])")
     for passage in passages if removed else ():
         found = named.search(passage.text)
-        if found and not any(map(wording.tells_of_past, (passage.text, *passage.above[-1:]))):
+        if found and not any(map(status_words.tells_of_past, (passage.text, *passage.above[-1:]))):
             yield passage, removed[found[0]], f"{found[0]} is said to be removed, and still named"
 
 
@@ -223,7 +223,9 @@ def _removed_names(text: str) -> Iterator[str]:
 def _is_of_now(passage: Passage) -> bool:
     """Whether its numbers are meant as today's, and not as a record, a limit or a change."""
     is_dated = passage.fact is not None and passage.fact.date is not None
-    return not (is_dated or _AS_OF_THEN.search(passage.text) or wording.tells_of_past(passage.text))
+    return not (
+        is_dated or _AS_OF_THEN.search(passage.text) or status_words.tells_of_past(passage.text)
+    )
 
 
 def _same_setting(inquiry: Inquiry, one: Passage, other: Passage) -> bool:

@@ -19,9 +19,9 @@ from memtend.core.project.project_history import (
 )
 from memtend.core.project.words import code_words, is_manifest
 from memtend.core.storage.ages import Age
+from memtend.core.text import status_words
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.names import counted
-from memtend.core.truth import wording
 from memtend.core.truth.code_names import CodeName, has_shape_of_symbol, names_in
 from memtend.core.truth.inquiry import Inquiry
 from memtend.core.truth.passages import Passage
@@ -68,7 +68,7 @@ def gone_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
             inquiry.files_of(passage) if any(name.kind == "code" for name in names) else frozenset()
         )
         found = [loss for name in names if (loss := losses.of(name, files))]
-        if not found or any(map(wording.tells_of_past, (passage.text, *passage.above[-1:]))):
+        if not found or any(map(status_words.tells_of_past, (passage.text, *passage.above[-1:]))):
             continue
         age = inquiry.age(passage)
         found = [loss for loss in found if _was_there_then(inquiry, passage, age, loss)]
@@ -87,7 +87,7 @@ def _was_there_then(inquiry: Inquiry, passage: Passage, age: Age, loss: Departur
         return True
     # Only the file's date is known, and the line may be much older. So the signs must be clearer.
     statement = passage.fact.text if passage.fact else passage.text
-    if age.exact or loss.strength < _CLEAR or wording.tells_of_past(statement):
+    if age.exact or loss.strength < _CLEAR or status_words.tells_of_past(statement):
         return False
     assert inquiry.history is not None
     is_undated = age.time >= inquiry.history.commits[0].commit.time

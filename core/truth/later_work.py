@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memtend.core.language.analyzer import content_terms
 from memtend.core.project.project_history import PastCommit, ProjectHistory
 from memtend.core.storage.ages import Age
-from memtend.core.truth import wording
+from memtend.core.text import status_words
 from memtend.core.truth.code_names import CodeName, file_stem, has_shape_of_symbol, names_in
 from memtend.core.truth.inquiry import Inquiry, split_humps
 from memtend.core.truth.passages import Passage
@@ -61,7 +61,7 @@ class LaterWork:
 
     def _by_issue_number(self, passage: Passage, age: Age) -> Iterator[Sign]:
         # Where only the file's date is known, the line may well be older than the commit.
-        may_be_older = not age.exact and not wording.says_done(passage.text)
+        may_be_older = not age.exact and not status_words.says_done(passage.text)
         for issue in dict.fromkeys(ISSUE.findall(passage.text)):
             closes = re.compile(_CLOSES.format(issue), re.MULTILINE)
             for past in self._by_issue.get(issue, ()):
@@ -73,7 +73,7 @@ class LaterWork:
 
     def _by_message(self, passage: Passage, age: Age, files: frozenset[str]) -> Iterator[Sign]:
         """Find the sentence of a later message, or the new file's path, most like the passage."""
-        terms = _terms(wording.without_status(passage.text))
+        terms = _terms(status_words.without_status(passage.text))
         # That a commit names the same file says only that the file has changed.
         of_files = _terms(" ".join(path.rpartition(".")[0] for path in files))
         rarity = {term: self._rarity(term) * (0.5 if term in of_files else 1) for term in terms}

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from memtend.core.checks.sync_conflicts import conflict_copies, conflict_rows
 from memtend.core.layouts.shared.tombstones import is_record
+from memtend.core.text import status_words
 from memtend.core.text.blocks import LABEL
 from memtend.core.text.dates import period_in_name
 from memtend.core.text.document import Document
@@ -13,7 +14,6 @@ from memtend.core.text.facts import Fact
 from memtend.core.text.index_rows import row_notes, rows_of
 from memtend.core.text.names import is_within
 from memtend.core.text.sentences import SENTENCE_END, ends_in_colon
-from memtend.core.truth import wording
 from memtend.core.view import View
 
 Kind = Literal["description", "heading", "row", "statement", "code"]
@@ -168,15 +168,15 @@ def _sentences(fact: Fact) -> list[str]:
 
 def _rows_of_history(doc: Document) -> set[int]:
     """The rows under a heading or a banner that says they are past, or only proposed."""
-    if wording.is_banner(doc.field("description")) or wording.heads_history(doc.title):
+    if status_words.is_banner(doc.field("description")) or status_words.heads_history(doc.title):
         return set(range(len(doc.lines)))
     rows: set[int] = set()
     for section in doc.sections:
-        if wording.heads_history(section.title):
+        if status_words.heads_history(section.title):
             rows.update(range(section.start, section.end))
     for count, fact in enumerate(doc.facts):
         stands_out = ">" in fact.lead or fact.block.kind == "paragraph"
-        if not (stands_out and wording.is_banner(fact.text)):
+        if not (stands_out and status_words.is_banner(fact.text)):
             continue
         around = [s for s in doc.sections if s.start < fact.line <= s.end and s != doc.heading]
         if not around and count < _BANNER_ROWS:

@@ -7,9 +7,9 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from memtend.core.storage.ages import Age
+from memtend.core.text import status_words
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.sentences import ends_in_colon
-from memtend.core.truth import wording
 from memtend.core.truth.inquiry import Inquiry
 from memtend.core.truth.later_work import ISSUE, LaterWork, Sign
 from memtend.core.truth.passages import Passage
@@ -86,21 +86,27 @@ def _openness(inquiry: Inquiry, passage: Passage) -> Openness:
     if passage.kind == "code" or "[x]" in lead.lower() or _has_own_date(inquiry, passage):
         return ""
     how: Openness = ""
-    headline = text if wording.says_unfinished(text) else _headline(passage)
-    if wording.says_under_way(headline):
+    headline = text if status_words.says_unfinished(text) else _headline(passage)
+    if status_words.says_under_way(headline):
         how = "under way"
-    elif wording.says_to_do(headline) or "[ ]" in lead:
+    elif status_words.says_to_do(headline) or "[ ]" in lead:
         how = "to do"
-    if (wording.says_done(text) and not how) or "~~" in text or wording.says_removed(text):
+    if (
+        (status_words.says_done(text) and not how)
+        or "~~" in text
+        or status_words.says_removed(text)
+    ):
         return ""
-    if wording.is_standing_rule(text) or any(map(wording.says_done, passage.above[-1:])):
+    if status_words.is_standing_rule(text) or any(map(status_words.says_done, passage.above[-1:])):
         return ""
-    if not how and not wording.tells_of_past(text):
-        if wording.says_defect(headline):
+    if not how and not status_words.tells_of_past(text):
+        if status_words.says_defect(headline):
             how = "defect"
-        elif wording.says_lack(text) and headline == text:
+        elif status_words.says_lack(text) and headline == text:
             how = "lack"
-        elif passage.kind != "heading" and any(map(wording.heads_open_work, passage.above[-1:])):
+        elif passage.kind != "heading" and any(
+            map(status_words.heads_open_work, passage.above[-1:])
+        ):
             how = "listed"
     if not how or _is_only_a_label(inquiry, passage):
         return ""
@@ -130,14 +136,14 @@ def _is_only_a_label(inquiry: Inquiry, passage: Passage) -> bool:
     text = passage.text
     is_lead_in = ends_in_colon(text) and len(text) < 120
     is_title = passage.kind == "heading" or is_lead_in
-    if is_title and not wording.says_under_way(text) and wording.heads_open_work(text):
+    if is_title and not status_words.says_under_way(text) and status_words.heads_open_work(text):
         return True
     return not ISSUE.search(text) and not _topic(inquiry, text)
 
 
 def _topic(inquiry: Inquiry, text: str) -> frozenset[str]:
     """The terms that say which work a text is about."""
-    terms = inquiry.terms(wording.without_status(text))
+    terms = inquiry.terms(status_words.without_status(text))
     numbers = set(re.findall(r"#(\d+)", text))
     return frozenset(term for term in terms if not term.isdigit() or term in numbers)
 
@@ -164,7 +170,7 @@ def _doubt(
     days = (inquiry.view.today - date.fromisoformat(age.day)).days if age.day else 0
     if how not in _PATIENCE_DAYS or days < _PATIENCE_DAYS[how]:
         return None
-    if wording.tells_of_past(passage.text) or wording.says_done(passage.text):
+    if status_words.tells_of_past(passage.text) or status_words.says_done(passage.text):
         return None
     is_box = passage.fact is not None and "[ ]" in passage.fact.lead
     if how == "to do" and (is_box or (later and not later.count_since(age))):
@@ -181,10 +187,10 @@ class _Outcomes:
         self._of_entry: dict[str, list[Passage]] = defaultdict(list)
         for passage in inquiry.passages:
             text = passage.text
-            is_done = wording.says_done(_headline(passage)) or "[x]" in (
+            is_done = status_words.says_done(_headline(passage)) or "[x]" in (
                 passage.fact.lead if passage.fact else ""
             )
-            if is_done and not (wording.says_under_way(text) or wording.says_to_do(text)):
+            if is_done and not (status_words.says_under_way(text) or status_words.says_to_do(text)):
                 self._of_entry[passage.path].append(passage)
                 for term in self._terms(passage):
                     self._with_term[term].append(passage)

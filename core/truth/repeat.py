@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 
 from memtend.core.language.analyzer import content_terms
 from memtend.core.language.claims import gist
+from memtend.core.text import status_words
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.sentences import ends_in_colon
-from memtend.core.truth import wording
 from memtend.core.truth.code_names import names_in
 from memtend.core.truth.comparable import quoted, standalone_facts
 from memtend.core.truth.duplicate_entries import is_marked_distinct
@@ -61,7 +61,7 @@ def _says_the_same(inquiry: Inquiry, one: Passage, other: Passage) -> bool:
         return False
     if inquiry.is_instruction(one) or inquiry.is_instruction(other):
         return False  # See `copies.py`.
-    if any(ends_in_colon(p.text) or wording.says_removed(p.text) for p in (one, other)):
+    if any(ends_in_colon(p.text) or status_words.says_removed(p.text) for p in (one, other)):
         return False
     if any(_MACHINE_READ.match(p.text) for p in (one, other)) or _are_one_field(one, other):
         return False
@@ -70,9 +70,9 @@ def _says_the_same(inquiry: Inquiry, one: Passage, other: Passage) -> bool:
         return len(gist(one.text)) >= _LEAST_WORDS and len(shared_words) >= _LEAST_WORDS - 1
     if any(p.fact and p.fact.block.kind == "row" for p in (one, other)):
         return False
-    if len(shared_words) < _LEAST_WORDS or wording.is_denial(one.text) != wording.is_denial(
-        other.text
-    ):
+    if len(shared_words) < _LEAST_WORDS or status_words.is_denial(
+        one.text
+    ) != status_words.is_denial(other.text):
         return False
     if differ_in_details(one.text, other.text):
         return False
@@ -123,7 +123,9 @@ def _has_one_subject(one: Passage, other: Passage) -> bool:
     if one.path == other.path and one.above == other.above:
         return True
     terms = content_terms(one.text)
-    names_it = one.text.startswith("The ") or _ids(one.text) or wording.is_standing_rule(one.text)
+    names_it = (
+        one.text.startswith("The ") or _ids(one.text) or status_words.is_standing_rule(one.text)
+    )
     is_dated = one.fact is not None and one.fact.date is not None
     return len(terms) >= (8 if is_dated else 6) or bool(names_it)
 

@@ -11,9 +11,9 @@ from memtend.core.finding import Finding
 from memtend.core.text.blocks import Block, cells, heading_text
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact, code_lines
+from memtend.core.text.line_parts import unquoted
 from memtend.core.text.links import Link
 from memtend.core.text.secrets import secret_values
-from memtend.core.text.statement import unquoted
 from memtend.core.view import View
 from memtend.tui.drawing import LineWidget, Secrets, fit_width, join_text, mask_secrets, safe_text
 from memtend.tui.markdown import inline

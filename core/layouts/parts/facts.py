@@ -10,7 +10,7 @@ from memtend.core.text.document import Dialect, Document
 from memtend.core.text.fact_edits import fact_line, reworded, standalone, with_note, without_tail
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
-from memtend.core.text.statement import read_statement
+from memtend.core.text.line_parts import read_line_parts
 from memtend.core.view import View
 
 
@@ -108,11 +108,11 @@ class FactStyle:
         if old.block.kind != "item" or self.always_dated:
             return self.add(view, self.retire(view, doc, old), lines, date)
         first, *rest = lines
-        statement = read_statement(doc.lines, old.block)
-        lead = re.sub(r"\[.\]\s+$", "", statement.lead)
+        parts = read_line_parts(doc.lines, old.block)
+        lead = re.sub(r"\[.\]\s+$", "", parts.lead)
         indent = re.sub(r"[^\s>]", " ", lead[:-2])
         words = re.sub(r"^[-*+] +", "", first)
-        new = [lead + words + statement.tail, *statement.tail_lines]
+        new = [lead + words + parts.tail, *parts.tail_lines]
         return self.replace(view, doc, old, [*new, *(indent + line for line in rest)])
 
     def retire(self, view: View, doc: Document, old: Fact) -> Document:
@@ -123,10 +123,10 @@ class FactStyle:
         """Take a fact out. What was nested under it takes its place."""
         start, end = fact.block.start, fact.block.end
         if fact.block.kind == "paragraph":
-            statement = read_statement(doc.lines, fact.block)
-            if statement.is_title and _has_more_below(doc, fact):
-                opener = statement.lead.rstrip() + statement.tail
-                return doc.spliced(start, end, [opener, *statement.tail_lines])
+            parts = read_line_parts(doc.lines, fact.block)
+            if parts.is_title and _has_more_below(doc, fact):
+                opener = parts.lead.rstrip() + parts.tail
+                return doc.spliced(start, end, [opener, *parts.tail_lines])
         last = edits.family_end(doc, fact.block)
         if last > end and _is_property(doc.lines[end]):
             # The rest of an outliner's block keeps the bullet, or it would join the one above.

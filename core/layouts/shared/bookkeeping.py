@@ -9,9 +9,10 @@ from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field
 from memtend.core.text.file_links import is_canvas
-from memtend.core.text.index_rows import rows_of, without_rows
+from memtend.core.text.index_rows import rows_of
 from memtend.core.text.links import Link
 from memtend.core.text.names import name_key, stem
+from memtend.core.text.row_edits import without_rows
 from memtend.core.text.yaml_edit import Bare
 
 

@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Callable, Mapping
 
 from memtend.core.text.document import Document
-from memtend.core.text.index_rows import without_rows
 from memtend.core.text.link_edits import escape_target, retarget, unlinked
 from memtend.core.text.links import Link, LinkKind, unescaped
 from memtend.core.text.names import (
@@ -15,6 +14,7 @@ from memtend.core.text.names import (
     stem,
     without_suffix,
 )
+from memtend.core.text.row_edits import without_rows
 from memtend.core.view import View
 
 

@@ -8,8 +8,9 @@ from memtend.core.layouts.shared.relink import relinked
 from memtend.core.text import edits
 from memtend.core.text.blocks import ITEM, cells
 from memtend.core.text.document import Document
-from memtend.core.text.index_rows import group_names, lines_of, nested_end, rows_of, without_rows
+from memtend.core.text.index_rows import group_names, lines_of, nested_end, rows_of
 from memtend.core.text.link_edits import with_inline_links
+from memtend.core.text.row_edits import without_rows
 from memtend.core.view import View
 
 # Takes an index, a heading that it lacks and a row's lines, and adds the last two to it.

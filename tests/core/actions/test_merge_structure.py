@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from memtend.core import merge
-from memtend.core.actions.merge_body import pool_body
 from memtend.core.text.document import Document
+from memtend.core.text.pooling import pool_body
 from support import REAL_STORES, examples, text
 
 footnote = pytest.importorskip("mdit_py_plugins.footnote")

@@ -27,7 +27,7 @@ _TAIL_PIECE = pattern(
 _LONGEST_PIECE = 400
 
 
-class Statement(NamedTuple):
+class LineParts(NamedTuple):
     lead: str  # The indent, quote marks, list marker and check box; or what opens a title.
     words: list[str]  # By line. Those after the first still have their indent and quote marks.
     tail: str  # What must stay last on the last of those lines, with the space before it.
@@ -44,8 +44,8 @@ class Statement(NamedTuple):
         return lines + self.tail_lines
 
 
-def read_statement(lines: Sequence[str], block: Block) -> Statement:
-    """Part a list item or a paragraph. `Statement.lines` gives its lines back, to the byte."""
+def read_line_parts(lines: Sequence[str], block: Block) -> LineParts:
+    """Part a list item or a paragraph. `LineParts.lines` gives its lines back, to the byte."""
     last = block.end - 1
     while last > block.start and TAIL_LINE.match(unquoted(lines[last])):
         last -= 1
@@ -54,7 +54,7 @@ def read_statement(lines: Sequence[str], block: Block) -> Statement:
     below = unquoted(lines[last + 1]) if last + 1 < len(lines) else ""
     breaks_line = bool(below.strip()) and not ITEM.match(below)
     words[-1], tail = split_tail(words[-1], breaks_line)
-    return Statement(lead, words, tail, list(lines[last + 1 : block.end]))
+    return LineParts(lead, words, tail, list(lines[last + 1 : block.end]))
 
 
 def lead_of(line: str) -> str:
