@@ -11,10 +11,12 @@ from memtend.cli.echoes import description_option, mend_option, row_option, writ
 from memtend.cli.options import command, entry_argument
 from memtend.cli.session import Extra, Session
 from memtend.core.audit import deciding
-from memtend.core.audit.accepting import lines_of
+from memtend.core.audit.accepting import accept, deleted_entries
 from memtend.core.audit.answers import MOST_BYTES, split_answer
 from memtend.core.audit.brief import Purpose, brief
+from memtend.core.audit.findings import entries_deleted_by
 from memtend.core.audit.propose import propose as take_proposals
+from memtend.core.audit.waiting import refs_of
 from memtend.core.errors import MemtendError, cause
 from memtend.core.storage.proposals import Proposal
 from memtend.core.text.encoding import decode
@@ -89,7 +91,8 @@ def proposals(
 ) -> None:
     """List an agent's proposed corrections, or accept or reject them.
 
-    To decide them beside their evidence, press w in the browser.
+    Accepting asks first if it would delete an entry. To decide them beside their evidence, press w
+    in the browser.
 
     \b
     Examples:
@@ -107,7 +110,7 @@ def proposals(
         session.answer([_json(view, one) for one in found], _lines(view, found), empty=empty)
         return
     to_accept, to_reject = (deciding.find(broker, ids) for ids in (accepting, rejecting))
-    plan = deciding.accept_all(view, to_accept)
+    plan = accept(view, *to_accept)
     plan = plan._replace(warnings=(*plan.warnings, *deciding.lapsed_evidence(broker, to_accept)))
 
     def after_write() -> Extra:
@@ -116,8 +119,8 @@ def proposals(
         ids = [one.id for one in to_reject]
         return Extra({"rejected": ids}, [f"Rejected {id}." for id in ids])
 
-    in_place = not view.layout.facts.agent_knows_history
-    write_with_echoes(session, view, plan, in_place=in_place, extra=after_write, **mends)
+    ask = bool(deleted_entries(plan)) and view.layout.settings(view).delete_policy != "direct"
+    write_with_echoes(session, view, plan, ask=ask, extra=after_write, **mends)
 
 
 def _read(file: str) -> bytes:
@@ -132,12 +135,26 @@ def _read(file: str) -> bytes:
 
 
 def _json(view: View, proposal: Proposal) -> dict[str, object]:
-    line = (lines_of(view, proposal) or [None])[0]
-    fields = {"id": proposal.id, "verdict": proposal.verdict, "why": proposal.why}
-    return fields | {"path": proposal.edits[0].path, "line": line}
+    refs = refs_of(view, proposal) or []
+    return {
+        "id": proposal.id,
+        "verdict": proposal.verdict,
+        "why": proposal.why,
+        "path": refs[0].path,
+        "line": refs[0].line,
+        "edits": [
+            {"path": ref.path, "line": ref.line, "quote": edit.quote, "text": edit.text}
+            for edit, ref in zip(proposal.edits, refs, strict=True)
+        ],
+        "deletes": entries_deleted_by(view, proposal),
+    }
 
 
 def _lines(view: View, found: list[Proposal]) -> Iterator[str]:
     for one in found:
-        line = (lines_of(view, one) or [None])[0]
-        yield f"{one.id}  {one.verdict:7}  {output.place(one.edits[0].path, line)}  {one.why}"
+        first, *others = (output.place(ref.path, ref.line) for ref in refs_of(view, one) or [])
+        yield f"{one.id}  {one.verdict:7}  {first}  {one.why}"
+        yield from (f"    also edits {place}" for place in others)
+        yield from (
+            f"    deletes {path}, which it empties" for path in entries_deleted_by(view, one)
+        )

@@ -26,13 +26,14 @@ def write_with_echoes(
     mend: bool,
     description: str | None,
     row: str | None,
-    in_place: bool = False,
+    history: bool | None = None,
+    ask: bool = False,
     extra: Callable[[], Extra] = Extra,
 ) -> None:
     echoes = find_echoes(view, plan, session.broker.related)
     mends = chosen_mends(echoes, mend, description, row)
-    mended = {(echo.path, echo.line, echo.text) for echo in mends}
-    left = [echo for echo in echoes if (echo.path, echo.line, echo.text) not in mended]
+    mended = {echo.key for echo in mends}
+    left = [echo for echo in echoes if echo.key not in mended]
     first = "" if session.dry_run else "`memtend undo`, then "
     lines = [
         *_echo_lines("Also corrected, where it said:", mends),
@@ -51,15 +52,17 @@ def write_with_echoes(
         *(echo_json(echo, True) for echo in mends),
         *(echo_json(echo, False) for echo in left),
     ]
-    plan = with_echoes(view, plan, mends, in_place=in_place)
+    plan = with_echoes(view, plan, mends, history=history)
 
     def report(after: View) -> Extra:
         own = extra()
         return Extra({**own.fields, "echoes": listed}, [*own.lines, *lines])
 
-    session.write(plan, extra=report)
+    session.write(plan, ask=ask, extra=report)
 
 
 def _echo_lines(heading: str, echoes: list[Echo], *advice: str) -> list[str]:
-    rows = columns(((place(e.path, e.line), e.place, one_line(e.text)) for e in echoes), "  ")
+    rows = columns(
+        ((place(e.ref.path, e.ref.line), e.place, one_line(e.text)) for e in echoes), "  "
+    )
     return [heading, *rows, *advice] if rows else []

@@ -77,28 +77,31 @@ def sort(session: Session, fact: str, into: str, line: int | None, copy: bool) -
 @command(writes=True)
 @entry_argument("entry")
 @click.argument("fact")
-@click.argument("text")
+@click.argument("text", required=False)
+@click.option("--by", metavar="FACT", help="Another fact of the entry, which replaces this one.")
 @line_option
 @source_option
 @mend_option
 @description_option
 @row_option
-@click.option(
-    "--in-place", is_flag=True, help="Keep no History: only the journal has the old fact."
-)
+@click.option("--history", is_flag=True, help="Keep the old fact under History, in any layout.")
+@click.option("--in-place", is_flag=True, help="Keep no History, even in a clawic store.")
 def supersede(
     session: Session,
     entry: str,
     fact: str,
-    text: str,
+    text: str | None,
+    by: str | None,
     line: int | None,
     source: str,
+    history: bool,
     in_place: bool,
     **mends: Any,
 ) -> None:
-    """Replace a fact that is no longer true, keeping its history.
+    """Replace a fact that is no longer true.
 
-    FACT is text, in any case, found in exactly one fact that is not superseded. The entry's
+    FACT is text, in any case, found in exactly one fact that is not superseded. It is corrected in
+    place, except in a clawic store, whose agent knows that History is past. The entry's
     description and index row are listed, with any other place that says the same.
 
     \b
@@ -106,10 +109,27 @@ def supersede(
       memtend supersede ada-quill "Tanner's Row" "Workshop is in the Net Loft"
       memtend supersede ada-quill charges "Charges £360 a plate" --mend --dry-run
       memtend supersede ada-quill heron "Signs her work with a crane" --in-place
+      memtend supersede ada-quill "proofs on paper" --by heron
     """
-    view = session.view
-    plan = facts.supersede(view, entry, fact, text, line=line, source=source, in_place=in_place)
-    write_with_echoes(session, view, plan, in_place=in_place, **mends)
+    if (text is None) == (by is None):
+        raise click.UsageError("Give either TEXT or --by FACT.")
+    if history and in_place:
+        raise click.UsageError("Give either --history or --in-place.")
+    view, wanted = session.view, facts.wanted_history(in_place, history)
+    if by is not None:
+        plan = facts.supersede_by(view, entry, fact, by, line=line, history=wanted)
+    else:
+        plan = facts.supersede(
+            view,
+            entry,
+            fact,
+            text or "",
+            line=line,
+            source=source,
+            in_place=in_place,
+            history=history,
+        )
+    write_with_echoes(session, view, plan, history=wanted, **mends)
 
 
 @command(writes=True)

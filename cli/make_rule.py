@@ -20,8 +20,14 @@ from memtend.core.loading.loaded import RuleScope
     help="The project's instructions, which its team shares, or your own for every project.",
 )
 @line_option
+@click.option("--text", metavar="TEXT", help="For a whole entry: the rule in your own words.")
 def make_rule(
-    session: Session, entry: str, fact: str | None, scope: RuleScope, line: int | None
+    session: Session,
+    entry: str,
+    fact: str | None,
+    scope: RuleScope,
+    line: int | None,
+    text: str | None,
 ) -> None:
     """Move an entry or a fact to an instruction file.
 
@@ -29,7 +35,9 @@ def make_rule(
     Examples:
       memtend make-rule ada-quill "proofs on paper" --scope user --dry-run
     """
+    if fact is not None and text is not None:
+        raise click.UsageError("--text goes with a whole entry, and no FACT.")
     session.broker.include_instructions()
     view = session.view
     file = actions.file_for_rules(view, scope, session.broker.dirs.home)
-    session.write(actions.make_rule(view, entry, fact, file, line=line), ask=True)
+    session.write(actions.make_rule(view, entry, fact, file, line=line, text=text), ask=True)

@@ -26,8 +26,8 @@ from memtend.core.plan import Plan
 from memtend.core.recall import prompt_context
 from memtend.core.text.encoding import split_lines, well_formed
 from memtend.core.text.fact_lookup import find_fact
-from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
+from memtend.core.text.ref import Ref, ref_to
 from memtend.core.text.secrets import BULLET, find_secrets, masked, secrets_of
 from memtend.core.view import View
 from memtend.tui.safe import escape_controls
@@ -132,13 +132,12 @@ class _AgentAccess:
         )
         if not ends_a_belief:
             return result
-        mended = {echo[:4] for echo in mends}
+        mended = {echo.key for echo in mends}
         # Which other facts match would tell of their secrets, so only the summaries are returned.
-        left = [echo for echo in echoes if echo.place != "fact" and echo[:4] not in mended]
-        left = [
-            echo._replace(text=masked(echo.text, known), mended=masked(echo.mended, known))
-            for echo in left
-        ]
+        left = [echo for echo in echoes if echo.place != "fact" and echo.key not in mended]
+        for at, echo in enumerate(left):
+            ref = echo.ref._replace(quote=masked(echo.text, known))
+            left[at] = echo._replace(ref=ref, mended=masked(echo.mended, known))
         return result | _masked_fields(echoes=[echo_json(echo, False) for echo in left])
 
     def propose(self, proposals: list[Any]) -> Result:
@@ -245,9 +244,11 @@ def _offer_writing(server: "MCPServer", access: _AgentAccess) -> None:
         description: str | None = None,
         index_row: str | None = None,
     ) -> Result:
-        """Say `text` in place of a fact that no longer holds, keeping its history unless
-        `in_place`. `fact` is text found in exactly one current fact of the entry; `line` picks
-        among several. The entry's description and index row are read first, so give their new
+        """Say `text` in place of a fact that no longer holds. A clawic store keeps its history,
+        unless `in_place`. `fact` is text found in exactly one current fact of the entry;
+        `line` picks among several.
+
+        The entry's description and index row are read first, so give their new
         words too if they tell the old story. Those that you leave come back as `echoes`: check
         them, and `propose` a change to any that is now wrong."""
         action = partial(
@@ -295,9 +296,10 @@ def _supersede(
     """Look for the fact in the masked entry, so that `said` cannot test a guess at a secret."""
     path = view.find(entry)
     line = find_fact(view.with_access("masked").document(path), said, line).line
-    wanted: str | Fact = said
+    wanted: str | Ref = said
     if BULLET in said:  # The agent has quoted a mask, which the file does not hold.
-        wanted = next((fact for fact in view.document(path).facts if fact.line == line), said)
+        doc = view.document(path)
+        wanted = next((ref_to(doc, fact) for fact in doc.facts if fact.line == line), said)
     return facts.supersede(view, path, wanted, text, line=line, source=source, in_place=in_place)
 
 

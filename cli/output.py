@@ -70,7 +70,8 @@ def finding_json(finding: "Finding") -> dict[str, object]:
 
 
 def echo_json(echo: "Echo", mended: bool) -> dict[str, object]:
-    fields = {name: getattr(echo, name) for name in ("path", "line", "place", "text", "repeats")}
+    fields: dict[str, object] = {"path": echo.ref.path, "line": echo.ref.line}
+    fields |= {"place": echo.place, "text": echo.text, "repeats": echo.repeats}
     return fields | {"suggestion": echo.mended, "mended": mended}
 
 

@@ -9,10 +9,10 @@ import click
 from memtend.cli import output
 from memtend.cli.options import command
 from memtend.cli.session import Session
+from memtend.core.check_context import check_context
 from memtend.core.finding import Finding
 from memtend.core.review.diary_notes import count_inbox
 from memtend.core.review.inbox import with_targets
-from memtend.core.review.kinds import check_context
 from memtend.core.review.session import Item, Review
 from memtend.core.text.names import counted, one_line
 
@@ -32,7 +32,8 @@ def review(session: Session, everything: bool) -> None:
       memtend review --all --json
     """
     session.wants_instructions = True
-    session.update_index()
+    if count_inbox(session.broker):  # Only the homes of its items are searched for.
+        session.update_index(semantic=False)
     items = list(Review(session.broker).items(everything=everything))
     session.answer(
         list(map(_item_json, items)),
@@ -54,13 +55,13 @@ def inbox(session: Session) -> None:
         session.update_index(semantic=False)
     found = [
         {
-            "path": path,
+            "path": ref.path,
             "line": fact.line,
             "text": fact.text,
             "suggestions": [h.path for h in homes],
             "reasons": [h.why for h in homes],
         }
-        for (path, fact), homes in with_targets(check_context(session.broker))
+        for (ref, fact), homes in with_targets(check_context(session.broker))
     ]
     session.answer(found, _inbox_lines(found), empty="The inbox is empty.")
 
@@ -122,20 +123,23 @@ def _item_json(item: Item) -> dict[str, object]:
 
 def _evidence(finding: Finding) -> list[str]:
     """The reasons, and each line in question, as sentences."""
-    lines = []
-    for one in (*finding.evidence, *finding.also):
-        said = one.quote or (one.fact.text if one.fact else "")
-        line = one.line or (one.fact.line if one.fact else None)
-        lines += [f"{output.place(one.path, line)} says “{one_line(said)[:400]}”"] if said else []
-        lines += [one.note] if one.note else []
-    return [*finding.reasons, *lines]
+    sentences = [reason.sentence for reason in finding.reasons]
+    for member in finding.members or [finding]:
+        for ref in member.refs:
+            if ref.is_statement:
+                said = one_line(ref.words)[:400]
+                sentences.append(f"{output.place(ref.path, ref.line)} says “{said}”")
+            if ref.note:
+                sentences.append(ref.note)
+    return sentences
 
 
 def _lines(items: list[Item]) -> Iterator[str]:
-    for kind, group in groupby(items, lambda item: item.kind):
+    for heading, group in groupby(items, lambda item: item.kind.heading or item.kind.title):
         findings = [item.finding for item in group]
-        yield f"{kind.heading or kind.title} ({len(findings)})"
+        yield f"{heading} ({len(findings)})"
         for one in findings:
             suggestion = f" → {one.choices[0].label}" if one.choices and one.suggests else ""
             yield f"  {output.place(one.path, one.line)}: {one_line(one.message)[:200]}{suggestion}"
-            yield from (f"      {one_line(reason)[:200]}" for reason in one.reasons[:_MOST_REASONS])
+            for reason in one.reasons[:_MOST_REASONS]:
+                yield f"      {one_line(reason.sentence)[:200]}"

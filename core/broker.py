@@ -229,6 +229,7 @@ class Broker:
             speller = Speller(self.root, self.layout.files.scope)
             plan = plan._replace(changes=tuple(map(speller.spell_change, plan.changes)))
             try:
+                Proposals(self._journal).note_next_operation(plan.proposals)
                 if plan.eraser:
                     self.history.settle_own_changes()
                 with agent_locks(self.root, self.layout.files.locks):
@@ -237,8 +238,6 @@ class Broker:
                 raise MemtendError(
                     f"{error.filename}: {cause(error)}.", "Nothing was changed."
                 ) from None
-            if plan.proposals and applied.changes:
-                Proposals(self._journal).note_accepted(plan.proposals, self._journal.next_id() - 1)
             paths = {path for change in plan.changes for path in (change.path, change.source)}
             self._catalog.update(path for path in paths if path and self.layout.holds(path))
             if self.loaded is not None:

@@ -14,8 +14,10 @@ from memtend.core.view import View
 
 if TYPE_CHECKING:
     from memtend.core.project.work_tree import WorkTree
+    from memtend.core.storage.ages import LineAges
     from memtend.core.storage.proposals import Proposal
-    from memtend.core.truth.suspect import Suspect
+
+Remembered = Callable[[str, View, object, Callable[[], list[Finding]]], list[Finding]]
 
 
 class Topic(StrEnum):
@@ -34,6 +36,7 @@ class Topic(StrEnum):
     PROCEDURES = "Procedures"
     WIKI = "Wiki"
     GROWTH = "Growth"
+    REPEATS = "Tidying"
     HEALTH = "Health"  # These also run on `memtend check`, and live in the browser.
 
 
@@ -51,10 +54,10 @@ class CheckContext(NamedTuple):
     project: Path | None = None  # The project that the store is about.
     dirs: AppDirs | None = None
     passed_files: PassedFiles | None = None
-    # Gives the doubts of `truth/`. All its rules run together, once.
-    suspects: Callable[[View], "Sequence[Suspect]"] = lambda view: ()
-    health: Callable[[View], Sequence[Finding]] = lambda view: ()  # Likewise, for `Topic.HEALTH`.
-    is_muted: Callable[[Finding], bool] = lambda finding: False
+    # Takes a name, a View, what else the result depends on, and the work. It caches the result.
+    remembered: Remembered = lambda name, view, inputs, find: find()
+    line_ages: "Callable[[], LineAges] | None" = None
+    is_muted: Callable[[str], bool] = lambda key: False
     muted: Mapping[str, str] = {}  # As in `ReviewState`.
     proposals: Callable[[], "Sequence[Proposal]"] = lambda: ()  # Of audits: all that are kept.
     work_tree: "WorkTree | None" = None  # The files to compare the store with.

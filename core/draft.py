@@ -12,6 +12,7 @@ from memtend.core.storage.folder import MAX_FILE_BYTES, require_inside
 from memtend.core.text.budget import describe_loss
 from memtend.core.text.document import Document
 from memtend.core.text.names import is_markdown
+from memtend.core.text.ref import Ref
 from memtend.core.view import View
 
 
@@ -42,9 +43,9 @@ class Draft(View):
             if doc.path not in self.instructions:
                 self.revised.add(doc.path)
 
-    def note_ending(self, path: str, old: str, new: str, line: int | None) -> None:
+    def note_ending(self, old: Ref, new: str) -> None:
         """Note that a statement is superseded by `new`, or retracted if that is empty."""
-        self.endings.append(Ending(Correction(path, old, new, line)))
+        self.endings.append(Ending(Correction(old, new)))
 
     def create(self, doc: Document) -> None:
         """Write a new entry. It never overwrites a file, nor goes where the agent does not look."""

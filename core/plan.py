@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from memtend.core.errors import Clash
 from memtend.core.text.encoding import decode, encode, merge_text, split_lines
+from memtend.core.text.ref import Ref
 
 Kind = Literal["do", "undo", "redo", "purge"]
 
@@ -61,12 +62,11 @@ class Change(NamedTuple):
 
 
 class Correction(NamedTuple):
-    """Say `text` in place of `quote`, which stands in this file. An empty text removes it."""
+    """Say `text` in place of the words that a Ref means. An empty text removes them."""
 
-    path: str
-    quote: str
+    ref: Ref
     text: str
-    line: int | None = None  # Picks among equal quotes: the nearest is taken.
+    was_true: bool = False  # If so, a fact is superseded. If not, only its words change.
 
 
 class Ending(NamedTuple):
@@ -113,6 +113,8 @@ class Plan(NamedTuple):
     lifts: bool = False  # It lifts a tombstone, and so may change our records.
     loss: str = ""  # For a purge's last question: how much it deletes outright.
     over_budget: bool = False  # It grows a file past its limit, so it is never suggested.
+    corrections: tuple[Correction, ...] = ()  # If it is no more than these.
     endings: tuple[Ending, ...] = ()  # Whoever applies it should offer to mend their echoes.
     proposals: tuple[str, ...] = ()  # The ids of the audit's proposals that it accepts.
+    dismisses: tuple[str, ...] = ()  # The keys of findings that a person has decided to leave.
     originals: tuple[tuple[str, str], ...] = ()  # A new file, and the one whose mtime it takes.

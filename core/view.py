@@ -308,6 +308,10 @@ class View:
                 found.add(path)
         return sorted(found)
 
+    def with_anchors(self) -> list[str]:
+        """The files that may link to a heading or a block of another."""
+        return sorted({*self._catalog.with_anchors(), *self._planned_cards} & self.cards.keys())
+
     def holding(self, text: str) -> list[str]:
         """The notes that hold this text, in any case."""
         text = text.casefold()

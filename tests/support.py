@@ -7,6 +7,7 @@ from pathlib import Path
 from hypothesis import settings
 
 from memtend.core.check import CheckContext, Topic
+from memtend.core.text.ref import ref_to, refs_to_quote
 
 PROJECT = Path(__file__).parent.parent
 SAMPLE = PROJECT / "sample-store"
@@ -58,3 +59,9 @@ def has_fixed_files(layout):
 def as_tags(text):
     """ASCII as Unicode's tag characters, which no screen shows."""
     return "".join(chr(0xE0000 + ord(char)) for char in text)
+
+
+def ref(view, path, said):
+    """Point to a fact of a file, given as a Fact or by some of its words."""
+    doc = view.document(path)
+    return refs_to_quote(doc, said)[0] if isinstance(said, str) else ref_to(doc, said)

@@ -8,7 +8,8 @@ import pytest
 
 from driver import driving
 from memtend.core import MemtendError, add
-from memtend.core.review.kinds import WEEKLY, check_context
+from memtend.core.check_context import check_context
+from memtend.core.review.kinds import WEEKLY
 from memtend.core.review.session import Review
 from memtend.core.storage.app_dirs import AppDirs
 from support import PROJECT, TODAY, text, write

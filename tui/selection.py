@@ -1,11 +1,15 @@
 """The Selection: what the browser showed and had marked when a key was pressed."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtend.core.search.as_of import AsOf
 from memtend.core.text.card import Card
+from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
+
+if TYPE_CHECKING:
+    from memtend.core.text.ref import Ref
 
 
 class Selection(NamedTuple):
@@ -15,6 +19,7 @@ class Selection(NamedTuple):
     card: Card | None
     line: int | None
     fact: Fact | None  # Only if it is visibly chosen.
+    doc: Document | None  # The file as the entry pane showed it.
     has_unchosen_fact: bool  # The entry has a fact to choose, but the screen shows none as chosen.
     in_entry_pane: bool
     marked_paths: Sequence[str]
@@ -24,6 +29,13 @@ class Selection(NamedTuple):
     results: Sequence[tuple[str, int | None]]  # Of the search: each one's path and line.
     missed_word: str  # The last search that found nothing.
     as_of: AsOf | None
+
+    def ref_to(self, fact: Fact) -> "Ref":
+        """Point to one of the shown facts, so that an action finds it or nothing."""
+        from memtend.core.text.ref import ref_to
+
+        assert self.doc is not None
+        return ref_to(self.doc, fact)
 
     @property
     def paths(self) -> list[str]:

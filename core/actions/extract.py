@@ -2,23 +2,28 @@
 
 from collections.abc import Sequence
 
-from memtend.core.actions.anchors import Anchor, anchor_key, follow_anchors, with_local_anchors
 from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, MemtendError
+from memtend.core.layouts.shared.anchors import (
+    Anchor,
+    anchor_key,
+    follow_anchors,
+    with_local_anchors,
+)
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.layouts.shared.relink import relinked
 from memtend.core.plan import Plan
 from memtend.core.text import edits, labels
 from memtend.core.text.blocks import ITEM, margin, quote_marks
+from memtend.core.text.carrying import as_one_fact, context_of, own_lines, place_under
 from memtend.core.text.document import Document, Section
-from memtend.core.text.fact_edits import standalone
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
 from memtend.core.text.line_parts import unquoted
 from memtend.core.text.markers import is_promoted, marker_lines
-from memtend.core.text.outline import outline
 from memtend.core.text.pooling import pool_body
-from memtend.core.text.sentences import ends_in_colon
+from memtend.core.text.ref import Ref, ref_to
+from memtend.core.text.statements import Statement, statement_at, statement_of
 from memtend.core.view import View
 
 Span = tuple[int, int]  # Rows.
@@ -27,7 +32,7 @@ Span = tuple[int, int]  # Rows.
 def extract(
     view: View,
     entry: str,
-    part: str | Section | Sequence[Fact],
+    part: str | Section | Sequence[Ref],
     into: str | NewEntry,
     *,
     line: int | None = None,
@@ -47,8 +52,9 @@ def extract(
     if section:
         move_section(draft, path, section, target_path, pointer)
     else:
-        wanted: Sequence[str | Fact] = [part] if isinstance(part, str) else part
-        move_facts(draft, path, [find_fact(doc, one, line) for one in wanted], target_path, pointer)
+        wanted: Sequence[str | Ref] = [part] if isinstance(part, str) else part
+        refs = [ref_to(doc, find_fact(doc, one, line)) for one in wanted]
+        move_facts(draft, path, refs, target_path, pointer)
     return draft.plan(f"Move {'a section' if section else 'facts'} from {path} to {target_path}")
 
 
@@ -57,38 +63,47 @@ def move_section(draft: Draft, path: str, section: Section, to: str, pointer: st
     doc, target = draft.document(path), draft.document(to)
     end = edits.content_end(doc, section.end)
     moved, anchors = _as_written_in(draft, doc, target, [(section.start, end)])
-    target = _with_section(target, section, moved.lines[section.start : end])
+    target = _with_section(target, moved, section, moved.lines[section.start : end])
     if pointer and not is_promoted(section.title):
         left = edits.insert(doc.spliced(section.body, end, []), section.body, [f"- {pointer}"])
     else:
         left = edits.remove(doc, [(section.start, end)])
-        left = edits.append(left, [f"- {pointer}"]) if pointer else left
+        left = edits.add_apart(left, [f"- {pointer}"]) if pointer else left
     _put_both(draft, left, labels.with_definitions_from(target, moved), anchors)
 
 
-def move_facts(draft: Draft, path: str, facts: Sequence[Fact], to: str, pointer: str = "") -> None:
-    """Move facts, with what is nested under them, to another entry. A `pointer` stays behind."""
+def move_facts(draft: Draft, path: str, refs: Sequence[Ref], to: str, pointer: str = "") -> None:
+    """Move facts to another entry, whole and with their context. A `pointer` stays behind."""
     doc, target = draft.document(path), draft.document(to)
-    facts, spans = _outermost(doc, [find_fact(doc, fact) for fact in facts])
+    statements = _outermost([statement_of(doc, find_fact(doc, ref)) for ref in refs])
+    spans = [(one.extent.start, one.extent.stop) for one in statements]
     moved, anchors = _as_written_in(draft, doc, target, spans)
-    for fact, (start, end) in zip(facts, spans, strict=True):
-        lines = [*marker_lines(doc.lines, start), *standalone(moved, fact, moved.lines[start:end])]
-        if lead_in := _lead_in_of(moved, fact):  # `- nuts` means nothing without `Forbidden:`.
-            target = pool_body(target, target.with_text("\n".join([*lead_in, *lines, ""])))
-        else:
-            target = draft.layout.facts.add_moved(draft.before, target, fact, lines)
-    left = _with_pointer(doc, spans, facts[0], pointer) if pointer else edits.remove(doc, spans)
+    for statement in statements:
+        target = _with_fact(draft.before, target, moved, statement)
+    if pointer:
+        assert statements[0].fact is not None
+        left = _with_pointer(doc, spans, statements[0].fact, pointer)
+    else:
+        left = edits.remove(doc, spans)
     _put_both(draft, left, labels.with_definitions_from(target, moved), anchors)
 
 
-def _lead_in_of(doc: Document, fact: Fact) -> list[str]:
-    """Return the lines, ending in a colon, that introduce the list which a bullet is in."""
-    for node in outline(doc).walk():
-        is_lead_in = node.kind != "bullet" and node.fact and ends_in_colon(node.fact.text)
-        bullets = (child.start for child in node.children if child.kind == "bullet")
-        if is_lead_in and fact.state != "superseded" and fact.block.start in bullets:
-            return doc.lines[node.start : node.body]
-    return []
+def _with_fact(view: View, target: Document, moved: Document, original: Statement) -> Document:
+    """Add a fact as it reads in `moved`, which has the rows of the entry that it comes from."""
+    fact = original.fact
+    assert fact is not None
+    statement = statement_at(moved, original.rows.start) or original
+    context, lines = context_of(moved, statement), own_lines(moved, statement)
+    marker = marker_lines(moved.lines, statement.rows.start)
+    if original.is_past:
+        context = [one for one in context if one.text.lower() != "history"]
+        lines = as_one_fact(lines, context)
+    elif fact.block.kind == "paragraph" and statement.extent != statement.rows:
+        whole = moved.lines[statement.extent.start : statement.extent.stop]
+        return place_under(target, lines if fact.lead else whole, context)
+    elif context:
+        return place_under(target, [*marker, *lines], context)
+    return view.layout.facts.add_moved(view, target, fact, [*marker, *lines])
 
 
 def _put_both(draft: Draft, left: Document, target: Document, anchors: dict[str, Anchor]) -> None:
@@ -99,15 +114,13 @@ def _put_both(draft: Draft, left: Document, target: Document, anchors: dict[str,
     follow_anchors(draft, left.path, anchors)
 
 
-def _outermost(doc: Document, facts: list[Fact]) -> tuple[list[Fact], list[Span]]:
-    """The facts that are not nested under another of them, and the rows of each with its own."""
-    outer: list[Fact] = []
-    spans: list[Span] = []
-    for fact in sorted(facts, key=lambda fact: fact.line):
-        if not spans or fact.block.start >= spans[-1][1]:
-            outer.append(fact)
-            spans.append((fact.block.start, edits.family_end(doc, fact.block)))
-    return outer, spans
+def _outermost(statements: list[Statement]) -> list[Statement]:
+    """Those that do not go along with another of them, in their order."""
+    outer: list[Statement] = []
+    for statement in sorted(statements, key=lambda statement: statement.line):
+        if not outer or statement.rows.start >= outer[-1].extent.stop:
+            outer.append(statement)
+    return outer
 
 
 def _as_written_in(
@@ -135,11 +148,15 @@ def _find_section(doc: Document, title: str, line: int | None) -> Section | None
     return min(found, key=lambda section: abs(section.start + 1 - (line or 0)), default=None)
 
 
-def _with_section(doc: Document, section: Section, lines: list[str]) -> Document:
+def _with_section(doc: Document, source: Document, section: Section, lines: list[str]) -> Document:
     body = "\n".join(lines[section.body - section.start :]).strip("\n").split("\n")
     if not body[0]:
         raise MemtendError(f"The section “{section.title}” is empty.")
-    if doc.section(section.title):
+    heading = statement_at(source, section.start)
+    if heading and (context := context_of(source, heading)):
+        return place_under(doc, lines, context)
+    if doc.section(section.title) or (doc.sections and section.level > 2):
+        # Added at the end, a deeper heading would fall under the last one there.
         return pool_body(doc, doc.with_text("\n".join([f"## {section.title}", *body, ""])))
     return edits.append(doc, lines)
 
@@ -151,7 +168,7 @@ def _with_pointer(doc: Document, spans: list[Span], first: Fact, pointer: str) -
         return left
     is_agents_place = is_promoted(first.section) or marker_lines(doc.lines, first.block.start)
     if first.block.kind == "row" or is_agents_place:  # A table has no place for it either.
-        return edits.append(left, [f"- {pointer}"])
+        return edits.add_apart(left, [f"- {pointer}"])
     (start, end), rest = spans[0], spans[1:]
     left = edits.remove(doc, rest)
     return left.spliced(

@@ -1,18 +1,23 @@
 """Capturing an inbox item, and filing it later. The layout's Inbox says what an item is."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, MemtendError, NotFound
+from memtend.core.language.analyzer import content_terms
 from memtend.core.layouts.parts.inbox import Inbox, Item, dated_lines
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Plan
 from memtend.core.text import edits
+from memtend.core.text.carrying import is_turned
+from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line
 from memtend.core.text.fact_lookup import require_source, require_text
-from memtend.core.text.facts import Fact
 from memtend.core.text.names import counted, one_line
+from memtend.core.text.ref import Ref
+from memtend.core.text.status_words import forbids
 from memtend.core.view import View
 
 _NO_INBOX_HINT = "Add the fact to an entry, or make a new one."
@@ -40,9 +45,9 @@ def items(view: View) -> list[Item]:
 def find_item(view: View, text: str, line: int | None = None) -> Item:
     """The one item that holds this text."""
     matching = require_inbox(view).matching(view, text)
-    found = [(path, fact) for path, fact in matching if line in (None, fact.line)]
+    found = [item for item in matching if line in (None, item.fact.line)]
     if len(found) > 1:
-        listed = [f"{path}:{fact.line}: {one_line(fact.text)[:100]}" for path, fact in found]
+        listed = [f"{ref.path}:{fact.line}: {one_line(fact.text)[:100]}" for ref, fact in found]
         hint = "Quote more, or add --line N."
         raise Ambiguous(f"Several inbox items hold “{text}”:", listed, hint)
     if not found:
@@ -77,12 +82,11 @@ def copy_lines(view: View, copies: Sequence[Copy], target: str) -> Plan:
     draft = Draft(view)
     for item, section, words in copies:
         _require_target(draft, item, target)
-        lines, date = dated_lines(draft, item, target)
+        lines, date = dated_lines(draft, item, target, partial(_is_said_by, section))
         if words is not None:
-            lines = [fact_line(require_text(words), date, item[1].source)]
+            lines = [fact_line(require_text(words), date, item.fact.source)]
         entry = draft.layout.document(target, draft.read(target) or b"")
-        text = item[1].text if words is None else one_line(words)
-        if len(lines) == 1 and any(f.text == text and f.state == "current" for f in entry.facts):
+        if len(lines) == 1 and _holds_line(entry, lines[0]):
             continue
         if section:
             draft.put(edits.add_to_section(entry, section, lines, top=False))
@@ -91,10 +95,10 @@ def copy_lines(view: View, copies: Sequence[Copy], target: str) -> Plan:
     return draft.plan(f"Copy {counted(len(copies), 'line')} into {target}")
 
 
-def sort_over(view: View, item: Item, target: str, old: Fact) -> Plan:
+def sort_over(view: View, item: Item, target: str, old: Ref) -> Plan:
     """File an item into an entry, where it supersedes the fact `old`."""
     draft = Draft(view)
-    draft.note_ending(target, old.text, item[1].text, old.line)
+    draft.note_ending(old, item.fact.text)
     plan = _file_item(draft, item, target, old)
     return plan._replace(summary=f"Supersede a fact in {target} by an inbox item")
 
@@ -116,7 +120,22 @@ def reword(view: View, item: Item, text: str) -> Plan:
     return draft.plan("Edit an inbox item")
 
 
-def _file_item(draft: Draft, item: Item, target: str, replaces: Fact | None = None) -> Plan:
+def _is_said_by(section: str, lead_in: str) -> bool:
+    """Whether a section's title says what this heading or lead-in does, as `Lessons learned:`."""
+    own, title = content_terms(lead_in), content_terms(section)
+    return bool(title) and title <= own and len(own - title) < 2 and not forbids(lead_in)
+
+
+def _holds_line(entry: Document, line: str) -> bool:
+    """Whether an entry has a line's words already, and nothing above them turns their meaning."""
+    text = entry.with_text(f"{line}\n").facts[0].text
+    for known in entry.statements_by_text.get(text, ()):
+        if known.fact and known.fact.state == "current" and not is_turned(entry, known):
+            return True
+    return False
+
+
+def _file_item(draft: Draft, item: Item, target: str, replaces: Ref | None = None) -> Plan:
     _require_target(draft, item, target)
     require_inbox(draft).move(draft, item, target, replaces)
     return draft.plan(f"File an inbox item into {target}")
@@ -124,5 +143,5 @@ def _file_item(draft: Draft, item: Item, target: str, replaces: Fact | None = No
 
 def _require_target(view: View, item: Item, target: str) -> None:
     card = view.card(target)
-    if target == item[0] or (card and card.role in ("inbox", "pointer")):
+    if target == item.path or (card and card.role in ("inbox", "pointer")):
         raise MemtendError(f"{target} is not an entry that can hold the item.")

@@ -3,7 +3,7 @@
 from memtend.core.layouts.shared.action_input import ActionInput, plan_action
 from memtend.core.plan import Plan
 from memtend.core.text.fact_lookup import find_fact, require_text
-from memtend.core.text.facts import Fact
+from memtend.core.text.ref import Ref
 from memtend.core.view import View
 
 
@@ -11,7 +11,7 @@ def run_on_entry(
     view: View,
     name: str,
     entry: str,
-    fact: str | Fact | None = None,
+    fact: str | Ref | None = None,
     *,
     line: int | None = None,
     reason: str = "",

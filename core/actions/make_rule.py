@@ -11,13 +11,16 @@ from memtend.core.loading.instructions import agents_of, path_in_view, start_fol
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.plan import Plan
 from memtend.core.text import edits
-from memtend.core.text.blocks import Block
+from memtend.core.text.blocks import HEADING, Block
+from memtend.core.text.carrying import context_of, is_turned, place_under, rows_to_remove
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, standalone
-from memtend.core.text.fact_lookup import find_fact
+from memtend.core.text.fact_lookup import find_fact, require_text
 from memtend.core.text.facts import Fact
 from memtend.core.text.markers import is_promoted
-from memtend.core.text.names import fold, one_line
+from memtend.core.text.names import one_line, words
+from memtend.core.text.ref import Ref
+from memtend.core.text.statements import Statement, statement_of
 from memtend.core.view import View
 
 _MOST_READ_AGENT = "codex"  # Its AGENTS.md is what most other agents read too.
@@ -34,52 +37,112 @@ def file_for_rules(view: View, scope: RuleScope, home: Path) -> Path:
 
 
 def make_rule(
-    view: View, entry: str, fact: str | Fact | None, file: Path, *, line: int | None = None
+    view: View,
+    entry: str,
+    fact: str | Ref | None,
+    file: Path,
+    *,
+    line: int | None = None,
+    text: str | None = None,
 ) -> Plan:
-    """Move one fact, or else a whole entry under its title, to the end of an instruction file."""
+    """Move one fact with its context, or else a whole entry, to an instruction file.
+
+    `text` is the entry's rule in the person's own words, in place of `entry_as_rule`.
+    """
     draft, path = Draft(view), view.find(entry)
     doc, target = view.document(path), path_in_view(view.layout, file)
     if path in view.instructions or path == target:
         raise MemtendError(f"{view.name_of(path)} is an instruction file already.")
+    rules = view.layout.document(target, view.read(target) or b"")
     if fact is None:
-        if view.layout.role(doc) != "entry" or path in view.layout.always_loaded(view):
-            raise MemtendError(f"{path} cannot become a rule as a whole.", "Name one of its facts.")
-        rows, lines = range(len(doc.lines)), _entry_as_rule(doc)
+        require_whole_entry(view, doc)
+        rows, rule = range(len(doc.lines)), entry_as_rule(doc) if text is None else text
+        changed = _with_whole_rule(rules, require_text(rule).strip("\n").split("\n"))
+        draft.warnings += [f"Dropped with the entry: {one}" for one in left_out(doc, rule)]
         draft.delete(path)
     else:
-        old = find_fact(doc, fact, line)
-        rows = range(old.block.start, _end_with_reasons(doc, old))
-        lines = standalone(doc, old, _without_stamps(doc, rows))
-        has_nested = rows.stop > old.block.end
-        rest = edits.remove(doc, [(old.block.end, rows.stop)]) if has_nested else doc
-        draft.put(view.layout.facts.remove(rest, old))
-    _write_rule(draft, file, target, lines)
+        statement = statement_of(doc, find_fact(doc, fact, line))
+        rows = range(statement.rows.start, _end_with_reasons(doc, statement))
+        changed = _with_rule(rules, doc, statement, rows)
+        draft.put(_without_rule(view, doc, statement, rows))
+    if changed.data == rules.data:
+        draft.warnings.append(f"{file.name} says that already, so it only leaves the memory.")
+    elif view.layout.holds(target):
+        draft.put(changed)
+    else:
+        draft.write_outside(file, changed.data)
     if any(linked and link.row in rows for link, linked in view.links(doc)):
         draft.warnings.append("It links to other memories. Those links lead nowhere from there.")
     return draft.plan(f"Move a memory from {path} to {file.name}")._replace(preview=True)
 
 
-def _end_with_reasons(doc: Document, fact: Fact) -> int:
-    """Where a fact ends, with what is nested under it and the reasons that follow it."""
-    end = edits.family_end(doc, fact.block)
-    for later in (one for one in doc.facts if one.block.start >= end):
-        is_next = not "".join(doc.lines[end : later.block.start]).strip()
-        if not (is_next and later.block.kind == "paragraph" and _REASON.match(later.text)):
-            break
-        end = edits.family_end(doc, later.block)
-    return end
+def require_whole_entry(view: View, doc: Document) -> None:
+    if view.layout.role(doc) != "entry" or doc.path in view.layout.always_loaded(view):
+        raise MemtendError(f"{doc.path} cannot become a rule as a whole.", "Name one of its facts.")
 
 
-def _entry_as_rule(doc: Document) -> list[str]:
-    """Its current text under a heading, with its own headings a level lower."""
+def entry_as_rule(doc: Document) -> str:
+    """Its description and its current text under a heading, with its own headings a level lower."""
     history = doc.section("History")
     end = history.start if history and history.end == len(doc.lines) else len(doc.lines)
     lines = _without_stamps(doc, range(doc.body_start, edits.content_end(doc, end)))
-    body = "\n".join(lines).strip("\n") or doc.field("description")
+    body, description = "\n".join(lines).strip("\n"), doc.field("description")
+    if description != doc.title and not _says(body, description):
+        body = f"{fact_line(description, None, None, lead='')}\n\n{body}".strip("\n")
     if not body:
         raise MemtendError(f"{doc.path} says nothing.")
     title = doc.title if " " in doc.title else re.sub("[-_]", " ", doc.title).capitalize()
-    return [f"## {one_line(title)}", "", *body.split("\n")]
+    return f"## {one_line(title)}\n\n{body}"
+
+
+def left_out(doc: Document, rule: str) -> list[str]:
+    """List what an entry says that a rule made of it does not, such as its History."""
+    said = [doc.field("description"), *(fact.text for fact in doc.facts)]
+    return [one_line(text) for text in said if not _says(rule, text)]
+
+
+def _says(rule: str, text: str) -> bool:
+    return " ".join(words(text)) in " ".join(words(rule))
+
+
+def _with_whole_rule(rules: Document, lines: list[str]) -> Document:
+    return edits.append(rules, lines) if HEADING.match(lines[0]) else edits.add_apart(rules, lines)
+
+
+def _with_rule(rules: Document, doc: Document, statement: Statement, rows: range) -> Document:
+    fact, context = statement.fact, context_of(doc, statement)
+    assert fact is not None
+    lines = _without_stamps(doc, rows)
+    is_lead_in = fact.block.kind == "paragraph" and statement.extent != statement.rows
+    if fact.lead or not is_lead_in:
+        lines = standalone(doc, fact, lines)
+    if context or is_lead_in:
+        return place_under(rules, lines, context)
+    for known in rules.statements if rows == statement.rows else ():
+        if words(known.text) == words(fact.text) and not is_turned(rules, known):
+            return rules
+    return edits.add_apart(rules, lines)
+
+
+def _without_rule(view: View, doc: Document, statement: Statement, rows: range) -> Document:
+    assert statement.fact is not None
+    if rows == statement.rows:
+        return view.layout.facts.remove(doc, statement.fact)
+    return edits.remove(doc, [(rows_to_remove(doc, statement).start, rows.stop)])
+
+
+def _end_with_reasons(doc: Document, statement: Statement) -> int:
+    """Where a fact ends, with what is under it and the reasons that follow it."""
+    end = statement.extent.stop
+    for later in doc.statements:
+        if later.rows.start < end:
+            continue
+        is_next = not "".join(doc.lines[end : later.rows.start]).strip()
+        is_prose = later.fact is not None and later.fact.block.kind == "paragraph"
+        if not (is_next and is_prose and _REASON.match(later.text)):
+            break
+        end = later.extent.stop
+    return end
 
 
 def _without_stamps(doc: Document, rows: range) -> list[str]:
@@ -101,13 +164,3 @@ def _without_stamps(doc: Document, rows: range) -> list[str]:
 def _has_stamps(fact: Fact) -> bool:
     """Ours, or the annotations with which OpenClaw ends a line that it has promoted."""
     return bool(fact.source or fact.notes or (fact.tail and is_promoted(fact.section)))
-
-
-def _write_rule(draft: Draft, file: Path, target: str, lines: list[str]) -> None:
-    doc = draft.layout.document(target, draft.read(target) or b"")
-    if any(fold(fact.text) == fold(one_line(" ".join(lines))).lstrip("- ") for fact in doc.facts):
-        draft.warnings.append(f"{file.name} says that already, so it only leaves the memory.")
-    elif draft.layout.holds(target):
-        draft.put(edits.append(doc, lines))
-    else:
-        draft.write_outside(file, edits.append(doc, lines).data)

@@ -54,7 +54,7 @@ def pool_fields(
     names = [name for name in names if name and fold(name) != fold(doc.title)]
     doc = _pooled(doc, "keywords" if labelled else "aliases", names, labelled)
     notes = [fact_line(text, None, None) for text in left_over]
-    return edits.append(doc, notes, apart=True) if notes else doc
+    return edits.add_apart(doc, notes) if notes else doc
 
 
 def _pooled(doc: Document, key: str, values: list[str], labelled: bool) -> Document:

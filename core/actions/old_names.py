@@ -36,9 +36,11 @@ def _old_name_pattern(old: str, new: str) -> re.Pattern[str] | None:
     forms = []
     if "/" in old:
         forms.append(rf"(?<![\w-])(?P<path>{_spelt(without_suffix(old))})(?![\w/-])")
-    if name.casefold() != stem(new).casefold():
-        loose = r"[\W_]{0,3}".join(map(re.escape, re.findall(r"[^\W_]+", name) or [name]))
+    is_renamed = name.casefold() != stem(new).casefold()
+    if is_renamed or "/" not in old:  # At the root, a file's name is its path.
         forms.append(rf"(?<![\w-])(?P<file>{_spelt(posixpath.basename(old))})(?![\w-])")
+    if is_renamed:
+        loose = r"[\W_]{0,3}".join(map(re.escape, re.findall(r"[^\W_]+", name) or [name]))
         forms.append(rf"(?:\[\[|`|\]\(|\bmem:|memory://|(?<!\S)#){loose}(?=[\]`)|#]|[.,;]?(?!\S))")
         if re.search(r"\w[_-]\w", name) and re.search(r"[^\W\d_]", name):  # As in `old-kiln`.
             forms.append(rf"(?<![\w-]){re.escape(name)}(?![\w-]|\.\w)")

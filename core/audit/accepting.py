@@ -1,65 +1,52 @@
-"""Which proposals wait for a person, and the Plan that accepts one."""
+"""The Plan that accepts proposals."""
 
-from collections.abc import Sequence
-
-from memtend.core.actions import corrections
+from memtend.core.actions.corrections import write_corrections, write_doubts
+from memtend.core.audit.waiting import refs_of
 from memtend.core.draft import Draft
 from memtend.core.errors import Clash
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Correction, Plan
-from memtend.core.storage.proposals import Edit, Proposal
+from memtend.core.storage.proposals import Proposal
 from memtend.core.text.names import folder_of, stem
 from memtend.core.view import View
 
 
-def lines_of(view: View, proposal: Proposal) -> list[int | None] | None:
-    """The line of each edit, as the store is now. None if a quote has gone, and it has lapsed."""
-    lines = []
-    for edit in proposal.edits:
-        line = _line_of(view, edit) if edit.quote else None
-        if edit.quote and line is None:
-            return None
-        lines.append(line)
-    return lines
-
-
-def waiting(view: View, proposals: Sequence[Proposal]) -> list[Proposal]:
-    """Those that are not accepted, have not lapsed, and ask for something."""
-    asking = (one for one in proposals if one.verdict != "holds" and one.operation is None)
-    return [one for one in asking if lines_of(view, one) is not None]
-
-
-def accept(view: View, proposal: Proposal) -> Plan:
-    """All of a proposal's edits, as one Plan. It follows no link out of the store."""
-    draft, lines = Draft(view), lines_of(view, proposal)
-    if lines is None:
-        raise Clash("That proposal has lapsed: its quote has changed.", "Nothing was changed.")
-    placed = [edit._replace(line=line) for edit, line in zip(proposal.edits, lines, strict=True)]
-    style = view.layout.facts.for_corrections() if proposal.verdict == "changed" else None
-    # From the last to the first, so that no edit moves the lines of those still to come.
-    for path, quote, text, line, _ in sorted(placed, key=lambda edit: -(edit.line or 0)):
-        if text is None:
-            corrections.write_doubt(draft, path, quote, line)
-        elif not quote:
-            _write_new(draft, path, text)
-        else:
-            said = corrections.write_correction(draft, Correction(path, quote, text, line), style)
+def accept(view: View, *proposals: Proposal) -> Plan:
+    """All the edits of some proposals, as one Plan. It follows no link out of the store."""
+    draft = Draft(view)
+    changes, doubts, additions, ending = [], [], [], set()
+    for proposal in proposals:
+        refs = refs_of(view, proposal)
+        if refs is None:
+            raise Clash("That proposal has lapsed: its line has changed.", "Nothing was changed.")
+        for edit, ref in zip(proposal.edits, refs, strict=True):
+            if edit.text is None:
+                doubts.append(ref)
+            elif not edit.quote:
+                additions.append((edit.path, edit.text))
+            else:
+                changes.append(Correction(ref, edit.text, was_true=proposal.verdict == "changed"))
             if proposal.verdict in ("changed", "false"):
-                draft.note_ending(*said)
-    _delete_emptied_entries(draft, {edit.path for edit in proposal.edits})
-    plan = draft.plan(f"Accept a proposal for {proposal.edits[0].path}")
-    return plan._replace(proposals=(proposal.id,))
+                ending.add((ref.path, ref.text))
+    write_doubts(draft, doubts)
+    if doubts:  # Their notes have changed the lines under a heading or a lead-in.
+        changes = [one._replace(ref=one.ref._replace(members="")) for one in changes]
+    for made in write_corrections(draft, changes):
+        if (made.ref.path, made.ref.text) in ending:
+            draft.note_ending(made.ref, made.text)
+    for path, text in additions:
+        _write_new(draft, path, text)
+    _delete_emptied_entries(draft, {correction.ref.path for correction in changes})
+    summary = f"Accept {len(proposals)} proposals"
+    if len(proposals) == 1:
+        summary = f"Accept a proposal for {proposals[0].edits[0].path}"
+    return draft.plan(summary)._replace(proposals=tuple(one.id for one in proposals))
 
 
-def _line_of(view: View, edit: Edit) -> int | None:
-    doc = view.optional_document(edit.path)
-    if doc is None:
-        return None
-    spots = corrections.find_spots(doc, edit.quote)
-    if edit.within:  # Another place with the same words must not be taken for it.
-        spots = [spot for spot in spots if doc.lines[spot.rows.start] == edit.within]
-    lines = (spot.line for spot in spots)
-    return min(lines, key=lambda line: abs(line - (edit.line or 1)), default=None)
+def deleted_entries(plan: Plan) -> list[str]:
+    return [
+        change.path for change in plan.changes if change.action == "delete" and not change.upkeep
+    ]
 
 
 def _delete_emptied_entries(draft: Draft, paths: set[str]) -> None:
@@ -68,6 +55,7 @@ def _delete_emptied_entries(draft: Draft, paths: set[str]) -> None:
         card = draft.before.card(path)
         if card and card.role == "entry" and card.facts and not draft.document(path).facts:
             draft.delete(path)
+            draft.warnings.append(f"{path} is left with no statement, and is deleted.")
 
 
 def _write_new(draft: Draft, path: str, text: str) -> None:

@@ -16,7 +16,7 @@ _MOST_EDITS, _MOST_EVIDENCE = 40, 10
 _LONGEST = {"why": 1000, "quote": 4000, "text": 4000, "absent": 400}
 _LONGEST_PATH = 400
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
-_FENCED = re.compile(r"^ *```[\w-]* *\r?\n(.*?)^ *``` *\r?$", re.MULTILINE | re.DOTALL)
+_OPENING_FENCE = re.compile(r" *```[\w-]* *\r?")
 _EVIDENCE_FORMS = (
     '{"file", "quote"}, {"entry", "quote"}, {"commit"}, {"absent", "in"} or {"missing"}'
 )
@@ -33,12 +33,28 @@ def split_answer(text: str) -> list[object]:
     if not text.strip():
         return [Rejection("The answer is empty. If there is nothing to propose, send [].")]
     values: list[object] = []
-    for block in _FENCED.findall(text) or [text]:
+    for block in _fenced_blocks(text) or [text]:
         for value in _values_in(block.strip()):
             if isinstance(value, dict) and list(value) == ["proposals"]:
                 value = value["proposals"]
             values += value if isinstance(value, list) else [value]
+            if len(values) > MOST_AT_ONCE:  # The rest would be refused, so it is not read.
+                return values
     return values
+
+
+def _fenced_blocks(text: str) -> list[str]:
+    blocks: list[str] = []
+    lines: list[str] | None = None
+    for line in text.split("\n"):
+        if lines is None:
+            lines = [] if _OPENING_FENCE.fullmatch(line) else None
+        elif line.strip() == "```":
+            blocks.append("\n".join(lines))
+            lines = None
+        else:
+            lines.append(line)
+    return blocks
 
 
 def _values_in(text: str) -> Iterator[object]:

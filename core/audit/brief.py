@@ -8,9 +8,11 @@ from string import Template
 from typing import Literal
 
 from memtend.core.actions import inbox
-from memtend.core.audit.accepting import lines_of, waiting
+from memtend.core.audit.waiting import refs_of, waiting
 from memtend.core.broker import Broker
+from memtend.core.check_context import check_context, work_tree_of
 from memtend.core.errors import MemtendError
+from memtend.core.finding import Finding
 from memtend.core.project.git import GitError
 from memtend.core.project.work_tree import WorkTree
 from memtend.core.storage.proposals import Proposal
@@ -18,9 +20,10 @@ from memtend.core.text.excerpts import excerpt
 from memtend.core.text.names import counted, one_line
 from memtend.core.text.secrets import masked
 from memtend.core.truth.citations import CitationCheck, vouched_for
-from memtend.core.truth.passages import current_documents, is_log
-from memtend.core.truth.suspect import REDUNDANT, Suspect
-from memtend.core.truth.suspects import find_suspects, work_tree_of
+from memtend.core.truth.conflicts import conflict_findings
+from memtend.core.truth.current import current_documents, is_log
+from memtend.core.truth.repeats import repeat_findings
+from memtend.core.truth.suspects import suspect_findings
 from memtend.core.view import View
 
 Purpose = Literal["truth", "budget", "inbox"]
@@ -39,10 +42,11 @@ def brief(broker: Broker, purpose: Purpose = "truth", entries: Sequence[str] = (
         parts = {"files": _inbox_files(view, chosen), "loaded": _loaded_files(view)}
     else:
         covered = _covered_lines(view, tree, broker.history.proposals())
-        suspects = [
-            one for one in find_suspects(broker, view, tree) if one.places[0].path in view.cards
-        ]
-        suspects = [one for one in suspects if (one.rule in REDUNDANT) == (purpose == "budget")]
+        context = check_context(broker)
+        found = repeat_findings(context) if purpose == "budget" else suspect_findings(context)
+        suspects = [one for one in found if one.path in view.cards]
+        if purpose == "truth":
+            suspects += conflict_findings(context)
         parts = {
             "files": _files(view, chosen, covered if purpose == "truth" else {}),
             "suspects": _suspects(suspects, chosen, covered),
@@ -72,10 +76,10 @@ def _covered_lines(view: View, tree: WorkTree | None, proposals: list[Proposal])
         except GitError:
             stands = False
         for one in words if stands else ():
-            covered[one.path].update(_span(one.line, one.quote))
+            covered[one.path].update(_span(one.line, one.words))
     for proposal in waiting(view, proposals):
-        for edit, line in zip(proposal.edits, lines_of(view, proposal) or (), strict=False):
-            covered[edit.path].update(_span(line, edit.quote))
+        for ref in refs_of(view, proposal) or ():
+            covered[ref.path].update(_span(ref.line, ref.words))
     return covered
 
 
@@ -100,13 +104,14 @@ def _files(view: View, chosen: list[str], covered: Covered) -> str:
     return _listed(rows, _MOST_FILES, "None: every statement has been checked.")
 
 
-def _suspects(suspects: list[Suspect], chosen: list[str], covered: Covered) -> str:
+def _suspects(suspects: list[Finding], chosen: list[str], covered: Covered) -> str:
     def rows() -> Iterator[str]:
         for suspect in suspects:
-            places = [p for p in suspect.places if p.line not in covered.get(p.path, ())]
+            places = [p for p in suspect.refs if p.line not in covered.get(p.path, ())]
             if places and (not chosen or any(place.path in chosen for place in places)):
                 where = ", ".join(f"{p.path}:{p.line}" if p.line else p.path for p in places[:8])
-                why = excerpt(f"{suspect.message}. {''.join(suspect.evidence[:1])}", 260)
+                sentences = [suspect.message, *(one.sentence for one in suspect.reasons[:1])]
+                why = excerpt(". ".join(sentences), 260)
                 yield f"- {one_line(where)}: {why}"
 
     return _listed(list(rows()), _MOST_SUSPECTS, "None.")

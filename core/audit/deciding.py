@@ -2,20 +2,16 @@
 
 import contextlib
 from collections.abc import Sequence
-from functools import partial
 
-from memtend.core.audit.accepting import accept, waiting
 from memtend.core.audit.findings import key_of, most_harmful_first
+from memtend.core.audit.waiting import waiting
 from memtend.core.broker import Broker
-from memtend.core.draft import combine
+from memtend.core.check_context import work_tree_of
 from memtend.core.errors import NotFound
-from memtend.core.plan import Plan
 from memtend.core.project.git import GitError
 from memtend.core.storage.proposals import Proposal
 from memtend.core.storage.review_state import NEVER
 from memtend.core.truth.citations import CitationCheck
-from memtend.core.truth.suspects import work_tree_of
-from memtend.core.view import View
 
 
 def is_rejected(muted: dict[str, str], proposal: Proposal) -> bool:
@@ -35,15 +31,10 @@ def find(broker: Broker, ids: Sequence[str]) -> list[Proposal]:
     for id in ids:
         if id not in known:
             message = (
-                f"No proposal “{id}” waits. It may have been decided, or its quote may have gone."
+                f"No proposal “{id}” waits. It may have been decided, or its line may have changed."
             )
             raise NotFound(message, "`memtend proposals` lists them.")
     return [known[id] for id in dict.fromkeys(ids)]
-
-
-def accept_all(view: View, proposals: Sequence[Proposal]) -> Plan:
-    actions = [partial(accept, proposal=one) for one in proposals]
-    return combine(view, f"Accept {len(proposals)} proposals", actions)
 
 
 def lapsed_evidence(broker: Broker, proposals: Sequence[Proposal]) -> list[str]:

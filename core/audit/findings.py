@@ -2,18 +2,23 @@
 
 import contextlib
 from collections.abc import Iterator
+from typing import Literal
 
 from memtend.core.actions.echoes import find_echoes
-from memtend.core.audit.accepting import accept, lines_of, waiting
+from memtend.core.audit.accepting import accept, deleted_entries
+from memtend.core.audit.waiting import refs_of, waiting
 from memtend.core.check import CheckContext
-from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
+from memtend.core.errors import MemtendError
+from memtend.core.finding import Answer, Choice, Finding, Reason, acting, finding_key, no_change
 from memtend.core.plan import Plan
 from memtend.core.project.git import GitError
-from memtend.core.storage.proposals import Proposal
+from memtend.core.rules import PROPOSAL
+from memtend.core.storage.proposals import Edit, Proposal
+from memtend.core.text.carrying import rows_to_remove
+from memtend.core.text.ref import refs_to_quote, require
 from memtend.core.truth.citations import CitationCheck
 from memtend.core.view import View
 
-PROPOSAL = "proposal"
 # By verdict, the most harmful first: what the agent claims, and the key and label that accept it.
 _VERDICTS = {
     "false": ("it was never true", "s", "correct it as proposed"),
@@ -43,7 +48,7 @@ def most_harmful_first(view: View, proposals: list[Proposal]) -> list[Proposal]:
 
 def key_of(proposal: Proposal) -> str:
     """Its finding's key. To reject a proposal is to mute that key for good."""
-    return Finding(PROPOSAL, "info", proposal.edits[0].path, None, "", about=proposal.id).key
+    return finding_key(PROPOSAL, proposal.edits[0].path, proposal.id)
 
 
 def _finding(view: View, check: CitationCheck, proposal: Proposal) -> Finding:
@@ -57,34 +62,47 @@ def _finding(view: View, check: CitationCheck, proposal: Proposal) -> Finding:
         has_echo = any(echo.repeats for echo in find_echoes(view, plan, lambda text: ()))
         return plan if has_echo else plan._replace(endings=())
 
-    choices = [Choice(key, label, act), no_change("r", "reject it")]
-    if proposal.verdict in ("changed", "false"):
+    asks: Literal["", "consent"] = "consent" if entries_deleted_by(view, proposal) else ""
+    choices = [Choice(key, label, act, asks), no_change("r", "reject it")]
+    is_wrong = proposal.verdict in ("changed", "false")
+    if is_wrong:
         both = "accept it, and go on to the description and index row"
-        choices.append(Choice("m", both, lambda view, _: accept(view, proposal)))
-    lines = lines_of(view, proposal) or [None] * len(proposal.edits)
-    first, *others = (
-        Evidence(edit.path, quote=edit.quote, line=line)
-        for edit, line in zip(proposal.edits, lines, strict=True)
-    )
-    reasons, excerpts, is_sound = [], [], False
+        choices.append(Choice("m", both, acting(accept, proposal), asks))
+    why = [Reason(f"The agent claims that {claim}. Only its quotes have been checked.")]
+    is_sound = False
     with contextlib.suppress(GitError):
-        faults = [check.fault(citation) for citation in proposal.evidence]
-        for citation, fault in zip(proposal.evidence, faults, strict=True):
-            reasons.append((check.describe_lapsed if fault else check.describe)(citation))
-        excerpts = list(filter(None, map(check.excerpt, proposal.evidence)))
-        is_sound = not any(faults)
+        why += [check.reason(citation) for citation in proposal.evidence]
+        is_sound = not any(map(check.fault, proposal.evidence))
     return Finding(
         PROPOSAL,
-        "warning" if proposal.verdict in ("changed", "false") else "info",
-        first.path,
-        first.line,
+        tuple(refs_of(view, proposal) or ()),
         proposal.why,
-        tuple(choices),
+        "warning" if is_wrong else "info",
+        choices=tuple(choices),
+        reasons=tuple(why),
         about=proposal.id,
-        evidence=(first,) if first.quote else (),
-        question=f"The agent claims that {claim}. Only its quotes have been checked.",
         suggests=is_sound,
-        reasons=tuple(reasons),
-        also=tuple(other for other in others if other.quote),
-        excerpts=tuple(excerpts),
     )
+
+
+def entries_deleted_by(view: View, proposal: Proposal) -> list[str]:
+    """The entries that it would leave with no statement."""
+    removals = [edit for edit in proposal.edits if edit.quote and edit.text is not None]
+    if not any(_may_empty(view, edit.path, removals) for edit in removals):
+        return []
+    try:
+        return deleted_entries(accept(view, proposal))
+    except MemtendError:
+        return []
+
+
+def _may_empty(view: View, path: str, edits: list[Edit]) -> bool:
+    """Planning takes time, so first see if the file has a fact that no edit comes near."""
+    doc = view.document(path)
+    touched: set[int] = set()
+    for edit in edits:
+        for ref in refs_to_quote(doc, edit.quote) if edit.path == path else ():
+            statement = require(doc, ref)
+            touched.update(rows_to_remove(doc, statement))
+            touched.update(range(statement.rows.start, (ref.line or 0) + edit.quote.count("\n")))
+    return all(fact.block.start in touched for fact in doc.facts)

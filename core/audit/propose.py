@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from memtend.core.actions.corrections import find_spots
-from memtend.core.audit.accepting import accept, lines_of
+from memtend.core.actions.corrections import corrected_text
+from memtend.core.audit.accepting import accept
 from memtend.core.audit.answers import MOST_AT_ONCE, Rejection, read_proposal
 from memtend.core.audit.deciding import is_rejected, undecided
+from memtend.core.audit.waiting import judged_statements, waiting, without_secrets
 from memtend.core.broker import Broker
+from memtend.core.check_context import work_tree_of
 from memtend.core.errors import Clash, MemtendError
 from memtend.core.guard import Guard
 from memtend.core.layouts.shared.tombstones import is_record
@@ -20,8 +22,8 @@ from memtend.core.storage.proposals import Citation, Edit, Proposal
 from memtend.core.text.card import digest
 from memtend.core.text.excerpts import excerpt, shortened
 from memtend.core.text.quotes import nearest_words
+from memtend.core.text.ref import refs_to_quote
 from memtend.core.truth.citations import CitationCheck, vouched_for
-from memtend.core.truth.suspects import work_tree_of
 from memtend.core.view import View
 
 _MOST_WAITING, _MOST_KEPT = 300, 5000
@@ -40,8 +42,10 @@ def propose(broker: Broker, values: Sequence[object]) -> Intake:
     def with_new(saved: list[Proposal]) -> list[Proposal]:
         # This runs under the lock, so that a purge cannot come between the check and the saving.
         broker.refresh()
-        examiner = _Examiner(broker)
-        kept = {one.id: one for one in saved if _is_worth_keeping(broker.view, one)}
+        view = broker.view
+        examiner = _Examiner(broker, view)
+        standing = {one.id for one in waiting(view, broker.history.proposals())}
+        kept = {p.id: p for p in saved if p.id in standing or _is_worth_keeping(view, p)}
         count = len(undecided(broker))
         for index, value in enumerate(values[:MOST_AT_ONCE]):
             try:
@@ -61,8 +65,9 @@ def propose(broker: Broker, values: Sequence[object]) -> Intake:
         return list(kept.values()) if receipt.accepted else saved
 
     broker.history.update_proposals(with_new)
-    too_many = f"At most {MOST_AT_ONCE} proposals are taken at once. Send this one again."
-    receipt.rejected.extend((index, too_many) for index in range(MOST_AT_ONCE, len(values)))
+    if len(values) > MOST_AT_ONCE:
+        too_many = f"At most {MOST_AT_ONCE} are taken at once. Send this one and the rest again."
+        receipt.rejected.append((MOST_AT_ONCE, too_many))
     return receipt
 
 
@@ -78,24 +83,36 @@ def _gist(text: str) -> str:
     return " ".join(text.split()).strip(" .")
 
 
+def _asked_by(proposal: Proposal) -> tuple[object, ...]:
+    """What two proposals share if they ask for the same. A doubt is not a removal."""
+    edits = ((e.path, _gist(e.quote), e.text is None, _gist(e.text or "")) for e in proposal.edits)
+    return proposal.verdict == "holds", *sorted(edits)
+
+
 def _is_worth_keeping(view: View, proposal: Proposal) -> bool:
     """An accepted one stays while its entry does, since an undo would bring it back."""
     if proposal.operation is not None:
         return any(view.card(edit.path) for edit in proposal.edits)
-    return lines_of(view, proposal) is not None or bool(vouched_for(view, proposal))
+    return bool(vouched_for(view, proposal))
 
 
 class _Examiner:
     """Quotes are looked for with secrets masked, so that none can test a guess at one."""
 
-    def __init__(self, broker: Broker) -> None:
-        self._view = broker.view
+    def __init__(self, broker: Broker, view: View) -> None:
+        self._view = view
+        self._inside = view.with_access("inside")
+        self._tried: set[str] = set()  # The files for which a proposal has been planned.
         self._masked = self._view.with_access("masked")
         self._tree = work_tree_of(broker)
         self._citations = CitationCheck(self._masked, self._tree)
         self._guard = Guard(self._view)
         self._muted = broker.history.review_state.muted
-        self._accepted = {one.id for one in broker.history.proposals() if one.operation is not None}
+        known = broker.history.proposals()
+        self._accepted = {one.id for one in known if one.operation is not None}
+        # One of version 1 has an id of another making, by which it may have been rejected.
+        old = (one for one in known if not any(edit.judged for edit in one.edits))
+        self._old_ids = {_asked_by(one): one.id for one in old}
 
     def examine(self, proposal: Proposal) -> Proposal:
         """Return the proposal as it is to be kept, or raise the reason why it is not."""
@@ -107,16 +124,10 @@ class _Examiner:
                 raise Rejection(f"It seems to hold {what}. Leave that out, or quote around it.")
         edits = tuple(map(self._edit, proposal.edits))
         evidence = tuple(self._citation(one, edits) for one in proposal.evidence)
-        asked = (
-            proposal.verdict == "holds",
-            sorted((e.path, _gist(e.quote), _gist(e.text or ""), e.within) for e in edits),
-        )
-        proposal = proposal._replace(
-            id=digest(ascii(asked).encode())[:8],
-            edits=edits,
-            evidence=evidence,
-            day=str(self._view.today),
-        )
+        proposal = proposal._replace(edits=edits, evidence=evidence, day=str(self._view.today))
+        statements = [(r.text, r.context, r.rank, r.nth) for edit in edits for r in edit.judged]
+        own_id = digest(ascii((_asked_by(proposal), sorted(statements))).encode())[:8]
+        proposal = proposal._replace(id=self._old_ids.get(_asked_by(proposal), own_id))
         if is_rejected(self._muted, proposal):
             raise Rejection("The person has already rejected this change. Do not propose it again.")
         if proposal.id in self._accepted and proposal.verdict in ("new", "unsure"):
@@ -129,24 +140,24 @@ class _Examiner:
         path = self._store_path(edit.path, may_be_new=not edit.quote)
         if not edit.quote:
             return edit._replace(path=path)
-        doc = self._masked.document(path)
-        spots, quoted = find_spots(doc, edit.quote), f"“{excerpt(edit.quote)}”"
-        if not spots:
+        doc = without_secrets(self._inside.document(path))
+        refs, quoted = refs_to_quote(doc, edit.quote), f"“{excerpt(edit.quote)}”"
+        if not refs:
             near = nearest_words(doc.lines, edit.quote)
             hint = f" Line {near[0]} has “{shortened(near[1], 160)}”." if near else ""
             raise Rejection(
                 f"{path} does not have {quoted}. Copy it exactly, with its markdown.{hint}"
             )
-        if len(spots) == 1:
-            return edit._replace(path=path, line=spots[0].line)
-        on_line = [spot for spot in spots if edit.line and edit.line - 1 in spot.rows]
-        if len(on_line) != 1:
-            lines = ", ".join(str(spot.line) for spot in spots[:10])
+        chosen = refs
+        if len(refs) > 1:
+            breaks = edit.quote.strip().count("\n")
+            chosen = [ref for ref in refs if 0 <= (edit.line or 0) - (ref.line or 1) <= breaks]
+        if len(chosen) != 1:
+            lines = ", ".join(str(ref.line) for ref in refs[:10])
             raise Rejection(f'{path} has {quoted} on lines {lines}. Quote more, or add "line".')
-        within = self._view.document(path).lines[on_line[0].rows.start]
-        if any(self._guard.violations(within)):
-            raise Rejection(f"{quoted} stands in several places of {path}. Quote more of it.")
-        return edit._replace(path=path, line=on_line[0].line, within=within)
+        return edit._replace(
+            path=path, line=chosen[0].line, judged=judged_statements(doc, chosen[0])
+        )
 
     def _store_path(self, given: str, *, may_be_new: bool = False) -> str:
         view = self._view
@@ -177,14 +188,16 @@ class _Examiner:
 
     def _try(self, proposal: Proposal) -> None:
         """Plan it, to find now what would stop a person from accepting it."""
-        inside = self._view.with_access("inside")
-        try:
-            plan = accept(inside, proposal)
-        except Clash:
-            raise Rejection("Two of its edits overlap. Make them one.") from None
-        self._guard.check(plan)
-        if not plan.changes:
-            raise Rejection('It changes nothing. For a statement that is right, use "holds".')
+        inside = self._inside
+        if not self._is_plain_rewording(proposal):
+            try:
+                plan = accept(inside, proposal)
+            except Clash:
+                raise Rejection("Two of its edits overlap. Make them one.") from None
+            self._guard.check(plan)
+            if not plan.changes:
+                raise Rejection('It changes nothing. For a statement that is right, use "holds".')
+            self._tried.update(edit.path for edit in proposal.edits)
         for edit in proposal.edits if proposal.verdict == "new" else ():
             card = inside.card(edit.path)
             if edit.quote.strip() not in (edit.text or "") and card and card.role != "inbox":
@@ -195,6 +208,22 @@ class _Examiner:
         saved = sum(len(edit.quote) - len(edit.text or "") for edit in proposal.edits)
         if proposal.verdict == "shorter" and saved <= 0:
             raise Rejection("Its text is no shorter than its quotes.")
+
+    def _is_plain_rewording(self, proposal: Proposal) -> bool:
+        """Whether it changes some words of one fact, in a file that has taken another proposal.
+
+        Such a one is judged by that fact alone. To plan each would read a long file for each.
+        """
+        edit = proposal.edits[0]
+        if len(proposal.edits) > 1 or len(edit.judged) != 1 or edit.path not in self._tried:
+            return False
+        ref = edit.judged[0]
+        if ref.kind not in ("fact", "index row") or edit.text is None:
+            return False
+        new = corrected_text(ref.text, ref, edit.text)
+        # Any encoding has room for ASCII.
+        is_safe = new is not None and edit.text.isascii() and not any(self._guard.violations(new))
+        return is_safe and new != ref.text
 
 
 def _require_place_for_entry(view: View, path: str) -> None:

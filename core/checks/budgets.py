@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from memtend.core.check import CheckContext
 from memtend.core.finding import Finding, Severity
 from memtend.core.text.budget import WARN_FROM, Gauge, describe_loss
+from memtend.core.text.ref import at_place
 
 
 def budget_findings(context: CheckContext) -> Iterator[Finding]:
@@ -20,11 +21,13 @@ def _gauge_findings(path: str, gauge: Gauge) -> Iterator[Finding]:
         line = None if gauge.over_from is None else gauge.over_from + 1
         severity: Severity = "error" if gauge.cut else "warning"
         message = f"It is over its limit, at {gauge}. {describe_loss(gauge)}".rstrip()
-        yield Finding("over-budget", severity, path, line, message, about="size")
+        yield Finding("over-budget", at_place(path, line), message, severity, about="size")
         return
     if gauge.cut:
         message = f"A line is too long. {describe_loss(gauge)}"
-        yield Finding("long-line", "warning", path, gauge.cut[0][0], message, about="length")
+        yield Finding(
+            "long-line", at_place(path, gauge.cut[0][0]), message, "warning", about="length"
+        )
     if gauge.cuts and gauge.share >= WARN_FROM:
         message = f"It is near its limit, at {gauge}. Past that, the agent will cut it."
-        yield Finding("near-budget", "warning", path, None, message, about="size")
+        yield Finding("near-budget", at_place(path), message, "warning", about="size")

@@ -55,4 +55,6 @@ def _run(check: Check, view: View, passed: PassedFiles | None) -> list[Finding]:
 
 
 def _choice_without_copies(copies: Collection[str], choice: Choice) -> Choice:
-    return choice._replace(act=lambda view, answer: choice.act(view.without(copies), answer))
+    if choice.act is None:
+        return choice
+    return choice._replace(act=lambda view, answer: choice.plan(view.without(copies), answer))

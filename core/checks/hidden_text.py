@@ -12,6 +12,7 @@ from memtend.core.text.comments import find_comments, is_order, is_prose
 from memtend.core.text.document import Document
 from memtend.core.text.excerpts import shortened
 from memtend.core.text.invisible import find_invisible, replace_invisible
+from memtend.core.text.ref import at_place
 from memtend.core.text.secrets import masked, secret_values
 
 _LONGEST_QUOTE = 160
@@ -27,7 +28,7 @@ def _invisible_findings(doc: Document) -> Iterator[Finding]:
     """Report each line that has invisible characters, and the file's name if it has any."""
     if find_invisible(doc.path):
         message = "The file's name has invisible characters."
-        yield Finding("hidden-text", "warning", doc.path, None, message, about="name")
+        yield Finding("hidden-text", at_place(doc.path), message, "warning", about="name")
     if not find_invisible(doc.text) and "\u202b" not in doc.text and "\u2067" not in doc.text:
         return
     for row, line in enumerate(doc.lines):
@@ -45,7 +46,14 @@ def _invisible_findings(doc: Document) -> Iterator[Finding]:
         remove = partial(_remove_invisible, doc.path, line)
         summary = f"Remove invisible characters from {doc.path}"
         choices = _remove_or_keep("them", summary, remove)
-        yield Finding("hidden-text", severity, doc.path, row + 1, message, choices, _key(line))
+        yield Finding(
+            "hidden-text",
+            at_place(doc.path, row + 1),
+            message,
+            severity,
+            choices=choices,
+            about=_key(line),
+        )
 
 
 def _remove_or_keep(what: str, summary: str, work: Callable[[Draft], object]) -> tuple[Choice, ...]:
@@ -67,7 +75,14 @@ def _comment_findings(doc: Document) -> Iterator[Finding]:
         summary = f"Remove a comment from {doc.path}"
         choices = _remove_or_keep("it", summary, remove)
         about = _key(comment.text)
-        yield Finding("hidden-text", "warning", doc.path, comment.line, message, choices, about)
+        yield Finding(
+            "hidden-text",
+            at_place(doc.path, comment.line),
+            message,
+            "warning",
+            choices=choices,
+            about=about,
+        )
 
 
 def _remove_invisible(path: str, line: str, draft: Draft) -> None:

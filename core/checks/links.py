@@ -11,10 +11,12 @@ from functools import cache, partial
 from memtend.core.check import CheckContext
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding, Severity
+from memtend.core.layouts.shared.anchors import anchor_of, has_anchor
 from memtend.core.text.document import Document
 from memtend.core.text.link_edits import unlinked
 from memtend.core.text.links import Link, unescaped
 from memtend.core.text.names import fold, folder_of, is_markdown, stem
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 _PLACEHOLDER = re.compile(r"[{}<>*…]|\.\.\.")
@@ -34,6 +36,17 @@ def link_findings(context: CheckContext) -> Iterator[Finding]:
         for link in doc.links:
             if _should_resolve(view, doc, link) and not _target_exists(view, doc, link, names):
                 yield _finding(view, doc, link)
+    for doc in view.documents(view.with_anchors()):
+        yield from _anchor_findings(view, doc)
+
+
+def _anchor_findings(view: View, doc: Document) -> Iterator[Finding]:
+    for link, path in view.links(doc):
+        anchor = anchor_of(doc, link) if link.form != "reference" else ""
+        target = view.optional_document(path) if anchor else None
+        if target and not has_anchor(target, anchor):
+            message = f"The link to {target.path} names a part, “{anchor}”, that is not there."
+            yield Finding("dead-link", at_place(doc.path, link.row + 1), message, "warning")
 
 
 def _should_resolve(view: View, doc: Document, link: Link) -> bool:
@@ -74,7 +87,7 @@ def _finding(view: View, doc: Document, link: Link) -> Finding:
     path, line, target = doc.path, link.row + 1, unescaped(link.target)
     if _is_outside(view, doc, target):
         message = f"The link to {target} leaves the store, and is not followed."
-        return Finding("outside-link", "info", path, line, message)
+        return Finding("outside-link", at_place(path, line), message)
     # A target that is not a note is often a file of the project that the store is about.
     is_note = link.kind != "markdown" or is_markdown(target)
     may_be_dead = link.kind == "mem" and view.layout.links.dead_allowed
@@ -84,7 +97,7 @@ def _finding(view: View, doc: Document, link: Link) -> Finding:
         "make it plain words", f"Take a dead link out of {path}", work, safe=False
     )
     message = f"The link to {target} leads to no file."
-    return Finding("dead-link", severity, path, line, message, (unlink,))
+    return Finding("dead-link", at_place(path, line), message, severity, choices=(unlink,))
 
 
 def _unlink(draft: Draft, path: str, target: str) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from memtend.core.actions import facts
 from memtend.core.check import CheckContext
 from memtend.core.errors import MemtendError, Unreadable
-from memtend.core.finding import Choice, Evidence, Finding, no_change
+from memtend.core.finding import Choice, Finding, no_change
 from memtend.core.guard import Guard, Violation
 from memtend.core.layouts.shared.tombstones import is_record, tombstones, tombstones_path
 from memtend.core.plan import Plan
@@ -17,6 +17,7 @@ from memtend.core.purge.survey import survey
 from memtend.core.text.card import digest
 from memtend.core.text.document import Document
 from memtend.core.text.names import words
+from memtend.core.text.ref import at_place, entry_ref, ref_to
 from memtend.core.text.secrets import masked
 from memtend.core.view import View
 
@@ -28,13 +29,13 @@ def tombstone_findings(context: CheckContext) -> Iterator[Finding]:
         foreign = Guard(context.view).foreign
     except Unreadable as error:
         message = f"{error.message} Purged subjects are not looked for."
-        yield Finding("unreadable", "error", path, None, message)
+        yield Finding("unreadable", at_place(path), message, "error")
         return
     for tombstone in foreign:
         message = (
             f"{tombstone.label} was not made with this key, and blocks nothing on this machine."
         )
-        yield Finding("foreign-tombstone", "warning", path, tombstone.start + 1, message)
+        yield Finding("foreign-tombstone", at_place(path, tombstone.start + 1), message, "warning")
 
 
 def privacy_findings(context: CheckContext) -> Iterator[Finding]:
@@ -74,9 +75,8 @@ def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
     )
     line = next((row + 1 for row in rows), None)
     fact = next((f for f in doc.facts if line and f.block.start < line <= f.block.end), None)
-    make_finding = partial(
-        Finding, rule, path=doc.path, line=line, evidence=(Evidence(doc.path, fact),)
-    )
+    ref = ref_to(doc, fact)._replace(line=line) if fact else entry_ref(doc.path)._replace(line=line)
+    make_finding = partial(Finding, rule, (ref,))
     if rule == "secret":
         erase = Choice(
             "p", "erase it for good", lambda view, _: _erase_secret(view, text), "consent"
@@ -103,7 +103,7 @@ def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
     retract = []
     if fact:
         retract.append(
-            Choice("x", "take the fact out", lambda view, _: facts.retract(view, doc.path, fact))
+            Choice("x", "take the fact out", lambda view, _: facts.retract(view, doc.path, ref))
         )
     message = f"It mentions the excluded topic “{what}”."
     return make_finding(

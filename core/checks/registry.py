@@ -16,7 +16,9 @@ from memtend.core.review.growth import growth_findings
 from memtend.core.review.inbox import inbox_findings
 from memtend.core.review.stale import stale_findings
 from memtend.core.transfer.sync import sync_findings
-from memtend.core.truth.findings import duplicate_findings, suspect_findings
+from memtend.core.truth.duplicate_entries import duplicate_entry_findings
+from memtend.core.truth.repeats import repeat_findings
+from memtend.core.truth.suspects import suspect_findings
 from memtend.core.wiki.findings import all_conflicts, wiki_findings
 
 PRIVACY = Check("privacy", privacy_findings, per_file=guard_inputs)
@@ -36,7 +38,8 @@ CHECKS = (
     Check("inbox", inbox_findings, Topic.INBOX),
     Check("sync", sync_findings, Topic.BUILT_IN_MEMORY),
     Check("conflicts", all_conflicts, Topic.CONFLICTS),
-    Check("duplicates", duplicate_findings, Topic.DUPLICATES),
+    Check("duplicates", duplicate_entry_findings, Topic.DUPLICATES),
+    Check("repeats", repeat_findings, Topic.REPEATS),
     Check("stale", stale_findings, Topic.STALE),
     Check("procedures", procedure_findings, Topic.PROCEDURES),
     Check("wiki", wiki_findings, Topic.WIKI),

@@ -9,7 +9,7 @@ from memtend.core.checks.health import health_findings
 from memtend.core.checks.sync_conflicts import conflict_rows
 from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
-from memtend.core.finding import Answer, Choice, Finding
+from memtend.core.finding import Choice, Finding
 from memtend.core.plan import Change, Plan
 from memtend.core.text.names import counted
 from memtend.core.view import View
@@ -53,7 +53,7 @@ def _with_summary(plan: Plan) -> Plan:
 
 def _try_repair(finding: Finding, choice: Choice, view: View) -> Plan:
     try:
-        plan = choice.act(view, Answer())
+        plan = choice.plan(view)
         after = view.after(plan)
         for change in plan.changes:
             _require_harmless(view, after, change)

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from memtend.core.check import CheckContext
-from memtend.core.finding import EDIT, Evidence, Finding
+from memtend.core.finding import EDIT, Finding
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.frontmatter import read_frontmatter
 from memtend.core.text.names import stem
 from memtend.core.text.patterns import pattern
+from memtend.core.text.ref import at_place, ref_to
 
 _USUAL_KEYS = {"name", "title", "description", "type", "tags", "id", "created", "updated", "date"}
 _LONGEST_BLOCK = 200  # Lines of a second frontmatter block.
@@ -45,14 +46,19 @@ def _future_dates(doc: Document, latest: str) -> Iterator[Finding]:
             rows = (start for field, _, start, _ in doc.fields if field.lower() == name)
             message = f"`{name}` is {day}, which is in the future."
             line = next(rows, 0) + 1
-            yield Finding("future-date", "warning", doc.path, line, message, (EDIT,), name + day)
+            yield Finding(
+                "future-date",
+                at_place(doc.path, line),
+                message,
+                "warning",
+                choices=(EDIT,),
+                about=name + day,
+            )
     for fact in doc.facts:
         if fact.date and fact.date > latest and not _is_planned(doc, fact):
             message = f"A fact is dated {fact.date}, which is in the future."
-            evidence = (Evidence(doc.path, fact),)
-            yield Finding(
-                "future-date", "warning", doc.path, fact.line, message, (EDIT,), fact.date, evidence
-            )
+            refs = (ref_to(doc, fact),)
+            yield Finding("future-date", refs, message, "warning", choices=(EDIT,), about=fact.date)
 
 
 def _is_planned(doc: Document, fact: Fact) -> bool:
@@ -78,11 +84,16 @@ def _second_frontmatter(doc: Document) -> Iterator[Finding]:
             message = "This is a second frontmatter block. Its fields are read as text."
             about = " ".join(block.keys)
             yield Finding(
-                "second-frontmatter", "warning", doc.path, row + 1, message, (EDIT,), about
+                "second-frontmatter",
+                at_place(doc.path, row + 1),
+                message,
+                "warning",
+                choices=(EDIT,),
+                about=about,
             )
 
 
 def _unfilled_name(doc: Document) -> Iterator[Finding]:
     if found := _UNFILLED_DATE.search(stem(doc.path)):
         message = f"The name has “{found[0]}” where a date was meant. Rename it for its day."
-        yield Finding("unfilled-name", "warning", doc.path, None, message, about="date")
+        yield Finding("unfilled-name", at_place(doc.path), message, "warning", about="date")

@@ -12,6 +12,7 @@ from memtend.core.storage.folder import is_hidden
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
 from memtend.core.text.names import stem
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 _SUFFIX = r"(?=(?:\.\w+)+$)"
@@ -51,14 +52,18 @@ def copy_finding(view: View, copy: str, original: str) -> Finding:
     )
     is_text = len(list(view.documents(filter(view.card, [copy, original])))) == 2
     message = f"It is a sync-conflict copy of {original}, which may lack some of what it says."
-    return Finding("sync-conflict", "warning", copy, None, message, (pool,) if is_text else ())
+    return Finding(
+        "sync-conflict", at_place(copy), message, "warning", choices=(pool,) if is_text else ()
+    )
 
 
 def marker_findings(context: CheckContext) -> Iterator[Finding]:
     for doc in context.documents():
         for nth, row in enumerate(conflict_rows(doc)):
             message = "A git conflict is unresolved here, so the agent reads both sides."
-            yield Finding("conflict-marker", "error", doc.path, row + 1, message, about=f"#{nth}")
+            yield Finding(
+                "conflict-marker", at_place(doc.path, row + 1), message, "error", about=f"#{nth}"
+            )
 
 
 def conflict_rows(doc: Document) -> list[int]:

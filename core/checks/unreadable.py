@@ -8,6 +8,7 @@ from memtend.core.finding import Choice, Finding, Severity
 from memtend.core.plan import Plan
 from memtend.core.text.edits import set_field
 from memtend.core.text.problem import Problem
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 _WARNINGS = ("frontmatter-cut", "frontmatter-placeholder", "ambiguous-date")
@@ -22,7 +23,7 @@ def unreadable_findings(context: CheckContext) -> Iterator[Finding]:
     for card in sorted(card for card in view.cards.values() if card.problem):
         if not card.digest:
             severity: Severity = "warning" if card.path.endswith("/") else "error"
-            yield Finding("unreadable", severity, card.path, None, card.problem)
+            yield Finding("unreadable", at_place(card.path), card.problem, severity)
             continue
         doc = view.optional_document(card.path)
         if doc:
@@ -37,7 +38,9 @@ def _finding(path: str, problem: Problem) -> Finding:
     )
     severity: Severity = "warning" if problem.rule in _WARNINGS else "error"
     choices = (quote,) if problem.rule in _QUOTABLE else ()
-    return Finding(problem.rule, severity, path, problem.line, problem.message, choices)
+    return Finding(
+        problem.rule, at_place(path, problem.line), problem.message, severity, choices=choices
+    )
 
 
 def _quote_field(view: View, path: str, key: str) -> Plan:

@@ -3,11 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
-from pathlib import Path
 from typing import NamedTuple
 
 from memtend.core.check import CheckContext
-from memtend.core.distill.plan import Rewrite, distill
 from memtend.core.distill.procedures import (
     FLAG,
     FLAG_WORD,
@@ -16,12 +14,12 @@ from memtend.core.distill.procedures import (
     of_section,
     unflagged,
 )
-from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
+from memtend.core.finding import Choice, Finding, no_change
 from memtend.core.layouts.shared.listed_entries import is_listable
-from memtend.core.plan import Plan
 from memtend.core.project.git import GitError, Repository
 from memtend.core.text.document import Document
 from memtend.core.text.names import one_line
+from memtend.core.text.ref import ref_to
 from memtend.core.view import View
 
 _CAP, _HOT = 120, 3  # Lines, where the layout sets no limit; commits in a month.
@@ -67,26 +65,17 @@ def procedure_findings(context: CheckContext) -> Iterator[Finding]:
     else:
         flagged = candidates(view, view.holding(FLAG_WORD))
         found = [one for one in flagged if one.trigger in ("raised", "flagged")]
-    yield from (_finding(project, one) for one in found)
+    yield from (_finding(view, one) for one in found)
 
 
-def _finding(project: Path, one: Candidate) -> Finding:
-    def act(view: View, answer: Answer) -> Plan:
-        return distill(view, project, one.path, one.group, Rewrite(answer.text, answer.folder))
-
-    return Finding(
-        "distill",
-        "info",
-        one.path,
-        one.line,
-        f"{one.why[:1].upper()}{one.why[1:]}: {one.opening}",
-        (
-            Choice("m", "distil it into a skill", act, "rule", one.group.heading),
-            no_change("y", "leave it in memory"),
-        ),
-        about=f"{one.trigger} {one.opening}",
-        evidence=(Evidence(one.path, one.group.facts[0]),),
+def _finding(view: View, one: Candidate) -> Finding:
+    choices = (
+        Choice("m", "distil it into a skill", opens="distil", initial=one.group.heading),
+        no_change("y", "leave it in memory"),
     )
+    refs = (ref_to(view.document(one.path), one.group.facts[0]),)
+    message = f"{one.why[:1].upper()}{one.why[1:]}: {one.opening}"
+    return Finding("distill", refs, message, choices=choices, about=f"{one.trigger} {one.opening}")
 
 
 def _in_entry(view: View, doc: Document) -> Iterator[Candidate]:

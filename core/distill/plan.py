@@ -28,6 +28,7 @@ from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import NOTE, Fact
 from memtend.core.text.names import fold, one_line, stem
 from memtend.core.text.new_file import new_file_text
+from memtend.core.text.ref import Ref, ref_to
 from memtend.core.text.tables import with_cell
 from memtend.core.view import View
 
@@ -36,11 +37,11 @@ class Rewrite(NamedTuple):
     rule: str
     skill: str = ""  # By default, the one that covers it.
     keep: str = ""  # The fact that stays in the entry.
-    replaces: str | Fact = ""  # The skill's rule to rewrite in place.
+    replaces: str | Ref = ""  # The skill's rule to rewrite in place.
     activity: str = ""  # What the pointer calls it. By default, the skill's name.
 
 
-def find_group(doc: Document, wanted: str | Fact, line: int | None = None) -> FactGroup:
+def find_group(doc: Document, wanted: str | Ref, line: int | None = None) -> FactGroup:
     """The section with this heading, or else the passage that holds this fact."""
     found = fact_groups(doc)
     sections = _headed(doc, wanted) if isinstance(wanted, str) else []
@@ -59,7 +60,7 @@ def flag(view: View, path: str, group: FactGroup) -> Plan:
     draft, doc = Draft(view), view.document(path)
     if group.flags > 1:
         raise MemtendError("Its flag is already raised.", "Distil it.")
-    facts = [find_fact(doc, fact) for fact in group.facts]
+    facts = group.found_in(doc).facts
     prose = [fact for fact in facts if fact.block.kind != "code"]
     if section := _section_of(doc, group, facts):
         row, kind = section.start, "heading"
@@ -78,7 +79,7 @@ def flag(view: View, path: str, group: FactGroup) -> Plan:
 def judge(doc: Document, group: FactGroup, rewrite: Rewrite) -> list[Remark]:
     """What is wrong with a rewrite. A rule that it replaces makes room for it."""
     lost = sum(len(one_line("\n".join(doc.lines_of(fact.block)))) for fact in group.facts)
-    freed = len(rewrite.replaces.text) if isinstance(rewrite.replaces, Fact) else 0
+    freed = len(rewrite.replaces.text) if isinstance(rewrite.replaces, Ref) else 0
     source = f"{group.text}\n{draft_of(group)}"  # The draft, as it stands, is a paste too.
     return remarks(source, rewrite.rule, lost - len(one_line(rewrite.keep)) + freed)
 
@@ -90,10 +91,12 @@ def subject_of(path: str, group: FactGroup) -> str:
 def distill(view: View, project: Path, path: str, group: FactGroup, rewrite: Rewrite) -> Plan:
     """Write the rule into the skill, and leave a pointer in the procedure's place."""
     draft, doc = Draft(view), view.document(path)
-    group = group._replace(facts=tuple(find_fact(doc, fact) for fact in group.facts))
+    group = group.found_in(doc)
     skill = _target(draft, project, subject_of(path, group), rewrite)
     old = _replaced(skill, rewrite.replaces)
-    said = judge(doc, group, rewrite._replace(replaces=old or ""))
+    said = judge(
+        doc, group, rewrite._replace(replaces=ref_to(skill.doc, old) if old and skill.doc else "")
+    )
     if refusals := [remark.message for remark in said if remark.refuses]:
         raise MemtendError(" ".join(refusals))
     draft.warnings += [remark.message for remark in said]
@@ -148,7 +151,7 @@ def _target(draft: Draft, project: Path, subject: str, rewrite: Rewrite) -> Skil
     return skill
 
 
-def _replaced(skill: Skill, wanted: str | Fact) -> Fact | None:
+def _replaced(skill: Skill, wanted: str | Ref) -> Fact | None:
     if not wanted:
         return None
     if skill.doc is None:
@@ -167,7 +170,7 @@ def _with_rule(skill: Skill, activity: str, rule: str, old: Fact | None) -> Docu
         return doc.spliced(old.block.start, old.block.end, rule_lines(rule, old.lead))
     if section := doc.section("Rules") or doc.section("Gotchas"):
         return edits.add_to_section(doc, section.title, rule_lines(rule), top=False)
-    return edits.append(doc, rule_lines(rule))
+    return edits.add_apart(doc, rule_lines(rule))
 
 
 def _new_skill(skill: Skill, activity: str, rule: str) -> Document:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memtend.core.text.document import Document, Section
+from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
-from memtend.core.text.sentences import ends_in_colon
+from memtend.core.text.ref import ref_to
+from memtend.core.text.statements import statement_of
 
 MARK = " → promote?"
 FLAG_WORD = "promote?"
@@ -46,6 +48,7 @@ class FactGroup(NamedTuple):
     shape: str = ""  # What makes it a procedure. Empty if it only says what is true.
     plain: bool = False  # Whether it is clearly a procedure.
     heading: str = ""  # The title of the section, if it stands for one.
+    doc: Document | None = None  # As it was when the facts were read.
 
     @property
     def text(self) -> str:
@@ -56,6 +59,12 @@ class FactGroup(NamedTuple):
         """1 if it is flagged, and more if it was touched again since."""
         texts = [self.heading] if self.heading else map(_text_outside_code, self.facts)
         return max(len(FLAG.findall(text)) for text in texts)
+
+    def found_in(self, doc: Document) -> "FactGroup":
+        """The same facts in the file as it is now. Raises Clash if one has changed."""
+        assert self.doc is not None
+        facts = tuple(find_fact(doc, ref_to(self.doc, fact)) for fact in self.facts)
+        return self._replace(facts=facts, doc=doc)
 
     @property
     def size(self) -> int:
@@ -78,11 +87,12 @@ def fact_groups(doc: Document) -> list[FactGroup]:
     for fact in doc.facts:
         if fact.state == "superseded" or POINTER.search(fact.text):
             continue
-        if groups and _continues_group(groups[-1], fact, actions):
+        if groups and _continues_group(doc, groups[-1], fact, actions):
             groups[-1].append(fact)
         else:
             groups.append([fact])
-    return [_classify_group(doc, group, group[-1].block.start in actions) for group in groups]
+    found = (_classify_group(doc, group, group[-1].block.start in actions) for group in groups)
+    return [group._replace(doc=doc) for group in found]
 
 
 def of_section(section: Section, found: Sequence[FactGroup]) -> FactGroup | None:
@@ -93,7 +103,11 @@ def of_section(section: Section, found: Sequence[FactGroup]) -> FactGroup | None
     within = [one for one in found if section.body <= one.facts[0].block.start < section.end]
     chosen = [one for one in within if one.shape] or within
     facts = tuple(fact for one in chosen for fact in one.facts)
-    return FactGroup(facts, chosen[0].shape, heading=section.title) if facts else None
+    return (
+        FactGroup(facts, chosen[0].shape, heading=section.title, doc=chosen[0].doc)
+        if facts
+        else None
+    )
 
 
 def fact_part(group: FactGroup) -> str:
@@ -126,27 +140,26 @@ def _is_step(fact: Fact) -> bool:
     return bool(_STEP.match(fact.lead))
 
 
-def _continues_group(group: list[Fact], fact: Fact, actions: dict[int, int]) -> bool:
+def _continues_group(doc: Document, group: list[Fact], fact: Fact, actions: dict[int, int]) -> bool:
     first, last, block = group[0], group[-1], fact.block
     if fact.section != first.section:
         return False
+    lead_ins = statement_of(doc, fact).lead_ins
+    is_introduced = bool(lead_ins) and lead_ins[-1].fact is last
     if block.kind == "row":
         return actions.get(block.start, block.start) != block.start or (
-            block.start in actions and _introduces(last)
+            block.start in actions and is_introduced
         )
     outer = next((one for one in group if one.block.kind == "item"), None)
     if outer and block.level > outer.block.level:
         return True
     if block.kind == "code":
-        return _introduces(last) or bool(outer and _is_step(outer))
+        return is_introduced or bool(outer and _is_step(outer))
     if _is_step(fact):
-        return _is_step(outer) if outer else _introduces(last)
-    listed = block.kind == "item" and first.block.kind == "paragraph" and _introduces(first)
+        return _is_step(outer) if outer else is_introduced
+    is_led = any(one.fact is first for one in lead_ins)
+    listed = block.kind == "item" and first.block.kind == "paragraph" and is_led
     return listed and bool(_INSTRUCTION.match(fact.text))
-
-
-def _introduces(fact: Fact) -> bool:
-    return fact.block.kind != "code" and ends_in_colon(unflagged(fact.text))
 
 
 def _classify_group(doc: Document, group: list[Fact], is_table: bool) -> FactGroup:

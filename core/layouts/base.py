@@ -30,7 +30,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.names import is_markdown, is_within, slug
 from memtend.core.view import View
 
-_INSTRUCTIONS = FactStyle().in_place()
+_INSTRUCTIONS = FactStyle()
 
 
 class Layout:

@@ -145,6 +145,20 @@ class Repository:
         words = ("ls-files", "--others", "--exclude-standard", "-z", "--", self._pathspec)
         return {path.removeprefix(self._prefix) for path in _split(self._output(*words))}
 
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those of the paths that an ignore rule covers, whether or not they exist."""
+        words = ("check-ignore", "--no-index", "--stdin", "-z")
+        with TemporaryFile() as asked:
+            asked.writelines(os.fsencode(f"./{self._prefix}{path}\0") for path in paths)
+            with self._running(*words, stdin=asked, statuses=(0, 1)) as output:
+                listed = _split(output.read())
+        return {path.removeprefix(f"./{self._prefix}") for path in listed}
+
+    def submodules_at(self, commit: str) -> list[str]:
+        rows = _split(self._output("ls-tree", "-r", "-d", "-z", commit, "--", self._pathspec))
+        paths = (row.partition("\t")[2] for row in rows if row.startswith("160000"))
+        return [path.removeprefix(self._prefix) for path in paths]
+
     def converted_files(self, paths: Iterable[str]) -> set[str]:
         """Those of the paths that git converts on checkout, as git-crypt and Git LFS have it do.
 
@@ -167,24 +181,35 @@ class Repository:
             listed = self._output(*_DIFF_TREE, *options, stdin=commits)
         return Counter(path.removeprefix(self._prefix) for path in _split(listed))
 
-    def history(
-        self, most: int, *, from_first: bool = True, only: str = ""
-    ) -> Iterator[Commit | Patch]:
+    def history(self, most: int, *, only: str = "") -> Iterator[Commit | Patch]:
         """Yield the latest commits of the branch, newest first, each followed by its patches.
 
         The patches are those of the folder, and a merge has none. A few files whose old versions
-        this clone lacks, as with large binaries, are left out. The first commit adds every file,
-        and has its patches only `from_first`. With `only`, it is the history of that one file.
+        this clone lacks, as with large binaries, are left out. With `only`, it is the history
+        of that one file.
         """
         if only:
             file = f":(literal){self._prefix}{only}"
             return self._diff_commits(most, ("--root", "-U0", "--no-prefix", "--", file), file)
-        lacking = self._paths_with_missing_blobs(most)
-        if len(lacking) > _MOST_LACKING:
-            raise GitError(_CANNOT_READ)
-        excluded = (f":(exclude,literal){self._prefix}{path}" for path in sorted(lacking))
-        options = ("-U0", "--no-prefix", "-M", "-l300", "--", self._pathspec, *excluded)
-        return self._diff_commits(most, ("--root", *options) if from_first else options)
+        return self._patches(most, "--root", "-M", "-l300")
+
+    def removals(self, most: int, passed_over: Iterable[str]) -> Iterator[Commit | Patch]:
+        """Like `history`, but only for changed and deleted files that match none of these globs.
+
+        A file that was renamed counts as deleted.
+        """
+        excluded = [f":(exclude,icase){glob}" for glob in passed_over]
+        return self._patches(most, "--no-renames", "--diff-filter=MD", excluded=excluded)
+
+    def renames(self, commit: str) -> dict[str, str]:
+        """The new path of each file that a commit renamed, even with changes, by its old one."""
+        options = ("--raw", "--no-abbrev", "-M", "-l1000", "--diff-filter=R")
+        relative = (f"--relative={self._prefix}",) if self._prefix else ()
+        with TemporaryFile() as asked:
+            asked.write(f"{commit}\n".encode())
+            with self._running(*_DIFF_TREE, *options, *relative, stdin=asked) as output:
+                patches = [one for one in read_patches(output) if isinstance(one, Patch)]
+        return {patch.old_path: patch.path for patch in patches}
 
     def changed_paths(self, most: int) -> Iterator[Commit | Patch]:
         """Like `history`, without the lines. It reads no blob, so a partial clone can answer."""
@@ -227,6 +252,19 @@ class Repository:
                 # Without its NULs, the ASCII in a UTF-16 file reads as text.
                 yield commit, piece.replace(b"\0", b"").decode(errors="replace")
 
+    def _patches(
+        self, most: int, *options: str, excluded: Iterable[str] = ()
+    ) -> Iterator[Commit | Patch]:
+        words = (*options, "-U0", "--no-prefix", "--", self._pathspec, *excluded)
+        try:
+            return iter(list(self._diff_commits(most, words)))
+        except GitError:
+            lacking = self._paths_with_missing_blobs(most)
+            if not 0 < len(lacking) <= _MOST_LACKING:
+                raise
+        absent = (f":(exclude,literal){self._prefix}{path}" for path in sorted(lacking))
+        return self._diff_commits(most, (*words, *absent))
+
     def _diff_commits(
         self, most: int, options: Iterable[str], pathspec: str = ""
     ) -> Iterator[Commit | Patch]:
@@ -266,7 +304,11 @@ class Repository:
 
     @contextmanager
     def _running(
-        self, *words: str, stdin: IO[bytes] | None = None, failure: str = _CANNOT_READ
+        self,
+        *words: str,
+        stdin: IO[bytes] | None = None,
+        failure: str = _CANNOT_READ,
+        statuses: tuple[int, ...] = (0,),
     ) -> Iterator[IO[bytes]]:
         """Run a command, and give its output as a stream, which must be read to its end."""
         process = self._start(words, stdin)
@@ -289,7 +331,7 @@ class Repository:
                 process.kill()
         if timed_out.is_set():
             raise GitError(f"git took more than {TIME_LIMIT_SECONDS} seconds")
-        if process.returncode != 0:
+        if process.returncode not in statuses:
             raise GitError(failure)
 
     def _start(self, words: Iterable[str], stdin: IO[bytes] | None) -> subprocess.Popen[bytes]:

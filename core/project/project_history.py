@@ -1,170 +1,134 @@
-"""What a project has now, and what its commits did, as far as it concerns some given words."""
+"""What a project's commits did: which files they took away, and which lines."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from functools import cached_property
 from time import time
 from typing import NamedTuple
 
-from memtend.core.project.git import LARGEST_FILE_BYTES, GitError, matches_blob
+from memtend.core.project.git import LARGEST_FILE_BYTES, GitError, Repository, matches_blob
 from memtend.core.project.patches import Commit, Patch
-from memtend.core.project.words import code_words, is_code, is_manifest
+from memtend.core.project.words import NO_CODE_GLOBS
 from memtend.core.project.work_tree import WorkTree
+from memtend.core.text.dates import day_of, spoken_day
+from memtend.core.text.excerpts import excerpt
 from memtend.core.threads import start_detached
 
 MOST_COMMITS = 3000
-MOST_HOLDERS = 20  # Of a word that more files have, only one more than this is listed.
 _MOST_UNCOMMITTED = 100  # Files. Each takes a process to read.
 
 
-class FileChange(NamedTuple):
-    """A Patch, with only what is needed later. Words are the wanted ones, and only in code."""
+class Step(NamedTuple):
+    """What one commit did to one file."""
 
-    old_path: str
-    path: str
-    new_words: set[bytes]  # Those that it added, and did not also remove.
-    removed_words: set[bytes]
-    removed: bytes  # The lines, if they hold such a word.
-    added: bytes
-    is_code: bool = True
-
-
-class PastCommit(NamedTuple):
-    """A commit. `number` counts back from the newest, which is 0."""
-
-    number: int
     commit: Commit
-    changes: list[FileChange]
-
-    @property
-    def changes_code(self) -> bool:
-        """Whether it is work on the project, and not only on its prose or dependencies."""
-        return any(one.is_code and not is_manifest(one.path) for one in self.changes)
+    patch: Patch
 
 
 class ProjectHistory:
-    """One reading of a project. It never raises: `unknown` says what could not be read."""
+    """One reading of a project's history. Git starts on it at once, while the caller goes on.
 
-    def __init__(self, tree: WorkTree, wanted: set[bytes], store: str | None) -> None:
-        """`store` is the store's folder, if it lies within the project. It is no evidence."""
-        self.tree, self._wanted, self._store = tree, wanted, store
-        self.unknown = ""  # A clause.
-        self.commits: list[PastCommit] = []
-        self.holders: dict[bytes, list[str]] = defaultdict(list)  # The code files with each word.
-        self._uncommitted: list[str] = []
-        try:
-            self._read()
-        except GitError as error:
-            self.unknown = str(error)
+    Each property raises GitError if git cannot tell. All lists have the newest first.
+    """
 
-    def is_in_store(self, path: str) -> bool:
-        return bool(self._store) and path.startswith(f"{self._store}/")
+    def __init__(self, tree: WorkTree, repository: Repository) -> None:
+        self._tree, self._repository = tree, repository
+        self._now = Commit("", int(time()), "")
+        self._lines = _start(repository.removals, MOST_COMMITS, NO_CODE_GLOBS)
+        self._paths = _start(repository.changed_paths, MOST_COMMITS)
+        self._renames: dict[str, dict[str, str]] = {"": {}}
 
     @cached_property
-    def numbers(self) -> dict[str, int]:
-        """Each commit's number, by its id."""
-        return {past.commit.id: past.number for past in self.commits}
+    def commits(self) -> list[Commit]:
+        return [part for part in self._paths.result() if isinstance(part, Commit)]
 
     @cached_property
-    def removals(self) -> dict[bytes, list[tuple[PastCommit, FileChange]]]:
-        """The changes that removed a line with each word, newest first."""
-        found = defaultdict(list)
-        for past in self.commits:
-            for change in past.changes:
-                for word in change.removed_words:
-                    found[word].append((past, change))
-        return dict(found)
+    def departed_files(self) -> list[Step]:
+        """Each time that a file was deleted or renamed, committed or not."""
+        tree = self._tree
+        deleted = [path for path in tree.committed if path not in tree.files]
+        steps = [Step(self._now, Patch(path, "")) for path in deleted]
+        for step in _steps(self._paths.result()):
+            if step.patch.old_path not in ("", step.patch.path):
+                steps.append(step)
+        return [step for step in steps if not tree.is_in_store(step.patch.old_path)]
 
     @cached_property
-    def additions(self) -> dict[bytes, list[tuple[PastCommit, FileChange]]]:
-        """The changes that brought each word into a file, newest first."""
-        found = defaultdict(list)
-        for past in self.commits:
-            for change in past.changes:
-                for word in change.new_words:
-                    found[word].append((past, change))
-        return dict(found)
+    def removed_code(self) -> list[Step]:
+        """Each time that a file of code lost lines, committed or not."""
+        steps = [*self._uncommitted(), *_steps(self._lines.result())]
+        return [
+            one for one in steps if one.patch.removed and self._tree.is_code(one.patch.old_path)
+        ]
 
-    @cached_property
-    def creations(self) -> dict[str, PastCommit]:
-        """The commit that made each file. Those of the first commit are not listed."""
-        made = ((c.path, past) for past in self.commits for c in past.changes if not c.old_path)
-        return dict(made)
+    def is_after(self, commit: Commit, seconds: int, other_id: str) -> bool:
+        """Whether a commit came after a moment. Two of the same second are told apart by order."""
+        ids = [one.id for one in self.commits] if commit.time == seconds else []
+        if commit.id in ids and other_id in ids:
+            return ids.index(commit.id) < ids.index(other_id)
+        return commit.time > seconds
 
-    def _read(self) -> None:
-        repository = self.tree.repository
-        problem = self._why_no_history()
-        reading = (
-            None if problem else start_detached(self._read_commits)
-        )  # Git works while we read.
-        self._read_files()
-        if reading is None or repository is None:
-            raise GitError(problem)
-        commits = reading.result()
-        if changes := [self._reduced(patch) for patch in self._uncommitted_patches()]:
-            commits.insert(0, (Commit("", int(time()), ""), changes))
-        self.commits = [PastCommit(number, *commit) for number, commit in enumerate(commits)]
-        if len(commits) >= MOST_COMMITS:
-            raise GitError(f"only the latest {MOST_COMMITS:,} commits are read")
-        if repository.is_shallow():
-            raise GitError("this shallow clone lacks the older commits")
+    def new_path(self, departure: Step) -> str:
+        """Follow a file that left its path to where it is now. Empty if it has been deleted."""
+        path = self._renamed_to(departure)
+        later = self.departed_files[: self.departed_files.index(departure)]
+        for step in reversed(later):
+            if path and path not in self._tree.files and step.patch.old_path == path:
+                path = self._renamed_to(step)
+        return path if path in self._tree.files else ""
 
-    def _why_no_history(self) -> str:
-        if self.tree.repository is None:
-            return "the project is not in git"
-        if self.tree.head is None:
-            return "the git repository has no commits yet"
-        return "this sparse checkout leaves files out" if self.tree.repository.is_sparse() else ""
+    def what_is_missing(self) -> str:
+        """Say in a clause which commits could not be read, if any."""
+        if len(self.commits) >= MOST_COMMITS:
+            return f"only the latest {MOST_COMMITS:,} commits are read"
+        return "this shallow clone lacks the older commits" if self._tree.is_shallow else ""
 
-    def _read_files(self) -> None:
-        committed, uncommon = self.tree.committed, set(self._wanted)
-        for path in self.tree.files:
-            data = self.tree.read(path) if self._counts(path) else None
-            if data is None or b"\0" in data[:8000]:
+    def _renamed_to(self, step: Step) -> str:
+        commit, patch = step
+        if not patch.path and commit.id not in self._renames:
+            try:
+                self._renames[commit.id] = self._repository.renames(commit.id)
+            except GitError:  # A partial clone lacks the old versions to compare.
+                self._renames[commit.id] = {}
+        return patch.path or self._renames[commit.id].get(patch.old_path, "")
+
+    def _uncommitted(self) -> list[Step]:
+        tree, changed = self._tree, []
+        for path, blob_id in tree.committed.items():
+            is_edited = path in tree.code and not matches_blob(tree.code[path], blob_id)
+            if is_edited or (path not in tree.files and tree.is_code(path)):
+                changed.append(path)
+        steps = []
+        for path in changed[:_MOST_UNCOMMITTED]:
+            try:
+                old = self._repository.read_blob(tree.committed[path], LARGEST_FILE_BYTES)
+            except GitError:
                 continue
-            for word in code_words(data) & uncommon:
-                self.holders[word].append(path)
-                if len(self.holders[word]) > MOST_HOLDERS:
-                    uncommon.remove(word)
-            if path in committed and not matches_blob(data, committed[path]):
-                self._uncommitted.append(path)
-
-    def _read_commits(self) -> list[tuple[Commit, list[FileChange]]]:
-        assert self.tree.repository is not None
-        commits: list[tuple[Commit, list[FileChange]]] = []
-        for part in self.tree.repository.history(MOST_COMMITS, from_first=False):
-            if isinstance(part, Commit):
-                commits.append((part, []))
-            elif not self.is_in_store(part.path or part.old_path):
-                commits[-1][1].append(self._reduced(part))
-        return commits
-
-    def _uncommitted_patches(self) -> Iterator[Patch]:
-        tree, repository = self.tree, self.tree.repository
-        assert repository is not None
-        deleted = [p for p in tree.committed if p not in tree.files and not self.is_in_store(p)]
-        for count, path in enumerate([*self._uncommitted, *deleted]):
-            old: set[bytes] = set()
-            if count < _MOST_UNCOMMITTED and self._counts(path):
-                try:
-                    old = set(
-                        repository.read_blob(tree.committed[path], LARGEST_FILE_BYTES).splitlines()
-                    )
-                except GitError:
-                    continue
-            new = set((tree.read(path) or b"").splitlines()) if old else set()
+            before, after = set(old.splitlines()), set(tree.code.get(path, b"").splitlines())
             now = path if path in tree.files else ""
-            yield Patch(path, now, sorted(new - old), sorted(old - new))
+            patch = Patch(path, now, sorted(after - before), sorted(before - after))
+            steps.append(Step(self._now, patch))
+        return steps
 
-    def _reduced(self, patch: Patch) -> FileChange:
-        if not self._counts(patch.path or patch.old_path):
-            return FileChange(patch.old_path, patch.path, set(), set(), b"", b"", is_code=False)
-        added, removed = b"\n".join(patch.added), b"\n".join(patch.removed)
-        removed_words = code_words(removed) & self._wanted
-        new_words = (code_words(added) & self._wanted) - removed_words
-        if not removed_words:
-            added = removed = b""
-        return FileChange(patch.old_path, patch.path, new_words, removed_words, removed, added)
 
-    def _counts(self, path: str) -> bool:
-        return is_code(path) and not self.is_in_store(path)
+def cite(commit: Commit) -> str:
+    """A commit as evidence gives it: `3f2a9c1, 2 Oct 2026: Replace ship.sh`."""
+    if not commit.id:
+        return "changes that are not committed yet"
+    return f"{commit.id[:7]}, {spoken_day(day_of(commit.time))}: {excerpt(commit.subject, 100)}"
+
+
+def _start(
+    read: Callable[..., Iterable[Commit | Patch]], *arguments: object
+) -> Future[list[Commit | Patch]]:
+    return start_detached(lambda: list(read(*arguments)))
+
+
+def _steps(parts: list[Commit | Patch]) -> list[Step]:
+    steps, commit = [], Commit("", 0, "")
+    for part in parts:
+        if isinstance(part, Commit):
+            commit = part
+        else:
+            steps.append(Step(commit, part))
+    return steps

@@ -13,8 +13,13 @@ _PROSE = re.compile(
     re.IGNORECASE,
 )
 _NOT_WRITTEN_HERE = re.compile(
-    r"(?:^|/)(?:node_modules|vendor|third_party|\.venv)/|[.-]lock(?:\.json|\.yaml|b)?$|go\.sum$"
+    r"(?:^|/)(?:node_modules|\.venv)/|[.-]lock(?:\.json|\.yaml|b)?$|go\.sum$"
     r"|\.min\.\w+$|\.(?:map|svg|snap)$"
+)
+# Most of the same files, for git to pass over without reading them.
+NO_CODE_GLOBS = (
+    *("*.md", "*.mdx", "*.rst", "*.jsonl", "*.log", "*.svg", "*.map", "*.snap", "*.min.*"),
+    *("*.lock", "*-lock.json", "*-lock.yaml", "*go.sum"),
 )
 _MANIFEST = re.compile(
     r"(?:^|/)(?:package\.json|pyproject\.toml|requirements[\w-]*\.txt|Pipfile|Cargo\.toml|go\.mod"
@@ -28,7 +33,7 @@ def is_manifest(path: str) -> bool:
 
 
 def is_code(path: str) -> bool:
-    """Whether a file is source or configuration that the project wrote."""
+    """Whether a file is source or configuration."""
     return not (_PROSE.search(path) or _NOT_WRITTEN_HERE.search(path))
 
 

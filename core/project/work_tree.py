@@ -2,12 +2,14 @@
 
 import hashlib
 import os
+import posixpath
 import stat
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 
 from memtend.core.project.git import LARGEST_FILE_BYTES, GitError, Repository
+from memtend.core.project.words import is_code
 
 # With no git to say what is ignored, these folders and the hidden ones are taken to be.
 _GENERATED = {"node_modules", "__pycache__", "venv", "dist", "build", "target"}
@@ -17,8 +19,11 @@ _MOST_WALKED = 100_000
 class WorkTree:
     """It lists the files once, on first use. Each method may raise GitError."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, store: Path | None = None) -> None:
+        """The files of the `store`, where it lies within the project, are no code."""
         self.folder = folder
+        is_inside = store is not None and folder in store.parents
+        self._store = f"{store.relative_to(folder).as_posix()}/" if store and is_inside else None
         self.repository = Repository.around(folder)
 
     @cached_property
@@ -48,12 +53,58 @@ class WorkTree:
                 found[path] = status
         return found
 
+    @cached_property
+    def is_shallow(self) -> bool:
+        return self.repository is not None and self.repository.is_shallow()
+
+    @cached_property
+    def code(self) -> dict[str, bytes]:
+        """The bytes of each file of source or configuration, read once."""
+        found = {}
+        for path in filter(self.is_code, self.files):
+            data = self.read(path)
+            if data is not None and b"\0" not in data[:8000]:
+                found[path] = data
+        return found
+
+    @cached_property
+    def submodules(self) -> dict[str, "WorkTree | None"]:
+        """Each submodule by its path, with its files if it is checked out."""
+        if not (self.repository and self.head and (self.repository.top / ".gitmodules").exists()):
+            return {}
+        found: dict[str, WorkTree | None] = {}
+        for path in self.repository.submodules_at(self.head):
+            is_there = self._is_inside(path) and os.path.lexists(self.folder / path / ".git")
+            found[path] = WorkTree(self.folder / path) if is_there else None
+        return found
+
+    def has_left_out(self, path: str) -> bool:
+        """Whether a sparse checkout may be why a committed file or folder is not on this disk."""
+        is_committed = any(f"{other}/".startswith(f"{path}/") for other in self.committed)
+        return is_committed and self.repository is not None and self.repository.is_sparse()
+
+    def is_in_store(self, path: str) -> bool:
+        return self._store is not None and path.startswith(self._store)
+
+    def is_code(self, path: str) -> bool:
+        return is_code(path) and not self.is_in_store(path)
+
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        """Those of the paths that git ignores, as a file or as a folder."""
+        if not (self.repository and paths):
+            return set()
+        # Git stops at a path that leads through a link.
+        folders = set(filter(self._is_inside, {posixpath.dirname(path) for path in paths}))
+        paths = [path for path in paths if posixpath.dirname(path) in folders]
+        asked = [*paths, *(f"{path}/" for path in paths if "." not in posixpath.basename(path))]
+        return {path.rstrip("/") for path in self.repository.ignored(asked)}
+
     def fingerprint(self) -> str:
         """A value that changes with any commit, and with any edit of a file."""
         try:
+            inner = [tree and tree.fingerprint() for tree in self.submodules.values()]
             stamps = [(p, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for p, s in self.files.items()]
-            is_shallow = self.repository is not None and self.repository.is_shallow()
-            state = ascii((str(self.folder), self.head, is_shallow, stamps))
+            state = ascii((str(self.folder), self.head, self.is_shallow, inner, stamps))
         except GitError as error:
             state = str(error)
         return hashlib.sha256(state.encode()).hexdigest()
@@ -67,6 +118,14 @@ class WorkTree:
                 return file.read(limit)
         except OSError:
             return None
+
+    def read_ignored(self, path: str, limit: int) -> bytes:
+        """The bytes of a file that git ignores, only to search them. Nothing of it may be shown."""
+        file = self.folder / path
+        try:
+            return file.read_bytes() if file.is_file() and file.stat().st_size <= limit else b""
+        except OSError:
+            return b""
 
     def _is_inside(self, path: str) -> bool:
         """A commit can name any path, and one of its folders may since have become a link."""

@@ -7,13 +7,14 @@ from functools import partial
 from memtend.core.actions.entries import bring_back
 from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
-from memtend.core.finding import EDIT, Choice, Evidence, Finding, line_by_line, no_change
+from memtend.core.finding import EDIT, Choice, Finding, line_by_line, no_change, reasons
 from memtend.core.plan import Change, Plan
 from memtend.core.review.agent_changes_sheet import change_sheet
 from memtend.core.review.diary_notes import is_recent_note
 from memtend.core.text.budget import describe_loss
 from memtend.core.text.links import links_in
 from memtend.core.text.names import counted, name_key
+from memtend.core.text.ref import at_place, entry_ref
 from memtend.core.view import View
 
 
@@ -39,7 +40,7 @@ def _unknown_history_finding(reason: str) -> Finding:
     """Say that git could not tell what changed, so that a short list is not taken for all."""
     message = f"Last week's changes may be missing here: {reason}."
     choices = (no_change("y", "go on"),)
-    return Finding("history-unknown", "info", "", None, message, choices, about="last week")
+    return Finding("history-unknown", at_place(""), message, choices=choices, about="last week")
 
 
 def _is_routine_change(view: View, change: Change, lines: list[str], keys: set[str]) -> bool:
@@ -82,9 +83,7 @@ def _finding(view: View, change: Change, lines: list[str]) -> Finding:
     elif change.before == change.after:  # Known by its date alone.
         message, choices = f"Changed this week: {title}", [keep, EDIT]
         about = "\n".join(change._replace(before=None).diff(0))
-        return Finding(
-            "changed", "info", path, None, message, tuple(choices), about, (Evidence(path),)
-        )
+        return Finding("changed", (entry_ref(path),), message, choices=tuple(choices), about=about)
     elif change.before is None:
         message, choices = f"Added: {title}", [keep, EDIT, revert._replace(label="remove it")]
     else:
@@ -93,8 +92,10 @@ def _finding(view: View, change: Change, lines: list[str]) -> Finding:
     if change.after is not None and sum(bool(line[1:].strip()) for line in lines) > 1:
         choices.append(line_by_line(partial(change_sheet, change)))
     about = "\n".join(lines) or message
-    found = Finding("changed", "info", path, None, message, tuple(choices), about, change=change)
-    return found._replace(suggests=False, reasons=(excess,)) if excess else found
+    found = Finding(
+        "changed", at_place(path), message, choices=tuple(choices), about=about, change=change
+    )
+    return found._replace(suggests=False, reasons=reasons(excess)) if excess else found
 
 
 def _describe_excess(view: View, change: Change) -> str:

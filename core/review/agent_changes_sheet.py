@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from memtend.core.draft import Draft
-from memtend.core.language.analyzer import content_terms
+from memtend.core.language.likeness import rewords
 from memtend.core.plan import Change, Plan
-from memtend.core.sheet import EDIT, KEEP, REVERT, Decisions, Piece, Sheet, SheetRow, split_pieces
+from memtend.core.sheet import EDIT, KEEP, REMOVE, Decisions, Row, Sheet, rows_of_file
 from memtend.core.text.diff import hunks
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import reworded
@@ -14,12 +14,11 @@ from memtend.core.text.fact_lookup import require_text
 from memtend.core.text.names import counted
 from memtend.core.view import View
 
-_LEAST_SHARED = 0.5  # Of the longer one's terms, for a new statement to be an old one reworded.
 _LOOK_AHEAD = 20  # So many removed statements are tried as the old form of each new one.
 _LABELS = {
-    "+": {KEEP: "keep", EDIT: "edit", REVERT: "remove"},
-    "~": {KEEP: "keep", EDIT: "edit", REVERT: "revert"},
-    "-": {KEEP: "let it go", REVERT: "revert"},
+    "+": {KEEP: "keep", EDIT: "edit", REMOVE: "remove"},
+    "~": {KEEP: "keep", EDIT: "edit", REMOVE: "revert"},
+    "-": {KEEP: "let it go", REMOVE: "revert"},
 }
 
 
@@ -27,64 +26,64 @@ def change_sheet(change: Change, view: View) -> Sheet:
     """Lay out the file as the agent left it, with what it removed where that stood."""
     before = view.layout.document(change.path, change.before or b"")
     after = view.layout.document(change.path, change.after or b"")
-    old, new = list(split_pieces(before)), list(split_pieces(after))
-    rows: list[SheetRow] = []
+    old, new = list(rows_of_file(before)), list(rows_of_file(after))
+    rows: list[Row] = []
     done = 0
     for start, end, removed in _differences(old, new):
-        rows += map(SheetRow, new[done:start])
+        rows += new[done:start]
         rows += _changed_rows(removed, new[start:end])
         done = end
-    rows += map(SheetRow, new[done:])
+    rows += new[done:]
     title = f"What the agents did to {view.name_of(change.path)}"
     plan = partial(_plan, change, after, rows)
-    return Sheet(title, tuple(rows), plan, "The rest stays as the agent wrote it.")
+    return Sheet(title, tuple(rows), "The rest stays as the agent wrote it.", plan)
 
 
-def _differences(old: list[Piece], new: list[Piece]) -> Iterator[tuple[int, int, list[Piece]]]:
-    """Yield each range of `new` that differs, with the old pieces that stood there."""
+def _differences(old: list[Row], new: list[Row]) -> Iterator[tuple[int, int, list[Row]]]:
+    """Yield each range of `new` that differs, with the old rows that stood there."""
     shift = 0
     for start, end, texts in hunks([one.text for one in old], [one.text for one in new]):
         yield start + shift, start + shift + len(texts), old[start:end]
         shift += len(texts) - (end - start)
 
 
-def _changed_rows(removed: list[Piece], added: list[Piece]) -> Iterator[SheetRow]:
+def _changed_rows(removed: list[Row], added: list[Row]) -> Iterator[Row]:
     """Pair each new statement with the old one that it rewords, keeping the order of both."""
-    for piece in added:
+    for row in added:
         tried = enumerate(removed[:_LOOK_AHEAD])
-        at = next((at for at, old in tried if _rewords(piece, old)), None)
+        at = next((at for at, old in tried if _rewords(row, old)), None)
         if at is None:
-            yield _row("+", piece)
+            yield _row("+", row)
         else:
             yield from (_row("-", old) for old in removed[:at])
-            yield _row("~", piece)._replace(old=removed[at])
+            yield _row("~", row)._replace(old=removed[at].text)
             removed = removed[at + 1 :]
     yield from (_row("-", old) for old in removed)
 
 
-def _rewords(new: Piece, old: Piece) -> bool:
+def _rewords(new: Row, old: Row) -> bool:
     if new.kind != old.kind or new.kind == "blank":
         return False
     if new.kind in ("frontmatter", "header"):
         return True
-    mine, theirs = content_terms(new.text), content_terms(old.text)
-    return len(mine & theirs) >= _LEAST_SHARED * max(len(mine), len(theirs), 1)
+    return rewords(new.text, old.text)
 
 
-def _row(sign: str, piece: Piece) -> SheetRow:
-    if piece.kind == "blank":
-        return SheetRow(piece, sign=sign)
-    choices = {key: label for key, label in _LABELS[sign].items() if piece.fact or key != EDIT}
-    return SheetRow(piece, choices, sign)
+def _row(sign: str, row: Row) -> Row:
+    if row.kind == "blank":
+        return row._replace(sign=sign)
+    choices = {key: label for key, label in _LABELS[sign].items() if row.fact or key != EDIT}
+    typed = {EDIT: row.fact.text} if row.fact and EDIT in choices else {}
+    return row._replace(choices=choices, typed=typed, sign=sign)
 
 
 def _plan(
-    change: Change, doc: Document, rows: Sequence[SheetRow], view: View, decisions: Decisions
+    change: Change, doc: Document, rows: Sequence[Row], view: View, decisions: Decisions
 ) -> Plan:
     count = sum(decision.key != KEEP for decision in decisions.values())
     if not count:
         return Plan("Keep")
-    reverted = {at for at, decision in decisions.items() if decision.key == REVERT}
+    reverted = {at for at, decision in decisions.items() if decision.key == REMOVE}
     if all(at in reverted for at, row in enumerate(rows) if row.choices):
         data = change.before
     else:
@@ -96,26 +95,24 @@ def _plan(
 
 
 def _decided_lines(
-    doc: Document, rows: Sequence[SheetRow], decisions: Decisions, reverted: set[int]
+    doc: Document, rows: Sequence[Row], decisions: Decisions, reverted: set[int]
 ) -> list[str]:
     lines: list[str] = []
     for at, row in enumerate(rows):
-        piece, decision = row.piece, decisions.get(at)
-        if piece.kind == "blank":
+        decision = decisions.get(at)
+        if row.kind == "blank":
             if _keeps_blank(rows, at, reverted, is_after_blank=not (lines and lines[-1].strip())):
-                lines += piece.lines
-        elif decision and decision.key == EDIT and (fact := piece.fact):
+                lines += row.text.split("\n")
+        elif decision and decision.key == EDIT and (fact := row.fact):
             lines += reworded(doc, fact, require_text(decision.text), fact.date, fact.source)
         elif at in reverted and row.old:
-            lines += row.old.lines
+            lines += row.old.split("\n")
         elif (at in reverted) == (row.sign == "-"):
-            lines += piece.lines
+            lines += row.text.split("\n")
     return lines
 
 
-def _keeps_blank(
-    rows: Sequence[SheetRow], at: int, reverted: set[int], is_after_blank: bool
-) -> bool:
+def _keeps_blank(rows: Sequence[Row], at: int, reverted: set[int], is_after_blank: bool) -> bool:
     """Whether a blank line is written. It comes and goes with the statements beside it."""
     sign = rows[at].sign
     if not reverted & {at - 1, at + 1}:
@@ -124,7 +121,7 @@ def _keeps_blank(
         return False
     if sign == "-":
         later = (rows[i] for i in range(at + 1, len(rows)) if rows[i].sign != "-" or i in reverted)
-        return next((row.piece.kind != "blank" for row in later), False)
+        return next((row.kind != "blank" for row in later), False)
     if not sign:
         return True
     # An added blank line stays as long as an added statement in its run of rows does.

@@ -3,20 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from memtend.core.audit.findings import PROPOSAL
 from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
-from memtend.core.finding import Answer, Choice, Finding
+from memtend.core.finding import Answer, Choice, Finding, reasons
 from memtend.core.plan import Plan
+from memtend.core.rules import PROPOSAL
 from memtend.core.text.names import one_line
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 _MANY = 6
 _NEARLY_FULL = 0.85
-ONE_BY_ONE = Choice("l", "go through them one by one", lambda view, _: Plan(""), "each")
+ONE_BY_ONE = Choice("l", "go through them one by one", opens="members")
 
 
-def bundled(findings: Iterable[Finding]) -> Iterator[Finding]:
+def bundled(view: View, findings: Iterable[Finding]) -> Iterator[Finding]:
     """Make one question, with a list, of each rule that has many findings."""
     by_rule = defaultdict(list)
     for finding in findings:
@@ -31,7 +32,7 @@ def _bundle(members: list[Finding]) -> Finding:
     repairs = [choice for choice in repairs if choice.safe]
 
     def repair_all(view: View, answer: Answer) -> Plan:
-        actions = [choice.plan_without_answer for choice in repairs]
+        actions = [choice.plan for choice in repairs]
         return combine(view, f"Make {len(repairs)} repairs", actions)
 
     choices = [ONE_BY_ONE]
@@ -42,18 +43,18 @@ def _bundle(members: list[Finding]) -> Finding:
             else f"repair {len(repairs)} of them"
         )
         choices.insert(0, Choice("f", label, repair_all, settles=len(repairs) == len(members)))
-    places = (f"{one.path}:{one.line}" if one.line else one.path for one in members)
+    listed = []
+    for member in members:
+        place = f"{member.path}:{member.line}" if member.line else member.path
+        listed.append(f"{place}: {one_line(member.message)}")
     return Finding(
         first.rule,
-        first.severity,
-        first.path,
-        first.line,
+        at_place(first.path, first.line),
         f"{len(members)} of a kind, such as: {first.message}",
-        tuple(choices),
+        first.severity,
+        choices=tuple(choices),
+        reasons=reasons(*listed),
         about=" ".join(sorted(one.key for one in members)),
-        reasons=tuple(
-            f"{at}: {one_line(one.message)}" for at, one in zip(places, members, strict=True)
-        ),
         members=tuple(members),
     )
 
@@ -64,7 +65,7 @@ def within_budget(view: View, findings: Iterable[Finding]) -> Iterator[Finding]:
     shares = [gauge.share for gauge in gauges if gauge]
     for finding in findings:
         # Planning takes time, so a small repair is tried only when a file is nearly full.
-        is_large = finding.members or finding.rule == PROPOSAL
+        is_large = (finding.members and finding.choices[0].key == "f") or finding.rule == PROPOSAL
         may_overfill = shares and (is_large or max(shares) >= _NEARLY_FULL)
         if (
             may_overfill
@@ -79,6 +80,6 @@ def within_budget(view: View, findings: Iterable[Finding]) -> Iterator[Finding]:
 
 def _overfills(view: View, choice: Choice) -> bool:
     try:
-        return choice.asks in ("", "consent") and choice.plan_without_answer(view).over_budget
+        return not choice.needs_person and choice.plan(view).over_budget
     except MemtendError:
         return False

@@ -6,20 +6,19 @@ from datetime import timedelta
 from memtend.core.actions import entries, facts
 from memtend.core.check import CheckContext
 from memtend.core.checks.privacy import privacy_findings
-from memtend.core.finding import Choice, Evidence, Finding, no_change
+from memtend.core.finding import Choice, Finding, acting, no_change
 from memtend.core.language.analyzer import stem, tokens
 from memtend.core.layouts.shared.tombstones import is_record
-from memtend.core.plan import Plan
-from memtend.core.review.stale import stale_findings
+from memtend.core.review.stale import correct_choice, stale_findings
 from memtend.core.search.passages import SearchPassage, passages, source_of
 from memtend.core.search.query import Query, parse
 from memtend.core.text.document import Document
+from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
-from memtend.core.text.names import one_line
-from memtend.core.truth.findings import suspect_findings
+from memtend.core.text.ref import entry_ref, ref_to
+from memtend.core.truth.suspects import suspect_findings
 from memtend.core.view import View
 
-QUESTION = "Was this true on the day it was written?"
 _LONG_STALE, _UNCONFIRMED = timedelta(730), timedelta(90)
 
 
@@ -84,7 +83,7 @@ def candidate_findings(context: CheckContext) -> Iterator[Finding]:
             )
     seen: set[tuple[str, int | None]] = set()
     for suspect in suspect_findings(context):
-        if suspect.path and not context.is_muted(suspect):
+        if suspect.path and not context.is_muted(suspect.key):
             seen.add((suspect.path, suspect.line))
             yield suspect._replace(choices=(*suspect.choices, _purge_choice("")), suggests=False)
     for doc in view.documents(card.path for card in cards if card.role == "entry" and card.digest):
@@ -97,12 +96,10 @@ def candidate_findings(context: CheckContext) -> Iterator[Finding]:
                 seen.add((doc.path, fact.line))
                 yield _fact_finding(view, doc.path, fact, why)
     for stale in stale_findings(context):
-        for path, old, *_ in stale.evidence:
-            if not old or (path, old.line) in seen:
-                continue
-            when = old.notes.get("rechecked") or old.date
-            if when and when < str(view.today - _LONG_STALE):
-                yield _fact_finding(view, path, old, f"not checked since {when}")
+        old = find_fact(view.document(stale.path), stale.refs[0])
+        when = old.notes.get("rechecked") or old.date
+        if (stale.path, old.line) not in seen and when and when < str(view.today - _LONG_STALE):
+            yield _fact_finding(view, stale.path, old, f"not checked since {when}")
 
 
 def _reason_to_ask(view: View, fact: Fact) -> str:
@@ -116,68 +113,33 @@ def _reason_to_ask(view: View, fact: Fact) -> str:
 
 
 def _fact_finding(view: View, path: str, fact: Fact, why: str) -> Finding:
-    changed = [
-        Choice("c", "yes, and I have checked it today", lambda v, _: facts.confirm(v, path, fact)),
-        Choice(
-            "s",
-            "yes, but it has changed: correct it",
-            lambda v, a: facts.correct(v, path, fact, a.text),
-            "text",
-            fact.text,
-        ),
-    ]
-    if fact.state == "superseded":
-        changed = []
-    choices = (
-        no_change("y", "yes: keep it"),
-        *changed,
-        Choice("x", "no: remove it", lambda v, _: facts.retract(v, path, fact)),
-        _purge_choice(""),
-    )
-    evidence = (Evidence(path, fact, why),)
-    return Finding(
-        "deletion",
-        "info",
-        path,
-        fact.line,
-        f"{view.document(path).title}: {one_line(fact.text)}",
-        choices,
-        "",
-        evidence,
-        question=QUESTION,
-        suggests=False,
-    )
+    doc = view.document(path)
+    ref = ref_to(doc, fact)._replace(note=why)
+    choices = [no_change("y", "yes: keep it")]
+    if fact.state != "superseded":
+        confirm = acting(facts.confirm, path, ref)
+        choices.append(Choice("c", "yes, and I have checked it today", confirm))
+        choices.append(correct_choice("yes, but it has changed: correct it", ref))
+    choices += [Choice("x", "no: remove it", acting(facts.retract, path, ref)), _purge_choice("")]
+    message = f"{doc.title}: {fact.text}"
+    return Finding("deletion", (ref,), message, choices=tuple(choices), suggests=False)
 
 
 def _entry_finding(view: View, path: str, why: str, *, idle: bool = False) -> Finding:
     """Ask whether to delete an entry. An `idle` one says nothing, so deleting is suggested."""
-    title = view.document(path).title
-    keep = no_change("y", "keep it" if idle else "yes: keep it")
-    delete = Choice(
-        "x", "remove it" if idle else "no: remove it", lambda v, _: entries.delete(v, path)
-    )
-    archive = Choice("a", "yes, but it is over: archive it", lambda v, _: entries.archive(v, path))
-    choices: tuple[Choice, ...]
+    title, refs = view.document(path).title, (entry_ref(path, why),)
+    delete = acting(entries.delete, path)
     if idle:
-        choices = (delete, keep)
-    elif view.layout.is_archived(path):
-        choices = (keep, delete, _purge_choice(title))
-    else:
-        choices = (keep, archive, delete, _purge_choice(title))
-    evidence = (Evidence(path, None, why),)
-    return Finding(
-        "deletion",
-        "info",
-        path,
-        None,
-        title,
-        choices,
-        "",
-        evidence,
-        question="Does anything need this file?" if idle else QUESTION,
-        suggests=idle,
-    )
+        idle_choices = (Choice("x", "remove it", delete), no_change("y", "keep it"))
+        return Finding("unneeded", refs, title, choices=idle_choices)
+    choices = [no_change("y", "yes: keep it")]
+    if not view.layout.is_archived(path):
+        choices.append(
+            Choice("a", "yes, but it is over: archive it", acting(entries.archive, path))
+        )
+    choices += [Choice("x", "no: remove it", delete), _purge_choice(title)]
+    return Finding("deletion", refs, title, choices=tuple(choices), suggests=False)
 
 
 def _purge_choice(name: str) -> Choice:
-    return Choice("p", "it must be forgotten: purge it", lambda view, _: Plan(""), "subject", name)
+    return Choice("p", "it must be forgotten: purge it", opens="purge", initial=name)

@@ -6,8 +6,8 @@ from itertools import islice
 
 from memtend.core.actions.inbox import Copy, copy_lines
 from memtend.core.check import CheckContext
-from memtend.core.finding import Answer, Choice, Finding, line_by_line, no_change
-from memtend.core.layouts.parts.inbox import Item
+from memtend.core.finding import Answer, Choice, Finding, line_by_line, no_change, reasons
+from memtend.core.layouts.parts.inbox import Item, item_of
 from memtend.core.plan import Plan
 from memtend.core.review import diary_notes
 from memtend.core.review.bundles import ONE_BY_ONE
@@ -19,14 +19,14 @@ from memtend.core.sheet import (
     KEEP,
     Decision,
     Decisions,
-    Piece,
+    Row,
     Sheet,
-    SheetRow,
-    split_pieces,
+    rows_of_file,
 )
 from memtend.core.text.document import Document
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.names import counted, stem
+from memtend.core.text.ref import at_place
 from memtend.core.text.secrets import masked, secret_values
 from memtend.core.view import View
 
@@ -40,7 +40,7 @@ def diary_findings(context: CheckContext) -> Iterator[Finding]:
     view = context.view
     finder = KeeperFinder(view)
     topics = (_topic_finding(finder, topic) for topic in missing_topics(view))
-    yield from islice((one for one in topics if not context.is_muted(one)), _MOST_TOPICS)
+    yield from islice((one for one in topics if not context.is_muted(one.key)), _MOST_TOPICS)
     plain = []
     for doc in view.documents(diary_notes.unsorted_notes(view, context.last_review, context.muted)):
         keepers = finder.find(doc, diary_notes.open_facts(view, doc, context.muted))
@@ -61,7 +61,7 @@ def _note_finding(
     if not keepers:
         choices = (no_change("y", "done: copy nothing"), line_by_line(sheet))
         return found._replace(message=f"{stem(doc.path)}: nothing stands out", choices=choices)
-    copies = [Copy((doc.path, keeper.fact), keeper.section) for keeper in keepers]
+    copies = [Copy(item_of(doc, keeper.fact), keeper.section) for keeper in keepers]
     lines = counted(len(keepers), "line")
     sections = " and ".join(dict.fromkeys(f"“{keeper.section}”" for keeper in keepers))
     keep = Choice(
@@ -73,7 +73,7 @@ def _note_finding(
     return found._replace(
         message=f"{stem(doc.path)}: {lines} may be worth keeping",
         choices=(keep, *edit, line_by_line(sheet), no_change("p", "pass: copy nothing")),
-        reasons=tuple(_reason(doc, keeper) for keeper in keepers),
+        reasons=reasons(*(_reason(doc, keeper) for keeper in keepers)),
     )
 
 
@@ -87,7 +87,7 @@ def _own_words_choice(copy: Copy, target: str) -> Choice:
         return copy_lines(view, [copy._replace(words=answer.text)], target)
 
     return Choice(
-        "e", f"keep in your words, under “{copy.section}”", act, "text", copy.item[1].text
+        "e", f"keep in your words, under “{copy.section}”", act, "text", initial=copy.item.fact.text
     )
 
 
@@ -96,7 +96,7 @@ def _bundle(notes: list[Finding]) -> Finding:
         message=f"{len(notes)} notes in which nothing stands out",
         choices=(no_change("y", f"done with all {len(notes)}: copy nothing"), ONE_BY_ONE),
         about=" ".join(note.key for note in notes),
-        reasons=tuple(note.path for note in notes),
+        reasons=reasons(*(note.path for note in notes)),
         members=tuple(notes),
         mutes=tuple(note.key for note in notes),
     )
@@ -106,17 +106,14 @@ def _topic_finding(finder: KeeperFinder, topic: RecurringTopic) -> Finding:
     """Ask about a topic. No line is suggested: a diary mentions things, and seldom defines them."""
     found = Finding(
         "diary-topic",
-        "info",
-        finder.target,
-        None,
+        at_place(finder.target),
         f"“{topic.name}” comes up on {topic.days} days, and is not in {finder.target}",
-        (
+        choices=(
             _own_words_choice(Copy(topic.mentions[-1], _OTHER_SECTION), finder.target),
             line_by_line(partial(_topic_sheet, finder, topic)),
             no_change("p", "pass: do not ask again"),
         ),
         about=topic.name,
-        question=f"Should the agent know about {topic.name} at every start?",
         suggests=False,
     )
     return found._replace(mutes=(found.key,))
@@ -124,39 +121,37 @@ def _topic_finding(finder: KeeperFinder, topic: RecurringTopic) -> Finding:
 
 def _note_sheet(finder: KeeperFinder, doc: Document, keepers: list[Keeper], view: View) -> Sheet:
     picked = {keeper.fact.line: keeper for keeper in keepers}
-    rows: list[SheetRow] = []
+    rows: list[Row] = []
     items, suggested = {}, {}
-    for at, piece in enumerate(split_pieces(doc)):
-        if piece.fact is None:
-            rows.append(SheetRow(piece))
-            continue
-        items[at] = (doc.path, piece.fact)
-        keeper = picked.get(piece.fact.line)
-        if keeper:
-            rows.append(
-                SheetRow(piece, _LINE_CHOICES, why=keeper.kind.name, section=keeper.section)
-            )
+    for at, row in enumerate(rows_of_file(doc)):
+        if row.fact:
+            items[at], row = item_of(doc, row.fact), _with_choices(row)
+        if keeper := picked.get(row.fact.line) if row.fact else None:
+            row = row._replace(why=keeper.kind.name, section=keeper.section)
             suggested[at] = Decision(KEEP, section=keeper.section)
-        else:
-            rows.append(SheetRow(piece, _LINE_CHOICES, section=_OTHER_SECTION))
+        rows.append(row)
     return _sheet(finder, doc.path, rows, items)._replace(suggested=suggested)
 
 
 def _topic_sheet(finder: KeeperFinder, topic: RecurringTopic, view: View) -> Sheet:
-    rows: list[SheetRow] = []
+    rows: list[Row] = []
     items, last_path = {}, ""
-    for path, fact in reversed(topic.mentions[-_MOST_MENTIONS:]):
-        if path != last_path:
-            rows += [SheetRow(BLANK), SheetRow(Piece("heading", (path,)))]
-            last_path = path
-        items[len(rows) - 1] = (path, fact)  # The first blank row is dropped below.
-        piece = Piece("item", (f"- {fact.text}",), fact)
-        rows.append(SheetRow(piece, _LINE_CHOICES, section=_OTHER_SECTION))
+    for item in reversed(topic.mentions[-_MOST_MENTIONS:]):
+        if item.path != last_path:
+            rows += [BLANK, Row(item.path, "heading")]
+            last_path = item.path
+        items[len(rows) - 1] = item  # The first blank row is dropped below.
+        rows.append(_with_choices(Row(f"- {item.fact.text}", fact=item.fact)))
     return _sheet(finder, topic.name, rows[1:], items)
 
 
+def _with_choices(row: Row) -> Row:
+    assert row.fact is not None
+    return row._replace(choices=_LINE_CHOICES, typed={EDIT: row.fact.text}, section=_OTHER_SECTION)
+
+
 def _sheet(
-    finder: KeeperFinder, title: str, rows: Sequence[SheetRow], items: Mapping[int, Item]
+    finder: KeeperFinder, title: str, rows: Sequence[Row], items: Mapping[int, Item]
 ) -> Sheet:
     def plan(view: View, decisions: Decisions) -> Plan:
         copies = [
@@ -165,4 +160,6 @@ def _sheet(
         ]
         return copy_lines(view, copies, finder.target) if copies else Plan("Copy nothing")
 
-    return Sheet(title, tuple(rows), plan, _UNDECIDED, {}, finder.target, finder.sections)
+    return Sheet(
+        title, tuple(rows), _UNDECIDED, plan, target=finder.target, sections=finder.sections
+    )

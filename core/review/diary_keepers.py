@@ -6,20 +6,21 @@ from typing import NamedTuple
 
 from memtend.core.actions.inbox import require_inbox
 from memtend.core.language.analyzer import content_terms
-from memtend.core.review.diary_signals import KINDS, MOMENTARY, PASSING, Kind
+from memtend.core.language.likeness import says_as_much
+from memtend.core.review.diary_signals import KINDS, Kind
 from memtend.core.text.blocks import LABEL
+from memtend.core.text.carrying import context_of
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.markers import is_promoted
 from memtend.core.text.sentences import ends_in_colon
-from memtend.core.text.status_words import is_denial
-from memtend.core.truth.repeat import differ_in_details
+from memtend.core.text.statements import Statement
+from memtend.core.text.status_words import MOMENTARY, PASSING, forbids
 from memtend.core.view import View
 
 _MOST_PER_NOTE = 4
 _FEWEST_TERMS, _LONGEST = 3, 500  # A keeper can be understood alone, and is cheap to load.
 _LONGEST_HEADING = 4  # In words. A longer one is a title, which only happens to hold the word.
-_LEAST_SAID = 0.7  # The share of a line's terms that one loaded statement must have.
 _QUOTED = re.compile(r'`[^`]*`|"[^"]*"|“[^”]*”')
 
 
@@ -35,32 +36,28 @@ class KeeperFinder:
     def __init__(self, view: View) -> None:
         self.target = require_inbox(view).keepers_file
         self.sections = keeper_sections(view.optional_document(self.target))
-        facts = (fact for doc in loaded_documents(view) for fact in doc.facts)
-        self._said = [(fact.text, content_terms(fact.text)) for fact in facts]
+        docs = loaded_documents(view)
+        self._said = [_with_sense(doc, one) for doc in docs for one in doc.statements if one.fact]
 
     def find(self, doc: Document, facts: Iterable[Fact]) -> list[Keeper]:
         """Pick among these facts of a note, and the lists that they lead in."""
         keepers: list[Keeper] = []
         lines = {fact.line for fact in facts}
-        for fact, lead_in in _with_lead_ins(doc):
-            outer = lead_in if lead_in and lead_in.block.kind == "item" else fact
-            if outer.line not in lines or not can_stand_alone(fact):
+        for statement in doc.statements:
+            fact, outer = statement.fact, statement.parent
+            is_led = outer is not None and outer.leads_list and outer.line in lines
+            if fact is None or not (fact.line in lines or is_led) or not can_stand_alone(fact):
                 continue
-            kind, title = _kind_of(doc, fact, lead_in.text if lead_in else "")
-            if kind and len(keepers) < _MOST_PER_NOTE and not self.is_said(fact.text):
-                self._said.append((fact.text, content_terms(fact.text)))
+            kind, title = _kind_of(statement)
+            said = _with_sense(doc, statement)
+            if kind and len(keepers) < _MOST_PER_NOTE and not self._is_said(said):
+                self._said.append(said)
                 keepers.append(Keeper(fact, kind, self._section_for(kind) or title))
         return keepers
 
-    def is_said(self, text: str) -> bool:
+    def _is_said(self, text: str) -> bool:
         """Whether the agent already loads a statement that says as much."""
-        terms = content_terms(split_label(text)[1])
-        return any(
-            len(terms & theirs) >= _LEAST_SAID * len(terms)
-            and not differ_in_details(text, other)
-            and is_denial(text) == is_denial(other)
-            for other, theirs in self._said
-        )
+        return any(says_as_much(other, text) for other in self._said)
 
     def _section_for(self, kind: Kind) -> str:
         names_kind = re.compile(f"{kind.english}|{kind.foreign}")
@@ -99,24 +96,17 @@ def split_label(text: str) -> tuple[str, str]:
     return found[1] or found[2], found.string[found.end() :]
 
 
-def _with_lead_ins(doc: Document) -> Iterator[tuple[Fact, Fact | None]]:
-    """Yield each fact with the line, such as `Lessons:`, that opens the list which it is in."""
-    lead_in: Fact | None = None
-    for fact in doc.facts:
-        if lead_in:
-            is_sibling = lead_in.block.kind == "item" and not fact.block.level
-            if is_sibling or fact.block.kind != "item" or fact.section != lead_in.section:
-                lead_in = None
-        yield fact, lead_in
-        if not fact.block.level and ends_in_colon(fact.text):
-            lead_in = fact
+def _with_sense(doc: Document, statement: Statement) -> str:
+    """A line's words without its label, after whatever above it says that it must not be done."""
+    label, words = split_label(statement.text)
+    above = [one.text for one in context_of(doc, statement)]
+    return " ".join([*filter(forbids, [*above, label]), words])
 
 
-def _kind_of(doc: Document, fact: Fact, lead_in: str) -> tuple[Kind | None, str]:
+def _kind_of(statement: Statement) -> tuple[Kind | None, str]:
     """Tell what kind of keeper a line is, if any, and a heading under which it could be kept."""
-    label, words = split_label(fact.text)
-    above = [one for one in doc.sections if one.start < fact.block.start < one.end]
-    names = [label, lead_in, *(one.title for one in reversed(above) if one != doc.heading)]
+    label, words = split_label(statement.text)
+    names = [label, *(one.text for one in reversed(statement.above))]
     own_words = _QUOTED.sub("_", words).lower()
     if MOMENTARY.search(own_words):
         return None, ""

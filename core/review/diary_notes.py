@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from datetime import timedelta
 
 from memtend.core.broker import Broker
-from memtend.core.finding import Finding
+from memtend.core.finding import Finding, finding_key
 from memtend.core.storage.review_state import file_key
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 NOTE_RULE = "diary-note"
@@ -77,9 +78,9 @@ def open_facts(view: View, doc: Document, muted: Muted) -> list[Fact]:
 
 def note_finding(view: View, path: str) -> Finding:
     """Start a note's Finding. Its key changes with the note, so one that grows is asked again."""
-    return Finding(NOTE_RULE, "info", path, None, "", about=view.cards[path].digest)
+    return Finding(NOTE_RULE, at_place(path), "", about=view.cards[path].digest)
 
 
 def line_key(path: str, fact: Fact) -> str:
     """The stored key of one line that was left in its note."""
-    return Finding("inbox", "info", path, fact.line, fact.text).key
+    return finding_key("inbox", path, fact.text)

@@ -1,8 +1,6 @@
-"""The words by which a diary marks what lasts, and what is only that day's news."""
+"""The words by which a diary marks what lasts."""
 
 from typing import NamedTuple
-
-from memtend.core.text.patterns import pattern
 
 
 class Kind(NamedTuple):
@@ -57,18 +55,4 @@ KINDS = (
         r"|a partir de ahora|désormais|dorénavant|ab (?:jetzt|sofort)|отныне)\b"
         r"|以后都|今后|务必|永远不要|今後は|앞으로는",
     ),
-)
-
-# Headings and labels of text that is out of date in a week, or is not the diarist's own view.
-PASSING = pattern(
-    r"\b(?:status|progress|next|to-?dos?|tasks?|action items?|drafts?|posts?|pending|open|time"
-    r"|date|metrics|stats|ideas?|questions?|options?|needed|pendientes?|estado|próximos?|à faire"
-    r"|offen|nächste|статус|задачи)\b|待办|待定|状态|进度|下一步|予定|할 일|상태"
-)
-# A line that reports a moment, or a matter that is still open.
-MOMENTARY = pattern(
-    r"^\W*\d\d?:\d\d|[?？]\W*$|\b(?:today|tonight|tomorrow|for now|this (?:cycle|run|turn|session)"
-    r"|currently|needs? to be|not (?:yet )?decided|(?:has|have)n['’]t decided|waiting (?:for|on)"
-    r"|tbd|none|n/a|hoy|mañana|heute|aujourd|demain|сегодня|завтра)\b"
-    r"|今天|明天|待定|未决定|今日|明日|오늘|내일"
 )

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from memtend.core.language.analyzer import STOP_WORDS, content_terms
 from memtend.core.language.word_lists import CALENDAR
+from memtend.core.layouts.parts.inbox import Item, item_of
 from memtend.core.review.diary_keepers import can_stand_alone, loaded_documents, split_label
 from memtend.core.review.diary_notes import all_notes, diary_day
-from memtend.core.text.facts import Fact
 from memtend.core.view import View
 
 _NEWEST_NOTES = 200
@@ -23,14 +23,14 @@ _CLAUSE_END = re.compile(r"[.!?:;|—–]\s|\s-\s")
 
 class RecurringTopic(NamedTuple):
     name: str
-    mentions: tuple[tuple[str, Fact], ...]  # Oldest first.
+    mentions: tuple[Item, ...]  # Oldest first.
     days: int
 
 
 def missing_topics(view: View) -> list[RecurringTopic]:
     """List the recurring names that the agent is not told of, the most frequent first."""
     lines = [
-        (doc.path, fact)
+        (doc, fact)
         for doc in view.documents(all_notes(view)[-_NEWEST_NOTES:])
         for fact in doc.facts
         if fact.state != "superseded" and can_stand_alone(fact)
@@ -48,9 +48,10 @@ def missing_topics(view: View) -> list[RecurringTopic]:
             rows_with[word].append(row)
     topics = []
     for name in (name for name in names if not content_terms(name) <= known):
-        mentions = tuple(lines[row] for row in rows_with[name.split()[0]] if name in texts[row])
-        days = len({diary_day(view, path) for path, _ in mentions})
+        naming = [lines[row] for row in rows_with[name.split()[0]] if name in texts[row]]
+        days = len({diary_day(view, doc.path) for doc, _ in naming})
         if days >= _FEWEST_DAYS:
+            mentions = tuple(item_of(doc, fact) for doc, fact in naming)
             topics.append(RecurringTopic(name, mentions, days))
     return _without_overlaps(sorted(topics, key=lambda one: (-one.days, -len(one.name), one.name)))
 
@@ -81,7 +82,7 @@ def _without_overlaps(topics: list[RecurringTopic]) -> list[RecurringTopic]:
     """Drop a topic if most of its lines belong to one that comes before it."""
     kept, taken = [], set[tuple[str, int]]()
     for topic in topics:
-        places = {(path, fact.line) for path, fact in topic.mentions}
+        places = {(item.path, item.fact.line) for item in topic.mentions}
         if 2 * len(places & taken) <= len(places):
             kept.append(topic)
             taken |= places

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from memtend.core.check import CheckContext
-from memtend.core.finding import Choice, Finding, no_change
-from memtend.core.plan import Plan
+from memtend.core.finding import Choice, Finding, no_change, reasons
 from memtend.core.review.room_parts import Part, parts_of
 from memtend.core.text.budget import WARN_FROM, describe_loss
 from memtend.core.text.excerpts import excerpt
+from memtend.core.text.ref import at_place
 
-_CHOOSE = Choice("m", "make room", lambda view, answer: Plan(""), "room")
+_CHOOSE = Choice("m", "make room", opens="make room")
 
 
 def growth_findings(context: CheckContext) -> Iterator[Finding]:
@@ -20,8 +20,16 @@ def growth_findings(context: CheckContext) -> Iterator[Finding]:
         if gauge and gauge.share >= WARN_FROM and (parts := parts_of(view, doc)):
             message = f"{path} is loaded at every start, and is at {gauge}"
             choices = (_CHOOSE, no_change("y", "leave it"))
-            reasons = tuple(filter(None, [describe_loss(gauge), _describe_largest(parts)]))
-            yield Finding("full", "warning", path, None, message, choices, "size", reasons=reasons)
+            why = reasons(describe_loss(gauge), _describe_largest(parts))
+            yield Finding(
+                "full",
+                at_place(path),
+                message,
+                "warning",
+                choices=choices,
+                about="size",
+                reasons=why,
+            )
 
 
 def _describe_largest(parts: list[Part]) -> str:

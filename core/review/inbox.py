@@ -6,17 +6,20 @@ from pathlib import Path
 
 from memtend.core.actions import inbox
 from memtend.core.check import CheckContext
-from memtend.core.finding import Choice, Evidence, Finding
+from memtend.core.finding import Choice, Finding
 from memtend.core.language.claims import relation
-from memtend.core.layouts.parts.inbox import Item
+from memtend.core.layouts.parts.inbox import Item, item_of
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.review import inbox_actions
 from memtend.core.review.diary import diary_findings
 from memtend.core.review.diary_keepers import KeeperFinder
 from memtend.core.review.diary_notes import has_diary, open_facts, unsorted_notes
 from memtend.core.review.inbox_targets import Target, TargetFinder, unknown_name, without_hints
+from memtend.core.text.carrying import is_turned
 from memtend.core.text.dates import day_in_name
 from memtend.core.text.facts import Fact
+from memtend.core.text.ref import Ref, locate, ref_to
+from memtend.core.text.statements import statement_of
 from memtend.core.truth.conflicts import Side, verdict
 from memtend.core.view import View
 
@@ -33,7 +36,7 @@ def with_targets(context: CheckContext) -> Iterator[tuple[Item, list[Target]]]:
     if has_diary(view):
         yield from _diary_lines(context, targets)
     else:
-        yield from ((item, targets.likeliest(*item)) for item in inbox.items(view))
+        yield from ((item, targets.likeliest(item.path, item.fact)) for item in inbox.items(view))
 
 
 def _diary_lines(
@@ -48,23 +51,15 @@ def _diary_lines(
             found = [one for one in targets.likeliest(doc.path, fact) if one.path != finder.target]
             if fact.line in kinds:
                 found = [Target(finder.target, f"it is {kinds[fact.line]}", True), *found[:2]]
-            yield (doc.path, fact), found
+            yield item_of(doc, fact), found
 
 
 def _finding(context: CheckContext, item: Item, targets: list[Target]) -> Finding:
-    view, (path, fact) = context.view, item
+    view, fact = context.view, item.fact
     choices = [_target_choice(str(key), item, target) for key, target in enumerate(targets, 1)]
     title = unknown_name(view, without_hints(fact.text))
     choices += _manual_choices(item, title)
-    found = Finding(
-        "inbox",
-        "info",
-        path,
-        fact.line,
-        fact.text,
-        tuple(choices),
-        evidence=(Evidence(path, fact),),
-    )
+    found = Finding("inbox", (item.ref,), fact.text, choices=tuple(choices))
     target_path = targets[0].path if targets and targets[0].convincing else ""
     if file := inbox.require_inbox(view).external_file(view, fact.text):
         return _put_choice_first(found, _other_store_choice(context, item, file, target_path))
@@ -85,18 +80,23 @@ def _target_choice(key: str, item: Item, target: Target) -> Choice:
 
 
 def _manual_choices(item: Item, title: str) -> list[Choice]:
-    text = item[1].text
+    text = item.fact.text
     return [
-        Choice("f", "file it", lambda v, a: inbox.sort(v, item, a.text), "entry", text),
+        Choice("f", "file it", lambda v, a: inbox.sort(v, item, a.text), "entry", initial=text),
         Choice(
             "c",
             "new entry",
             lambda v, a: inbox.sort_into_new(v, item, NewEntry(a.text, a.folder), a.qualifier),
             "new entry",
-            title,
+            initial=title,
         ),
         Choice(
-            "e", "edit", lambda v, a: inbox.reword(v, item, a.text), "text", text, settles=False
+            "e",
+            "edit",
+            lambda v, a: inbox.reword(v, item, a.text),
+            "text",
+            initial=text,
+            settles=False,
         ),
         Choice("x", "drop", lambda v, a: inbox.drop(v, item)),
     ]
@@ -119,7 +119,7 @@ def _other_store_choice(context: CheckContext, item: Item, file: Path, target_pa
 
 def _compare_with_target(view: View, found: Finding, item: Item, target_path: str) -> Finding:
     """Add to the finding the target's fact that the item repeats or contradicts, if any."""
-    text, title = without_hints(item[1].text), view.cards[target_path].title
+    text, title = without_hints(item.fact.text), view.cards[target_path].title
     doc = view.optional_document(target_path)
     if doc is None:
         return found
@@ -128,27 +128,36 @@ def _compare_with_target(view: View, found: Finding, item: Item, target_path: st
         if fact.state == "superseded":
             continue
         how = relation(text, without_hints(fact.text), title)
-        if how:
+        if how and is_turned(doc, statement_of(doc, fact)) == _is_item_turned(view, item):
             related.append((how, fact))
     if not related:
         return found
     how, old = max(related, key=lambda pair: (pair[0] == "same", pair[1].date or ""))
     note = "says the same" if how == "same" else "says otherwise"
-    found = found._replace(evidence=(*found.evidence, Evidence(target_path, old, note)))
+    old_ref = ref_to(doc, old)
+    found = found._replace(refs=(item.ref, old_ref._replace(note=note)))
     if how == "same":
         # Dropping takes the item's details too, and the target may lack those.
         has_details = inbox.require_inbox(view).has_details(view, item)
         return found if has_details else _suggest_key(found, "x", f"{target_path} already says so")
-    supersede = Choice("s", "supersede", lambda v, a: inbox.sort_over(v, item, target_path, old))
-    new, known = _side(*item), _side(target_path, old)
+    supersede = Choice(
+        "s", "supersede", lambda v, a: inbox.sort_over(v, item, target_path, old_ref)
+    )
+    new, known = _side(item.ref, item.fact), _side(old_ref, old)
     winner, why = verdict(new, known) if new.date >= known.date else (None, "")
     if winner is not new:
         return found._replace(choices=(*found.choices, supersede), suggests=False)
     return _put_choice_first(found, supersede._replace(why=why))
 
 
-def _side(path: str, fact: Fact) -> Side:
-    return Side(path, fact, fact.date or day_in_name(path), fact.source or "", advisory=False)
+def _is_item_turned(view: View, item: Item) -> bool:
+    doc = view.document(item.path)
+    statement = locate(doc, item.ref)
+    return statement is not None and is_turned(doc, statement)
+
+
+def _side(ref: Ref, fact: Fact) -> Side:
+    return Side(ref, fact, fact.date or day_in_name(ref.path), fact.source or "")
 
 
 def _suggest_key(found: Finding, key: str, why: str) -> Finding:

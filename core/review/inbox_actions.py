@@ -9,11 +9,13 @@ from memtend.core.layouts.parts.inbox import Item
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Plan
 from memtend.core.text import edits
+from memtend.core.text.carrying import as_one_fact, context_of, own_lines
 from memtend.core.text.dates import first_date
-from memtend.core.text.fact_edits import standalone, with_date
+from memtend.core.text.fact_edits import with_date
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.links import links_in
 from memtend.core.text.names import stem
+from memtend.core.text.statements import statement_of
 from memtend.core.view import View
 
 _POINTERS = NewEntry("Kept elsewhere")
@@ -32,10 +34,10 @@ def sort_outside(view: View, item: Item, file: Path, shown: str, target_path: st
 
 
 def _write_outside(view: View, item: Item, file: Path) -> Plan:
-    draft, doc = Draft(view), view.document(item[0])
-    fact = find_fact(doc, item[1])
-    lines = doc.lines[fact.block.start : edits.family_end(doc, fact.block)]
-    first, *rest = standalone(doc, fact, lines)
+    draft, doc = Draft(view), view.document(item.path)
+    fact = find_fact(doc, item.ref)
+    statement = statement_of(doc, fact)
+    first, *rest = as_one_fact(own_lines(doc, statement), context_of(doc, statement))
     for link in reversed(links_in(first, 0)):
         if link.kind == "arrow" and file.parent.name in link.target.split("/"):
             first = first[: link.span[0]].rstrip() + first[link.span[1] :]
@@ -44,7 +46,7 @@ def _write_outside(view: View, item: Item, file: Path) -> Plan:
         first = with_date(first, day)
     target = view.layout.document(file.name, view.read(str(file)) or b"")
     draft.include(inbox.drop(view, item))
-    draft.write_outside(file, edits.append(target, [first, *rest]).data)
+    draft.write_outside(file, edits.add_apart(target, [first, *rest]).data)
     return draft.plan("File an inbox item", bookkeeping=False)
 
 

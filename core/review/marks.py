@@ -3,19 +3,18 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from memtend.core.audit.findings import PROPOSAL
 from memtend.core.broker import Broker
-from memtend.core.finding import Evidence, Finding
+from memtend.core.finding import Finding
 from memtend.core.review.kinds import WEEKLY
 from memtend.core.review.session import Review
+from memtend.core.rules import PROPOSAL, rule_of
 from memtend.core.text.excerpts import excerpt
-from memtend.core.truth.suspect import REDUNDANT
+from memtend.core.text.ref import Ref
 from memtend.core.view import View
 
 
 class Mark(NamedTuple):
-    quote: str
-    line: int | None
+    ref: Ref
     why: str
 
 
@@ -30,23 +29,17 @@ def find_marks(broker: Broker) -> Marks:
     for kind in (kind for kind in WEEKLY if kind.is_marked):
         for _, finding in review.items(kind, everything=True):
             count += bool(finding.path)
-            for place in (*finding.evidence, *finding.also):
-                quote, line = (
-                    (place.fact.text, place.fact.line) if place.fact else (place.quote, place.line)
-                )
-                marks[place.path].append(Mark(quote, line, _why(broker.view, finding, place)))
+            for member in finding.members or [finding]:
+                for ref in (ref for ref in member.refs if ref.is_statement):
+                    marks[ref.path].append(Mark(ref, _why(broker.view, member, ref)))
     return Marks(dict(marks), count)
 
 
-def _why(view: View, finding: Finding, place: Evidence) -> str:
+def _why(view: View, finding: Finding, ref: Ref) -> str:
     if finding.rule == PROPOSAL:
         return f"Proposed: {finding.message}"
-    if finding.rule == "gone" and finding.reasons:
-        return finding.reasons[0].partition(": ")[0]  # The commit's subject is for the review.
-    if len(finding.evidence) < 2:
-        return finding.reasons[0] if finding.reasons else finding.message
-    other = finding.evidence[0] if place is finding.evidence[1] else finding.evidence[1]
-    where = "this file" if other.path == place.path else view.name_of(other.path)
-    if finding.rule in REDUNDANT:
-        return f"Also said in {where}"
-    return f"{where} says “{excerpt(other.fact.text if other.fact else other.quote, 100)}”"
+    if not rule_of(finding.rule).is_pair:
+        return finding.message
+    other = finding.refs[0] if ref is finding.refs[1] else finding.refs[1]
+    where = "this file" if other.path == ref.path else view.name_of(other.path)
+    return f"{where} says “{excerpt(other.words, 100)}”"

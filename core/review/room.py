@@ -19,6 +19,7 @@ from memtend.core.text.fact_edits import fact_line
 from memtend.core.text.facts import Fact
 from memtend.core.text.index_rows import group_names
 from memtend.core.text.names import name_key, one_line, same_name
+from memtend.core.text.ref import ref_to
 from memtend.core.view import View
 
 _MOST_NAMESAKES = 100
@@ -78,8 +79,9 @@ def _section_batch(doc: Document, section: Section) -> _Batch:
 
 def _fact_batch(doc: Document, parts: list[Part]) -> _Batch:
     facts = [part.fact for part in parts if part.fact]
+    refs = [ref_to(doc, fact)._replace(twins=0) for fact in facts]
     entry = _new_entry(doc, _section_around(doc, parts[0]), [], facts)
-    return _Batch(entry, lambda draft, target: move_facts(draft, doc.path, facts, target))
+    return _Batch(entry, lambda draft, target: move_facts(draft, doc.path, refs, target))
 
 
 def _new_entry(

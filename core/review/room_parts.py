@@ -14,7 +14,7 @@ from memtend.core.text.document import Document, Section
 from memtend.core.text.facts import Fact
 from memtend.core.text.index_rows import nested_end
 from memtend.core.text.markers import marker_lines
-from memtend.core.text.outline import loose_facts
+from memtend.core.text.statements import loose_statements
 from memtend.core.view import View
 
 Way = Literal["move", "archive", "shorten"]
@@ -73,10 +73,10 @@ def _text_parts(doc: Document) -> Iterator[Part]:
         span = range(section.start, edits.content_end(doc, section.end))
         if section != doc.heading and section.title.strip() and span.stop > section.body:
             yield Part(span, section.title, _characters(doc, span), ways, section=section)
-    for fact in loose_facts(doc):
-        start = fact.block.start - len(marker_lines(doc.lines, fact.block.start))
-        span = range(start, edits.family_end(doc, fact.block))
-        yield Part(span, fact.text, _characters(doc, span), ways, fact=fact)
+    for statement in loose_statements(doc):
+        start = statement.rows.start - len(marker_lines(doc.lines, statement.rows.start))
+        span = range(start, statement.extent.stop)
+        yield Part(span, statement.text, _characters(doc, span), ways, fact=statement.fact)
 
 
 def _staying_rows(view: View, doc: Document, rows: list[ListedEntry]) -> set[int]:

@@ -1,20 +1,21 @@
 """A review: a queue of Findings by kind, and what a person has decided about them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
 from typing import NamedTuple
 
-from memtend.core.actions.corrections import still_says
 from memtend.core.broker import Broker
 from memtend.core.check import CheckContext
+from memtend.core.check_context import check_context
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.review.agent_changes import change_findings
-from memtend.core.review.bundles import bundled, within_budget
-from memtend.core.review.kinds import WEEKLY, ReviewKind, check_context
+from memtend.core.review.bundles import within_budget
+from memtend.core.review.kinds import WEEKLY, ReviewKind
 from memtend.core.storage.review_state import NEVER, ReviewState
+from memtend.core.text.ref import at_place, locate
 from memtend.core.view import View
 
 SNOOZE_DAYS = 30
@@ -61,41 +62,50 @@ class Review:
             self._is_prepared = True
             self._broker.update_ages()
             self._broker.include_instructions()
-        context, is_monthly = (
-            check_context(self._broker),
-            self._review_state.is_monthly(self._today),
-        )
+        context = check_context(self._broker)
+        is_monthly = self._review_state.is_monthly(self._today)
         kinds = [only] if only else self.kinds
         kinds = [kind for kind in kinds if everything or is_monthly or not kind.monthly]
-        counts, keys = self.settled.copy(), set[tuple[str, int | None]]()
+        counts, given = self.settled.copy(), set[tuple[str, int | None]]()
         for kind, kind_context in _rounds(kinds, context, soon):
             room = max(kind.most - counts[kind.title], 0) if kind.most and not everything else None
             try:
-                found = self._findings(kind, kind_context)
-                for finding in islice((f for f in found if (f.key, f.line) not in keys), room):
+                for finding in islice(self._findings(kind, kind_context, given), room):
                     counts[kind.title] += 1
-                    keys.add((finding.key, finding.line))
+                    given.update((one.key, one.line) for one in finding.members or [finding])
                     yield Item(kind, finding)
             except MemtendError as error:  # A file went meanwhile. The other kinds go on.
-                yield Item(kind, Finding("unfinished", "warning", "", None, str(error)))
+                yield Item(kind, Finding("unfinished", at_place(""), str(error), "warning"))
 
-    def _findings(self, kind: ReviewKind, context: CheckContext) -> Iterator[Finding]:
-        found = filter(self._is_wanted, kind.find(context))
-        if kind.bundles:
-            found = filter(self._is_wanted, bundled(found))
-        for finding in within_budget(context.view, found):
-            if finding.rule == "full":
-                self._full.add(finding.path)
-            elif finding.rule in ("over-budget", "near-budget") and finding.path in self._full:
-                continue
-            if kind.asks_if_true:
-                if self._asked.get((finding.path, finding.line), kind) is not kind:
-                    continue
-                for place in (*finding.evidence[:1], *finding.also):
-                    first = place.line or finding.line or 0
-                    lines = range(first, first + place.quote.strip().count("\n") + 1)
-                    self._asked |= {(place.path, line): kind for line in lines}
-            yield finding
+    def _findings(
+        self, kind: ReviewKind, context: CheckContext, given: set[tuple[str, int | None]]
+    ) -> Iterator[Finding]:
+        found: Iterable[Finding] = (
+            finding
+            for finding in kind.find(context)
+            if self._is_wanted(finding)
+            and (finding.key, finding.line) not in given
+            and self._is_first_to_ask(kind, finding)
+        )
+        if kind.gather:
+            found = filter(self._is_wanted, kind.gather(context.view, found))
+        return within_budget(context.view, found)
+
+    def _is_first_to_ask(self, kind: ReviewKind, finding: Finding) -> bool:
+        """One kind alone asks whether a line is true, or about the size of a file."""
+        if finding.rule == "full":
+            self._full.add(finding.path)
+        elif finding.rule in ("over-budget", "near-budget") and finding.path in self._full:
+            return False
+        if not kind.asks_if_true:
+            return True
+        if self._asked.get((finding.path, finding.line), kind) is not kind:
+            return False
+        for ref in finding.refs:
+            first = ref.line or 0
+            for line in range(first, first + ref.words.strip().count("\n") + 1):
+                self._asked[ref.path, line] = kind
+        return True
 
     def _is_wanted(self, finding: Finding) -> bool:
         return not self._review_state.is_muted(finding.key, self._today)
@@ -104,24 +114,30 @@ class Review:
         self.skipped.add(item.finding.key)
         self._save()
 
-    def settle(self, items: Sequence[Item], *, mute: bool = False, snooze: bool = False) -> None:
-        keys = [item.finding.key for item in items]
+    def settle(
+        self,
+        items: Sequence[Item],
+        *,
+        mute: bool = False,
+        snooze: bool = False,
+        dismissed: Sequence[str] = (),
+    ) -> None:
+        """`dismissed` are the keys of some members, to mute in place of the items themselves."""
         self.settled.update(item.kind.title for item in items)
-        self.skipped.difference_update(keys)
-        muted, snoozed_until = {}, str(self._today + timedelta(SNOOZE_DAYS))
-        if mute:
-            muted = dict.fromkeys(keys, NEVER)
-        elif snooze:
-            muted = dict.fromkeys(keys, snoozed_until)
-        self._save(muted)
-        self._mute_for_every_session(items, snoozed_until if snooze else NEVER)
+        self.skipped.difference_update(item.finding.key for item in items)
+        until = str(self._today + timedelta(SNOOZE_DAYS)) if snooze else NEVER
+        keys = list(dismissed)
+        if (mute or snooze) and not dismissed:
+            keys = [key for item in items for key in _keys_of(item.finding)]
+        self._save(dict.fromkeys(keys, until))
+        self._mute_for_every_session(items, until)
 
     def reopen(self, item: Item) -> None:
         if item.finding.key in self.skipped:
             self.skipped.discard(item.finding.key)
         else:
             self.settled[item.kind.title] -= 1
-        self._save({item.finding.key: ""})
+        self._save(dict.fromkeys(_keys_of(item.finding), ""))
         self._mute_for_every_session([item], "")
 
     def _mute_for_every_session(self, items: Sequence[Item], until: str) -> None:
@@ -171,6 +187,10 @@ class Review:
             saved(self._review_state)
 
 
+def _keys_of(finding: Finding) -> list[str]:
+    return [finding.key, *(member.key for member in finding.members)]
+
+
 def _rounds(
     kinds: Sequence[ReviewKind], context: CheckContext, soon: bool
 ) -> Iterator[tuple[ReviewKind, CheckContext]]:
@@ -188,16 +208,12 @@ def _rounds(
 
 
 def is_obsolete(view: View, finding: Finding) -> bool:
-    """Whether what it was about has gone since it was found."""
-    for path, fact, _, quote, _ in finding.evidence:
-        card = view.card(path)
-        if card is None or (card.role == "pointer" and len(finding.evidence) > 1):
+    """Whether what it was about has changed or gone since it was found."""
+    for ref in (ref for ref in finding.refs if ref.kind != "place"):
+        card = view.card(ref.path)
+        if card is None or (card.role == "pointer" and len(finding.refs) > 1):
             return True
-        if not (fact or quote):
-            continue
-        doc = view.optional_document(path)
-        if doc is None or (quote and not still_says(doc, quote)):
-            return True
-        if fact and not any(one.identity == fact.identity for one in doc.facts):
+        doc = view.optional_document(ref.path) if ref.is_statement else None
+        if ref.is_statement and (doc is None or locate(doc, ref) is None):
             return True
     return False

@@ -1,17 +1,23 @@
 """Dated facts that are due for a re-check."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from memtend.core.actions import facts
+from memtend.core.actions.member_sheet import member_sheet
 from memtend.core.check import CheckContext
-from memtend.core.finding import Choice, Evidence, Finding, no_change
+from memtend.core.finding import Answer, Choice, Finding, acting, line_by_line, no_change
+from memtend.core.plan import Plan
 from memtend.core.review.inbox_targets import can_take_facts, without_hints
-from memtend.core.text.dates import first_date
+from memtend.core.text.dates import DATE, first_date
 from memtend.core.text.facts import Fact
-from memtend.core.truth.passages import is_log, is_log_line
+from memtend.core.text.ref import Ref, at_place, ref_to
+from memtend.core.text.status_words import FOR_NOW
+from memtend.core.truth.current import is_log, is_log_line
 from memtend.core.view import View
 
 
@@ -35,9 +41,7 @@ _STATE = _fact_class(
     "state",
     56,
     "eight weeks",
-    r"\b(?:currently|so far|for now|at the moment|this (?:week|month|quarter)|next (?:week|month)"
-    r"|in progress|on hold|paused|blocked|waiting (?:for|on)|pending|working on|deadline|is due"
-    r"|is away|not yet|scheduled)\b",
+    rf"\b(?:{FOR_NOW})\b",
 )
 _COMMERCIAL = _fact_class(
     "commercial",
@@ -79,6 +83,7 @@ _CLASSES = (
 _EVENT = re.compile(rf"^(?:(?!(?:is|are|be|has|have)\b)\S+ ){{1,3}}{_PAST}(?! \w+s\b)")
 # Most facts of no class turn out to last, so they get a role's window and not a state's.
 _UNCLASSED = _STATE._replace(name="unclassified", days=365, window="a year")
+_MOST_AT_ONCE = 20
 _WEIGHED = 200  # Backlinks are counted for only so many of the oldest.
 
 
@@ -102,6 +107,19 @@ def stale_findings(context: CheckContext) -> Iterator[Finding]:
     yield from (_finding(view, one) for one in due)
 
 
+def as_one_sheet(view: View, findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Ask about the most overdue facts together. The rest wait for the next review."""
+    members = tuple(islice(findings, _MOST_AT_ONCE))
+    if len(members) < 2:
+        yield from members
+        return
+    message = f"{len(members)} facts are due for a check"
+    choice = line_by_line(partial(member_sheet, "Are these still true?", members))
+    about = "\0".join(member.about for member in members)
+    refs = at_place(members[0].path, members[0].line)
+    yield Finding("stale-fact", refs, message, choices=(choice,), about=about, members=members)
+
+
 def class_of(text: str) -> FactClass:
     text = text[:300].lower()
     found = next((kind for kind in _CLASSES if kind.signs.search(text)), None)
@@ -121,15 +139,16 @@ def _due_facts(view: View) -> Iterator[_Due]:
             if age <= 0 or is_log_line(view, doc, fact):
                 continue
             kind = class_of(fact.text)
-            if _is_due(view, fact, kind, checked, age):
+            if _is_due(view, fact, kind, age):
                 yield _Due(doc.path, fact, kind, checked, age)
 
 
-def _is_due(view: View, fact: Fact, kind: FactClass, checked: str, age: int) -> bool:
-    if kind is _COMMERCIAL:
-        ends = first_date(fact.text) or ""
-        if ends > checked:
-            return ends < str(view.today)
+def _is_due(view: View, fact: Fact, kind: FactClass, age: int) -> bool:
+    days = list(filter(None, map(first_date, re.findall(DATE, fact.text, re.IGNORECASE))))
+    if days and max(days) < str(view.today):
+        return False  # It tells of days that have passed, and so cannot go out of date.
+    if days and kind is _COMMERCIAL:
+        return False  # Its term has yet to end.
     # Where dating a fact is not the rule, a dated line of no class is most often a diary's.
     if kind.days is None or (kind is _UNCLASSED and not view.layout.facts.always_dated):
         return False
@@ -139,15 +158,19 @@ def _is_due(view: View, fact: Fact, kind: FactClass, checked: str, age: int) -> 
 def _finding(view: View, due: _Due) -> Finding:
     path, fact, kind, checked, _ = due
     why = f"{kind.name}, last checked on {checked}; such facts hold for about {kind.window}"
+    ref = ref_to(view.document(path), fact)._replace(note=why)
     choices = (
-        Choice("y", "still true", lambda v, a: facts.confirm(v, path, fact)),
-        Choice("d", "doubt it", lambda v, a: facts.doubt(v, path, fact)),
-        Choice(
-            "s", "correct it", lambda v, a: facts.correct(v, path, fact, a.text), "text", fact.text
-        ),
+        Choice("y", "still true", acting(facts.confirm, path, ref)),
+        Choice("d", "doubt it", acting(facts.doubt, path, ref)),
+        correct_choice("correct it", ref),
         no_change("l", "it will stay true: never ask"),
     )
     message = f"{view.cards[path].title}: {without_hints(fact.text)}"
-    evidence = (Evidence(path, fact, why),)
-    found = Finding("stale-fact", "info", path, fact.line, message, choices, fact.text, evidence)
-    return found._replace(question="Is this still true?")
+    return Finding("stale-fact", (ref,), message, choices=choices, about=fact.text, suggests=False)
+
+
+def correct_choice(label: str, ref: Ref) -> Choice:
+    def act(view: View, answer: Answer) -> Plan:
+        return facts.supersede(view, ref.path, ref, answer.text)
+
+    return Choice("s", label, act, "text", initial=ref.text)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from memtend.core.search.index_builder import IndexBuilder
     from memtend.core.search.searcher import IndexSearcher
 
-VERSION = 5  # Raise it whenever the schema, the analyzer or the passages change.
+VERSION = 6  # Raise it whenever the schema, the analyzer or the passages change.
 _SMALL = 250  # Entries in a shard.
 _SMALL_SHARDS = 6  # So many are pooled into one.
 

@@ -25,7 +25,8 @@ from memtend.core.text.names import is_markdown
 Progress = Callable[[int, int], None]
 
 # Raise it whenever the tables, or what is read from a file, change.
-VERSION = 8
+VERSION = 9
+_TABLES = ("cards", "texts", "names", "links", "anchors")
 _FIRST_BATCH, _BATCH = 40, 250  # The first is a screenful, so that a cold start paints soon.
 # File times are coarse. A file this fresh could change again and keep its stamp.
 _STABLE_NS = 2_000_000_000
@@ -37,6 +38,7 @@ CREATE TABLE IF NOT EXISTS names (path, key, PRIMARY KEY (path, key)) WITHOUT RO
 CREATE TABLE IF NOT EXISTS links (path, key, kind, target, PRIMARY KEY (path, kind, target))
     WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS names_by_key ON names (key);
+CREATE TABLE IF NOT EXISTS anchors (path PRIMARY KEY) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS links_by_key ON links (key);
 PRAGMA user_version = {VERSION};
 """
@@ -127,6 +129,10 @@ class Catalog:
         rows = self._query("SELECT path, kind, target FROM links WHERE key = ?", _bound(key))
         return _decoded_links(rows)
 
+    def with_anchors(self) -> list[str]:
+        """The files that link to a heading or a block of another."""
+        return [os.fsdecode(path) for (path,) in self._query("SELECT path FROM anchors")]
+
     def occurrences(self, text: str) -> list[tuple[str, int]]:
         """The files whose case-folded text holds this, and how often."""
         count = "(length(text) - length(replace(text, ?, ''))) / max(length(?), 1)"
@@ -148,7 +154,7 @@ class Catalog:
         size = max(_BATCH, len(paths) // 40)  # Each batch copies all the cards.
         for start, done in pairwise([0, *range(_FIRST_BATCH, len(paths), size), len(paths)]):
             cards, stamps = dict(self.cards), dict(self._stamps)
-            rows: _Rows = {table: [] for table in ("gone", "cards", "texts", "names", "links")}
+            rows: _Rows = {table: [] for table in ("gone", *_TABLES)}
             for path in paths[start:done]:
                 old, card = cards.get(path), self._read(path, stale[path], rows)
                 if card is None:
@@ -188,12 +194,14 @@ class Catalog:
             rows["texts"].append((key, well_formed(doc.text).casefold()))
             for link in doc.links:
                 rows["links"].append((key, _bound(link.key), link.kind, _bound(link.target)))
+            if any(doc.lines[k.row].startswith("#", k.target_span[1]) for k in doc.links):
+                rows["anchors"].append((key,))
         rows["names"] += [(key, _bound(name)) for name in (card.keys if card else ())]
         return card
 
     def _write(self, rows: _Rows) -> None:
         with self._querying, self._db:
-            for table in ("cards", "texts", "names", "links"):
+            for table in _TABLES:
                 self._db.executemany(f"DELETE FROM {table} WHERE path = ?", rows["gone"])
                 if new := rows[table]:
                     slots = ", ".join("?" * len(new[0]))

@@ -6,8 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from memtend.core.errors import MemtendError
 from memtend.core.storage.journal import Journal
+from memtend.core.text.ref import Ref
 
-VERSION = 1
+VERSION = 2
 
 Verdict = Literal["changed", "false", "unsure", "holds", "shorter", "new"]
 
@@ -17,7 +18,17 @@ class Edit(NamedTuple):
     quote: str  # Empty where `text` is a new fact.
     text: str | None  # None where the verdict changes no words.
     line: int | None = None
-    within: str = ""  # The line that it starts on, if the quote stood in several places.
+    within: str = ""  # Only in version 1: its line, if the quote stood in several places.
+    # The statements in which the quote starts and ends, with secrets masked. Version 1 has none.
+    judged: tuple[Ref, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"judged": [ref._asdict() for ref in self.judged]}
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Edit":
+        refs = (Ref(**one | {"context": tuple(one["context"])}) for one in fields.get("judged", ()))
+        return cls(**fields)._replace(judged=tuple(refs))
 
 
 class Citation(NamedTuple):
@@ -42,16 +53,19 @@ class Proposal(NamedTuple):
         yield self.why
         for edit in self.edits:
             yield from (edit.path, edit.quote, edit.text or "", edit.within)
+            for ref in edit.judged:
+                yield from (ref.text, *ref.context)
         for citation in self.evidence:
             yield from (citation.where, citation.quote)
 
     def to_json(self) -> dict[str, Any]:
-        edits, evidence = ([one._asdict() for one in part] for part in (self.edits, self.evidence))
+        edits = [edit.to_json() for edit in self.edits]
+        evidence = [citation._asdict() for citation in self.evidence]
         return self._asdict() | {"edits": edits, "evidence": evidence}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Proposal":
-        edits = tuple(Edit(**one) for one in fields["edits"])
+        edits = tuple(map(Edit.from_json, fields["edits"]))
         evidence = tuple(Citation(**one) for one in fields["evidence"])
         return cls(**fields)._replace(edits=edits, evidence=evidence)
 
@@ -65,18 +79,32 @@ class Proposals:
     def all(self) -> list[Proposal]:
         """Oldest first. One that was accepted, and then undone, has no `operation`."""
         proposals = self._saved()
-        undone = self._undone() if any(one.operation for one in proposals) else set()
-        return [p._replace(operation=None) if p.operation in undone else p for p in proposals]
+        if not any(one.operation for one in proposals):
+            return proposals
+        void = {*self._undone(), self._journal.next_id()}
+        return [p._replace(operation=None) if p.operation in void else p for p in proposals]
 
     def update(self, change: Callable[[list[Proposal]], Sequence[Proposal]]) -> None:
         saved = {"version": VERSION, "proposals": [one.to_json() for one in change(self._saved())]}
         self._journal.save(self._file, json.dumps(saved).encode())
 
-    def note_accepted(self, ids: Sequence[str], operation: int) -> None:
-        def noted(old: list[Proposal]) -> list[Proposal]:
-            return [one._replace(operation=operation) if one.id in ids else one for one in old]
+    def note_next_operation(self, accepted: Sequence[str]) -> None:
+        """Note which proposals the next operation accepts, before it begins.
 
-        self.update(noted)
+        The note counts once the journal has that operation, so a crash cannot part the two. A note
+        that was left by one which never finished is taken back.
+        """
+        try:
+            old = self._saved()
+        except MemtendError:
+            if accepted:
+                raise
+            return  # A damaged file of proposals must not stop other writes.
+        next_id = self._journal.next_id() if old else 0
+        new = [one._replace(operation=None) if one.operation == next_id else one for one in old]
+        new = [one._replace(operation=next_id) if one.id in accepted else one for one in new]
+        if new != old:
+            self.update(lambda _: new)
 
     def ids_without(self, is_purged: Callable[[Proposal], bool]) -> list[str]:
         """The ids of those that a purge may leave. What cannot be read cannot be shown clean."""

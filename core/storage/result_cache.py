@@ -1,7 +1,7 @@
 """A cache of results that took long to work out. Each counts while its inputs are as they were."""
 
 import contextlib
-import json
+import pickle
 import shutil
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from memtend.core.text.card import digest
 
 
 class ResultCache:
-    """Results are JSON. They may quote the store, so a purge erases them."""
+    """Results are pickled, as the search index is. They may quote notes: a purge erases them."""
 
     def __init__(self, cache: Path) -> None:
         self._folder = cache / "results"
@@ -19,20 +19,25 @@ class ResultCache:
     def read(self, name: str, inputs: object) -> Any:
         """None if there is no such result, or if it is damaged."""
         try:
-            saved = json.loads((self._folder / f"{name}.json").read_bytes())
-            return saved["result"] if saved["inputs"] == _digest_of(inputs) else None
-        except (OSError, ValueError, TypeError, KeyError):
+            stamp, _, data = (self._folder / name).read_bytes().partition(b"\n")
+            return pickle.loads(data) if stamp == _stamp_of(inputs, data) else None
+        except (
+            OSError,
+            ImportError,
+            AttributeError,
+            TypeError,
+        ):  # Another version may have made it.
             return None
 
     def write(self, name: str, inputs: object, result: object) -> None:
-        saved = {"inputs": _digest_of(inputs), "result": result}
+        data = pickle.dumps(result)
         with contextlib.suppress(OSError):  # All must work where nothing can be saved.
-            disk.save(self._folder / f"{name}.json", json.dumps(saved).encode())
+            disk.save(self._folder / name, _stamp_of(inputs, data) + b"\n" + data)
 
     def erase(self) -> None:
         with contextlib.suppress(FileNotFoundError):
             shutil.rmtree(self._folder)
 
 
-def _digest_of(inputs: object) -> str:
-    return digest(ascii(inputs).encode())
+def _stamp_of(inputs: object, data: bytes) -> bytes:
+    return digest(ascii(inputs).encode() + data).encode()

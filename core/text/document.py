@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from memtend.core.text.blocks import LABEL, Block, heading_text, scan
 from memtend.core.text.dates import first_date
@@ -18,6 +18,9 @@ from memtend.core.text.names import fold, one_line, stem
 from memtend.core.text.problem import Problem
 from memtend.core.text.tables import Table, read_tables
 
+if TYPE_CHECKING:
+    from memtend.core.text.statements import Statement
+
 # Labelled lines that describe the entry, and so are not facts.
 HEADER_LABELS = ("keywords", "updated", "type", "description", "not to be confused with")
 _HASH = re.compile(r"(?:^|(?<!\s)\s+)#")
@@ -28,6 +31,7 @@ class Dialect(NamedTuple):
 
     history_is_past: bool = False  # Facts under `## History` are superseded, marked or not.
     listing: bool = False  # The file is an index.
+    is_past: bool = False  # The whole file is a record, and none of its facts is current.
 
 
 class Section(NamedTuple):
@@ -137,7 +141,8 @@ class Document:
     def facts(self) -> list[Fact]:
         headers = {label.block for label in self.header_labels}
         sections = iter(self.sections)
-        facts, title, history_end = [], "", 0
+        facts, title = [], ""
+        history_end = len(self.lines) if self.dialect.is_past else 0
         has_markers = "<!--" in self.text
         for block in self.blocks:
             if block.kind == "heading":
@@ -150,6 +155,20 @@ class Document:
                 is_past = block.start < history_end or status == "superseded"
                 facts.append(read_fact(self.lines, block, title, is_past))
         return [fact for fact in facts if fact.text.strip(" |")]
+
+    @cached_property
+    def statements(self) -> list["Statement"]:
+        """All that the file says, in order. `facts` is the quick, flat reading of the same."""
+        from memtend.core.text.statements import read_statements
+
+        return read_statements(self)
+
+    @cached_property
+    def statements_by_text(self) -> dict[str, list["Statement"]]:
+        found: dict[str, list[Statement]] = {}
+        for statement in self.statements:
+            found.setdefault(statement.text, []).append(statement)
+        return found
 
     @property
     def outer_facts(self) -> list[Fact]:

@@ -5,16 +5,17 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from memtend.core.errors import MemtendError
-from memtend.core.text.blocks import HEADING, ITEM, LIST_BREAK, Block, quote_marks
+from memtend.core.text.blocks import HEADING, ITEM, Block, quote_marks
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document, Section
 from memtend.core.text.frontmatter import as_text
 from memtend.core.text.logseq import LogseqPage
 from memtend.core.text.markers import is_promoted
 from memtend.core.text.names import one_line
+from memtend.core.text.neutral import neutral_row, neutral_row_in
 from memtend.core.text.outline import family_end as family_end
-from memtend.core.text.outline import led_rows
 from memtend.core.text.removal import remove as remove
+from memtend.core.text.statements import statement_at
 from memtend.core.text.yaml_edit import set_key
 
 
@@ -72,27 +73,37 @@ def insert(doc: Document, at: int, lines: Sequence[str]) -> Document:
     return doc.spliced(at, at, lines)
 
 
-def insert_apart(doc: Document, at: int, lines: Sequence[str]) -> Document:
-    """Insert a fact, so that it does not read as a member of a list such as `Allowed:` above it."""
-    inserted = insert(doc, at, lines)
-    if led_rows(inserted).isdisjoint((at, at + 1)):  # A blank line may have come first.
-        return inserted
-    return insert(doc, at, [LIST_BREAK, "", *lines])
+def add_apart(doc: Document, lines: Sequence[str]) -> Document:
+    """Add a statement where no heading or lead-in, such as `Never:`, would take it in."""
+    row = neutral_row(doc)
+    if row is not None:
+        return insert(doc, row, lines)
+    level = min(section.level for section in doc.sections if section != doc.heading)
+    section = [f"{'#' * min(level, 2)} Notes", "", *lines]
+    return insert(doc, content_end(doc, _above_promoted(doc, _above_history(doc))), section)
 
 
-def append(doc: Document, lines: Sequence[str], *, apart: bool = False) -> Document:
+def append(doc: Document, lines: Sequence[str]) -> Document:
     """Add blocks to the end of what is current: before History, where History comes last.
 
-    With `apart`, they stay out of a lead-in's list, as with `insert_apart`. They never go
-    into a section that OpenClaw has promoted.
+    They never go into a section that OpenClaw has promoted.
     """
-    history = doc.section("history")
-    end = history.start if history and history.end == len(doc.lines) else len(doc.lines)
+    end = _above_history(doc)
     if not HEADING.match(lines[0]):
-        for section in reversed(doc.sections):
-            if section.start < end <= section.end and is_promoted(section.title):
-                end = section.start
-    return (insert_apart if apart else insert)(doc, content_end(doc, end), lines)
+        end = _above_promoted(doc, end)
+    return insert(doc, content_end(doc, end), lines)
+
+
+def _above_history(doc: Document) -> int:
+    history = doc.section("history")
+    return history.start if history and history.end == len(doc.lines) else len(doc.lines)
+
+
+def _above_promoted(doc: Document, end: int) -> int:
+    for section in reversed(doc.sections):
+        if section.start < end <= section.end and is_promoted(section.title):
+            end = section.start
+    return end
 
 
 def add_to_section(doc: Document, title: str, lines: Sequence[str], *, top: bool) -> Document:
@@ -104,13 +115,11 @@ def add_to_section(doc: Document, title: str, lines: Sequence[str], *, top: bool
         if title == "History":
             return insert(doc, content_end(doc, len(doc.lines)), new)
         return append(doc, new)
-    blocks = own_blocks(doc, section)
-    led = led_rows(doc) if top else set()
-    lists = (block for block in blocks if _starts_plain_list(doc, block))
-    first = next((block for block in lists if block.start not in led), None)
-    if top and first:
-        return insert(doc, first.start, lines)
-    return insert_apart(doc, blocks[-1].end if blocks else section.body, lines)
+    for block in own_blocks(doc, section) if top else ():
+        statement = statement_at(doc, block.start)
+        if _starts_plain_list(doc, block) and statement and not statement.lead_ins:
+            return insert(doc, block.start, lines)
+    return insert(doc, neutral_row_in(doc, section), lines)
 
 
 def own_blocks(doc: Document, section: Section) -> list[Block]:

@@ -1,20 +1,19 @@
 """Finding the fact that a person has named, and checking what they typed for a new one."""
 
-from memtend.core.errors import Ambiguous, Clash, MemtendError, NotFound
+from memtend.core.errors import Ambiguous, MemtendError, NotFound
 from memtend.core.text.document import Document
 from memtend.core.text.facts import SOURCES, Fact
 from memtend.core.text.names import fold, one_line
+from memtend.core.text.ref import Ref, require
 
 
-def find_fact(doc: Document, wanted: str | Fact, line: int | None = None) -> Fact:
-    """The one fact that holds this text; or a Fact read earlier, wherever it has moved since."""
-    if isinstance(wanted, Fact):
-        same = [fact for fact in doc.facts if fact.identity == wanted.identity]
-        if not same:
-            raise Clash(
-                f"Someone else has changed that fact in {doc.path}.", "Nothing was changed."
-            )
-        return min(same, key=lambda fact: abs(fact.line - wanted.line))
+def find_fact(doc: Document, wanted: str | Ref, line: int | None = None) -> Fact:
+    """The one fact that holds this text; or the one that a Ref means, wherever it has moved."""
+    if isinstance(wanted, Ref):
+        fact = require(doc, wanted).fact
+        if fact is None:
+            raise MemtendError(f"That line of {doc.path} is no fact.")
+        return fact
     found = matching(doc, wanted)
     if line is not None:
         found = [fact for fact in found if fact.block.start < line <= fact.block.end]

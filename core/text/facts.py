@@ -58,8 +58,12 @@ class Fact(NamedTuple):
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """What makes it the same fact after lines have moved."""
+        """What two facts share if they read alike. To find one again, use a `Ref`."""
         return self.text, self.state, self.date, self.source
+
+    @property
+    def is_ticked(self) -> bool:
+        return "[x]" in self.lead.lower()
 
     @property
     def line(self) -> int:

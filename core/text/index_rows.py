@@ -2,25 +2,27 @@
 
 A row is a list item or a table row that opens with a link, or a line of nothing but links. A
 marker, a check box, an emoji, emphasis or a short label may come first. Several rows can share a
-line, and each owns the note that follows its link. Any other link in an index is part of a
-sentence that cites the entry, and such a sentence is never taken out. So is a link that a verb
-follows, as in `[Kiln](kiln.md) must stay shut`.
+line, and each owns the note that follows its link, unless only the last has one. Any other link in
+an index is part of a sentence that cites the entry, and such a sentence is never taken out. So is a
+link that a verb follows, as in `[Kiln](kiln.md) must stay shut`.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtend.core.text.blocks import ITEM, Block, cell_spans, margin
-from memtend.core.text.document import Document, Section
 from memtend.core.text.file_links import body_links
 from memtend.core.text.links import Link, Span
 from memtend.core.text.name_ranges import RANGE_SIGN
-from memtend.core.text.names import CJK, words
+from memtend.core.text.names import CJK, one_line, words
 from memtend.core.text.outline import family_end
 from memtend.core.text.patterns import pattern
+
+if TYPE_CHECKING:
+    from memtend.core.text.document import Document, Section
 
 # The headings of a table's column that holds each row's own file: for certain, and if it is bare.
 FILE_COLUMNS = ("file", "index", "path", "link")
@@ -60,7 +62,7 @@ class IndexRow(NamedTuple):
     in_table: bool = False
 
 
-def rows_of(doc: Document, links: Iterable[Link]) -> list[IndexRow]:
+def rows_of(doc: "Document", links: Iterable[Link]) -> list[IndexRow]:
     """Return the rows that these links of an index open. A link that only cites has none."""
     wanted = set(links)
     if not wanted:
@@ -84,7 +86,7 @@ def rows_of(doc: Document, links: Iterable[Link]) -> list[IndexRow]:
     return [row for row in rows if row.link in wanted]
 
 
-def note_spans(doc: Document, row: IndexRow) -> list[Span]:
+def note_spans(doc: "Document", row: IndexRow) -> list[Span]:
     """Return the columns of what a row says on its link's line: its note, or its other cells."""
     line, (left, right) = doc.lines[row.link.row], row.link.span
     if row.in_table and row.is_alone:
@@ -93,14 +95,18 @@ def note_spans(doc: Document, row: IndexRow) -> list[Span]:
     return [(right, min(end, len(line)))]
 
 
-def row_notes(doc: Document, row: IndexRow) -> list[str]:
-    """Return the words at `note_spans`, without the dash or colon that leads up to them."""
+def row_notes(doc: "Document", row: IndexRow) -> list[str]:
+    """Return what a row says, on all its lines, without the dash or colon that leads up to it."""
     line = doc.lines[row.link.row]
-    notes = (_NOTE.search(line, start, end) for start, end in note_spans(doc, row))
-    return [note[0] for note in notes if note]
+    if row.in_table:
+        pieces = [line[start:end] for start, end in note_spans(doc, row)]
+    else:
+        start = _offset(doc, row.start, row.link.row) + row.link.span[1]
+        pieces = [one_line("\n".join(doc.lines[row.start : row.end])[start : row.piece[1]])]
+    return [note[0] for note in map(_NOTE.search, pieces) if note]
 
 
-def lines_of(doc: Document, row: IndexRow) -> list[str]:
+def lines_of(doc: "Document", row: IndexRow) -> list[str]:
     """Return a row as it would stand by itself, with no indent."""
     lines = doc.lines[row.start : row.end]
     if row.is_alone:
@@ -110,13 +116,13 @@ def lines_of(doc: Document, row: IndexRow) -> list[str]:
     return f"{marker[0].lstrip() if marker else '- '}{piece}".split("\n")
 
 
-def nested_end(doc: Document, row: IndexRow) -> int:
+def nested_end(doc: "Document", row: IndexRow) -> int:
     """Return where a row ends together with the lines that are nested under it."""
     block = next(block for block in doc.blocks if block.start <= row.start < block.end)
     return family_end(doc, block) if row.is_alone and row.end == block.end else row.end
 
 
-def group_names(doc: Document) -> dict[Section, str]:
+def group_names(doc: "Document") -> dict["Section", str]:
     """Name each heading that rows can stand under. Equal titles are told apart by their parents."""
     has_one_title = sum(section.level == 1 for section in doc.sections) == 1
     sections = [s for s in doc.sections if not (has_one_title and s == doc.heading)]
@@ -130,7 +136,7 @@ def group_names(doc: Document) -> dict[Section, str]:
     return names
 
 
-def _runs(doc: Document, block: Block) -> Iterator[tuple[int, int]]:
+def _runs(doc: "Document", block: Block) -> Iterator[tuple[int, int]]:
     """Part a block where a line starts something new, though no blank line says so."""
     start = block.start
     for row in range(block.start + 1, block.end):
@@ -142,12 +148,12 @@ def _runs(doc: Document, block: Block) -> Iterator[tuple[int, int]]:
     yield start, block.end
 
 
-def _offset(doc: Document, start: int, row: int) -> int:
+def _offset(doc: "Document", start: int, row: int) -> int:
     return sum(len(line) + 1 for line in doc.lines[start:row])
 
 
 def _text_rows(
-    doc: Document, block: Block, start: int, end: int, links: list[Link]
+    doc: "Document", block: Block, start: int, end: int, links: list[Link]
 ) -> list[IndexRow]:
     text = "\n".join(doc.lines[start:end])
     spans = {}
@@ -165,7 +171,7 @@ def _text_rows(
     return [IndexRow(link, start, end, piece, cut, len(pieces) == 1) for link, piece, cut in pieces]
 
 
-def _table_rows(doc: Document, at: int, links: list[Link]) -> list[IndexRow]:
+def _table_rows(doc: "Document", at: int, links: list[Link]) -> list[IndexRow]:
     """Find the cell that says which entry a table row is for, and return the rows in it."""
     line = doc.lines[at]
     table = next((table for table in doc.tables if table.header.start < at < table.end), None)
@@ -213,7 +219,26 @@ def _pieces(text: str, within: Span, spans: dict[Link, Span]) -> list[tuple[Link
     ends = [*(start for start, _ in separators), within[1]]
     # The first row takes the separator after it, and any other the one before it.
     cuts = [(first, starts[1] if separators else within[1]), *pairwise(ends)]
+    shares_note = bool(separators) and _shares_last_note(text, members, spans, separators)
+    if shares_note:
+        cuts[-1] = (ends[-2], _past_emphasis(text, spans[members[-1]][1]))
     return list(zip(members, zip(starts, ends, strict=True), cuts, strict=True))
+
+
+def _shares_last_note(
+    text: str, links: list[Link], spans: dict[Link, Span], separators: list[Span]
+) -> bool:
+    """Tell whether links are listed bare, as in `A, B — both need gloves`, before one note."""
+    if not _words_in(text[spans[links[-1]][1] :]):
+        return False
+    for link, (start, end) in zip(links, separators, strict=False):
+        if _words_in(text[spans[link][1] : start]) or text[start:end].strip() in ("·", "•", "|"):
+            return False
+    return True
+
+
+def _past_emphasis(text: str, at: int) -> int:
+    return len(text) - len(text[at:].lstrip("*_~"))
 
 
 def _opens(text: str, start: int, link: Link, span: Span) -> bool:

@@ -35,8 +35,8 @@ class LineParts(NamedTuple):
 
     @property
     def is_title(self) -> bool:
-        """Whether the line also opens a callout or `<details>`, and so cannot simply go."""
-        return bool(_TITLE.search(self.lead))
+        """Whether the line also opens a wrapper, and so cannot simply go."""
+        return opens_wrapper(self.lead)
 
     def lines(self) -> list[str]:
         lines = [self.lead + self.words[0], *self.words[1:]]
@@ -55,6 +55,11 @@ def read_line_parts(lines: Sequence[str], block: Block) -> LineParts:
     breaks_line = bool(below.strip()) and not ITEM.match(below)
     words[-1], tail = split_tail(words[-1], breaks_line)
     return LineParts(lead, words, tail, list(lines[last + 1 : block.end]))
+
+
+def opens_wrapper(lead: str) -> bool:
+    """Whether a line with this lead is the title of a callout or of `<details>`."""
+    return bool(_TITLE.search(lead))
 
 
 def lead_of(line: str) -> str:

@@ -11,17 +11,17 @@ A numbered list, a quote and `<details>` are one leaf each, since their parts be
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from memtend.core.text.blocks import DEFINITION, Block, cells, margin, quote_marks
-from memtend.core.text.document import Document, Section
+from memtend.core.text.blocks import DEFINITION, Block, margin, quote_marks
 from memtend.core.text.facts import Fact
-from memtend.core.text.line_parts import read_line_parts
 from memtend.core.text.markers import marker_row
 from memtend.core.text.names import fold
 from memtend.core.text.patterns import pattern
 from memtend.core.text.sentences import ends_in_colon
+
+if TYPE_CHECKING:
+    from memtend.core.text.document import Document, Section
 
 Kind = Literal[
     "section",
@@ -48,12 +48,12 @@ LED = ("bullet", "steps", "table", "block")  # What a lead-in can hold.
 
 @dataclass
 class Node:
-    """Rows `start` up to `end`, its children included. Two with one `key` say the same."""
+    """Rows `start` up to `end`, its children included."""
 
     kind: Kind
     start: int
     end: int
-    key: object = None
+    key: object = None  # A section's title, in one spelling. Pooling gives all others one too.
     fact: Fact | None = None  # The one that it opens with.
     children: list["Node"] = field(default_factory=list)
     level: int = 0  # Of a section's heading.
@@ -65,7 +65,7 @@ class Node:
             yield from child.walk()
 
 
-def outline(doc: Document) -> Node:
+def outline(doc: "Document") -> Node:
     """Read the whole body as one section. In each section, the subsections come last."""
     facts = {fact.block.start: fact for fact in doc.facts}
     title = _title_heading(doc)
@@ -94,20 +94,16 @@ def outline(doc: Document) -> Node:
     return root
 
 
-def loose_facts(doc: Document) -> list[Fact]:
-    """The bullets and paragraphs that have only headings above them."""
-    sections = (node for node in outline(doc).walk() if node.kind == "section")
-    nodes = (node for section in sections for node in section.children)
-    return [node.fact for node in nodes if node.fact and node.kind in ("bullet", "marked", "prose")]
+def leads_in(paragraph: Fact, has_list: bool) -> bool:
+    """A paragraph is a lead-in if it ends in a colon, or has a list straight under it."""
+    return has_list or ends_in_colon(paragraph.text)
 
 
-def fact_key(fact: Fact) -> tuple[object, ...]:
-    """What two facts share if they say the same. Their notes and tails are left out."""
-    is_done = "[x]" in fact.lead.lower()
-    return " ".join(fact.text.split()), fact.state, fact.date, fact.source, is_done
+def is_all_bold(text: str) -> bool:
+    return bool(_ALL_BOLD.fullmatch(text))
 
 
-def _title_heading(doc: Document) -> Section | None:
+def _title_heading(doc: "Document") -> "Section | None":
     """The heading that names the entry. In an outliner's page, it may be one section of several."""
     heading = doc.heading
     if heading is None or heading.end == len(doc.lines):
@@ -115,13 +111,13 @@ def _title_heading(doc: Document) -> Section | None:
     return heading if heading.title == doc.title and heading.start == doc.blocks[0].start else None
 
 
-def _section_node(section: Section) -> Node:
+def _section_node(section: "Section") -> Node:
     key = fold(section.title).strip("*_: ")
     return Node("section", section.start, section.body, key, level=section.level, body=section.body)
 
 
 def _leaves(
-    doc: Document, blocks: Sequence[Block], facts: dict[int, Fact], heads: set[int]
+    doc: "Document", blocks: Sequence[Block], facts: dict[int, Fact], heads: set[int]
 ) -> list[Node]:
     nodes: list[Node] = []
     at = 0
@@ -135,13 +131,6 @@ def _leaves(
         at = _leaf_end(doc, blocks, at, kind)
         node = Node(kind, first.start, blocks[at - 1].end, fact=fact)
         node.body = node.end
-        is_one_fact = node.end == first.end and kind in ("bullet", "prose")
-        if node.fact and is_one_fact:
-            node.key = (*fact_key(node.fact), *_extras(doc, node.fact))
-        elif first.kind in ("header", "row") and node.end == first.end:
-            node.key = tuple(cells(doc.lines[first.start]))
-        else:
-            node.key = "\n".join(line.rstrip() for line in doc.lines[node.start : node.end])
         if kind == "row" and nodes and nodes[-1].kind == "table" and nodes[-1].end == node.start:
             _adopt(nodes[-1], node)
         else:
@@ -149,14 +138,7 @@ def _leaves(
     return nodes
 
 
-def _extras(doc: Document, fact: Fact) -> list[object]:
-    """What a fact holds beside its text: its notes, its tail, and the lines that name it."""
-    parts = read_line_parts(doc.lines, fact.block)
-    is_escaped = "\\[" in parts.words[0]  # `\[kiln]` is words, and `[kiln]` may be a link.
-    return list(filter(None, [is_escaped, *fact.notes.items(), fact.tail, *parts.tail_lines]))
-
-
-def _kind_of(doc: Document, block: Block) -> Kind:
+def _kind_of(doc: "Document", block: Block) -> Kind:
     line = doc.lines[block.start]
     if quote_marks(line) or line.lstrip().startswith("<details"):
         return "block"
@@ -171,7 +153,7 @@ def _kind_of(doc: Document, block: Block) -> Kind:
     return kinds.get(block.kind, "block")
 
 
-def _leaf_end(doc: Document, blocks: Sequence[Block], at: int, kind: Kind) -> int:
+def _leaf_end(doc: "Document", blocks: Sequence[Block], at: int, kind: Kind) -> int:
     """Return the index of the first block that is no part of the leaf which starts at `at`."""
     opening = doc.lines[blocks[at].start]
     indent, open_details = _indent(opening), 0
@@ -233,15 +215,14 @@ def _is_led_by(lead_in: Node, node: Node) -> bool:
 
 
 def _is_title(node: Node) -> bool:
-    return node.kind == "prose" and bool(node.fact and _ALL_BOLD.fullmatch(node.fact.text))
+    return node.kind == "prose" and bool(node.fact and is_all_bold(node.fact.text))
 
 
 def _leads_in(node: Node, following: Node | None) -> bool:
-    """Whether a paragraph ends in a colon, or has a list straight under it."""
     if node.kind != "prose" or node.fact is None:
         return False
     has_list = following and following.kind in ("bullet", "steps") and following.start == node.end
-    return bool(has_list or ends_in_colon(node.fact.text))
+    return leads_in(node.fact, bool(has_list))
 
 
 def _adopt(parent: Node, child: Node) -> None:
@@ -253,18 +234,7 @@ def _indent(line: str) -> int:
     return len(margin(line).expandtabs(4))
 
 
-def led_rows(doc: Document) -> set[int]:
-    """The first rows of what reads as a member of a lead-in's list, such as `Allowed:`."""
-    rows: set[int] = set()
-    for node in outline(doc).walk():
-        is_bold_lead_in = node.kind == "title" and node.fact and ends_in_colon(node.fact.text)
-        if node.kind == "lead-in" or is_bold_lead_in:
-            members = takewhile(lambda child: child.kind in LED, node.children)
-            rows.update(member.start for member in members)
-    return rows
-
-
-def family_end(doc: Document, block: Block) -> int:
+def family_end(doc: "Document", block: Block) -> int:
     """Where a block ends together with what is nested under it."""
     end = block.end
     if block.kind != "item":

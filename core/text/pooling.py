@@ -1,23 +1,28 @@
 """Pooling the bodies of two entries. Two statements are the same only under the same lead-in."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from memtend.core.text import edits
-from memtend.core.text.blocks import LIST_BREAK, SEPARATOR, heading_text, margin
+from memtend.core.text.blocks import LIST_BREAK, SEPARATOR, cells, heading_text, margin
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
+from memtend.core.text.facts import Fact
 from memtend.core.text.labels import with_distinct_labels
-from memtend.core.text.outline import LED, Kind, Node, fact_key, outline
+from memtend.core.text.line_parts import read_line_parts
+from memtend.core.text.outline import LED, Kind, Node, outline
 
 
-def pool_body(doc: Document, other: Document) -> Document:
-    """Add to `doc` what only the body of `other` has, each part under its own headings."""
+def pool_body(doc: Document, other: Document, *, by_date: bool = True) -> Document:
+    """Add to `doc` what only the body of `other` has, each part under its own headings.
+
+    With `by_date`, a section that is one list of dated facts is sorted, the newest first.
+    """
     if not other.blocks:
         return doc
     doc, other = _with_closed_fence(doc), _with_closed_fence(with_distinct_labels(other, doc))
-    return _Pooling(doc, other).run()
+    return _Pooling(doc, other, by_date).run()
 
 
 def _with_closed_fence(doc: Document) -> Document:
@@ -34,12 +39,10 @@ class _Pooling:
     `mine` is always a node of the entry that stays, and `theirs` one of the other.
     """
 
-    def __init__(self, doc: Document, other: Document) -> None:
-        self._doc, self._other = doc, other
-        self._mine, self._theirs = outline(doc), outline(other)
-        self._added: defaultdict[int, list[str]] = defaultdict(
-            list
-        )  # By the row that they precede.
+    def __init__(self, doc: Document, other: Document, by_date: bool) -> None:
+        self._doc, self._other, self._by_date = doc, other, by_date
+        self._mine, self._theirs = _keyed_outline(doc), _keyed_outline(other)
+        self._added = defaultdict[int, list[str]](list)  # By the row that they precede.
         self._last_added: dict[int, Node] = {}
         self._sorted: list[Hunk] = []
         self._known_anywhere = {n.key for n in self._mine.walk() if n.kind == "definition"}
@@ -65,7 +68,7 @@ class _Pooling:
         )
         is_main = mine is self._mine or mine.key == "facts"
         fresh = self._pool_matches(my_own, their_own, self._dated if is_main else set())
-        if mine is self._mine or not self._add_by_date(my_own, fresh):
+        if mine is self._mine or not (self._by_date and self._add_by_date(my_own, fresh)):
             self._add_statements(my_own, fresh, mine.body)
         self._pool_subsections(mine, theirs, my_own)
 
@@ -93,6 +96,7 @@ class _Pooling:
         known = known | _keys_of(mine)
         twins = _by_key(node for node in mine if node.kind in ("title", "lead-in", "table"))
         wholes = {_whole_key(node) for node in mine if node.children}
+        steps = _steps_to_add(mine, theirs)
         fresh: list[Node] = []
         for node in theirs:
             if node.kind == "head" or node.key in self._known_anywhere:
@@ -106,7 +110,7 @@ class _Pooling:
                     twins[node.key].popleft()
                     is_new = False
             else:
-                is_new = node.key not in known
+                is_new = steps.get(node.start, node.key not in known)
             if is_new:
                 fresh.append(node)
         return _without_last(fresh, "rule")
@@ -207,6 +211,51 @@ class _Pooling:
         return lines
 
 
+def _keyed_outline(doc: Document) -> Node:
+    """An outline in which two nodes with one `key` say the same."""
+    root = outline(doc)
+    for node in root.walk():
+        if node.kind == "section":
+            continue
+        is_one_fact = node.kind in ("bullet", "prose", "title", "lead-in")
+        if node.fact and is_one_fact and node.body == node.fact.block.end:
+            node.key = (*_fact_key(node.fact), *_extras(doc, node.fact))
+        elif node.kind in ("table", "row") and "^" not in doc.lines[node.body - 1][:1]:
+            node.key = tuple(cells(doc.lines[node.start]))
+        else:
+            node.key = "\n".join(line.rstrip() for line in doc.lines[node.start : node.body])
+    return root
+
+
+def _fact_key(fact: Fact) -> tuple[object, ...]:
+    """What two facts share if they say the same. Their notes and tails are left out."""
+    return " ".join(fact.text.split()), fact.state, fact.date, fact.source, fact.is_ticked
+
+
+def _extras(doc: Document, fact: Fact) -> list[object]:
+    """What a fact holds beside its text: its notes, its tail, and the lines that name it."""
+    parts = read_line_parts(doc.lines, fact.block)
+    is_escaped = "\\[" in parts.words[0]  # `\[kiln]` is words, and `[kiln]` may be a link.
+    return list(filter(None, [is_escaped, *fact.notes.items(), fact.tail, *parts.tail_lines]))
+
+
+def _steps_to_add(mine: list[Node], theirs: list[Node]) -> dict[int, bool]:
+    """Find their run of bullets in which one comes again, and tell by row which of them to add.
+
+    Such a run is a sequence of steps, so it is kept in one piece. Ours may begin it, or hold it.
+    """
+    counts = Counter(node.key for node in theirs if node.kind == "bullet")
+    repeated = [at for at, node in enumerate(theirs) if counts[node.key] > 1]
+    steps = theirs[repeated[0] : repeated[-1] + 1] if repeated else []
+    keys, ours = [node.key for node in steps], [node.key for node in mine]
+    if len(set(keys)) < 2:
+        return {}
+    if any(ours[at : at + len(keys)] == keys for at in range(len(ours))):
+        return {node.start: False for node in steps}
+    shared = max(count for count in range(len(keys)) if not count or ours[-count:] == keys[:count])
+    return {node.start: at >= shared for at, node in enumerate(steps)}
+
+
 def _keys_of(nodes: Iterable[Node]) -> set[object]:
     """What need not be said again. A fact with a note or an id also stands for itself without."""
     keys = set[object]()
@@ -214,7 +263,7 @@ def _keys_of(nodes: Iterable[Node]) -> set[object]:
         if not node.children:
             keys.add(node.key)
         if node.fact and node.kind in ("bullet", "prose") and node.end == node.fact.block.end:
-            keys.add(fact_key(node.fact))
+            keys.add(_fact_key(node.fact))
     return keys
 
 

@@ -36,12 +36,6 @@ def find_quotes(text: str, quote: str) -> list[Quoted]:
     return found
 
 
-def nearest(found: list[Quoted], line: int | None) -> Quoted:
-    """The occurrence on or nearest to a line, or else the first."""
-    wanted = (line or 1) - 1
-    return min(found, key=lambda one: min(abs(row - wanted) for row in one.rows))
-
-
 def nearest_words(lines: list[str], quote: str) -> tuple[int, str] | None:
     """The number and text of the line that a misquotation most likely meant, if one is close."""
     from rapidfuzz import fuzz, process

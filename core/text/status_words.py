@@ -1,11 +1,13 @@
-"""The words by which a line says that work is open, that it is done, or that it tells of the past.
+"""The words by which a line says that work is open or done, or that it tells of the past.
 
-Each list has English, and the commonest such words of the other languages that agents write in.
+They only narrow what a rule looks at. No rule takes them for evidence by themselves. Each list has
+English, and the commonest such words of the other languages that agents write in.
 """
 
 import re
 from functools import lru_cache
 
+from memtend.core.text.dates import DATE
 from memtend.core.text.patterns import pattern
 
 _CODE = pattern(r"`[^`]*`|\]\([^)]*\)|\"[^\"]{1,60}\"|“[^”]{1,60}”")
@@ -16,50 +18,16 @@ def _any_of(whole_words: str, anywhere: str) -> re.Pattern[str]:
     return pattern(rf"(?<![\w-])(?:{whole_words})(?![\w-])|{anywhere}")
 
 
-# Work under way. It lasts days or weeks, so time alone makes such a line doubtful.
-_UNDER_WAY = _any_of(
-    r"in[ -]progress|wip(?=\W*:|$|[\])])|block(?:ed|ers?)(?=\W*(?::|$)| for)"
-    r"|blocked (?:on|by|until)|(?:is|are|still|remains?) blocked|block(?:s|ing) (?:the |our )?"
-    r"(?:launch|release|merge|deploy)|on hold|awaiting|under ?way|ongoing"
-    r"|(?:^\W*|[:;,—] |is |are |am |still |currently )(?:waiting (?:for|on)|in flight)"
-    r"|unmerged|not (?:yet )?merged|(?:is|are|still|now) in review|in review(?=\W*$)"
-    r"|working on|currently \w+ing"
-    r"|current (?:focus|sprint|task|phase|status|state|work|branch)(?=\W*:| is\b| \d)"
-    r"|being (?:fixed|built|migrated|added|rewritten)|(?:is|are|still|remains?) open(?! to)"
-    r"|open prs?|(?:pr|pull request) #?\d+\W+open|this (?:week|sprint)"
-    r"|en curso|en progreso|bloquead[oa]|em andamento|en cours|en attente|bloquée?"
-    r"|in arbeit|blockiert|in corso|в работе|в процессе|заблокирован\w*",
-    r"⏳|🚧|진행 ?중|작업 ?중|대기 ?중|進行中|作業中|対応中|保留中|进行中|阻塞",
-)
-# Work that waits. It stays true while the project stands still.
-_TO_DO = _any_of(
-    r"to-?dos?|tbd|pending|not yet|yet to|unfinished|unresolved|(?<!is )outstanding"
-    r"|remaining|follow-?ups?"
-    r"|next (?:steps?|up|actions?|task)|next(?=\W*:)|up next|still (?:needs?|missing|to)"
-    r"|open (?:issues?|questions?|items?|bugs?|work|tasks?)|not (?:implemented|done|started)"
-    r"|pendientes?|por hacer|todavía no|aún no|pendentes?|ainda não|pas encore|à faire|noch nicht"
-    r"|noch offen|ausstehend|da fare|non ancora|ещ[её] не|пока не|осталось",
-    r"미완|미구현|미해결|다음 (?:단계|작업)|남은 (?:작업|일)|아직|未対応|未実装|未完|残タスク"
-    r"|待办|待实现|待修复|尚未|未实现|下一步",
-)
-# A fault or a lack. It may stand for years, so only later work makes it doubtful.
-_DEFECT = _any_of(
-    r"bugs?|(?<!a )broken|critical(?=\W*:| bug| gap)|(?<!no )missing|lacks?|gaps|untested|dead code"
-    r"|hard-?coded|debt|workaround|known (?:issues?|problems?)|(?:no|zero) (?:\S+ ){0,2}tests?"
-    r"|(?:gap|issue|problem|warning|major|fix|fix recommendation)(?= \d|\W*:)"
-    r"|(?:top|quick) (?:fix(?:es)?|picks?|wins?|actions|priorities)"
-    r"|falta\w*|fehl(?:t|en)|manque\w*|не хватает|отсутству\w+|баг",
-    r"❌|버그|누락|バグ|不具合|缺少|缺失|缺陷",
-)
-_UNFINISHED = _any_of(
-    r"not yet|(?:is|are) not (?:done|implemented)|still open|todo|in[ -]progress"
-    r"|blocked on (?:#|pr |issue )\S*",
-    r"미구현|未実装|尚未",
-)
-_LACK = pattern(r"\W*(?:no|zero) ")
-_FAULTS = _any_of(
-    r"bugs|issues|problems|gaps|debt|findings|warnings|critical|missing|backlog|friction",
-    r"버그|課題|问题",
+_OPEN = _any_of(
+    r"in[ -]progress|wip|blocked|blockers?|on hold|awaiting|under ?way|ongoing|in flight"
+    r"|waiting (?:for|on)|unmerged|not (?:yet )?merged|in review|pending|to-?do"
+    r"|(?:^\W*|am |are |is |now |still |currently )working on"
+    r"|not yet|yet to|unfinished|unresolved|not (?:implemented|done|started)"
+    r"|(?:is|are|still|remains?|stays?) open(?! to)|open(?= (?:prs?|issues?|bugs?)\b|\W*:|\))"
+    r"|en curso|en progreso|bloquead[oa]|pendientes?|em andamento|pendentes?|en cours|en attente"
+    r"|bloquée?|in arbeit|blockiert|noch offen|in corso|в работе|в процессе|заблокирован\w*",
+    r"⏳|🚧|진행 ?중|작업 ?중|대기 ?중|미완|미구현|미해결"
+    r"|進行中|作業中|対応中|保留中|未対応|未実装|未完|进行中|阻塞|待办|尚未",
 )
 _DONE = _any_of(
     r"done|fixed|resolved|completed?|finished|shipped|merged|landed|implemented|closed|addressed"
@@ -68,8 +36,9 @@ _DONE = _any_of(
     r"✅|✔|✓|~~|(?<!미)완료|해결됨|수정됨|(?<!未)完了|対応済|修正済|已完成|已修复|已解决",
 )
 _UNDONE = pattern(
-    r"\b(?:not|never|until|once|when|if|be|being|before|after|partly|partially|half)"
-    r"(?: yet| been| fully)? \w+|n't(?: yet| been)? \w+",
+    r"\b(?:until|once|when|if|before|unless)\b[^.;,]*"
+    r"|\b(?:not|never|be|being|after|partly|partially|half)(?: yet| been| fully)? \w+"
+    r"|n't(?: yet| been)? \w+",
     re.IGNORECASE,
 )
 _REMOVED = (
@@ -84,6 +53,8 @@ _PAST = _any_of(
     r"|moved|migrated|changed from|instead of|was|were|had|(?:does|do) not exist|doesn't exist"
     r"|absent|orphaned|forbidden|banned|(?:never|don't|do not|not) (?:use|call|add|assume|import)"
     r"|proposed|rejected|antes|anterior|früher|ancien(?:ne)?|раньше|бывш\w+",
+    r"(?:^|[—:] )\W*(?:built|added|wrote|created|found|saw|tried)"
+    r"(?! (?:in|with|on|by|at|from|to)\b) |"
     rf"{_REMOVED_ANYWHERE}|~~|이전에|당시|구 |옛 |금지|以前|旧|禁止",
 )
 _HISTORY_HEADING = _any_of(
@@ -101,53 +72,67 @@ _BANNER = pattern(
     re.IGNORECASE,
 )
 _DENIAL = _any_of(
-    r"never|don't|do not|must not|avoid|nunca|jamais|niemals|никогда", r"절대|금지|禁止|不要"
+    r"never|don['’]?ts?|do not|must not|not allowed|avoid|forbidden|banned|prohibited|rejected"
+    r"|nunca|prohibid[oa]s?|jamais|interdite?s?|niemals|verboten|никогда|запрещено",
+    r"절대|금지|禁止|不要",
 )
 _RULE = pattern(
-    r"\b(?:always|never|whenever|every time|don't|do not)\b|(?:^|[.:;—] )\W*(?:if|when|before)\b",
+    r"\b(?:always|never|whenever|every time|don't|do not)\b|(?:^|[.:;—] )\W*(?:if|when|before)\b"
+)
+_LOG_HEADING = pattern(r"\b(?:log|journal|diary|timeline|updates|sessions)\b")
+# Only a date may follow the word: “done with the first draft” has not ended.
+_FINAL_STATUS = pattern(
+    r"\W*(completed?|done|finished|closed|resolved|ended|cancell?ed|abandoned|inactive|archived"
+    rf"|shipped|merged)\W*(?:(?:on|in|since) )?(?:{DATE}|\d{{4}}(?:-\d\d)?)?\W*(?<!\?)",
     re.IGNORECASE,
+)
+_CLOSED = r"(?:closed|resolved|done|completed?)\b"
+_MARKED_CLOSED = pattern(rf"\[x\]|~~|✅|(?:status\W+|[(\[|]\s*){_CLOSED}", re.IGNORECASE)
+_CLOSED_HEADING = pattern(rf"\W*(?:recently )?(?:{_CLOSED}|history$)", re.IGNORECASE)
+# How a line tells of a state that will pass.
+FOR_NOW = (
+    r"currently|so far|for now|at the moment|this (?:week|month|quarter)|next (?:week|month)"
+    r"|in progress|on hold|paused|blocked|waiting (?:for|on)|pending|working on|deadline|is due"
+    r"|is away|not yet|scheduled"
+)
+# Headings and labels of text that is out of date in a week, or is not the diarist's own view.
+PASSING = pattern(
+    r"\b(?:status|progress|next|to-?dos?|tasks?|action items?|drafts?|posts?|pending|open|time"
+    r"|date|metrics|stats|ideas?|questions?|options?|needed|pendientes?|estado|próximos?|à faire"
+    r"|offen|nächste|статус|задачи)\b|待办|待定|状态|进度|下一步|予定|할 일|상태"
+)
+# A line that reports a moment, or a matter that is still open.
+MOMENTARY = pattern(
+    r"^\W*\d\d?:\d\d|[?？]\W*$|\b(?:today|tonight|tomorrow|for now|this (?:cycle|run|turn|session)"
+    r"|currently|needs? to be|not (?:yet )?decided|(?:has|have)n['’]t decided|waiting (?:for|on)"
+    r"|tbd|none|n/a|hoy|mañana|heute|aujourd|demain|сегодня|завтра)\b"
+    r"|今天|明天|待定|未决定|今日|明日|오늘|내일"
 )
 
 
-def says_under_way(text: str) -> bool:
-    return bool(_UNDER_WAY.search(_prose(text)))
-
-
-def says_to_do(text: str) -> bool:
-    return bool(_TO_DO.search(_prose(text)))
-
-
-def says_unfinished(text: str) -> bool:
-    """Whether a text has words that mean open work wherever they stand, even deep in a story."""
-    return bool(_UNFINISHED.search(_prose(text)))
-
-
-def says_defect(text: str) -> bool:
-    return bool(_DEFECT.search(_prose(text)))
-
-
-def says_lack(text: str) -> bool:
-    """Whether a text opens with “No …”, which may be a fault, or just how things are."""
-    return bool(_LACK.match(_prose(text)))
-
-
-def without_status(text: str) -> str:
-    """A text without the words that say whether its work is open or done."""
-    for status in (_UNDER_WAY, _TO_DO, _DONE):
-        lowered = text.lower()
-        if len(lowered) == len(text):
-            for found in reversed(list(status.finditer(lowered))):
-                text = f"{text[: found.start()]} {text[found.end() :]}"
-    return text
-
-
-def heads_open_work(title: str) -> bool:
-    """Whether a heading or lead-in says that each item under it is open."""
-    return says_under_way(title) or says_to_do(title) or bool(_FAULTS.search(_prose(title)))
+def says_open(text: str) -> bool:
+    """Whether a text calls some work open, and is no rule about such work in general."""
+    return bool(_OPEN.search(_prose(text))) and not is_standing_rule(text)
 
 
 def says_done(text: str) -> bool:
     return bool(_DONE.search(_UNDONE.sub(" ", _prose(text))))
+
+
+def without_status(text: str) -> str:
+    """A text in lower case, without the words that say whether its work is open or done."""
+    return _DONE.sub(" ", _OPEN.sub(" ", text.lower()))
+
+
+def final_status(status: str) -> str:
+    """The word by which the value of a status field says that all is over, if it does."""
+    found = _FINAL_STATUS.fullmatch(status)
+    return found[1].lower() if found else ""
+
+
+def is_marked_closed(text: str) -> bool:
+    """Whether an item bears a mark of being closed, such as a tick or `(done)`."""
+    return bool(_MARKED_CLOSED.search(text))
 
 
 def says_removed(text: str) -> bool:
@@ -164,12 +149,21 @@ def is_standing_rule(text: str) -> bool:
     return bool(_RULE.search(_prose(text)))
 
 
-def is_denial(text: str) -> bool:
+def forbids(text: str) -> bool:
+    """Whether a text says that something must not be done."""
     return bool(_DENIAL.search(_prose(text)))
 
 
 def heads_history(title: str) -> bool:
     return bool(_HISTORY_HEADING.search(_prose(title)))
+
+
+def heads_closed_items(title: str) -> bool:
+    return bool(_CLOSED_HEADING.match(title))
+
+
+def heads_log(title: str) -> bool:
+    return bool(_LOG_HEADING.search(_prose(title)))
 
 
 def is_banner(text: str) -> bool:

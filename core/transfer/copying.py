@@ -10,11 +10,12 @@ from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.guard import Guard, GuardRefusal
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.text import edits
+from memtend.core.text.carrying import context_key
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_list
 from memtend.core.text.names import slug, stem, words
-from memtend.core.text.outline import loose_facts
 from memtend.core.text.pooling import pool_body
+from memtend.core.text.statements import Statement, loose_statements
 from memtend.core.transfer.convert import body_of, mended
 from memtend.core.transfer.source import Note, Source, marks_in
 from memtend.core.view import View
@@ -66,10 +67,11 @@ class Copier:
         other = self.draft.layout.document(path, "\n".join([*lines, ""]).encode())
         other = mended(self.draft, other, note, self.copies)
         # An undated fact would get a new date each time, and so never look the same.
-        known = {(fact.text, fact.state, "[x]" in fact.lead) for fact in loose_facts(doc)}
-        said = [f.block for f in loose_facts(other) if (f.text, f.state, "[x]" in f.lead) in known]
-        alone = (b for b in said if b.kind == "item" and edits.family_end(other, b) == b.end)
-        self.draft.put(pool_body(doc, edits.remove(other, [(b.start, b.end) for b in alone])))
+        known = {_gist(doc, one) for one in loose_statements(doc)}
+        said = [one for one in loose_statements(other) if _gist(other, one) in known]
+        alone = [one for one in said if one.extent == one.rows and one.fact and one.fact.lead]
+        spans = [(one.rows.start, one.rows.stop) for one in alone]
+        self.draft.put(pool_body(doc, edits.remove(other, spans)))
         self.written[note.doc.path] = path
 
     def mend_links(self, stand_ins: Mapping[str, str]) -> None:
@@ -146,3 +148,10 @@ def safe_folder(view: View, above: str, folder: str) -> str:
         return same
     parts = ("-".join(words(part)) for part in folder.split("/"))
     return posixpath.join(above, *filter(None, parts))
+
+
+def _gist(doc: Document, statement: Statement) -> tuple[object, ...]:
+    """What a fact says, whatever its date."""
+    assert statement.fact is not None
+    fact = statement.fact
+    return fact.text, fact.state, fact.is_ticked, context_key(doc, statement)

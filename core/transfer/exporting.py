@@ -12,9 +12,11 @@ from memtend.core.plan import Plan
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey
 from memtend.core.storage.spelling import real_path
+from memtend.core.text.carrying import as_one_fact, context_of
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import standalone
 from memtend.core.text.names import counted, is_markdown, is_within
+from memtend.core.text.statements import statement_of
 from memtend.core.view import View
 
 FORMATS = ("markdown", "json")
@@ -96,7 +98,8 @@ def _excerpt(doc: Document, rows: list[int]) -> list[str]:
     for row in rows:
         fact = next((f for f in doc.facts if f.block.start <= row < f.block.end), None)
         if fact and is_markdown(doc.path):
-            parts[fact.block.start] = standalone(doc, fact, doc.lines_of(fact.block))
+            lines = standalone(doc, fact, doc.lines_of(fact.block))
+            parts[fact.block.start] = as_one_fact(lines, context_of(doc, statement_of(doc, fact)))
         else:
             parts[row] = [f"- {doc.lines[row].strip().lstrip('#- ')}"]
     return [line for part in parts.values() for line in part]

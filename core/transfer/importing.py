@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from memtend.core.finding import Choice, Finding, no_change
+from memtend.core.finding import Choice, Finding, no_change, reasons
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.plan import Plan
 from memtend.core.text.names import counted, is_within, name_key
+from memtend.core.text.ref import at_place
 from memtend.core.transfer.copying import Copier, safe_folder
 from memtend.core.transfer.source import TOP, Note, Source, marks_in
 from memtend.core.truth.duplicate_entries import duplicate_entries
@@ -73,17 +74,16 @@ class Import(NamedTuple):
         merging.merge(self.source.notes[origin], twin)
         return Finding(
             "import-duplicate",
-            "warning",
-            twin,
-            None,
+            at_place(twin),
             f"{origin} in {self.source.root.name} seems to be about the same thing as {twin}.",
-            (
+            "warning",
+            choices=(
                 choice("m", "merge", f"merge it into {twin}"),
                 no_change("y", "keep ours, and leave it out"),
                 choice("c", "create", "create a separate entry"),
             ),
             change=merging.draft.changes()[0],
-            question="The diff shows what a merge would add.",
+            reasons=reasons("The diff shows what a merge would add."),
         )
 
     def _copier(self, view: View) -> Copier:
@@ -116,8 +116,8 @@ class Import(NamedTuple):
         origins = {self._create(copier, note): note.doc.path for note in rest}
         if not origins:
             return twins
-        for suspect in duplicate_entries(copier.draft):
-            old, new = sorted((place.path for place in suspect.places), key=origins.__contains__)
+        for finding in duplicate_entries(copier.draft):
+            old, new = sorted((ref.path for ref in finding.refs), key=origins.__contains__)
             if old in ours and new in origins:
                 twins.setdefault(origins[new], old)
         return twins

@@ -168,7 +168,9 @@ def _with_row(doc: Document, index: Document, row: Fact, link: Link) -> Document
     under = f", under {row.section}" if row.section else ""
     line = fact_line(f"Listed in {index.title}{under}: {row_text}", None, None)
     # As UTF-8, since the row may have characters that the entry's encoding lacks.
-    return edits.append(Document(doc.path, doc.text.encode(errors="replace"), doc.dialect), [line])
+    return edits.add_apart(
+        Document(doc.path, doc.text.encode(errors="replace"), doc.dialect), [line]
+    )
 
 
 def _note(view: View, doc: Document) -> Note:

@@ -15,6 +15,7 @@ from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.home_paths import expand_home
 from memtend.core.text import edits
 from memtend.core.text.names import counted
+from memtend.core.text.ref import at_place
 from memtend.core.text.tables import new_row, new_table, with_cell
 from memtend.core.transfer.copying import Copier
 from memtend.core.transfer.source import Source, overlap, read_source
@@ -83,7 +84,9 @@ def _finding(source: Source, dirs: AppDirs, count: int, versions: str) -> Findin
     copy = Choice("c", "copy them in", lambda view, _: sync(view, [source.root], dirs), "consent")
     message = f"{dirs.abbreviate(source.root)} has {counted(count, 'new or changed file')}."
     choices = copy, no_change("y", "leave it until it changes again")
-    return Finding("sync-due", "info", INDEX, None, message, choices, source.id + versions)
+    return Finding(
+        "sync-due", at_place(INDEX), message, choices=choices, about=source.id + versions
+    )
 
 
 def _sync_source(view: View, root: str | Path, dirs: AppDirs, override: bool) -> Plan:

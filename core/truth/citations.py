@@ -1,26 +1,27 @@
 """Checking an audit's evidence, and `evidence-gone`: what it cited has since left the project."""
 
 import os
+import posixpath
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-from memtend.core.actions.corrections import find_spots
-from memtend.core.finding import Excerpt
-from memtend.core.plan import Correction
+from memtend.core.finding import Finding, Reason, reasons
 from memtend.core.project.git import GitError
 from memtend.core.project.patches import Commit, Patch
-from memtend.core.project.project_history import MOST_COMMITS
+from memtend.core.project.presence import Presence
+from memtend.core.project.project_history import MOST_COMMITS, ProjectHistory, cite
 from memtend.core.project.work_tree import WorkTree
 from memtend.core.storage.proposals import Citation, Proposal
 from memtend.core.text.dates import spoken_day
 from memtend.core.text.encoding import decode, split_lines
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.quotes import find_quotes
+from memtend.core.text.ref import Ref, refs_to_quote
 from memtend.core.text.secrets import masked
-from memtend.core.truth.suspect import Place, Suspect, cite
+from memtend.core.truth.doubts import doubt, shown_lines
 from memtend.core.view import View
 
 _LARGEST_BYTES = 16 * 1024 * 1024
-_AROUND, _MOST_SHOWN = 2, 12  # Lines.
 
 
 class CitationCheck:
@@ -47,6 +48,12 @@ class CitationCheck:
         }
         return faults[citation.kind](self._tree, citation)
 
+    def has_failed(self, citation: Citation) -> bool:
+        """Whether the project now shows otherwise, and does not merely fail to show it."""
+        if citation.kind == "missing" and self._tree:
+            return os.path.lexists(self._tree.folder / citation.where)
+        return bool(self.fault(citation)) and not (self._tree and self._presence.unseen)
+
     def describe(self, citation: Citation) -> str:
         kind, where, quote = citation
         if kind == "commit":
@@ -62,22 +69,15 @@ class CitationCheck:
         """For a person. `fault` is worded for the agent."""
         return f"No longer so: {self.describe(citation)}"
 
-    def excerpt(self, citation: Citation) -> Excerpt | None:
-        """The cited lines in their surroundings."""
+    def reason(self, citation: Citation) -> Reason:
+        """What a citation says, with the cited lines in their surroundings."""
+        if self.fault(citation):
+            return Reason(self.describe_lapsed(citation))
         text = self._text_of(citation) if citation.kind in ("file", "entry") else ""
         found = find_quotes(text, citation.quote)
         if not found:
-            return None
-        rows, lines = found[0].rows, text.split("\n")
-        first = max(rows.start - _AROUND, 0)
-        shown = lines[first : min(rows.stop + _AROUND, first + _MOST_SHOWN)]
-        return Excerpt(
-            self.describe(citation),
-            citation.where,
-            first + 1,
-            tuple(shown),
-            range(rows.start + 1, rows.stop + 1),
-        )
+            return Reason(self.describe(citation))
+        return shown_lines(self.describe(citation), citation.where, text, found[0].rows)
 
     def _entry_fault(self, citation: Citation) -> str:
         if not self._view.card(citation.where):
@@ -107,6 +107,8 @@ class CitationCheck:
     def _absent_fault(self, tree: WorkTree, citation: Citation) -> str:
         folder, wanted = citation.where, citation.quote
         paths = [p for p in tree.files if not folder or f"{p}/".startswith(f"{folder}/")]
+        if fault := self._unseen_fault(folder, wanted):
+            return fault
         if folder and not paths:
             return f'The project has no files under {folder}. To say that, use {{"missing"}}.'
         for path in paths:
@@ -121,7 +123,37 @@ class CitationCheck:
         path = tree.folder / citation.where
         if not path.resolve().is_relative_to(tree.folder.resolve()):
             return f"{citation.where} leads out of the project."
-        return f"{citation.where} exists." if os.path.lexists(path) else ""
+        if os.path.lexists(path):
+            return f"{citation.where} exists."
+        if tree.ignored([citation.where]):
+            return f"Git ignores {citation.where}, so it may exist on any other disk."
+        if tree.has_left_out(citation.where) or self._presence.is_in_submodule(citation.where):
+            return f"{citation.where} may be in a part of the project that is not checked out here."
+        name = posixpath.basename(citation.where)
+        for other in self._presence.files_in_submodules:
+            if posixpath.basename(other) == name:
+                return f"{citation.where} may only have moved: see {other}."
+        return ""
+
+    def _unseen_fault(self, folder: str, wanted: str) -> str:
+        """A text is not absent if a submodule or an ignored file has it, or might have."""
+        presence = self._presence
+        if presence.unseen and (
+            not folder or presence.is_in_submodule(folder) or presence.is_sparse
+        ):
+            return f"That cannot be shown here: {presence.unseen}."
+        for path, data in presence.outlying_files():
+            is_inside = not folder or f"{path}/".startswith(f"{folder}/")
+            if is_inside and wanted.encode() in data and wanted in masked(decode(data)):
+                return f"“{excerpt(wanted)}” is not absent: {path} has it."
+        return ""
+
+    @cached_property
+    def _presence(self) -> Presence:
+        tree = self._tree
+        assert tree is not None
+        history = ProjectHistory(tree, tree.repository) if tree.repository and tree.head else None
+        return Presence(tree, history)
 
     def _commit(self, name: str) -> Commit | None:
         repository = self._tree.repository if self._tree else None
@@ -143,42 +175,33 @@ class CitationCheck:
         return self._texts.get(citation.where, "")
 
 
-def vouched_for(view: View, proposal: Proposal) -> list[Correction]:
+def vouched_for(view: View, proposal: Proposal) -> list[Ref]:
     """The words of the store that a proposal's citations stand behind, if they are still there."""
     found = []
     for edit in proposal.edits if proposal.evidence else ():
         words = edit.quote if proposal.verdict == "holds" else proposal.operation and edit.text
         doc = view.optional_document(edit.path)
-        spots = find_spots(doc, words) if doc and words else []
-        if words and spots:
-            line = min((spot.line for spot in spots), key=lambda at: abs(at - (edit.line or 1)))
-            found.append(Correction(edit.path, words, words, line))
+        if doc and words and (refs := refs_to_quote(doc, words)):
+            found.append(min(refs, key=lambda ref: abs((ref.line or 1) - (edit.line or 1))))
     return found
 
 
-def evidence_gone_suspects(
+def evidence_gone_findings(
     view: View, tree: WorkTree | None, proposals: Sequence[Proposal]
-) -> Iterator[Suspect]:
+) -> Iterator[Finding]:
     check = CitationCheck(view, tree)
     for proposal in proposals:
-        words = vouched_for(view, proposal)
-        watched = [one for one in proposal.evidence if one.kind != "commit"] if words else []
-        try:
-            failed = next((one for one in watched if check.fault(one)), None) if tree else None
-        except GitError:
-            return  # The other rules say what is unknown.
-        if failed and tree:
-            yield Suspect(
-                "evidence-gone",
-                f"The evidence for “{excerpt(words[0].quote)}” has gone",
-                tuple(Place(one.path, one.line or 1, one.quote) for one in words),
-                (
-                    f"An audit found on {spoken_day(proposal.day)}: {check.describe(failed)}",
-                    _what_changed(tree, failed),
-                ),
-                0.85,
-                f"{proposal.id} {failed.where} {failed.quote}",
-            )
+        refs = vouched_for(view, proposal)
+        watched = [one for one in proposal.evidence if one.kind != "commit"] if refs else []
+        failed = next((one for one in watched if check.has_failed(one)), None) if tree else None
+        if failed is None or tree is None:
+            continue
+        found = f"An audit found on {spoken_day(proposal.day)}: {check.describe(failed)}"
+        why = reasons(found, _what_changed(tree, failed))
+        story = f"{proposal.id} {failed.where} {failed.quote}"
+        for ref in refs:
+            message = f"The evidence for “{excerpt(ref.words)}” has gone"
+            yield doubt(view, "evidence-gone", ref, message, why, story)
 
 
 def _what_changed(tree: WorkTree, citation: Citation) -> str:

@@ -1,10 +1,10 @@
-"""The paths, symbols, scripts and pieces of code that a passage names."""
+"""The paths, symbols and scripts that a text names."""
 
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-_SPAN = re.compile(r"`([^`]+)`")
+_SPAN = re.compile(r"`([^`\n]+)`")
 _URL = re.compile(r"\b\w+://\S+")
 _PATH = re.compile(r"[\w@.~][\w@.~()\[\]/-]*")
 _ASCII_PATH = re.compile(_PATH.pattern, re.ASCII)
@@ -19,27 +19,29 @@ _SCRIPT = re.compile(
 class CodeName(NamedTuple):
     """A `word` may be a library's name, or just a word. `is_marked` means in backticks."""
 
-    kind: Literal["path", "symbol", "script", "code", "word"]
+    kind: Literal["path", "symbol", "script", "word"]
     text: str
     is_marked: bool = False
 
 
 def names_in(text: str, *, is_code: bool = False) -> list[CodeName]:
-    text = _URL.sub(" ", text)
+    text = _URL.sub(" ", text) if "://" in text else text
     spans = [text] if is_code else _SPAN.findall(text)
     names = [*_paths(text), *_words(text, spans)]
     names += [CodeName("script", found) for span in spans for found in _SCRIPT.findall(span)]
-    if not is_code:
-        names += [CodeName("code", span.strip()) for span in spans if _is_piece_of_code(span)]
     return list(dict.fromkeys(names))
 
 
-def file_stem(path: str) -> str:
-    """`src/kiln.test.ts` as `kiln`, which is how prose often names a file."""
-    return path.rpartition("/")[2].lstrip(".").partition(".")[0]
+def renamed(text: str, old: str, new: str) -> str:
+    """Change a name where it stands whole: not within a longer name, nor in a URL."""
+    around = r"(?:(?<=\./)|(?<![\w./-]))" if "/" in old else r"(?<![\w-])"
+    end = r"(?![\w-]|\.\w|/\w)" if "." in old or "/" in old else r"(?![\w-])"
+    whole = re.compile(rf"{_URL.pattern}|(?P<name>{around}{re.escape(old)}{end})")
+    return whole.sub(lambda found: new if found["name"] else found[0], text)
 
 
 def _paths(text: str) -> Iterator[CodeName]:
+    text = " ".join(chunk for chunk in text.split() if "/" in chunk or "." in chunk[:-1])
     # In a script without spaces, a path may touch the words around it.
     for found in (*_PATH.finditer(text), *(() if text.isascii() else _ASCII_PATH.finditer(text))):
         if text[found.end() : found.end() + 1] in ("<", "{", "*", "$"):
@@ -53,26 +55,10 @@ def _paths(text: str) -> Iterator[CodeName]:
 
 def _words(text: str, spans: list[str]) -> Iterator[CodeName]:
     alone = {span.strip().removesuffix("()") for span in spans}
-    code = " ".join(spans)
-    for found in _WORD.finditer(text):
-        word = found[0].lstrip("-")
-        if len(word) >= 3:
-            is_symbol = found[0] in alone or has_shape_of_symbol(word)
-            yield CodeName("symbol" if is_symbol else "word", word, word in code)
-
-
-def has_shape_of_symbol(word: str) -> bool:
-    """Whether a word is in camelCase or snake_case, as no word of prose is."""
-    return bool(_IS_SYMBOL.search(word))
-
-
-def _is_piece_of_code(span: str) -> bool:
-    """Whether a span is more than a name or a path, and looks copied from a file."""
-    is_pattern = re.search(r"\.\.\.|…|<\w+>|\*", span)
-    has_two_words = len(re.findall(r"\w+", span)) > 1
-    return (
-        len(span) >= 10
-        and has_two_words
-        and not is_pattern
-        and bool(re.search(r"=|\(.+\)|\w\[|\.\w+\(", span))
-    )
+    marked = {word.lstrip("-") for word in _WORD.findall(" ".join(spans))}
+    for found in dict.fromkeys(_WORD.findall(text)):
+        word = found.lstrip("-")
+        is_prose = word.isalpha() and word.islower() and word not in marked
+        if len(word) >= 3 and not is_prose:
+            is_symbol = found in alone or _IS_SYMBOL.search(word)
+            yield CodeName("symbol" if is_symbol else "word", word, word in marked)

@@ -7,20 +7,21 @@ from itertools import combinations
 
 from rapidfuzz.distance import Levenshtein
 
+from memtend.core.actions.merge import merge, older_first
+from memtend.core.check import CheckContext
+from memtend.core.finding import Choice, Finding, acting, no_change
 from memtend.core.language.analyzer import content_terms
 from memtend.core.language.claims import Terms, gist
+from memtend.core.language.likeness import SOME, overlap
 from memtend.core.text.dates import period_in_name
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import fold, words
-from memtend.core.truth.comparable import entries, standalone_facts
-from memtend.core.truth.inquiry import Inquiry
-from memtend.core.truth.suspect import Place, Suspect
+from memtend.core.text.ref import entry_ref
+from memtend.core.truth.current import current_entries, standalone_facts
 from memtend.core.view import View
 
 _MOST_SHARING = 6  # What more entries than this share is a convention, and pairs none of them.
-# Shares are of the shorter entry. Two people can have one name, so their words must agree too.
-_NAMESAKES_WORDS = 0.3
 # With no likeness of name, it takes most of the facts. One or two may just be told in both.
 _FEWEST_FACTS, _MOST_FACTS = 3, 0.6
 _PADDING = frozenset(content_terms("notes ltd inc llc dr mr mrs ms copy misc"))
@@ -58,14 +59,19 @@ class Profile:
         yield from self.facts
 
 
-def duplicate_entry_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
-    return duplicate_entries(inquiry.view)
+def duplicate_entry_findings(context: CheckContext) -> list[Finding]:
+    view = context.view
+    return context.remembered("duplicates", view, (), lambda: list(duplicate_entries(view)))
 
 
-def duplicate_entries(view: View) -> Iterator[Suspect]:
+def duplicate_entries(view: View) -> Iterator[Finding]:
     """Daily notes and the file loaded at every start are left out: they repeat on purpose."""
     loaded = view.layout.always_loaded(view)
-    docs = (doc for doc in entries(view) if doc.path not in loaded and not period_in_name(doc.path))
+    docs = (
+        doc
+        for doc in current_entries(view)
+        if doc.path not in loaded and not period_in_name(doc.path)
+    )
     holders: dict[Hashable, list[Profile]] = defaultdict(list)
     for profile in map(Profile, docs):
         for key in profile.keys():  # noqa: SIM118
@@ -75,7 +81,7 @@ def duplicate_entries(view: View) -> Iterator[Suspect]:
         shared = [terms for terms in a.facts if terms in b.facts and len(holders[terms]) <= 3]
         why = _reason_alike(a, b, shared)
         if why and not is_marked_distinct(view, a.doc, b.doc):
-            yield _suspect(a.doc, b.doc, why)
+            yield _finding(view, a.doc, b.doc, why)
 
 
 def _sorted_pairs(groups: Iterable[list[Profile]]) -> list[tuple[Profile, Profile]]:
@@ -89,7 +95,8 @@ def _reason_alike(a: Profile, b: Profile, shared: list[Terms]) -> str:
     if any(map(str.isdigit, "".join(a.title ^ b.title))):
         return ""  # Two of a series.
     if a.spellings & b.spellings or (a.title and a.title == b.title) or _is_same_person(a, b):
-        if shared or _overlap(a, b) >= _NAMESAKES_WORDS:
+        # Two people can have one name, so their words must agree too.
+        if shared or (len(a.terms & b.terms) > 1 and overlap(a.terms, b.terms) >= SOME):
             return "Their names match, and they say some of the same things."
         return ""
     fewest = min(len(a.facts), len(b.facts))
@@ -116,12 +123,6 @@ def _is_same_person(a: Profile, b: Profile) -> bool:
     return short == full[0] or (len(short) > 5 and Levenshtein.distance(short, full) == 1)
 
 
-def _overlap(a: Profile, b: Profile) -> float:
-    """The share of the shorter entry's words that the other has."""
-    common = len(a.terms & b.terms)
-    return common / min(len(a.terms), len(b.terms)) if common > 1 else 0
-
-
 def is_marked_distinct(view: View, a: Document, b: Document) -> bool:
     """Whether one entry links to the other with words such as “not to be confused”."""
     return any(
@@ -132,8 +133,14 @@ def is_marked_distinct(view: View, a: Document, b: Document) -> bool:
     )
 
 
-def _suspect(a: Document, b: Document, why: str) -> Suspect:
+def _finding(view: View, a: Document, b: Document, why: str) -> Finding:
     both = f"{a.title} and {b.title}" if a.title != b.title else f"The two entries “{a.title}”"
-    places = (Place(a.path, 0, "", "entry"), Place(b.path, 0, "", "entry"))
+    kept, gone = older_first(view, a.path, b.path)
+    choices = (
+        Choice("m", f"merge into {kept}", acting(merge, kept, gone, into=kept), why=why),
+        Choice("w", f"merge into {gone}", acting(merge, kept, gone, into=gone)),
+        no_change("y", "leave them apart"),
+    )
     message = f"{both} seem to be about the same thing."
-    return Suspect("duplicate-entry", message, places, (why,), 0.45, b.path)
+    refs = (entry_ref(a.path), entry_ref(b.path))
+    return Finding("duplicate-entry", refs, message, "warning", choices, about=b.path)

@@ -1,271 +1,162 @@
-"""`pending`: a line calls work open, and time, a later commit or a later line says otherwise."""
+"""`pending`: a line calls work open, and a commit has closed it, or its own entry says so."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import date
-from typing import Literal, NamedTuple
 
-from memtend.core.storage.ages import Age
-from memtend.core.text import status_words
+from memtend.core.finding import Finding, Reason, reasons
+from memtend.core.language.likeness import MOST, share, terms_of
+from memtend.core.project.patches import Commit
+from memtend.core.project.project_history import cite
+from memtend.core.text.blocks import LABEL
+from memtend.core.text.document import Document
 from memtend.core.text.excerpts import excerpt
-from memtend.core.text.sentences import ends_in_colon
-from memtend.core.truth.inquiry import Inquiry
-from memtend.core.truth.later_work import ISSUE, LaterWork, Sign
-from memtend.core.truth.passages import Passage
-from memtend.core.truth.suspect import Suspect, place_of
-
-Openness = Literal["under way", "to do", "defect", "lack", "listed", ""]
-
-# How far each way of saying it shows that a line is about open work at all.
-_CERTAINTY = {"under way": 1.0, "to do": 1.0, "defect": 1.0, "lack": 0.8, "listed": 0.8}
-_PATIENCE_DAYS = {"under way": 21, "to do": 60}  # After these, age alone is worth a question.
-_BY_AGE_ALONE = 0.5
-_LEAST = 0.575  # On real stores, weaker signs were right only about half the time.
-_LESSONS = ("feedback", "user", "reference")  # Types of memory that tell of faults to teach.
-_SUMMARIES = ("description", "row", "heading")
-_OPENING = 40  # Characters.
-_SAME_STORY = 0.45
-_ONLY_OLD = "It tells of open work or a current state, and has not changed in a long while."
-
-
-class _Doubt(NamedTuple):
-    passage: Passage
-    strength: float
-    age: Age
-    signs: list[Sign]
-
-    @property
-    def basis(self) -> str:
-        return self.signs[0].basis if self.signs else ""
-
-
-def pending_suspects(inquiry: Inquiry) -> Iterator[Suspect]:
-    open_work = [(one, how) for one in inquiry.passages if (how := _openness(inquiry, one))]
-    if not open_work:
-        return
-    history = inquiry.history
-    later = LaterWork(inquiry, history) if history and history.commits else None
-    outcomes = _Outcomes(inquiry)
-    doubts = [d for one, how in open_work if (d := _doubt(inquiry, later, outcomes, one, how))]
-    doubts.sort(key=lambda doubt: -doubt.strength)
-    finished = _finished_entries(inquiry, [one for one, _ in open_work], doubts)
-    for path in finished:
-        yield _entry_suspect(inquiry, [doubt for doubt in doubts if doubt.passage.path == path])
-    rest = [doubt for doubt in doubts if doubt.passage.path not in finished]
-    for story_doubts in _by_story(inquiry, rest):
-        yield _suspect(inquiry, story_doubts)
-
-
-def _finished_entries(
-    inquiry: Inquiry, open_work: list[Passage], doubts: list[_Doubt]
-) -> list[str]:
-    """Find the entries that are largely open work, most of which seems to be done."""
-    said = Counter(one.path for one in inquiry.passages if one.kind == "statement")
-    called_open = Counter(one.path for one in open_work)
-    done = Counter(doubt.passage.path for doubt in doubts if doubt.signs)
-    loaded = inquiry.view.layout.always_loaded(inquiry.view)
-    return [
-        path
-        for path, count in done.items()
-        if count >= max(3, called_open[path] / 2, said[path] / 4) and path not in loaded
-    ]
-
-
-def _entry_suspect(inquiry: Inquiry, doubts: list[_Doubt]) -> Suspect:
-    signs = dict.fromkeys(doubt.signs[0].sentence for doubt in doubts if doubt.signs)
-    return _suspect(inquiry, doubts)._replace(
-        message=f"{doubts[0].passage.doc.title} seems to be finished work",
-        evidence=(*list(signs)[:4], inquiry.describe_age(doubts[0].age)),
-        is_whole_entry=True,
-    )
-
-
-def _openness(inquiry: Inquiry, passage: Passage) -> Openness:
-    text, lead = passage.text, passage.fact.lead if passage.fact else ""
-    if passage.kind == "code" or "[x]" in lead.lower() or _has_own_date(inquiry, passage):
-        return ""
-    how: Openness = ""
-    headline = text if status_words.says_unfinished(text) else _headline(passage)
-    if status_words.says_under_way(headline):
-        how = "under way"
-    elif status_words.says_to_do(headline) or "[ ]" in lead:
-        how = "to do"
-    if (
-        (status_words.says_done(text) and not how)
-        or "~~" in text
-        or status_words.says_removed(text)
-    ):
-        return ""
-    if status_words.is_standing_rule(text) or any(map(status_words.says_done, passage.above[-1:])):
-        return ""
-    if not how and not status_words.tells_of_past(text):
-        if status_words.says_defect(headline):
-            how = "defect"
-        elif status_words.says_lack(text) and headline == text:
-            how = "lack"
-        elif passage.kind != "heading" and any(
-            map(status_words.heads_open_work, passage.above[-1:])
-        ):
-            how = "listed"
-    if not how or _is_only_a_label(inquiry, passage):
-        return ""
-    card = inquiry.view.card(passage.listed or passage.path)
-    if inquiry.is_instruction(passage):  # Its faults and to-dos are mostly examples and rules.
-        return how if how == "under way" and inquiry.is_about_project(passage) else ""
-    if card and card.type.lower() in _LESSONS and how != "under way":
-        return "defect" if passage.kind in _SUMMARIES and how != "lack" else ""
-    return how
-
-
-def _headline(passage: Passage) -> str:
-    """The part of a passage that can give its status.
-
-    Deep in a story or an argument, words such as “blocked” tell how a system behaves.
-    """
-    text, fact = passage.text, passage.fact
-    is_story = passage.kind == "statement" and fact is not None and fact.text != text
-    if not is_story:
-        return text
-    opening = text[:_OPENING].rpartition(" ")[0] if len(text) > _OPENING else text
-    return f"{opening or text[:_OPENING]} …"
-
-
-def _is_only_a_label(inquiry: Inquiry, passage: Passage) -> bool:
-    """Such as “Open issues”, which claims nothing itself."""
-    text = passage.text
-    is_lead_in = ends_in_colon(text) and len(text) < 120
-    is_title = passage.kind == "heading" or is_lead_in
-    if is_title and not status_words.says_under_way(text) and status_words.heads_open_work(text):
-        return True
-    return not ISSUE.search(text) and not _topic(inquiry, text)
-
-
-def _topic(inquiry: Inquiry, text: str) -> frozenset[str]:
-    """The terms that say which work a text is about."""
-    terms = inquiry.terms(status_words.without_status(text))
-    numbers = set(re.findall(r"#(\d+)", text))
-    return frozenset(term for term in terms if not term.isdigit() or term in numbers)
-
-
-def _has_own_date(inquiry: Inquiry, passage: Passage) -> bool:
-    """Where every fact is dated, the check for stale facts asks about a state that has aged."""
-    return bool(passage.fact and passage.fact.date and inquiry.view.layout.facts.always_dated)
-
-
-def _doubt(
-    inquiry: Inquiry,
-    later: LaterWork | None,
-    outcomes: "_Outcomes",
-    passage: Passage,
-    how: Openness,
-) -> _Doubt | None:
-    age = inquiry.age(passage)
-    signs = [*(later.signs(passage, age) if later else ()), *outcomes.signs(passage, age)]
-    signs = sorted((sign for sign in signs if sign.weight >= _LEAST - 0.1), reverse=True)
-    weights = [sign.weight for sign in signs]
-    strength = _CERTAINTY[how] * min(max(weights, default=0) + 0.1 * len(weights[1:2]), 1)
-    if strength >= _LEAST:
-        return _Doubt(passage, strength, age, signs[:2])
-    days = (inquiry.view.today - date.fromisoformat(age.day)).days if age.day else 0
-    if how not in _PATIENCE_DAYS or days < _PATIENCE_DAYS[how]:
-        return None
-    if status_words.tells_of_past(passage.text) or status_words.says_done(passage.text):
-        return None
-    is_box = passage.fact is not None and "[ ]" in passage.fact.lead
-    if how == "to do" and (is_box or (later and not later.count_since(age))):
-        return None
-    return _Doubt(passage, _BY_AGE_ALONE + 0.05 * (passage.kind in _SUMMARIES), age, [])
-
-
-class _Outcomes:
-    """The passages that say that something is done."""
-
-    def __init__(self, inquiry: Inquiry) -> None:
-        self._inquiry = inquiry
-        self._with_term: dict[str, list[Passage]] = defaultdict(list)
-        self._of_entry: dict[str, list[Passage]] = defaultdict(list)
-        for passage in inquiry.passages:
-            text = passage.text
-            is_done = status_words.says_done(_headline(passage)) or "[x]" in (
-                passage.fact.lead if passage.fact else ""
-            )
-            if is_done and not (status_words.says_under_way(text) or status_words.says_to_do(text)):
-                self._of_entry[passage.path].append(passage)
-                for term in self._terms(passage):
-                    self._with_term[term].append(passage)
-
-    def signs(self, passage: Passage, age: Age) -> Iterator[Sign]:
-        inquiry, terms = self._inquiry, self._terms(passage)
-        rare = sorted(terms, key=lambda term: (len(self._with_term.get(term, ())), term))
-        rare = [term for term in rare if term in self._with_term][:3]
-        others = {id(one): one for term in rare for one in self._with_term[term][:50]}
-        entry = passage.listed or (passage.path if passage.kind == "description" else "")
-        others |= {id(one): one for one in self._of_entry.get(entry, ())}
-        best = None
-        for other in others.values():
-            shared = terms & self._terms(other)
-            share = sum(map(inquiry.weight, shared)) / (sum(map(inquiry.weight, terms)) or 1)
-            if other.path == entry:  # The summary has stayed as it was, while the entry moved on.
-                is_outcome = share >= 0.35 or bool(_STATUS_LINE.match(other.text))
-            else:
-                is_outcome = (
-                    len(shared) > 1 and share >= 0.6 and self._is_later(other, passage, age)
-                )
-            is_apart = other.path != passage.path or other.rows != passage.rows
-            if is_outcome and is_apart and (not best or share > best[0]):
-                best = share, other
-        if best:
-            other = best[1]
-            said = f"{other.path}:{other.line} says that it is done: “{excerpt(other.text, 140)}”"
-            yield Sign(0.85, said, other.text)
-
-    def _is_later(self, other: Passage, passage: Passage, age: Age) -> bool:
-        time = self._inquiry.age(other).time
-        is_below = other.path == passage.path and other.line > passage.line
-        return time > age.time or (time == age.time and is_below)
-
-    def _terms(self, passage: Passage) -> frozenset[str]:
-        return _topic(self._inquiry, passage.text)
-
-
-_STATUS_LINE = re.compile(
-    r"\W*(?:status|outcome|update|result|done|resolved|shipped|fixed)\b", re.I
+from memtend.core.text.ref import Ref
+from memtend.core.text.sentences import CLAUSE_END
+from memtend.core.text.statements import Statement
+from memtend.core.text.status_words import (
+    final_status,
+    says_done,
+    says_open,
+    tells_of_past,
+    without_status,
 )
+from memtend.core.truth.current import current_statements, listed_entry, parts_of
+from memtend.core.truth.doubts import doubt
+from memtend.core.truth.inquiry import Inquiry, describe_age
+
+_NUMBER = re.compile(r"(?<![\w&/])#(\d{1,6})\b")
+# As GitHub and GitLab read a message. “Does not fix” and “partly fixes” close nothing for us.
+_CLOSES = re.compile(
+    r"(?i)(?<!not )(?<!n't )(?<!ly )(?<![\w-])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)\b"
+)
+_MERGES = re.compile(r"^Merge pull request #(\d+)\b|\(#(\d+)\)$")
+# The words before a number that show it to be the tracker's, or else a list's own.
+_OF_TRACKER = re.compile(
+    r"(?i)(?:\b(?:prs?|mrs?|pull request|issues?|ticket)|(?:blocked|waiting|depends) (?:on|by|for)"
+    r"|awaiting)[\s*_(\[]*$"
+)
+_OF_LIST = re.compile(
+    r"(?i)(?:^|\b(?:to-?do|task|item|step|finding|point|idea|option|rule|priority|question|phase))"
+    r"[\W_]*$"
+)
+_IS = re.compile(r"[*_]* (?:is|remains|stays)\b")
+_FEWEST_TERMS = 2
 
 
-def _by_story(inquiry: Inquiry, doubts: list[_Doubt]) -> list[list[_Doubt]]:
-    """Put each doubt with the strongest one that tells the same story."""
-    stories: list[list[_Doubt]] = []
-    for doubt in doubts:
-        same = (one for one in stories[:200] if _is_same_story(inquiry, one[0], doubt))
-        if story := next(same, None):
-            story.append(doubt)
-        else:
-            stories.append([doubt])
-    return stories
+def pending_findings(inquiry: Inquiry) -> Iterator[Finding]:
+    yield from _closed_by_commits(inquiry)
+    yield from _summaries_left_behind(inquiry)
 
 
-def _is_same_story(inquiry: Inquiry, a: _Doubt, b: _Doubt) -> bool:
-    one, other = a.passage, b.passage
-    is_summary = one.kind in ("row", "description") and other.kind in ("row", "description")
-    if is_summary and (one.listed or one.path) == (other.listed or other.path):
-        return True
-    similarity = inquiry.similarity(one.text, other.text)
-    return similarity >= (0.2 if a.basis and a.basis == b.basis else _SAME_STORY)
+def _closed_by_commits(inquiry: Inquiry) -> Iterator[Finding]:
+    docs = [doc for doc in inquiry.documents if _NUMBER.search(doc.text)]
+    if not docs or inquiry.history is None:
+        return
+    closers: dict[str, Commit] = {}
+    mergers: dict[str, Commit] = {}
+    for commit in reversed(inquiry.history.commits):
+        closers |= dict.fromkeys(_CLOSES.findall(commit.message), commit)
+        if merge := _MERGES.search(commit.subject):
+            mergers[merge[1] or merge[2]] = commit
+    for doc in docs:
+        if not (closers.keys() | mergers.keys()).isdisjoint(_NUMBER.findall(doc.text)):
+            for statement in current_statements(inquiry.view, doc):
+                yield from _closed_in(inquiry, doc, statement, closers, mergers)
 
 
-def _suspect(inquiry: Inquiry, doubts: list[_Doubt]) -> Suspect:
-    loaded = inquiry.view.layout.always_loaded(inquiry.view)
-    strongest = doubts[0]
-    first = next((doubt for doubt in doubts if doubt.passage.path in loaded), strongest)
-    places = [place_of(doubt.passage) for doubt in (first, *(d for d in doubts if d is not first))]
-    evidence = [sign.sentence for sign in strongest.signs] or [_ONLY_OLD]
-    return Suspect(
-        "pending",
-        f"“{excerpt(first.passage.text, 80)}” may be out of date",
-        tuple(places),
-        (*evidence, inquiry.describe_age(first.age)),
-        strongest.strength,
-        strongest.basis,
-    )
+def _closed_in(
+    inquiry: Inquiry,
+    doc: Document,
+    statement: Statement,
+    closers: dict[str, Commit],
+    mergers: dict[str, Commit],
+) -> Iterator[Finding]:
+    for ref, number, is_of_tracker in _open_numbers(doc, statement):
+        commit = closers.get(number) or (mergers.get(number) if is_of_tracker else None)
+        age = inquiry.age(statement) if commit else None
+        # Where only the file's date is known, the line may well be older than the commit.
+        if commit and age and (inquiry.is_after(commit, age) or not age.exact):
+            how = "closed" if number in closers else "merged"
+            closing = next(
+                (line for line in commit.message.split("\n") if f"#{number}" in line), ""
+            )
+            shown = () if closing == commit.subject else (f"  {excerpt(closing, 200)}",)
+            why = Reason(f"#{number} was {how} by {cite(commit)}", lines=shown)
+            message = f"#{number} is called open, and has been {how}"
+            yield doubt(
+                inquiry.view, "pending", ref, message, (why, Reason(describe_age(age))), commit.id
+            )
+            return
+
+
+def _open_numbers(doc: Document, statement: Statement) -> Iterator[tuple[Ref, str, bool]]:
+    """Yield each `#N` that is called open: its words, its number, and if it is the tracker's."""
+    fact = statement.fact
+    if "#" not in statement.text or (fact and (fact.is_ticked or fact.block.kind == "code")):
+        return
+    is_unticked = fact is not None and "[ ]" in fact.lead
+    for part in parts_of(doc, statement):
+        if says_done(part.words) or tells_of_past(part.words):
+            continue
+        for clause in CLAUSE_END.split(part.words):
+            for found in _NUMBER.finditer(clause) if is_unticked or says_open(clause) else ():
+                before, after = clause[: found.start()], clause[found.end() :]
+                is_subject = not before.strip("*_ ") and _IS.match(after)
+                if _OF_TRACKER.search(before):
+                    yield part, found[1], True
+                elif is_subject or not _OF_LIST.search(before):
+                    yield part, found[1], False
+
+
+def _summaries_left_behind(inquiry: Inquiry) -> Iterator[Finding]:
+    """A description or an index row has stayed as it was, while its entry moved on."""
+    view = inquiry.view
+    for doc in inquiry.documents:
+        if not (doc.dialect.listing or says_open(doc.field("description"))):
+            continue
+        if doc.dialect.listing and not any(map(says_open, doc.lines)):
+            continue
+        for summary in current_statements(view, doc):
+            if summary.kind not in ("field", "index row") or not says_open(summary.text):
+                continue
+            entry = view.optional_document(listed_entry(view, doc, summary))
+            if entry and not entry.dialect.listing:
+                yield from _against_entry(inquiry, doc, summary, entry)
+
+
+def _against_entry(
+    inquiry: Inquiry, doc: Document, summary: Statement, entry: Document
+) -> Iterator[Finding]:
+    for ref in parts_of(doc, summary):
+        if not says_open(ref.words) or says_done(ref.words):
+            continue
+        if outcome := _outcome_of(ref.words, entry):
+            said = f"{entry.path}:{outcome.line} says “{excerpt(outcome.text, 160)}”"
+            what = "description" if summary.kind == "field" else "index row"
+            message = f"Its {what} calls open what {entry.title} says is done"
+            yield doubt(inquiry.view, "pending", ref, message, reasons(said), outcome.text)
+            return
+
+
+def _outcome_of(open_work: str, entry: Document) -> Statement | None:
+    """Find where an entry says that this work is done: in its status, or in the same words."""
+    clauses = filter(says_open, re.split(r"[;,]| [—–-] |\. ", open_work))
+    topics = [terms_of(without_status(clause)) for clause in clauses]
+    topics = [topic for topic in topics if len(topic) >= _FEWEST_TERMS]
+    for statement in entry.statements:
+        if statement.fact is None or statement.is_past or statement.fact.block.kind == "code":
+            continue
+        if not statement.headings and _is_final_status(statement.text):
+            return statement
+        for clause in CLAUSE_END.split(statement.text):
+            is_done = says_done(clause) and not says_open(clause)
+            if is_done and any(share(topic, terms_of(clause)) >= MOST for topic in topics):
+                return statement
+    return None
+
+
+def _is_final_status(text: str) -> bool:
+    label = LABEL.match(text)
+    if label is None or (label[1] or label[2]).lower() != "status":
+        return False
+    return bool(final_status(re.split(r"[.;,(—]", text[label.end() :])[0]))

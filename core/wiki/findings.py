@@ -1,44 +1,31 @@
 """What the wiki asks of a person: pages to compile, files to retire, contradictions to settle."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import combinations
 
-from memtend.core.actions.resolve_conflict import overrule
 from memtend.core.check import CheckContext
 from memtend.core.draft import combine
-from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
-from memtend.core.language.claims import Claim, Terms, claims
+from memtend.core.finding import Choice, Finding, acting, no_change
 from memtend.core.layouts.tiered.wiki import retiring, unresolved
+from memtend.core.layouts.tiered.wiki.gathering import PageSource
 from memtend.core.layouts.tiered.wiki.unresolved import Dispute
 from memtend.core.plan import Plan
-from memtend.core.truth.comparable import quoted, standalone_facts
-from memtend.core.truth.findings import conflict_findings
+from memtend.core.text.fact_lookup import find_fact
+from memtend.core.text.ref import Ref, at_place, entry_ref, ref_to
+from memtend.core.truth.conflicts import conflict_finding, conflict_findings, disagreements, side_of
+from memtend.core.truth.current import standalone_facts
 from memtend.core.view import View
 from memtend.core.wiki import actions
 
-_MOST_ANSWERS = 3  # More answers to one question are a series of readings.
 
-
-def clashes(
-    view: View, entity: str, facts: Sequence[Evidence]
-) -> Iterator[tuple[Evidence, Evidence]]:
+def clashes(entity: str, sources: Sequence[PageSource]) -> Iterator[tuple[Ref, Ref]]:
     """The facts of different files that cannot both be true of the entity."""
-    standalone = {
-        path: standalone_facts(view.document(path)) for path in {one.path for one in facts}
-    }
-    by_question: dict[Terms, list[tuple[Claim, Evidence]]] = defaultdict(list)
-    for one in facts:
-        if not one.fact or one.fact not in standalone[one.path]:
-            continue
-        for claim in claims(one.fact.text, entity):
-            by_question[claim.question].append((claim, one))
-    for answers in by_question.values():
-        if len({claim for claim, _ in answers}) <= _MOST_ANSWERS:
-            for (claim, one), (rival, other) in combinations(answers, 2):
-                if one.path != other.path and claim.excludes(rival):
-                    yield one, other
+    facts = []
+    for doc, gathered in sources:
+        facts += [(doc, fact) for fact in standalone_facts(doc) if fact in gathered]
+    for one, other in disagreements(entity, facts):
+        if one[0] is not other[0]:
+            yield ref_to(*one), ref_to(*other)
 
 
 def wiki_findings(context: CheckContext) -> Iterator[Finding]:
@@ -46,78 +33,59 @@ def wiki_findings(context: CheckContext) -> Iterator[Finding]:
     if not view.layout.files.wiki:
         return
     for entity, path, why in actions.due_pages(view):
-        act = partial(actions.compile_pages, clashes=clashes, entity=entity)
-        choices = (_choice("c", "compile the page", act), no_change("y", "leave it"))
-        yield Finding("wiki-page", "info", path, None, why, choices, evidence=(Evidence(path),))
+        act = acting(actions.compile_pages, clashes, entity)
+        choices = (Choice("c", "compile the page", act), no_change("y", "leave it"))
+        yield Finding("wiki-page", (entry_ref(path),), why, choices=choices)
     for path, page in retiring.retirable(view).items():
-        retire = _choice("r", "retire it", partial(actions.retire, entries=[path]))
-        choices = (retire._replace(asks="consent"), no_change("y", "keep it where it is"))
-        message, shown = f"{page} holds all that {path} says", (Evidence(path), Evidence(page))
-        yield Finding("wiki-retire", "info", path, None, message, choices, evidence=shown)
+        retire = Choice("r", "retire it", acting(actions.retire, entries=[path]), "consent")
+        choices = (retire, no_change("y", "keep it where it is"))
+        message, shown = f"{page} holds all that {path} says", (entry_ref(path), entry_ref(page))
+        yield Finding("wiki-retire", shown, message, choices=choices)
 
 
 def all_conflicts(context: CheckContext) -> Iterator[Finding]:
     """The wiki's contradictions, and then the conflicts that are not among them."""
-    view, others = context.view, conflict_findings(context)
+    view = context.view
     disputes = unresolved.disputes(view) if view.layout.files.wiki else []
-    if disputes:
-        found = {_pair(one.evidence): one for one in others}
-        twins = [found.pop(_pair(one.sides), None) for one in disputes]
-        yield from (
-            _dispute_finding(d, twin)
-            for d, twin in zip(disputes, twins, strict=True)
-            if not d.waiting
+    yield from (_dispute_finding(view, dispute) for dispute in disputes if not dispute.waiting)
+    recorded = {_pair(dispute.sides) for dispute in disputes}
+    yield from (one for one in conflict_findings(context) if _pair(one.refs) not in recorded)
+
+
+def _dispute_finding(view: View, dispute: Dispute) -> Finding:
+    """Make the finding for a contradiction that the wiki recorded."""
+    both = Choice("y", "both are true", acting(actions.dismiss, id=dispute.id, ignore=True))
+    if not all(side.is_statement for side in dispute.sides):
+        clear = Choice(
+            "c", "I have corrected it", acting(actions.dismiss, id=dispute.id, ignore=False)
         )
-        others = iter(found.values())
-    yield from others
+        message = f"{dispute.entity}: “{dispute.values[0]}” or “{dispute.values[1]}”?"
+        message += f" Put it right in {dispute.sides[0].path} or {dispute.sides[1].path}."
+        refs = at_place(dispute.path)
+        return Finding("conflict", refs, message, "warning", (clear, both), suggests=False)
+    sides = []
+    for ref in dispute.sides:
+        doc = view.document(ref.path)
+        sides.append(side_of(view, doc, find_fact(doc, ref)))
+    finding = conflict_finding(dispute.entity, *sides)
+    keeping = [
+        choice._replace(act=acting(_overrule_and_compile, dispute.entity, choice))
+        for choice in finding.choices[:2]
+    ]
+    return finding._replace(choices=(*keeping, both))
 
 
-def _dispute_finding(dispute: Dispute, twin: Finding | None) -> Finding:
-    """Make the finding for a contradiction that the wiki recorded.
-
-    `twin` is the same conflict as the ordinary check sees it, which may suggest a winner.
-    """
-    a, b = twin.evidence if twin else dispute.sides
-    both = _choice("y", "both are true", partial(actions.dismiss, id=dispute.id, ignore=True))
-    message = f"{dispute.entity}: “{dispute.values[0]}” or “{dispute.values[1]}”?"
-    found = Finding("conflict", "warning", dispute.path, None, message, suggests=False)
-    if not (a.fact and b.fact):
-        clear = _choice(
-            "c", "I have corrected it", partial(actions.dismiss, id=dispute.id, ignore=False)
-        )
-        message += f" Put it right in {a.path} or {b.path}."
-        return found._replace(message=message, choices=(clear, both))
-    keep = (
-        _choice(
-            "1", f"keep {quoted(a.fact)}", partial(_overrule_and_compile, dispute.entity, a, b)
-        ),
-        _choice(
-            "2", f"keep {quoted(b.fact)}", partial(_overrule_and_compile, dispute.entity, b, a)
-        ),
-    )
-    choices = (keep[0]._replace(why=twin.choices[0].why if twin else ""), keep[1], both)
-    return (twin or found)._replace(choices=choices, evidence=(a, b))
-
-
-def _overrule_and_compile(entity: str, winner: Evidence, loser: Evidence, view: View) -> Plan:
+def _overrule_and_compile(view: View, entity: str, overrule: Choice) -> Plan:
     """Overrule the loser, and compile the entity's page again if it is now out of date.
 
     Bookkeeping clears the recorded contradiction.
     """
-    overrule_step = partial(overrule, loser=loser, winner=winner)
-    plan = overrule_step(view)
+    plan = overrule.plan(view)
     if entity not in (one.entity for one in actions.due_pages(view.after(plan))):
         return plan
     again = partial(actions.compile_pages, clashes=clashes, entity=entity)
-    return combine(view, plan.summary, [overrule_step, again])
+    return combine(view, plan.summary, [overrule.plan, again])
 
 
-def _choice(key: str, label: str, action: Callable[[View], Plan]) -> Choice:
-    def act(view: View, answer: Answer) -> Plan:
-        return action(view)
-
-    return Choice(key, label, act)
-
-
-def _pair(sides: Sequence[Evidence]) -> frozenset[tuple[str, str]]:
-    return frozenset((side.path, side.fact.text if side.fact else "") for side in sides)
+def _pair(sides: Sequence[Ref]) -> frozenset[tuple[str, str]]:
+    return frozenset((side.path, side.text) for side in sides)

@@ -38,6 +38,8 @@ def test_from_the_brief_to_the_correction(run, ask, root, tmp_path):
     assert [one["index"] for one in receipt["rejected"]] == [1]
     (id,) = [one["id"] for one in receipt["accepted"]]
     listed = {"id": id, "verdict": "false", "why": "It is capped.", "path": "kiln.md", "line": 7}
+    listed |= {"edits": [{"path": "kiln.md", "line": 7, "quote": "cone 9", "text": "cone 6"}]}
+    listed |= {"deletes": []}
     assert ask("proposals") == [listed] and ask("review")[0]["kind"] == "Proposals"
     run("proposals", "--accept", id, "--dry-run")
     run("proposals", "--reject", id, "--dry-run")

@@ -8,7 +8,7 @@ from repositories import commit, git, needs_git
 from support import write
 
 pytestmark = needs_git
-MEMORY = {"MEMORY.md": "- [A](a.md)\n", "a.md": "- The queue move is in progress\n"}
+MEMORY = {"MEMORY.md": "- [A](a.md)\n", "a.md": "- Run `scripts/ship.sh`\n"}
 
 
 @pytest.fixture
@@ -25,8 +25,9 @@ def rules(ask):
 
 def test_a_write_to_a_file_does_not_make_its_old_lines_new(ask, project, tmp_path):
     outside_git(project, tmp_path, MEMORY)
-    ask("add", "a", "The till is in progress too")
-    (item,) = [item for item in ask("review", "--all") if item["rule"] == "pending"]
+    ask("add", "a", "The till is new")
+    (project / "scripts/ship.sh").unlink()
+    (item,) = [item for item in ask("review", "--all") if item["rule"] == "gone"]
     assert item["line"] == 1 and "10 Mar 2026" in " ".join(item["evidence"])
 
 
@@ -35,7 +36,8 @@ def test_rehomed_files_keep_their_dates(ask, project, tmp_path):
     ask("rehome", old, project, "--yes")
     new = memory_of(project, tmp_path)
     assert (new / "a.md").stat().st_mtime == (old / "a.md").stat().st_mtime
-    assert rules(ask) == ["pending"]
+    (project / "scripts/ship.sh").unlink()
+    assert rules(ask) == ["gone"]
 
 
 def test_in_a_worktree_its_own_files_count(ask, project, tmp_path, monkeypatch):

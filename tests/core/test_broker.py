@@ -12,7 +12,7 @@ from memtend.core import MemtendError, add, new, supersede
 from memtend.core.actions import inbox
 from memtend.core.actions.extract import extract
 from memtend.core.errors import Clash, NotFound
-from support import PROJECT, SAMPLE, examples, text, tree, write
+from support import PROJECT, SAMPLE, examples, ref, text, tree, write
 
 PLAIN = {
     "MEMORY.md": "# Memory\n\n- [A](a.md) — tea, [[b]]\n- [C](n/c.md)\n",
@@ -61,7 +61,7 @@ def test_any_actions_undo_and_redo_to_the_byte(open_store, tmp_path, store, step
             paths = sorted(view.cards) or ["none"]
             a, b = paths[i % len(paths)], paths[j % len(paths)]
             try:
-                facts = view.document(a).facts or ["?"]
+                facts = [ref(view, a, fact) for fact in view.document(a).facts] or ["?"]
                 plan = action(view, a, b, facts[j % len(facts)], words)
             except MemtendError:
                 continue
@@ -97,7 +97,7 @@ def test_an_append_while_a_dialog_is_open_survives_apply_and_undo(open_store):
     plan = supersede(broker.view, "a", "one", "uno")
     write(broker.root, {"a.md": "- one\n- two\n- agent\n"})
     broker.apply(plan)
-    assert text(broker, "a.md").startswith("- uno\n- two\n- agent\n\n## History\n")
+    assert text(broker, "a.md") == "- uno\n- two\n- agent\n"
     write(broker.root, {"a.md": "# Theirs\n" + text(broker, "a.md")})
     broker.undo()
     assert text(broker, "a.md") == "# Theirs\n- one\n- two\n- agent\n"

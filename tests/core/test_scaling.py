@@ -6,8 +6,8 @@ from itertools import count
 import pytest
 
 from memtend.core import merge, sort
+from memtend.core.check_context import check_context
 from memtend.core.review.inbox import inbox_findings
-from memtend.core.review.kinds import check_context
 from support import TODAY, write
 
 

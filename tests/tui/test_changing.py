@@ -35,12 +35,13 @@ def test_supersede_mends_the_echoes_that_are_ticked(browse, keys, day):
     assert text(user.app.broker, "kiln.md").startswith(note.format(day, "Fridays"))
 
 
-@pytest.mark.parametrize(("shelves", "box"), [(2, "[x]"), (12, "[ ]")])
-def test_a_paragraph_does_not_take_the_place_of_a_description_unasked(browse, shelves, box):
+@pytest.mark.parametrize(("shelves", "is_ticked"), [(2, True), (12, False)])
+def test_a_paragraph_does_not_take_the_place_of_a_description_unasked(browse, shelves, is_ticked):
     how = ", ".join(f"then shelf {n}" for n in range(shelves))
     note = f"---\ndescription: Fire the kiln slowly\n---\nFire the kiln slowly, {how}\n"
     user = browse({"kiln.md": note}).press("l", "s", CLEAR, f"=Fire the kiln, {how}", "enter")
-    assert f"{box} kiln.md:2" in user.screen
+    assert "kiln.md:2" in user.screen
+    assert ("✓" in user.screen) == is_ticked
 
 
 def test_merge_offers_the_closest_name_and_writes_only_when_told(user, sample):

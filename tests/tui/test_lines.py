@@ -1,7 +1,7 @@
 import pytest
 
 from memtend.core.review.session import Review
-from memtend.tui.review.lines_screen import LinesScreen
+from memtend.tui.screens.sheet import SheetScreen
 from support import text, write
 
 NOTE = "memory/2026-12-20.md"
@@ -38,10 +38,10 @@ def test_lines_are_passed_reworded_and_placed_as_one_operation(browse, diary):
 
 def test_going_back_asks_before_it_loses_decisions(browse, diary):
     user = browse(diary).press("i", "l", "j", "y", "escape")
-    assert "Apply your decisions?" in user.screen
+    assert "would be lost" in user.screen
     assert "2 of 2 lines" in user.press("escape").screen
     user.press("u", "escape")
-    assert not isinstance(user.app.screen, LinesScreen)
+    assert not isinstance(user.app.screen, SheetScreen)
     assert text(diary, "MEMORY.md") == MEMORY
 
 

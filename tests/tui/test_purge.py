@@ -83,9 +83,7 @@ def test_a_secret_on_disk_is_the_first_candidate_and_can_be_erased(browse, home)
     user = browse({"ci.md": f"# CI\n\n- Deploys with {TOKEN}\n- Runs nightly\n"}).press("D")
     assert TOKEN not in user.screen
     choices = user.app.screen.choices
-    erase = next(
-        c for c in choices if c.plan_without_answer(user.browser.broker.view).kind == "purge"
-    )
+    erase = next(c for c in choices if c.plan(user.browser.broker.view).kind == "purge")
     user.press(erase.key, "enter", "enter", "=purge", "enter")
     assert TOKEN not in files(user)["ci.md"]
     assert "Runs nightly" in files(user)["ci.md"]
@@ -105,8 +103,7 @@ def test_purge_records_its_legal_basis_and_gives_a_receipt(browse):
 
 def test_a_match_that_is_kept_stays_and_is_on_the_receipt(small):
     small.press("P", "enter", "j")
-    while "keep    lou.md" not in small.screen:
-        small.press("space")
+    assert "keep  lou.md" in small.press("y").screen
     small.press(*PURGE[1:])
     assert "keep    lou.md:4" in small.screen
     assert files(small)["lou.md"] == PEOPLE["lou.md"]
@@ -183,15 +180,15 @@ def test_matches_are_grouped_by_form_and_a_group_is_ticked_with_one_key(browse):
     user = browse(WILL).press("P", "=Will", "enter")
     for shown in (
         "1 certain match, 3 possible",
-        "[x] The name",
-        "[ ] An ordinary",
+        "redact  a.md:4",
+        "keep  a.md:5",
         "It «will» last",
     ):
         assert shown in user.screen
-    assert "[x] Inside a longer name" in user.press("tab", "a").screen
-    assert "[x] An ordinary" in user.press("tab", "a").screen
-    assert "[ ] An ordinary" in user.press("a").screen
-    assert "[-] An ordinary" in user.press("j", "space").screen
+    assert "redact  b.md:3" in user.press("tab", "a").screen
+    assert "redact  a.md:5" in user.press("tab", "a").screen
+    assert "keep  a.md:5" in user.press("a").screen
+    assert "redact  a.md:3" in user.press("j", "space").screen
     assert "Nothing is deleted outright" in user.press("enter", "enter").screen
     user.press("=purge", "enter")
     assert files(user)["a.md"].endswith(

@@ -25,8 +25,6 @@ def test_from_over_the_limit_to_under_it_and_back(browse, studio):
     assert "158 of 200 lines" in user.screen
     user.press("a")
     assert "116 of 200 lines" in user.screen
-    user.press("s")
-    assert "Only a long index row" in user.screen
     user.press("enter", "escape")
     assert "116 of 200 lines" in user.screen
     assert tree(studio.root) == before

@@ -108,10 +108,10 @@ def test_quitting_from_a_dialog_above_the_basket_asks_too(browse, key):
 def test_a_purge_has_the_same_keys_and_asks_before_it_drops_them(browse):
     files = {"a.md": "# Boiler\n\n- Paid Nan Yew, 4 Mill Lane\n- Thanked Nan Yew\n"}
     user = browse(files, (80, 24)).press("P", "=Nan Yew", "enter", "x", "y")
-    assert "delete  a.md:3" in user.screen and "keep    a.md:4" in user.screen
+    assert "delete  a.md:3" in user.screen and "keep  a.md:4" in user.screen
     assert "Boiler" in user.press("o").screen
     assert "would be lost" in user.press("escape", "escape").screen
-    assert "keep    a.md:4" in user.press("escape").screen
+    assert "keep  a.md:4" in user.press("escape").screen
     assert "Who or what should be forgotten?" in user.press("escape", "D").screen
     assert text(user.browser.broker, "a.md") == files["a.md"]
 

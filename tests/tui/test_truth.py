@@ -7,7 +7,7 @@ from memtend.core.actions.facts import add
 from memtend.core.plan import Correction
 from memtend.core.review.session import Review
 from repositories import needs_git
-from support import text, tree
+from support import ref, text, tree
 
 pytestmark = needs_git
 
@@ -21,13 +21,13 @@ def demo(tmp_path):
 def test_the_demo_has_each_rule_and_a_proposal(demo):
     rules = [item.finding.rule for item in Review(demo).items()]
     assert rules[:2] == ["proposal", "pending"]
-    assert {"gone", "disagree", "repeat", "copy", "evidence-gone"} < set(rules)
+    assert {"gone", "version", "repeat", "copy", "evidence-gone"} < set(rules)
 
 
 def test_a_line_in_doubt_is_marked_where_it_stands(browse, demo):
     user = browse(demo).go_to("ship.sh")
-    assert "scripts/ship.sh was removed in" in user.screen
-    assert "scripts/ship.sh was removed in" not in user.press("x", "enter").screen
+    assert "scripts/ship.sh has gone" in user.screen
+    assert "scripts/ship.sh has gone" not in user.press("x", "enter").screen
 
 
 def test_a_proposal_takes_one_key_and_a_story_two(browse, demo):
@@ -37,8 +37,8 @@ def test_a_proposal_takes_one_key_and_a_story_two(browse, demo):
     assert "Friday" not in text(demo, "project_release.md") + text(demo, "MEMORY.md")
     accepted = tree(demo.root)
     assert "#41 was closed by" in user.press("enter").screen and tree(demo.root) == accepted
-    user.press("f", "enter")
-    assert sum(data.count(b"~~ (done") for data in tree(demo.root).values()) == 3
+    user.press("x", "enter")
+    assert not any(b"#41" in data for data in tree(demo.root).values())
     user.press("u", "u")
     assert tree(demo.root) == before and "The agent claims" in user.screen
 
@@ -72,8 +72,8 @@ def test_a_bundle_opens_into_its_members(browse, open_store):
 def test_a_line_that_says_more_is_not_removed_with_a_story(demo, other, stays):
     path, old = "project_release.md", "Run `scripts/ship.sh`, then push the tag."
     demo.apply(add(demo.view, "user_wren", other))
-    plan = correct(demo.view, [Correction(path, old, "")], was_true=False)
-    also = (Correction("user_wren.md", other, ""),)
+    plan = correct(demo.view, [Correction(ref(demo.view, path, old), "")])
+    also = (Correction(ref(demo.view, "user_wren.md", other), ""),)
     plan = plan._replace(endings=tuple(one._replace(also=also) for one in plan.endings))
-    echoes = {echo.path: echo for echo in find_echoes(demo.view, plan, lambda text: ())}
+    echoes = {echo.ref.path: echo for echo in find_echoes(demo.view, plan, lambda text: ())}
     assert echoes["user_wren.md"].is_certain != stays

@@ -78,6 +78,7 @@ class ThreePanes(ArrangedPanes):
             card=self.index.card,
             line=self.entry.line,
             fact=fact,
+            doc=self.entry.parts.doc if self.entry.parts else None,
             has_unchosen_fact=bool(self.entry.facts) and not (fact or is_choosing),
             in_entry_pane=self.pane is self.entry,
             marked_paths=sorted(self.index.marked),
@@ -132,7 +133,7 @@ class ThreePanes(ArrangedPanes):
             from memtend.core.actions.inbox import items
             from memtend.core.search.hits import Hit
 
-            hits = [Hit(path, "", fact.line, fact.text[:300], 0) for path, fact in items(view)]
+            hits = [Hit(ref.path, "", fact.line, fact.text[:300], 0) for ref, fact in items(view)]
             self.index.show_hits(view, hits, "Inbox", "The inbox is clear.\nPress I to add a note.")
         elif place == LOADS:
             self.index.show_loaded(view, self.broker.loaded or [])

@@ -14,8 +14,8 @@ from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.plan import Plan
 from memtend.core.text.document import Document
-from memtend.core.text.facts import Fact
 from memtend.core.text.names import slug, stem
+from memtend.core.text.ref import Ref, ref_to
 from memtend.tui.diffs import BLANK, Line, text_lines
 from memtend.tui.drawing import fit_width, mask_secrets, safe_text
 from memtend.tui.flows.context import FlowContext
@@ -40,7 +40,7 @@ async def flag(context: FlowContext) -> None:
 async def here(context: FlowContext) -> None:
     path, group = _at_cursor(context)
     marked = tuple(context.selection.marked_facts)
-    await _distill(context, path, FactGroup(marked) if marked else group)
+    await _distill(context, path, FactGroup(marked, doc=context.selection.doc) if marked else group)
 
 
 async def choose(context: FlowContext) -> None:
@@ -58,14 +58,13 @@ async def choose(context: FlowContext) -> None:
 
 async def from_review(context: FlowContext, finding: Finding, heading: str) -> Plan | None:
     doc = context.broker.view.document(finding.path)
-    return await _distill(
-        context, doc.path, find_group(doc, heading or finding.evidence[0].fact or "")
-    )
+    return await _distill(context, doc.path, find_group(doc, heading or finding.refs[0]))
 
 
 def _at_cursor(context: FlowContext) -> tuple[str, FactGroup]:
     doc = context.broker.view.document(context.selection.path)
-    return doc.path, find_group(doc, context.selection.fact or "")
+    fact = context.selection.fact
+    return doc.path, find_group(doc, context.selection.ref_to(fact) if fact else "")
 
 
 async def _distill(context: FlowContext, path: str, group: FactGroup) -> Plan | None:
@@ -98,10 +97,12 @@ async def _where(
     view = context.broker.view
     found = await asyncio.to_thread(covers, view, project, distill_plan.subject_of(path, group))
     options, others = list[Option[Rewrite]](), list[Option[Rewrite]]()
-    for (name, _, _, closed), score, rule in found:
-        if rule and not closed:
+    for (name, _, skill_doc, closed), score, rule in found:
+        if rule and skill_doc and not closed:
             detail = f"rewrite: {mask_secrets(rule.text)[:200]}"
-            options.append(Option(Rewrite("", name, replaces=rule), name, detail))
+            options.append(
+                Option(Rewrite("", name, replaces=ref_to(skill_doc, rule)), name, detail)
+            )
         if not closed:
             (options if score else others).append(Option(Rewrite("", name), name, "add a rule"))
     if all(one.skill.name != slug(stem(path)) for one in found):
@@ -128,7 +129,7 @@ def _source(doc: Document, group: FactGroup, rewrite: Rewrite) -> list[Line]:
     text = "\n".join(line for fact in group.facts for line in doc.lines_of(fact.block))
     lines = text_lines(f"Leaves {doc.path}", "heading")
     lines += [line for one in mask_secrets(text).split("\n") for line in text_lines(one, "")]
-    if isinstance(rewrite.replaces, Fact):
+    if isinstance(rewrite.replaces, Ref):
         lines += [
             BLANK,
             *text_lines("The rule it replaces", "heading"),

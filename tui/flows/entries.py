@@ -13,6 +13,7 @@ from memtend.core.plan import Plan
 from memtend.core.text.document import Section
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import counted, one_line
+from memtend.core.text.ref import Ref
 from memtend.core.view import View
 from memtend.tui.diffs import text_lines
 from memtend.tui.flows.context import FlowContext
@@ -96,7 +97,8 @@ def _named(context: FlowContext) -> str:
 async def _extract(context: FlowContext, fact: Fact) -> None:
     path, view = context.selection.path, context.broker.view
     doc = view.document(path)
-    part: Section | list[Fact] = list(context.selection.marked_facts) or [fact]
+    chosen_facts = context.selection.marked_facts or [fact]
+    part: Section | list[Ref] = [context.selection.ref_to(one) for one in chosen_facts]
     around = [s for s in doc.sections if s.start < fact.line <= s.end and s != doc.heading][::-1]
     if around and not context.selection.marked_facts:
         options = [Option(part, "This fact", one_line(fact.text))]

@@ -1,9 +1,9 @@
 """The keys that act on facts."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from memtend.core.actions import facts, inbox
-from memtend.core.draft import combine
 from memtend.core.plan import Plan
 from memtend.core.text.facts import SOURCES
 from memtend.core.text.names import counted, one_line
@@ -45,9 +45,10 @@ async def supersede(context: FlowContext) -> None:
     path, fact = context.selection.path, context.selection.fact
     if fact is None:
         return
+    ref = context.selection.ref_to(fact)
 
     async def attempt(text: str, values: Mapping[str, str]) -> Plan | None:
-        action = on_entry(path, facts.supersede, fact=fact, text=text, **_stamp(context, values))
+        action = on_entry(path, facts.supersede, fact=ref, text=text, **_stamp(context, values))
         return _show_written(context, text, await commit(context, action, facts=[fact]))
 
     about: list[Line] = [
@@ -80,9 +81,10 @@ async def confirm(context: FlowContext) -> None:
 
 async def _on_each_fact(context: FlowContext, action: Callable[..., Plan], verb: str) -> None:
     chosen = context.selection.marked_facts or list(filter(None, [context.selection.fact]))
-    steps = [on_entry(context.selection.path, action, fact=fact) for fact in chosen]
-    summary = f"{verb} {counted(len(steps), 'fact')} in {context.selection.path}"
-    await commit(context, lambda view: combine(view, summary, steps), facts=chosen)
+    refs = [context.selection.ref_to(fact) for fact in chosen]
+    summary = f"{verb} {counted(len(refs), 'fact')} in {context.selection.path}"
+    action = partial(facts.on_each, action=action, refs=refs, summary=summary)
+    await commit(context, action, facts=chosen)
 
 
 def _stamp(context: FlowContext, values: Mapping[str, str]) -> dict[str, str]:

@@ -1,20 +1,28 @@
 """The keys about what the agent loads: the joined text, and making a rule of a memory."""
 
 import asyncio
+from pathlib import Path
 from typing import get_args
 
-from memtend.core.actions.make_rule import file_for_rules, make_rule
+from memtend.core.actions.make_rule import (
+    entry_as_rule,
+    file_for_rules,
+    left_out,
+    make_rule,
+    require_whole_entry,
+)
 from memtend.core.errors import MemtendError
 from memtend.core.loading.agents import joined_text
 from memtend.core.loading.instructions import with_own_memory
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.plan import Plan
-from memtend.core.text.facts import Fact
+from memtend.core.text.document import Document
+from memtend.core.text.ref import Ref
 from memtend.core.text.secrets import secret_values
-from memtend.tui.diffs import Line
+from memtend.tui.diffs import Line, warning_lines
 from memtend.tui.drawing import mask_secrets, safe_text
 from memtend.tui.flows.context import FlowContext
-from memtend.tui.flows.writing import commit, on_entry
+from memtend.tui.flows.writing import ask_text, commit, on_entry
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker
 
@@ -38,12 +46,11 @@ async def show_joined(context: FlowContext) -> None:
 
 async def rule_from_selection(context: FlowContext) -> None:
     selection = context.selection
-    await ask_and_make_rule(
-        context, selection.path, selection.fact if selection.in_entry_pane else None
-    )
+    fact = selection.fact if selection.in_entry_pane else None
+    await ask_and_make_rule(context, selection.path, selection.ref_to(fact) if fact else None)
 
 
-async def ask_and_make_rule(context: FlowContext, path: str, fact: Fact | None) -> Plan | None:
+async def ask_and_make_rule(context: FlowContext, path: str, fact: Ref | None) -> Plan | None:
     broker, options, refusal = context.broker, [], None
     await asyncio.to_thread(broker.include_instructions)
     for scope in get_args(RuleScope):
@@ -58,6 +65,20 @@ async def ask_and_make_rule(context: FlowContext, path: str, fact: Fact | None) 
     chosen = await context.app.ask(
         Picker(f"Make a rule of this {'fact' if fact else 'entry'}", options)
     )
-    return (
-        await commit(context, on_entry(path, make_rule, fact=fact, file=chosen)) if chosen else None
-    )
+    if chosen is None:
+        return None
+    if fact:
+        return await commit(context, on_entry(path, make_rule, fact=fact, file=chosen))
+    return await _write_rule(context, broker.view.document(path), chosen)
+
+
+async def _write_rule(context: FlowContext, doc: Document, file: Path) -> Plan | None:
+    """Let the person word the rule that an entry becomes. The preview lists what is dropped."""
+    require_whole_entry(context.broker.view, doc)
+
+    async def attempt(text: str) -> Plan | None:
+        return await commit(context, on_entry(doc.path, make_rule, fact=None, file=file, text=text))
+
+    title, rule = f"The rule for {file.name}", entry_as_rule(doc)
+    about = warning_lines([f"Dropped with the entry: {text}" for text in left_out(doc, rule)])
+    return await ask_text(context, title, attempt, rule, about=about, multiline=True, verb="go on")

@@ -24,7 +24,8 @@ async def run(context: FlowContext, name: str) -> None:
         fact, paths = selection.fact, [selection.path]
     else:
         fact, paths = None, selection.paths
-    steps = [on_entry(path, run_on_entry, name=name, fact=fact) for path in paths]
+    ref = selection.ref_to(fact) if fact else None
+    steps = [on_entry(path, run_on_entry, name=name, fact=ref) for path in paths]
     summary = f"{name.capitalize()} {counted(len(paths), 'entry', 'entries')}"
     quoted = [fact] if fact and action.takes != "entry" else []
     await commit(

@@ -9,20 +9,24 @@ from memtend.core.purge import plan as purge_plan
 from memtend.core.purge import receipt as purge_receipt
 from memtend.core.purge.audit_log import LEGAL_BASES
 from memtend.core.purge.choices import measure_loss
+from memtend.core.purge.match_sheet import MatchSheet, describe_match
+from memtend.core.purge.mentions import Mention
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import Survey, survey
+from memtend.core.sheet import Decisions
 from memtend.core.storage.fingerprint_key import make_key
-from memtend.core.text.names import one_line
+from memtend.core.text.names import counted, one_line
 from memtend.core.text.secrets import secret_values
 from memtend.tui.diffs import BLANK, Line, headline, text_lines, warning_lines
-from memtend.tui.drawing import mask_secrets
+from memtend.tui.drawing import join_text, mask_secrets, safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import ask_text, confirm_and_purge, make_plan
 from memtend.tui.keys import DONE, Key
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker
-from memtend.tui.screens.matches import Matches, describe_mention
+from memtend.tui.screens.sheet import SheetScreen
 
+_FATE_STYLES = {"delete": "error", "redact": "warning", "keep": "muted"}
 _BASES = ("Data minimisation", "A request under GDPR Art. 17", "A request under CCPA §1798.105")
 
 
@@ -55,14 +59,25 @@ async def _purge(context: FlowContext, names: str) -> Plan | None:
     subject, broker, ask = Subject(name, aliases), context.broker, context.app.ask
     await asyncio.to_thread(broker.refresh)
     found = await asyncio.to_thread(survey, broker.view, subject)
-    proposed, subject = found.mentions, found.subject
-    store, done = name_of(broker.layout, broker.dirs), None
-    while not done:
-        mentions = await ask(Matches(broker.view, store, found, proposed))
-        if mentions is None:
-            return None
-        found = found._replace(mentions=mentions, reviewed=True)
-        done = await _confirm(context, found)
+    matches, subject = MatchSheet(found), found.subject
+
+    async def finish(decisions: Decisions) -> tuple[Survey, Plan] | None:
+        decided = matches.survey(decisions)
+        done = await _confirm(context, decided)
+        return (decided, done) if done else None
+
+    def status(decisions: Decisions) -> list[Line]:
+        decided = matches.survey(decisions)
+        certain = counted(decided.total(), "certain match", "certain matches")
+        counts = f"{certain}, {decided.total(certain=False)} possible."
+        return text_lines(f"{counts} {measure_loss(decided)}", "")
+
+    title = f"{matches.sheet.title} · {name_of(broker.layout, broker.dirs)}"
+    sheet = matches.sheet._replace(title=title)
+    screen = SheetScreen(broker.view, sheet, finish, status=status, verb="go on", classes="-danger")
+    if (outcome := await ask(screen)) is None:
+        return None
+    found, done = outcome
     await _offer_other_stores(context, subject)
     receipt = await asyncio.to_thread(purge_receipt.receipt, broker, found, broker.view)
     await ask(Notice("Purged", _report(receipt, done), [DONE]))
@@ -105,7 +120,15 @@ def _report(receipt: purge_receipt.Receipt, done: Plan) -> list[Line]:
         BLANK,
         *warning_lines([*done.warnings, *receipt.beyond_reach]),  # Before a list that may be long.
         BLANK,
-        *(describe_mention(mention) for mention in mentions if mention.fate != "keep"),
+        *(_describe(mention) for mention in mentions if mention.fate != "keep"),
         *(headline(change) for change in done.changes if change.path not in touched),
-        *(describe_mention(mention) for mention in mentions if mention.fate == "keep"),
+        *(_describe(mention) for mention in mentions if mention.fate == "keep"),
     ]
+
+
+def _describe(mention: Mention) -> Line:
+    """Give a mention's fate, and its place with what it is."""
+    where = f"{mention.path}:{mention.line}" if mention.line else mention.path
+    fate = safe_text(mention.fate.ljust(8), _FATE_STYLES[mention.fate])
+    what = safe_text(f"  {describe_match(mention)}", "muted")
+    return fate, join_text(safe_text(where, "heading"), what)

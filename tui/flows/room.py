@@ -5,12 +5,16 @@ import asyncio
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
-from memtend.core.review.room import make_room
 from memtend.core.review.room_parts import Part, day_of_part, parts_of
+from memtend.core.review.room_sheet import room_sheet
+from memtend.core.sheet import Decisions
 from memtend.core.view import View
+from memtend.tui.diffs import Line, text_lines
+from memtend.tui.drawing import safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import commit
-from memtend.tui.screens.room import Picks, RoomDialog
+from memtend.tui.panes.bars import meter
+from memtend.tui.screens.sheet import SheetScreen
 
 
 async def here(context: FlowContext) -> None:
@@ -29,17 +33,24 @@ async def choose_what_leaves(
     view, days = await asyncio.to_thread(_dated_parts, context.broker, path)
     if not days:
         raise MemtendError(f"No part of {path} can move to another file.", "Press e to edit it.")
-    picks: Picks = {}
+    sheet, before = room_sheet(view, path, days), view.gauge(view.document(path))
 
-    def plan(_: View) -> Plan:
+    def status(decisions: Decisions) -> list[Line]:
+        """Gauge the file as the real Plan would leave it, hooks and all."""
+        after = view.after(plan(decisions)) if decisions else view
+        gauges = (("Now    ", before), ("After  ", after.gauge(after.document(path))))
+        meters: list[Line] = [(safe_text(name, "muted"), meter(one)) for name, one in gauges if one]
+        return [*meters, *text_lines(sheet.about)]
+
+    def plan(decisions: Decisions) -> Plan:
         # On the file as it was listed. Applying it keeps what the agent has written since.
-        return make_room(view, path, picks)
+        assert sheet.plan is not None
+        return sheet.plan(view, decisions)
 
-    while answer := await context.app.ask(RoomDialog(view, path, days, picks)):
-        picks = answer
-        if applied := await commit(context, plan, quiet=quiet):
-            return applied
-    return None
+    async def finish(decisions: Decisions) -> Plan | None:
+        return await commit(context, lambda _: plan(decisions), quiet=quiet)
+
+    return await context.app.ask(SheetScreen(view, sheet, finish, status=status, verb="go on"))
 
 
 def _dated_parts(broker: Broker, path: str) -> tuple[View, dict[Part, str]]:

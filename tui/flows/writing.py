@@ -113,20 +113,17 @@ async def commit(
     sweep: bool = False,
     quiet: bool = False,
     facts: Sequence[Fact] = (),
-    in_place: bool = False,
 ) -> Plan | None:
     """Plan and apply. Unless `ask` says otherwise, a plan that reaches far is shown first.
 
-    If it ends a belief, its echoes are offered for mending, `in_place` or with History.
+    If it ends a belief, its echoes are offered for mending.
     """
     plan = await make_plan(context, action, sweep=sweep)
     if plan.endings:
         mends = await ask_about_echoes(context, context.broker.view, plan)
         if mends is None:
             return None
-        mended = await make_plan(
-            context, lambda v: with_echoes(v, action(v), mends, in_place=in_place)
-        )
+        mended = await make_plan(context, lambda v: with_echoes(v, action(v), mends))
         plan = mended._replace(preview=plan.preview)  # The person has seen each mend.
     plan = await pass_guard(context, plan)
     if plan.kind == "purge":

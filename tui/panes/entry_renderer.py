@@ -87,10 +87,11 @@ class EntryRenderer:
         """Put each doubt's reason under the part that it is about."""
         if not doubts:
             return parts
-        from memtend.core.actions.corrections import find_spot, still_says
+        from memtend.core.text.ref import locate
 
-        for quote, line, why in doubts:
-            row = find_spot(self.doc, quote, line).rows.start if still_says(self.doc, quote) else -2
+        for ref, why in doubts:
+            statement = locate(self.doc, ref)
+            row = statement.rows.start if statement else -2
             for at, part in enumerate(parts):
                 if part.start <= row < part.end:
                     parts[at] = part._replace(lay_out=partial(self._with_reason, part.lay_out, why))

@@ -1,9 +1,12 @@
 """Taking one of a Finding's choices: asking for what it needs, and applying it."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from memtend.core.finding import Answer, Choice, Finding
 from memtend.core.plan import Plan
+from memtend.core.sheet import Decisions, Sheet
 from memtend.tui.diffs import Line
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.distill import from_review
@@ -13,24 +16,43 @@ from memtend.tui.flows.questions import entry_options, related_entries, with_new
 from memtend.tui.flows.room import choose_what_leaves
 from memtend.tui.flows.writing import ask_text, commit
 from memtend.tui.prose import prose, with_short_paths
-from memtend.tui.review.lines_screen import go_line_by_line
 from memtend.tui.screens.lists import Picker
+from memtend.tui.screens.sheet import SheetScreen
 
 
 async def take(context: FlowContext, finding: Finding, choice: Choice) -> Plan | None:
-    if choice.asks == "lines":
-        return await go_line_by_line(context, choice)
+    """Return the Plan that was applied, or None if the person went back."""
+    if choice.opens:
+        return await _open(context, finding, choice)
 
     async def attempt(answer: Answer) -> Plan | None:
-        return await commit(
-            context,
-            lambda view: choice.act(view, answer),
-            ask=choice.asks == "consent",
-            quiet=True,
-            in_place=not context.broker.layout.facts.agent_knows_history,
-        )
+        action = partial(choice.plan, answer=answer)
+        return await commit(context, action, ask=choice.asks == "consent", quiet=True)
 
     return await ask_and_attempt(context, finding, choice, attempt)
+
+
+async def _open(context: FlowContext, finding: Finding, choice: Choice) -> Plan | None:
+    if callable(choice.opens):
+        return await _go_through(
+            context, await asyncio.to_thread(choice.opens, context.broker.view)
+        )
+    if choice.opens == "make a rule":
+        return await ask_and_make_rule(context, finding.path, None)
+    if choice.opens == "distil":
+        return await from_review(context, finding, choice.initial)
+    if choice.opens == "make room":
+        return await choose_what_leaves(context, finding.path, quiet=True)
+    return await edit_here(context, finding.path, finding.line)
+
+
+async def _go_through(context: FlowContext, sheet: Sheet) -> Plan | None:
+    async def finish(decisions: Decisions) -> Plan | None:
+        plan = sheet.plan
+        assert plan is not None
+        return await commit(context, lambda view: plan(view, decisions), quiet=True)
+
+    return await context.app.ask(SheetScreen(context.broker.view, sheet, finish))
 
 
 async def ask_and_attempt(
@@ -41,16 +63,8 @@ async def ask_and_attempt(
 ) -> Plan | None:
     """Ask for what the choice needs, and attempt it with the answer."""
     title, about = choice.label.capitalize(), [_said(context, finding.message, "")]
-    if choice.asks == "file":
-        return await edit_here(context, finding.path, finding.line)
-    if choice.asks == "scope":
-        return await ask_and_make_rule(context, finding.path, None)
-    if choice.asks == "rule":
-        return await from_review(context, finding, choice.initial)
-    if choice.asks == "room":
-        return await choose_what_leaves(context, finding.path, quiet=True)
     if choice.asks == "text":
-        reasons = [_said(context, reason, "muted") for reason in finding.reasons[:2]]
+        reasons = [_said(context, reason.sentence, "muted") for reason in finding.reasons[:2]]
         return await ask_text(
             context, title, lambda text: attempt(Answer(text)), choice.initial, about=reasons
         )

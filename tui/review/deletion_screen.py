@@ -33,7 +33,7 @@ class BasketItem(NamedTuple):
     @property
     def final(self) -> bool:
         """A purge. It cannot be part of an undoable Plan, and asks for itself afterwards."""
-        return self.choice.asks == "subject" or self.plan.kind == "purge"
+        return self.choice.opens == "purge" or self.plan.kind == "purge"
 
     @property
     def acts(self) -> bool:
@@ -69,7 +69,10 @@ class DeletionReviewScreen(ReviewScreen):
 
         async def put(answer: Answer) -> Plan | None:
             context, view = self._flow_context, self.view
-            plan = await asyncio.to_thread(choice.act, view, answer)
+            if choice.act is None:  # A purge, which comes at the end.
+                self.basket.append(BasketItem(choice, answer, Plan("")))
+                return Plan("")
+            plan = await asyncio.to_thread(choice.plan, view, answer)
             mends = await ask_about_echoes(context, view, plan)
             if mends is None:
                 return None
@@ -77,11 +80,11 @@ class DeletionReviewScreen(ReviewScreen):
             self.basket.append(BasketItem(choice, answer, await pass_guard(context, plan), mends))
             return plan
 
-        lines = [place.fact.text for place in item.finding.evidence[:1] if place.fact]
+        said = item.finding.refs[0].text
         if await (
             ask_and_attempt(self._flow_context, item.finding, choice, put)
             if choice.asks == "text"
-            else put(Answer(*lines) if choice.asks == "subject" else Answer())
+            else put(Answer(said) if choice.opens == "purge" else Answer())
         ):
             self._planned = await make_plan(self._flow_context, self._plan)
             put_in = f"In the basket: {choice.label.rpartition(': ')[2]}"
@@ -130,8 +133,7 @@ class DeletionReviewScreen(ReviewScreen):
 
 
 def _act(decision: BasketItem, view: View) -> Plan:
-    plan = decision.choice.act(view, decision.answer)
+    plan = decision.choice.plan(view, decision.answer)
     if not decision.mends:
         return plan
-    in_place = not view.layout.facts.agent_knows_history
-    return with_echoes(view, plan, decision.mends, in_place=in_place)
+    return with_echoes(view, plan, decision.mends)

@@ -1,39 +1,26 @@
 """One Finding in full: its question, the text in its place, the evidence, and the choices."""
 
-import re
 from collections.abc import Sequence
+from textwrap import dedent
 
-from memtend.core.actions.corrections import find_spot, still_says
-from memtend.core.audit.findings import PROPOSAL
 from memtend.core.errors import MemtendError
-from memtend.core.finding import Choice, Excerpt, Finding
+from memtend.core.finding import Choice, Finding, Reason
 from memtend.core.plan import Plan
+from memtend.core.rules import PROPOSAL, rule_of
+from memtend.core.sheet import Sheet
 from memtend.core.text.index_rows import row_notes, rows_of
-from memtend.core.text.names import counted, one_line
+from memtend.core.text.names import counted
+from memtend.core.text.ref import Ref, locate, quoted_span
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines, text_lines
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.review.choice_list import Offer
-from memtend.tui.review.lines_text import whole_text
-from memtend.tui.review.text_in_place import find_fact, place_of, text_in_place
+from memtend.tui.review.text_in_place import is_side_by_side, place_of, text_in_place
+from memtend.tui.screens.sheet_rows import SheetText
 
 _MOST_LISTED, _MOST_DIFFS, _LONGEST_QUOTE = 40, 20, 100
 _LONGEST_HEADLINE = 100  # Characters. More than that in bold is a wall.
-_QUESTIONS = {"inbox": "Where does this belong?"}  # For a finding that only quotes its text.
-# What a choice that asks for more can say of its effect beforehand.
-_ASKS = {
-    "entry": "",
-    "new entry": "",
-    "text": "",
-    "file": "",
-    "each": "",
-    "lines": "",
-    "scope": "",
-    "rule": "choose a skill, and write the rule",
-    "room": "tick the sections and rows that are to leave",
-    "subject": "asks at the end",
-}
 
 
 def finding_lines(
@@ -51,10 +38,16 @@ def finding_lines(
     head, reasons = _head(view, finding), _reasons(view, finding)
     if finding.rule == PROPOSAL:  # The evidence comes first: the diff may be long.
         body = [*head, *reasons, *diff, *_summaries(view, finding, plan)]
-    elif text := whole_text(view, finding):
-        body = [*head, *reasons, *text]
+    elif sheet := _sheet_to_show(view, finding):
+        body = [*head, *reasons, *SheetText(view, sheet).whole()]
     else:
-        body = [*head, *text_in_place(view, finding, around), *reasons, *diff]
+        body = [
+            *head,
+            *text_in_place(view, finding, around),
+            *reasons,
+            *_also(view, finding),
+            *diff,
+        ]
     offers = [
         _offer(view, choice, planned, is_suggested=i == 0 and finding.suggests)
         for i, (choice, planned) in enumerate(zip(choices, plans, strict=True))
@@ -62,76 +55,80 @@ def finding_lines(
     return body, offers
 
 
-def line_of(view: View, finding: Finding) -> tuple[str, int | None]:
-    """The file and line that a finding is about, as they are now."""
-    doc = view.optional_document(finding.path)
-    for one in finding.evidence:
-        if doc is None or one.path != finding.path:
-            continue
-        if one.quote and still_says(doc, one.quote):
-            return one.path, find_spot(doc, one.quote, one.line).rows.start + 1
-        if fact := find_fact(doc, one):
-            return one.path, fact.line
-    return finding.path, finding.line
+def line_of(view: View, ref: Ref) -> int | None:
+    """The line that a Ref means, as the file is now."""
+    doc = view.optional_document(ref.path) if ref.is_statement else None
+    statement = locate(doc, ref) if doc else None
+    if doc is None or statement is None:
+        return ref.line
+    span = quoted_span(doc, statement, ref)
+    return span.line if span else statement.line
+
+
+def _sheet_to_show(view: View, finding: Finding) -> Sheet | None:
+    """A finding's sheet is its page, unless it has a diff, or choices for one line of its own."""
+    if finding.change or any(choice.key == "s" for choice in finding.choices):
+        return None
+    return next((one.opens(view) for one in finding.choices if callable(one.opens)), None)
 
 
 def _head(view: View, finding: Finding) -> list[Line]:
-    """One short sentence in bold, the place, and whatever else there is to say."""
-    question, message = finding.question, with_short_paths(view, finding.message)
-    if _is_in_message(finding):  # It is about to be shown in its place.
-        question, message = question or _QUESTIONS.get(finding.rule, message), ""
-    elif question and finding.rule != PROPOSAL and any(one.quote for one in finding.evidence):
-        message = re.sub("^“.*”", "This", re.sub("“.*”$", "this", message))
-    first, *rest = re.split(r"(?<=[.?]) (?=[A-Z])", question or message, maxsplit=1)
-    headline = prose(first)
+    """The question in bold with its place, and under it the message, if that says any more."""
+    rule, message = rule_of(finding.rule), with_short_paths(view, finding.message)
+    is_sheet = bool(finding.members) and rule.quotes
+    question = "" if is_sheet else rule.question
+    headline = prose(question or message, length=2000)
     headline.style = "title" if len(headline) <= _LONGEST_HEADLINE else ""
-    where = "" if len(finding.evidence) == 2 else place_of(view, *line_of(view, finding))
+    ref = finding.refs[0]
+    has_place = not (is_sheet or is_side_by_side(finding))
+    where = place_of(view, ref.path, line_of(view, ref)) if has_place else ""
     lines: list[Line] = [("", join_text(headline, safe_text(where and f"  {where}", "muted")))]
-    card = view.card(finding.path)
-    if question and message and not (card and message == card.title):  # The entry itself is shown.
-        rest.append(message)
+    if question and not rule.quotes:
+        lines.append(("", prose(message, length=2000)))
     if not (finding.suggests or question or finding.reasons):
-        rest.append("There is no suggestion: this one needs your judgement.")
-    return [*lines, *(("", prose(sentence, length=2000)) for sentence in rest), BLANK]
-
-
-def _is_in_message(finding: Finding) -> bool:
-    fact = finding.evidence[0].fact if finding.evidence else None
-    return fact is not None and one_line(finding.message).endswith(one_line(fact.text))
+        lines += text_lines("There is no suggestion: this one needs your judgement.", "")
+    return [*lines, BLANK]
 
 
 def _reasons(view: View, finding: Finding) -> list[Line]:
     lines: list[Line] = []
-    excerpts = {excerpt.reason: excerpt for excerpt in finding.excerpts}
     for reason in finding.reasons[:_MOST_LISTED]:
-        if reason in excerpts:
-            lines += _excerpt(excerpts[reason])
-        else:
-            lines.append((safe_text("· ", "muted"), prose(with_short_paths(view, reason))))
-    others = () if finding.rule == PROPOSAL else finding.also
-    if others:
-        lines += [*([BLANK] if lines else []), *text_lines("Also in", "heading")]
-    for one in others[:_MOST_LISTED]:
-        lead = safe_text(f"{place_of(view, one.path, one.line)}  ", "muted")
-        lines.append(("  ", join_text(lead, prose(one.quote, length=_LONGEST_QUOTE))))
-    more = max(len(finding.reasons), len(others)) - _MOST_LISTED
-    lines += text_lines(f"and {more} more") if more > 0 else []
+        # Numbered lines of a file say all that their sentence does.
+        said = reason.path if reason.first else with_short_paths(view, reason.sentence)
+        lines.append((safe_text("· ", "muted"), prose(said, "heading" if reason.first else "")))
+        lines += _numbered(reason) if reason.first else _signed(reason)
+    if len(finding.reasons) > _MOST_LISTED:
+        lines += text_lines(f"and {len(finding.reasons) - _MOST_LISTED} more")
     return [*lines, BLANK] if lines else []
 
 
-def _excerpt(excerpt: Excerpt) -> list[Line]:
-    lines: list[Line] = [(safe_text("· ", "muted"), safe_text(excerpt.path, "heading"))]
-    indent = min(
-        (len(line) - len(line.lstrip()) for line in excerpt.lines if line.strip()), default=0
-    )
-    for number, line in enumerate(excerpt.lines, excerpt.first):
-        is_cited = number in excerpt.marked
-        lead = safe_text(
-            f"{'▌' if is_cited else ' '}{number:>5} ", "warning" if is_cited else "muted"
-        )
-        lines.append(
-            (lead, safe_text(line[indent:][:300].expandtabs(4), "code" if is_cited else "muted"))
-        )
+def _also(view: View, finding: Finding) -> list[Line]:
+    others = () if is_side_by_side(finding) else finding.refs[1:]
+    lines = text_lines("Also in", "heading") if others else []
+    for ref in others[:_MOST_LISTED]:
+        place = safe_text(f"{place_of(view, ref.path, ref.line)}  ", "muted")
+        lines.append(("  ", join_text(place, prose(ref.words, length=_LONGEST_QUOTE))))
+    if len(others) > _MOST_LISTED:
+        lines += text_lines(f"and {len(others) - _MOST_LISTED} more")
+    return [*lines, BLANK] if lines else []
+
+
+def _numbered(reason: Reason) -> list[Line]:
+    lines: list[Line] = []
+    text = dedent("\n".join(line.expandtabs(4) for line in reason.lines))
+    for number, line in enumerate(text.split("\n"), reason.first):
+        if number in reason.marked:
+            lines.append((safe_text(f"▌{number:>5} ", "warning"), safe_text(line[:300], "code")))
+        else:
+            lines.append((safe_text(f" {number:>5} ", "muted"), safe_text(line[:300], "muted")))
+    return lines
+
+
+def _signed(reason: Reason) -> list[Line]:
+    lines: list[Line] = []
+    for line in reason.lines:
+        style = {"-": "error", "+": "success"}.get(line[:1], "muted")
+        lines.append((safe_text(f"  {line[:2]}", style), safe_text(line[2:], style)))
     return lines
 
 
@@ -153,17 +150,17 @@ def _summaries(view: View, finding: Finding, plan: Plan) -> list[Line]:
 
 
 def _offer(view: View, choice: Choice, plan: Plan | str, *, is_suggested: bool) -> Offer:
-    label = with_short_paths(view, choice.label) + ("…" if choice.asks in _ASKS else "")
-    if isinstance(plan, str) and choice.asks not in _ASKS:  # It fails, which is always said.
+    label = with_short_paths(view, choice.label) + ("…" if choice.needs_person else "")
+    if isinstance(plan, str) and not choice.needs_person:  # It fails, which is always said.
         return Offer(choice.key, label, with_short_paths(view, plan), "", is_suggested)
     return Offer(choice.key, label, choice.why, _effect(plan), is_suggested)
 
 
 def _dry_run(view: View, choice: Choice) -> Plan | str:
-    if choice.asks in _ASKS:
-        return _ASKS[choice.asks]
+    if choice.needs_person:
+        return ""
     try:
-        return choice.plan_without_answer(view)
+        return choice.plan(view)
     except MemtendError as error:
         return f"not possible: {error.message}"
 

@@ -52,10 +52,10 @@ async def deletion(context: FlowContext) -> None:
         lines = [*map(headline, plan.changes), BLANK, *text_lines("u takes all of it back.")]
         await context.app.ask(Notice("Done", lines, [DONE]))
     for choice, answer, *_ in (decision for decision in screen.basket if decision.final):
-        if choice.asks == "subject":
+        if choice.opens == "purge":
             await purge_named(context, choice.initial, answer.text)
         else:
-            await commit(context, choice.plan_without_answer, ask=True)
+            await commit(context, choice.plan, ask=True)
 
 
 def _to_delete(context: FlowContext) -> ReviewKind:

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from memtend.core.review.kinds import ReviewKind
 from memtend.core.review.session import Item, Review
+from memtend.core.rules import rule_of
 from memtend.core.text.names import stem
 from memtend.core.view import View
 from memtend.tui.drawing import fit_width, join_text, safe_text
@@ -151,9 +152,11 @@ class Queue(Rows):
 
     def ask(self, item: Item | None) -> None:
         moved, self.item, self._shown = item is not self.item, item, []
-        for kind, group in groupby(self.items, lambda item: item.kind):
+        for heading, group in groupby(
+            self.items, lambda item: item.kind.heading or item.kind.title
+        ):
             members = list(group)
-            self._shown += [(kind.heading or kind.title, len(members)), *members]
+            self._shown += [(heading, len(members)), *members]
         self.cursor = next((i for i, row in enumerate(self._shown) if row is item), 0)
         self.changed(self.cursor if moved else None)
 
@@ -164,10 +167,8 @@ def _name_and_gist(view: View, item: Item) -> tuple[str, str]:
     name, said = stem(view.name_of(finding.path)), with_short_paths(view, finding.message)
     if card and card.type:  # Agents begin each file's name with its type.
         name = name.removeprefix(f"{card.type}_").removeprefix(f"{card.type}-")
-    doc = view.optional_document(finding.path) if finding.question else None
-    if doc and said.startswith(f"{doc.title}: "):
-        return name, said.removeprefix(f"{doc.title}: ")
-    if said.startswith("“"):
-        said = said[1:].replace("”", "", 1)
+    ref = finding.refs[0]
+    if rule_of(finding.rule).quotes and ref.is_statement and not finding.members:
+        return "" if finding.rule == "inbox" else name, ref.words
     needs_name = item.kind.follows or item.kind.asks_if_true
     return name if needs_name else "", _FOLDERS.sub("", said)

@@ -25,7 +25,7 @@ from memtend.tui.review.ending import ending_lines
 from memtend.tui.review.finding_page import finding_lines, line_of
 from memtend.tui.review.queue import Queue
 from memtend.tui.rows import Page, Rows
-from memtend.tui.screens.session import SessionScreen, TwoEnds
+from memtend.tui.screens.session import SessionScreen, TwoEnds, open_entry
 from memtend.tui.threads import run_detached
 
 _BAR = 12  # Columns.
@@ -100,7 +100,8 @@ class QueueScreen(SessionScreen[bool]):
 
     async def do_open(self) -> None:
         (item,) = self._queue.current
-        await self.open_entry(self.view, *line_of(self.view, item.finding))
+        ref = item.finding.refs[0]
+        await open_entry(self.app, self.view, ref.path, line_of(self.view, ref))
 
     async def _open(self) -> None:
         with contextlib.suppress(TimeoutError):  # Keys typed ahead are for the first item.
@@ -134,11 +135,19 @@ class QueueScreen(SessionScreen[bool]):
     async def _find_again(self, kind: ReviewKind) -> None:
         self._queue.replace(kind, await asyncio.to_thread(lambda: list(self._review.items(kind))))
 
+    async def _take_out_obsolete(self, items: Sequence[Item]) -> None:
+        """A line that has changed may still be in doubt, and is then asked about as it is now."""
+        self._queue.take_out(items, obsolete=True)
+        kinds = {item.kind for item in items if item.kind.asks_if_true and not item.kind.monthly}
+        if not self._loading and len(self.view.cards) <= MOST_TO_CHECK:
+            for kind in kinds:
+                await self._find_again(kind)
+
     async def _show(self, message: str | None = None) -> None:
         self._message, view = self._message if message is None else message, self.view
         while item := self._queue.item:
             if is_obsolete(view, item.finding):
-                self._queue.take_out([item], obsolete=True)
+                await self._take_out_obsolete([item])
             elif not self._loading and self._is_outdated(item.kind):
                 await self._find_again(item.kind)
             else:

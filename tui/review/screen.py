@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
@@ -121,7 +121,7 @@ class ReviewScreen(QueueScreen):
 
     async def do_all(self) -> None:
         items = self._safe_items()
-        acts = [item.finding.choices[0].plan_without_answer for item in items]
+        acts = [item.finding.choices[0].plan for item in items]
         summary = f"Accept {counted(len(items), 'suggestion')}"
         plan = await make_plan(self._flow_context, partial(combine, summary=summary, actions=acts))
         if not plan.changes or await preview(self._flow_context, plan):
@@ -195,13 +195,14 @@ class ReviewScreen(QueueScreen):
     async def choose(self, choice: Choice) -> bool:
         """Take a choice of the item at hand. False if the person went back."""
         (item,) = self._queue.current
-        if choice.asks == "each":
+        if choice.opens == "members":
             self._queue.unbundle(item)
             await self._show("")
             return True
         try:
             plan = await take(self._flow_context, item.finding, choice)
         except MemtendError:
+            await asyncio.to_thread(self._flow_context.broker.refresh)
             await self._show()
             raise
         if plan and choice.settles:
@@ -214,7 +215,10 @@ class ReviewScreen(QueueScreen):
 
     async def _taken(self, items: Sequence[Item], plan: Plan) -> None:
         operation = await self._latest() if plan.changes else None
-        await self.settle(items, f"✓ {plan.summary}", operation, mute=not plan.changes)
+        message = f"✓ {plan.summary}"
+        await self.settle(
+            items, message, operation, mute=not plan.changes, dismissed=plan.dismisses
+        )
         if plan.kind == "purge":
             self._steps.clear()
             self._show_progress()
@@ -225,14 +229,14 @@ class ReviewScreen(QueueScreen):
         message: str,
         operation: int | None = None,
         pending: bool = False,
-        **how: bool,
+        **how: Any,
     ) -> None:
         self._steps.append(_Step(items, operation, pending=pending))
         self._queue.take_out(items)
         try:
+            await asyncio.to_thread(self._review.settle, items, **how)
             if operation is not None:
                 await self._drop_obsolete()
-            await asyncio.to_thread(self._review.settle, items, **how)
         finally:
             await self._show(message)
 
@@ -242,7 +246,7 @@ class ReviewScreen(QueueScreen):
         obsolete = await asyncio.to_thread(
             lambda: [i for i in items if is_obsolete(view, i.finding)]
         )
-        self._queue.take_out(obsolete, obsolete=True)
+        await self._take_out_obsolete(obsolete)
 
     async def _latest(self) -> int:
         return (await asyncio.to_thread(self._flow_context.broker.log))[0].id

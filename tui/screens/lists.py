@@ -1,7 +1,7 @@
-"""Dialogs over a list: the fuzzy picker, and the checklist."""
+"""The dialog over a list: the fuzzy picker."""
 
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -131,49 +131,3 @@ def option_lines(widest: int, option: Option[Any], width: int) -> list[Line]:
     left = min(max(min(widest, width // 2), cell_len(option.label)) + 2, width)
     detail = fit_width(safe_text(option.detail, "muted"), width - left) if left < width else ""
     return [("", join_text(fit_width(safe_text(option.label), left), detail))]
-
-
-class Checklist(Dialog[list[T]]):
-    """Items that each have a state. Answers with the items as they were left."""
-
-    def __init__(
-        self,
-        title: str,
-        about: Sequence[Line],
-        items: Sequence[T],
-        draw: Callable[[T, int], Sequence[Line]],
-        toggle: Callable[[T], T],
-        edit: Callable[[T], Awaitable[T]] | None = None,
-        classes: str = "",
-    ) -> None:
-        super().__init__(title, classes)
-        self._about, self._toggle, self._edit = about, toggle, edit
-        self._list = ItemList("text", list(items), draw)
-
-    def body(self) -> ComposeResult:
-        yield Page(self._about, "about")
-        yield self._list
-
-    @property
-    def keys(self) -> Sequence[Key]:
-        edit = [Key("edit", "e", "edit the new text")] if self._edit else []
-        return Key("toggle", "space", "change"), *edit, Key("go_on", "enter", "go on"), CANCEL
-
-    @property
-    def rows(self) -> Rows:
-        return self._list
-
-    def do_toggle(self) -> None:
-        self._put(self._toggle(self._list.items[self._list.cursor]))
-
-    async def do_edit(self) -> None:
-        if self._edit:
-            self._put(await self._edit(self._list.items[self._list.cursor]))
-
-    def do_go_on(self) -> None:
-        self.answer(self._list.items)
-
-    def _put(self, item: T) -> None:
-        self._list.items[self._list.cursor] = item
-        self._list.changed()
-        self._list.refresh(layout=True)

@@ -1,13 +1,14 @@
 """The frame of a session: a title, the work and the keys, over the whole screen."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
 from memtend.core.view import View
+from memtend.tui.base_app import BaseApp
 from memtend.tui.drawing import fit_width, join_text, safe_text
 from memtend.tui.keys import HELP, Key
 from memtend.tui.panes.bars import Bar
@@ -46,12 +47,6 @@ class SessionScreen(Dialog[T]):
             yield from self.body()
         yield self.bar
 
-    async def open_entry(self, view: View, path: str, line: int | None) -> None:
-        if view.optional_document(path):
-            await self.app.ask(EntryViewer(view, path, line))
-        else:
-            self.app.toast("There is no file to open for this one.", "warning")
-
 
 class EntryViewer(SessionScreen[None]):
     """A whole entry to read, with the cursor on one line."""
@@ -75,3 +70,10 @@ class EntryViewer(SessionScreen[None]):
 
     def on_rows_moved(self, event: Rows.Moved) -> None:
         event.prevent_default()  # A double click means no key here.
+
+
+async def open_entry(app: BaseApp[Any], view: View, path: str, line: int | None) -> None:
+    if view.optional_document(path):
+        await app.ask(EntryViewer(view, path, line))
+    else:
+        app.toast("There is no file to open for this one.", "warning")

@@ -12,6 +12,7 @@ from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding, no_change
 from memtend.core.text.document import Document
 from memtend.core.text.names import counted
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 _PREFIX = "ARCHIVED, do not use. "
@@ -37,7 +38,9 @@ def findings(context: CheckContext) -> Iterator[Finding]:
         message = f"The agent may take {counted(len(docs), 'archived file')} for current"
         mark = repair_choice("mark as archived", "Mark the archived files", _mark_all, safe=False)
         choices = (mark._replace(asks="consent"), no_change("y", "leave it so"))
-        yield Finding("archive-in-reach", "info", docs[0].path, None, message, choices, "archive")
+        yield Finding(
+            "archive-in-reach", at_place(docs[0].path), message, choices=choices, about="archive"
+        )
 
 
 def _lacking_marks(view: View) -> list[Document]:

@@ -11,6 +11,7 @@ from memtend.core.layouts.clawic.counts import is_listed
 from memtend.core.layouts.clawic.row_checks import row_findings
 from memtend.core.text.document import Document
 from memtend.core.text.names import top_folder
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 MAX_CATEGORIES = 20
@@ -29,7 +30,9 @@ def _index_findings(context: CheckContext) -> Iterator[Finding]:
         if len(rows) > limit and not layout.is_archived(index.path):
             message = f"It has {len(rows):,} rows, over {limit}. Split it into sub-folders."
             line = rows[limit] + 1
-            yield Finding("index-too-long", "warning", index.path, line, message, about="size")
+            yield Finding(
+                "index-too-long", at_place(index.path, line), message, "warning", about="size"
+            )
 
 
 def _entry_findings(context: CheckContext) -> Iterator[Finding]:
@@ -41,7 +44,9 @@ def _entry_findings(context: CheckContext) -> Iterator[Finding]:
         yield from _fact_findings(doc)
         if len(doc.lines) > limit:
             message = f"It has {len(doc.lines):,} lines, over {limit}. Move a section out."
-            yield Finding("entry-too-long", "warning", doc.path, limit + 1, message, about="size")
+            yield Finding(
+                "entry-too-long", at_place(doc.path, limit + 1), message, "warning", about="size"
+            )
 
 
 def _entry_inputs(view: View) -> object:
@@ -64,11 +69,13 @@ def _fact_findings(doc: Document) -> Iterator[Finding]:
             continue
         if not fact.date:
             message = "The fact has no date, so nobody can tell whether it is stale."
-            yield Finding("undated-fact", "warning", doc.path, fact.line, message, about=fact.text)
+            yield Finding(
+                "undated-fact", at_place(doc.path, fact.line), message, "warning", about=fact.text
+            )
         elif not fact.source:
             message = "The fact does not say whether it was stated, observed or inferred."
             yield Finding(
-                "unsourced-fact", "warning", doc.path, fact.line, message, about=fact.text
+                "unsourced-fact", at_place(doc.path, fact.line), message, "warning", about=fact.text
             )
 
 
@@ -78,12 +85,12 @@ def _root_findings(view: View, config: str) -> Iterator[Finding]:
         if "/" not in path and path != config:
             severity: Severity = "info" if path.lower() == "readme.md" else "warning"
             message = "Only the index and the config belong at the root. Move it to a category."
-            yield Finding("wrong-folder", severity, path, None, message)
+            yield Finding("wrong-folder", at_place(path), message, severity)
     categories = set(map(top_folder, entries)) - {"", view.layout.archive.folder}
     if len(categories) > MAX_CATEGORIES:
         message = f"There are {len(categories)} categories, over {MAX_CATEGORIES}. Group some."
         path = view.index_of("") or "INDEX.md"
-        yield Finding("too-many-categories", "warning", path, None, message, about="size")
+        yield Finding("too-many-categories", at_place(path), message, "warning", about="size")
 
 
 CHECKS = (

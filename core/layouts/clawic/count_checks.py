@@ -14,6 +14,7 @@ from memtend.core.text.blocks import cell_spans
 from memtend.core.text.document import Document
 from memtend.core.text.edits import replace_spans
 from memtend.core.text.names import counted, fold, folder_of, stem
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 
@@ -34,7 +35,14 @@ def count_findings(view: View, indexes: list[Document]) -> Iterator[Finding]:
             where = f"{folder}/" if folder else "the store"
             held = counted(files, "entry", "entries")
             message = f"It counts {says:,}, and {where} has {held}."
-            yield Finding("wrong-count", "warning", index.path, row + 1, message, recount, where)
+            yield Finding(
+                "wrong-count",
+                at_place(index.path, row + 1),
+                message,
+                "warning",
+                choices=recount,
+                about=where,
+            )
 
 
 def _sizes(view: View) -> Counter[str]:

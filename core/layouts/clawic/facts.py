@@ -7,14 +7,14 @@ from memtend.core.text import edits
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Dialect, Document
 from memtend.core.text.facts import Fact
-from memtend.core.text.outline import led_rows
+from memtend.core.text.statements import statement_of
 from memtend.core.view import View
 
 
 class DatedFacts(FactStyle):
     always_dated = True
     makes_section = True
-    agent_knows_history = True
+    keeps_history = True
 
     def parse(self, path: str, data: bytes, is_index: bool) -> Document:
         return Document(path, data, Dialect(history_is_past=True, listing=is_index))
@@ -23,10 +23,9 @@ class DatedFacts(FactStyle):
         self, view: View, doc: Document, lines: Sequence[str], date: str | None = None
     ) -> Document:
         if view.layout.role(doc) == "inbox":
-            return edits.append(doc, lines)
+            return edits.add_apart(doc, lines)
         newer = [f for f in doc.facts if _is_under_facts(f) and date and (f.date or "") > date]
-        led = led_rows(doc) if newer else set()
-        newer = [fact for fact in newer if fact.block.start not in led]
+        newer = [fact for fact in newer if not statement_of(doc, fact).lead_ins]
         if newer:
             return edits.insert(doc, edits.family_end(doc, newer[-1].block), lines)
         return edits.add_to_section(doc, "Facts", lines, top=True)
@@ -38,9 +37,10 @@ class DatedFacts(FactStyle):
 
     def replace(self, view: View, doc: Document, old: Fact, lines: Sequence[str]) -> Document:
         """The new fact goes where its date belongs, unless that would tear a list apart."""
-        has_nested = edits.family_end(doc, old.block) > old.block.end
+        statement = statement_of(doc, old)
+        is_tied = statement.extent != statement.rows or bool(statement.lead_ins)
         is_bullet = old.lead[:1] in ("-", "*", "+", "")
-        if has_nested or not (is_bullet and self._gets_date(old) and _is_under_facts(old)):
+        if is_tied or not (is_bullet and self._gets_date(old) and _is_under_facts(old)):
             return super().replace(view, doc, old, lines)
         without_old = edits.remove(doc, [(old.block.start, old.block.end)])
         changed = self.add(view, without_old, lines, first_date(lines[0]))

@@ -5,7 +5,7 @@ from functools import partial
 
 from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
-from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
+from memtend.core.finding import Answer, Choice, Finding, no_change
 from memtend.core.layouts.clawic.axes import best_axes, listed_rows
 from memtend.core.layouts.clawic.counts import is_listed
 from memtend.core.layouts.clawic.splitting import split
@@ -14,6 +14,7 @@ from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.names import counted, folder_of, is_within, without_suffix
+from memtend.core.text.ref import entry_ref
 from memtend.core.view import View
 
 _WORTH_MOVING = 10  # Lines of History.
@@ -34,8 +35,8 @@ def findings(context: CheckContext) -> Iterator[Finding]:
             label = f"move its History to {_history_path(path)}"
             move = Choice("m", label, partial(_move_history, path), safe=True, why=why)
             message = f"{doc.title} has {len(doc.lines):,} lines, over {settings.entry_max_lines}"
-            choices, evidence = (move, no_change("y", "keep it whole")), (Evidence(path),)
-            yield Finding("long-history", "info", path, None, message, choices, "size", evidence)
+            choices, refs = (move, no_change("y", "keep it whole")), (entry_ref(path),)
+            yield Finding("long-history", refs, message, choices=choices, about="size")
 
 
 def live_indexes(view: View) -> Iterator[Document]:
@@ -56,8 +57,8 @@ def _split_findings(view: View, index: Document, rows: int, limit: int) -> Itera
     if choices:
         message = f"{folder_of(path)}/ lists {rows:,} entries, over {limit}"
         choices.append(no_change("y", "keep it whole"))
-        evidence = (Evidence(path),)
-        yield Finding("crowded", "info", path, None, message, tuple(choices), "size", evidence)
+        refs = (entry_ref(path),)
+        yield Finding("crowded", refs, message, choices=tuple(choices), about="size")
 
 
 def _split(path: str, axis: str, view: View, answer: Answer) -> Plan:

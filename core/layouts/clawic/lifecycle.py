@@ -4,21 +4,18 @@ import re
 from collections.abc import Iterator
 
 from memtend.core.check import CheckContext
-from memtend.core.finding import Evidence, Finding, no_change
+from memtend.core.finding import Finding, no_change
 from memtend.core.layouts.clawic.axes import listed_rows
 from memtend.core.layouts.clawic.counts import is_listed
 from memtend.core.layouts.clawic.growth import live_indexes
 from memtend.core.layouts.shared.idleness import archive_choice
-from memtend.core.text.dates import DATE
 from memtend.core.text.document import Document
+from memtend.core.text.names import words
+from memtend.core.text.ref import entry_ref
+from memtend.core.text.statements import statement_at
+from memtend.core.text.status_words import final_status
 from memtend.core.view import View
 
-# Only a date may follow the word: “done with the first draft” has not ended.
-_ENDED = re.compile(
-    r"\W*(completed?|done|finished|closed|ended|cancell?ed|abandoned|inactive|archived)"
-    rf"\W*(?:(?:on|in|since) )?(?:{DATE}|\d{{4}}(?:-\d\d)?)?\W*(?<!\?)",
-    re.IGNORECASE,
-)
 _STATUS = re.compile(r"^\W{0,2}status\W{0,3}:", re.IGNORECASE | re.MULTILINE)
 
 
@@ -28,11 +25,11 @@ def findings(context: CheckContext) -> Iterator[Finding]:
     live = [c for p, c in view.cards.items() if is_listed(view, p)]
     paths = [card.path for card in sorted(live, key=lambda card: (card.updated, card.path))]
     for doc in view.documents(path for path in paths if not view.layout.is_archived(path)):
-        if ended := _ENDED.fullmatch(_status(doc) or in_index.get(doc.path, "")):
-            path, message = doc.path, f"{doc.title} is {ended[1].lower()}, and not yet archived"
+        if ended := final_status(_status(doc) or in_index.get(doc.path, "")):
+            path, message = doc.path, f"{doc.title} is {ended}, and not yet archived"
             choices = (archive_choice(path), no_change("y", "keep it here"))
-            evidence = (Evidence(path),)
-            yield Finding("ended", "info", path, None, message, choices, "status", evidence)
+            refs = (entry_ref(path),)
+            yield Finding("ended", refs, message, choices=choices, about="status")
 
 
 def _statuses_in_indexes(view: View) -> dict[str, str]:
@@ -54,6 +51,8 @@ def _status(doc: Document) -> str:
     label = doc.labels.get("status") if count else None
     if not label or doc.key_path("status"):
         return doc.field("status") if count else ""
-    above = [s for s in doc.sections if s != doc.heading and s.start < label.block.start < s.end]
-    about_it = all(any(map(s.named, ("status", "overview", "summary", "details"))) for s in above)
-    return label.value if about_it else ""
+    statement = statement_at(doc, label.block.start)
+    above = (
+        {" ".join(words(heading.text)) for heading in statement.headings} if statement else set()
+    )
+    return label.value if above <= {"status", "overview", "summary", "details"} else ""

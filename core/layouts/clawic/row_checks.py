@@ -17,6 +17,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.index_rows import FILE_COLUMNS, rows_of
 from memtend.core.text.links import Link, unescaped
 from memtend.core.text.names import counted, folder_of, is_within, name_key, stem
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 
@@ -36,12 +37,14 @@ def row_findings(view: View, indexes: list[Document]) -> Iterator[Finding]:
                 "add its row", f"Index {path}", partial(_add_rows, paths=[path])
             )
             message = f"It has no row in {above}, so the agent will not find it."
-            yield Finding("not-indexed", "error", path, None, message, (add_row,))
+            yield Finding("not-indexed", at_place(path), message, "error", choices=(add_row,))
     for folder, paths in without_index.items():
         index_path = posixpath.join(folder, "INDEX.md")
         make = repair_choice("make it", f"Make {index_path}", partial(_add_rows, paths=paths))
         message = f"It is missing, so the agent will not find {counted(len(paths), 'file')}."
-        yield Finding("missing-index", "error", index_path, None, message, (make,), "index")
+        yield Finding(
+            "missing-index", at_place(index_path), message, "error", choices=(make,), about="index"
+        )
 
 
 def _needs_row(view: View, path: str) -> bool:
@@ -117,7 +120,9 @@ def _dead_row(index: Document, link: Link) -> Finding:
     work = partial(_remove_dead_rows, path=index.path, target=link.target)
     drop = repair_choice("remove the row", f"Remove a dead row from {index.path}", work, safe=safe)
     message = f"It lists {link.target}, which is not there."
-    return Finding("dead-row", "error", index.path, link.row + 1, message, (drop,))
+    return Finding(
+        "dead-row", at_place(index.path, link.row + 1), message, "error", choices=(drop,)
+    )
 
 
 def _remove_dead_rows(draft: Draft, path: str, target: str) -> None:

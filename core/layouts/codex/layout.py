@@ -1,5 +1,6 @@
 """Codex 0.169: one store for all projects, which its model writes again from a database."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -28,7 +29,9 @@ from memtend.core.layouts.shared.agent_folders import codex_folder
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.storage.spelling import real_path
 from memtend.core.text.budget import Budget
-from memtend.core.text.document import Document
+from memtend.core.text.document import Dialect, Document
+from memtend.core.text.names import is_within
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 _FOLDERS = ("memories", "memories_v2")
@@ -36,8 +39,10 @@ _INSTEAD = f"Change {SUMMARY} or {HANDBOOK}, and memtend leaves Codex a note of 
 
 
 class _Facts(FactStyle):
-    def keeps_history(self, doc: Document) -> bool:
-        return False
+    def parse(self, path: str, data: bytes, is_index: bool) -> Document:
+        """Our note of a correction quotes what was dropped, which must not pass for memory."""
+        is_ours = is_within(path, NOTES) and bool(re.search(r"-correction\d*\.md$", path))
+        return Document(path, data, Dialect(is_past=is_ours))
 
 
 class Codex(Layout):
@@ -133,7 +138,14 @@ def _version_findings(context: CheckContext) -> Iterator[Finding]:
         # Without the line the file may be of another form, and only a person can tell.
         is_lower_down = summary.text.split()[:1] == [VERSION]
         repair = repair_choice("put it first", f"Mend {SUMMARY}", _put_first, safe=is_lower_down)
-        yield Finding("summary-version", "error", SUMMARY, 1, message, (repair,), about="version")
+        yield Finding(
+            "summary-version",
+            at_place(SUMMARY, 1),
+            message,
+            "error",
+            choices=(repair,),
+            about="version",
+        )
 
 
 def _put_first(draft: Draft) -> None:

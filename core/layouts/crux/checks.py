@@ -12,6 +12,7 @@ from memtend.core.layouts.crux.config import FILE, is_inside
 from memtend.core.layouts.crux.folders import Folders, type_folder
 from memtend.core.text.document import Document
 from memtend.core.text.names import stem
+from memtend.core.text.ref import at_place
 from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
 
@@ -42,27 +43,36 @@ def _format_findings(folders: Folders, context: CheckContext) -> Iterator[Findin
 def _config_findings(folders: Folders, view: View) -> Iterator[Finding]:
     config = folders.config(view)
     for problem in config.problems:
-        yield Finding("config", "warning", FILE, None, problem)
+        yield Finding("config", at_place(FILE), problem, "warning")
     if not is_inside(view.root, config.memories):
         message = "It is a link out of the project, and is not followed."
-        yield Finding("config", "error", config.memories, None, message)
+        yield Finding("config", at_place(config.memories), message, "error")
     if not config.enabled:
         message = "`enableMemories` is not true, so the agent uses none of these memories."
-        yield Finding("memories-disabled", "info", FILE, None, message)
+        yield Finding("memories-disabled", at_place(FILE), message)
 
 
 def _field_findings(folders: Folders, view: View, doc: Document) -> Iterator[Finding]:
     if not doc.front.end:
-        yield Finding("schema", "error", doc.path, 1, "It has no frontmatter.")
+        yield Finding("schema", at_place(doc.path, 1), "It has no frontmatter.", "error")
         return
     for name, fault in schema.faults(doc, folders.config(view).types).items():
         # The format's early memories have no id, and the agent reads them all the same.
         severity: Severity = "warning" if name == "id" and not doc.key_path(name) else "error"
         repair = _field_repairs(doc, name)
-        yield Finding("schema", severity, doc.path, doc.line_of_field(name), fault, repair, name)
+        yield Finding(
+            "schema",
+            at_place(doc.path, doc.line_of_field(name)),
+            fault,
+            severity,
+            choices=repair,
+            about=name,
+        )
     if isinstance(doc.value("tags"), list) and any(tag != tag.lower() for tag in doc.tags):
         message, repair = "Tags should be in lower case.", _field_repairs(doc, "tags")
-        yield Finding("tag-case", "info", doc.path, doc.line_of_field("tags"), message, repair)
+        yield Finding(
+            "tag-case", at_place(doc.path, doc.line_of_field("tags")), message, choices=repair
+        )
 
 
 def _field_repairs(doc: Document, name: str) -> tuple[Choice, ...]:
@@ -99,7 +109,7 @@ def _folder_findings(folders: Folders, view: View, doc: Document) -> Iterator[Fi
         message = f"Its type is {kind}, so it belongs at {right_path}."
         repair = () if view.exists(right_path) else _repair_choices("move it", doc.path, work)
         line = doc.line_of_field("type")
-        yield Finding("wrong-folder", "error", doc.path, line, message, repair)
+        yield Finding("wrong-folder", at_place(doc.path, line), message, "error", choices=repair)
 
 
 def _tracker_findings(folders: Folders, view: View, doc: Document) -> Iterator[Finding]:
@@ -112,13 +122,17 @@ def _tracker_findings(folders: Folders, view: View, doc: Document) -> Iterator[F
         if strength > 1 and folders.config(view).tracking:
             message = f"Its strength is {strength}, and it has no tracker."
             line = doc.line_of_field("strength")
-            yield Finding("untracked", "info", doc.path, line, message, repair)
+            yield Finding("untracked", at_place(doc.path, line), message, choices=repair)
     elif not (values := trackers.values(tracker)):
-        yield Finding("bad-tracker", "warning", tracker.path, 1, "It is not a YAML mapping.")
+        yield Finding(
+            "bad-tracker", at_place(tracker.path, 1), "It is not a YAML mapping.", "warning"
+        )
     elif values.get("strength") != str(strength) and len(trackers.owners(folders, view, slug)) == 1:
         message = f"Its tracker does not have its strength, {strength}."
         line = doc.line_of_field("strength")
-        yield Finding("tracker-strength", "warning", doc.path, line, message, repair)
+        yield Finding(
+            "tracker-strength", at_place(doc.path, line), message, "warning", choices=repair
+        )
 
 
 def _duplicate_findings(
@@ -131,7 +145,7 @@ def _duplicate_findings(
         other = first.setdefault(key(doc), doc.path)
         if other != doc.path:
             line = doc.line_of_field(what)
-            yield Finding(rule, "warning", doc.path, line, f"{other} has this {what}.")
+            yield Finding(rule, at_place(doc.path, line), f"{other} has this {what}.", "warning")
 
 
 def _file_name_findings(folders: Folders, view: View) -> Iterator[Finding]:
@@ -144,7 +158,7 @@ def _file_name_findings(folders: Folders, view: View) -> Iterator[Finding]:
             and view.layout.holds(path)
         ):
             message = "The agent reads only names that end in .memory.md or .memory.crux.md."
-            yield Finding("file-name", "warning", path, None, message)
+            yield Finding("file-name", at_place(path), message, "warning")
 
 
 def _orphaned_tracker_findings(folders: Folders, view: View) -> Iterator[Finding]:
@@ -161,7 +175,7 @@ def _orphaned_tracker_findings(folders: Folders, view: View) -> Iterator[Finding
                 "delete it", path, lambda d, doc: d.delete(doc.path), safe=False
             )
             message = f"No memory has the slug {slug}."
-            yield Finding("orphaned-tracker", "warning", path, None, message, repair)
+            yield Finding("orphaned-tracker", at_place(path), message, "warning", choices=repair)
 
 
 def _index_findings(folders: Folders, view: View, docs: list[Document]) -> Iterator[Finding]:
@@ -176,20 +190,29 @@ def _index_findings(folders: Folders, view: View, docs: list[Document]) -> Itera
     if not listing:
         if docs:
             message = "There is no index that can be read, so the agent must open every memory."
-            yield Finding("missing-index", "info", path, None, message, (rebuild,))
+            yield Finding("missing-index", at_place(path), message, choices=(rebuild,))
         return
     rows = {row.get("file"): row for row in index.rows_of(listing)}
     for doc in docs:
         if not (row := rows.get(doc.path)):
             message = "The index has no row for it."
-            yield Finding("not-indexed", "warning", doc.path, None, message, (rebuild,))
+            yield Finding("not-indexed", at_place(doc.path), message, "warning", choices=(rebuild,))
         elif wrong := index.differences(row, index.wanted(folders, view, doc)):
             message = f"The row of {doc.path} is out of date: {', '.join(wrong)}."
-            yield Finding("stale-row", "warning", path, row.line, message, (rebuild,), doc.path)
+            yield Finding(
+                "stale-row",
+                at_place(path, row.line),
+                message,
+                "warning",
+                choices=(rebuild,),
+                about=doc.path,
+            )
     for file, row in rows.items():
         if not (folders.is_memory(file) and view.card(file)):
             message = f"There is no memory at “{file}”."
-            yield Finding("dead-row", "warning", path, row.line, message, (rebuild,))
+            yield Finding(
+                "dead-row", at_place(path, row.line), message, "warning", choices=(rebuild,)
+            )
 
 
 def _repair_choices(

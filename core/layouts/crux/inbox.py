@@ -18,6 +18,7 @@ from memtend.core.text.fact_edits import fact_line, reworded
 from memtend.core.text.fact_lookup import find_fact, matching
 from memtend.core.text.facts import Fact, read_fact
 from memtend.core.text.names import fold, one_line
+from memtend.core.text.ref import Ref, entry_ref
 from memtend.core.view import View
 
 _TYPE = "idea"
@@ -37,7 +38,7 @@ class IdeaInbox(Inbox):
         return len(self.files(view))
 
     def items(self, view: View) -> list[Item]:
-        return [(doc.path, _as_one_fact(doc)) for doc in view.documents(self.files(view))]
+        return [_item_of(doc) for doc in view.documents(self.files(view))]
 
     def matching(self, view: View, text: str) -> list[Item]:
         def says_it(path: str) -> bool:
@@ -45,7 +46,7 @@ class IdeaInbox(Inbox):
             heading = fold(f"{doc.title}\n{doc.field('description')}")
             return bool(matching(doc, text)) or fold(one_line(text)) in heading
 
-        return [(path, fact) for path, fact in self.items(view) if says_it(path)]
+        return [item for item in self.items(view) if says_it(item.path)]
 
     def has_details(self, view: View, item: Item) -> bool:
         return True
@@ -71,7 +72,7 @@ class IdeaInbox(Inbox):
                 entry = entry._replace(title=f"({number}) {_title(text)}")
 
     def reword(self, draft: Draft, item: Item, text: str) -> None:
-        doc, old, text = _require_unchanged(draft, item), item[1].text, one_line(text)
+        doc, old, text = _require_unchanged(draft, item), item.fact.text, one_line(text)
         fact = next((fact for fact in doc.facts if fact.text == old), None)
         if fact:
             lines = reworded(doc, fact, text, fact.date, fact.source)
@@ -84,14 +85,14 @@ class IdeaInbox(Inbox):
     def remove(self, draft: Draft, item: Item) -> None:
         draft.delete(_require_unchanged(draft, item).path)
 
-    def move(self, draft: Draft, item: Item, target: str, replaces: Fact | None = None) -> None:
+    def move(self, draft: Draft, item: Item, target: str, replaces: Ref | None = None) -> None:
         """Move all that the idea says into the entry, and point the idea's links there."""
         idea, entry = _require_unchanged(draft, item), draft.document(target)
         before, style = draft.before, draft.layout.facts
         if replaces:
-            entry = style.for_corrections().retire(draft, entry, find_fact(entry, replaces))
+            entry = style.retire(draft, entry, find_fact(entry, replaces))
         known = {fact.text for fact in (*idea.facts, *entry.facts)}
-        headlines = dict.fromkeys(filter(None, (item[1].text, idea.field("description"))))
+        headlines = dict.fromkeys(filter(None, (item.fact.text, idea.field("description"))))
         lines = [fact_line(text, None, None) for text in headlines if text not in known]
         if lines:
             entry = style.add(draft, entry, lines)
@@ -105,6 +106,11 @@ class IdeaInbox(Inbox):
         draft.delete(idea.path)
 
 
+def _item_of(doc: Document) -> Item:
+    fact = _as_one_fact(doc)
+    return Item(entry_ref(doc.path)._replace(line=fact.line), fact)
+
+
 def _as_one_fact(doc: Document) -> Fact:
     """The idea's title; or its description, if the title is only the start of that."""
     row = doc.line_of_field("title") - 1
@@ -116,8 +122,8 @@ def _as_one_fact(doc: Document) -> Fact:
 
 
 def _require_unchanged(view: View, item: Item) -> Document:
-    doc = view.document(item[0])
-    if _as_one_fact(doc).text != item[1].text or doc.field("type") != _TYPE:
+    doc = view.document(item.path)
+    if _as_one_fact(doc).text != item.fact.text or doc.field("type") != _TYPE:
         raise Clash(f"Someone else has changed {doc.path}.", "Nothing was changed.")
     return doc
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from memtend.core.check import CheckContext
-from memtend.core.finding import Choice, Evidence, Finding, no_change
+from memtend.core.finding import Choice, Finding, no_change
 from memtend.core.layouts.crux import schema, trackers
 from memtend.core.layouts.crux.config import FILE, Config
 from memtend.core.layouts.crux.folders import Folders
@@ -15,11 +15,11 @@ from memtend.core.layouts.shared.idleness import (
     archive_choice,
     idlest_first,
 )
-from memtend.core.plan import Plan
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_text
 from memtend.core.text.names import stem
+from memtend.core.text.ref import entry_ref
 from memtend.core.view import View
 
 
@@ -47,7 +47,7 @@ def findings(folders: Folders, context: CheckContext) -> Iterator[Finding]:
     for doc, references in active:
         if references > limits.rule_after:
             detail = f"has been referred to {references} times: consider a permanent rule"
-            make_rule = Choice("m", "make it a rule", lambda view, answer: Plan(""), "scope")
+            make_rule = Choice("m", "make it a rule", opens="make a rule")
             yield _finding(
                 "rule-candidate",
                 doc,
@@ -97,5 +97,5 @@ def _has_just_moved(view: View, limits: Config, doc: Document) -> bool:
 
 
 def _finding(rule: str, doc: Document, detail: str, about: str, *choices: Choice) -> Finding:
-    evidence = (Evidence(doc.path),)
-    return Finding(rule, "info", doc.path, None, f"{doc.title} {detail}", choices, about, evidence)
+    refs = (entry_ref(doc.path),)
+    return Finding(rule, refs, f"{doc.title} {detail}", choices=choices, about=about)

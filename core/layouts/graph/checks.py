@@ -15,6 +15,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.edits import own_blocks, replace_spans, set_field
 from memtend.core.text.links import Link
 from memtend.core.text.names import counted, slug, stem
+from memtend.core.text.ref import at_place
 from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
 
@@ -34,16 +35,16 @@ def _node_findings(context: CheckContext) -> Iterator[Finding]:
         for row in rows_in(view, index):
             if row.is_plain and len(parts(index.lines[row.link.row], row.link)[1]) > _HOOK:
                 message = f"The hook of {stem(row.path)} is over {_HOOK} characters."
-                yield Finding("soft-cap", "info", index.path, row.link.row + 1, message)
+                yield Finding("soft-cap", at_place(index.path, row.link.row + 1), message)
         if len(paths) > _NODES:
             message = f"There are {len(paths):,} nodes; past about {_NODES}, merge some."
-            yield Finding("soft-cap", "info", index.path, 1, message, about="nodes")
+            yield Finding("soft-cap", at_place(index.path, 1), message, about="nodes")
 
 
 def _schema_findings(view: View, doc: Document) -> Iterator[Finding]:
     def found(key: str, message: str, *choices: Choice) -> Finding:
         line = doc.line_of_field(key)
-        return Finding("schema", "warning", doc.path, line, message, choices)
+        return Finding("schema", at_place(doc.path, line), message, "warning", choices=choices)
 
     name, updated = stem(doc.path), doc.field("updated")
     if missing := [key for key in nodes.KEYS if not doc.field(key)]:
@@ -87,13 +88,15 @@ def _rename(draft: Draft, path: str) -> None:
 
 def _style_findings(view: View, doc: Document) -> Iterator[Finding]:
     def style(rule: str, at: int, message: str, about: str, *choices: Choice) -> Finding:
-        return Finding(rule, "info", doc.path, at + 1, message, choices, about)
+        return Finding(rule, at_place(doc.path, at + 1), message, choices=choices, about=about)
 
     name = stem(doc.path)
     if name != slug(name) or re.search(r"\d{4}-\d\d", name):
         yield style("node-name", 0, "A node is named for a subject, in kebab case, undated.", "")
     if "/" in doc.path:
-        yield Finding("wrong-folder", "warning", doc.path, 1, "Nodes lie beside MEMORY.md.")
+        yield Finding(
+            "wrong-folder", at_place(doc.path, 1), "Nodes lie beside MEMORY.md.", "warning"
+        )
     sections = nodes.known_sections(doc)
     if nodes.in_order(doc) is not doc:
         message = f"Its sections are not in the order {', '.join(nodes.SECTIONS).title()}."

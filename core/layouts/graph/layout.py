@@ -13,7 +13,6 @@ from memtend.core.layouts.parts.inbox import INBOX_FOLDER
 from memtend.core.layouts.parts.links import LinkStyle, wikilink
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.text.budget import Budget
-from memtend.core.text.document import Document
 from memtend.core.text.names import is_within, slug
 from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
@@ -21,9 +20,6 @@ from memtend.core.view import View
 
 class _Facts(FactStyle):
     makes_section = True
-
-    def keeps_history(self, doc: Document) -> bool:
-        return False
 
 
 class Graph(MemoryIndexLayout):

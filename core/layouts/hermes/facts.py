@@ -42,8 +42,10 @@ class SeparatedFacts(FactStyle):
     def parse(self, path: str, data: bytes, is_index: bool) -> Document:
         return SeparatedDocument(path, data)
 
-    def keeps_history(self, doc: Document) -> bool:
-        return False
+    def keeping_history(self, wanted: bool | None) -> FactStyle:
+        if wanted:
+            raise MemtendError("Hermes's files have no headings, so they can keep no History.")
+        return self
 
     def can_date(self, old: Fact | None = None) -> bool:
         return bool(old and old.date) and super().can_date(old)

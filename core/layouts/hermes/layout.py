@@ -28,6 +28,7 @@ from memtend.core.text.budget import Budget
 from memtend.core.text.encoding import decode, split_lines
 from memtend.core.text.frontmatter import as_text, load
 from memtend.core.text.names import is_markdown
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 _FOLDER = "memories"  # In Hermes's own folder, or in a profile's.
@@ -122,7 +123,14 @@ def _stray_finding(path: str, line: int) -> Finding:
         "it. Otherwise Hermes joins the facts, or refuses to change any."
     )
     repair = repair_choice("mend the separators", f"Mend the separators of {path}", mend)
-    return Finding("stray-separator", "error", path, line, message, (repair,), about="separators")
+    return Finding(
+        "stray-separator",
+        at_place(path, line),
+        message,
+        "error",
+        choices=(repair,),
+        about="separators",
+    )
 
 
 def _memory_settings(root: Path) -> dict[str, object]:

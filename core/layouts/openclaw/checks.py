@@ -10,6 +10,7 @@ from memtend.core.layouts.openclaw import lifecycle
 from memtend.core.layouts.openclaw.files import NOTES
 from memtend.core.text.dates import first_date
 from memtend.core.text.names import folder_of, stem
+from memtend.core.text.ref import at_place
 
 _DAY = re.compile(r"\d{4}[-.]\d\d?[-.]\d\d?(?!\d)")
 
@@ -34,7 +35,7 @@ def _misnamed_finding(path: str, new: str) -> Finding:
 
     message = "Its name does not start with its date, so the agent does not take it for that day's."
     choice = repair_choice(f"rename it to {new}", f"Move {path} to {new}", rename, safe=False)
-    return Finding("note-name", "info", path, 1, message, (choice,))
+    return Finding("note-name", at_place(path, 1), message, choices=(choice,))
 
 
 CHECKS = (

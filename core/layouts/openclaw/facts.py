@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memtend.core.layouts.openclaw.files import CURATED, is_user_file
+from memtend.core.layouts.openclaw.files import is_user_file
 from memtend.core.layouts.parts.facts import FactStyle
 from memtend.core.text import markers
 from memtend.core.text.blocks import ITEM
@@ -14,9 +14,6 @@ from memtend.core.view import View
 
 class OpenClawFacts(FactStyle):
     """A bullet with a status always stays when it is replaced: the agent knows what that means."""
-
-    def keeps_history(self, doc: Document) -> bool:
-        return doc.path != CURATED and not is_user_file(doc.path)
 
     def add(
         self, view: View, doc: Document, lines: Sequence[str], date: str | None = None

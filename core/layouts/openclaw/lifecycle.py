@@ -7,6 +7,7 @@ from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding, no_change
 from memtend.core.layouts.openclaw.files import ARCHIVE, OLD_ARCHIVE
 from memtend.core.text.names import counted, is_within
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 
@@ -17,7 +18,9 @@ def findings(context: CheckContext) -> Iterator[Finding]:
         summary = f"Move {OLD_ARCHIVE}/ to {ARCHIVE}/"
         move = repair_choice(f"move to {ARCHIVE}/", summary, _move_out, safe=False)
         choices = (move._replace(asks="consent"), no_change("y", "leave it so"))
-        yield Finding("archive-in-reach", "info", paths[0], None, message, choices, "archive")
+        yield Finding(
+            "archive-in-reach", at_place(paths[0]), message, choices=choices, about="archive"
+        )
 
 
 def _still_searched(view: View) -> list[str]:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from memtend.core.text import edits, observations
 from memtend.core.text.blocks import ITEM, KEY, quote_marks
+from memtend.core.text.carrying import as_one_fact, context_of, is_turned, rows_to_remove
 from memtend.core.text.document import Dialect, Document
 from memtend.core.text.fact_edits import fact_line, reworded, standalone, with_note, without_tail
-from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import Fact
 from memtend.core.text.line_parts import read_line_parts
+from memtend.core.text.statements import statement_of
 from memtend.core.view import View
 
 
@@ -22,18 +23,18 @@ class FactStyle:
 
     always_dated = False  # Every fact should have a date and a source.
     makes_section = False  # A new fact makes `## Facts` if the entry has none.
-    agent_knows_history = False  # The agent takes what stands under `## History` for past.
-    _in_place = False
+    # A superseded fact stays, under `## History`. An agent that did not know that heading would go
+    # on obeying the fact, so by default only the journal keeps it.
+    keeps_history = False
+    _history_is_asked_for = False
 
-    def in_place(self) -> "FactStyle":
-        """The same style, but for leaving no History: only the journal keeps the old fact."""
+    def keeping_history(self, wanted: bool | None) -> "FactStyle":
+        """The same style, with a History or without. None leaves that to the layout."""
+        if wanted is None:
+            return self
         style = copy.copy(self)
-        style._in_place = True
+        style.keeps_history = style._history_is_asked_for = wanted
         return style
-
-    def for_corrections(self) -> "FactStyle":
-        """The style in which a review corrects. An agent that knows no History would obey it."""
-        return self if self.agent_knows_history else self.in_place()
 
     def parse(self, path: str, data: bytes, is_index: bool) -> Document:
         return Document(path, data, Dialect(listing=is_index))
@@ -41,10 +42,6 @@ class FactStyle:
     def caveat(self, doc: Document, fact: Fact) -> str:
         """A word that the reader should see beside a fact, such as “advisory”."""
         return ""
-
-    def keeps_history(self, doc: Document) -> bool:
-        """Whether a superseded fact stays in this file. If not, only the journal keeps it."""
-        return not doc.dialect.listing
 
     def shows_source(self, fact: Fact) -> bool:
         return self.always_dated or bool(fact.source)
@@ -72,7 +69,8 @@ class FactStyle:
         self, view: View, doc: Document, old: Fact, text: str, source: str, date: str | None = None
     ) -> list[str]:
         """The lines that say `text` in the form that `old` has."""
-        if self._gets_date(old) and not date:
+        shows_new_source = source != "stated" and self.can_date(old)  # A source follows a date.
+        if (self._gets_date(old) or shows_new_source) and not date:
             date = str(view.today)
         shown_source = source if self.shows_source(old) or source != "stated" else None
         if observations.is_observation(doc, old):
@@ -87,7 +85,7 @@ class FactStyle:
             return _add_observation(doc, lines)
         if doc.section("Facts") or (self.makes_section and view.layout.role(doc) == "entry"):
             return edits.add_to_section(doc, "Facts", lines, top=False)
-        return edits.append(doc, lines, apart=True)
+        return edits.add_apart(doc, lines)
 
     def add_moved(self, view: View, doc: Document, fact: Fact, lines: Sequence[str]) -> Document:
         """Add the lines of a fact that comes from another entry."""
@@ -104,8 +102,8 @@ class FactStyle:
         self, view: View, doc: Document, old: Fact, lines: Sequence[str], date: str | None
     ) -> Document:
         """Supersede a fact by a list item that comes from another file."""
-        old = find_fact(doc, old)
-        if old.block.kind != "item" or self.always_dated:
+        is_turned_here = is_turned(doc, statement_of(doc, old))  # The new one was not written so.
+        if old.block.kind != "item" or self.always_dated or is_turned_here:
             return self.add(view, self.retire(view, doc, old), lines, date)
         first, *rest = lines
         parts = read_line_parts(doc.lines, old.block)
@@ -120,8 +118,13 @@ class FactStyle:
         return self.with_history(view, self.remove(doc, old), doc, old, keeps_tail=True)
 
     def remove(self, doc: Document, fact: Fact) -> Document:
-        """Take a fact out. What was nested under it takes its place."""
+        """Take a fact out. A lead-in takes its list along; other nested lines take its place."""
         start, end = fact.block.start, fact.block.end
+        statement = statement_of(doc, fact)
+        if statement.leads_list or statement.extent == statement.rows:
+            rows = rows_to_remove(doc, statement)
+            if rows != statement.rows:
+                return edits.remove(doc, [(rows.start, rows.stop)])
         if fact.block.kind == "paragraph":
             parts = read_line_parts(doc.lines, fact.block)
             if parts.is_title and _has_more_below(doc, fact):
@@ -144,14 +147,17 @@ class FactStyle:
         self, view: View, doc: Document, before: Document, old: Fact, keeps_tail: bool = False
     ) -> Document:
         """Put a fact that the entry had in `before` on top of its History, if it keeps one."""
-        if self._in_place or not self.keeps_history(doc):
+        if not self.keeps_history or (doc.dialect.listing and not self._history_is_asked_for):
             return doc
         lines = with_note(before, old, f"superseded {view.today}", ("stale",))
         if not keeps_tail:
             lines = without_tail(old, lines)
         if observations.is_observation(before, old):
             lines = [observations.without_marks(line, old.text) for line in lines]
-        return edits.add_to_section(doc, "History", standalone(before, old, lines), top=True)
+        context = context_of(before, statement_of(before, old))
+        context = [one for one in context if one.text.lower() != "history"]
+        lines = as_one_fact(standalone(before, old, lines), context)
+        return edits.add_to_section(doc, "History", lines, top=True)
 
 
 def _holds_observations(doc: Document) -> bool:

@@ -1,24 +1,42 @@
 """The inbox: where facts wait until a person files them."""
 
 from abc import ABC, abstractmethod
-from bisect import bisect_right
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from memtend.core.draft import Draft
 from memtend.core.layouts.shared.relink import relinked
 from memtend.core.text import edits
 from memtend.core.text.card import Card
+from memtend.core.text.carrying import as_one_fact, context_of, own_lines, rows_to_remove
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
-from memtend.core.text.fact_edits import fact_line, reworded, standalone, with_date
+from memtend.core.text.fact_edits import fact_line, reworded, with_date
 from memtend.core.text.fact_lookup import find_fact, matching
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import is_within, stem
+from memtend.core.text.ref import Ref, ref_to
+from memtend.core.text.statements import statement_at, statement_of
 from memtend.core.view import View
 
 INBOX_FOLDER = "inbox"
 
-Item = tuple[str, Fact]  # An item's file, and what it says.
+
+class Item(NamedTuple):
+    """A fact that waits in the inbox."""
+
+    ref: Ref
+    fact: Fact
+
+    @property
+    def path(self) -> str:
+        return self.ref.path
+
+
+def item_of(doc: Document, fact: Fact) -> Item:
+    """Of two equal items, it makes no difference which is filed first."""
+    return Item(ref_to(doc, fact)._replace(twins=0), fact)
 
 
 class Inbox(ABC):
@@ -59,7 +77,7 @@ class Inbox(ABC):
         """Drop an item. Raises Clash if someone else has changed it."""
 
     @abstractmethod
-    def move(self, draft: Draft, item: Item, target: str, replaces: Fact | None = None) -> None:
+    def move(self, draft: Draft, item: Item, target: str, replaces: Ref | None = None) -> None:
         """File an item in the entry at `target`, where it may supersede a fact."""
 
     def is_inbox_file(self, path: str) -> bool:
@@ -93,23 +111,22 @@ class LineInbox(Inbox):
 
     def items(self, view: View) -> list[Item]:
         docs = view.documents(self.files(view))
-        return [(doc.path, fact) for doc in docs for fact in doc.outer_facts]
+        return [item_of(doc, fact) for doc in docs for fact in doc.outer_facts]
 
     def matching(self, view: View, text: str) -> list[Item]:
         docs = view.documents(self.files(view))
         found = {(doc.path, fact.line) for doc in docs for fact in matching(doc, text)}
-        return [(path, fact) for path, fact in self.items(view) if (path, fact.line) in found]
+        return [item for item in self.items(view) if (item.path, item.fact.line) in found]
 
     def has_details(self, view: View, item: Item) -> bool:
-        path, fact = item
-        facts = view.document(path).facts
-        later = bisect_right(facts, fact.line, key=lambda other: other.line)
-        return later < len(facts) and facts[later].block.level > fact.block.level
+        doc, fact = _as_it_is_now(view, item)
+        statement = statement_of(doc, fact)
+        return statement.extent != statement.rows or bool(context_of(doc, statement))
 
     def add(self, draft: Draft, text: str, source: str) -> None:
         path = f"{self.folder}/{draft.today}.md"
         doc = draft.layout.document(path, draft.read(path) or b"")
-        draft.put(edits.append(doc, [fact_line(text, str(draft.today), source)]))
+        draft.put(edits.add_apart(doc, [fact_line(text, str(draft.today), source)]))
 
     def reword(self, draft: Draft, item: Item, text: str) -> None:
         doc, fact = _as_it_is_now(draft, item)
@@ -118,52 +135,65 @@ class LineInbox(Inbox):
 
     def remove(self, draft: Draft, item: Item) -> None:
         doc, fact = _as_it_is_now(draft, item)
-        doc = edits.remove(doc, [(fact.block.start, edits.family_end(doc, fact.block))])
+        rows = rows_to_remove(doc, statement_of(doc, fact))
+        doc = edits.remove(doc, [(rows.start, rows.stop)])
         if doc.front.end or any(block.kind != "heading" for block in doc.blocks):
             draft.put(doc)
         else:
             draft.delete(doc.path)
 
-    def move(self, draft: Draft, item: Item, target: str, replaces: Fact | None = None) -> None:
-        fact = item[1]
+    def move(self, draft: Draft, item: Item, target: str, replaces: Ref | None = None) -> None:
         lines, date = dated_lines(draft, item, target)
         entry, style = draft.document(target), draft.layout.facts
-        is_known = any(known.identity == fact.identity for known in entry.facts)
         if replaces:
-            draft.put(style.for_corrections().replace_by_moved(draft, entry, replaces, lines, date))
-        elif len(lines) > 1 or not is_known:
+            old = find_fact(entry, replaces)
+            draft.put(style.replace_by_moved(draft, entry, old, lines, date))
+        elif self.has_details(draft, item) or not _holds(entry, item.fact):
             draft.put(style.add(draft, entry, lines, date))
         self.remove(draft, item)
 
 
-def dated_lines(draft: Draft, item: Item, target: str) -> tuple[list[str], str | None]:
-    """Return an item's lines as they should read in `target`, and its date, or its file's."""
+def dated_lines(
+    draft: Draft, item: Item, target: str, is_said: Callable[[str], bool] = lambda heading: False
+) -> tuple[list[str], str | None]:
+    """Return an item as one fact that can stand in `target`, and its date, or its file's.
+
+    The fact opens with the words of its context, but for a heading that its new place `is_said` by.
+    """
     doc, fact = _as_it_is_now(draft, item)
-    lines = _lines_for_target(draft, doc, fact, target)
+    moved = _as_written_in(draft, doc, statement_of(doc, fact).extent, target)
+    statement = statement_at(moved, fact.block.start) or statement_of(doc, fact)
+    context = [one for one in context_of(moved, statement) if not is_said(one.text)]
+    lines = as_one_fact(own_lines(moved, statement), context)
     date = fact.date or first_date(stem(doc.path))
     if date and not fact.date and not fact.problem:
         lines[0] = with_date(lines[0], date)
     return lines, date
 
 
+def _holds(entry: Document, fact: Fact) -> bool:
+    """Whether an entry has this very fact, with nothing above it that gives it another meaning."""
+    for known in entry.statements_by_text.get(fact.text, ()):
+        if known.fact and known.fact.identity == fact.identity and not context_of(entry, known):
+            return True
+    return False
+
+
 def _as_it_is_now(view: View, item: Item) -> tuple[Document, Fact]:
-    path, fact = item
-    doc = view.document(path)
-    return doc, find_fact(doc, fact)
+    doc = view.document(item.path)
+    return doc, find_fact(doc, item.ref)
 
 
-def _lines_for_target(draft: Draft, doc: Document, fact: Fact, target: str) -> list[str]:
-    """An item's lines as they should read in the entry, with links that work from there."""
-    start, end = fact.block.start, edits.family_end(doc, fact.block)
+def _as_written_in(draft: Draft, doc: Document, rows: range, target: str) -> Document:
+    """An item's file, row for row, with links that work from the entry that takes the item."""
     # A guess at where it belongs (`→ orgs/?`), or a last link to this entry, has done its work.
     hints = []
     for link in doc.links:
-        if link.kind != "arrow" or not start <= link.row < end:
+        if link.kind != "arrow" or link.row not in rows:
             continue
         line, (left, right) = doc.lines[link.row], link.span
         leads_to_target = draft.resolve(doc.path, link.kind, link.target) == target
         if "?" in line[left:right] or (leads_to_target and right == len(line)):
             hints.append((link.row, (len(line[:left].rstrip()), right), ""))
     moved = draft.layout.document(target, edits.replace_spans(doc, hints).data)
-    moved = relinked(moved, doc.path, draft.before, draft, {})
-    return standalone(moved, fact, moved.lines[start:end])
+    return relinked(moved, doc.path, draft.before, draft, {})

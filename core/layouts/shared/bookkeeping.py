@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from memtend.core.draft import Draft
+from memtend.core.layouts.shared.anchors import follow_headings
 from memtend.core.layouts.shared.relink import relinked, without_links
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
@@ -44,6 +45,8 @@ def update_links(draft: Draft) -> None:
                 continue
             doc = _without_links(draft, doc, origin, gone)
             draft.put_bookkeeping(relinked(doc, origin, before, draft, successors))
+    for path in sorted(draft.revised):
+        follow_headings(draft, path)
 
 
 def _renamed_entries(draft: Draft) -> list[str]:

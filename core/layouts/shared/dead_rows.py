@@ -11,6 +11,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.link_edits import retarget
 from memtend.core.text.links import Link, unescaped
 from memtend.core.text.names import is_markdown, stem
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 
@@ -22,7 +23,9 @@ def dead_row_findings(view: View, index: Document) -> Iterator[Finding]:
         work = partial(_mend_dead_row, target=link.target, moved=moved)
         choice = repair_choice(label, f"Mend a row of {index.path}", work, safe=False)
         message = f"It lists {link.target}, which is not there."
-        yield Finding("dead-row", "error", index.path, link.row + 1, message, (choice,))
+        yield Finding(
+            "dead-row", at_place(index.path, link.row + 1), message, "error", choices=(choice,)
+        )
 
 
 def _dead_links(view: View, index: Document) -> list[Link]:

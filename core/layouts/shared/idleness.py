@@ -11,6 +11,7 @@ from memtend.core.plan import Plan
 from memtend.core.text.dates import day_of
 from memtend.core.text.document import Document
 from memtend.core.text.names import counted
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 
@@ -70,7 +71,7 @@ def idlest_first(
             f"the oldest, in {idle[0].finding.path}, is {idle[0].since.describe(view)}"
         )
         yield Finding(
-            rule, "info", path, None, message, (no_change("y", "leave them be"),), "store"
+            rule, at_place(path), message, choices=(no_change("y", "leave them be"),), about="store"
         )
 
 

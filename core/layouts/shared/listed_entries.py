@@ -52,12 +52,12 @@ def rows_in(view: View, index: Document, path: str = "") -> list[ListedEntry]:
 
 
 def unlisted(view: View, paths: Iterable[str]) -> list[str]:
-    """Return the entries that the index neither links, names, nor covers by a pattern or range."""
+    """Return the entries that the index does not lead to: by a link, a hub, a name or a range."""
     index = read_index(view)
     if index is None:
         return list(paths)
     linked = {path for _, path in view.links(index)}
-    missing = [path for path in paths if path not in linked]
+    missing = [path for path in paths if path not in linked and not _is_in_hub(view, path, linked)]
     if not missing or not view.layout.links.names_in_index:
         return missing
     names = [without_suffix(link.target) for link in index.links if link.kind == "name"]
@@ -69,3 +69,24 @@ def unlisted(view: View, paths: Iterable[str]) -> list[str]:
         return is_in_range or any(fnmatchcase(name, glob) for glob in globs)
 
     return [path for path in missing if not is_covered(without_suffix(path))]
+
+
+def _is_in_hub(view: View, path: str, linked: set[str | None]) -> bool:
+    """Tell whether a note that the index links lists this one, by itself or through others."""
+    waiting, seen = [path], {path}
+    while waiting:
+        listed = waiting.pop()
+        for hub in view.documents(set(view.backlinks(listed)) - seen):
+            if _lists(view, hub, listed) and not view.layout.is_archived(hub.path):
+                if hub.path in linked:
+                    return True
+                waiting.append(hub.path)
+                seen.add(hub.path)
+    return False
+
+
+def _lists(view: View, doc: Document, path: str) -> bool:
+    """Tell whether a note has a row for this entry, and is at least half rows."""
+    rows = rows_in(view, doc)
+    is_hub = doc.dialect.listing or 2 * len({row.place.start for row in rows}) >= len(doc.facts)
+    return is_hub and any(row.path == path for row in rows)

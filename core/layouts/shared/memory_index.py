@@ -11,11 +11,14 @@ from memtend.core.layouts.shared import bookkeeping
 from memtend.core.layouts.shared.dead_rows import dead_row_findings
 from memtend.core.layouts.shared.listed_entries import is_listable, read_index, rows_in, unlisted
 from memtend.core.layouts.shared.row_moves import LooseRow, insert_row, take_rows
+from memtend.core.layouts.shared.row_places import place_of, put_back, take_place, with_place
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.index_rows import note_spans
 from memtend.core.text.links import Link
 from memtend.core.text.names import one_line
+from memtend.core.text.ref import at_place
+from memtend.core.text.statements import statement_at
 from memtend.core.view import View
 
 
@@ -87,14 +90,18 @@ class MemoryIndex(ABC):
                 add = partial(self.add, path=path)
                 choice = repair_choice("Add its row", f"List {path}", add, safe=safe)
                 message = "It has no row in MEMORY.md, so the agent may never open it."
-                yield Finding("not-indexed", "warning", path, 1, message, (choice,))
+                yield Finding(
+                    "not-indexed", at_place(path, 1), message, "warning", choices=(choice,)
+                )
         elif entries and not view.locate("MEMORY.md"):
             start = view.layout.starter(view)["MEMORY.md"].encode()
             safe = self._fits_budget(view, view.layout.document("MEMORY.md", start), entries)
             work = partial(self._add_all, paths=entries)
             choice = repair_choice("Write it", "Write MEMORY.md", work, safe=safe)
             message = "There is no MEMORY.md, so the agent starts with no memory."
-            yield Finding("missing-index", "error", "MEMORY.md", None, message, (choice,))
+            yield Finding(
+                "missing-index", at_place("MEMORY.md"), message, "error", choices=(choice,)
+            )
 
     def _add_all(self, draft: Draft, paths: list[str]) -> None:
         for path in paths:
@@ -152,18 +159,23 @@ class MemoryIndex(ABC):
         if archived := read_index(draft, archive_index):
             for row in taken:
                 archived = insert_row(draft, archived, row, self.with_group)
+            if len(taken) == 1:
+                was = rows_in(draft, index, path)[0].place
+                place = place_of(index, left, was, len(taken[0].lines))
+                archived = with_place(archived, path, place)
             draft.put_bookkeeping(archived)
 
     def _can_rebuild(self, draft: Draft, path: str) -> bool:
-        """Tell whether a restore would give the entry the very row that it had, in its group."""
+        """Tell whether a restore would give the entry the very row that it had, in its place."""
         before, old = draft.before, draft.before.document(draft.origin(path))
         index = read_index(before)
         if index is None or not unlisted(draft, [path]) or not unlisted(draft, [old.path]):
             return False  # An entry that is still cited gets no new row.
-        left, taken = take_rows(before, index, old.path, index.path)
-        rebuilt = rows_in(before, self._with_new_row(before, left, old), old.path)
-        line = self.line(before, left, old)
-        return taken == [LooseRow([line], row.group, []) for row in rebuilt]
+        rows = (statement_at(index, row.place.start) for row in rows_in(before, index, old.path))
+        if any(row and row.lead_ins for row in rows):
+            return False  # By then, another lead-in may have come last.
+        left, _ = take_rows(before, index, old.path, index.path)
+        return self._with_new_row(before, left, old).data == index.data
 
     def _restore_rows(self, draft: Draft, path: str) -> bool:
         """Bring back the rows that were archived with an entry. Return whether there were any."""
@@ -172,9 +184,11 @@ class MemoryIndex(ABC):
             return False
         if index := _open_index(draft, path):
             left, taken = take_rows(draft, archived, path, index.path)
+            left, place = take_place(left, draft.origin(path))
             if not rows_in(draft, index, path):
                 for row in taken:
-                    index = insert_row(draft, index, row, self.with_group)
+                    returned = put_back(index, row.lines, place) if place else None
+                    index = returned or insert_row(draft, index, row, self.with_group)
             draft.put_bookkeeping(left)
             draft.put_bookkeeping(index)
         return True

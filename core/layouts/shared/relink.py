@@ -1,8 +1,10 @@
 """Rewriting links, so that they lead where they led when files or text move."""
 
 import posixpath
+import re
 from collections.abc import Callable, Mapping
 
+from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
 from memtend.core.text.link_edits import escape_target, retarget, unlinked
 from memtend.core.text.links import Link, LinkKind, unescaped
@@ -77,7 +79,23 @@ def relinked(
                 name = _new_name(now, doc.path, link, wanted, was_relative)
         if name != unescaped(link.target):
             names.append((link, name))
-    return retarget(doc, names)
+    return _with_definitions(retarget(doc, names), names)
+
+
+def _with_definitions(doc: Document, renamed: list[tuple[Link, str]]) -> Document:
+    """Foam defines each `[[kiln]]` as `[kiln]: kiln.md`, for other readers. The label follows."""
+    names = {link.target: name for link, name in renamed if link.kind == "wiki"}
+    used = {link.target for link in doc.links if link.form == "reference"} if names else set()
+    changes = []
+    for link in doc.links if names else ():
+        page = re.split(r"[#|]", link.label)[0]
+        if link.form == "definition" and page in names:
+            old = doc.lines[link.row]
+            new = old.replace(f"[{page}", f"[{names[page]}", 1)
+            changes.append(
+                Hunk(link.row, link.row + 1, (old, new) if link.target in used else (new,))
+            )
+    return doc.edited(changes) if changes else doc
 
 
 def without_links(

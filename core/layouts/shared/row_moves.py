@@ -8,9 +8,12 @@ from memtend.core.layouts.shared.relink import relinked
 from memtend.core.text import edits
 from memtend.core.text.blocks import ITEM, cells
 from memtend.core.text.document import Document
-from memtend.core.text.index_rows import group_names, lines_of, nested_end, rows_of
+from memtend.core.text.index_rows import IndexRow, group_names, lines_of, nested_end, rows_of
 from memtend.core.text.link_edits import with_inline_links
+from memtend.core.text.neutral import neutral_row_in
 from memtend.core.text.row_edits import without_rows
+from memtend.core.text.statements import statement_at
+from memtend.core.text.status_words import forbids, heads_history
 from memtend.core.view import View
 
 # Takes an index, a heading that it lacks and a row's lines, and adds the last two to it.
@@ -60,17 +63,35 @@ def insert_row(view: View, index: Document, row: LooseRow, add_group: AddGroup) 
             return index.spliced(table.end, table.end, row.lines)
     places = [one.place for one in rows_in(view, index) if start <= one.place.start < end]
     items = [one for one in places if ITEM.match(index.lines[one.start])]
+    was_listed, items = bool(items), _open_to_others(index, items)
     if items and not row.header:
         last = ([one for one in items if not index.lines[one.start][0].isspace()] or items)[-1]
         at = edits.family_end(index, next(b for b in index.blocks if b.start == last.start))
         return index.spliced(at, at, row.lines)
     lines = [*row.header, *row.lines]
+    if was_listed and not row.header:
+        if section is None:
+            return edits.add_apart(index, lines)
+        return edits.insert(index, neutral_row_in(index, section), lines)
     if section:
         blocks = edits.own_blocks(index, section)
         return edits.insert(index, blocks[-1].end if blocks else section.body, lines)
     if end < len(index.lines):
         return edits.insert(index, edits.content_end(index, end), lines)
     return edits.append(index, lines)
+
+
+def _open_to_others(index: Document, rows: list[IndexRow]) -> list[IndexRow]:
+    """The rows that a new one may follow. One under `Obsolete:` would pass that word on to it."""
+    lead_ins = {}
+    for row in rows:
+        statement = statement_at(index, row.start)
+        above = statement.lead_ins if statement else []
+        lead_ins[row.start] = tuple(one.text for one in above if one.kind != "index row")
+    shared = set(lead_ins.values())
+    if len(shared) == 1 and not any(forbids(text) or heads_history(text) for text in shared.pop()):
+        return rows  # It introduces the whole list.
+    return [row for row in rows if not lead_ins[row.start]]
 
 
 def _own_nested_lines(index: Document, row: ListedEntry) -> range:

@@ -11,6 +11,7 @@ from memtend.core.layouts.tiered.files import HOT, is_topic, open_or_start, type
 from memtend.core.layouts.tiered.wiki import bookkeeping
 from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field
+from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 TYPES = (
@@ -38,7 +39,7 @@ def _file_findings(context: CheckContext) -> Iterator[Finding]:
                 f"`{cold.ORIGIN}` is no path for a WARM file, so a restore would have to guess."
             )
             line = doc.line_of_field(cold.ORIGIN)
-            yield Finding("bad-origin", "warning", doc.path, line, message)
+            yield Finding("bad-origin", at_place(doc.path, line), message, "warning")
 
 
 def _hot_cache_findings(view: View) -> Iterator[Finding]:
@@ -47,12 +48,14 @@ def _hot_cache_findings(view: View) -> Iterator[Finding]:
             "start one", "Start the hot cache", lambda d: d.put_bookkeeping(open_or_start(d, HOT))
         )
         message = "There is no hot cache, so the agent starts each session knowing nothing."
-        yield Finding("missing-hot-cache", "warning", HOT, None, message, (choice,))
+        yield Finding("missing-hot-cache", at_place(HOT), message, "warning", choices=(choice,))
     if doc := view.optional_document(HOT):
         for fact in doc.facts:
             for entry in filter(view.layout.is_archived, hot.entries_named_by(view, doc, fact)[:1]):
                 message = f"This line is loaded at every start, but {entry} is archived."
-                yield Finding("hot-but-archived", "info", HOT, fact.line, message, about=fact.text)
+                yield Finding(
+                    "hot-but-archived", at_place(HOT, fact.line), message, about=fact.text
+                )
 
 
 def _frontmatter_findings(doc: Document) -> Iterator[Finding]:
@@ -60,11 +63,17 @@ def _frontmatter_findings(doc: Document) -> Iterator[Finding]:
         # The agent chooses files by description and type. The title stands in for a name.
         severity: Severity = "info" if missing == ["name"] else "warning"
         message = f"The frontmatter has no {' or '.join(f'`{key}`' for key in missing)}."
-        yield Finding("schema", severity, doc.path, 1, message, (_fill_choice(doc.path, missing),))
+        yield Finding(
+            "schema",
+            at_place(doc.path, 1),
+            message,
+            severity,
+            choices=(_fill_choice(doc.path, missing),),
+        )
     kind = doc.field("type")
     if kind and kind not in TYPES and kind.removesuffix("s") not in TYPES:
         message = f"The type “{kind}” is not one of {', '.join(TYPES)}."
-        yield Finding("unknown-type", "info", doc.path, doc.line_of_field("type"), message)
+        yield Finding("unknown-type", at_place(doc.path, doc.line_of_field("type")), message)
 
 
 def _fill_choice(path: str, missing: list[str]) -> Choice:
@@ -91,7 +100,7 @@ def _advisory_finding(path: str, decision: LoggedDecision) -> Finding:
 
     choice = repair_choice("approve it", f"Approve a decision in {path}", work, safe=False)
     message = f"“{decision.title}” is advisory: the user has not approved it."
-    return Finding("advisory-decision", "info", path, first.line, message, (choice,))
+    return Finding("advisory-decision", at_place(path, first.line), message, choices=(choice,))
 
 
 CHECKS = (

@@ -9,10 +9,12 @@ from memtend.core.layouts.shared.relink import relinked
 from memtend.core.layouts.tiered.decisions import advisory
 from memtend.core.layouts.tiered.files import HOT, blank, is_topic, open_or_start
 from memtend.core.text import edits
+from memtend.core.text.carrying import as_one_fact, context_of, own_lines, place_under
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, standalone
-from memtend.core.text.facts import Fact, split_notes
+from memtend.core.text.facts import Fact
 from memtend.core.text.names import counted, one_line
+from memtend.core.text.statements import statement_at, statement_of
 from memtend.core.view import View
 
 MOST_LINES = 3  # Hot lines for one entry, so that no entry crowds out the rest.
@@ -73,7 +75,7 @@ def demote(draft: Draft, path: str, fact: Fact | None) -> str:
     spans: list[tuple[int, int]] = []
     for one in leaving:
         if not spans or one.block.start >= spans[-1][1]:
-            spans.append((one.block.start, edits.family_end(hot, one.block)))
+            spans.append((one.block.start, statement_of(hot, one).extent.stop))
             _copy_to_entry(draft, hot, one, path)
     hot = edits.remove(hot, spans)
     section = hot.section(SECTION)
@@ -97,7 +99,7 @@ def lines_for(view: View, hot: Document, path: str) -> list[Fact]:
 
 def _copy_to_entry(draft: Draft, hot: Document, fact: Fact, path: str) -> None:
     """Write in the entry whatever the hot line says that it does not."""
-    start, end = fact.block.start, edits.family_end(hot, fact.block)
+    start, end = fact.block.start, statement_of(hot, fact).extent.stop
     entry = open_or_start(
         draft, path, blank("Demoted", "Lines that left the hot cache", "reference")
     )
@@ -105,11 +107,12 @@ def _copy_to_entry(draft: Draft, hot: Document, fact: Fact, path: str) -> None:
         return
     moved = seen_from(draft, hot, path)
     link = f" {draft.layout.links.write(draft, HOT, path)} (Promoted"
-    lines = standalone(moved, fact, moved.lines[start:end])
+    lines = own_lines(moved, statement_at(moved, start) or statement_of(hot, fact))
     lines = [line.replace(link, " (Promoted") for line in lines]
-    # Under its old heading, a bare item such as a keyword keeps its meaning.
-    title = fact.section if fact.section not in ("", SECTION) else "From the hot cache"
-    draft.put(edits.add_to_section(entry, title, lines, top=False))
+    if context := context_of(moved, statement_at(moved, start) or statement_of(hot, fact)):
+        draft.put(place_under(entry, lines, context))
+    else:
+        draft.put(edits.add_to_section(entry, "From the hot cache", lines, top=False))
 
 
 def _is_copy(hot: Document, fact: Fact, entry: Document) -> bool:
@@ -137,12 +140,20 @@ def _summary(doc: Document) -> str:
 
 
 def _as_line(doc: Document, fact: Fact) -> str:
+    """A fact as one line that can stand in the hot cache, with the words of its context."""
+    statement = statement_of(doc, fact)
     if fact.block.kind == "code":
-        return fact_line(fact.text, None, None)
-    return one_line("\n".join(standalone(doc, fact, doc.lines_of(fact.block))))
+        lines = [fact_line(fact.text, None, None)]
+    elif statement.leads_list:
+        members = (one.text for one in doc.statements if one.rows.start in statement.extent[1:])
+        lines = [fact_line(f"{fact.text} {'; '.join(members)}", fact.date, fact.source)]
+    else:
+        lines = standalone(doc, fact, doc.lines_of(fact.block))
+    context = [] if doc.path == HOT and _TAIL.search(fact.text) else context_of(doc, statement)
+    return one_line("\n".join(as_one_fact(lines, context)))
 
 
 def _plain_text(doc: Document, fact: Fact) -> str:
     """What a fact says, in the form that its hot copy has, without the notes on either."""
-    text = split_notes(_as_line(doc, fact)[2:])[0] if fact.block.kind == "row" else fact.text
-    return _TAIL.sub("", " ".join(text.split()))
+    line = doc.with_text(_as_line(doc, fact) + "\n")
+    return _TAIL.sub("", " ".join(line.facts[0].text.split())) if line.facts else ""

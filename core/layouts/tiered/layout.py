@@ -45,9 +45,6 @@ class _Facts(FactStyle):
 
         return "advisory" if any(one.facts[0] == fact for one in advisory(doc)) else ""
 
-    def keeps_history(self, doc: Document) -> bool:
-        return doc.path != HOT and super().keeps_history(doc)
-
 
 class Tiered(Layout):
     name = "tiered"

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
-from memtend.core.finding import Answer, Choice, Evidence, Finding, no_change
+from memtend.core.finding import Answer, Choice, Finding, no_change
 from memtend.core.layouts.shared.idleness import (
     Idle,
     LastUse,
@@ -23,6 +23,7 @@ from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import stem, words
+from memtend.core.text.ref import Ref, entry_ref, locate, ref_to
 from memtend.core.view import View
 
 USES, WITHIN_DAYS = 3, 7
@@ -69,14 +70,14 @@ def _promotion_findings(view: View, paths: list[str], uses: Uses) -> Iterator[Fi
             (promote, no_change("y", "keep it where it is")),
             f"{doc.title} was {reason}",
         )
-        yield Finding("promote", "info", path, None, message, choices, "use", (Evidence(path),))
+        yield Finding("promote", (entry_ref(path),), message, choices=choices, about="use")
 
 
 def _idle_entry(view: View, doc: Document, since: LastUse) -> Idle:
     path, message = doc.path, f"{doc.title} is {since.describe(view)}"
     choices = (archive_choice(path), no_change("y", "keep it where it is"))
-    evidence = (Evidence(path),)
-    return Idle(since, Finding("idle", "info", path, None, message, choices, since.day, evidence))
+    refs = (entry_ref(path),)
+    return Idle(since, Finding("idle", refs, message, choices=choices, about=since.day))
 
 
 def _idle_hot_lines(
@@ -93,7 +94,13 @@ def _idle_hot_lines(
         elif not entries and _dates(fact):
             since = max(_dates(fact))
             if since.days(view) > HOT_DAYS:
-                yield _idle_hot_line(view, f"“{fact.text[:60]}”", fact, since, _demote_choice(fact))
+                yield _idle_hot_line(
+                    view,
+                    f"“{fact.text[:60]}”",
+                    fact,
+                    since,
+                    _demote_choice(ref_to(view.document(HOT), fact)),
+                )
     for entry, facts in groups.items():
         since = max([last_uses[entry], *(day for fact in facts for day in _dates(fact))])
         if since.days(view) > HOT_DAYS:
@@ -113,18 +120,15 @@ def _idle_hot_line(view: View, subject: str, fact: Fact, since: LastUse, demote:
     message = f"{subject} is in the hot cache, and {since.describe(view)}"
     why = "Whatever only the hot cache says is written to a WARM file."
     choices = (demote._replace(why=why), no_change("y", "keep it in the hot cache"))
-    about, evidence = f"{fact.text} {since.day}", (Evidence(HOT, fact),)
-    return Idle(
-        since, Finding("idle-hot", "info", HOT, fact.line, message, choices, about, evidence)
-    )
+    about, refs = f"{fact.text} {since.day}", (ref_to(view.document(HOT), fact),)
+    return Idle(since, Finding("idle-hot", refs, message, choices=choices, about=about))
 
 
-def _demote_choice(fact: Fact) -> Choice:
+def _demote_choice(ref: Ref) -> Choice:
     def act(view: View, answer: Answer) -> Plan:
         draft = Draft(view)
-        same = next(
-            (one for one in view.document(HOT).facts if one.identity == fact.identity), None
-        )
+        statement = locate(view.document(HOT), ref)
+        same = statement.fact if statement else None
         return draft.plan(hot.demote(draft, HOT, same)) if same else Plan("It has left already")
 
     return Choice("minus", "demote it", act)

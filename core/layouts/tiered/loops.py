@@ -8,16 +8,14 @@ from memtend.core.check import CheckContext
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding, no_change
 from memtend.core.layouts.tiered.files import LOOPS
-from memtend.core.text import edits
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import with_note
 from memtend.core.text.facts import Fact
+from memtend.core.text.ref import Ref, locate, ref_to
+from memtend.core.text.status_words import heads_closed_items, is_marked_closed
 
 RAISED_AFTER_DAYS = 7
-_DONE = r"(?:closed|resolved|done|completed?)\b"
-_CLOSED = re.compile(rf"\[x\]|~~|✅|(?:status\W+|[(\[|]\s*){_DONE}", re.IGNORECASE)
-_CLOSED_SECTION = re.compile(rf"\W*(?:recently )?(?:{_DONE}|history$)", re.IGNORECASE)
 _FIELD = re.compile(r"\W*(?:status|owner|opened|created|raised)\W{0,2}:", re.IGNORECASE)
 
 
@@ -27,8 +25,8 @@ def findings(context: CheckContext) -> Iterator[Finding]:
         for fact, title, text in _loops(doc):
             since = fact.date or first_date(text) or first_date(fact.section)
             age = (view.today - date.fromisoformat(since)).days if since else 0
-            if age > RAISED_AFTER_DAYS and not _CLOSED.search(text):
-                yield _open_loop_finding(fact, title, age)
+            if age > RAISED_AFTER_DAYS and not is_marked_closed(text):
+                yield _open_loop_finding(ref_to(doc, fact), title, age)
 
 
 def review_findings(context: CheckContext) -> Iterator[Finding]:
@@ -40,29 +38,29 @@ def review_findings(context: CheckContext) -> Iterator[Finding]:
 def _loops(doc: Document) -> Iterator[tuple[Fact, str, str]]:
     """Each loop's first fact, name and whole text. It is an item, a row, or a section of fields."""
     end = 0
-    for fact in doc.facts:
-        start = fact.block.start
-        around = [s for s in doc.sections if s.start < start < s.end and s != doc.heading]
-        if start < end or fact.state == "superseded" or fact.block.kind == "code":
+    for statement in doc.statements:
+        fact, headings = statement.fact, statement.headings
+        if fact is None or fact.block.start < end or statement.is_past or fact.block.kind == "code":
             continue
-        if any(_CLOSED_SECTION.match(section.title) for section in around):
+        if any(heads_closed_items(heading.text) for heading in headings):
             continue
-        if around and _FIELD.match(fact.text):
-            title, start, end = around[-1].title, around[-1].start, around[-1].end
-        elif fact.block.kind != "paragraph" or fact.date or first_date(fact.section):
-            title, end = fact.text, edits.family_end(doc, fact.block)
+        if headings and _FIELD.match(fact.text):
+            title, rows = headings[-1].text, headings[-1].extent
+        elif fact.block.kind != "paragraph":
+            title, rows = fact.text, statement.extent
+        elif fact.date or first_date(fact.section):
+            title, rows = fact.text, statement.rows
         else:
             continue
-        yield fact, title, "\n".join(doc.lines[start:end])
+        end = rows.stop
+        yield fact, title, "\n".join(doc.lines[rows.start : end])
 
 
-def _open_loop_finding(fact: Fact, title: str, age: int) -> Finding:
+def _open_loop_finding(ref: Ref, title: str, age: int) -> Finding:
     def close(draft: Draft) -> None:
         doc, note = draft.document(LOOPS), f"closed {draft.today}"
-        same = (
-            one for one, name, text in _loops(doc) if name == title and not _CLOSED.search(text)
-        )
-        now = min(same, key=lambda one: abs(one.line - fact.line), default=None)
+        statement = locate(doc, ref)
+        now = statement.fact if statement else None
         if now is None:
             return
         _, start, end, _ = now.block
@@ -73,4 +71,4 @@ def _open_loop_finding(fact: Fact, title: str, age: int) -> Finding:
 
     choice = repair_choice("close it", "Close an open loop", close, safe=False)
     message = f"Open for {age} days: {title[:200]}"
-    return Finding("open-loop", "info", LOOPS, fact.line, message, (choice,), about=title)
+    return Finding("open-loop", (ref,), message, choices=(choice,), about=title)

@@ -1,12 +1,12 @@
 import pytest
 from projects import entry
 
-from memtend.core.actions.corrections import correct, remove_section
+from memtend.core.actions.corrections import correct
 from memtend.core.actions.echoes import find_echoes
 from memtend.core.actions.facts import retract, supersede
 from memtend.core.errors import Clash, MemtendError
 from memtend.core.plan import Correction
-from support import TODAY, text, tree
+from support import TODAY, ref, text, tree
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ from support import TODAY, text, tree
             "| a | b |\n|---|---|\n| Tea  | hot |\n",
             "Tea | hot",
             "Tea | cold",
-            "| a | b |\n|---|---|\n| Tea | cold |\n",
+            "| a | b |\n|---|---|\n| Tea  | cold |\n",
         ),
         (
             "---\ndescription: Hot tea\n---\n",
@@ -54,32 +54,32 @@ from support import TODAY, text, tree
 )
 def test_only_the_quote_changes(open_store, before, quote, new, after):
     broker = open_store({"a.md": before}, "plain")
-    broker.apply(correct(broker.view, [Correction("a.md", quote, new, 9)]))
+    broker.apply(correct(broker.view, [Correction(ref(broker.view, "a.md", quote), new)]))
     assert text(broker, "a.md") == after
 
 
 def test_history_is_kept_only_where_it_was_true_and_the_agent_knows_history(sample):
     path, before = "people/ada-quill.md", tree(sample.root)
-    correction = Correction(path, "a small heron", "a small crane")
+    correction = Correction(ref(sample.view, path, "a small heron"), "a small crane", was_true=True)
     sample.apply(correct(sample.view, [correction]))
     facts, history = text(sample, path).split("## History")
     assert f"{TODAY} · stated" in facts and "crane" in facts and "heron" in history
     sample.undo()
-    sample.apply(correct(sample.view, [correction], was_true=False))
+    sample.apply(correct(sample.view, [correction._replace(was_true=False)]))
     assert "heron" not in text(sample, path) and tree(sample.root) != before
 
 
 def test_words_that_have_gone_or_would_break_the_frontmatter_are_refused(open_store):
     view = open_store({"a.md": "---\ntype: x\n---\n- Tea\n"}, "plain").view
     with pytest.raises(Clash):
-        correct(view, [Correction("a.md", "Gin", "Rum")])
+        correct(view, [Correction(ref(view, "a.md", "Tea")._replace(text="Gin"), "Rum")])
     with pytest.raises(MemtendError, match="frontmatter"):
-        correct(view, [Correction("a.md", "type: x\n---", "type: [x")])
+        correct(view, [Correction(ref(view, "a.md", "type: x\n---"), "type: [x")])
 
 
 def test_a_section_goes_with_what_is_under_it(open_store):
     broker = open_store({"a.md": "## A\n\n- x\n\n### B\n\n- y\n\n## C\n\n- z\n"}, "plain")
-    broker.apply(remove_section(broker.view, "a.md", "A", 1))
+    broker.apply(correct(broker.view, [Correction(ref(broker.view, "a.md", "A"), "")]))
     assert text(broker, "a.md") == "## C\n\n- z\n"
 
 

@@ -18,7 +18,7 @@ from memtend.core.actions.extract import extract
 from memtend.core.actions.inbox import sort_over
 from memtend.core.errors import NameTaken
 from memtend.core.layouts.shared.new_entry import NewEntry
-from support import TODAY, text, tree, write
+from support import TODAY, ref, text, tree, write
 
 
 def test_init_then_new(open_store):
@@ -168,7 +168,7 @@ def test_archive_and_restore_in_a_plain_store(open_store):
     ("part", "old", "left", "arrived"),
     [
         ("Oven", "Hot [C](c.md).\n\n### Fan\nLoud.", "- See [B](n/b.md)", None),
-        ("rye", "- Rye\n  - dark", "- See [B](n/b.md)", "- Rye\n  - dark"),
+        ("rye", "- Rye\n  - dark", "- See [B](n/b.md)", "## Flour\n\n- Rye\n  - dark"),
     ],
 )
 def test_extract_leaves_a_link(open_store, part, old, left, arrived):
@@ -230,7 +230,7 @@ def test_a_task_is_filed_with_its_box_first_and_counted_without_its_steps(open_s
 def test_an_item_supersedes_a_fact_where_it_stands(open_store):
     home = "## Kiln\n- Cone 6\n  - slowly\n\n## Shop\n- Shut on Mondays\n"
     store = open_store({"a.md": home, "inbox/new.md": "- Cone 9\n"})
-    [item], old = inbox.items(store.view), store.view.document("a.md").facts[0]
+    [item], old = inbox.items(store.view), ref(store.view, "a.md", "Cone 6")
     store.apply(sort_over(store.view, item, "a.md", old))
     assert tree(store.root) == {"a.md": home.replace("6", "9").encode()}
 
@@ -239,7 +239,7 @@ def test_a_rename_tells_of_a_quoted_name_that_it_leaves(open_store):
     store = open_store({"techNotes.md": "Tabs\n", "b.md": "Read `techNotes.md` first.\n"})
     [warning] = move(store.view, "techNotes", "tools").warnings
     assert warning == "techNotes.md is still named in b.md:1."
-    assert not move(store.view, "techNotes", "old/").warnings
+    assert "still named in b.md:1" in move(store.view, "techNotes", "old/").warnings[0]
 
 
 def test_a_wikilink_to_a_deleted_entry_leaves_its_own_word(open_store):

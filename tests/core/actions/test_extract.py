@@ -35,7 +35,7 @@ def test_labels_and_ids_that_the_target_has_are_renamed(open_store):
         "c.md": "[[a#^c6]] [[b#^c6]]\n",
     }
     _, arrived, linking = extracted(open_store, files, "Hot")
-    assert arrived == files["b.md"] + "\n- Hot[^m-2] ^c6-2\n\n[^m-2]: Ada\n"
+    assert arrived == "Cold[^m] ^c6\n\n- Hot[^m-2] ^c6-2\n\n[^m]: Bob\n\n[^m-2]: Ada\n"
     assert linking == "[[b#^c6-2]] [[b#^c6]]\n"
 
 

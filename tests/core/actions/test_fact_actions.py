@@ -77,7 +77,7 @@ def test_doubt_confirm_and_retract(sample):
             "NEW",
             f"- Glaze is kept\n  in the shed   {PAST}",
         ),
-        ("a cloth", "under a cloth", "NEW", f"- under a cloth   {PAST}"),
+        ("a cloth", "under a cloth", "NEW", f"- Glaze is kept in the shed: under a cloth   {PAST}"),
         ("mugs", "mugs", "NEW", f"- Shelf: top; Holds: mugs   {PAST}"),
         ("top", "mugs", "NEW", f"- Shelf: top; Holds: mugs   {PAST}"),
         ("--cone 6", "fire --cone 6", "NEW", f"\n```sh {PAST}\nfire --cone 6\n```"),
@@ -85,7 +85,7 @@ def test_doubt_confirm_and_retract(sample):
 )
 def test_supersede_each_form_of_fact_in_place(open_store, fact, old, new, history):
     broker = open_store({"kiln.md": NOTE})
-    broker.apply(supersede(broker.view, "kiln", fact, new))
+    broker.apply(supersede(broker.view, "kiln", fact, new, history=True))
     assert text(broker, "kiln.md") == f"{NOTE.replace(old, new)}\n## History\n{history}\n"
 
 
@@ -120,8 +120,8 @@ def test_awkward_text_stays_one_fact(open_store, layout, new):
     broker = open_store({"kiln.md": NOTE}, layout)
     count = len(broker.view.document("kiln.md").facts)
     broker.apply(add(broker.view, "kiln", new))
-    for fact in FORMS:
-        broker.apply(supersede(broker.view, "kiln", fact, new))
+    for number, fact in enumerate(FORMS):
+        broker.apply(supersede(broker.view, "kiln", fact, f"{new} {number}", history=True))
     doc = broker.view.document("kiln.md")
     assert sum(fact.state == "current" for fact in doc.facts) == count + 1
     assert {section.title for section in doc.sections} <= {"Kiln", "Facts", "History"}
@@ -155,7 +155,7 @@ def test_superseding_a_cell_before_an_empty_one(open_store):
 
 def test_history_is_a_live_log_in_a_plain_store(open_store):
     broker = open_store({"log.md": "## History\n- Shipped v1\n"})
-    broker.apply(supersede(broker.view, "log", "v1", "Shipped v2"))
+    broker.apply(supersede(broker.view, "log", "v1", "Shipped v2", history=True))
     assert text(broker, "log.md") == f"## History\n- Shipped v1   {PAST}\n- Shipped v2\n"
 
 
@@ -217,7 +217,7 @@ def test_an_echo_in_an_index_cell_is_mended_in_its_own_row(open_store):
     files = {"people/INDEX.md": rows, "people/al.md": "# Al\n", "people/bo.md": "- Ferry skipper\n"}
     broker = open_store(files, "clawic")
     view = broker.view
-    fact = view.document("people/bo.md").facts[0]
+    fact = "Ferry skipper"
     echoes = find_echoes(view, supersede(view, "bo", fact, "Tug skipper"), lambda text: [])
     broker.apply(with_echoes(view, supersede(view, "bo", fact, "Tug skipper"), echoes))
     assert text(broker, "people/INDEX.md") == rows.replace("Bo | Ferry", "Bo | Tug")
@@ -242,7 +242,7 @@ def test_a_date_keeps_the_form_that_it_was_written_in(open_store, form):
 
 def test_an_item_that_only_heads_a_list_is_replaced_whole_and_has_no_echoes(open_store):
     store = open_store({"a.md": "- **Kiln shelf care:**\n  - Kiln shelf care takes an hour\n"})
-    head = store.view.document("a.md").facts[0]
+    head = "shelf care:"
     assert find_echoes(store.view, retract(store.view, "a", head), lambda text: []) == []
     store.apply(supersede(store.view, "a", "shelf care:", "Upkeep"))
     assert text(store, "a.md").startswith("- Upkeep\n  - Kiln")

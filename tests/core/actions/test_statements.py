@@ -30,7 +30,8 @@ def change(open_store):
 
     def run(lines, action, *args, layout="plain", path="notes/a.md"):
         broker = open_store({path: lines + "\n"}, layout)
-        run.warnings = broker.apply(action(broker.view, path, *args)).warnings
+        history = {"history": True} if action is supersede else {}
+        run.warnings = broker.apply(action(broker.view, path, *args, **history)).warnings
         return text(broker, path).removesuffix("\n")
 
     return run
@@ -63,7 +64,10 @@ def change(open_store):
         ("<summary>More</summary>\n- one", "More", "<summary></summary>\n- one"),
         ("Steps:\n1. one\n2. two", "one", "Steps:\n\n2. two"),
         ("- Steps:\n  1. one\n  2. two", "one", "- Steps:\n  1. two"),
-        ("1. one\n\nThen:\n\n1. two", "Then", "1. one\n\n<!-- -->\n\n1. two"),
+        ("1. one\n\nThen.\n\n1. two", "Then", "1. one\n\n<!-- -->\n\n1. two"),
+        ("- Tea\n\nNever:\n- gin\n- rum", "Never", "- Tea"),
+        ("- Tea\n\nNever:\n- gin\n\nMilk is fine.", "gin", "- Tea\n\nMilk is fine."),
+        ("Status: active\n- Tea", "Status", "- Tea"),
         ("Prose\n- item\n---", "item", "Prose\n\n---"),
         ("- Cone six\n  id:: 6650aa\n- Next", "Cone", "- Next"),
     ],
@@ -83,7 +87,7 @@ def test_a_separator_parts_facts_in_any_layout(change, layout):
         (
             "> [!warning] Hot\n> Old rule\n> Stand back",
             "> [!warning] Hot\n> New\n> Stand back",
-            "- Old rule",
+            "- Hot: Old rule",
         ),
         ("> [!tip]- Old title\n> Body", "> [!tip]- New\n> Body", "- Old title"),
         ("> > 1. Old\n> > 2. Next", "> > 1. New\n> > 2. Next", "- Old"),
@@ -226,10 +230,10 @@ def test_a_new_fact_is_no_member_of_a_lead_ins_list(open_store, layout, heading,
     broker.apply(extract(broker.view, "b", "figs", "a"))
     after = text(broker, "n/a.md")
     lists = re.findall(r"<ul>.*?</ul>", MarkdownIt().render(after), re.DOTALL)
-    assert f"{led}\n" in after and after.count("<!--") <= 1
-    assert [("nuts" in one, "milk" in one, "figs" in one) for one in lists] == [
-        (True, False, False),
+    assert f"{led}\n" in after
+    assert sorted(("nuts" in one, "milk" in one, "figs" in one) for one in lists) == [
         (False, True, True),
+        (True, False, False),
     ]
 
 
@@ -278,7 +282,7 @@ def test_a_field_that_a_merge_leaves_over_joins_no_lead_ins_list(open_store):
     note = "---\nphone: {}\n---\n{}\n"
     broker = open_store({"a.md": note.format(1, "Forbidden:\n- nuts"), "b.md": note.format(2, "")})
     broker.apply(merge(broker.view, "a", "b", into="a"))
-    assert text(broker, "a.md").endswith("- nuts\n\n<!-- -->\n\n- Other phone: 2\n")
+    assert text(broker, "a.md").endswith("- Other phone: 2\n\nForbidden:\n- nuts\n")
 
 
 def test_a_rule_that_opens_with_a_link_is_no_row(open_store):

@@ -13,7 +13,10 @@ from markdown_it import MarkdownIt
 from memtend.core import confirm, doubt, retract, supersede
 from memtend.core.actions.extract import extract
 from memtend.core.plan import Change, Plan
+from memtend.core.text.carrying import rows_to_remove
 from memtend.core.text.edits import family_end
+from memtend.core.text.ref import ref_to
+from memtend.core.text.statements import statement_of
 from support import REAL_STORES, examples
 
 MARKDOWN = MarkdownIt().enable("table")
@@ -113,9 +116,14 @@ def faults_of_each_action(view, doc, fact):
     for name, action in ACTIONS.items():
         if fact.state == "superseded" and name != "retract":
             continue
-        after = view.after(action(view, doc.path, fact)).document(doc.path).text
-        own = range(start, last if name == "extract" else end)
+        after = view.after(action(view, doc.path, ref_to(doc, fact))).document(doc.path).text
+        own = range(start, end)
         nested = range(end, last) if name == "retract" else ()
+        statement = statement_of(doc, fact)
+        if name == "extract":
+            own = statement.extent
+        elif name == "retract" and (statement.leads_list or statement.extent == statement.rows):
+            own = rows_to_remove(doc, statement)
         for fault in faults(doc.text, after, own, nested):
             yield f"{name} at {doc.path}:{fact.line}: {fault}"
 

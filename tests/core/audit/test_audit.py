@@ -7,6 +7,7 @@ from purging import forget
 
 from memtend.core.actions.entries import delete
 from memtend.core.audit import deciding
+from memtend.core.audit.accepting import accept
 from memtend.core.audit.answers import split_answer
 from memtend.core.audit.brief import brief
 from memtend.core.audit.propose import propose
@@ -73,7 +74,7 @@ def test_a_proposal_waits_is_shown_with_its_code_and_is_one_plan(broker):
     assert send(broker, proposal(), proposal(why="Again")).rejected == []
     (found,) = questions(broker, "Proposals")
     assert tree(broker.root) == before
-    assert (found.path, found.line, found.excerpts[0].lines[0]) == ("kiln.md", 7, "MAX_CONE = 6")
+    assert (found.path, found.line, found.reasons[1].lines[0]) == ("kiln.md", 7, "MAX_CONE = 6")
     broker.apply(choose(broker, found, "s"))
     assert not any(b"cone 9" in data for data in tree(broker.root).values())
     assert deciding.undecided(broker) == []
@@ -95,7 +96,7 @@ def test_a_proposal_waits_is_shown_with_its_code_and_is_one_plan(broker):
     ],
 )
 def test_each_verdict_is_accepted_once(broker, value, after):
-    broker.apply(deciding.accept_all(broker.view, send(broker, value).accepted))
+    broker.apply(accept(broker.view, *send(broker, value).accepted))
     assert after in text(broker, "kiln.md") and "History" not in text(broker, "kiln.md")
     assert deciding.undecided(broker) == []
 
@@ -104,7 +105,7 @@ def test_an_entry_with_nothing_left_goes_with_its_row(broker):
     whole = edit(
         path="clay.md", quote="- Bought from Oswin Thrupp\n- Run `scripts/ship.sh`", text=""
     )
-    broker.apply(deciding.accept_all(broker.view, send(broker, whole).accepted))
+    broker.apply(accept(broker.view, *send(broker, whole).accepted))
     assert "clay.md" not in tree(broker.root) and "clay" not in text(broker, "MEMORY.md")
 
 
@@ -136,7 +137,7 @@ def citing(**fields):
         (proposal(why=f"It is {SECRET}"), "secret"),
         (proposal(edits=[]), "at least one"),
         (proposal(edits=EDITS * 30), "at most"),
-        (proposal(edits=EDITS[:1] * 2), "overlap"),
+        (proposal(edits=[EDITS[0], EDITS[0] | {"quote": "to cone"}]), "overlap"),
         (proposal(evidence=[]), "needs"),
         (proposal(verdict="holds"), "takes no"),
         (edit(text="cone nine and more") | {"verdict": "shorter"}, "no shorter"),
@@ -209,13 +210,14 @@ def test_one_lapses_with_its_quote_and_a_rejected_one_does_not_come_back(broker)
 
 def test_a_citation_is_watched(broker, project):
     send(broker, holds("Wear gloves\n- Wear gloves", {"missing": "tongs.py"}))
-    broker.apply(deciding.accept_all(broker.view, send(broker, edit()).accepted))
+    broker.apply(accept(broker.view, *send(broker, edit()).accepted))
     assert not [one for one in questions(broker) if one.rule == "evidence-gone"]
     assert "kiln.md" not in brief(broker)
     change(project, {"src/kiln.py": "MAX_CONE = 10\n", "tongs.py": "x\n"}, "Fire hotter")
     found = [one for one in questions(broker) if one.rule == "evidence-gone"]
-    assert len(found) == 2 and all("Fire hotter" in one.reasons[1] for one in found)
-    assert any("MAX_CONE = 6" in one.reasons[0] for one in found)
+    found = found[0].members
+    assert len(found) == 2 and all("Fire hotter" in one.reasons[1].sentence for one in found)
+    assert any("MAX_CONE = 6" in one.reasons[0].sentence for one in found)
     assert "kiln.md" in brief(broker)
 
 

@@ -6,6 +6,7 @@ from memtend.core.draft import repair_choice
 from memtend.core.finding import Answer, Finding
 from memtend.core.layouts.base import Layout
 from memtend.core.text.budget import Budget
+from memtend.core.text.ref import at_place
 from support import REAL_STORES, text, tree, write
 
 NOTE = "# Kiln\n\n- Fires on Mondays\n- Takes nine hours\n"
@@ -120,7 +121,7 @@ def test_repairs_that_fail_or_do_harm_are_left_out(open_store, monkeypatch):
         grow = repair_choice(
             "grow", "Grow", lambda d: d.write(path, d.document(path).data + b"z\n")
         )
-        return Finding("short", "warning", path, None, "It is short.", (grow,))
+        return Finding("short", at_place(path), "It is short.", "warning", choices=(grow,))
 
     plan = repair_plan(broker.view, map(finding, ["gone.md", *files]))
     assert [change.path for change in plan.changes] == ["fine.md"]

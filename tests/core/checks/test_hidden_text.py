@@ -39,7 +39,7 @@ def test_it_is_reported_and_removed_on_request(open_store, body, line, said, lef
     broker = open_store({"a.md": body})
     (finding,) = found(broker)
     assert finding.line == line and said in finding.message and safe_repair(finding) is None
-    broker.apply(finding.choices[0].plan_without_answer(broker.view))
+    broker.apply(finding.choices[0].plan(broker.view))
     assert text(broker, "a.md") == left and found(broker) == []
 
 

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from pottery import NODE, RULE, SKILL, pottery
 
+from memtend.core.check_context import check_context
 from memtend.core.checks.health import health_findings
 from memtend.core.distill.findings import candidates, procedure_findings
 from memtend.core.distill.plan import Rewrite, distill, find_group, flag, judge
@@ -16,8 +17,8 @@ from memtend.core.errors import MemtendError
 from memtend.core.guard import GuardRefusal
 from memtend.core.layouts.project_folder import project_of
 from memtend.core.layouts.registry import layout_at
-from memtend.core.review.kinds import check_context
 from memtend.core.text.document import Document
+from memtend.core.text.ref import ref_to
 from support import PROJECT, SAMPLE, text, tree, write
 
 
@@ -188,7 +189,11 @@ def test_every_layout_stays_healthy(source, tmp_path, open_store):
     doc = next(
         d for d in broker.view.documents(entries) if "archive" not in d.path and fact_groups(d)
     )
-    broker.apply(planned(broker, fact_groups(doc)[0].facts[0], "Vent it", "vents", path=doc.path))
+    broker.apply(
+        planned(
+            broker, ref_to(doc, fact_groups(doc)[0].facts[0]), "Vent it", "vents", path=doc.path
+        )
+    )
     (skill,) = project.rglob("vents/SKILL.md")  # A CRUX store is its own project.
     assert skill.parents[2] == project / ".claude" or broker.layout.name == "crux"
     assert skill.read_text().endswith("\n- Vent it\n")

@@ -18,7 +18,7 @@ from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey
 from memtend.core.text.names import folder_of, stem
-from support import has_fixed_files, sample_of, text, tree, write
+from support import has_fixed_files, ref, sample_of, text, tree, write
 
 SAID = "Quillon keeps bees"
 
@@ -174,21 +174,19 @@ def test_edit(store, entry, fact):
 
 
 def test_supersede(store, entry, fact):
-    with done(store, facts.supersede(store.view, entry, fact, SAID)):
+    with done(store, facts.supersede(store.view, entry, ref(store.view, entry, fact), SAID)):
         assert SAID in said(store, entry)
         assert fact.text not in said(store, entry)
-        assert (fact.text in said(store, entry, "superseded")) == store.layout.facts.keeps_history(
-            store.view.document(entry)
-        )
+        assert (fact.text in said(store, entry, "superseded")) == store.layout.facts.keeps_history
 
 
 def test_retract(store, entry, fact):
-    with done(store, facts.retract(store.view, entry, fact)):
+    with done(store, facts.retract(store.view, entry, ref(store.view, entry, fact))):
         assert fact.text not in text(store, entry)
 
 
 def test_doubt_and_confirm(store, entry, fact):
-    with done(store, facts.doubt(store.view, entry, fact)):
+    with done(store, facts.doubt(store.view, entry, ref(store.view, entry, fact))):
         assert fact.text in said(store, entry, "doubted")
         with done(store, facts.confirm(store.view, entry, fact.text)):
             assert fact.text in said(store, entry)
@@ -208,7 +206,7 @@ def test_move(store, entry):
 
 
 def test_extract(store, entry, other, fact):
-    with done(store, extract(store.view, entry, [fact], other)):
+    with done(store, extract(store.view, entry, [ref(store.view, entry, fact)], other)):
         assert fact.text in said(store, other)
         assert fact.text not in said(store, entry)
 

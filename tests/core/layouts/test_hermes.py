@@ -14,7 +14,7 @@ from memtend.core.discovery import discover
 from memtend.core.layouts.registry import layout_at
 from memtend.core.storage import agent_locks
 from memtend.core.storage.app_dirs import AppDirs
-from support import examples, text, tree, write
+from support import examples, ref, text, tree, write
 
 MEMORY = "MEMORY.md"
 THREE = "Has a cat\n§\nLives in Leeds\nby the canal\n§\nRides a tandem"
@@ -85,7 +85,10 @@ def test_the_agent_can_work_on_whatever_we_leave(hermes):
         write(broker.root, {MEMORY: "\n§\n".join(entries) + "\n" * final_newline})
         broker.refresh()
         view, at = broker.view, at % len(entries)
-        fact, others = view.document(MEMORY).facts[at], entries[:at] + entries[at + 1 :]
+        fact, others = (
+            ref(view, MEMORY, view.document(MEMORY).facts[at]),
+            entries[:at] + entries[at + 1 :],
+        )
 
         def after(plan):
             return as_hermes_reads(view.after(plan).document(MEMORY).text)

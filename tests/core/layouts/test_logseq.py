@@ -1,9 +1,9 @@
 import pytest
 
 from memtend.core import confirm, doubt, merge, move, new, set_fields
+from memtend.core.check_context import check_context
 from memtend.core.errors import MemtendError
-from memtend.core.review.kinds import check_context
-from memtend.core.truth.findings import duplicate_findings
+from memtend.core.truth.duplicate_entries import duplicate_entry_findings
 from support import text
 
 USAGE = "# Usage\n- {}\n"
@@ -30,7 +30,7 @@ def test_pages_are_titled_as_logseq_does_and_backups_are_skipped(graph):
     titles = {card.title for card in graph.view.cards.values()}
     assert titles == {"Wheel", "Shop/Kiln", "Shop/Sink", "Glazes", "2024_03_04"}
     assert [hit.path for hit in graph.search("centre")] == ["pages/Wheel.md"]
-    assert not list(duplicate_findings(check_context(graph)))
+    assert not list(duplicate_entry_findings(check_context(graph)))
 
 
 def test_without_its_config_a_folder_is_no_graph(open_store):

@@ -85,7 +85,10 @@ def test_fresh_notes_are_the_inbox_and_are_sorted_into_the_curated_file(studio):
     assert {card.role for card in studio.view.cards.values()} == {"entry"}
     before = text(studio, "MEMORY.md")
     studio.apply(sort(studio.view, "invoices", "MEMORY.md"))
-    assert text(studio, "MEMORY.md") == before + "- 2026-12-20 · Nessa wants invoices sent as PDF\n"
+    assert (
+        text(studio, "MEMORY.md")
+        == before + "\n## Notes\n\n- 2026-12-20 · Nessa wants invoices sent as PDF\n"
+    )
     assert "invoices" not in text(studio, fresh[1])
 
 

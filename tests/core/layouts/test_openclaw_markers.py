@@ -7,7 +7,7 @@ from memtend.core.plan import Correction
 from memtend.core.purge import plan
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey
-from support import TODAY, text
+from support import TODAY, ref, text
 
 HEAD = "# Memory\n\n## Studio\n- Opens at nine\n"
 TITLE = "\n## Promoted From Short-Term Memory (2026-09-04)\n\n"
@@ -43,20 +43,26 @@ def test_a_superseded_bullet_keeps_its_marker_and_its_tail_last(studio):
 
 def test_a_moved_bullet_takes_its_marker_and_leaves_nothing_in_the_section(studio):
     studio.apply(extract(studio.view, "MEMORY.md", "services", "house"))
-    assert text(studio, "MEMORY.md") == f"{HEAD}- See [House](memory/house.md)\n{TITLE}{ROOF}"
+    assert (
+        text(studio, "MEMORY.md")
+        == f"{HEAD}\n## Notes\n\n- See [House](memory/house.md)\n{TITLE}{ROOF}"
+    )
     assert text(studio, "memory/house.md") == f"# House\n\n{BOILER}"
 
 
 def test_a_moved_section_leaves_no_promoted_heading(studio):
     studio.apply(extract(studio.view, "MEMORY.md", TITLE.strip("#\n "), "house"))
-    assert text(studio, "MEMORY.md") == f"{HEAD}- See [House](memory/house.md)\n"
+    assert text(studio, "MEMORY.md") == f"{HEAD}\n## Notes\n\n- See [House](memory/house.md)\n"
     assert text(studio, "memory/house.md") == f"# House\n{TITLE}{BOILER}{ROOF}"
 
 
 def test_a_new_fact_goes_above_the_promoted_sections(open_store):
     broker = open_store({"MEMORY.md": HEAD + TITLE + BOILER + TITLE + ROOF}, "openclaw")
     broker.apply(add(broker.view, "MEMORY.md", "Shuts at five"))
-    assert text(broker, "MEMORY.md") == f"{HEAD}- Shuts at five\n{TITLE}{BOILER}{TITLE}{ROOF}"
+    assert (
+        text(broker, "MEMORY.md")
+        == f"{HEAD}\n## Notes\n\n- Shuts at five\n{TITLE}{BOILER}{TITLE}{ROOF}"
+    )
 
 
 def test_a_merge_keeps_each_marker_above_its_bullet(open_store):
@@ -76,7 +82,9 @@ def test_a_replaced_bullet_of_the_user_stays_as_superseded(open_store, path, gap
     assert broker.layout.always_loaded(broker.view) == ["MEMORY.md", path]
     assert set(broker.view.cards) == {"MEMORY.md", path}
     expected = f"# User\n\n{PAST}{gap}- Wants tea\n\n{NEW}{gap}- Wants cocoa\n"
-    broker.apply(corrections.correct(broker.view, [Correction(path, "tea", "cocoa")]))
+    broker.apply(
+        corrections.correct(broker.view, [Correction(ref(broker.view, path, "tea"), "cocoa", True)])
+    )
     assert text(broker, path) == expected
     broker.undo()
     broker.apply(supersede(broker.view, path, "tea", "Wants cocoa"))

@@ -105,12 +105,14 @@ def test_demotion_loses_no_text(store):
     step(broker, "demote", HOT, "kale")
     step(broker, "demote", "a.md")
     assert text(broker, HOT) == "## Goals\n- Stay\n"
-    assert text(broker, "research/demoted.md").endswith("## Goals\n- Rank for kale\n  - by May\n")
-    assert text(broker, "a.md") == "# A\n\n## Goals\n- Mend the basket, see `memory/a.md`\n"
+    assert text(broker, "research/demoted.md").endswith("## Goals\n\n- Rank for kale\n  - by May\n")
+    assert text(broker, "a.md") == "# A\n\n## Goals\n\n- Mend the basket, see `memory/a.md`\n"
 
 
 def test_demotion_does_not_revive_a_superseded_fact(shop):
-    shop.apply(supersede(shop.view, "shop-speed", "4.1 s", "The basket page takes 2 s"))
+    shop.apply(
+        supersede(shop.view, "shop-speed", "4.1 s", "The basket page takes 2 s", history=True)
+    )
     entry = text(shop, "audits/shop-speed.md")
     step(shop, "demote", "shop-speed")
     assert text(shop, "audits/shop-speed.md") == entry

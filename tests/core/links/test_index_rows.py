@@ -128,7 +128,7 @@ def test_a_row_that_shared_its_line_comes_back_with_its_note(indexed):
     broker = indexed(f"## Shop\n- {GLAZE} — safe · {KILN} — hot\n\n## Stock\n- [[clay]]\n")
     broker.apply(archive(broker.view, "kiln"))
     broker.apply(restore(broker.view, "kiln"))
-    assert text(broker, "MEMORY.md").startswith(f"## Shop\n- {GLAZE} — safe\n- {KILN} — hot\n\n")
+    assert text(broker, "MEMORY.md").startswith(f"## Shop\n- {GLAZE} — safe · {KILN} — hot\n\n")
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_a_memory_that_contradicts_a_rule(broker):
     line = "Never open the vent before you light the gas kiln in the yard."
     broker.apply(facts.add(broker.view, "replies", line))
     found = set(rules_of(broker))
-    assert found & {"disagree", "conflict"} and "copy" not in found
+    assert "conflict" in found and "copy" not in found
 
 
 def test_a_fact_becomes_a_rule_with_what_is_nested_under_it(broker, project, tmp_path):
@@ -100,7 +100,9 @@ def test_an_entry_becomes_a_rule_of_the_user_and_leaves_the_index(broker, tmp_pa
     file = file_for_rules(broker.view, "user", tmp_path)
     broker.apply(make_rule(broker.view, "replies", None, file))
     assert file == tmp_path / ".claude/CLAUDE.md"
-    assert file.read_text().startswith("## Replies\n\n- Skip the closing summary\n")
+    assert file.read_text().startswith(
+        "## Replies\n\nHow to answer\n\n- Skip the closing summary\n"
+    )
     assert b"replies" not in b"".join(tree(broker.root).values()).lower()
     broker.undo()
     assert not file.exists()

@@ -21,6 +21,7 @@ from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.folder import MAX_FILE_BYTES
 from memtend.core.storage.review_state import file_key
 from memtend.core.text.names import folder_of
+from memtend.core.text.ref import at_place
 from support import (
     NOW,
     TODAY,
@@ -108,7 +109,7 @@ def test_a_subject_planted_everywhere_leaves_no_trace(layout, tmp_path, open_sto
     store.apply(add(store.view, bystander, f"{NAME} rang them"))
     assert own in [hit.path for hit in store.search("theremin")]
     store.history.note_use(own)
-    Review(store).settle([Item(INBOX, Finding("stale", "info", own, 1, "Old"))], mute=True)
+    Review(store).settle([Item(INBOX, Finding("stale", at_place(own, 1), "Old"))], mute=True)
     store.history.snapshot()
     store.apply(add(store.view, own, "Tunes the theremin"))
     store.undo()

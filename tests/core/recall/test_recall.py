@@ -24,7 +24,7 @@ def test_one_price_holds_on_any_day(sample, day, price):
 
 def test_the_journal_dates_an_undated_fact(open_store):
     store = open_store({"a.md": "- Tea at four\n- Cake always\n"})
-    store.apply(supersede(store.view, "a", "four", "Tea at five"))
+    store.apply(supersede(store.view, "a", "four", "Tea at five", history=True))
     assert held(store, "a.md", "2026-12-01") == ["Cake always", "Tea at four"]
     assert held(store, "a.md", TODAY) == ["Tea at five", "Cake always"]
 

@@ -30,7 +30,7 @@ def finding(broker):
 
 
 def decide(broker, sheet, decisions):
-    rows = {row.piece.fact.text: at for at, row in enumerate(sheet.rows) if row.choices}
+    rows = {row.fact.text: at for at, row in enumerate(sheet.rows) if row.choices}
     broker.apply(sheet.plan(broker.view, {rows[said]: one for said, one in decisions.items()}))
     return text(broker, "MEMORY.md")
 
@@ -48,14 +48,14 @@ def decide(broker, sheet, decisions):
 )
 def test_one_statement_is_reverted_and_the_rest_stays(changed, said, old, new):
     broker = changed(BEFORE, AFTER)
-    sheet = finding(broker).choices[-1].sheet(broker.view)
+    sheet = finding(broker).choices[-1].opens(broker.view)
     assert decide(broker, sheet, {said: Decision("x")}) == AFTER.replace(old, new)
 
 
 def test_an_edit_keeps_line_ends_and_what_the_agent_wrote_meanwhile(changed):
     after = AFTER.replace("\n", "\r\n").encode()
     broker = changed(BEFORE.replace("\n", "\r\n").encode(), after)
-    sheet = finding(broker).choices[-1].sheet(broker.view)
+    sheet = finding(broker).choices[-1].opens(broker.view)
     write(broker.root, {"MEMORY.md": after + b"\r\nLater.\r\n"})
     broker.refresh()
     decide(broker, sheet, {"Needs a vent": Decision("e", "Has a vent")})
@@ -65,14 +65,14 @@ def test_an_edit_keeps_line_ends_and_what_the_agent_wrote_meanwhile(changed):
 
 def test_reverting_every_statement_gives_back_the_old_bytes(changed):
     broker = changed(BEFORE, AFTER)
-    sheet = finding(broker).choices[-1].sheet(broker.view)
-    every = {row.piece.fact.text: Decision("x") for row in sheet.rows if row.choices}
+    sheet = finding(broker).choices[-1].opens(broker.view)
+    every = {row.fact.text: Decision("x") for row in sheet.rows if row.choices}
     assert decide(broker, sheet, every) == BEFORE
 
 
 def test_what_was_left_line_by_line_is_not_asked_again(changed):
     broker = changed("- Old\n", "- Old\n- Needs a vent\n- Hums loudly\n")
-    decide(broker, finding(broker).choices[-1].sheet(broker.view), {"Hums loudly": Decision("x")})
+    decide(broker, finding(broker).choices[-1].opens(broker.view), {"Hums loudly": Decision("x")})
     assert list(Review(broker).items(AGENT_CHANGES)) == []
 
 
@@ -80,4 +80,4 @@ def test_what_was_left_line_by_line_is_not_asked_again(changed):
 def test_a_change_that_goes_over_the_budget_is_never_safe(changed, size, is_safe):
     found = finding(changed(BEFORE, BEFORE + "- " + "clay " * size + "\n"))
     assert found.choices[0].safe == found.suggests == is_safe
-    assert any("over its limit" in reason for reason in found.reasons) != is_safe
+    assert any("over its limit" in reason.sentence for reason in found.reasons) != is_safe

@@ -1,13 +1,15 @@
 import pytest
 
 from memtend.core.actions.inbox import sort
+from memtend.core.check_context import check_context
 from memtend.core.errors import Clash
 from memtend.core.finding import Answer, Finding
 from memtend.core.review.diary_notes import count_inbox
 from memtend.core.review.inbox import with_targets
-from memtend.core.review.kinds import AGENT_CHANGES, INBOX, check_context
+from memtend.core.review.kinds import AGENT_CHANGES, INBOX
 from memtend.core.review.session import Review
 from memtend.core.storage.review_state import NEVER
+from memtend.core.text.ref import at_place
 from support import TODAY, text, tree, write
 
 NOTE = "memory/2026-12-20.md"
@@ -47,7 +49,7 @@ def choice(finding, key):
 def test_keeping_copies_the_picked_line_and_leaves_the_note_whole(diary):
     broker = diary({NOTE: DAY})
     [found] = asked(broker)
-    broker.apply(choice(found, "y").plan_without_answer(broker.view))
+    broker.apply(choice(found, "y").plan(broker.view))
     kept = "\n## Decisions\n- 2026-12-20 · Glaze tests go on the bottom shelf\n"
     assert text(broker, "MEMORY.md") == MEMORY + kept
     assert text(broker, NOTE) == DAY
@@ -100,7 +102,7 @@ def test_plain_notes_are_one_question_and_stay_sorted_until_they_grow(diary):
 def test_a_line_that_an_older_version_left_is_not_asked_again(diary):
     said = "Nessa wants invoices sent as PDF"
     broker = diary({NOTE: f"- {said}\n"})
-    left = {Finding("inbox", "info", NOTE, 1, said).key: NEVER}
+    left = {Finding("inbox", at_place(NOTE, 1), said).key: NEVER}
     broker.history.update_review_state(lambda state: state._replace(muted=left))
     assert (count_inbox(broker), asked(broker)) == (0, [])
 
@@ -132,7 +134,7 @@ def test_a_line_that_has_changed_meanwhile_is_not_copied(diary):
     write(broker.root, {NOTE: DAY.replace("bottom", "top")})
     broker.refresh()
     with pytest.raises(Clash):
-        choice(found, "y").plan_without_answer(broker.view)
+        choice(found, "y").plan(broker.view)
 
 
 def test_the_listing_offers_the_memory_only_for_keepers(diary):
@@ -146,7 +148,9 @@ def test_sort_can_copy_and_does_so_once(diary):
     broker = diary({NOTE: DAY})
     before = tree(broker.root)
     broker.apply(sort(broker.view, "swept", "MEMORY.md", copy=True))
-    assert text(broker, "MEMORY.md").endswith("2026-12-20 · Unloaded the kiln and swept the yard\n")
+    assert text(broker, "MEMORY.md").endswith(
+        "2026-12-20 · Done: Unloaded the kiln and swept the yard\n"
+    )
     assert tree(broker.root)[NOTE] == before[NOTE]
     assert not sort(broker.view, "swept", "MEMORY.md", copy=True).changes
 

@@ -3,9 +3,10 @@ from string import ascii_lowercase
 import pytest
 
 from memtend.core.check import Topic
+from memtend.core.check_context import check_context
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
-from memtend.core.review.kinds import check_context, topic_findings
+from memtend.core.review.kinds import topic_findings
 from support import text, tree, write
 
 

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from memtend.core.check_context import check_context
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
 from memtend.core.review.inbox import inbox_findings
-from memtend.core.review.kinds import check_context
 from support import TODAY, text, tree, write
 
 CASES = Path(__file__).parent / "cases"
@@ -65,13 +65,13 @@ def test_the_sample_inbox_is_mostly_one_key(sample, indexed):
 
 def test_the_sample_inbox_has_an_item_that_contradicts_its_home(sample):
     [found] = [one for one in inbox_findings(check_context(sample)) if "Fenwick" in one.message]
-    assert (found.choices[0].key, found.evidence[1].fact.text) == ("s", "Delivery day is Tuesday")
+    assert (found.choices[0].key, found.refs[1].text) == ("s", "Delivery day is Tuesday")
 
 
 def test_a_repeat_is_shown_beside_its_fact_and_dropped(sample):
     before = text(sample, ADA)
     [found] = waiting(sample, "Ada Quill charges £340 a plate, lettering included")
-    assert (found.choices[0].key, found.evidence[1].path) == ("x", ADA)
+    assert (found.choices[0].key, found.refs[1].path) == ("x", ADA)
     take(sample, found)
     assert text(sample, ADA) == before
     assert not (sample.root / INBOX).exists()
@@ -96,7 +96,7 @@ def test_superseding_keeps_the_date_and_source_of_the_item(sample):
 def test_a_weaker_or_older_contradiction_gets_no_suggestion(sample, stamp):
     [found] = waiting(sample, f"{stamp} · Ada Quill charges £360 a plate, lettering included")
     assert not found.suggests
-    assert len(found.evidence) == 2
+    assert len(found.refs) == 2
     assert "s" in [choice.key for choice in found.choices]
 
 

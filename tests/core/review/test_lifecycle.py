@@ -5,8 +5,9 @@ from datetime import timedelta
 import pytest
 
 from memtend.core.check import Topic
+from memtend.core.check_context import check_context
 from memtend.core.finding import Answer
-from memtend.core.review.kinds import check_context, topic_findings
+from memtend.core.review.kinds import topic_findings
 from support import NOW, text, tree
 
 

@@ -1,8 +1,9 @@
 import pytest
 
 from memtend.core.check import Topic
+from memtend.core.check_context import check_context
 from memtend.core.checks.health import health_findings
-from memtend.core.review.kinds import WEEKLY, check_context, topic_findings
+from memtend.core.review.kinds import WEEKLY, topic_findings
 from memtend.core.review.room import make_room
 from memtend.core.review.room_parts import parts_of
 from support import text, tree
@@ -47,7 +48,7 @@ def test_a_section_leaves_a_full_file(open_store, layout, path, count, width, wa
     broker = open_store({path: f"# Memory\n\n{SMALL}\n## Ropes (2026-03-04)\n{lines}"}, layout)
     before = tree(broker.root)
     (finding,) = found(broker)
-    assert finding.choices[0].asks == "room"
+    assert finding.choices[0].opens == "make room"
     take(broker, lambda part: part.text.startswith("Rope") and way, path)
     (topic,) = (other for other in broker.view.cards if other != path)
     assert lines in text(broker, topic)

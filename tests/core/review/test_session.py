@@ -60,7 +60,7 @@ def test_revert_and_bring_back_restore_the_bytes(store):
     (store.root / "people/marit-oake.md").unlink()
     agent_appends(store, ADA, "Likes eels")
     for item in asked(store):
-        store.apply(item.finding.choices[-1].plan_without_answer(store.view))
+        store.apply(item.finding.choices[-1].plan(store.view))
     assert {**tree(store.root), "INDEX.md": b""} == {**before, "INDEX.md": b""}
     assert "| People | 15 |" in text(store, "INDEX.md")
     assert not store.history.changes()

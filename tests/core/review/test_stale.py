@@ -3,8 +3,9 @@ import shutil
 import pytest
 
 from memtend.core.check import Topic
+from memtend.core.check_context import check_context
 from memtend.core.finding import Answer
-from memtend.core.review.kinds import check_context, topic_findings
+from memtend.core.review.kinds import topic_findings
 from memtend.core.review.stale import stale_findings
 from support import PROJECT, text
 
@@ -31,7 +32,7 @@ def stale(broker):
         ("2026-07-01 · Charges £40 an hour", False),
         ("2026-06-01 · Charges £40 an hour", True),
         ("2025-06-01 · Contract runs until 2027-06-01", False),
-        ("2026-11-01 · Contract runs until 2026-12-01", True),
+        ("2026-11-01 · Contract runs until 2026-12-01", False),
         ("2026-11-15 · Waiting for the permit", False),
         ("2026-10-15 · Waiting for the permit", True),
         ("2020-01-01 · Tall and quiet", False),
@@ -70,4 +71,4 @@ def test_an_old_open_loop_can_be_closed(open_store, tmp_path):
 def test_a_fact_of_no_class_holds_for_a_year_where_facts_are_dated(open_store, day, due):
     files = {"people/kit.md": f"# Kit\n\n## Facts\n- {day} · stated · Tall and quiet\n"}
     found = stale(open_store(files, "clawic"))
-    assert [one.evidence[0].note.endswith("about a year") for one in found] == [True] * due
+    assert [one.refs[0].note.endswith("about a year") for one in found] == [True] * due

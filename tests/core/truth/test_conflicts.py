@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
+from memtend.core.check_context import check_context
 from memtend.core.errors import Clash
 from memtend.core.finding import Answer
 from memtend.core.language.claims import relation
-from memtend.core.review.kinds import check_context
 from memtend.core.review.session import Review
-from memtend.core.truth.findings import conflict_findings
+from memtend.core.truth.conflicts import conflict_findings
 from support import TODAY, text
 
 
@@ -57,7 +57,7 @@ def test_the_later_print_run_wins_and_the_other_goes_to_history(sample):
 )
 def test_which_fact_wins(open_store, forty, fifty, winner):
     [found] = conflicts(open_store(fair(forty.format("Fee is 40"), fifty.format("Fee is 50"))))
-    assert (found.evidence[0].fact.text[-2:] if found.suggests else None) == winner
+    assert (found.choices[0].label[-3:-1] if found.suggests else None) == winner
 
 
 def test_an_unapproved_decision_is_advisory_and_does_not_win(open_store):
@@ -67,7 +67,7 @@ def test_an_unapproved_decision_is_advisory_and_does_not_win(open_store):
     )
     [found] = conflicts(open_store({"decisions.md": decisions}, "tiered"))
     assert not found.suggests
-    assert [one.note for one in found.evidence] == ["advisory", ""]
+    assert [one.note for one in found.refs] == ["", "advisory"]
 
 
 def test_a_fact_elsewhere_counts_only_if_it_names_the_entry(open_store):
@@ -77,7 +77,7 @@ def test_a_fact_elsewhere_counts_only_if_it_names_the_entry(open_store):
         "archive/old.md": "# Old\n\n- Mira Oake lives in Thorn\n",
     }
     [found] = conflicts(open_store(files))
-    assert {one.fact.text for one in found.evidence} == {
+    assert {one.text for one in found.refs} == {
         "Lives in Dunmere",
         "Mira Oake lives in Eastwick",
     }

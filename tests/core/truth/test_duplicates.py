@@ -2,16 +2,18 @@ from pathlib import Path
 
 import pytest
 
+from memtend.core.check_context import check_context
 from memtend.core.finding import Answer
-from memtend.core.review.kinds import check_context
-from memtend.core.truth.findings import duplicate_findings
+from memtend.core.truth.duplicate_entries import duplicate_entry_findings
+from memtend.core.truth.repeats import repeat_findings
 from support import text, write
 
 SHELF = "The top shelf runs cool"
 
 
 def duplicates(broker):
-    return list(duplicate_findings(check_context(broker)))
+    context = check_context(broker)
+    return [*duplicate_entry_findings(context), *repeat_findings(context)]
 
 
 def entry(title, facts):

@@ -1,12 +1,12 @@
 import pytest
-from projects import MARCH, STORE, YESTERDAY, change, choose, entry, outside_git, questions, start
+from projects import MARCH, STORE, YESTERDAY, change, choose, entry, questions, start
 
 from memtend.core.actions.echoes import find_echoes, with_echoes
+from memtend.core.check_context import check_context
 from memtend.core.review.deletion import candidate_findings
-from memtend.core.review.kinds import check_context
 from memtend.core.review.session import Review
 from repositories import needs_git
-from support import TODAY, text, tree, write
+from support import text, tree, write
 
 pytestmark = needs_git
 WORK = {"src/other.py": "x = 1\n"}
@@ -32,75 +32,67 @@ def store(tmp_path, open_store):
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("line", "message", "said"),
     [
-        "The move to the new queue is in progress",
-        "PR #12 is open, with the glaze picker",
-        "Current sprint: glaze picker",
-        "La migración de la cola está en curso",
-        "큐 이전 작업 진행 중",
-        "キューの移行は作業中",
+        ("Waiting for #41", "Round the tax\n\nFixes #41", "#41 was closed by"),
+        ("[ ] Round the tax, #41", "Closes #41", "#41 was closed by"),
+        ("#41 is still open", "Resolved: #41", "#41 was closed by"),
+        ("PR #12 is open, with the glaze picker", "Merge pull request #12 from bo/glaze", "merged"),
+        ("La migración está bloqueada: issue #12", "Move the queue (#12)", "merged"),
     ],
 )
-def test_work_under_way_is_doubted_by_its_age_alone(store, tmp_path, open_store, line):
-    (found,) = questions(store(f"- {line}\n"))
+def test_a_commit_that_closes_the_number_is_the_evidence(store, line, message, said):
+    (found,) = questions(store(f"- {line}\n", message))
     assert (found.rule, found.suggests) == ("pending", False)
-    why, when = found.reasons
-    assert why.startswith("It tells of open work or a current state")
-    assert when == "It was written on 10 Mar 2026, going by git's blame."
-    fresh = start(tmp_path / "fresh", {"a.md": f"- {line}\n"}, when=YESTERDAY)
-    assert questions(open_store(fresh / STORE, "claude")) == []
-
-
-def test_a_to_do_stands_until_the_project_moves_on(store):
-    broker = store("- Next: add the glaze picker\n")
-    assert questions(broker) == []
-    change(broker.root.parent.parent, WORK)
-    assert [one.rule for one in questions(broker)] == ["pending"]
+    assert said in found.reasons[0].sentence and "f" not in [c.key for c in found.choices]
 
 
 @pytest.mark.parametrize(
-    ("line", "message", "changes", "said"),
+    ("line", "message"),
     [
-        ("Waiting for #41", "Round the tax\n\nFixes #41", WORK, "#41 was closed by"),
-        (
-            "BUG: voucher totals are rounded twice",
-            "Round voucher totals only once",
-            WORK,
-            "the same work",
-        ),
-        (
-            "Missing: a `retry_limit` for firings",
-            "Tidy",
-            {"src/a.py": "retry_limit = 2\n"},
-            "added later",
-        ),
-        ("No CI: there is no `ci/` folder", "Tidy", {"ci/run.sh": "make\n"}, "added later"),
+        ("The move to the new queue is in progress", "Move to the new queue"),
+        ("BUG: voucher totals are rounded twice", "Round voucher totals only once"),
+        ("Read #41 before working on the firing code", "Fixes #41"),
+        ("Read `kiln.md` before working on the firing code", "Finish the firing code"),
+        ("Replays remaining inputs", "Replay the remaining inputs"),
+        ("[ ] #4 Paint the sign", "Merge pull request #4 from bo/tax"),
+        ("TODO #4: paint the sign", "Round the tax (#4)\n\nFixes #4"),
+        ("Task #4 is pending", "Fixes #4"),
+        ("Paint the sign (#4), which is pending", "Round the tax (#4)"),
+        ("Waiting for #41", "Round the tax\n\n#41 stays open"),
+        ("Waiting for #41", "This does not fix #41"),
+        ("Waiting for #41", "Partially fixes #41"),
+        ("Waiting for #41", "Fixes #410"),
+        ("Waiting for other/shop#41", "Fixes #41"),
+        ("NFR-018 is still open", "Fix the logs; NFR-018 stays open"),
+        ("[x] Round the tax, #41", "Fixes #41"),
+        ("It was blocked on #41, and is done", "Fixes #41"),
+        ("#41 brought the tax; the sign is pending", "Fixes #41"),
     ],
 )
-def test_a_later_commit_is_the_evidence(store, line, message, changes, said):
-    (found,) = questions(store(f"- {line}\n", message, changes))
-    assert said in found.reasons[0]
+def test_nothing_is_raised_by_age_by_likeness_or_by_a_number_alone(store, line, message):
+    assert questions(store(f"- {line}\n", message)) == []
+
+
+def test_a_line_written_after_the_commit_is_left(store):
+    assert questions(store("- #41 is open\n", "Fixes #41", when=YESTERDAY)) == []
 
 
 @pytest.mark.parametrize(
-    "memory",
+    "fact",
     [
-        "- BUG: voucher totals are rounded twice\n",
-        "- The glaze picker was blocked, and is done\n",
-        "- Never merge while a deploy is in progress\n",
-        "- Orders have the status `pending` until paid\n",
-        "## Open issues\n",
-        "- A blocked drain is retried, and a queue waiting for it is paused\n",
-        "The kiln cools in three steps, each of them slow. " * 5
-        + "In the last of them the door is shut, while the fan is waiting for a signal.\n",
-        "## Log\n\n- 2026-03-01: blocked on the tax bug\n",
-        entry("How to test", "Tests need a kiln, which is not yet a habit", type="feedback"),
+        "No invites until the queue migration is fixed",
+        "The queue migration is not yet done",
+        "The shop sign is done",
     ],
 )
-def test_lasting_faults_rules_lessons_and_logs_are_left(store, memory):
-    broker = store(memory, "Paint the shop sign")
-    assert questions(broker) == questions(broker, "Stale facts") == []
+def test_a_summary_stands_while_its_entry_does_not_say_done(store, fact):
+    assert questions(store(entry("Queue migration in progress", fact))) == []
+
+
+def test_a_final_status_ends_what_the_description_calls_open(store):
+    (found,) = questions(store(entry("Work in progress", "**Status:** done on 2026-03-01")))
+    assert "Status:" in found.reasons[0].sentence
 
 
 def test_a_frozen_summary_is_doubted_when_its_entry_records_the_outcome(store):
@@ -109,18 +101,17 @@ def test_a_frozen_summary_is_doubted_when_its_entry_records_the_outcome(store):
         "queue.md": entry("Queue migration in progress", "The queue migration shipped in May"),
     }
     (found,) = questions(store(memory, when=YESTERDAY))
-    assert (found.path, [one.path for one in found.also]) == ("MEMORY.md", ["queue.md"])
-    assert "queue.md:7 says that it is done" in found.reasons[0]
+    assert [ref.path for ref in found.refs] == ["queue.md", "MEMORY.md"]
+    assert "queue.md:7 says “The queue migration shipped" in found.reasons[0].sentence
 
 
 def test_one_story_in_three_places_is_one_question_and_one_plan(store):
     broker = store(LAUNCH, "Fix #41")
     view, before, (found,) = broker.view, tree(broker.root), questions(broker)
-    plan = choose(broker, found, "f")
-    broker.apply(with_echoes(view, plan, find_echoes(view, plan, lambda text: [])))
-    assert (
-        sum(data.count(f"~~ (done {TODAY})".encode()) for data in tree(broker.root).values()) == 3
-    )
+    plan = choose(broker, found, "s", "Live since June, the tax bug")
+    echoes = [echo._replace(mended="Live") for echo in find_echoes(view, plan, lambda text: [])]
+    broker.apply(with_echoes(view, plan, echoes))
+    assert len(found.refs) == 3 and not any(b"#41" in data for data in tree(broker.root).values())
     assert "- Prices have tax\n" in text(broker, "launch.md")
     assert questions(broker) == []
     broker.undo()
@@ -128,31 +119,27 @@ def test_one_story_in_three_places_is_one_question_and_one_plan(store):
 
 
 def test_a_correction_leaves_no_history_where_the_agent_knows_none(store):
-    broker = store("- The queue move is in progress\n- Clay is wet\n")
+    broker = store("- The queue move is blocked on #41\n- Clay is wet\n", "Fix #41")
     broker.apply(choose(broker, questions(broker)[0], "s", "The queue has moved"))
     assert text(broker, "a.md") == "- The queue has moved\n- Clay is wet\n"
 
 
-def test_a_box_is_ticked_and_one_sentence_of_many_is_removed(store):
+def test_one_sentence_of_many_is_removed(store):
     rest = "Clay is kept in the cellar, where it stays damp all through the summer months. " * 3
-    broker = store(
-        f"- [ ] Round the tax, #41\n\n{rest}The sign is blocked on paint. Ask Bo.\n", "Fix #41"
-    )
-    box, sentence = questions(broker)
-    broker.apply(choose(broker, box, "f"))
-    broker.apply(choose(broker, sentence, "x"))
-    assert text(broker, "a.md") == f"- [x] Round the tax, #41\n\n{rest}Ask Bo.\n"
+    broker = store(f"{rest}The sign is blocked on #41. Ask Bo.\n", "Fix #41")
+    broker.apply(choose(broker, questions(broker)[0], "x"))
+    assert text(broker, "a.md") == f"{rest}Ask Bo.\n"
 
 
 def test_a_file_of_finished_work_is_one_question(store):
     todo = "# Sprint\n\n" + "".join(f"- Waiting for #{n}\n" for n in (1, 2, 3))
     broker = store(todo, "Fixes #1, fixes #2, fixes #3")
     (found,) = questions(broker)
-    assert found.choices[0].label == "archive the entry" and not found.suggests
+    assert found.choices[-1].label == "archive the entry" and not found.suggests
 
 
 def test_still_true_writes_nothing_and_lasts_until_the_line_or_its_evidence_changes(store):
-    broker = store("- The launch is blocked on #41\n")
+    broker = store("- The launch is blocked on #41\n", "Close #41")
     review, before = Review(broker), tree(broker.root)
 
     def say_still_true():
@@ -163,18 +150,12 @@ def test_still_true_writes_nothing_and_lasts_until_the_line_or_its_evidence_chan
     say_still_true()
     assert questions(broker) == [] and tree(broker.root) == before
     assert list(candidate_findings(check_context(broker))) == []
-    change(broker.root.parent.parent, WORK, "Fix #41")
+    change(broker.root.parent.parent, WORK, "Fix #41", YESTERDAY)
     say_still_true()
     write(broker.root, {"a.md": "- The big launch is blocked on #41\n"})
     assert len(questions(broker)) == 1
 
 
 def test_a_suspect_is_a_candidate_for_deletion(store):
-    (found,) = candidate_findings(check_context(store(LAUNCH, "Fix #41")))
+    found, *_ = candidate_findings(check_context(store(LAUNCH, "Fix #41")))
     assert {"x", "y", "p"} <= {choice.key for choice in found.choices}
-
-
-def test_a_store_with_no_project_goes_by_its_files_dates(tmp_path, open_store):
-    root = outside_git(tmp_path / "gone", tmp_path, {"a.md": "- The queue move is in progress\n"})
-    (found,) = questions(open_store(root))
-    assert "no later than 10 Mar 2026, going by its file's last change" in found.reasons[-1]

@@ -8,15 +8,15 @@ import yaml
 from memtend.core import set_fields
 from memtend.core.actions import facts
 from memtend.core.actions.entries import delete, move, new, restore
+from memtend.core.check_context import check_context
 from memtend.core.checks.health import health_findings
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey
-from memtend.core.review.kinds import check_context
 from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.text.card import digest
-from memtend.core.truth.findings import duplicate_findings
+from memtend.core.truth.duplicate_entries import duplicate_entry_findings
 from memtend.core.wiki import actions
 from memtend.core.wiki.findings import all_conflicts, clashes, wiki_findings
 from support import NOW, PROJECT, TODAY, text, tree, write
@@ -128,16 +128,19 @@ def test_a_full_index_says_so(shop):
 
 def test_a_page_is_proposed_compiled_and_flagged(shop):
     broker = shop()
-    known, copies = rules(broker), len(list(duplicate_findings(check_context(broker))))
+    known, copies = rules(broker), len(list(duplicate_entry_findings(check_context(broker))))
     (proposal,) = wiki_findings(check_context(broker))
-    broker.apply(proposal.choices[0].plan_without_answer(broker.view))
+    broker.apply(proposal.choices[0].plan(broker.view))
     page = broker.view.document(PAGE)
     hashed = {"path": f"memory/{HOME}", "hash": digest((broker.root / HOME).read_bytes())[:8]}
     assert page.value("sources")[0] == hashed and len(page.value("sources")) == 3
     assert [one["path"] for one in page.value("covered_warm")] == [f"memory/{HOME}"]
     assert f"## memory/{HOME}\n- Prefers a call" in page.text and "windbreaks" not in page.text
     assert f"## [{TODAY} 09:30] compile {PAGE}" in text(broker, "wiki/log.md")
-    assert rules(broker) == known and len(list(duplicate_findings(check_context(broker)))) == copies
+    assert (
+        rules(broker) == known
+        and len(list(duplicate_entry_findings(check_context(broker)))) == copies
+    )
     assert broker.view.find("Wren Alder") == HOME
     assert not actions.compile_pages(broker.view, clashes, HOME).changes
 
@@ -173,7 +176,7 @@ def test_a_contradiction_is_recorded_and_settled(shop, how):
     if how == "by hand":
         do(broker, facts.retract, "rota", "Ketton")
     else:
-        do(broker, next(one for one in conflict.choices if one.key == how).plan_without_answer)
+        do(broker, next(one for one in conflict.choices if one.key == how).plan)
     assert not list(all_conflicts(check_context(broker))) and "CONTRADICTION" not in text(
         broker, PAGE
     )
@@ -189,7 +192,7 @@ def test_an_agents_contradiction_comes_up_unless_snoozed(shop):
     waiting = item.format("k2", "2026-12-25")
     broker = shop({UNRESOLVED: item.format("k1", "null") + "- id: [\n" + waiting})
     (conflict,) = all_conflicts(check_context(broker))
-    do(broker, conflict.choices[0].plan_without_answer)
+    do(broker, conflict.choices[0].plan)
     assert text(broker, UNRESOLVED) == "- id: [\n" + waiting
 
 
@@ -197,7 +200,7 @@ def test_retire_and_restore(shop):
     broker = compiled(shop())
     before, cold = tree(broker.root), f"archive/{TODAY}-wren-alder.md"
     (offer,) = wiki_findings(check_context(broker))
-    do(broker, offer.choices[0].plan_without_answer)
+    do(broker, offer.choices[0].plan)
     keys = f"originally_at: memory/{HOME}\nretired_on: {TODAY}\n"
     assert f"{keys}retired_because_compiled: memory/{PAGE}\n---" in text(broker, cold)
     assert text(broker, "wiki/.retire-day-log") == f"{TODAY}T09:30:00Z 1\n"

@@ -10,6 +10,7 @@ from memtend.core.layouts.tiered.wiki.gathering import gather
 from memtend.core.layouts.tiered.wiki.logs import log
 from memtend.core.text import edits
 from memtend.core.text.document import Document
+from memtend.core.text.ref import at_place
 
 
 def update(draft: Draft) -> None:
@@ -44,7 +45,7 @@ def findings(context: CheckContext) -> Iterator[Finding]:
     for page in pages.pages(view):
         if changed := pages.changed_sources(view, page):
             message = f"It is out of date: {', '.join(changed[:3])} changed after it was compiled."
-            yield Finding("outdated-page", "info", page.path, None, message, about="sources")
+            yield Finding("outdated-page", at_place(page.path), message, about="sources")
 
 
 def without_entries(prefix: str, doc: Document, paths: set[str]) -> Document:
@@ -70,7 +71,7 @@ def _clear_ended_disputes(draft: Draft, gone: set[str]) -> None:
         for old in unresolved.disputes(draft.before)
         if old.id in now
         for was, side in zip(old.sides, now[old.id].sides, strict=True)
-        if was.path in gone or (was.fact and not side.fact)
+        if was.path in gone or (was.is_statement and not side.is_statement)
     ]
     unresolved.clear(draft, ended)
 

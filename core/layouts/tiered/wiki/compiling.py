@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NotFound
-from memtend.core.finding import Evidence
 from memtend.core.layouts.tiered.files import WIKI, is_topic, open_or_start
 from memtend.core.layouts.tiered.wiki import indexes, pages, unresolved
 from memtend.core.layouts.tiered.wiki.gathering import (
@@ -22,6 +21,7 @@ from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import counted, one_line, slug, stem, words
+from memtend.core.text.ref import Ref, ref_to
 from memtend.core.text.yaml_edit import Bare
 from memtend.core.view import View
 
@@ -32,7 +32,7 @@ _MOST_LINES = 180  # Of the 200 that a page may have. The rest are for its head.
 
 
 # Given an entity's name and its facts, the pairs that cannot both be true.
-Clashes = Callable[[View, str, Sequence[Evidence]], Iterable[tuple[Evidence, Evidence]]]
+Clashes = Callable[[str, Sequence[PageSource]], Iterable[tuple[Ref, Ref]]]
 
 
 class Due(NamedTuple):
@@ -52,10 +52,11 @@ def compile(draft: Draft, entity: str, clashes: Clashes) -> str:
     path = path or _new_path(entity, sources)
     page = open_or_start(draft, path, f"# Wiki: {entity}\n")
     # What we recorded, and others have since put right in the sources.
-    outdated = [d for d in unresolved.disputes(draft) if not all(side.fact for side in d.sides)]
+    outdated = [
+        d for d in unresolved.disputes(draft) if not all(side.is_statement for side in d.sides)
+    ]
     unresolved.clear(draft, [d.id for d in outdated if f"  - [CONTRADICTION-{d.id}]" in page.lines])
-    facts = [Evidence(one.doc.path, fact) for one in sources for fact in one.facts]
-    for pair in clashes(draft, entity, facts):
+    for pair in clashes(entity, sources):
         unresolved.record(draft, entity, pages.project_of(page), pair)
     if write(draft, open_or_start(draft, path, page.text), entity, sources):
         log(draft, "compile", f"{path} from {counted(len(sources), 'file')}")
@@ -137,7 +138,7 @@ def _body(view: View, page: str, sources: list[PageSource]) -> tuple[list[str], 
                 break
             if fact.section and fact.section != (facts[-1].section if facts else ""):
                 own += ["", f"### {fact.section}"]  # It may say what the fact is true of.
-            here = Evidence(source.doc.path, fact)
+            here = ref_to(source.doc, fact) if disputed else None
             own += [
                 *fact_lines,
                 *(f"  - [CONTRADICTION-{id}]" for side, id in disputed if side == here),

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from memtend.core.layouts.tiered.hot import seen_from
 from memtend.core.layouts.tiered.wiki import pages
+from memtend.core.text.carrying import as_one_fact, context_of
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import standalone
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import CJK, stem, words
+from memtend.core.text.statements import statement_at, statement_of
 from memtend.core.view import View
 
 
@@ -59,8 +61,14 @@ def gather(view: View, entity: str, page: str = "") -> list[PageSource]:
 def carried(view: View, source: PageSource, page: str) -> list[list[str]]:
     """Each fact's lines as the page holds them, with links that work from there."""
     doc = seen_from(view, source.doc, page)
-    same = {fact.block: fact for fact in doc.facts}
-    return [standalone(doc, same[f.block], doc.lines_of(f.block)) for f in source.facts]
+    found = []
+    for fact in source.facts:
+        statement = statement_at(doc, fact.block.start) or statement_of(source.doc, fact)
+        lines = standalone(doc, statement.fact or fact, doc.lines_of(fact.block))
+        # The page repeats the nearest heading. What else is above comes with each line.
+        context = [one for one in context_of(doc, statement) if one.text != fact.section]
+        found.append(as_one_fact(lines, context))
+    return found
 
 
 @lru_cache(maxsize=16_384)  # Each file is searched once for each entity.

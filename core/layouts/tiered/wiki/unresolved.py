@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from memtend.core.draft import Draft
 from memtend.core.errors import NotFound
-from memtend.core.finding import Evidence
 from memtend.core.layouts.tiered.files import WIKI, open_or_start
 from memtend.core.layouts.tiered.wiki import pages
 from memtend.core.layouts.tiered.wiki.logs import log
 from memtend.core.text import edits
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
+from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.frontmatter import as_text, load
+from memtend.core.text.ref import Ref, entry_ref, ref_to
 from memtend.core.text.yaml_edit import render
 from memtend.core.view import View
 
@@ -25,11 +26,11 @@ _NOT_WAITING = ("  snoozed_until: null", "  ignored_until: null")
 
 
 class Dispute(NamedTuple):
-    """A recorded contradiction. A side has no fact if its source does not say it in those words."""
+    """A recorded contradiction. A side is a whole entry if that no longer has its words."""
 
     id: str
     entity: str
-    sides: tuple[Evidence, Evidence]
+    sides: tuple[Ref, Ref]
     values: tuple[str, str]
     waiting: bool  # It is snoozed or ignored.
     path: str  # Where it is recorded.
@@ -53,8 +54,7 @@ def disputes(view: View) -> list[Dispute]:
     for _, _, item in items(doc):
         values = item.get("value_a", ""), item.get("value_b", "")
         a, b = (
-            _find_evidence(view, item.get(f"source_{k}", ""), item.get(f"value_{k}", ""))
-            for k in "ab"
+            _find_side(view, item.get(f"source_{k}", ""), item.get(f"value_{k}", "")) for k in "ab"
         )
         until = (first_date(item.get(f"{key}_until", "")) or "" for key in ("snoozed", "ignored"))
         waiting = max(until) > str(view.today)
@@ -62,18 +62,18 @@ def disputes(view: View) -> list[Dispute]:
     return found
 
 
-def record(draft: Draft, entity: str, project: str, pair: tuple[Evidence, Evidence]) -> None:
+def record(draft: Draft, entity: str, project: str, pair: tuple[Ref, Ref]) -> None:
     known = disputes(draft)
     if any(pair in (one.sides, one.sides[::-1]) for one in known):
         return
     ids = (f"{draft.today}-{n:03}" for n in count(1))
     id = next(id for id in ids if all(id != one.id for one in known))
     fields = {"id": id, "entity": entity, "project": project, "field": ""}
-    for key, (path, fact, *_) in zip("ab", pair, strict=True):
-        assert fact is not None
+    for key, ref in zip("ab", pair, strict=True):
+        fact = find_fact(draft.document(ref.path), ref)
         fields |= {
             f"value_{key}": fact.text,
-            f"source_{key}": draft.layout.links.root_prefix + path,
+            f"source_{key}": draft.layout.links.root_prefix + ref.path,
         }
         fields["field"] = fields["field"] or fact.section
     # Words alone found it, so it is never of high confidence.
@@ -124,10 +124,10 @@ def _close(draft: Draft, id: str, how: str) -> None:
     log(draft, "resolve", f"{id}: {how}")
 
 
-def _find_evidence(view: View, source: str, value: str) -> Evidence:
+def _find_side(view: View, source: str, value: str) -> Ref:
     path = source.removeprefix(view.layout.links.root_prefix)
     doc = view.optional_document(path) if view.card(path) else None
     if doc is None:
-        return Evidence(path, None)
+        return entry_ref(path)
     same = (fact for fact in doc.facts if fact.text == value and fact.state != "superseded")
-    return Evidence(path, next(same, None))
+    return next((ref_to(doc, fact) for fact in same), entry_ref(path))

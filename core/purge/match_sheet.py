@@ -1,0 +1,78 @@
+"""A purge's matches as a Sheet, grouped by form, on which a person says what becomes of each."""
+
+from collections.abc import Sequence
+
+from memtend.core.language.name_matches import CERTAIN_FORMS, FORM_LABELS
+from memtend.core.purge.choices import honour_kept
+from memtend.core.purge.mentions import Fate, Mention
+from memtend.core.purge.survey import Survey
+from memtend.core.sheet import KEEP, REMOVE, Decision, Decisions, Row, Sheet
+from memtend.core.text.ref import Ref
+
+_KEYS: dict[Fate, str] = {"keep": KEEP, "redact": "r", "delete": REMOVE}
+_KINDS = {
+    "file": "the whole file",
+    "name": "the file's name",
+    "section": "the whole section",
+    "fact": "about them",
+    "row": "their row",
+}
+
+
+class MatchSheet:
+    def __init__(self, found: Survey) -> None:
+        self._found = found
+        self._positions: dict[int, int] = {}  # By row: the place of its mention in the survey.
+        rows: list[Row] = []
+        for form, label in FORM_LABELS.items():
+            group = [at for at, mention in enumerate(found.mentions) if mention.form == form]
+            if group:
+                sureness = "certain" if form in CERTAIN_FORMS else "possible"
+                rows.append(Row(label, "group", why=f"{len(group)} {sureness}"))
+            for position in group:
+                self._positions[len(rows)] = position
+                rows.append(_row(found.mentions[position]))
+        name = found.subject.name
+        if not rows:
+            empty = f"The store does not name {name}. Go on to erase our copies and block the name."
+            rows.append(Row(empty, "plain"))
+        suggested = self._decisions_of(found.mentions)
+        self.sheet = Sheet(
+            f"Purge {name}", tuple(rows), "", suggested=suggested, settle=self._settle
+        )
+
+    def survey(self, decisions: Decisions) -> Survey:
+        """The survey with the fates that were decided."""
+        mentions = list(self._found.mentions)
+        for row, position in self._positions.items():
+            fate = _fates_of(mentions[position])[decisions[row].key]
+            mentions[position] = mentions[position]._replace(fate=fate)
+        return self._found._replace(mentions=honour_kept(mentions), reviewed=True)
+
+    def _settle(self, decisions: Decisions) -> Decisions:
+        return self._decisions_of(self.survey(decisions).mentions)
+
+    def _decisions_of(self, mentions: Sequence[Mention]) -> Decisions:
+        return {row: Decision(_KEYS[mentions[at].fate]) for row, at in self._positions.items()}
+
+
+def describe_match(mention: Mention) -> str:
+    return ", ".join(filter(None, [_KINDS.get(mention.kind), mention.extent]))
+
+
+def _fates_of(mention: Mention) -> dict[str, Fate]:
+    """By key. Where a line cannot be deleted, removing it means redacting the name."""
+    fates = {_KEYS[fate]: fate for fate in mention.fates}
+    return fates if REMOVE in fates else fates | {REMOVE: "redact"}
+
+
+def _row(mention: Mention) -> Row:
+    taken = mention.fate if mention.certain and mention.fate != "keep" else mention.fates[1]
+    return Row(
+        mention.quoted,
+        "plain",
+        choices=_fates_of(mention),
+        usual=_KEYS[taken],
+        place=Ref(mention.path, mention.line),
+        why=describe_match(mention),
+    )

@@ -1,0 +1,52 @@
+"""What all findings of one rule share. A rule that is not listed is tidying, and asks nothing."""
+
+from typing import Literal, NamedTuple
+
+# `unsafe`: the agent reads what it should not, or misses what it should read.
+Harm = Literal["unsafe", "wrong", "untidy"]
+
+
+class Rule(NamedTuple):
+    harm: Harm = "untidy"
+    question: str = ""  # What the choices answer. It heads the page, in place of the message.
+    quotes: bool = False  # The message only quotes the statement, which the page shows anyway.
+    is_pair: bool = False  # Its first two refs are set against each other, side by side.
+
+
+PROPOSAL = "proposal"
+UNKNOWN = "project-unknown"  # Not a doubt, but word of what could not be read.
+
+_STILL_TRUE = Rule("wrong", "Is it still true?")
+_SAID_TWICE = Rule("untidy", "Is it needed in both places?", quotes=True, is_pair=True)
+_UNSAFE = Rule("unsafe")
+
+_RULES = {
+    PROPOSAL: Rule("wrong"),
+    "gone": _STILL_TRUE,
+    "pending": _STILL_TRUE,
+    "version": _STILL_TRUE,
+    "evidence-gone": _STILL_TRUE,
+    "stale-fact": _STILL_TRUE._replace(quotes=True),
+    "conflict": Rule("wrong", is_pair=True),
+    "repeat": _SAID_TWICE,
+    "copy": _SAID_TWICE,
+    "duplicate-fact": _SAID_TWICE,
+    "duplicate-entry": Rule(is_pair=True),
+    "wiki-retire": Rule(is_pair=True),
+    "inbox": Rule(question="Where does this belong?", quotes=True, is_pair=True),
+    "diary-topic": Rule(question="Should the agent know about it at every start?"),
+    "deletion": Rule(question="Was this true on the day it was written?", quotes=True),
+    "unneeded": Rule(question="Does anything need this file?", quotes=True),
+    "secret": _UNSAFE,
+    "purged-subject": _UNSAFE,
+    "excluded-topic": _UNSAFE,
+    "hidden-text": _UNSAFE,
+    "over-budget": _UNSAFE,
+    "near-budget": _UNSAFE,
+    "conflict-marker": _UNSAFE,
+    "unreadable": _UNSAFE,
+}
+
+
+def rule_of(id: str) -> Rule:
+    return _RULES.get(id, Rule())
