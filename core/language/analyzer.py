@@ -1,7 +1,10 @@
 """Text to terms. Whoosh's own analyzer would lose CJK words, Hindi, `C++` and `not`."""
 
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
+from whoosh.lang import has_stopwords, languages, stopwords_for_language
 from whoosh.lang.porter import stem as porter
 
 from memtend.core.text.encoding import well_formed
@@ -9,6 +12,7 @@ from memtend.core.text.names import CJK, fold, words
 from memtend.core.text.patterns import pattern
 
 _MAX_TERM = 64
+_FEWEST_FOREIGN = 2  # Stop words, to take a text for one of their language.
 _UNSPACED = pattern(f"([{CJK}]+)")
 _COMPOUND = pattern(r"(?<![\w@])@?[^\W_]+(?:(?:[./_@:-][^\W_]+)+[+#]*|\+\+|#(?!\w))")
 
@@ -57,7 +61,37 @@ def compounds(text: str) -> list[str]:
 
 
 def content_terms(text: str) -> set[str]:
-    return {stem(word) for word in tokens(text, query=True) if word not in STOP_WORDS}
+    found = tokens(text, query=True)
+    ignored = stop_words_for(found)
+    return {stem(word) for word in found if word not in ignored}
+
+
+def stop_words_for(folded: Iterable[str]) -> frozenset[str]:
+    """Ours, and those of another language if a text has more of that one's.
+
+    They cannot all apply at once: `dog` is a stop word in Danish, and `war` in German.
+    """
+    found = set(folded)
+    foreign = (found & _other_stop_words().keys()) - STOP_WORDS
+    if len(foreign) < _FEWEST_FOREIGN:
+        return STOP_WORDS
+    lists = [one for word in sorted(foreign) for one in _other_stop_words()[word]]
+    best, count = Counter(lists).most_common(1)[0]
+    if count < _FEWEST_FOREIGN or count <= len(found & STOP_WORDS - best):
+        return STOP_WORDS
+    return best | STOP_WORDS
+
+
+@cache
+def _other_stop_words() -> dict[str, list[frozenset[str]]]:
+    """For each stop word of another language, the lists that have it."""
+    lists = defaultdict(list)
+    for language in languages:
+        if language != "en" and has_stopwords(language):
+            stop_words = frozenset(map(fold, stopwords_for_language(language)))
+            for word in stop_words:
+                lists[word].append(stop_words)
+    return dict(lists)
 
 
 def is_unspaced(text: str) -> bool:

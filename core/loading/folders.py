@@ -1,15 +1,20 @@
 """The folders above and below the one in which an agent is started."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.storage.folder import FOREIGN, read
 from memtend.core.text.encoding import decode
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 _NOT_OURS = FOREIGN | {"build", "dist", "out", "target", "third_party", "vendor"}
 MOST_FOLDERS = 2_000
@@ -42,14 +47,14 @@ def existing(folder: Path, names: Sequence[str]) -> list[Path]:
 
 def folders_below(folder: Path) -> Iterator[Path]:
     """Yield subfolders, the nearest first, but no hidden, vendored, ignored or linked one."""
-    ignored = _ignored_names(folder)
+    ignored = _gitignore_of(folder)
     waiting, count = deque([folder]), 0
     while waiting:
         for entry in entries_of(waiting.popleft()):
             name = entry.name
             if not entry.is_dir(follow_symlinks=False) or name[0] == "." or name in _NOT_OURS:
                 continue
-            if any(fnmatchcase(name, glob) for glob in ignored):
+            if ignored and ignored.match_file(f"{Path(entry.path).relative_to(folder)}/"):
                 continue
             count += 1
             if count > MOST_FOLDERS:
@@ -66,11 +71,17 @@ def entries_of(folder: Path) -> list[os.DirEntry[str]]:
         return []
 
 
-def _ignored_names(folder: Path) -> list[str]:
-    """Read the plain names in a .gitignore. One that takes a folder back is too subtle to use."""
+def _gitignore_of(folder: Path) -> "GitIgnoreSpec | None":
     try:
         lines = decode(read(folder, ".gitignore") or b"").splitlines()
     except Unreadable:
-        return []
-    names = [line.strip().strip("/") for line in lines]
-    return [name for name in names if name.strip("*") and "/" not in name and name[0] not in "#!"]
+        return None
+    if not lines:
+        return None
+    from pathspec import GitIgnoreSpec
+
+    patterns: list[Any] = []
+    for line in lines:
+        with suppress(ValueError, re.error):  # Git too passes over a line that is no pattern.
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    return GitIgnoreSpec(patterns)

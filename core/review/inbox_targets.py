@@ -199,12 +199,12 @@ def _word_runs(text: str) -> Iterator[tuple[Phrase, str, bool, bool]]:
         else:
             tokens.append(piece)
     stems = [analyzer.stem(fold(word)) for word in tokens]
+    stop_words = analyzer.stop_words_for(map(fold, tokens))
     for start in range(len(tokens)):
-        opens_sentence = all(
-            w in analyzer.STOP_WORDS or _OPENER.fullmatch(w) for w in map(fold, tokens[:start])
-        )
+        before = map(fold, tokens[:start])
+        opens_sentence = all(word in stop_words or _OPENER.fullmatch(word) for word in before)
         for end in range(start + 1, min(start + _LONGEST_NAME, len(tokens)) + 1):
-            if end - start > 1 or fold(tokens[start]) not in analyzer.STOP_WORDS:
+            if end - start > 1 or fold(tokens[start]) not in stop_words:
                 name_continues = tokens[start].istitle() and any(
                     map(_is_proper, tokens[end : end + 1])
                 )

@@ -1,7 +1,5 @@
-"""Reading an agent's own settings file: JSON with comments, TOML or YAML."""
+"""Reading an agent's own settings file: JSON5, TOML or YAML."""
 
-import json
-import re
 from pathlib import Path
 from typing import Any
 
@@ -9,17 +7,7 @@ from memtend.core.errors import Unreadable
 from memtend.core.storage.folder import read
 from memtend.core.text.encoding import decode, well_formed
 from memtend.core.text.frontmatter import load
-from memtend.core.text.patterns import pattern
 
-_COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
-# What JSON5 adds to JSON. Plain strings are matched only so that nothing in them is changed.
-_JSON5 = pattern(
-    r'"(?:[^"\\]|\\.)*+"?'
-    r"|'(?P<quoted>(?:[^'\\]|\\.)*+)'?"
-    rf"|(?P<dropped>{_COMMENT}|,(?=(?>\s|{_COMMENT})*+[\]}}]))"
-    r"|(?P<word>[\w$]++)(?P<colon>\s*+:)?",
-    re.DOTALL,
-)
 _LARGEST_BYTES = 2**20
 
 
@@ -36,7 +24,7 @@ def read_agent_settings(file: Path) -> dict[str, Any]:
         elif file.suffix == ".yaml":
             settings = load(text)
         else:
-            settings = json.loads(_JSON5.sub(_as_json, text))
+            settings = _parse_json5(text)
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"{file.name} cannot be parsed: {error}.") from None
     if not isinstance(settings, dict):
@@ -71,12 +59,10 @@ def as_strings(value: object) -> list[str]:
     return [well_formed(one).strip() for one in values if isinstance(one, str) and one.strip()]
 
 
-def _as_json(found: re.Match[str]) -> str:
-    if found["dropped"]:
-        return " "
-    if found["colon"]:
-        return f'"{found["word"]}":'
-    if found["quoted"] is not None:
-        swaps = {'"': '\\"', "\\'": "'"}
-        return '"' + re.sub(r'\\.|"', lambda m: swaps.get(m[0], m[0]), found["quoted"]) + '"'
-    return found[0]
+def _parse_json5(text: str) -> Any:
+    import pyjson5
+
+    try:
+        return pyjson5.decode(text)
+    except pyjson5.Json5Exception as error:
+        raise ValueError(error.message) from None

@@ -190,3 +190,27 @@ def test_the_index_is_cut_or_switched_off(listed, tmp_path, monkeypatch):
     assert file.cut == ((206, 208),) and file.text.split("\n") == rows.split("\n")[:200]
     [file] = listed("claude", {"moved/settings.json": '{"autoMemoryEnabled": false}'})
     assert file.when == "never" and "autoMemoryEnabled" in file.reason
+
+
+@pytest.mark.parametrize(
+    ("glob", "is_excluded"),
+    [
+        ("**/till[^c]/*.md", True),
+        ("**/till{1..3}/CLAUDE.md", True),
+        ("**/@(till2|desk)/**", True),
+        ("**/!(till2)/CLAUDE.md", False),
+        ("{a,b}" * 30, False),
+    ],
+)
+def test_excludes_know_classes_ranges_and_extended_globs(listed, glob, is_excluded):
+    settings = f"{{claudeMdExcludes: ['{glob}',], size: 0x10, share: .5, /* JSON5 */}}"
+    [file] = listed("claude", {"shop/till2/CLAUDE.md": "x\n", ".claude/settings.json": settings})
+    assert (file.when == "never") == is_excluded
+
+
+def test_later_files_are_looked_for_where_git_would_look(listed):
+    ignore = "/till\ndesk/old/\ntmp*\n!tmp-notes\n[z-a]\n!\n"
+    folders = ("till", "desk/till", "desk/old", "old", "tmp1", "tmp-notes")
+    files = {f"shop/{folder}/CLAUDE.md": "x\n" for folder in folders}
+    found = {file.path for file in listed("claude", {**files, "shop/.gitignore": ignore})}
+    assert found == {f"shop/{folder}/CLAUDE.md" for folder in ("desk/till", "old", "tmp-notes")}
