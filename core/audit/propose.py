@@ -65,6 +65,9 @@ def propose(broker: Broker, values: Sequence[object]) -> Intake:
         return list(kept.values()) if receipt.accepted else saved
 
     broker.history.update_proposals(with_new)
+    if len(values) > MOST_AT_ONCE and not receipt.accepted:
+        first = receipt.rejected[0][1]
+        return Intake([], [(0, f"None of the first {MOST_AT_ONCE} is taken. The first: {first}")])
     if len(values) > MOST_AT_ONCE:
         too_many = f"At most {MOST_AT_ONCE} are taken at once. Send this one and the rest again."
         receipt.rejected.append((MOST_AT_ONCE, too_many))

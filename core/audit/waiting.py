@@ -32,7 +32,7 @@ def refs_of(view: View, proposal: Proposal) -> list[Ref] | None:
     """Point to what each edit changes, or to the file that it adds to. None if it has lapsed."""
     refs = []
     for edit in proposal.edits:
-        ref = _ref_of(view, edit) if edit.quote else Ref(edit.path)
+        ref = _ref_of(view, edit, proposal.day) if edit.quote else Ref(edit.path)
         if ref is None:
             return None
         refs.append(ref)
@@ -56,12 +56,13 @@ def judged_statements(doc: Document, ref: Ref) -> tuple[Ref, ...]:
     return (ref,) if last is None or last is first else (ref, ref_to(doc, last))
 
 
-def _ref_of(view: View, edit: Edit) -> Ref | None:
+def _ref_of(view: View, edit: Edit, day: str) -> Ref | None:
     doc = view.optional_document(edit.path)
     if doc is None:
         return None
     if not edit.judged:
-        return _ref_of_version_1(doc, edit)
+        card = view.card(edit.path)
+        return _ref_of_version_1(doc, edit, bool(card and card.changed[:10] < day))
     shown = without_secrets(doc)
     # What stands under a heading matters only to an edit that would take it all away.
     judged = [ref._replace(members="") if edit.text != "" else ref for ref in edit.judged]
@@ -76,7 +77,7 @@ def _ref_of(view: View, edit: Edit) -> Ref | None:
     return ref._replace(line=span.line) if span else ref
 
 
-def _ref_of_version_1(doc: Document, edit: Edit) -> Ref | None:
+def _ref_of_version_1(doc: Document, edit: Edit, is_untouched: bool) -> Ref | None:
     """It knows only its quote and its line. The quote stood once then, or else in a known line."""
     refs = refs_to_quote(doc, edit.quote)
     if edit.within:
@@ -84,9 +85,9 @@ def _ref_of_version_1(doc: Document, edit: Edit) -> Ref | None:
     in_place = [ref for ref in refs if ref.line == edit.line]
     if len(refs) != 1 and not (edit.within and in_place):
         return None
-    if in_place:
+    if in_place and (is_untouched or edit.within):
         return in_place[0]
-    # The words are on another line. If the new ones are there too, the change was made already.
+    # If the new words are there too, the change may be made, and the quote in another statement.
     is_made = edit.text and edit.text not in edit.quote and refs_to_quote(doc, edit.text)
     return None if is_made else refs[0]
 

@@ -7,18 +7,21 @@ from typing import NamedTuple
 
 from memtend.core.broker import Broker
 from memtend.core.errors import show_line_breaks
-from memtend.core.language.analyzer import content_terms
 from memtend.core.language.claims import relation
+from memtend.core.language.likeness import Terms, terms_of
 from memtend.core.recall.link_graph import walk
 from memtend.core.recall.timeline import timeline
+from memtend.core.text.carrying import context_key, in_words
 from memtend.core.text.document import Document
 from memtend.core.text.excerpts import shortened
 from memtend.core.text.facts import Fact
 from memtend.core.text.secrets import secret_values
+from memtend.core.text.statements import statement_of
 from memtend.core.view import View
 
 BUDGET = 4000
 _MATCHES, _FACTS_EACH, _RECENT, _RECENT_DAYS, _NEIGHBOURS, _LONGEST = 10, 4, 5, 14, 15, 500
+_MOST_COMPARED = 200
 _HEADINGS = ("Best matches", "Recent", "Linked")
 
 
@@ -36,7 +39,7 @@ class _Pick(NamedTuple):
 def context(broker: Broker, query: str, budget: int = BUDGET) -> Context:
     """At most `budget` characters, of whole lines. It is empty if nothing current matches."""
     hits = broker.search(query, _MATCHES * 3)
-    view, terms = broker.view, content_terms(query)
+    view, terms = broker.view, terms_of(query)
     lines = {hit.path: hit.line for hit in hits if not hit.historical and _is_live(view, hit.path)}
     docs = list(view.documents(list(lines)[:_MATCHES]))
     ranked = [
@@ -72,15 +75,16 @@ def _is_live(view: View, path: str) -> bool:
     return bool(holds_facts) and not view.layout.is_archived(path)
 
 
-def _best_facts(doc: Document, terms: set[str], line: int = 0) -> list[Fact]:
+def _best_facts(doc: Document, terms: Terms, line: int = 0) -> list[Fact]:
     """The facts that speak of the query; or the first ones, where the entry as a whole matched."""
-    current = [fact for fact in doc.facts if fact.state != "superseded"]
+    statements = (one for one in doc.statements if not (one.is_past or one.leads_list))
+    current = [one.fact for one in statements if one.fact]
     scores = {}
     for fact in current:
-        scores[fact.line] = len(content_terms(fact.text) & terms)
+        scores[fact.line] = len(terms_of(in_words(doc, statement_of(doc, fact))) & terms)
         if fact.block.start < line <= fact.block.end:  # The search matched this fact.
             scores[fact.line] += 9
-    named = terms & content_terms(" ".join([doc.title, *doc.tags]))
+    named = terms & terms_of(" ".join([doc.title, *doc.tags]))
     matching = [fact for fact in current if scores[fact.line] or named] or current[:1]
     return sorted(matching, key=lambda fact: -scores[fact.line])[:_FACTS_EACH]
 
@@ -99,7 +103,7 @@ def _recent_picks(broker: Broker, view: View) -> Iterator[_Pick]:
                 yield _Pick(1, doc, fact)
 
 
-def _neighbour_picks(view: View, paths: list[str], terms: set[str]) -> Iterator[_Pick]:
+def _neighbour_picks(view: View, paths: list[str], terms: Terms) -> Iterator[_Pick]:
     near = dict.fromkeys(edge.far for edge in walk(view, dict.fromkeys(paths)))
     live = [path for path in near if path not in paths and _is_live(view, path)]
     for doc in view.documents(live[:_NEIGHBOURS]):
@@ -108,19 +112,27 @@ def _neighbour_picks(view: View, paths: list[str], terms: set[str]) -> Iterator[
 
 def _format_line(view: View, pick: _Pick, cites: bool) -> str:
     _, doc, fact = pick
-    others = [other for other in doc.facts[:200] if other != fact and other.state != "superseded"]
-    clash = next(
-        (o for o in others if relation(fact.text, o.text, doc.title) == "contradicts"), None
-    )
+    clash = _conflicting_fact(doc, fact)
     marks = ["doubted" if fact.state == "doubted" else "", view.layout.facts.caveat(doc, fact)]
     marks.append(f"conflicts with line {clash.line}" if clash else "")
-    text = f"{doc.title}: {fact.text}"
+    text = f"{doc.title}: {in_words(doc, statement_of(doc, fact))}"
     for secret in secret_values(doc.text):
         text = text.replace(secret, "[secret]")
     text = shortened(text, _LONGEST)
     text += "".join(f" ({mark})" for mark in marks if mark)
     citation = " · ".join(filter(None, [f"{doc.path}:{fact.line}", fact.date, fact.source]))
     return show_line_breaks(f"- {text} [{citation}]" if cites else f"- {text}")
+
+
+def _conflicting_fact(doc: Document, fact: Fact) -> Fact | None:
+    own = context_key(doc, statement_of(doc, fact))
+    for other in doc.facts[:_MOST_COMPARED]:
+        if other == fact or other.state == "superseded":
+            continue
+        is_rival = relation(fact.text, other.text, doc.title) == "contradicts"
+        if is_rival and context_key(doc, statement_of(doc, other)) == own:
+            return other
+    return None
 
 
 def _format_block(chosen: list[tuple[_Pick, str]]) -> str:
