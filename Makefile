@@ -26,10 +26,11 @@ lint: .venv/.dev
 snapshots: .venv/.dev
 	$(BIN)/pytest -q tests/tui/test_snapshots.py --snapshot-update
 
-# make bench [ENTRIES=1000] [BASELINE=../another-checkout] [PARTS="index search"]
+# make bench [ENTRIES=1000] [BASELINE=../another-checkout] [PARTS="index search"] [CLONES=folder]
 bench: .venv/.run
 	$(BIN)/python tests/benchmarks/speed.py $(if $(ENTRIES),--entries $(ENTRIES)) \
-		$(if $(BASELINE),--baseline "$(BASELINE)") $(if $(PARTS),--parts $(PARTS))
+		$(if $(BASELINE),--baseline "$(BASELINE)") $(if $(CLONES),--clones "$(CLONES)") \
+		$(if $(PARTS),--parts $(PARTS))
 
 # make recall DATA=locomo.json [SEMANTIC=1]
 recall: .venv/.run

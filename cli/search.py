@@ -15,7 +15,6 @@ from memtend.core.discovery import FoundStore, discover, layout_of, size_of
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.project_folder import project_of
 from memtend.core.layouts.registry import layout_at
-from memtend.core.recall.all_stores import search_all
 from memtend.core.recall.timeline import as_of
 from memtend.core.search.hits import Hit
 from memtend.core.search.query import require_short, starts_with_exclusion
@@ -105,6 +104,8 @@ def search(
 def _everywhere(
     session: Session, text: str, limit: int, **options: Any
 ) -> list[tuple[dict[str, Any], list[str]]]:
+    from memtend.core.recall.all_stores import search_all
+
     found, problems = search_all(
         _stores(session), text, limit, AppDirs.from_environment(), **options
     )

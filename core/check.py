@@ -68,7 +68,7 @@ class CheckContext(NamedTuple):
 
 
 class Check(NamedTuple):
-    """One thing to look for. `checks/registry.py` lists them, and a Layout may add its own.
+    """One thing to look for. `checks/` and `review/` have a registry, and a Layout may add its own.
 
     A health check that judges each file alone should give `per_file`, and read its files from
     `context.documents()`. Files in which it found nothing are then skipped until they change.

@@ -1,12 +1,13 @@
 """The Plan: a change to a store as a value. Preview, apply, log and undo all work on it."""
 
-import difflib
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from memtend.core.errors import Clash
 from memtend.core.text.encoding import decode, encode, merge_text, split_lines
-from memtend.core.text.ref import Ref
+
+if TYPE_CHECKING:
+    from memtend.core.text.ref import Ref
 
 Kind = Literal["do", "undo", "redo", "purge"]
 
@@ -57,6 +58,8 @@ class Change(NamedTuple):
     def diff(self, context: int = 2) -> Iterator[str]:
         """Unified diff lines, without the file header."""
         old, new = (split_lines(decode(data or b"")) for data in (self.before, self.after))
+        import difflib
+
         lines = difflib.unified_diff(old, new, lineterm="", n=context)
         return (line for i, line in enumerate(lines) if i >= 2)
 
@@ -64,7 +67,7 @@ class Change(NamedTuple):
 class Correction(NamedTuple):
     """Say `text` in place of the words that a Ref means. An empty text removes them."""
 
-    ref: Ref
+    ref: "Ref"
     text: str
     was_true: bool = False  # If so, a fact is superseded. If not, only its words change.
 

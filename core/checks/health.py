@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from memtend.core.check import Check, CheckContext, Topic
-from memtend.core.checks.registry import PRIVACY, checks_of
+from memtend.core.checks.registry import HEALTH_CHECKS, PRIVACY
 from memtend.core.checks.sync_conflicts import conflict_copies, copy_finding
 from memtend.core.finding import Choice, Finding
 from memtend.core.storage.passed_files import PassedFiles
@@ -24,7 +24,8 @@ def health_findings(view: View, passed: PassedFiles | None = None) -> Iterator[F
     for copy, original in copies.items():
         yield copy_finding(view, copy, original)
     without_copies = view.without(copies) if copies else view
-    for check in checks_of(Topic.HEALTH, view.layout):
+    own = [check for check in view.layout.checks if check.topic == Topic.HEALTH]
+    for check in (*HEALTH_CHECKS, *own):
         if check is PRIVACY or not copies:
             yield from _run(check, view, passed)
             continue

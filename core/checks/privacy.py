@@ -1,22 +1,15 @@
 """What agents have written past the guard: secrets, excluded topics and purged subjects."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
-from memtend.core.actions import facts
 from memtend.core.check import CheckContext
-from memtend.core.errors import MemtendError, Unreadable
+from memtend.core.errors import Unreadable
 from memtend.core.finding import Choice, Finding, no_change
 from memtend.core.guard import Guard, Violation
 from memtend.core.layouts.shared.tombstones import is_record, tombstones, tombstones_path
-from memtend.core.plan import Plan
-from memtend.core.purge import plan as purge_plan
-from memtend.core.purge.subject import Subject, Verbatim
-from memtend.core.purge.survey import survey
 from memtend.core.text.card import digest
 from memtend.core.text.document import Document
-from memtend.core.text.names import words
 from memtend.core.text.ref import at_place, entry_ref, ref_to
 from memtend.core.text.secrets import masked
 from memtend.core.view import View
@@ -66,6 +59,9 @@ def _guard_for(view: View) -> Guard:
 
 
 def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
+    from memtend.core.actions import facts
+    from memtend.core.purge.findings import erase_secret, purge_again
+
     rule, what, text = violation
     first = text.partition("\n")[0]
     rows = (
@@ -79,7 +75,7 @@ def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
     make_finding = partial(Finding, rule, (ref,))
     if rule == "secret":
         erase = Choice(
-            "p", "erase it for good", lambda view, _: _erase_secret(view, text), "consent"
+            "p", "erase it for good", lambda view, _: erase_secret(view, text), "consent"
         )
         choices = erase._replace(why="from our copies too"), no_change("y", "it is no secret")
         # The key must not help to guess a weak password, so it rests on the words around it.
@@ -93,7 +89,7 @@ def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
         )
     if rule == "purged-subject":
         again = Choice(
-            "p", "purge it again", lambda view, _: _purge_again(view, doc, text), "consent"
+            "p", "purge it again", lambda view, _: purge_again(view, doc, text), "consent"
         )
         return make_finding(
             severity="error",
@@ -109,31 +105,3 @@ def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
     return make_finding(
         severity="warning", message=message, choices=(*retract, no_change("y", "leave it"))
     )
-
-
-def _purge_again(view: View, doc: Document, letters: str) -> Plan:
-    """Purge by the name that the tombstone gives, or by the words that have its letters."""
-    blocked = Guard(view).find_purged(f"{doc.text}\n{doc.path}")
-    name = next((one.name for one in blocked if one.letters == letters), None)
-    found = survey(view, Subject(name) if name else _subject_as_written(doc, letters))
-    if not any(mention.certain and mention.path == doc.path for mention in found.mentions):
-        message = "That is only a possible match, which an older tombstone blocks as well."
-        raise MemtendError(message, "Lift the tombstone and purge again, to get today's rules.")
-    return purge_plan.purge(view, found, view.key())
-
-
-def _erase_secret(view: View, secret: str) -> Plan:
-    found = survey(view, Verbatim(secret), redact=True)
-    plan = purge_plan.purge(view, found)  # A secret gets no record.
-    others = sorted({mention.path for mention in found.mentions if not mention.certain})
-    left = [f"{path} holds it too, but is not memory, and is not changed." for path in others]
-    advice = "If it is real, change it too: git history, backups and transcripts may hold it."
-    summary = plan.summary.replace("Purge a subject", "Erase a secret")
-    return plan._replace(summary=summary, warnings=(*plan.warnings, *left, advice))
-
-
-def _subject_as_written(doc: Document, run: str) -> Subject:
-    """Find the subject as the file spells it, given its letters without spaces."""
-    spaced = " ".join(words(f"{doc.text}\n{doc.path}"))
-    written = re.findall(" ?".join(map(re.escape, run)), spaced)
-    return Subject(max(written, key=len, default=run))

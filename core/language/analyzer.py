@@ -88,7 +88,7 @@ def _other_stop_words() -> dict[str, list[frozenset[str]]]:
     lists = defaultdict(list)
     for language in languages:
         if language != "en" and has_stopwords(language):
-            stop_words = frozenset(map(fold, stopwords_for_language(language)))
+            stop_words = frozenset(fold(" ".join(stopwords_for_language(language))).split())
             for word in stop_words:
                 lists[word].append(stop_words)
     return dict(lists)

@@ -76,11 +76,6 @@ class Layout:
     # Finding stores
 
     @classmethod
-    def find_root(cls, folder: Path) -> Path | None:
-        """Return the store's root, if `folder` is a store of this layout or a part of one."""
-        return None
-
-    @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterable[Location]:
         """List where the agent keeps stores: for one project, or with None for the whole user."""
         return ()

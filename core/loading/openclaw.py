@@ -8,9 +8,9 @@ from typing import Any
 
 from memtend.core.layouts.openclaw import limits
 from memtend.core.layouts.openclaw.files import CURATED, NOTES
-from memtend.core.layouts.openclaw.layout import OpenClaw
 from memtend.core.layouts.openclaw.trimming import first_units
 from memtend.core.layouts.shared.agent_settings import as_count, as_strings, setting
+from memtend.core.layouts.signs import openclaw_root
 from memtend.core.loading import folders
 from memtend.core.loading.listing import FileToList, Listing
 from memtend.core.loading.loaded import RuleScope
@@ -65,7 +65,7 @@ def workspace_of(folder: Path, home: Path) -> Path:
     if os.path.isfile(folder / "SOUL.md") and folders.existing(folder, ("AGENTS.md", "USER.md")):
         return folder
     with suppress(OSError):  # A folder that cannot be listed is no workspace.
-        if root := OpenClaw.find_root(folder):
+        if root := openclaw_root(folder):
             return root
     default = limits.state_folder(home) / "workspace"
     config = Listing("openclaw", False).read_settings(limits.settings_file(default, home), "user")

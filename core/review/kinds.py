@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from memtend.core.check import CheckContext, Topic
 from memtend.core.checks.health import health_findings
-from memtend.core.checks.registry import checks_of
 from memtend.core.finding import Finding
 from memtend.core.review.bundles import bundled
+from memtend.core.review.registry import REVIEW_CHECKS
 from memtend.core.review.stale import as_one_sheet
 from memtend.core.rules import Harm, rule_of
 from memtend.core.storage.passed_files import PassedFiles
@@ -36,8 +36,9 @@ class ReviewKind(NamedTuple):
 
 def topic_findings(topic: Topic, context: CheckContext) -> Iterator[Finding]:
     """Run the checks of one topic."""
-    for check in checks_of(topic, context.view.layout):
-        yield from check.find(context)
+    for check in (*REVIEW_CHECKS, *context.view.layout.checks):
+        if check.topic == topic:
+            yield from check.find(context)
 
 
 def _kind(topic: Topic, most: int | None = None, **how: Any) -> ReviewKind:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 
@@ -15,6 +14,8 @@ class Hunk(NamedTuple):
 
 
 def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
+    from difflib import SequenceMatcher
+
     # Trimming the common ends first keeps a small edit to a long file linear.
     most = min(len(old), len(new))
     head = next((i for i in range(most) if old[i] != new[i]), most)

@@ -13,7 +13,8 @@ MAX_DEPTH = 32
 MAX_ALIASES = 8
 
 _KEY = pattern(r"""( *)("[^"]*"|'[^']*'|(?:[^\s#'"\[{-]|-[^\s:])[^:]*(?<! )) *:(?:[ \t\xa0]+|$)""")
-_PLAIN = pattern(r"(\w{1,99}): (\[\]|\w(?:[\w ,.()/-]*[\w.)])?)", re.ASCII)
+# A value that YAML reads as it stands: no “: ” or “ #” in it, and nothing unprintable.
+_PLAIN = pattern(r"([A-Za-z0-9_]{1,99}): (\[\]|\w(?:[\w!-9;-~–—→·…’“”]|:(?=[!-~])| +(?=[^ #]))*+)")
 _MAY_NEST = pattern(r"[\[{:]|[-?]\s")
 _PROSE_KEYS = ("title", "name", "description", "summary")
 _DATE_KEYS = ("created", "modified", "updated", "date")

@@ -23,6 +23,7 @@ class Checkout:
         self.name, self.home = name, home
         self.env = os.environ | {
             "PYTHONPATH": str(packages),
+            "HOME": str(home),
             "MEMTEND_HOME": str(home),
             "PYTHONDONTWRITEBYTECODE": "",
             "TERM": "xterm-256color",

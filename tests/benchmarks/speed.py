@@ -22,6 +22,7 @@ from memtend.core.purge.receipt import receipt
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey
 from memtend.core.storage.fingerprint_key import make_key
+from memtend.core.text.ref import ref_to
 
 EMPTY_APP = """
 from textual.app import App
@@ -37,8 +38,8 @@ SETTLING = 2.1  # Seconds. The catalog reads a newer file again at every sweep.
 class Bench:
     """The stores, queries and checkouts that the parts share."""
 
-    def __init__(self, scratch, entries, baseline):
-        self.scratch, self.entries = scratch, entries
+    def __init__(self, scratch, entries, baseline, clones):
+        self.scratch, self.entries, self.clones = scratch, entries, clones
         self.ours = Checkout("this checkout", Path(__file__).parents[2], scratch / "home")
         self.checkouts = [self.ours]
         if baseline:
@@ -223,13 +224,35 @@ def prose(bench):
     compare("100 prose entries: memtend check", sides, range(11))
 
 
+def projects(bench):
+    """Real projects: in each, the Claude Code store that has the most files."""
+    for project in sorted(bench.clones.iterdir()) if bench.clones else ():
+        stores = [*project.glob(".claude/memory"), *project.glob(".claude/agent-memory/*")]
+        if stores:
+            real_store(bench, project.name, max(stores, key=lambda root: len(os.listdir(root))))
+
+
+def real_store(bench, name, root):
+    def first_review(checkout, _):
+        checkout.drop_caches()
+        return checkout.run("review", root)
+
+    compare(f"{name}: first review", bench.each_checkout(first_review), range(3))
+    bench.warm(root)
+    sides = bench.each_checkout(lambda checkout, _: checkout.run("check", root))
+    compare(f"{name}: check", sides, range(7))
+    sides = bench.each_checkout(lambda checkout, query: checkout.run("search", root, query))
+    compare(f"{name}: search", sides, ["test", "how to build", "never commit"] * 3)
+
+
 def entries_of(broker):
     return [card for card in broker.view.cards.values() if card.role == "entry"]
 
 
 def time_supersede(broker, number):
     def change():
-        fact = broker.view.document(path).facts[0]
+        doc = broker.view.document(path)
+        fact = ref_to(doc, doc.facts[0])
         broker.apply(supersede(broker.view, path, fact, "Now it is quokka"))
         assert path in [hit.path for hit in broker.search("quokka", refresh=False)]
 
@@ -270,6 +293,7 @@ PARTS = {
     "prose": prose,
     "review": review,
     "suspects": suspects,
+    "projects": projects,
     "edits": edits,
 }
 
@@ -278,10 +302,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entries", type=int, default=10_000)
     parser.add_argument("--baseline", type=Path, help="another checkout, to run in turns with this")
+    parser.add_argument("--clones", type=Path, help="a folder of real projects, for `projects`")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch), arguments.entries, arguments.baseline)
+        bench = Bench(Path(scratch), arguments.entries, arguments.baseline, arguments.clones)
         print(f"{arguments.entries:,} entries, {os.cpu_count()} cores")
         for name, part in PARTS.items():
             if name in arguments.parts:

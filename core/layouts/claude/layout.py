@@ -1,7 +1,5 @@
 """Claude Code's auto-memory: topic files, and a MEMORY.md of which only the top is loaded."""
 
-import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,17 +7,14 @@ from typing import Any
 from memtend.core.check import Check
 from memtend.core.draft import Draft
 from memtend.core.layouts.claude import projects
-from memtend.core.layouts.memory_index_layout import MemoryIndexLayout, has_keys, opening
+from memtend.core.layouts.memory_index_layout import MemoryIndexLayout
 from memtend.core.layouts.parts.files import Location
-from memtend.core.layouts.parts.inbox import INBOX_FOLDER
 from memtend.core.layouts.parts.links import LinkStyle, link_like_others, wikilink
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.text.budget import Budget
-from memtend.core.text.names import is_markdown
 from memtend.core.view import View
 
 _AGENTS = ("agent-memory", "agent-memory-local")
-_PROJECT_SIGNS = {"src", "CLAUDE.md", "AGENTS.md", ".claude", ".agents"}
 
 
 def _link(view: View, source: str, path: str) -> str:
@@ -57,31 +52,6 @@ class Claude(MemoryIndexLayout):
         for kind in _AGENTS:
             yield from map(Location, sorted(project.glob(f".claude/{kind}/*")))
         yield projects.project_location(project, home)
-
-    @classmethod
-    def is_root(cls, folder: Path) -> bool:
-        if _is_made_by_claude(folder):
-            return True
-        if not (folder / "MEMORY.md").is_file() or (folder / ".obsidian").exists():
-            return False
-        if folder.name == "memory" and folder.parent.name in (".claude", ".agents"):
-            return True
-        names = set(os.listdir(folder))
-        visible = {name for name in names if name[0] != "."} - {
-            "MEMORY.md",
-            INBOX_FOLDER,
-            cls.archive.folder,
-        }
-        others = [name for name in visible if not is_markdown(name) and (folder / name).is_file()]
-        if names & _PROJECT_SIGNS or (others and folder.name != "memory"):
-            return False
-        rows = re.findall(r"\]\((?:\./)?([^()/]+\.md)\)", opening(folder / "MEMORY.md"))
-        return (
-            not visible
-            or folder.name == "memory"
-            or bool(visible & set(rows))
-            or has_keys(folder, "name", "description")
-        )
 
     def project(self) -> Path | None:
         return projects.project_of(self.root)
@@ -131,11 +101,3 @@ class Claude(MemoryIndexLayout):
 
         update_marks(draft)  # First, since a restored entry's row repeats its description.
         ClaudeIndex().update(draft)
-
-
-def _is_made_by_claude(folder: Path) -> bool:
-    """Claude Code makes these folders before it has anything to put in them."""
-    above = folder.parent.parent
-    if folder.name == "memory" and above.name == "projects":
-        return above.parent.name == ".claude" or folder.parent.name.startswith("-")
-    return folder.parent.name in _AGENTS and above.name == ".claude"

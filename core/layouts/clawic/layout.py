@@ -2,9 +2,7 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,15 +18,12 @@ from memtend.core.layouts.parts.inbox import LineInbox
 from memtend.core.layouts.parts.links import LinkStyle, arrow_link
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.layouts.shared.settings import READERS, Settings, read_settings
-from memtend.core.storage.folder import read
-from memtend.core.text.document import Document
 from memtend.core.text.names import slug
 from memtend.core.text.problem import Problem
 from memtend.core.view import View
 
 DEFAULT_FOLDER = "Clawic/data/memory"  # In the home folder.
 _OLD_FOLDERS = ("memory", "clawic/memory")
-_SIGNS = r"^\W{0,2}keywords\W{0,3}:|^\|\s*category\s*\|\s*items\s*\|"
 _FOLDER_OF_TYPE = {"person": "people", "org": "orgs", "knowledge": "knowledge"}
 
 
@@ -69,22 +64,6 @@ class Clawic(Layout):
         from memtend.core.layouts.clawic.checks import CHECKS
 
         return CHECKS
-
-    @classmethod
-    def find_root(cls, folder: Path) -> Path | None:
-        if not _file_named(folder, "INDEX.md"):
-            return None
-        while not _file_named(folder, "config.yaml") and _file_named(folder.parent, "INDEX.md"):
-            if folder == folder.parent:
-                break
-            folder = folder.parent
-        config = _file_named(folder, "config.yaml")
-        if config and _file_named(folder, "INDEX.md") == folder / "INDEX.md":
-            return folder
-        samples = [*islice(folder.glob("*.[mM][dD]"), 5), *islice(folder.glob("*/*.[mM][dD]"), 30)]
-        signs = _SIGNS + "".join(f"|^{key}:" for key in READERS)
-        has_sign = any(_has_matching_line(file, signs) for file in [config, *samples] if file)
-        return folder if has_sign else None
 
     @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
@@ -135,18 +114,3 @@ class Clawic(Layout):
         from memtend.core.layouts.clawic import counts
 
         counts.update(draft, dates=False)
-
-
-def _file_named(folder: Path, name: str) -> Path | None:
-    """The file of this name, in any of the usual cases."""
-    spellings = (name, name.lower(), name.capitalize(), name.upper())
-    return next((folder / one for one in spellings if (folder / one).is_file()), None)
-
-
-def _has_matching_line(file: Path, signs: str) -> bool:
-    try:
-        doc = Document(file.name, read(file.parent, file.name) or b"")
-    except Unreadable:
-        return False
-    body = doc.lines[doc.front.end :]  # Other tools have `keywords:` in frontmatter.
-    return any(re.match(signs, line, re.IGNORECASE) for line in body)

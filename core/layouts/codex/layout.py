@@ -20,14 +20,12 @@ from memtend.core.layouts.codex.files import (
     has_version,
 )
 from memtend.core.layouts.codex.limits import SUMMARY_BUDGET
-from memtend.core.layouts.memory_index_layout import opening
 from memtend.core.layouts.parts.facts import FactStyle
 from memtend.core.layouts.parts.fields import FieldStyle
 from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
 from memtend.core.layouts.parts.links import LinkStyle
 from memtend.core.layouts.shared.agent_folders import codex_folder
 from memtend.core.layouts.shared.new_entry import NewEntry
-from memtend.core.storage.spelling import real_path
 from memtend.core.text.budget import Budget
 from memtend.core.text.document import Dialect, Document
 from memtend.core.text.names import is_within
@@ -72,17 +70,6 @@ class Codex(Layout):
         return [Check("summary-version", _version_findings)]
 
     @classmethod
-    def find_root(cls, folder: Path) -> Path | None:
-        for part in (ROLLOUTS, NOTES):
-            if folder.match(f"*/{part}"):
-                folder = folder.parents[part.count("/")]
-        if folder.name in _FOLDERS and _is_own_folder(folder.parent):
-            return folder
-        has_summary = opening(folder / SUMMARY).split()[:1] == [VERSION]
-        is_generated = (folder / RAW).is_file() and (folder / ROLLOUTS).is_dir()
-        return folder if has_summary or is_generated else None
-
-    @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
         if project is None:
             for name in _FOLDERS:
@@ -116,10 +103,6 @@ class Codex(Layout):
     def update_after_purge(self, draft: Draft) -> None:
         """Generated files are purged too. No note is written, since it would keep the name."""
         _require_version(draft)
-
-
-def _is_own_folder(folder: Path) -> bool:
-    return folder.name == ".codex" or folder == real_path(codex_folder(Path.home()))
 
 
 def _require_version(draft: Draft) -> None:

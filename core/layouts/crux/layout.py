@@ -10,8 +10,8 @@ from memtend.core.check import Check
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
 from memtend.core.layouts.base import Layout
-from memtend.core.layouts.crux.config import FILE, TYPES, is_inside, read_config, starter
-from memtend.core.layouts.crux.folders import SUFFIXES, Folders, TypeArchive, config_at
+from memtend.core.layouts.crux.config import FILE, is_inside, read_config, starter
+from memtend.core.layouts.crux.folders import Folders, TypeArchive
 from memtend.core.layouts.crux.inbox import IdeaInbox
 from memtend.core.layouts.parts.fields import FieldStyle
 from memtend.core.layouts.parts.files import HIDDEN_RECORDS, StoreFiles
@@ -69,19 +69,6 @@ class Crux(Layout):
             "reinforce": partial(reinforce, self.folders),
         }
 
-    @classmethod
-    def find_root(cls, folder: Path) -> Path | None:
-        for root in (folder, *folder.parents[:6]):
-            inner = folder.relative_to(root).as_posix()
-            if (root / FILE).is_file():
-                config = config_at(root)
-                owned = (config.memories, config.agents, ".crux")
-                if root == folder or any(is_within(f"{inner}/", path) for path in owned):
-                    return root
-            elif inner.partition("/")[0] in (".", "memories") and _has_memories(root / "memories"):
-                return root
-        return None
-
     def holds(self, path: str) -> bool:
         return super().holds(path) and not is_within(path, self.folders.paths.originals)
 
@@ -134,10 +121,3 @@ class Crux(Layout):
         from memtend.core.layouts.crux import index
 
         return index.without(doc, paths) if doc.path == self.folders.paths.index else doc
-
-
-def _has_memories(folder: Path) -> bool:
-    if not folder.is_dir():
-        return False
-    folders = [*(folder / kind for kind in TYPES), *folder.glob("agents/*/*")]
-    return any(file.name.endswith(SUFFIXES) for one in folders for file in one.glob("*.memory.*"))

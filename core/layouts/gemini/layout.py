@@ -7,12 +7,12 @@ from memtend.core.check import Check
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
 from memtend.core.layouts.gemini import projects
-from memtend.core.layouts.memory_index_layout import MemoryIndexLayout, opening
+from memtend.core.layouts.memory_index_layout import MemoryIndexLayout
 from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.parts.links import LinkStyle
+from memtend.core.layouts.signs import GEMINI_TITLE
 from memtend.core.view import View
 
-_TITLE = "# Gemini CLI memory"  # Ours. The agent's own index has no sign but its place.
 _PATCHES = ".inbox"
 
 
@@ -29,13 +29,6 @@ class Gemini(MemoryIndexLayout):
         from memtend.core.layouts.gemini.bookkeeping import GeminiIndex
 
         return [Check("index-rows", GeminiIndex().findings)]
-
-    @classmethod
-    def is_root(cls, folder: Path) -> bool:
-        if projects.is_memory(folder):
-            return True
-        index = opening(folder / "MEMORY.md")
-        return index.startswith(_TITLE) or (bool(index) and (folder / _PATCHES).is_dir())
 
     @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
@@ -56,7 +49,7 @@ class Gemini(MemoryIndexLayout):
         return _PATCHES, "skills"
 
     def starter(self, view: View) -> dict[str, str]:
-        return {"MEMORY.md": f"{_TITLE}\n"}
+        return {"MEMORY.md": f"{GEMINI_TITLE}\n"}
 
     def update_bookkeeping(self, draft: Draft) -> None:
         from memtend.core.layouts.gemini.bookkeeping import GeminiIndex

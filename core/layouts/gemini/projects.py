@@ -10,10 +10,6 @@ from memtend.core.storage.spelling import real_path
 from memtend.core.text.names import is_file_name
 
 
-def is_memory(folder: Path) -> bool:
-    return folder.match(".gemini/tmp/*/memory")
-
-
 def memory_of(project: Path, home: Path) -> Path | None:
     """Return the place for a project's memory, if the agent has ever been started there."""
     gemini, wanted = gemini_folder(home), real_path(project)

@@ -6,7 +6,7 @@ from typing import Any
 
 from memtend.core.check import Check
 from memtend.core.draft import Draft
-from memtend.core.layouts.memory_index_layout import MemoryIndexLayout, has_keys, opening
+from memtend.core.layouts.memory_index_layout import MemoryIndexLayout
 from memtend.core.layouts.parts.facts import FactStyle
 from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.parts.inbox import INBOX_FOLDER
@@ -45,14 +45,6 @@ class Graph(MemoryIndexLayout):
     @classmethod
     def locations(cls, home: Path, project: Path | None) -> list[Location]:
         return [Location(project / ".agents/memory")] if project else []
-
-    @classmethod
-    def is_root(cls, folder: Path) -> bool:
-        index = opening(folder / "MEMORY.md")
-        if index.lower().startswith("# memory graph"):
-            return True
-        likely = "- [[" in index or folder.parts[-2:] == (".agents", "memory")
-        return likely and has_keys(folder, "node")
 
     def budget(self, view: View, path: str) -> Budget | None:
         if is_within(path, INBOX_FOLDER) or self.is_archived(path):

@@ -1,6 +1,5 @@
 """Hermes Agent 0.19: two small files, which are loaded whole at every start."""
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -15,19 +14,16 @@ from memtend.core.layouts.hermes.facts import (
     stray_separators,
     without_strays,
 )
-from memtend.core.layouts.memory_index_layout import opening
 from memtend.core.layouts.parts.fields import FieldStyle
 from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
 from memtend.core.layouts.parts.links import LinkStyle
-from memtend.core.layouts.shared.agent_folders import folder_from_environment, hermes_folder
+from memtend.core.layouts.shared.agent_folders import hermes_folder
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.storage.folder import read
-from memtend.core.storage.spelling import real_path
 from memtend.core.text.blocks import SEPARATOR
 from memtend.core.text.budget import Budget
-from memtend.core.text.encoding import decode, split_lines
+from memtend.core.text.encoding import decode
 from memtend.core.text.frontmatter import as_text, load
-from memtend.core.text.names import is_markdown
 from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
@@ -60,12 +56,6 @@ class Hermes(Layout):
     @property
     def checks(self) -> Sequence[Check]:
         return [Check("separators", _separator_findings)]
-
-    @classmethod
-    def find_root(cls, folder: Path) -> Path | None:
-        if _is_in_agent_folder(folder / _FOLDER):
-            return folder / _FOLDER
-        return folder if _is_in_agent_folder(folder) or _has_only_its_files(folder) else None
 
     @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
@@ -141,26 +131,3 @@ def _memory_settings(root: Path) -> dict[str, object]:
         return {}
     settings = config.get("memory") if isinstance(config, dict) else None
     return settings if isinstance(settings, dict) else {}
-
-
-def _is_in_agent_folder(folder: Path) -> bool:
-    """Whether it is the `memories` of Hermes's own folder, or of a profile in that."""
-    own = folder.parents[2] if folder.parent.parent.name == "profiles" else folder.parent
-    moved = folder_from_environment("HERMES_HOME", Path.home())
-    is_own = own.name == ".hermes" or bool(moved and real_path(moved) in (own, folder.parent))
-    has_lock = any((folder / name).is_file() for name in Hermes.files.locks)
-    return folder.name == _FOLDER and folder.is_dir() and (is_own or has_lock)
-
-
-def _has_only_its_files(folder: Path) -> bool:
-    """Whether nothing but its two files is here, and they have separators or are both empty."""
-    present = [name for name in _FILES if (folder / name).is_file()]
-    if not present:
-        return False
-    for name in os.listdir(folder):
-        is_other = name not in _FILES and (is_markdown(name) or (folder / name).is_dir())
-        if is_other and not name.startswith("."):
-            return False
-    texts = [opening(folder / name) for name in present]
-    has_separator = any(line.strip() == SEPARATOR for text in texts for line in split_lines(text))
-    return has_separator or texts == ["", ""]

@@ -1,10 +1,8 @@
 """An OpenClaw workspace: a curated MEMORY.md, and a note for each day in `memory/`."""
 
-import os
 import posixpath
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from itertools import islice
 from pathlib import Path
 
 from memtend.core.check import Check
@@ -32,11 +30,8 @@ from memtend.core.text.budget import Budget
 from memtend.core.text.card import Card
 from memtend.core.text.dates import day_in_name
 from memtend.core.text.names import folder_of, is_within
-from memtend.core.text.patterns import pattern
 from memtend.core.view import View
 
-_MARKERS = ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md", DREAMS)
-_IN_NOTES = pattern(r"\d{4}-\d\d.*\.md|archive|\.gitkeep")
 _FRESH_DAYS = 7  # Daily notes count as the inbox for this long: from one weekly review to the next.
 
 
@@ -115,16 +110,6 @@ class OpenClaw(Layout):
         return CHECKS
 
     @classmethod
-    def find_root(cls, folder: Path) -> Path | None:
-        if _is_workspace(folder):
-            return folder
-        notes = next((up for up in (folder, folder.parent) if up.name == NOTES), None)
-        # A `memory/` with a MEMORY.md of its own is another agent's store.
-        if notes and not (notes / CURATED).exists() and _is_workspace(notes.parent):
-            return notes.parent
-        return None
-
-    @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
         if project is None:
             yield from workspaces.user_locations(home)
@@ -153,16 +138,3 @@ class OpenClaw(Layout):
     def update_bookkeeping(self, draft: Draft) -> None:
         update_paths(draft)
         super().update_bookkeeping(draft)
-
-
-def _is_workspace(folder: Path) -> bool:
-    curated, notes = (folder / CURATED).is_file(), (folder / NOTES).is_dir()
-    if not (curated or notes):
-        return False
-    if curated and any((folder / name).is_file() for name in _MARKERS):
-        return True
-    if not notes or not (curated or (folder / "SOUL.md").is_file()):
-        return False
-    with os.scandir(folder / NOTES) as listing:
-        names = [entry.name for entry in islice(listing, 200)]
-    return not names or any(map(_IN_NOTES.fullmatch, names))

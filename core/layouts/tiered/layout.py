@@ -18,7 +18,6 @@ from memtend.core.layouts.tiered import cold
 from memtend.core.layouts.tiered.files import (
     GLOSSARY,
     HOT,
-    LOOPS,
     STANDARD_FILES,
     WIKI,
     blank,
@@ -83,11 +82,6 @@ class Tiered(Layout):
         }
 
     @classmethod
-    def find_root(cls, folder: Path) -> Path | None:
-        above = (up for up in folder.parents[:3] if up.name == "memory")
-        return next(filter(_is_root, (folder, folder / "memory", *above)), None)
-
-    @classmethod
     def locations(cls, home: Path, project: Path | None) -> list[Location]:
         return [Location(project / "memory")] if project else []
 
@@ -146,12 +140,3 @@ class Tiered(Layout):
         if not is_within(doc.path, WIKI):
             return doc
         return bookkeeping.without_entries(self.links.root_prefix, doc, paths)
-
-
-def _is_root(folder: Path) -> bool:
-    """Whether this is a tiered store. It takes two signs, since any vault could have one."""
-    named, hot = folder.name == "memory", (folder / HOT).is_file()
-    if not (named or hot):
-        return False
-    others = sum((folder / name).is_file() for name in STANDARD_FILES)
-    return (named or others > 0) if hot else others > 1 and (folder / LOOPS).is_file()

@@ -6,7 +6,7 @@ from memtend.core import MemtendError, archive, capture, merge, move, new, resto
 from memtend.core.actions import entries
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
-from memtend.core.layouts.openclaw.layout import OpenClaw
+from memtend.core.layouts.signs import openclaw_root
 from memtend.core.purge import plan
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey
@@ -35,7 +35,7 @@ def studio(tmp_path, open_store):
 def test_only_a_workspace_is_claimed(tmp_path, files, claimed):
     root = write(tmp_path / "w", dict.fromkeys(files, "x\n"))
     for folder in (root, root / "memory"):
-        assert OpenClaw.find_root(folder) == (root if claimed else None)
+        assert openclaw_root(folder) == (root if claimed else None)
 
 
 def test_the_sample_and_a_new_store_are_healthy(studio, open_store):
@@ -43,7 +43,7 @@ def test_the_sample_and_a_new_store_are_healthy(studio, open_store):
     assert list(health_findings(studio.view)) == []
     fresh = open_store({}, "openclaw")
     fresh.apply(entries.init(fresh.view))
-    assert OpenClaw.find_root(fresh.root) == fresh.root
+    assert openclaw_root(fresh.root) == fresh.root
     assert list(health_findings(fresh.view)) == []
 
 
