@@ -96,11 +96,6 @@ class Claim(NamedTuple):
         return self.question == other.question and not (mine <= theirs or theirs <= mine)
 
 
-def numbered_things() -> frozenset[str]:
-    """The words after which a number says which one is meant, such as “phase”."""
-    return _NUMBERED
-
-
 def relation(a: str, b: str, subject: str = "") -> Literal["same", "contradicts"] | None:
     """Say whether two texts are the same statement, contradict each other, or neither.
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from memtend.core.project.git import LARGEST_FILE_BYTES
@@ -56,9 +56,9 @@ class Presence:
         except OSError:
             return os.path.lexists(self._tree.folder / path)
 
-    def has_word(self, word: bytes, likely_in: str = "") -> bool:
+    def has_word(self, word: bytes, likely_in: Iterable[str] = ()) -> bool:
         """Whether any code has this word, even in a comment."""
-        if _has_word(self._tree.code.get(likely_in, b""), word):
+        if any(_has_word(self._tree.code.get(path, b""), word) for path in likely_in):
             return True
         return _has_word(self._own_code, word) or _has_word(self._other_code, word)
 

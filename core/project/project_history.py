@@ -70,11 +70,11 @@ class ProjectHistory:
 
     def new_path(self, departure: Step) -> str:
         """Follow a file that left its path to where it is now. Empty if it has been deleted."""
-        path = self._renamed_to(departure)
+        path = self.renamed_to(departure)
         later = self.departed_files[: self.departed_files.index(departure)]
         for step in reversed(later):
             if path and path not in self._tree.files and step.patch.old_path == path:
-                path = self._renamed_to(step)
+                path = self.renamed_to(step)
         return path if path in self._tree.files else ""
 
     def what_is_missing(self) -> str:
@@ -83,7 +83,7 @@ class ProjectHistory:
             return f"only the latest {MOST_COMMITS:,} commits are read"
         return "this shallow clone lacks the older commits" if self._tree.is_shallow else ""
 
-    def _renamed_to(self, step: Step) -> str:
+    def renamed_to(self, step: Step) -> str:
         commit, patch = step
         if not patch.path and commit.id not in self._renames:
             try:

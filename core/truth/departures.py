@@ -43,6 +43,7 @@ class Departure(NamedTuple):
     file: str = ""  # The one that defined it.
     new_name: str = ""
     hunk: tuple[str, ...] = ()
+    how: str = "was removed"  # Unless it has a new name.
 
     @property
     def message(self) -> str:
@@ -50,7 +51,7 @@ class Departure(NamedTuple):
 
     @property
     def reason(self) -> Reason:
-        what = f"was removed from {self.file}" if self.file else "was removed"
+        what = f"{self.how} from {self.file}" if self.file else self.how
         what = f"was renamed to {self.new_name}" if self.new_name else what
         return Reason(f"{self.name} {what} in {cite(self.commit)}", self.file, self.hunk)
 
@@ -96,10 +97,15 @@ class Departures:
             return None
         if old in presence.ignored:
             return None
-        new = self._history.new_path(step) if is_file else ""
-        return Departure(
-            name, step.commit, new_name=new if "/" in name else posixpath.basename(new)
-        )
+        moved_to = self._history.renamed_to(step)
+        if not moved_to:
+            return Departure(name, step.commit)
+        if not is_file:
+            return Departure(name, step.commit, how="was emptied")
+        if now := self._history.new_path(step):
+            new_name = now if "/" in name else posixpath.basename(now)
+            return Departure(name, step.commit, new_name=new_name)
+        return Departure(name, step.commit, how=f"was moved to {moved_to}, which has gone too,")
 
     def _words(self, names: list[CodeName]) -> Iterator[Departure]:
         wanted: dict[bytes, list[CodeName]] = defaultdict(list)
@@ -134,7 +140,8 @@ class Departures:
 
     def _word(self, name: CodeName, steps: list[Step]) -> Departure | None:
         word, presence = name.text.encode(), self._presence
-        if presence.has_word(word, steps[0].patch.path) or presence.has_file_stem(name.text):
+        files = dict.fromkeys(step.patch.path for step in steps)  # Most are still in one of these.
+        if presence.has_word(word, files) or presence.has_file_stem(name.text):
             return None
         is_surely_code = name.is_marked or "_" in name.text
         defines = _pattern(_DECLARES + b"|" + _ASSIGNS if is_surely_code else _DECLARES, name.text)
@@ -144,7 +151,7 @@ class Departures:
             if path in presence.ignored:
                 return None
             if is_manifest(path) and (lines := list(filter(lists.search, step.patch.removed))):
-                if presence.has_word(word.lower(), step.patch.path):
+                if presence.has_word(word.lower(), files):
                     return None
                 return Departure(name.text, step.commit, path, hunk=_hunk(lines))
             lines = [line for line in step.patch.removed if word in line and defines.search(line)]

@@ -47,7 +47,7 @@ def _in_statement(
         for found, pin in _differences(part, pins):
             if tells_of_past(part) or _NOT_TODAYS.search(part) or _names_both(part, pin):
                 break
-            name, said, pinned = found["name"], found["version"], pin.sign + pin.version
+            name, said, pinned = found["name"], found["version"], pin.sign.lstrip("=") + pin.version
             # As fully as the line gave it, where the pin has that much.
             new = ".".join(pin.version.split(".")[: said.count(".") + 1])
             text = part[: found.start("version")] + new + part[found.end("version") :]

@@ -1,14 +1,14 @@
-"""How often the review's first suspects are right, on real projects with labelled memory.
+"""How often each rule is right, on real projects with labelled memory.
 
     truth.py CLONES LABELS [--moved] [--list]
 
 CLONES holds a clone of each repository, under its name. LABELS is a TSV file with the columns
-repo, store, path, line and kind, where the kind `fine` marks a line that only looks wrong.
+repo, store, path, line and kind, where the kind `fine` marks a line that only looks wrong. A line
+without a label is not known to be true: `--list` prints what is needed to read it.
 """
 
 import argparse
 import csv
-import json
 import os
 import re
 import shutil
@@ -17,9 +17,13 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
-from statistics import mean
 
-FIRST = 10
+from memtend.core import Broker
+from memtend.core.check import Topic
+from memtend.core.check_context import check_context
+from memtend.core.review.kinds import topic_findings
+
+TOPICS = (Topic.SUSPECTS, Topic.CONFLICTS, Topic.REPEATS)
 
 
 def read_labels(file):
@@ -56,43 +60,38 @@ def moved_home(project, store, scratch):
     return target
 
 
-def suspects_of(project, store, moved):
+def findings_of(project, store, moved):
+    """One for each line, before the review makes one question of several."""
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
+        os.environ.update(HOME=str(scratch), MEMTEND_HOME=str(scratch / "ours"))
         root = moved_home(project, store, scratch) if moved else project / store
-        command = [
-            sys.executable,
-            "-m",
-            "memtend.cli",
-            "review",
-            "--all",
-            "--json",
-            "--store",
-            root,
-        ]
-        home = {"HOME": str(scratch), "MEMTEND_HOME": str(scratch / "ours")}
-        items = json.loads(subprocess.check_output(command, env=os.environ | home))
-    return [item for item in items if item["kind"] == "Still true?"]
+        with Broker.open(root) as broker:
+            broker.include_instructions()
+            context = check_context(broker)
+            return [one for topic in TOPICS for one in topic_findings(topic, context) if one.path]
 
 
-def judge(labels, path, line):
-    """`fine` on such a line itself, `wrong` within a line of any other label, or `unlabelled`."""
-    if labels.get((path, line)) == "fine":
-        return "fine"
-    near = (labels.get((path, line + step)) for step in (-1, 0, 1))
-    return "wrong" if any(kind not in (None, "fine") for kind in near) else "unlabelled"
+def judge(labels, finding):
+    """`wrong` if one of its lines, or a neighbour, is so labelled; else `fine` or `unlabelled`."""
+    for ref in finding.refs:
+        near = (labels.get((ref.path, (ref.line or 0) + step)) for step in (-1, 0, 1))
+        if any(kind not in (None, "fine") for kind in near):
+            return "wrong"
+    return "fine" if labels.get((finding.path, finding.line)) == "fine" else "unlabelled"
 
 
-def wrong_lines_shown(labels, items):
-    """A question lists every place of its story, and one answer puts them all right."""
-    sentences = (sentence for item in items for sentence in item["evidence"])
-    places = (re.match(r"(\S+):(\d+) says “", sentence) for sentence in sentences)
-    lines = {(place[1], int(place[2])) for place in places if place}
-    return sum(judge(labels, *line) == "wrong" for line in lines)
+def show(finding, outcome):
+    print(f"  {outcome:10} {finding.rule:8} {finding.path}:{finding.line} {finding.message}")
+    for sentence in (*(ref.words for ref in finding.refs), *(r.sentence for r in finding.reasons)):
+        print(f"      {' '.join(sentence.split())[:240]}")
 
 
-def share(counts, outcome):
-    return counts[outcome] / counts.total()
+def report(title, outcomes):
+    print(f"\n{title:42} findings  wrong  fine  unlabelled")
+    for name, counts in sorted(outcomes.items()):
+        figures = f"{counts.total():8} {counts['wrong']:6} {counts['fine']:5}"
+        print(f"  {name:40} {figures} {counts['unlabelled']:11}")
 
 
 def main():
@@ -100,39 +99,21 @@ def main():
     parser.add_argument("clones", type=Path)
     parser.add_argument("labels", type=Path)
     parser.add_argument("--moved", action="store_true", help="with each store outside git")
-    parser.add_argument("--list", action="store_true", help="print each of the first suspects")
+    parser.add_argument("--list", action="store_true", help="print each finding")
     given = parser.parse_args()
     by_repo, by_rule = defaultdict(Counter), defaultdict(Counter)
-    print(f"{'store':52} labelled  first  wrong  fine  wrong lines shown")
     for (repo, store), labels in read_labels(given.labels).items():
-        items = suspects_of(clone_of(given.clones, repo), store, given.moved)
-        outcomes = [judge(labels, item["path"], item["line"]) for item in items]
-        for item, outcome in zip(items, outcomes, strict=True):
-            by_rule[item["rule"]][outcome] += 1
-        first = Counter(outcomes[:FIRST])
-        by_repo[repo] += first
-        labelled = sum(kind != "fine" for kind in labels.values())
-        name = f"{repo.split('/')[1]} {store.split('/')[-1]}"
-        figures = f"{labelled:8} {first.total():6} {first['wrong']:6} {first['fine']:5}"
-        print(f"{name:52} {figures} {wrong_lines_shown(labels, items[:FIRST]):6}")
-        for item, outcome in zip(items[: FIRST if given.list else 0], outcomes, strict=False):
-            place = f"{item['path']}:{item['line']}"
-            print(f"    {outcome:10} {item['rule']:8} {place} {item['message'][:70]}")
-    print("\nOf the first ten suspects of each store")
-    for repo, counts in by_repo.items():
-        shares = (
-            f"{share(counts, 'wrong'):4.0%} wrong, {share(counts, 'fine'):3.0%} fine"
-            if counts
-            else "none"
-        )
-        print(f"  {repo:40} {counts.total():4}  {shares}")
-    wrong = mean(share(counts, "wrong") if counts else 0 for counts in by_repo.values())
-    fine = mean(share(counts, "fine") if counts else 0 for counts in by_repo.values())
-    print(f"  averaged by repository, with none as 0: {wrong:.0%} wrong, {fine:.1%} fine")
-    print("\nOf all suspects")
-    for rule, counts in sorted(by_rule.items()):
-        wrong = f"{counts['wrong']:4} of {counts.total():<4} {share(counts, 'wrong'):4.0%} wrong"
-        print(f"  {rule:10} {wrong}, {counts['fine']} fine")
+        findings = findings_of(clone_of(given.clones, repo), store, given.moved)
+        if given.list and findings:
+            print(repo, store)
+        for finding in findings:
+            outcome = judge(labels, finding)
+            by_repo[repo][outcome] += 1
+            by_rule[finding.rule][outcome] += 1
+            if given.list:
+                show(finding, outcome)
+    report("Repository", by_repo)
+    report("Rule", by_rule)
 
 
 if __name__ == "__main__":

@@ -228,6 +228,14 @@ def test_a_file_is_followed_through_two_moves(after):
     assert questions(broker)[0].message == "src/kiln.py is now o ven/kiln.py"
 
 
+def test_a_file_that_was_moved_and_then_deleted_is_said_to_be_so(after):
+    moved = {"src/kiln.py": None, "lib/kiln.py": CODE["src/kiln.py"]}
+    broker = after("- See `src/kiln.py`\n", moved)
+    change(broker.root.parent.parent, {"lib/kiln.py": None}, when=YESTERDAY)
+    said = questions(broker)[0].reasons[0].sentence
+    assert said.startswith("src/kiln.py was moved to lib/kiln.py, which has gone too, in ")
+
+
 def test_the_names_of_one_entry_are_one_question(tmp_path, open_store):
     code = {f"old/part{n}.py": f"part = {n}\n" for n in range(20)}
     project = start(tmp_path / "shop", {"a.md": "".join(f"- See `{p}`\n" for p in code)}, code)

@@ -73,8 +73,8 @@ def test_lines_that_only_look_alike_are_left(pair, one, other):
             "リリースの後は必ずラベルサーバーを手動で再起動する",
         ),
         (
-            "Nach jedem Release den Etikettenserver von Hand neu starten",
-            "Den Etikettenserver nach jedem Release von Hand neu starten",
+            "Nach jedem Release den Etikettenserver im Laden von Hand neu starten",
+            "Den Etikettenserver im Laden nach jedem Release von Hand neu starten",
         ),
     ],
 )
