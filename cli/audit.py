@@ -72,7 +72,7 @@ def propose(session: Session, file: str) -> int:
         lines.append(f"Noted {counted(len(accepted) - asking, 'statement')} as holding.")
     document = {
         "accepted": [{"id": one.id} for one in accepted],
-        "rejected": [{"index": i, "reason": output.mask_secrets(why)} for i, why in rejected],
+        "rejected": [{"index": i, "reason": why} for i, why in rejected],
     }
     session.answer(document, lines)
     return 1 if rejected else 0

@@ -6,14 +6,15 @@ from pathlib import Path
 
 import click
 
-from memtend.cli.options import FOLDER
-from memtend.cli.output import columns, mask_secrets, say, say_json, warn
+from memtend.cli.options import FOLDER, reveal_option
+from memtend.cli.output import columns, say, say_json, warn
 from memtend.core.errors import NotFound
 from memtend.core.loading import agents
 from memtend.core.loading.loaded import Loaded, tokens_at_start
 from memtend.core.storage.home_paths import abbreviate
 from memtend.core.text.budget import describe_cut
 from memtend.core.text.encoding import split_lines
+from memtend.tui.masking import mask_secrets
 
 _FIELDS = ("agent", "path", "when", "reason", "lines", "characters", "tokens", "cut")
 
@@ -24,6 +25,7 @@ _FIELDS = ("agent", "path", "when", "reason", "lines", "characters", "tokens", "
 @click.option("--text", "as_text", is_flag=True, help="Print the text that is loaded at start.")
 @click.option("--follow-outside", is_flag=True, help="Read imports from outside the project.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@reveal_option
 def loads(
     folder: str, agent: str | None, as_text: bool, follow_outside: bool, as_json: bool
 ) -> None:
@@ -64,7 +66,7 @@ def loads(
 
 def _as_json(file: Loaded, with_text: bool) -> dict[str, object]:
     fields = {name: getattr(file, name) for name in _FIELDS} | {"path": str(file.path)}
-    return fields | {"text": mask_secrets(file.text)} if with_text else fields
+    return fields | {"text": file.text} if with_text else fields
 
 
 def _rows(files: list[Loaded], start: Path, home: Path) -> Iterator[tuple[str, ...]]:

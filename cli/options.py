@@ -1,5 +1,6 @@
 """Declaring a command: the options that all share, and the arguments that many do."""
 
+import os
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial, wraps
@@ -14,6 +15,7 @@ from memtend.core.errors import MemtendError
 from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.text.facts import SOURCES
 from memtend.core.text.names import is_markdown, stem
+from memtend.tui.masking import Secrets
 from memtend.tui.safe import escape_controls
 
 if TYPE_CHECKING:
@@ -35,6 +37,19 @@ class _Folder(click.Path):
 
 FOLDER = _Folder(readable=False)
 
+
+def _set_reveal(ctx: click.Context, param: click.Parameter, asked: bool) -> None:
+    Secrets.revealed = asked or os.environ.get("MEMTEND_REVEAL") == "1"
+    ctx.call_on_close(partial(setattr, Secrets, "revealed", False))
+
+
+reveal_option = click.option(
+    "--reveal",
+    is_flag=True,
+    expose_value=False,
+    callback=_set_reveal,
+    help="Show secrets, which are otherwise masked.",
+)
 _READING = (
     click.option(
         "--store", type=FOLDER, help="The memory folder. Default: MEMTEND_STORE, or the nearest."
@@ -43,6 +58,7 @@ _READING = (
         "--layout", type=click.Choice(list(LAYOUTS)), help="Use this layout, not the detected one."
     ),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON document."),
+    reveal_option,
 )
 _WRITING = (
     click.option("--dry-run", is_flag=True, help="Print the diff, and change nothing."),

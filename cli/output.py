@@ -11,7 +11,7 @@ import click
 
 from memtend.core.plan import Change
 from memtend.core.storage.journal import Record
-from memtend.core.text.secrets import masked, secrets_of
+from memtend.tui.masking import Reader, mask_json, mask_secrets, versions_of
 from memtend.tui.safe import escape_controls
 
 if TYPE_CHECKING:
@@ -21,17 +21,6 @@ if TYPE_CHECKING:
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _WIDEST_COLUMN = 48
-
-
-def reveal() -> None:
-    """Show secrets for the rest of this command."""
-    click.get_current_context().meta["reveal"] = True
-
-
-def mask_secrets(text: str, known: Iterable[str] = ()) -> str:
-    context = click.get_current_context(silent=True)
-    asked = os.environ.get("MEMTEND_REVEAL") == "1" or (context and context.meta.get("reveal"))
-    return text if asked else masked(text, known)
 
 
 def say(line: str = "", *, err: bool = False, **style: Any) -> None:
@@ -44,9 +33,9 @@ def warn(line: str) -> None:
     say(line, err=True)
 
 
-def say_json(document: object) -> None:
+def say_json(document: object, read: Reader = lambda path: None) -> None:
     """In ASCII, so that any file name, in any locale, is valid and harmless to a terminal."""
-    _print(json.dumps(document, indent=2), err=False)
+    _print(json.dumps(mask_json(document, read), indent=2), err=False)
 
 
 def columns(rows: Iterable[Sequence[object]], indent: str = "") -> list[str]:
@@ -80,7 +69,12 @@ def hit_json(hit: "Hit") -> dict[str, Any]:
 
 
 def diff_json(change: Change) -> dict[str, str]:
-    return {**change_json(change), "diff": "\n".join(change.diff())}
+    return {**change_json(change), "diff": "\n".join(_masked_diff(change))}
+
+
+def _masked_diff(change: Change) -> list[str]:
+    versions = versions_of(change)
+    return [line[:1] + mask_secrets(line[1:], *versions) for line in change.diff()]
 
 
 def change_line(change: Change) -> str:
@@ -91,10 +85,8 @@ def change_line(change: Change) -> str:
 def say_diffs(changes: Iterable[Change], *, err: bool = False) -> None:
     for change in changes:
         say(change_line(change), err=err, bold=True)
-        known = secrets_of(change.before, change.after)
-        for line in change.diff():
-            text = line[:1] + mask_secrets(line[1:].removesuffix("\r"), known)
-            say(text, err=err, fg=_DIFF_COLOURS.get(line[:1]))
+        for line in _masked_diff(change):
+            say(line.removesuffix("\r"), err=err, fg=_DIFF_COLOURS.get(line[:1]))
 
 
 @contextmanager

@@ -3,11 +3,12 @@
 import click
 
 from memtend.cli.options import as_of_option, command, entry_argument
-from memtend.cli.output import columns, mask_secrets, place
+from memtend.cli.output import columns, place
 from memtend.cli.session import Session
 from memtend.core.recall import prompt_context
 from memtend.core.recall import timeline as timeline_events
 from memtend.core.recall.link_graph import walk
+from memtend.tui.masking import mask_secrets
 
 
 @command()

@@ -117,7 +117,7 @@ def _inbox_lines(found: list[dict[str, Any]]) -> Iterator[str]:
 
 
 def _item_json(item: Item) -> dict[str, object]:
-    evidence = [output.mask_secrets(sentence) for sentence in _evidence(item.finding)]
+    evidence = list(_evidence(item.finding))
     return output.finding_json(item.finding) | {"kind": item.kind.title, "evidence": evidence}
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from memtend.cli.options import as_of_option, command, instructions_option
-from memtend.cli.output import columns, hit_json, mask_secrets, place, warn
+from memtend.cli.output import columns, hit_json, place, warn
 from memtend.cli.session import Session
 from memtend.core.broker import Broker
 from memtend.core.discovery import FoundStore, discover, layout_of, size_of
@@ -19,8 +19,9 @@ from memtend.core.recall.timeline import as_of
 from memtend.core.search.hits import Hit
 from memtend.core.search.query import require_short, starts_with_exclusion
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.text.document import Document
 from memtend.core.text.names import counted
-from memtend.core.text.secrets import secrets_of
+from memtend.tui.masking import mask_secrets
 
 
 def shield_exclusions(args: list[str]) -> list[str]:
@@ -87,6 +88,7 @@ def search(
 
             broker.include_instructions()
             hits = with_instruction_hits(broker.view, hits, text, limit, literal=literal)
+        hits = [_masked(broker, hit) for hit in hits]
         results = [(hit_json(hit), _hit_row(broker, hit)) for hit in hits]
     session.answer(
         [document for document, _ in results],
@@ -116,19 +118,25 @@ def _everywhere(
             store: stack.enter_context(Broker.open(store.root, store.layout, refresh=False))
             for store in {store for store, _ in found}
         }
-        return [
-            (hit_json(hit) | {"root": str(one.root)}, [one.name, *_hit_row(brokers[one], hit)])
-            for one, hit in found
-        ]
+        results = []
+        for store, hit in found:
+            hit = _masked(brokers[store], hit)
+            row = [store.name, *_hit_row(brokers[store], hit)]
+            results.append((hit_json(hit) | {"root": str(store.root)}, row))
+        return results
+
+
+def _masked(broker: Broker, hit: Hit) -> Hit:
+    """A snippet may have cut away what gives a secret away, so the whole file is asked."""
+    try:
+        whole = Document(hit.path, broker.view.read_whole(hit.path) or b"")
+    except Unreadable:
+        return hit._replace(snippet="")
+    return hit._replace(snippet=mask_secrets(hit.snippet, whole))
 
 
 def _hit_row(broker: Broker, hit: Hit) -> list[str]:
-    view = broker.view
-    # A snippet may have cut away what gives a secret away, so the whole file is asked.
-    try:
-        text = mask_secrets(hit.snippet, secrets_of(view.read_whole(hit.path)))
-    except Unreadable:
-        text = ""
+    view, text = broker.view, hit.snippet
     if hit.historical:
         text = f"({'archived' if view.layout.is_archived(hit.path) else 'superseded'}) {text}"
     cites = view.layout.settings(view).recall_citations

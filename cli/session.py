@@ -17,6 +17,7 @@ from memtend.core.discovery import project_without_memory
 from memtend.core.errors import MemtendError, NotFound
 from memtend.core.plan import Plan
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.text.document import Document
 from memtend.core.view import View
 from memtend.tui.safe import escape_controls
 
@@ -86,7 +87,7 @@ class Session:
     def answer(self, document: object, lines: Iterable[str], *, empty: str = "") -> None:
         """Print a result. `empty` is said, on stderr, in place of no lines at all."""
         if self.as_json:
-            output.say_json(document)
+            output.say_json(document, self._read)
             return
         for line in lines:
             say(line)
@@ -129,7 +130,8 @@ class Session:
             changes = list(
                 map(output.diff_json if self.dry_run else output.change_json, plan.changes)
             )
-            output.say_json({"summary": plan.summary, "changes": changes, **extra.fields})
+            document = {"summary": plan.summary, "changes": changes, **extra.fields}
+            output.say_json(document, self._read)
             return
         say(plan.summary if plan.changes or plan.kind != "do" else "No file needs to change.")
         if self.dry_run:
@@ -139,6 +141,10 @@ class Session:
             say(line)
         if self.dry_run:
             warn("This was a dry run. Nothing was changed.")
+
+    def _read(self, path: str) -> Document | None:
+        """A file of the store, if the command has opened one."""
+        return self.view.optional_document(path) if "broker" in vars(self) else None
 
     def _warn(self, messages: Iterable[str]) -> None:
         for message in messages:

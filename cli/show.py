@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-import click
-
-from memtend.cli import output
 from memtend.cli.options import as_of_option, command, entry_argument, instructions_option
 from memtend.cli.output import columns
 from memtend.cli.session import Session
@@ -16,7 +13,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.invisible import find_invisible
 from memtend.core.text.names import is_markdown
-from memtend.core.text.secrets import secret_values
+from memtend.tui.masking import mask_secrets
 
 
 @command()
@@ -72,9 +69,8 @@ def ls(session: Session, instructions: bool) -> None:
 
 @command()
 @entry_argument("entry")
-@click.option("--reveal", is_flag=True, help="Show secrets, which are otherwise masked.")
 @as_of_option(help="Only what was held true on that day.")
-def show(session: Session, entry: str, reveal: bool, day: str | None) -> None:
+def show(session: Session, entry: str, day: str | None) -> None:
     """Show an entry's facts, links and backlinks.
 
     ENTRY is a path in the store, an id, a file's name without .md, or a title.
@@ -99,10 +95,7 @@ def show(session: Session, entry: str, reveal: bool, day: str | None) -> None:
         "backlinks": view.backlinks(doc.path),
         "hidden": [] if day else _hidden_text(doc),
     }
-    if reveal:
-        output.reveal()
-    known = secret_values(doc.text)
-    session.answer(about, (output.mask_secrets(line, known) for line in _entry_lines(about, facts)))
+    session.answer(about, (mask_secrets(line, doc) for line in _entry_lines(about, facts)))
 
 
 def _hidden_text(doc: Document) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from memtend.core.finding import Answer, Choice
 from memtend.core.plan import Change, Correction, Ending, Plan
 from memtend.core.storage.access import outside_target
 from memtend.core.storage.folder import MAX_FILE_BYTES, require_inside
-from memtend.core.text.budget import describe_loss
+from memtend.core.text.budget import describe_excess
 from memtend.core.text.document import Document
 from memtend.core.text.names import is_markdown
 from memtend.core.text.ref import Ref
@@ -198,11 +198,7 @@ class Draft(View):
         """Warn of a change that grows a file past its budget."""
         if len(change.after or b"") <= len(change.before or b"") or not self.card(change.path):
             return None
-        gauge = self.gauge(self.document(change.path))
-        if gauge is None or (gauge.share <= 1 and not gauge.cut):
-            return None
-        cause = f"is over its limit, at {gauge}" if gauge.share > 1 else "has too long a line"
-        return f"{change.path} {cause}. {describe_loss(gauge)}".rstrip()
+        return describe_excess(change.path, self.gauge(self.document(change.path))) or None
 
 
 def combine(view: View, summary: str, actions: Iterable[Callable[[View], Plan]]) -> Plan:

@@ -15,7 +15,7 @@ from textual.widget import Widget
 from memtend.core.errors import MemtendError
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.fault_log import record_fault, report_fault
-from memtend.tui.drawing import mask_secrets
+from memtend.tui.masking import mask_secrets
 from memtend.tui.safe import escape_controls
 from memtend.tui.terminal import TerminalApp
 

@@ -8,8 +8,8 @@ from rich.text import Text
 from memtend.core.plan import Change
 from memtend.core.text.diff import hunks
 from memtend.core.text.document import Document
-from memtend.core.text.secrets import secrets_of
-from memtend.tui.drawing import join_text, mask_secrets, safe_text
+from memtend.tui.drawing import join_text, safe_text
+from memtend.tui.masking import mask_secrets, versions_of
 from memtend.tui.rows import Tinted
 
 Line = tuple[Text | str, Text]
@@ -67,13 +67,13 @@ def _with_new_stamp(change: Change, diff: list[str]) -> Change | None:
 
 
 def _body(change: Change, diff: list[str]) -> Iterator[Line]:
-    known = secrets_of(change.before, change.after)
+    versions = versions_of(change)
     old = Document(change.path, change.before or b"")
     for i, line in enumerate(diff[:_MOST_LINES]):
-        sign, text = line[0], safe_text(mask_secrets(line[1:], known))
+        sign, text = line[0], safe_text(mask_secrets(line[1:], *versions))
         if sign in _LOOKS:
             text.style, of_sign = _LOOKS[sign]
-            other = safe_text(mask_secrets(_counterpart(diff, i), known))
+            other = safe_text(mask_secrets(_counterpart(diff, i), *versions))
             _embolden_changes(text, text.plain, other.plain)
             yield Tinted(f" {sign} ", of_sign, end=""), text
         elif sign != "@":
@@ -81,7 +81,7 @@ def _body(change: Change, diff: list[str]) -> Iterator[Line]:
             text.truncate(_LONGEST_CONTEXT, overflow="ellipsis")
             yield "   ", text
         elif heading := _heading_over(old, diff, i):
-            yield "   ", safe_text(f"⋮ under “{mask_secrets(heading, known)}”", "accent")
+            yield "   ", safe_text(f"⋮ under “{mask_secrets(heading, *versions)}”", "accent")
         elif i:
             yield "   ", safe_text("⋮", "muted")
     if len(diff) > _MOST_LINES:
@@ -93,8 +93,7 @@ def _heading_over(old: Document, diff: list[str], at: int) -> str:
     first, _, count = diff[at].split()[1].removeprefix("-").partition(",")
     start = int(first) - (count != "0")  # An empty range is named by the line before it.
     context = next(i for i, line in enumerate(diff[at + 1 : at + 4]) if line[0] != " ")
-    above = [section for section in old.sections if section.start < start + context]
-    nearest = max(above, key=lambda section: section.start, default=None)
+    nearest = next(reversed(old.sections_around(start + context - 1)), old.heading)
     return nearest.title if nearest and nearest.start < start else ""
 
 

@@ -1,6 +1,5 @@
 """Stored text as styled lines: safe, masked, and fitted to a width."""
 
-from collections.abc import Iterable
 from typing import cast
 
 from rich.console import Console
@@ -8,20 +7,9 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from memtend.core.text.secrets import masked
+from memtend.tui.masking import mask_secrets
 from memtend.tui.safe import escape_controls
 from memtend.tui.themes import ThemedApp
-
-
-class Secrets:
-    """Whether secrets are on show. It holds for the whole screen, and is never saved."""
-
-    revealed = False
-
-
-def mask_secrets(text: str, known: Iterable[str] = ()) -> str:
-    """Call it before a text is cut or styled, which can part a secret from its label."""
-    return text if Secrets.revealed else masked(text, known)
 
 
 def safe_text(text: str, style: str = "") -> Text:

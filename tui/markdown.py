@@ -10,7 +10,8 @@ from rich.text import Text
 
 from memtend.core.text.links import Link
 from memtend.core.text.names import CJK
-from memtend.tui.drawing import mask_secrets, safe_text
+from memtend.tui.drawing import safe_text
+from memtend.tui.masking import mask_secrets
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

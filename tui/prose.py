@@ -6,8 +6,9 @@ from rich.text import Span, Text
 
 from memtend.core.text.names import one_line
 from memtend.core.view import View
-from memtend.tui.drawing import join_text, mask_secrets
+from memtend.tui.drawing import join_text
 from memtend.tui.markdown import inline
+from memtend.tui.masking import mask_secrets
 
 _LONGEST_SOURCE = 5000
 # Half of a pair, left by a quote that was cut. The stars of a glob stand beside a slash.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memtend.core.check import CheckContext
 from memtend.core.finding import Finding, Severity
-from memtend.core.text.budget import WARN_FROM, Gauge, describe_loss
+from memtend.core.text.budget import Gauge, describe_excess
 from memtend.core.text.ref import at_place
 
 
@@ -17,17 +17,16 @@ def budget_findings(context: CheckContext) -> Iterator[Finding]:
 
 
 def _gauge_findings(path: str, gauge: Gauge) -> Iterator[Finding]:
-    if gauge.share > 1:
+    message = describe_excess("It", gauge)
+    if gauge.is_over:
         line = None if gauge.over_from is None else gauge.over_from + 1
         severity: Severity = "error" if gauge.cut else "warning"
-        message = f"It is over its limit, at {gauge}. {describe_loss(gauge)}".rstrip()
         yield Finding("over-budget", at_place(path, line), message, severity, about="size")
         return
     if gauge.cut:
-        message = f"A line is too long. {describe_loss(gauge)}"
         yield Finding(
             "long-line", at_place(path, gauge.cut[0][0]), message, "warning", about="length"
         )
-    if gauge.cuts and gauge.share >= WARN_FROM:
+    if gauge.cuts and gauge.is_nearly_full:
         message = f"It is near its limit, at {gauge}. Past that, the agent will cut it."
         yield Finding("near-budget", at_place(path), message, "warning", about="size")

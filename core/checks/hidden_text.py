@@ -13,7 +13,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.excerpts import shortened
 from memtend.core.text.invisible import find_invisible, replace_invisible
 from memtend.core.text.ref import at_place
-from memtend.core.text.secrets import masked, secret_values
+from memtend.core.text.secrets import masked
 
 _LONGEST_QUOTE = 160
 
@@ -108,7 +108,7 @@ def _remove_comment(path: str, said: str, draft: Draft) -> None:
 
 
 def _quote(doc: Document, text: str) -> str:
-    return shortened(masked(text, secret_values(doc.text)), _LONGEST_QUOTE)
+    return shortened(masked(text, doc.secrets), _LONGEST_QUOTE)
 
 
 def _key(text: str) -> str:

@@ -72,7 +72,7 @@ def _require_harmless(view: View, after: View, change: Change) -> None:
             raise MemtendError(f"{old} has a git conflict to be resolved first.")
     if after.card(change.path) and len(change.after or b"") > len(change.before or b""):
         gauge = after.gauge(after.document(change.path))
-        if gauge and gauge.share > 1:
+        if gauge and gauge.is_over:
             raise MemtendError(f"{change.path} would be over its limit, at {gauge}.")
 
 

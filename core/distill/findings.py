@@ -89,7 +89,7 @@ def _in_entry(view: View, doc: Document) -> Iterator[Candidate]:
     shaped = [one for one in found if one.shape and one.facts[0].block not in taken]
     gauge = view.gauge(doc)
     share = sum(one.size for one in found if one.shape) / max(sum(one.size for one in found), 1)
-    if shaped and (gauge.share > 1 if gauge else len(doc.lines) > _CAP) and share >= 0.3:
+    if shaped and (gauge.is_over if gauge else len(doc.lines) > _CAP) and share >= 0.3:
         shaped.remove(longest := max(shaped, key=lambda one: one.size))
         why = f"{len(doc.lines)} lines and {share:.0%} procedure, so distil rather than split"
         yield Candidate("over-cap", doc.path, longest, why)

@@ -15,7 +15,6 @@ from memtend.core.text.carrying import context_key, in_words
 from memtend.core.text.document import Document
 from memtend.core.text.excerpts import shortened
 from memtend.core.text.facts import Fact
-from memtend.core.text.secrets import secret_values
 from memtend.core.text.statements import statement_of
 from memtend.core.view import View
 
@@ -116,7 +115,7 @@ def _format_line(view: View, pick: _Pick, cites: bool) -> str:
     marks = ["doubted" if fact.state == "doubted" else "", view.layout.facts.caveat(doc, fact)]
     marks.append(f"conflicts with line {clash.line}" if clash else "")
     text = f"{doc.title}: {in_words(doc, statement_of(doc, fact))}"
-    for secret in secret_values(doc.text):
+    for secret in doc.secrets:
         text = text.replace(secret, "[secret]")
     text = shortened(text, _LONGEST)
     text += "".join(f" ({mark})" for mark in marks if mark)

@@ -11,7 +11,7 @@ from memtend.core.finding import EDIT, Choice, Finding, line_by_line, no_change,
 from memtend.core.plan import Change, Plan
 from memtend.core.review.agent_changes_sheet import change_sheet
 from memtend.core.review.diary_notes import is_recent_note
-from memtend.core.text.budget import describe_loss
+from memtend.core.text.budget import describe_excess
 from memtend.core.text.links import links_in
 from memtend.core.text.names import counted, name_key
 from memtend.core.text.ref import at_place, entry_ref
@@ -103,13 +103,10 @@ def _describe_excess(view: View, change: Change) -> str:
     if change.after is None:
         return ""
     gauge = view.gauge(view.layout.document(change.path, change.after))
-    if gauge is None or (gauge.share <= 1 and not gauge.cut):
-        return ""
     before = view.gauge(view.layout.document(change.path, change.before or b""))
-    if before and gauge.share < before.share and before.share > 1:
+    if gauge and before and before.is_over and gauge.share < before.share:
         return ""
-    name = view.name_of(change.path)
-    return f"This leaves {name} over its limit, at {gauge}. {describe_loss(gauge)}".rstrip()
+    return describe_excess(f"After this, {view.name_of(change.path)}", gauge)
 
 
 def _plan_revert(view: View, change: Change) -> Plan:

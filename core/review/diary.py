@@ -27,7 +27,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.names import counted, stem
 from memtend.core.text.ref import at_place
-from memtend.core.text.secrets import masked, secret_values
+from memtend.core.text.secrets import masked
 from memtend.core.view import View
 
 _MOST_TOPICS, _MOST_MENTIONS = 3, 30
@@ -78,7 +78,7 @@ def _note_finding(
 
 
 def _reason(doc: Document, keeper: Keeper) -> str:
-    words = masked(keeper.fact.text, secret_values(doc.text))  # Before it is cut short.
+    words = masked(keeper.fact.text, doc.secrets)  # Before it is cut short.
     return f"Line {keeper.fact.line} is {keeper.kind.name}: {excerpt(words, 100)}"
 
 

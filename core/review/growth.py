@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memtend.core.check import CheckContext
 from memtend.core.finding import Choice, Finding, no_change, reasons
 from memtend.core.review.room_parts import Part, parts_of
-from memtend.core.text.budget import WARN_FROM, describe_loss
+from memtend.core.text.budget import describe_loss
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.ref import at_place
 
@@ -17,7 +17,7 @@ def growth_findings(context: CheckContext) -> Iterator[Finding]:
     view = context.view
     for doc in view.documents(view.layout.always_loaded(view)):
         gauge, path = view.gauge(doc), doc.path
-        if gauge and gauge.share >= WARN_FROM and (parts := parts_of(view, doc)):
+        if gauge and gauge.is_nearly_full and (parts := parts_of(view, doc)):
             message = f"{path} is loaded at every start, and is at {gauge}"
             choices = (_CHOOSE, no_change("y", "leave it"))
             why = reasons(describe_loss(gauge), _describe_largest(parts))

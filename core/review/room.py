@@ -60,8 +60,7 @@ def _action(doc: Document, parts: list[Part], way: Way) -> Callable[[View], Plan
 
 
 def _section_around(doc: Document, part: Part) -> Section | None:
-    above = (one for one in reversed(doc.sections) if one.start <= part.rows.start)
-    return next((section for section in above if section != doc.heading), None)
+    return next(reversed(doc.sections_around(part.rows.start)), None)
 
 
 def _section_batch(doc: Document, section: Section) -> _Batch:

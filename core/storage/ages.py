@@ -146,7 +146,7 @@ class LineAges:
 
 def _stated_ages(doc: Document, row: int) -> Iterable[Age]:
     """Yield the date that the nearest dated heading gives, or else the file's own."""
-    above = [section.title for section in doc.sections if section.start <= row < section.end]
+    above = [section.title for section in (doc.heading, *doc.sections_around(row)) if section]
     if day := next(filter(None, map(first_date, reversed(above))), None):
         yield _on_day(day, "the date in its heading")
         return

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtend.core.text.document import Document
 
-WARN_FROM = 0.9
+_NEARLY_FULL = 0.9
 
 Cut = tuple[tuple[int, int], ...]  # The first and last line, from 1, of each run not loaded whole.
 
@@ -37,6 +37,14 @@ class Gauge(NamedTuple):
     @property
     def share(self) -> float:
         return self.used / self.limit
+
+    @property
+    def is_over(self) -> bool:
+        return self.used > self.limit
+
+    @property
+    def is_nearly_full(self) -> bool:
+        return self.share >= _NEARLY_FULL
 
     def __str__(self) -> str:
         return f"{self.used:,} of {self.limit:,} {self.unit}"
@@ -130,6 +138,14 @@ def describe_cut(cut: Cut) -> str:
     runs = [str(first) if first == last else f"{first} to {last}" for first, last in cut]
     word = "line" if len(cut) == 1 and cut[0][0] == cut[0][1] else "lines"
     return f"{word} {', '.join(runs[:4])}" + (" and more" if len(runs) > 4 else "")
+
+
+def describe_excess(name: str, gauge: Gauge | None) -> str:
+    """Say that a file does not fit, and what the agent loses by that. Empty if it fits."""
+    if gauge is None or not (gauge.is_over or gauge.cut):
+        return ""
+    cause = f"is over its limit, at {gauge}" if gauge.is_over else "has too long a line"
+    return f"{name} {cause}. {describe_loss(gauge)}".rstrip()
 
 
 def describe_loss(gauge: Gauge) -> str:

@@ -105,6 +105,17 @@ class Document:
         """The heading that names the entry: a first-level one that comes before all others."""
         return self.sections[0] if self.sections and self.sections[0].level == 1 else None
 
+    def sections_around(self, row: int) -> list[Section]:
+        """The sections that hold a row, the outermost first. The title's is none of them."""
+        return [one for one in self.sections if one.start <= row < one.end and one != self.heading]
+
+    @cached_property
+    def secrets(self) -> list[str]:
+        """The secret values in it, which an excerpt may hold without what gives them away."""
+        from memtend.core.text.secrets import secret_values
+
+        return secret_values(self.text)
+
     def section(self, title: str) -> Section | None:
         return next((s for s in self.sections if s.named(title) and s != self.heading), None)
 

@@ -1,4 +1,4 @@
-"""What is printed for a person has its secrets masked. JSON is left whole."""
+"""What is printed has its secrets masked, in JSON too."""
 
 import pytest
 
@@ -18,7 +18,8 @@ def test_output_is_masked_unless_asked(run, monkeypatch, command):
     printed = run(*command.split()).output
     assert VALUE not in printed
     assert "•" * len(VALUE) in printed
-    assert VALUE in run(*command.split(), "--json").output
+    assert VALUE not in run(*command.split(), "--json").output
+    assert VALUE in run(*command.split(), "--json", "--reveal").output
     monkeypatch.setenv("MEMTEND_REVEAL", "1")
     assert VALUE in run(*command.split()).output
 
@@ -32,3 +33,11 @@ def test_the_log_and_the_review_are_masked(run, ask):
     assert VALUE not in run("review").output
     run("rm", "shed", "--yes")
     assert f"password is {'•' * len(VALUE)}" in run("log", ask("log")[0]["id"]).output
+
+
+@pytest.mark.parametrize(
+    "command", ["search again", "show shed", "review --all", "rm shed --dry-run", "context again"]
+)
+def test_json_masks_a_secret_that_stands_again_without_its_label(run, store, command):
+    (store / "people" / "shed.md").write_text(f"# Shed\n\n{FACT}- Try {VALUE} again\n")
+    assert VALUE not in run(*command.split(), "--json").output

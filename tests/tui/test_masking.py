@@ -4,7 +4,7 @@ import pytest
 
 from memtend.core.plan import Change
 from memtend.tui.diffs import diff_lines
-from memtend.tui.drawing import Secrets
+from memtend.tui.masking import Secrets
 
 VALUE = "heron" + "-2207"
 LINE = "q7Lm2Zr9Tb4Wx8Kd" * 2

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memtend.tui.drawing import Secrets
+from memtend.tui.masking import Secrets
 from support import write
 
 RELEASE = """---

@@ -119,3 +119,12 @@ def test_a_purge_has_the_same_keys_and_asks_before_it_drops_them(browse):
 def test_the_help_lists_the_choices_of_the_item_and_the_keys_of_the_screen(browse):
     user = browse(SHED).press("/", "=door", "enter", "D", "?")
     assert "no: remove it" in user.screen and "Scroll the item down" in user.screen
+
+
+def test_a_decision_can_be_taken_out_of_the_basket(browse):
+    user = reviewing(browse).press("x", "x", "escape")
+    assert "Only what is ticked is done" in user.press("l").screen
+    assert user.screen.count("✓") == 2
+    user.press("space", "enter", "enter", "enter")
+    left = "".join(text(user.browser.broker, path) for path in SHED).count("adder")
+    assert left == "".join(SHED.values()).count("adder") - 1

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact, code_lines
 from memtend.core.text.names import counted, one_line
-from memtend.core.text.secrets import BULLET, secret_values
-from memtend.tui.drawing import Secrets, mask_secrets, safe_text
+from memtend.core.text.secrets import BULLET
+from memtend.tui.drawing import safe_text
 from memtend.tui.flows.context import FlowContext
+from memtend.tui.masking import Secrets, mask_secrets
 from memtend.tui.safe import escape_controls
 
 _EXCERPT = 24  # Columns. The toast then fits on one line of a small terminal.
@@ -24,9 +25,7 @@ async def copy(context: FlowContext) -> None:
     elif marked := selection.marked_facts:
         doc = entry.parts.doc
         text = "\n".join(line for fact in marked for line in _as_written(doc, fact, marked))
-        _copy_text(
-            context, mask_secrets(text, secret_values(doc.text)), counted(len(marked), "fact")
-        )
+        _copy_text(context, mask_secrets(text, doc), counted(len(marked), "fact"))
     elif selection.fact:
         _copy_fact(context, entry.parts.doc, selection.fact)
     else:
@@ -54,7 +53,7 @@ def _copy_fact(context: FlowContext, doc: Document, fact: Fact) -> None:
         text, what = "\n".join(lines), f"{counted(len(lines), 'line')} of code"
     else:
         text, what = fact.text, "the fact"
-    _copy_text(context, mask_secrets(text, secret_values(doc.text)), what)
+    _copy_text(context, mask_secrets(text, doc), what)
 
 
 def _as_written(doc: Document, fact: Fact, marked: Sequence[Fact]) -> list[str]:

@@ -17,9 +17,10 @@ from memtend.core.text.document import Document
 from memtend.core.text.names import slug, stem
 from memtend.core.text.ref import Ref, ref_to
 from memtend.tui.diffs import BLANK, Line, text_lines
-from memtend.tui.drawing import fit_width, mask_secrets, safe_text
+from memtend.tui.drawing import fit_width, safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import after_refusal, commit
+from memtend.tui.masking import mask_secrets
 from memtend.tui.screens.distill import Distiller
 from memtend.tui.screens.lists import Option, Picker
 

@@ -99,7 +99,7 @@ async def _extract(context: FlowContext, fact: Fact) -> None:
     doc = view.document(path)
     chosen_facts = context.selection.marked_facts or [fact]
     part: Section | list[Ref] = [context.selection.ref_to(one) for one in chosen_facts]
-    around = [s for s in doc.sections if s.start < fact.line <= s.end and s != doc.heading][::-1]
+    around = doc.sections_around(fact.block.start)[::-1]
     if around and not context.selection.marked_facts:
         options = [Option(part, "This fact", one_line(fact.text))]
         options += [Option(section, "The section", section.title) for section in around]

@@ -1,10 +1,10 @@
 """The palette, themes, and revealing secrets."""
 
 from memtend.core.errors import MemtendError, cause
-from memtend.tui.drawing import Secrets
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.key_conditions import CHOOSE_A_FACT
 from memtend.tui.keys import BROWSING, Key
+from memtend.tui.masking import Secrets
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.themes import choose_theme
 

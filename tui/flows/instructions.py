@@ -18,11 +18,11 @@ from memtend.core.loading.loaded import RuleScope
 from memtend.core.plan import Plan
 from memtend.core.text.document import Document
 from memtend.core.text.ref import Ref
-from memtend.core.text.secrets import secret_values
 from memtend.tui.diffs import Line, warning_lines
-from memtend.tui.drawing import mask_secrets, safe_text
+from memtend.tui.drawing import safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import ask_text, commit, on_entry
+from memtend.tui.masking import mask_secrets
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker
 
@@ -38,7 +38,7 @@ async def show_joined(context: FlowContext) -> None:
         raise MemtendError("Nothing is known to be loaded at the start.")
     lines: list[Line] = [
         ("", safe_text(line.expandtabs(4), "heading" if line.startswith("--- /") else ""))
-        for line in mask_secrets(text, secret_values(text)).split("\n")
+        for line in mask_secrets(text, Document("", text.encode(errors="replace"))).split("\n")
     ]
     tokens = sum(one.tokens for one in files if one.when == "always")
     await context.app.ask(Notice(f"As the agent gets it: about {tokens:,} tokens", lines))

@@ -15,13 +15,14 @@ from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import Survey, survey
 from memtend.core.sheet import Decisions
 from memtend.core.storage.fingerprint_key import make_key
+from memtend.core.text.document import Document
 from memtend.core.text.names import counted, one_line
-from memtend.core.text.secrets import secret_values
 from memtend.tui.diffs import BLANK, Line, headline, text_lines, warning_lines
-from memtend.tui.drawing import join_text, mask_secrets, safe_text
+from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import ask_text, confirm_and_purge, make_plan
 from memtend.tui.keys import DONE, Key
+from memtend.tui.masking import mask_secrets
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.screens.sheet import SheetScreen
@@ -39,7 +40,7 @@ async def purge(context: FlowContext) -> None:
 async def purge_named(context: FlowContext, name: str, statement: str = "") -> None:
     about = text_lines("Who or what should be forgotten? Put other names for it after semicolons.")
     if statement:
-        masked = mask_secrets(statement, secret_values(statement))
+        masked = mask_secrets(statement, Document("", statement.encode(errors="replace")))
         about = [*text_lines(f"“{one_line(masked)[:400]}”", ""), BLANK, *about]
     attempt = partial(_purge, context)
     await ask_text(

@@ -1,9 +1,8 @@
 """The keys for getting about an entry: its outline, and its folded fields."""
 
-from memtend.core.text.secrets import secret_values
-from memtend.tui.drawing import mask_secrets
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.markdown import inline
+from memtend.tui.masking import mask_secrets
 from memtend.tui.screens.lists import Option, Picker
 
 
@@ -14,10 +13,10 @@ async def outline(context: FlowContext) -> None:
     if not (doc and sections):
         context.app.toast("This entry has no headings to jump to.", "warning")
         return
-    secrets, top = secret_values(doc.text), min(section.level for section in sections)
+    top = min(section.level for section in sections)
     options = []
     for section in sections:
-        title = inline(mask_secrets(section.title, secrets)).plain
+        title = inline(mask_secrets(section.title, doc)).plain
         options.append(Option(section.start, "  " * (section.level - top) + title))
     row = await context.app.ask(Picker(f"Outline of {doc.title}", options))
     if row is not None and entry.path == doc.path:

@@ -12,13 +12,12 @@ from memtend.core.plan import Plan
 from memtend.core.purge.audit_log import lift
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import one_line
-from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, diff_lines, text_lines, warning_lines
-from memtend.tui.drawing import mask_secrets
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.echoes import ask_about_echoes
 from memtend.tui.keys import CANCEL, Key
+from memtend.tui.masking import mask_secrets
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.form import Field, Form
 from memtend.tui.screens.prompt import Prompt
@@ -95,10 +94,9 @@ def _quotes(context: FlowContext, facts: Sequence[Fact]) -> list[str]:
     if not facts:
         return []
     doc = context.broker.view.optional_document(context.selection.path)
-    known = secret_values(doc.text) if doc else []
     quotes = []
     for fact in facts[:_MOST_QUOTED]:
-        text = one_line(mask_secrets(fact.text, known))
+        text = one_line(mask_secrets(fact.text, doc))
         quotes.append(f"“{text[:_LONGEST_QUOTE]}…”" if len(text) > _LONGEST_QUOTE else f"“{text}”")
     if len(facts) > _MOST_QUOTED:
         quotes.append(f"and {len(facts) - _MOST_QUOTED} more")

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual import events
 from textual.strip import Strip
 
-from memtend.core.text.budget import WARN_FROM, Gauge
+from memtend.core.text.budget import Gauge
 from memtend.tui.drawing import LineWidget, fit_width, join_text, safe_text
 from memtend.tui.keys import Key
 
@@ -19,9 +19,9 @@ _SPARE_KEYS = ("new", "confirm", "add", "merge", "zoom", "copy", "doubt", "inbox
 
 
 def gauge_style(gauge: Gauge) -> str:
-    if gauge.share > 1:
+    if gauge.is_over:
         return "error"
-    return "warning" if gauge.share >= WARN_FROM else "success"
+    return "warning" if gauge.is_nearly_full else "success"
 
 
 def meter(gauge: Gauge, name: str = "") -> Text:

@@ -13,10 +13,10 @@ from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact, code_lines
 from memtend.core.text.line_parts import unquoted
 from memtend.core.text.links import Link
-from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
-from memtend.tui.drawing import LineWidget, Secrets, fit_width, join_text, mask_secrets, safe_text
+from memtend.tui.drawing import LineWidget, fit_width, join_text, safe_text
 from memtend.tui.markdown import inline
+from memtend.tui.masking import Secrets, mask_secrets
 from memtend.tui.panes.bars import meter
 from memtend.tui.panes.cut_marks import cut_marks
 from memtend.tui.panes.entry_fields import (
@@ -56,7 +56,6 @@ class EntryRenderer:
         self._as_of, self._all_fields = as_of, all_fields
         self.gauge, self._findings = view.gauge(doc), findings
         self._wrap, self.view, self.doc, self.marks = pane.wrapped, view, doc, marks
-        self._secrets = secret_values(doc.text)
         self._links: dict[int, list[Link]] = {}
         for link in doc.links:
             self._links.setdefault(link.row, []).append(link)
@@ -98,14 +97,14 @@ class EntryRenderer:
         return parts
 
     def _with_reason(self, lay_out: LayOut, why: str, texts: list[Text], width: int) -> list[Text]:
-        reason = safe_text(mask_secrets(why, self._secrets), "warning")
+        reason = safe_text(mask_secrets(why, self.doc), "warning")
         return [*lay_out(texts, width), *self._wrap(reason, width, safe_text("  └ ? ", "warning"))]
 
     def _text(self, source: str, start: int, end: int, style: str = "") -> Text:
         # Frontmatter is not markdown: `src/**, lib/**` must keep its stars. A description is prose.
         keys = self.doc.front.keys.values()
         styled = all(key.start != start or key.name == "description" for key in keys)
-        text = inline(mask_secrets(source, self._secrets), self.links(start, end), styled=styled)
+        text = inline(mask_secrets(source, self.doc), self.links(start, end), styled=styled)
         text.style = style
         return text
 
@@ -142,7 +141,7 @@ class EntryRenderer:
 
         def texts() -> list[Text]:
             line = summary(self.view, self.doc, folded)
-            return [safe_text(mask_secrets(line, self._secrets), "muted")]
+            return [safe_text(mask_secrets(line, self.doc), "muted")]
 
         parts = [EntryPart(partial(lay_out_summary, count_folded(folded)), texts)]
         pad = min(max((len(field.name) for field in shown), default=0), 16)
@@ -218,7 +217,7 @@ class EntryRenderer:
         if kind == "code" or fact is None:
             is_live = kind == "code" and not (fact and fact.state == "superseded")
             source = code_lines(lines) if kind == "code" else lines
-            code = (mask_secrets(line, self._secrets).expandtabs(4) for line in source)
+            code = (mask_secrets(line, self.doc).expandtabs(4) for line in source)
             style = "code" if is_live else "muted"
             return [safe_text(line.removeprefix(" " * level), style) for line in code]
         return self._fact_texts(fact)
@@ -231,7 +230,7 @@ class EntryRenderer:
         text = join_text(text, _notes(fact))
         annotations = re.sub(r"</?(?:br|summary|details)[ /]*>", "", fact.tail)
         if annotations:  # The agent reads them, so a person must see them.
-            text.append(safe_text(f"  {mask_secrets(annotations, self._secrets)}", "muted"))
+            text.append(safe_text(f"  {mask_secrets(annotations, self.doc)}", "muted"))
         if not fact.date:
             return [text]
         source = fact.source or ""

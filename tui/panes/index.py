@@ -9,11 +9,12 @@ from rich.text import Text
 
 from memtend.core.loading.loaded import tokens_at_start
 from memtend.core.text.card import Card
+from memtend.core.text.document import Document
 from memtend.core.text.names import counted, folder_of
-from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
-from memtend.tui.drawing import fit_width, join_text, mask_secrets, safe_text
+from memtend.tui.drawing import fit_width, join_text, safe_text
 from memtend.tui.markdown import highlighted
+from memtend.tui.masking import mask_secrets
 from memtend.tui.panes import index_columns as columns
 from memtend.tui.panes.index_columns import ORDERS, Column, without_markup
 from memtend.tui.panes.places import LOADS, TreePlace
@@ -212,20 +213,19 @@ class IndexPane(Rows):
         first = join_text(fit_width(title, room), detail, tail)
         return [first, *(fit_width(join_text("  ", text), width) for text in below)]
 
-    def _secrets(self, card: Card) -> list[str]:
-        docs = self._view.documents([card.path]) if self._view else ()
-        return [value for doc in docs for value in secret_values(doc.text)]
+    def _file_of(self, card: Card) -> Document | None:
+        return self._view.optional_document(card.path) if self._view else None
 
     def _description(self, card: Card) -> str:
         """It may repeat a secret without its label. Only a likely word has the file read."""
         may_hold_secret = _LETTERS_AND_DIGITS.search(card.description)
-        return mask_secrets(card.description, self._secrets(card) if may_hold_secret else ())
+        return mask_secrets(card.description, self._file_of(card) if may_hold_secret else None)
 
     def _hit(self, card: Card, hit: "Hit", width: int) -> list[Text]:
-        known = self._secrets(card)
+        doc = self._file_of(card)
         if not hit.title:  # An inbox item.
             return self.wrapped(
-                safe_text(mask_secrets(hit.snippet, known)), width, safe_text("• ", "muted")
+                safe_text(mask_secrets(hit.snippet, doc)), width, safe_text("• ", "muted")
             )[:3]
         folder = "instructions" if card.role == "instructions" else folder_of(card.path)
         place = f"past · {folder}" if hit.historical else folder
@@ -234,7 +234,7 @@ class IndexPane(Rows):
             highlighted(without_markup(hit.title, "title"), hit.marks), width - where.cell_len
         )
         text = card.description or ", ".join(card.tags) if hit.snippet == hit.title else hit.snippet
-        text = mask_secrets(without_markup(mask_secrets(text, known)).plain, known)
+        text = mask_secrets(without_markup(mask_secrets(text, doc)).plain, doc)
         first = min((at for mark in hit.marks if (at := text.find(mark)) >= 0), default=0)
         text = "…" + text[first - width // 2 :] if first > width else text
         lines = self.wrapped(

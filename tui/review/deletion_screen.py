@@ -9,9 +9,10 @@ from rich.text import Text
 
 from memtend.core.actions.echoes import Echo, with_echoes
 from memtend.core.draft import combine
-from memtend.core.finding import Answer, Choice
+from memtend.core.finding import Answer, Choice, Finding
 from memtend.core.plan import Plan
 from memtend.core.review.session import Review
+from memtend.core.sheet import Decision, Decisions, Row, Sheet
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, text_lines
@@ -22,9 +23,15 @@ from memtend.tui.flows.writing import APPLY, apply, make_plan, pass_guard, previ
 from memtend.tui.keys import Key
 from memtend.tui.review.choices import ask_and_attempt
 from memtend.tui.review.screen import ReviewScreen
+from memtend.tui.screens.sheet import SheetScreen
+
+_DO = "t"
+_DROP = Key("drop", "x", "drop the basket")
+_LINE_BY_LINE = Key("lines", "l", "line by line")
 
 
 class BasketItem(NamedTuple):
+    finding: Finding
     choice: Choice
     answer: Answer
     plan: Plan  # As it was when it was decided.
@@ -70,14 +77,18 @@ class DeletionReviewScreen(ReviewScreen):
         async def put(answer: Answer) -> Plan | None:
             context, view = self._flow_context, self.view
             if choice.act is None:  # A purge, which comes at the end.
-                self.basket.append(BasketItem(choice, answer, Plan("")))
+                self.basket.append(BasketItem(item.finding, choice, answer, Plan("")))
                 return Plan("")
             plan = await asyncio.to_thread(choice.plan, view, answer)
             mends = await ask_about_echoes(context, view, plan)
             if mends is None:
                 return None
-            plan = await asyncio.to_thread(_act, BasketItem(choice, answer, plan, mends), view)
-            self.basket.append(BasketItem(choice, answer, await pass_guard(context, plan), mends))
+            plan = await asyncio.to_thread(
+                _act, BasketItem(item.finding, choice, answer, plan, mends), view
+            )
+            self.basket.append(
+                BasketItem(item.finding, choice, answer, await pass_guard(context, plan), mends)
+            )
             return plan
 
         said = item.finding.refs[0].text
@@ -86,7 +97,7 @@ class DeletionReviewScreen(ReviewScreen):
             if choice.asks == "text"
             else put(Answer(said) if choice.opens == "purge" else Answer())
         ):
-            self._planned = await make_plan(self._flow_context, self._plan)
+            self._planned = await make_plan(self._flow_context, partial(_plan_of, self.basket))
             put_in = f"In the basket: {choice.label.rpartition(': ')[2]}"
             await self.settle([item], put_in if self.basket[-1].acts else "Kept.", pending=True)
             return True
@@ -95,24 +106,39 @@ class DeletionReviewScreen(ReviewScreen):
     async def undo_step(self) -> None:
         if self._steps[-1].pending:
             self.basket.pop()
-            self._planned = await make_plan(self._flow_context, self._plan)
+            self._planned = await make_plan(self._flow_context, partial(_plan_of, self.basket))
         await super().undo_step()
 
     async def do_end(self) -> None:
-        plan = await make_plan(self._flow_context, self._plan, sweep=True)
-        if plan.changes:
-            answer = await preview(
-                self._flow_context, plan, [APPLY, Key("drop", "x", "drop the basket")]
-            )
-            if answer is None:
+        context, basket = self._flow_context, self.basket
+        while (plan := await make_plan(context, partial(_plan_of, basket), sweep=True)).changes:
+            answer = await preview(context, plan, [APPLY, _LINE_BY_LINE, _DROP])
+            if answer == "lines":
+                basket = await self._pick_from(basket)
+                continue
+            if answer is None or (answer == "drop" and not await self.may_drop(self.unapplied)):
                 return
             if answer == "drop":
-                if not await self.may_drop(self.unapplied):
-                    return
-                self.basket.clear()
+                basket = []
             else:
-                self.applied = await apply(self._flow_context, plan, quiet=True)
+                self.applied = await apply(context, plan, quiet=True)
+            break
+        self.basket = basket
         self.answer(True)
+
+    async def _pick_from(self, ticked: list[BasketItem]) -> list[BasketItem]:
+        """Show the basket as a Sheet, and return what is left ticked."""
+        acting = [one for one in self.basket if one.acts]
+
+        async def picked(decisions: Decisions) -> list[BasketItem]:
+            return [acting[at] for at in sorted(decisions)]
+
+        suggested = {at: Decision(_DO) for at, one in enumerate(acting) if one in ticked}
+        about = "Only what is ticked is done."
+        sheet = Sheet("The basket", tuple(map(_row, acting)), about, suggested=suggested)
+        view = self._flow_context.broker.view
+        left = await self.app.ask(SheetScreen(view, sheet, picked, verb="go on"))
+        return ticked if left is None else left
 
     def summary(self) -> list[Line]:
         if not (acts := self.unapplied):
@@ -126,10 +152,17 @@ class DeletionReviewScreen(ReviewScreen):
         )
         return [*text_lines(waiting, "title"), BLANK, *text_lines(f"Press enter to {then}.")]
 
-    def _plan(self, view: View) -> Plan:
-        acts = [partial(_act, decision) for decision in self.basket if not decision.final]
-        plan = combine(view, "Apply the deletion review", acts)
-        return plan._replace(overrides=any(decision.plan.overrides for decision in self.basket))
+
+def _row(decision: BasketItem) -> Row:
+    ref, label = decision.finding.refs[0], decision.choice.label.rpartition(": ")[2]
+    words = ref.words or decision.finding.message
+    return Row(words, "paragraph", {_DO: label}, becomes={_DO: decision.answer.text}, place=ref)
+
+
+def _plan_of(basket: Sequence[BasketItem], view: View) -> Plan:
+    acts = [partial(_act, decision) for decision in basket if not decision.final]
+    plan = combine(view, "Apply the deletion review", acts)
+    return plan._replace(overrides=any(decision.plan.overrides for decision in basket))
 
 
 def _act(decision: BasketItem, view: View) -> Plan:

@@ -51,7 +51,8 @@ async def deletion(context: FlowContext) -> None:
     if plan := screen.applied:
         lines = [*map(headline, plan.changes), BLANK, *text_lines("u takes all of it back.")]
         await context.app.ask(Notice("Done", lines, [DONE]))
-    for choice, answer, *_ in (decision for decision in screen.basket if decision.final):
+    for decision in (one for one in screen.basket if one.final):
+        choice, answer = decision.choice, decision.answer
         if choice.opens == "purge":
             await purge_named(context, choice.initial, answer.text)
         else:

@@ -7,11 +7,11 @@ from memtend.core.rules import rule_of
 from memtend.core.text.carrying import in_words
 from memtend.core.text.document import Document
 from memtend.core.text.ref import Ref, locate
-from memtend.core.text.secrets import secret_values
 from memtend.core.text.statements import Statement
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line
-from memtend.tui.drawing import join_text, mask_secrets, safe_text
+from memtend.tui.drawing import join_text, safe_text
+from memtend.tui.masking import mask_secrets
 from memtend.tui.prose import prose
 from memtend.tui.rows import Half
 
@@ -52,10 +52,10 @@ def _stamp(statement: Statement | None, ref: Ref) -> str:
 
 def _surroundings(doc: Document, statement: Statement, ref: Ref, around: int) -> list[Line]:
     """The statement, whole and marked, below its context and between its neighbours."""
-    known, mark = secret_values(doc.text), safe_text("▌ ", "warning")
+    mark = safe_text("▌ ", "warning")
 
     def rendered(text: str, style: str = "") -> Text:
-        return prose(mask_secrets(text, known), style)
+        return prose(mask_secrets(text, doc), style)
 
     def neighbour(other: Statement) -> Line:
         """One dim line, so that the statement stands out and the evidence stays in view."""
@@ -90,16 +90,15 @@ def _surroundings(doc: Document, statement: Statement, ref: Ref, around: int) ->
 
 def _card(view: View, ref: Ref) -> Text:
     doc = view.optional_document(ref.path)
-    known = secret_values(doc.text) if doc else []
     statement = locate(doc, ref) if doc else None
     place = place_of(view, ref.path, ref.line)
     about = safe_text(" · ".join(filter(None, [place, _stamp(statement, ref)])), "muted")
     lines = [about]
     if ref.is_statement:
         said = in_words(doc, statement, ref.words) if doc and statement else ref.words
-        lines = [prose(mask_secrets(said, known), length=600), about]
+        lines = [prose(mask_secrets(said, doc), length=600), about]
     elif doc:
         facts = [one for one in doc.facts if one.state != "superseded"][:_MOST_FACTS]
-        listed = (prose(f"• {mask_secrets(one.text, known)}", length=160) for one in facts)
+        listed = (prose(f"• {mask_secrets(one.text, doc)}", length=160) for one in facts)
         lines = [prose(doc.title, "heading"), about, *listed]
     return Text("\n").join(lines)

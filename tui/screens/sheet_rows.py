@@ -5,12 +5,13 @@ import re
 from rich.text import Text
 
 from memtend.core.sheet import KEEP, REMOVE, Decision, Decisions, Row, Sheet
+from memtend.core.text.document import Document
 from memtend.core.text.excerpts import without_bold
-from memtend.core.text.secrets import secret_values
 from memtend.core.view import View
 from memtend.tui.diffs import Line
-from memtend.tui.drawing import join_text, mask_secrets, safe_text
+from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.markdown import inline
+from memtend.tui.masking import mask_secrets
 from memtend.tui.prose import prose, with_short_paths
 
 _SIGN_STYLES = {"+": "success", "-": "error", "~": "warning"}
@@ -23,7 +24,9 @@ _LONGEST_NOTE = 300
 class SheetText:
     def __init__(self, view: View, sheet: Sheet) -> None:
         self._view, self._sheet = view, sheet
-        self._secrets = secret_values("\n".join(f"{row.text}\n{row.old}" for row in sheet.rows))
+        whole = "\n".join(f"{row.text}\n{row.old}" for row in sheet.rows)
+        paths = dict.fromkeys(row.place.path for row in sheet.rows if row.place)
+        self._sources = [Document("", whole.encode(errors="replace")), *view.documents(paths)]
 
     def whole(self) -> list[Line]:
         rows = range(len(self._sheet.rows))
@@ -67,7 +70,7 @@ class SheetText:
 
     def _render(self, source: str, kind: str) -> tuple[str, Text]:
         """Return a text's bullet, and its words."""
-        source = mask_secrets(source, self._secrets)
+        source = mask_secrets(source, *self._sources)
         if kind in ("code", "frontmatter"):
             return "", Text("\n").join(safe_text(line, "code") for line in source.split("\n"))
         if kind == "plain":
@@ -99,7 +102,7 @@ class SheetText:
         if self._sheet.target:
             said = f"{row.why or 'keep'} → {self._sheet.target}, under “{decision.section}”"
         new = decision.text or row.becomes.get(decision.key, "")
-        words = inline(mask_secrets(new, self._secrets))
+        words = inline(mask_secrets(new, *self._sources))
         words.style = "success"
         return join_text(safe_text(f"{said}: " if said and new else said, "accent"), words)
 

@@ -44,8 +44,7 @@ def listed_rows(view: View, index: Document) -> dict[str, ClawicRow]:
 
 
 def heading_of(row: ClawicRow) -> Section | None:
-    above = (s for s in row.doc.sections if s != row.doc.heading and s.start < row.at)
-    return max(above, key=lambda section: section.start, default=None)
+    return next(reversed(row.doc.sections_around(row.at)), None)
 
 
 def best_axes(view: View, rows: dict[str, ClawicRow], limit: int) -> list[Axis]:

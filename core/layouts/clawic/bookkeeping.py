@@ -234,7 +234,7 @@ def _table_for(index: Document, values: dict[str, str]) -> Table:
     folded_values = {fold(value) for value in values.values()}
 
     def fit(table: Table) -> tuple[bool, bool, int]:
-        above = [section for section in index.sections if section.start < table.header.start]
+        above = index.sections_around(table.header.start)
         shared = sum(name.lower() in values for name in table.columns)
         return (
             table.column(*FILE_COLUMNS) is not None,

@@ -6,7 +6,7 @@ from memtend.core.text.comments import find_comments
 from memtend.core.text.document import Document
 from memtend.core.text.invisible import replace_invisible
 from memtend.core.text.names import one_line
-from memtend.core.text.secrets import masked, secret_values
+from memtend.core.text.secrets import masked
 
 _OPENING = "The user has corrected the memory files. Keep these changes when you rewrite them."
 
@@ -27,7 +27,7 @@ def write_note(draft: Draft) -> None:
 
 def _listed(heading: str, doc: Document, other: Document) -> list[str]:
     """Quote what only `doc` says. A secret that is taken out must not live on in the note."""
-    secrets, shared = secret_values(doc.text), set(_statements(other))
+    secrets, shared = doc.secrets, set(_statements(other))
     only = [masked(text, secrets) for text in _statements(doc) if text not in shared]
     return ["", heading, "", *(f"    {text}" for text in only)] if only else []
 

@@ -108,7 +108,7 @@ def _style_findings(view: View, doc: Document) -> Iterator[Finding]:
             _edit_choice(doc, "Sort", nodes.in_order),
         )
     gauge = view.gauge(doc)
-    if len(doc.lines) > _NODE_LINES and gauge and gauge.share <= 1:
+    if len(doc.lines) > _NODE_LINES and gauge and not gauge.is_over:
         message = f"It has {len(doc.lines)} lines; past {_NODE_LINES}, tighten or split it."
         yield style("soft-cap", _NODE_LINES, message, "lines")
     items = [b for b in doc.blocks if b.kind == "item" and b.end - b.start > _ITEM_LINES]

@@ -115,7 +115,7 @@ class MemoryIndex(ABC):
         for doc in view.documents(paths):
             index = self._with_new_row(view, index, doc)
         gauge = view.gauge(index)
-        return not gauge or gauge.share <= 1
+        return not (gauge and gauge.is_over)
 
     def _with_new_row(self, view: View, index: Document, doc: Document) -> Document:
         row = LooseRow([self.line(view, index, doc)], self.group(view, index, doc) or None, [])
