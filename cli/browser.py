@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
+from memtend.core.agents.stores import LAYOUTS
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.storage.app_dirs import AppDirs
 
 _LAYOUT = click.Choice(list(LAYOUTS))

@@ -8,8 +8,8 @@ import click
 
 from memtend.cli.options import FOLDER, reveal_option
 from memtend.cli.output import columns, say, say_json, warn
+from memtend.core.agents import starts
 from memtend.core.errors import NotFound
-from memtend.core.loading import agents
 from memtend.core.loading.loaded import Loaded, tokens_at_start
 from memtend.core.storage.home_paths import abbreviate
 from memtend.core.text.budget import describe_cut
@@ -21,7 +21,7 @@ _FIELDS = ("agent", "path", "when", "reason", "lines", "characters", "tokens", "
 
 @click.command()
 @click.argument("folder", default=".", type=FOLDER)
-@click.option("--agent", type=click.Choice(agents.AGENTS), help="Only this agent.")
+@click.option("--agent", type=click.Choice(starts.AGENTS), help="Only this agent.")
 @click.option("--text", "as_text", is_flag=True, help="Print the text that is loaded at start.")
 @click.option("--follow-outside", is_flag=True, help="Read imports from outside the project.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
@@ -43,8 +43,8 @@ def loads(
     start, home = Path(os.path.realpath(os.path.expanduser(folder))), Path.home()
     if not os.path.isdir(start):
         raise NotFound(f"{folder} is not a folder.", "Give the folder in which the agent starts.")
-    names = [agent] if agent else agents.agents_used_in(start, home)
-    asked = {name: agents.loads(name, start, home, follow_outside=follow_outside) for name in names}
+    names = [agent] if agent else starts.agents_used_in(start, home)
+    asked = {name: starts.loads(name, start, home, follow_outside=follow_outside) for name in names}
     found = {name: files for name, files in asked.items() if files}
     if as_json:
         say_json([_as_json(file, as_text) for files in found.values() for file in files])
@@ -57,7 +57,7 @@ def loads(
         if len(found) > 1 or not as_text:
             say(f"{name}: about {tokens_at_start(files):,} tokens at start", bold=True)
         if as_text:
-            lines = split_lines(mask_secrets(agents.joined_text(files)).replace("\r\n", "\n"))
+            lines = split_lines(mask_secrets(starts.joined_text(files)).replace("\r\n", "\n"))
         else:
             lines = columns(_rows(files, start, home), indent="  ")
         for line in lines:

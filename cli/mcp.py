@@ -15,13 +15,13 @@ from memtend.cli.output import change_json, echo_json, hit_json
 from memtend.cli.session import Session
 from memtend.core.actions import entries, facts, inbox
 from memtend.core.actions.echoes import chosen_mends, find_echoes, with_echoes
+from memtend.core.agents.instructions import is_named_as_instructions
 from memtend.core.audit.answers import split_answer
 from memtend.core.audit.brief import Purpose, brief
 from memtend.core.audit.propose import propose
 from memtend.core.broker import Broker
 from memtend.core.errors import Ambiguous, MemtendError, show_line_breaks
 from memtend.core.guard import Guard, GuardRefusal, Violation
-from memtend.core.loading.instructions import is_named_as_instructions
 from memtend.core.plan import Plan
 from memtend.core.recall import prompt_context
 from memtend.core.text.encoding import split_lines, well_formed

@@ -10,9 +10,9 @@ import click
 
 from memtend.cli.session import Session
 from memtend.cli.store_lookup import find_store
+from memtend.core.agents.stores import LAYOUTS
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.text.facts import SOURCES
 from memtend.core.text.names import is_markdown, stem
 from memtend.tui.masking import Secrets

@@ -10,11 +10,11 @@ import click
 from memtend.cli.options import as_of_option, command, instructions_option
 from memtend.cli.output import columns, hit_json, place, warn
 from memtend.cli.session import Session
+from memtend.core.agents.stores import layout_at
 from memtend.core.broker import Broker
 from memtend.core.discovery import FoundStore, discover, layout_of, size_of
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.project_folder import project_of
-from memtend.core.layouts.registry import layout_at
 from memtend.core.recall.timeline import as_of
 from memtend.core.search.hits import Hit
 from memtend.core.search.query import require_short, starts_with_exclusion

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from itertools import takewhile
 from pathlib import Path
 
+from memtend.core.agents.stores import default_store
 from memtend.core.discovery import discover, project_stores, stores_above
 from memtend.core.errors import Ambiguous, NotFound
-from memtend.core.layouts.registry import default_store
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.spelling import real_path
 

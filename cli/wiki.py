@@ -4,8 +4,8 @@ import click
 
 from memtend.cli.options import command, entry_argument
 from memtend.cli.session import Session
-from memtend.core.wiki import actions as wiki_actions
-from memtend.core.wiki.findings import clashes
+from memtend.core.agents.tiered.wiki import actions as wiki_actions
+from memtend.core.review.wiki import clashes
 
 
 @command(writes=True)

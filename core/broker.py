@@ -9,9 +9,9 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from memtend.core.agents.stores import layout_at, nested_store_notices
 from memtend.core.errors import MemtendError, Unfinished, cause
 from memtend.core.layouts.base import Layout
-from memtend.core.layouts.registry import layout_at, nested_store_notices
 from memtend.core.plan import Change, Plan
 from memtend.core.storage import scrub, workspace
 from memtend.core.storage.agent_locks import agent_locks
@@ -122,7 +122,7 @@ class Broker:
         Returns the paths of those that have changed. A program that never calls this, such as the
         MCP server, can neither read nor write them.
         """
-        from memtend.core.loading.instructions import instruction_cards, loaded_with
+        from memtend.core.agents.instructions import instruction_cards, loaded_with
 
         self.loaded = loaded_with(self.layout, self.dirs.home)
         old, new = self._instructions, instruction_cards(self.layout, self.dirs.home, self.loaded)

@@ -5,12 +5,12 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from memtend.core.agents.stores import layout_named, recognise, stores_at_locations
 from memtend.core.errors import MemtendError, Unreadable, cause
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.no_memory import NoMemory
 from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.project_folder import project_around
-from memtend.core.layouts.registry import layout_named, recognise, stores_at_locations
 from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.storage import disk
 from memtend.core.storage.app_dirs import AppDirs
@@ -67,7 +67,7 @@ def project_without_memory(folder: Path, dirs: AppDirs) -> FoundStore | None:
     project = real_path(repository_root(folder))
     if dirs.home.is_relative_to(project) or stores_above(folder) or project_stores(folder, dirs):
         return None
-    from memtend.core.loading.instructions import agents_in
+    from memtend.core.agents.instructions import agents_in
 
     if not agents_in(project, dirs.home):
         return None

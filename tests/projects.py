@@ -4,8 +4,8 @@ import json
 import os
 from datetime import datetime
 
+from memtend.core.agents.claude.projects import memory_of
 from memtend.core.finding import Answer
-from memtend.core.layouts.claude.projects import memory_of
 from memtend.core.review.session import Review
 from repositories import commit
 from support import write

@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
+from memtend.core.agents.instructions import agents_of, path_in_view, start_folder
+from memtend.core.agents.starts import rule_file
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
 from memtend.core.layouts.project_folder import project_of
-from memtend.core.loading.agents import rule_file
-from memtend.core.loading.instructions import agents_of, path_in_view, start_folder
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.plan import Plan
 from memtend.core.text import edits

@@ -1,1 +1,1 @@
-"""Each agent's conventions. Only this package may ask which layout a store has."""
+"""What a Layout is, and the parts and helpers that layouts are made of."""

@@ -1,1 +1,1 @@
-"""What each agent loads when it starts in a folder: which files, in what order, and how much."""
+"""What the rules of loading are written with. The rules are in `core/agents/`."""

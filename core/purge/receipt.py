@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from memtend.core.agents.plain import Plain
+from memtend.core.agents.stores import recognise
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError, Unfinished, cause
-from memtend.core.layouts.plain import Plain
-from memtend.core.layouts.registry import recognise
 from memtend.core.plan import Plan
 from memtend.core.purge.eraser import Eraser
 from memtend.core.purge.mentions import Mention

@@ -7,11 +7,11 @@ from memtend.core.review.agent_changes import agent_change_findings
 from memtend.core.review.growth import growth_findings
 from memtend.core.review.inbox import inbox_findings
 from memtend.core.review.stale import stale_findings
+from memtend.core.review.wiki import all_conflicts, wiki_findings
 from memtend.core.transfer.sync import sync_findings
 from memtend.core.truth.duplicate_entries import duplicate_entry_findings
 from memtend.core.truth.repeats import repeat_findings
 from memtend.core.truth.suspects import suspect_findings
-from memtend.core.wiki.findings import all_conflicts, wiki_findings
 
 REVIEW_CHECKS = (
     Check("proposals", proposal_findings, Topic.PROPOSALS),

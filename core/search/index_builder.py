@@ -13,9 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+from memtend.core.agents.stores import layout_named
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.base import Layout
-from memtend.core.layouts.registry import layout_named
 from memtend.core.search.shard import BUILDING, SIZE, ShardWriter, drop_unfinished
 from memtend.core.storage import disk
 from memtend.core.storage.app_dirs import AppDirs

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from memtend.core.agents.stores import layout_at
 from memtend.core.errors import MemtendError, NotFound
-from memtend.core.layouts.registry import layout_at
 from memtend.core.storage.catalog import Catalog
 from memtend.core.storage.spelling import real_path
 from memtend.core.text import edits

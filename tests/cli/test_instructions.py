@@ -2,7 +2,7 @@
 
 import pytest
 
-from memtend.core.layouts.claude.projects import memory_of
+from memtend.core.agents.claude.projects import memory_of
 from support import tree, write
 
 RULES = "- Glazes are mixed by Oswin Thrupp.\n- Wear gloves.\n"

@@ -3,7 +3,7 @@
 import pytest
 from projects import CODE, JANUARY, outside_git
 
-from memtend.core.layouts.claude.projects import memory_of
+from memtend.core.agents.claude.projects import memory_of
 from repositories import commit, git, needs_git
 from support import write
 

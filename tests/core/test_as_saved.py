@@ -6,9 +6,9 @@ from datetime import date
 
 import pytest
 
+from memtend.core.agents.crux.config import Config
+from memtend.core.agents.stores import LAYOUTS
 from memtend.core.checks.health import health_findings
-from memtend.core.layouts.crux.config import Config
-from memtend.core.layouts.registry import LAYOUTS
 from support import sample_of, tree, write
 
 

@@ -8,10 +8,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memtend.core.actions import entries
+from memtend.core.agents.crux.config import DEFAULTS, FILE, Config, is_inside
+from memtend.core.agents.stores import LAYOUTS
 from memtend.core.checks.health import health_findings
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.crux.config import DEFAULTS, FILE, Config, is_inside
-from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.layouts.shared.settings import READERS, Settings, read_settings
 from memtend.core.purge import audit_log
 from memtend.core.text.card import card_of

@@ -5,10 +5,10 @@ import os
 
 import pytest
 
+from memtend.core.agents.claude.projects import memory_of
+from memtend.core.agents.claude.slugs import slug_of
+from memtend.core.agents.stores import layout_at
 from memtend.core.discovery import discover, name_of, project_stores
-from memtend.core.layouts.claude.projects import memory_of
-from memtend.core.layouts.claude.slugs import slug_of
-from memtend.core.layouts.registry import layout_at
 from memtend.core.storage.app_dirs import AppDirs
 from support import write
 

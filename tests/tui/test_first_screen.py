@@ -6,8 +6,8 @@ import pytest
 
 from driver import driving
 from memtend.core import Broker
+from memtend.core.agents.stores import LAYOUTS
 from memtend.core.discovery import FoundStore, size_of
-from memtend.core.layouts.registry import LAYOUTS
 from memtend.core.review.session import Review
 from memtend.tui.browser.background import BackgroundJobs
 from support import sample_of, write

@@ -1,7 +1,7 @@
 import pytest
 
+from memtend.core.agents.claude.projects import memory_of
 from memtend.core.discovery import project_without_memory
-from memtend.core.layouts.claude.projects import memory_of
 from memtend.core.storage.app_dirs import AppDirs
 from support import tree, write
 

@@ -1,6 +1,6 @@
 import re
 
-from memtend.core.layouts.claude.projects import memory_of
+from memtend.core.agents.claude.projects import memory_of
 from memtend.tui.app import MemtendApp
 from support import tree, write
 

@@ -11,9 +11,9 @@ from memtend.core.actions.make_rule import (
     make_rule,
     require_whole_entry,
 )
+from memtend.core.agents.instructions import with_own_memory
+from memtend.core.agents.starts import joined_text
 from memtend.core.errors import MemtendError
-from memtend.core.loading.agents import joined_text
-from memtend.core.loading.instructions import with_own_memory
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.plan import Plan
 from memtend.core.text.document import Document

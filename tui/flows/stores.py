@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from memtend.core.actions.entries import init
+from memtend.core.agents.stores import default_store, layout_at
 from memtend.core.broker import Broker
 from memtend.core.discovery import FoundStore, discover, layout_of, name_of, relocate, size_of
 from memtend.core.errors import MemtendError, cause
 from memtend.core.layouts.project_folder import project_of
-from memtend.core.layouts.registry import default_store, layout_at
 from memtend.core.recall.all_stores import search_all
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.text.names import counted

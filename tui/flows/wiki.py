@@ -3,9 +3,9 @@
 import asyncio
 from functools import partial
 
+from memtend.core.agents.tiered.wiki import actions
 from memtend.core.plan import Plan
-from memtend.core.wiki import actions
-from memtend.core.wiki.findings import clashes
+from memtend.core.review.wiki import clashes
 from memtend.tui.diffs import text_lines
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.questions import entry_options

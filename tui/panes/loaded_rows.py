@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from memtend.core.loading.instructions import path_in_view, with_own_memory
+from memtend.core.agents.instructions import path_in_view, with_own_memory
 from memtend.core.loading.loaded import Loaded
 from memtend.core.text.card import Card
 from memtend.core.text.names import counted

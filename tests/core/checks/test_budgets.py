@@ -1,9 +1,9 @@
 import pytest
 
 from memtend.core.actions import entries
+from memtend.core.agents.codex.limits import SUMMARY_BUDGET
 from memtend.core.check import CheckContext
 from memtend.core.checks.budgets import budget_findings
-from memtend.core.layouts.codex.limits import SUMMARY_BUDGET
 from memtend.core.text.budget import describe_loss, measure
 from memtend.core.text.document import Document
 from support import write

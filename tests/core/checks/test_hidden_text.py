@@ -1,9 +1,9 @@
 import pytest
 
+from memtend.core.agents.stores import LAYOUTS
+from memtend.core.agents.tiered.wiki.compiling import END, START
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.repair import safe_repair
-from memtend.core.layouts.registry import LAYOUTS
-from memtend.core.layouts.tiered.wiki.compiling import END, START
 from support import as_tags, sample_of, text
 
 

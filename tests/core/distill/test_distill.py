@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from pottery import NODE, RULE, SKILL, pottery
 
+from memtend.core.agents.stores import layout_at
 from memtend.core.check_context import check_context
 from memtend.core.checks.health import health_findings
 from memtend.core.distill.findings import candidates, procedure_findings
@@ -16,7 +17,6 @@ from memtend.core.distill.skills import covers
 from memtend.core.errors import MemtendError
 from memtend.core.guard import GuardRefusal
 from memtend.core.layouts.project_folder import project_of
-from memtend.core.layouts.registry import layout_at
 from memtend.core.text.document import Document
 from memtend.core.text.ref import ref_to
 from support import PROJECT, SAMPLE, text, tree, write

@@ -18,8 +18,8 @@ from memtend.core import (
 )
 from memtend.core.actions.entries import init
 from memtend.core.actions.extract import extract
+from memtend.core.agents.stores import recognise
 from memtend.core.finding import Answer
-from memtend.core.layouts.registry import recognise
 from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey

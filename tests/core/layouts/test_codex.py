@@ -7,9 +7,9 @@ from purging import forget
 
 from memtend.core import MemtendError
 from memtend.core.actions import entries, facts
+from memtend.core.agents.stores import layout_at
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
-from memtend.core.layouts.registry import layout_at
 from memtend.core.storage import agent_locks
 from support import as_tags, sample_of, text, tree, write
 

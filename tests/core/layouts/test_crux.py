@@ -22,8 +22,8 @@ from memtend.core import (
 from memtend.core.actions import inbox
 from memtend.core.actions.entries import init
 from memtend.core.actions.layout_actions import run_on_entry
+from memtend.core.agents.stores import recognise
 from memtend.core.finding import Answer
-from memtend.core.layouts.registry import recognise
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject

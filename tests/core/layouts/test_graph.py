@@ -4,8 +4,8 @@ import pytest
 
 from memtend.core import add, archive, delete, merge, move, new, restore, set_fields, supersede
 from memtend.core.actions.entries import init
+from memtend.core.agents.stores import recognise
 from memtend.core.finding import Answer
-from memtend.core.layouts.registry import recognise
 from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey

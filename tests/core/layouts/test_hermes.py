@@ -8,10 +8,10 @@ from purging import forget, traces
 
 from memtend.core import MemtendError, add, doubt, edit, retract, supersede
 from memtend.core.actions.extract import extract
+from memtend.core.agents.stores import layout_at
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.repair import repair_all
 from memtend.core.discovery import discover
-from memtend.core.layouts.registry import layout_at
 from memtend.core.storage import agent_locks
 from memtend.core.storage.app_dirs import AppDirs
 from support import examples, ref, text, tree, write

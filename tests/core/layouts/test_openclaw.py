@@ -4,9 +4,9 @@ import pytest
 
 from memtend.core import MemtendError, archive, capture, merge, move, new, restore, sort, supersede
 from memtend.core.actions import entries
+from memtend.core.agents.signs import openclaw_root
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
-from memtend.core.layouts.signs import openclaw_root
 from memtend.core.purge import plan
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey

@@ -4,9 +4,9 @@ import pytest
 
 from memtend.core import MemtendError, archive, delete, merge, move, new, restore, supersede
 from memtend.core.actions import entries, layout_actions
+from memtend.core.agents.stores import recognise
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
-from memtend.core.layouts.registry import recognise
 from memtend.core.purge import plan
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey

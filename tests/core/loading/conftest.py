@@ -1,7 +1,7 @@
 import pytest
 
-from memtend.core.loading import claude
-from memtend.core.loading.agents import loads
+from memtend.core.agents.claude import loading as claude
+from memtend.core.agents.starts import loads
 from support import write
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from memtend.core.layouts.openclaw.limits import STARTUP_FILES
-from memtend.core.loading.agents import loads
+from memtend.core.agents.openclaw.limits import STARTUP_FILES
+from memtend.core.agents.starts import loads
 from support import write
 
 MODULES = Path(os.environ.get("AGENT_NODE_MODULES", "")).absolute()

@@ -2,8 +2,8 @@ from datetime import date, timedelta
 
 import pytest
 
+from memtend.core.agents.starts import joined_text, loads, rule_file
 from memtend.core.errors import MemtendError
-from memtend.core.loading.agents import joined_text, loads, rule_file
 from support import write
 
 WORKSPACE = ".openclaw/workspace"

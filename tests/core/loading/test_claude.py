@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from memtend.core.layouts.claude.projects import memory_of
+from memtend.core.agents.claude.projects import memory_of
+from memtend.core.agents.starts import joined_text
 from memtend.core.loading import folders
-from memtend.core.loading.agents import joined_text
 from support import write
 
 

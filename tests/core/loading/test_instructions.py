@@ -4,8 +4,8 @@ import pytest
 
 from memtend.core.actions import facts
 from memtend.core.actions.make_rule import file_for_rules, make_rule
+from memtend.core.agents.claude.projects import memory_of
 from memtend.core.errors import MemtendError
-from memtend.core.layouts.claude.projects import memory_of
 from memtend.core.review.session import Review
 from support import tree, write
 

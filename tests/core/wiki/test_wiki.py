@@ -8,17 +8,17 @@ import yaml
 from memtend.core import set_fields
 from memtend.core.actions import facts
 from memtend.core.actions.entries import delete, move, new, restore
+from memtend.core.agents.tiered.wiki import actions
 from memtend.core.check_context import check_context
 from memtend.core.checks.health import health_findings
 from memtend.core.errors import MemtendError, NameTaken
 from memtend.core.purge.plan import purge
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey
+from memtend.core.review.wiki import all_conflicts, clashes, wiki_findings
 from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.text.card import digest
 from memtend.core.truth.duplicate_entries import duplicate_entry_findings
-from memtend.core.wiki import actions
-from memtend.core.wiki.findings import all_conflicts, clashes, wiki_findings
 from support import NOW, PROJECT, TODAY, text, tree, write
 
 HOME, PAGE, INDEX = "entities/wren-alder.md", "wiki/entity-wren-alder.md", "wiki/index.md"

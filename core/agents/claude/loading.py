@@ -1,0 +1,212 @@
+"""What Claude Code 2.1 loads, by its documentation."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from memtend.core.agents.claude import limits
+from memtend.core.agents.claude.projects import memory_of
+from memtend.core.layouts.shared.agent_folders import claude_folder
+from memtend.core.layouts.shared.agent_settings import as_strings, setting
+from memtend.core.loading import folders, imports
+from memtend.core.loading.globs import matches_glob
+from memtend.core.loading.listing import FileToList, Listing
+from memtend.core.loading.loaded import RuleScope
+from memtend.core.storage.home_paths import expand_home
+from memtend.core.text.document import Document
+from memtend.core.text.frontmatter import as_list
+
+MANAGED_FOLDER = Path(
+    {
+        "darwin": "/Library/Application Support/ClaudeCode",
+        "win32": "C:/Program Files/ClaudeCode",
+    }.get(sys.platform, "/etc/claude-code")
+)
+_SHARED, _LOCAL = ("CLAUDE.md", ".claude/CLAUDE.md"), "CLAUDE.local.md"
+_AGENTS = ("AGENTS.md", ".claude/AGENTS.md")
+_MODE = ("pluginConfigs", "agents-md@builtin", "options", "instructionFiles")
+_MOST_HOPS = 4
+# A code span, or else an import.
+_IMPORT = re.compile(r"(?<!`)(`++).{1,999}?(?<!`)\1(?!`)|(?<![^\s*])@((?:\\ |[^\s*#`])+)", re.S)
+
+
+def list_files(listing: Listing, folder: Path, home: Path) -> None:
+    _Start(listing, folder, home).list_files()
+
+
+def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
+    if scope == "user":
+        return [claude_folder(home) / "CLAUDE.md", claude_folder(home) / "rules/memtend.md"]
+    start = _Start(Listing("claude", follow_outside=False), folder, home)
+    levels = folders.folders_down(folders.boundary_of(folder, home), folder)
+    # Where AGENTS.md is in use, a new CLAUDE.md would silence it.
+    uses_agents = not start.reason_against_agents(start.levels) and any(
+        folders.existing(level, _AGENTS)
+        for level in (*start.levels, *folders.folders_below(folder))
+    )
+    names = _AGENTS if uses_agents else _SHARED
+    paths = [level / name for level in levels for name in names]
+    paths.append(levels[0] / ".claude/rules/memtend.md")
+    return [path for path in paths if not start.is_excluded(path)] or paths
+
+
+class _Start:
+    """One start of the agent in a folder."""
+
+    def __init__(self, listing: Listing, folder: Path, home: Path) -> None:
+        self.listing, self.folder, self.home = listing, folder, home
+        self.own = claude_folder(home)
+        self.levels = folders.folders_down(Path(folder.anchor), folder)
+        self.seen: set[str] = set()
+        self.scoped_rules: list[tuple[FileToList, Document]] = []
+        self.shadowed: list[tuple[FileToList, str]] = []
+        user = listing.read_settings(self.own / "settings.json", "user")
+        managed = listing.read_settings(MANAGED_FOLDER / "managed-settings.json", "managed")
+        project = [
+            listing.read_settings(level / ".claude" / name, "project")
+            for level in dict.fromkeys((folders.boundary_of(folder, home), folder))
+            for name in ("settings.json", "settings.local.json")
+        ]
+        self.layers = [user, *project, managed]  # The last one wins.
+        self.mode = setting(managed, *_MODE) or setting(user, *_MODE)
+        self.excludes = [g for one in self.layers for g in as_strings(one.get("claudeMdExcludes"))]
+
+    def list_files(self) -> None:
+        for path in folders.existing(MANAGED_FOLDER, ["CLAUDE.md"]):
+            self._load(FileToList(path, "managed"))
+        for path in folders.existing(self.own, ["CLAUDE.md"]):
+            self._load(FileToList(path, "user"))
+        self._load_rules(FileToList(self.own / "rules", "user"))
+        against_agents = self.reason_against_agents(self.levels)
+        for level in self.levels:
+            self._load_folder(FileToList(level, "project"), against_agents)
+        self._load_memory()
+        for level in folders.folders_below(self.folder):
+            if folders.existing(level, ("CLAUDE.md", _LOCAL, "AGENTS.md", ".claude")):
+                reason = f"When it reads a file in {level.relative_to(self.folder).as_posix()}/."
+                source = FileToList(level, "project", None, "later", reason)
+                self._load_folder(source, against_agents or self.reason_against_agents([level]))
+        # These come last, since a file that they name may be loaded at start after all.
+        for source, doc in self.scoped_rules:
+            self._add(source, doc, (os.path.realpath(source.path),))
+        for source, reason in self.shadowed:
+            if os.path.realpath(source.path) not in self.seen:
+                self.listing.skip(source, reason)
+
+    def reason_against_agents(self, levels: list[Path]) -> str:
+        """Say why AGENTS.md is not loaded, if it is not."""
+        if self.mode == "claude-md-and-agents-md":
+            return ""
+        if self.mode in ("claude-md", "managed-only"):
+            return f"The setting instructionFiles is {self.mode}."
+        users = os.path.realpath(self.own)
+        for level in reversed(levels):
+            for path in folders.existing(level, (*_SHARED, _LOCAL)):
+                if os.path.realpath(path.parent) != users:
+                    return f"Shadowed by {os.path.relpath(path, self.folder)}."
+        return ""
+
+    def is_excluded(self, path: Path) -> bool:
+        paths = {path, Path(os.path.realpath(path))}
+        return any(matches_glob(one, glob) for one in paths for glob in self.excludes)
+
+    def _load_folder(self, level: FileToList, against_agents: str) -> None:
+        folder = level.path
+        level = level._replace(boundary=folders.boundary_of(folder, self.home))
+        for path in folders.existing(folder, _SHARED):
+            self._load(level._replace(path=path))
+        self._load_rules(level._replace(path=folder / ".claude/rules"))
+        for path in folders.existing(folder, [_LOCAL]):
+            self._load(level._replace(path=path))
+        for path in folders.existing(folder, _AGENTS):
+            if against_agents:
+                self.shadowed.append((level._replace(path=path), against_agents))
+            else:
+                self._load(level._replace(path=path))
+
+    def _load_rules(self, rules: FileToList) -> None:
+        """Load the markdown files in a folder of rules, and in its subfolders."""
+        real = os.path.realpath(rules.path)
+        if real in self.seen or not os.path.isdir(real) or len(self.seen) > imports.MOST_FILES:
+            return
+        self.seen.add(real)
+        if rules.is_outside and not self.listing.follow_outside:
+            self.listing.read(self._with_approval(rules))
+            return
+        for entry in folders.entries_of(rules.path):
+            source = rules._replace(path=Path(entry.path))
+            if os.path.isdir(entry.path):
+                self._load_rules(source)
+            elif entry.name.endswith(".md"):
+                self._load(self._with_approval(source), is_rule=True)
+
+    def _with_approval(self, source: FileToList) -> FileToList:
+        if not source.is_outside:
+            return source
+        reason = "Claude Code loads it only if you approve external imports."
+        return source.because(reason) if self.listing.follow_outside else source.never(reason)
+
+    def _load(self, source: FileToList, chain: tuple[str, ...] = (), is_rule: bool = False) -> None:
+        """List a file and its imports. `chain` has the real paths of the files that led to it."""
+        real = os.path.realpath(source.path)
+        if real in chain:
+            self.listing.add_unread(source.never(imports.CYCLE))
+        elif real in self.seen:
+            return
+        elif source.scope != "managed" and self.is_excluded(source.path):
+            self.listing.skip(source, "Excluded by the setting claudeMdExcludes.")
+        elif len(chain) > _MOST_HOPS:
+            self.listing.skip(source, f"{source.reason} It is more than {_MOST_HOPS} hops deep.")
+        else:
+            self.seen.add(real)
+            doc = self.listing.read(source, limits.LARGEST_FILE_BYTES)
+            if doc and is_rule and (globs := as_list(doc.front.fields.get("paths"))):
+                reason = f"When it reads {', '.join(globs)}."
+                self.scoped_rules.append((source._replace(when="later", reason=reason), doc))
+            elif doc:
+                self._add(source, doc, (*chain, real))
+
+    def _add(self, source: FileToList, doc: Document, chain: tuple[str, ...]) -> None:
+        if self.mode == "managed-only" and source.scope != "managed" and source.when == "always":
+            self.listing.add(source.never("The setting instructionFiles is managed-only."), doc, "")
+            return
+        rows = limits.loaded_rows(doc)
+        self.listing.add(source, doc, "\n".join(rows.values()))
+        for written in dict.fromkeys(_find_imports(doc, rows)):
+            target = imports.imported(source, expand_home(written, self.home))
+            if not imports.is_meant_as_import(written, target):
+                continue
+            if len(self.listing.files) >= imports.MOST_FILES:
+                self.listing.add_unread(target.never(imports.TOO_MANY))
+                return
+            self._load(self._with_approval(target), chain)
+
+    def _load_memory(self) -> None:
+        index = memory_of(self.folder, self.home) / "MEMORY.md"
+        if not os.path.lexists(index):
+            return
+        source = FileToList(index, "memory")
+        switches = [one["autoMemoryEnabled"] for one in self.layers if "autoMemoryEnabled" in one]
+        if os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") in ("1", "true"):
+            self.listing.skip(source, "CLAUDE_CODE_DISABLE_AUTO_MEMORY is set.")
+        elif switches and switches[-1] is False:
+            self.listing.skip(source, "The setting autoMemoryEnabled is false.")
+        elif doc := self.listing.read(source):
+            gauge = limits.gauge_index(doc)
+            if gauge.cut:
+                source = source.because(f"It is over its limit, at {gauge}.")
+            elif gauge.over_from is not None:
+                line = gauge.over_from + 1
+                source = source.because(f"At {gauge}, it may be cut from line {line}.")
+            self.listing.add(source, doc, *limits.trim_index(doc))
+
+
+def _find_imports(doc: Document, rows: dict[int, str]) -> Iterator[str]:
+    if "@" not in doc.text:
+        return
+    for block in doc.blocks:
+        text = "\n".join(rows.get(row, "") for row in range(block.start, block.end))
+        if block.kind != "code" and "@" in text:
+            yield from (m[2].replace("\\ ", " ") for m in _IMPORT.finditer(text) if m[2])
