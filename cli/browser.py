@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from memtend.core.agents.stores import LAYOUTS
+from memtend.core.agents.registry import LAYOUTS
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.storage.app_dirs import AppDirs

@@ -9,6 +9,7 @@ import click
 from memtend.cli.options import FOLDER, reveal_option
 from memtend.cli.output import columns, say, say_json, warn
 from memtend.core.agents import starts
+from memtend.core.agents.registry import WITH_RULES
 from memtend.core.errors import NotFound
 from memtend.core.loading.loaded import Loaded, tokens_at_start
 from memtend.core.storage.home_paths import abbreviate
@@ -21,7 +22,7 @@ _FIELDS = ("agent", "path", "when", "reason", "lines", "characters", "tokens", "
 
 @click.command()
 @click.argument("folder", default=".", type=FOLDER)
-@click.option("--agent", type=click.Choice(starts.AGENTS), help="Only this agent.")
+@click.option("--agent", type=click.Choice(WITH_RULES), help="Only this agent.")
 @click.option("--text", "as_text", is_flag=True, help="Print the text that is loaded at start.")
 @click.option("--follow-outside", is_flag=True, help="Read imports from outside the project.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")

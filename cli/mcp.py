@@ -15,7 +15,7 @@ from memtend.cli.output import change_json, echo_json, hit_json
 from memtend.cli.session import Session
 from memtend.core.actions import entries, facts, inbox
 from memtend.core.actions.echoes import chosen_mends, find_echoes, with_echoes
-from memtend.core.agents.instructions import is_named_as_instructions
+from memtend.core.agents.starts import is_instruction_file
 from memtend.core.audit.answers import split_answer
 from memtend.core.audit.brief import Purpose, brief
 from memtend.core.audit.propose import propose
@@ -118,7 +118,7 @@ class _AgentAccess:
             mends = chosen_mends(echoes, False, *summaries)
             ends_a_belief, plan = bool(plan.endings), with_echoes(inside, plan, mends)
             for change in plan.changes:
-                if is_named_as_instructions(change.path):
+                if is_instruction_file(view.root / change.path):
                     raise MemtendError(f"{change.path} is an instruction file, and not memory.")
             self._broker.refresh()
             self._broker.check_guard(plan)

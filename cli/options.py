@@ -10,7 +10,7 @@ import click
 
 from memtend.cli.session import Session
 from memtend.cli.store_lookup import find_store
-from memtend.core.agents.stores import LAYOUTS
+from memtend.core.agents.registry import LAYOUTS
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.text.facts import SOURCES

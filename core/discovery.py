@@ -67,9 +67,9 @@ def project_without_memory(folder: Path, dirs: AppDirs) -> FoundStore | None:
     project = real_path(repository_root(folder))
     if dirs.home.is_relative_to(project) or stores_above(folder) or project_stores(folder, dirs):
         return None
-    from memtend.core.agents.instructions import agents_in
+    from memtend.core.agents.instructions import files_by_agent
 
-    if not agents_in(project, dirs.home):
+    if not files_by_agent(project, dirs.home):
         return None
     return FoundStore(project, NoMemory.name, f"{project.name}: {NoMemory.label}")
 

@@ -1,56 +1,56 @@
-"""Where VS Code keeps Copilot's memory. It is free markdown, so its layout is `plain`."""
+"""GitHub Copilot, by its documentation. Its memory in VS Code is `plain` markdown."""
 
-import os
-import re
-from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import unquote
 
-from memtend.core.layouts.parts.files import Location
-from memtend.core.layouts.shared.agent_folders import folder_from_environment
-from memtend.core.layouts.shared.agent_settings import settings_if_readable
-from memtend.core.storage.spelling import real_path
+from memtend.core.agents.agent import Agent, Rules
+from memtend.core.loading import folders
+from memtend.core.loading.globs import globs_in
+from memtend.core.loading.listing import FileToList, Listing
+from memtend.core.loading.loaded import RuleScope
 
-_OF_USER = "globalStorage/github.copilot-chat/memory-tool/memories"
-_OF_WORKSPACE = "GitHub.copilot-chat/memory-tool/memories/repo"
-
-
-def is_memory(root: Path) -> bool:
-    return root.match(_OF_USER) or root.match(_OF_WORKSPACE)
+_MAIN, _RULES = "copilot-instructions.md", "instructions"
+_OWN = (f".github/{_MAIN}", f".github/{_RULES}")
 
 
-def locations(home: Path, project: Path | None) -> Iterator[Location]:
-    for user in _user_folders(home):
-        if project is None:
-            yield Location(user / _OF_USER, "Copilot", assumed=True)
-        for memory in sorted(user.glob(f"workspaceStorage/*/{_OF_WORKSPACE}")):
-            folder = recorded_project(memory)
-            if project in (None, folder):
-                name = folder.name if folder else memory.parents[3].name
-                yield Location(memory, f"Copilot: {name}", assumed=True)
+def _list_files(listing: Listing, folder: Path, home: Path) -> None:
+    sources = [FileToList(p, "user") for p in folders.existing(home / ".copilot", [_MAIN, _RULES])]
+    for source in (*sources, *listing.places(folder, home, [*_OWN, "AGENTS.md"])):
+        if source.path.name != _RULES:
+            listing.load(source)
+            continue
+        for rule in listing.files_under(source):
+            if rule.path.name.endswith(".instructions.md"):
+                _list_rule(listing, rule)
+            elif rule.path.suffix == ".md":
+                listing.skip(rule, "Its name does not end in .instructions.md.")
 
 
-def memory_of(project: Path, home: Path) -> Path | None:
-    """Return the place for a project's memory, if VS Code has ever opened the project."""
-    workspaces = (one for user in _user_folders(home) for one in user.glob("workspaceStorage/*"))
-    places = (workspace / _OF_WORKSPACE for workspace in sorted(workspaces))
-    return next((place for place in places if recorded_project(place) == project), None)
+def _list_rule(listing: Listing, source: FileToList) -> None:
+    doc = listing.read(source)
+    if doc is None:
+        return
+    globs = globs_in(doc.value("applyTo"))
+    if not globs:
+        source = source._replace(when="later", reason="When it is attached: it has no applyTo.")
+    elif "**" not in globs:
+        source = source.for_files(globs)
+    listing.add(source, doc, "\n".join(doc.lines[doc.front.end :]))
 
 
-def recorded_project(memory: Path) -> Path | None:
-    """Return the local folder that VS Code keeps this memory for. It may have gone."""
-    if not memory.match(_OF_WORKSPACE):
-        return None
-    address = settings_if_readable(memory.parents[3] / "workspace.json").get("folder")
-    if not isinstance(address, str) or not address.startswith("file:///"):
-        return None
-    path = unquote(address.removeprefix("file://"))
-    if os.name == "nt":
-        path = re.sub(r"^/(?=\w:)", "", path)
-    return None if "\0" in path else real_path(path)
+def _rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
+    if scope == "user":
+        return [home / ".copilot" / _MAIN]
+    return [folders.boundary_of(folder, home) / ".github" / _MAIN]
 
 
-def _user_folders(home: Path) -> list[Path]:
-    linux = folder_from_environment("XDG_CONFIG_HOME", home) or home / ".config"
-    systems = (linux, home / "Library/Application Support", home / "AppData/Roaming")
-    return [folder / "Code/User" for folder in systems]
+def _is_used_in(folder: Path, home: Path) -> bool:
+    levels = folders.folders_down(folders.boundary_of(folder, home), folder)
+    return any(folders.existing(level, _OWN) for level in levels)
+
+
+AGENT = Agent(
+    "copilot",
+    "Copilot",
+    rules=lambda: Rules(_list_files, _rule_candidates, _is_used_in),
+    instruction_files=(_MAIN, "*.instructions.md"),
+)

@@ -1,30 +1,26 @@
 """The instruction files that a store's agent loads beside it, such as CLAUDE.md.
 
-A View knows them by their absolute paths, and apart from its cards. So nothing that keeps the store
-in order, such as an index or a link check, ever sees them.
+A View knows them by their absolute paths, and apart from its cards. So they get no index row, and
+are not counted as entries.
 """
 
 import os
 from pathlib import Path
 from typing import get_args
 
-from memtend.core.agents.starts import AGENTS, loads
+from memtend.core.agents.registry import AGENTS, WITH_RULES
+from memtend.core.agents.starts import agents_used_in, loads
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.project_folder import checkout_of
+from memtend.core.loading.listing import Disk
 from memtend.core.loading.loaded import Loaded, When, estimate_tokens
 from memtend.core.storage.home_paths import abbreviate
 from memtend.core.text.card import Card, card_of
-from memtend.core.text.names import is_markdown
+from memtend.core.text.names import is_prose
 from memtend.core.view import View
 
-_CODING_AGENTS = ("claude", "codex", "gemini")
-_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md")
-
-
-def is_named_as_instructions(path: str) -> bool:
-    """Tell an instruction file that lies within a store, as in a project read as plain markdown."""
-    return path.rpartition("/")[2] in _NAMES
+_ORDER = get_args(When)
 
 
 def start_folder(layout: Layout, home: Path) -> Path:
@@ -34,30 +30,56 @@ def start_folder(layout: Layout, home: Path) -> Path:
 
 def agents_of(layout: Layout, home: Path) -> list[str]:
     """The store's own agent; or, where any may read it, each that has files in its project."""
-    if layout.agent in AGENTS:
-        return [layout.agent]
+    if layout.name in WITH_RULES:
+        return [layout.name]
     project = checkout_of(layout, home)
-    return agents_in(project, home) if project else []
+    return list(files_by_agent(project, home)) if project else []
 
 
-def agents_in(project: Path, home: Path) -> list[str]:
-    def has_files(agent: str) -> bool:
-        files = loads(agent, project, home)
-        return any(one.scope == "project" and one.when == "always" for one in files)
+def files_by_agent(
+    project: Path, home: Path, disk: Disk | None = None, but: str = ""
+) -> dict[str, list[Loaded]]:
+    """What each agent loads in a project, if the project has files for it."""
+    found, disk = {}, disk or Disk()
+    for agent in agents_used_in(project, home):
+        files = [] if agent == but else loads(agent, project, home, disk=disk)
+        if any(map(_is_meant_for_it, files)):
+            found[agent] = files
+    return found
 
-    return list(filter(has_files, _CODING_AGENTS))
 
+def loaded_with(layout: Layout, home: Path, disk: Disk | None = None) -> list[Loaded]:
+    """What the store's agents load, in order; and then the project's files for other agents.
 
-def loaded_with(layout: Layout, home: Path) -> list[Loaded]:
-    """What is loaded, in order. The memory of another store is left out."""
-    folder, found = start_folder(layout, home), dict[Path, Loaded]()
-    for agent in agents_of(layout, home):
-        for one in loads(agent, folder, home):
-            is_others = one.scope == "memory" and not one.path.is_relative_to(layout.root)
-            known = found.get(one.path)
-            if not is_others and (known is None or (known.when, one.when) == ("never", "always")):
-                found[one.path] = one
+    The memory of another store is left out.
+    """
+    project, disk = checkout_of(layout, home), disk or Disk()
+    by_agent = files_by_agent(project, home, disk, but=layout.name) if project else {}
+    files = [one for listed in by_agent.values() for one in listed]
+    if layout.name in WITH_RULES:
+        others = [_as_of_other(one) for one in files if _is_meant_for_it(one)]
+        files = loads(layout.name, project or layout.root, home, disk=disk) + others
+    found: dict[Path, Loaded] = {}
+    for one in files:
+        if one.scope == "memory" and not one.path.is_relative_to(layout.root):
+            continue
+        known = found.setdefault(one.path, one)
+        if _ORDER.index(one.when) < _ORDER.index(known.when):
+            found[one.path] = one
     return list(found.values())
+
+
+def _is_meant_for_it(file: Loaded) -> bool:
+    is_read = file.when != "never" or file.importer is not None
+    return file.scope == "project" and (is_read or (file.is_fault and file.is_readable))
+
+
+def _as_of_other(file: Loaded) -> Loaded:
+    if file.when == "never":
+        return file
+    return file._replace(
+        when="other", reason=f"For {AGENTS[file.agent].label}. {file.reason}".strip()
+    )
 
 
 def path_in_view(layout: Layout, file: Path) -> str:
@@ -82,7 +104,7 @@ def instruction_cards(layout: Layout, home: Path, files: list[Loaded]) -> dict[s
 
 def _read_card(layout: Layout, one: Loaded) -> Card:
     path, problem = str(one.path), one.reason or "It cannot be read."
-    if one.is_readable and not is_markdown(path):
+    if one.is_readable and not is_prose(path):
         problem = "It is loaded, but is not markdown. Edit it in your own editor."
     elif one.is_readable:
         try:
@@ -105,7 +127,7 @@ def with_own_memory(view: View, files: list[Loaded]) -> list[Loaded]:
         sizes = len(doc.lines), len(doc.text), estimate_tokens(text)
         own.append(
             Loaded(
-                view.layout.agent,
+                view.layout.name,
                 view.root / doc.path,
                 "always",
                 "",
@@ -116,4 +138,4 @@ def with_own_memory(view: View, files: list[Loaded]) -> list[Loaded]:
                 True,
             )
         )
-    return sorted([*files, *own], key=lambda one: get_args(When).index(one.when))
+    return sorted([*files, *own], key=lambda one: _ORDER.index(one.when))

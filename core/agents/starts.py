@@ -1,50 +1,27 @@
-"""The agents whose loading we know, and the questions that can be asked of each."""
+"""What can be asked of any agent's start in a folder: what it loads, and where a rule would go."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
-from memtend.core.agents.claude import loading as claude
-from memtend.core.agents.codex import loading as codex
-from memtend.core.agents.gemini import loading as gemini
-from memtend.core.agents.hermes import loading as hermes
-from memtend.core.agents.openclaw import loading as openclaw
+from memtend.core.agents.agent import Rules
+from memtend.core.agents.registry import AGENTS, WITH_RULES
 from memtend.core.errors import MemtendError
 from memtend.core.loading.folders import boundary_of
-from memtend.core.loading.listing import EMPTY, FileToList, Listing
+from memtend.core.loading.globs import matches_glob
+from memtend.core.loading.listing import EMPTY, Disk, FileToList, Listing
 from memtend.core.loading.loaded import Loaded, RuleScope
 
 
-class _Rules(NamedTuple):
-    """One agent's rules. Each function takes the folder of the start, and the home folder."""
-
-    list_files: Callable[[Listing, Path, Path], None]
-    # The files that could take a new rule, the best first. Making the first shadows no other.
-    rule_candidates: Callable[[RuleScope, Path, Path], list[Path]]
-    is_used_in: Callable[[Path, Path], bool] = lambda folder, home: True
-    boundary: Callable[[Path, Path], Path] = boundary_of  # Of the project's own files.
-
-
-_RULES = {
-    "claude": _Rules(claude.list_files, claude.rule_candidates),
-    "codex": _Rules(codex.list_files, codex.rule_candidates),
-    "gemini": _Rules(gemini.list_files, gemini.rule_candidates),
-    "openclaw": _Rules(
-        openclaw.list_files, openclaw.rule_candidates, openclaw.is_used_in, openclaw.workspace_of
-    ),
-    "hermes": _Rules(hermes.list_files, hermes.rule_candidates, hermes.is_used_in),
-}
-AGENTS = tuple(_RULES)
-
-
-def loads(agent: str, folder: Path, home: Path, *, follow_outside: bool = False) -> list[Loaded]:
+def loads(
+    agent: str, folder: Path, home: Path, *, follow_outside: bool = False, disk: Disk | None = None
+) -> list[Loaded]:
     """List what an agent loads when started in `folder`, in order; then later, then never.
 
     A bad file or setting is listed with its cause. A file that a project's instructions reach
     outside the project is read only with `follow_outside`.
     """
-    listing = Listing(agent, follow_outside)
+    listing = Listing(agent, follow_outside, disk)
     _rules_of(agent).list_files(listing, _real(folder), home)
     order = ("always", "later", "never")
     return sorted(listing.files, key=lambda file: order.index(file.when))
@@ -52,7 +29,7 @@ def loads(agent: str, folder: Path, home: Path, *, follow_outside: bool = False)
 
 def agents_used_in(folder: Path, home: Path) -> list[str]:
     """Name the agents to ask about a folder when none is chosen."""
-    return [agent for agent in AGENTS if _RULES[agent].is_used_in(_real(folder), home)]
+    return [agent for agent in WITH_RULES if _rules_of(agent).is_used_in(_real(folder), home)]
 
 
 def joined_text(files: Iterable[Loaded]) -> str:
@@ -75,7 +52,7 @@ def rule_file(agent: str, scope: RuleScope, folder: Path, home: Path) -> Path:
         return min(usable, key=lambda file: file.when != "always").path
     missing = [path for path in paths if not os.path.lexists(path)]
     if scope == "project":  # A linked folder, or a project's setting, must not lead elsewhere.
-        boundary = _rules_of(agent).boundary(_real(folder), home)
+        boundary = (_rules_of(agent).boundary or boundary_of)(_real(folder), home)
         missing = [path for path in missing if not FileToList(path, scope, boundary).is_outside]
     # What stops a file that is there and readable would stop a new one too.
     if missing and not any(file.is_readable for file in present):
@@ -91,10 +68,19 @@ def _loads_its_end(file: Loaded) -> bool:
     return file.when == "always" or file.reason == EMPTY
 
 
-def _rules_of(agent: str) -> _Rules:
-    if agent not in _RULES:
-        raise MemtendError(f"“{agent}” is not a known agent.", f"Use one of {', '.join(AGENTS)}.")
-    return _RULES[agent]
+def is_instruction_file(path: Path) -> bool:
+    """Whether some agent would obey a file at this path, by its name and place."""
+    globs = (glob for agent in AGENTS.values() for glob in agent.instruction_files)
+    folded = Path(str(path).lower())  # The disk may ignore case.
+    return any(matches_glob(folded, f"**/{glob.lower()}") for glob in globs)
+
+
+def _rules_of(agent: str) -> Rules:
+    rules = AGENTS[agent].rules if agent in AGENTS else None
+    if rules is None:
+        hint = f"Use one of {', '.join(WITH_RULES)}."
+        raise MemtendError(f"“{agent}” is not a known agent.", hint)
+    return rules()
 
 
 def _real(folder: Path) -> Path:

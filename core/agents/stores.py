@@ -1,12 +1,10 @@
-"""The list of layouts, and telling from a folder which of them it has."""
+"""Telling from a folder whose store it is, and finding the stores that agents keep."""
 
 import os
-from collections.abc import Callable, Iterator
-from importlib import import_module
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from memtend.core.agents import signs
+from memtend.core.agents.registry import AGENTS, LAYOUTS
 from memtend.core.errors import MemtendError, NotFound
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.no_memory import NoMemory
@@ -14,28 +12,6 @@ from memtend.core.layouts.parts.files import Location
 from memtend.core.storage.folder import walk
 from memtend.core.storage.spelling import real_path, spelled
 
-
-class Known(NamedTuple):
-    """A layout, which is imported only once a store has it."""
-
-    module: str
-    class_name: str
-    find_root: Callable[[Path], Path | None]
-
-
-# In the order in which they are tried.
-LAYOUTS = {
-    "crux": Known("crux.layout", "Crux", signs.crux_root),
-    "tiered": Known("tiered.layout", "Tiered", signs.tiered_root),
-    "clawic": Known("clawic.layout", "Clawic", signs.clawic_root),
-    "codex": Known("codex.layout", "Codex", signs.codex_root),
-    "graph": Known("graph.layout", "Graph", signs.graph_root),
-    "openclaw": Known("openclaw.layout", "OpenClaw", signs.openclaw_root),
-    "hermes": Known("hermes.layout", "Hermes", signs.hermes_root),
-    "gemini": Known("gemini.layout", "Gemini", signs.gemini_root),
-    "claude": Known("claude.layout", "Claude", signs.claude_root),
-    "plain": Known("plain", "Plain", signs.no_root),
-}
 DEFAULT_LAYOUT, PLAIN = "clawic", "plain"
 
 
@@ -43,11 +19,10 @@ def layout_named(name: str) -> type[Layout]:
     """A project without memory has a layout too, though no store has it."""
     if name == NoMemory.name:
         return NoMemory
-    if name not in LAYOUTS:
+    layout = AGENTS[name].layout if name in AGENTS else None
+    if layout is None:
         raise MemtendError(f"There is no layout “{name}”.", f"Choose from {', '.join(LAYOUTS)}.")
-    known = LAYOUTS[name]
-    layout: type[Layout] = getattr(import_module(f"{__package__}.{known.module}"), known.class_name)
-    return layout
+    return layout()
 
 
 def default_store(home: Path) -> Path:
@@ -69,15 +44,15 @@ def layout_at(path: Path, name: str | None = None) -> Layout:
             f"{path} is not a folder." if folder.exists() else f"{path} does not exist.", hint
         )
     if named:
-        root = LAYOUTS[named.name].find_root(folder) if named.name in LAYOUTS else None
+        root = AGENTS[named.name].find_root(folder) if named.name in AGENTS else None
         return named(spelled(root or folder))
     return recognise(folder) or layout_named(PLAIN)(folder)
 
 
 def recognise(folder: Path) -> Layout | None:
-    for name, known in LAYOUTS.items():
+    for name in LAYOUTS:
         try:
-            if root := known.find_root(folder):
+            if root := AGENTS[name].find_root(folder):
                 return layout_named(name)(spelled(root))
         except OSError:
             continue

@@ -37,7 +37,7 @@ class Layout:
     """One agent's conventions: where its files lie, how they are written, and what must agree.
 
     Each open store has one instance. A subclass gives `name` and `label`, and replaces only the
-    parts and methods in which its agent differs. Code outside this package asks a layout what to
+    parts and methods in which its agent differs. Code outside `core/agents/` asks a layout what to
     do, never which layout it is. A `path` is from the store's root, with `/` between folders.
     """
 
@@ -59,13 +59,8 @@ class Layout:
         self.root = root
 
     @property
-    def agent(self) -> str:
-        """Whose rules of `core/loading/` say what is loaded beside the store, if it has them."""
-        return self.name
-
-    @property
     def checks(self) -> Sequence[Check]:
-        """The checks that only this layout has. They run beside those of `checks/registry.py`."""
+        """The checks that only this layout has. They run beside those of the registries."""
         return ()
 
     @property

@@ -45,22 +45,26 @@ def existing(folder: Path, names: Sequence[str]) -> list[Path]:
     return list(found.values())
 
 
-def folders_below(folder: Path) -> Iterator[Path]:
-    """Yield subfolders, the nearest first, but no hidden, vendored, ignored or linked one."""
+def folders_below(folder: Path) -> Iterator[tuple[Path, set[str]]]:
+    """Yield subfolders, the nearest first, each with the lower-case names in it.
+
+    Hidden, vendored, ignored and linked ones are left out.
+    """
     ignored = _gitignore_of(folder)
-    waiting, count = deque([folder]), 0
-    while waiting:
-        for entry in entries_of(waiting.popleft()):
-            name = entry.name
-            if not entry.is_dir(follow_symlinks=False) or name[0] == "." or name in _NOT_OURS:
-                continue
-            if ignored and ignored.match_file(f"{Path(entry.path).relative_to(folder)}/"):
-                continue
-            count += 1
-            if count > MOST_FOLDERS:
-                return
-            waiting.append(Path(entry.path))
-            yield waiting[-1]
+    waiting = deque([""])
+    for _ in range(MOST_FOLDERS + 1):
+        if not waiting:
+            return
+        inner = waiting.popleft()
+        if inner and ignored and ignored.match_file(inner):
+            continue
+        entries = entries_of(folder / inner)
+        if inner:
+            yield folder / inner, {entry.name.lower() for entry in entries}
+        for entry in entries:
+            is_ours = entry.name[0] != "." and entry.name not in _NOT_OURS
+            if is_ours and entry.is_dir(follow_symlinks=False):
+                waiting.append(f"{inner}{entry.name}/")
 
 
 def entries_of(folder: Path) -> list[os.DirEntry[str]]:

@@ -16,7 +16,8 @@ _PATH = re.compile(r"[.~]*/|.*\.[A-Za-z]\w{0,7}[.,;:)]*$")
 def imported(importer: FileToList, path: Path) -> FileToList:
     """Describe a file that another imports. It loads when that one does."""
     reason = f"Imported by {importer.path.name}."
-    return importer._replace(path=Path(os.path.abspath(importer.path.parent / path)), reason=reason)
+    whole = Path(os.path.abspath(importer.path.parent / path))
+    return importer._replace(path=whole, reason=reason, importer=importer.path, globs=())
 
 
 def is_meant_as_import(written: str, source: FileToList) -> bool:

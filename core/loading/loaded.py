@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from memtend.core.text.budget import Cut, utf8_length
 
-When = Literal["always", "later", "never"]
+# `other`: beside a store, a file of its project that only another agent loads.
+When = Literal["always", "later", "other", "never"]
 Scope = Literal["managed", "user", "project", "memory"]
 RuleScope = Literal["project", "user"]
 
@@ -31,6 +32,10 @@ class Loaded(NamedTuple):
     scope: Scope = "project"
     is_readable: bool = False  # It is a text file that exists, and that we may open.
     is_inlined: bool = False  # Its importer's `text` holds this one's, but its `tokens` do not.
+    importer: Path | None = None
+    globs: tuple[str, ...] = ()  # It loads for the files that match, from `project`.
+    project: Path | None = None
+    is_fault: bool = False  # The `reason` tells of something that its author cannot have meant.
 
 
 def tokens_at_start(files: Iterable[Loaded]) -> int:

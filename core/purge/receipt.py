@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from memtend.core.agents.plain import Plain
+from memtend.core.agents.plain.layout import Plain
 from memtend.core.agents.stores import recognise
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError, Unfinished, cause

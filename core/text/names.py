@@ -100,3 +100,8 @@ def caseless(text: str) -> str:
 
 def top_folder(path: str) -> str:
     return folder_of(path).partition("/")[0]
+
+
+def is_prose(path: str) -> bool:
+    """Whether a file is markdown, though it may have the ending that an agent gives its rules."""
+    return is_markdown(path) or path.lower().endswith((".mdc", ".cursorrules"))

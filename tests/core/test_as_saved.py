@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from memtend.core.agents.crux.config import Config
-from memtend.core.agents.stores import LAYOUTS
+from memtend.core.agents.registry import LAYOUTS
 from memtend.core.checks.health import health_findings
 from support import sample_of, tree, write
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from memtend.core.actions import entries
 from memtend.core.agents.crux.config import DEFAULTS, FILE, Config, is_inside
-from memtend.core.agents.stores import LAYOUTS
+from memtend.core.agents.registry import LAYOUTS
 from memtend.core.checks.health import health_findings
 from memtend.core.errors import MemtendError
 from memtend.core.layouts.shared.settings import READERS, Settings, read_settings

@@ -6,7 +6,7 @@ import pytest
 
 from driver import driving
 from memtend.core import Broker
-from memtend.core.agents.stores import LAYOUTS
+from memtend.core.agents.registry import LAYOUTS
 from memtend.core.discovery import FoundStore, size_of
 from memtend.core.review.session import Review
 from memtend.tui.browser.background import BackgroundJobs

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from memtend.core import MemtendError
-from memtend.core.agents.stores import LAYOUTS
+from memtend.core.agents.registry import LAYOUTS
 from memtend.tui.keys import BROWSING
 from support import LONG, sample_of, tree
 

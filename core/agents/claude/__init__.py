@@ -1,1 +1,82 @@
-"""The `claude` layout."""
+"""Claude Code."""
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memtend.core.agents.agent import Agent, Rules
+from memtend.core.errors import Unreadable as Unreadable
+from memtend.core.layouts.shared.settings import READERS as READERS
+from memtend.core.layouts.signs import OUR_FOLDERS, has_keys, opening, root_by
+from memtend.core.storage.folder import read as read
+from memtend.core.storage.home_paths import folder_from_environment
+from memtend.core.storage.spelling import real_path as real_path
+from memtend.core.text.blocks import SEPARATOR as SEPARATOR
+from memtend.core.text.document import Document as Document
+from memtend.core.text.encoding import split_lines as split_lines
+from memtend.core.text.names import is_markdown
+from memtend.core.text.names import is_within as is_within
+
+if TYPE_CHECKING:
+    from memtend.core.layouts.base import Layout
+
+_PROJECT_SIGNS = {"src", "CLAUDE.md", "AGENTS.md", ".claude", ".agents"}
+
+
+def own_folder(home: Path) -> Path:
+    return folder_from_environment("CLAUDE_CONFIG_DIR", home) or home / ".claude"
+
+
+def find_root(folder: Path) -> Path | None:
+    return root_by(_is_claude, folder)
+
+
+def _is_claude(folder: Path) -> bool:
+    if _is_made_by_claude(folder):
+        return True
+    if not (folder / "MEMORY.md").is_file() or (folder / ".obsidian").exists():
+        return False
+    if folder.name == "memory" and folder.parent.name in (".claude", ".agents"):
+        return True
+    names = set(os.listdir(folder))
+    visible = {name for name in names if name[0] != "."} - {"MEMORY.md", *OUR_FOLDERS}
+    others = [name for name in visible if not is_markdown(name) and (folder / name).is_file()]
+    if names & _PROJECT_SIGNS or (others and folder.name != "memory"):
+        return False
+    if not visible or folder.name == "memory":
+        return True
+    listed = re.findall(r"\]\((?:\./)?([^()/]+\.md)\)", opening(folder / "MEMORY.md"))
+    return bool(visible & set(listed)) or has_keys(folder, "name", "description")
+
+
+def _is_made_by_claude(folder: Path) -> bool:
+    """Claude Code makes these folders before it has anything to put in them."""
+    above = folder.parent.parent
+    if folder.name == "memory" and above.name == "projects":
+        return above.parent.name.startswith(".claude") or folder.parent.name.startswith("-")
+    return folder.parent.name in ("agent-memory", "agent-memory-local") and above.name.startswith(
+        ".claude"
+    )
+
+
+def _layout() -> "type[Layout]":
+    from memtend.core.agents.claude.layout import Claude
+
+    return Claude
+
+
+def _rules() -> Rules:
+    from memtend.core.agents.claude.loading import RULES
+
+    return RULES
+
+
+AGENT = Agent(
+    "claude",
+    "Claude Code",
+    layout=_layout,
+    find_root=find_root,
+    rules=_rules,
+    instruction_files=("CLAUDE.md", "CLAUDE.local.md", ".claude/rules/**"),
+)

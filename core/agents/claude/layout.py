@@ -1,5 +1,6 @@
 """Claude Code's auto-memory: topic files, and a MEMORY.md of which only the top is loaded."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from memtend.core.layouts.memory_index_layout import MemoryIndexLayout
 from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.parts.links import LinkStyle, link_like_others, wikilink
 from memtend.core.layouts.shared.new_entry import NewEntry
+from memtend.core.loading.folders import folders_below
 from memtend.core.text.budget import Budget
 from memtend.core.view import View
 
@@ -51,6 +53,11 @@ class Claude(MemoryIndexLayout):
         yield Location(project / ".agents/memory")
         for kind in _AGENTS:
             yield from map(Location, sorted(project.glob(f".claude/{kind}/*")))
+        if os.path.lexists(project / ".git") and project != home:
+            # A sub-agent keeps its memory under the folder that it was started in.
+            for folder, names in folders_below(project):
+                memories = folder.glob(".claude/agent-memory*/*") if ".claude" in names else ()
+                yield from map(Location, sorted(memories))
         yield projects.project_location(project, home)
 
     def project(self) -> Path | None:

@@ -7,13 +7,12 @@ from memtend.core.text.budget import (
     cut_to_end,
     gauge_rows,
     nearest,
-    utf8_length,
     utf16_length,
 )
 from memtend.core.text.document import Document
 
 INDEX_LINES = 200
-INDEX_SIZE = 25_000  # Its docs say bytes. Others, who have measured it, say characters.
+INDEX_SIZE = 25_000  # UTF-16 units, though its docs say bytes.
 LARGEST_FILE_BYTES = 4 * 2**20
 
 
@@ -33,14 +32,13 @@ def loaded_rows(doc: Document) -> dict[int, str]:
 
 
 def gauge_index(doc: Document) -> Gauge:
-    """Gauge MEMORY.md by lines and bytes. Only lines and characters give a sure cut."""
     rows = loaded_rows(doc)
-    sizes = {row: utf8_length(line) + 1 for row, line in rows.items()}
     lengths = {row: utf16_length(line) + 1 for row, line in rows.items()}
+    if lengths:
+        lengths[max(lengths)] -= 1  # The last line has no line end.
     lines = gauge_rows(dict.fromkeys(rows, 1), INDEX_LINES, "lines")
-    sure = nearest([lines, gauge_rows(lengths, INDEX_SIZE, "characters")])
-    gauge = nearest([lines, gauge_rows(sizes, INDEX_SIZE, "bytes")])
-    return gauge._replace(cuts=True, cut=cut_to_end(doc, sure.over_from))
+    gauge = nearest([lines, gauge_rows(lengths, INDEX_SIZE, "characters")])
+    return gauge._replace(cuts=True, cut=cut_to_end(doc, gauge.over_from))
 
 
 def trim_index(doc: Document) -> Trimmed:
@@ -49,4 +47,4 @@ def trim_index(doc: Document) -> Trimmed:
     return Trimmed("\n".join(line for row, line in loaded_rows(doc).items() if row < end), cut)
 
 
-INDEX_BUDGET = Budget(lines=INDEX_LINES, bytes=INDEX_SIZE, cuts=True, own_gauge=gauge_index)
+INDEX_BUDGET = Budget(lines=INDEX_LINES, characters=INDEX_SIZE, cuts=True, own_gauge=gauge_index)

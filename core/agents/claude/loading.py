@@ -1,4 +1,4 @@
-"""What Claude Code 2.1 loads, by its documentation."""
+"""What Claude Code 2.1 loads."""
 
 import os
 import re
@@ -6,17 +6,16 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from memtend.core.agents.claude import limits
-from memtend.core.agents.claude.projects import memory_of
-from memtend.core.layouts.shared.agent_folders import claude_folder
+from memtend.core.agents.agent import Rules
+from memtend.core.agents.claude import limits, own_folder
+from memtend.core.agents.claude.projects import memory_of, settings_files
 from memtend.core.layouts.shared.agent_settings import as_strings, setting
 from memtend.core.loading import folders, imports
-from memtend.core.loading.globs import matches_glob
+from memtend.core.loading.globs import globs_in, matches_glob
 from memtend.core.loading.listing import FileToList, Listing
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.storage.home_paths import expand_home
 from memtend.core.text.document import Document
-from memtend.core.text.frontmatter import as_list
 
 MANAGED_FOLDER = Path(
     {
@@ -26,7 +25,9 @@ MANAGED_FOLDER = Path(
 )
 _SHARED, _LOCAL = ("CLAUDE.md", ".claude/CLAUDE.md"), "CLAUDE.local.md"
 _AGENTS = ("AGENTS.md", ".claude/AGENTS.md")
-_MODE = ("pluginConfigs", "agents-md@builtin", "options", "instructionFiles")
+_AGENTS_PLUGINS = ("cc-plugin-agents-md@builtin", "agents-md@builtin")  # Both names work.
+_NO_FILES, _NO_MEMORY = "CLAUDE_CODE_DISABLE_CLAUDE_MDS", "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+_CLOSING = ".,;:!?)]"  # After a path, these are the sentence's.
 _MOST_HOPS = 4
 # A code span, or else an import.
 _IMPORT = re.compile(r"(?<!`)(`++).{1,999}?(?<!`)\1(?!`)|(?<![^\s*])@((?:\\ |[^\s*#`])+)", re.S)
@@ -38,13 +39,13 @@ def list_files(listing: Listing, folder: Path, home: Path) -> None:
 
 def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
     if scope == "user":
-        return [claude_folder(home) / "CLAUDE.md", claude_folder(home) / "rules/memtend.md"]
+        return [own_folder(home) / "CLAUDE.md", own_folder(home) / "rules/memtend.md"]
     start = _Start(Listing("claude", follow_outside=False), folder, home)
     levels = folders.folders_down(folders.boundary_of(folder, home), folder)
     # Where AGENTS.md is in use, a new CLAUDE.md would silence it.
     uses_agents = not start.reason_against_agents(start.levels) and any(
         folders.existing(level, _AGENTS)
-        for level in (*start.levels, *folders.folders_below(folder))
+        for level in (*start.levels, *start.listing.folders_below(folder, _AGENTS))
     )
     names = _AGENTS if uses_agents else _SHARED
     paths = [level / name for level in levels for name in names]
@@ -57,20 +58,28 @@ class _Start:
 
     def __init__(self, listing: Listing, folder: Path, home: Path) -> None:
         self.listing, self.folder, self.home = listing, folder, home
-        self.own = claude_folder(home)
+        self.own = own_folder(home)
         self.levels = folders.folders_down(Path(folder.anchor), folder)
         self.seen: set[str] = set()
         self.scoped_rules: list[tuple[FileToList, Document]] = []
         self.shadowed: list[tuple[FileToList, str]] = []
         user = listing.read_settings(self.own / "settings.json", "user")
-        managed = listing.read_settings(MANAGED_FOLDER / "managed-settings.json", "managed")
-        project = [
-            listing.read_settings(level / ".claude" / name, "project")
-            for level in dict.fromkeys((folders.boundary_of(folder, home), folder))
-            for name in ("settings.json", "settings.local.json")
+        drop_ins = sorted(MANAGED_FOLDER.glob("managed-settings.d/[!.]*.json"))
+        managed = [
+            listing.read_settings(file, "managed")
+            for file in (MANAGED_FOLDER / "managed-settings.json", *drop_ins)
         ]
-        self.layers = [user, *project, managed]  # The last one wins.
-        self.mode = setting(managed, *_MODE) or setting(user, *_MODE)
+        project = [
+            listing.read_settings(file, "project")
+            for file in reversed(settings_files(folder, home))
+        ]
+        self.layers = [user, *project, *managed]  # The last one wins.
+        modes = (
+            setting(layer, "pluginConfigs", plugin, "options", "instructionFiles")
+            for layer in (*reversed(managed), user)
+            for plugin in _AGENTS_PLUGINS
+        )
+        self.mode = next(filter(None, modes), None)
         self.excludes = [g for one in self.layers for g in as_strings(one.get("claudeMdExcludes"))]
 
     def list_files(self) -> None:
@@ -83,11 +92,10 @@ class _Start:
         for level in self.levels:
             self._load_folder(FileToList(level, "project"), against_agents)
         self._load_memory()
-        for level in folders.folders_below(self.folder):
-            if folders.existing(level, ("CLAUDE.md", _LOCAL, "AGENTS.md", ".claude")):
-                reason = f"When it reads a file in {level.relative_to(self.folder).as_posix()}/."
-                source = FileToList(level, "project", None, "later", reason)
-                self._load_folder(source, against_agents or self.reason_against_agents([level]))
+        for level in self.listing.folders_below(self.folder, (*_SHARED, _LOCAL, *_AGENTS)):
+            reason = f"When it reads a file in {level.relative_to(self.folder).as_posix()}/."
+            source = FileToList(level, "project", None, "later", reason)
+            self._load_folder(source, against_agents or self.reason_against_agents([level]))
         # These come last, since a file that they name may be loaded at start after all.
         for source, doc in self.scoped_rules:
             self._add(source, doc, (os.path.realpath(source.path),))
@@ -155,6 +163,8 @@ class _Start:
             self.listing.add_unread(source.never(imports.CYCLE))
         elif real in self.seen:
             return
+        elif _is_switched_on(_NO_FILES):
+            self.listing.skip(source, f"{_NO_FILES} is set.")
         elif source.scope != "managed" and self.is_excluded(source.path):
             self.listing.skip(source, "Excluded by the setting claudeMdExcludes.")
         elif len(chain) > _MOST_HOPS:
@@ -162,9 +172,8 @@ class _Start:
         else:
             self.seen.add(real)
             doc = self.listing.read(source, limits.LARGEST_FILE_BYTES)
-            if doc and is_rule and (globs := as_list(doc.front.fields.get("paths"))):
-                reason = f"When it reads {', '.join(globs)}."
-                self.scoped_rules.append((source._replace(when="later", reason=reason), doc))
+            if doc and is_rule and (globs := globs_in(doc.front.fields.get("paths"))):
+                self.scoped_rules.append((source.for_files(globs), doc))
             elif doc:
                 self._add(source, doc, (*chain, real))
 
@@ -189,18 +198,20 @@ class _Start:
             return
         source = FileToList(index, "memory")
         switches = [one["autoMemoryEnabled"] for one in self.layers if "autoMemoryEnabled" in one]
-        if os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") in ("1", "true"):
-            self.listing.skip(source, "CLAUDE_CODE_DISABLE_AUTO_MEMORY is set.")
-        elif switches and switches[-1] is False:
+        is_forced = os.environ.get(_NO_MEMORY, "").lower() in ("0", "false", "no", "off")
+        if variable := next(filter(_is_switched_on, (_NO_FILES, _NO_MEMORY)), None):
+            self.listing.skip(source, f"{variable} is set.")
+        elif switches and switches[-1] is False and not is_forced:
             self.listing.skip(source, "The setting autoMemoryEnabled is false.")
         elif doc := self.listing.read(source):
             gauge = limits.gauge_index(doc)
             if gauge.cut:
                 source = source.because(f"It is over its limit, at {gauge}.")
-            elif gauge.over_from is not None:
-                line = gauge.over_from + 1
-                source = source.because(f"At {gauge}, it may be cut from line {line}.")
             self.listing.add(source, doc, *limits.trim_index(doc))
+
+
+def _is_switched_on(variable: str) -> bool:
+    return os.environ.get(variable, "").lower() in ("1", "true", "yes", "on")
 
 
 def _find_imports(doc: Document, rows: dict[int, str]) -> Iterator[str]:
@@ -209,4 +220,8 @@ def _find_imports(doc: Document, rows: dict[int, str]) -> Iterator[str]:
     for block in doc.blocks:
         text = "\n".join(rows.get(row, "") for row in range(block.start, block.end))
         if block.kind != "code" and "@" in text:
-            yield from (m[2].replace("\\ ", " ") for m in _IMPORT.finditer(text) if m[2])
+            written = (found[2].rstrip(_CLOSING) for found in _IMPORT.finditer(text) if found[2])
+            yield from (path.replace("\\ ", " ") for path in written if path)
+
+
+RULES = Rules(list_files, rule_candidates)

@@ -1,1 +1,68 @@
-"""The `clawic` layout."""
+"""Clawic Memory."""
+
+import re
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memtend.core.agents.agent import Agent
+from memtend.core.agents.agent import Rules as Rules
+from memtend.core.errors import Unreadable
+from memtend.core.layouts.shared.settings import READERS
+from memtend.core.layouts.signs import OUR_FOLDERS as OUR_FOLDERS
+from memtend.core.layouts.signs import has_keys as has_keys
+from memtend.core.layouts.signs import opening as opening
+from memtend.core.layouts.signs import root_by as root_by
+from memtend.core.storage.folder import read
+from memtend.core.storage.home_paths import folder_from_environment as folder_from_environment
+from memtend.core.storage.spelling import real_path as real_path
+from memtend.core.text.blocks import SEPARATOR as SEPARATOR
+from memtend.core.text.document import Document
+from memtend.core.text.encoding import split_lines as split_lines
+from memtend.core.text.names import is_markdown as is_markdown
+from memtend.core.text.names import is_within as is_within
+
+if TYPE_CHECKING:
+    from memtend.core.layouts.base import Layout
+
+_CLAWIC_LINES = r"^\W{0,2}keywords\W{0,3}:|^\|\s*category\s*\|\s*items\s*\|"
+
+
+def find_root(folder: Path) -> Path | None:
+    if not _file_named(folder, "INDEX.md"):
+        return None
+    while not _file_named(folder, "config.yaml") and _file_named(folder.parent, "INDEX.md"):
+        if folder == folder.parent:
+            break
+        folder = folder.parent
+    config = _file_named(folder, "config.yaml")
+    if config and _file_named(folder, "INDEX.md") == folder / "INDEX.md":
+        return folder
+    samples = [*islice(folder.glob("*.[mM][dD]"), 5), *islice(folder.glob("*/*.[mM][dD]"), 30)]
+    signs = _CLAWIC_LINES + "".join(f"|^{key}:" for key in READERS)
+    has_sign = any(_has_matching_line(file, signs) for file in [config, *samples] if file)
+    return folder if has_sign else None
+
+
+def _file_named(folder: Path, name: str) -> Path | None:
+    """The file of this name, in any of the usual cases."""
+    spellings = (name, name.lower(), name.capitalize(), name.upper())
+    return next((folder / one for one in spellings if (folder / one).is_file()), None)
+
+
+def _has_matching_line(file: Path, signs: str) -> bool:
+    try:
+        doc = Document(file.name, read(file.parent, file.name) or b"")
+    except Unreadable:
+        return False
+    body = doc.lines[doc.front.end :]  # Other tools have `keywords:` in frontmatter.
+    return any(re.match(signs, line, re.IGNORECASE) for line in body)
+
+
+def _layout() -> "type[Layout]":
+    from memtend.core.agents.clawic.layout import Clawic
+
+    return Clawic
+
+
+AGENT = Agent("clawic", "Clawic", layout=_layout, find_root=find_root)

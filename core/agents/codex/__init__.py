@@ -1,1 +1,64 @@
-"""The memory of the Codex CLI."""
+"""The Codex CLI."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memtend.core.agents.agent import Agent, Rules
+from memtend.core.errors import Unreadable as Unreadable
+from memtend.core.layouts.shared.settings import READERS as READERS
+from memtend.core.layouts.signs import OUR_FOLDERS as OUR_FOLDERS
+from memtend.core.layouts.signs import has_keys as has_keys
+from memtend.core.layouts.signs import opening
+from memtend.core.layouts.signs import root_by as root_by
+from memtend.core.storage.folder import read as read
+from memtend.core.storage.home_paths import folder_from_environment
+from memtend.core.storage.spelling import real_path
+from memtend.core.text.blocks import SEPARATOR as SEPARATOR
+from memtend.core.text.document import Document as Document
+from memtend.core.text.encoding import split_lines as split_lines
+from memtend.core.text.names import is_markdown as is_markdown
+from memtend.core.text.names import is_within as is_within
+
+if TYPE_CHECKING:
+    from memtend.core.layouts.base import Layout
+
+
+def own_folder(home: Path) -> Path:
+    return folder_from_environment("CODEX_HOME", home) or home / ".codex"
+
+
+def find_root(folder: Path) -> Path | None:
+    for part in ("rollout_summaries", "extensions/ad_hoc/notes"):
+        if folder.match(f"*/{part}"):
+            folder = folder.parents[part.count("/")]
+    if folder.name in ("memories", "memories_v2") and _is_codex_folder(folder.parent):
+        return folder
+    has_summary = opening(folder / "memory_summary.md").split()[:1] == ["v1"]
+    has_sources = (folder / "raw_memories.md").is_file() and (folder / "rollout_summaries").is_dir()
+    return folder if has_summary or has_sources else None
+
+
+def _is_codex_folder(folder: Path) -> bool:
+    return folder.name == ".codex" or folder == real_path(own_folder(Path.home()))
+
+
+def _layout() -> "type[Layout]":
+    from memtend.core.agents.codex.layout import Codex
+
+    return Codex
+
+
+def _rules() -> Rules:
+    from memtend.core.agents.codex.loading import RULES
+
+    return RULES
+
+
+AGENT = Agent(
+    "codex",
+    "Codex",
+    layout=_layout,
+    find_root=find_root,
+    rules=_rules,
+    instruction_files=("AGENTS.md", "AGENTS.override.md"),
+)

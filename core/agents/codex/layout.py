@@ -1,9 +1,10 @@
-"""Codex 0.169: one store for all projects, which its model writes again from a database."""
+"""Codex 0.177: one store for all projects, which its model writes again from a database."""
 
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from memtend.core.agents.codex import own_folder
 from memtend.core.agents.codex.files import (
     EDITABLE,
     HANDBOOK,
@@ -24,7 +25,6 @@ from memtend.core.layouts.parts.facts import FactStyle
 from memtend.core.layouts.parts.fields import FieldStyle
 from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
 from memtend.core.layouts.parts.links import LinkStyle
-from memtend.core.layouts.shared.agent_folders import codex_folder
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.text.budget import Budget
 from memtend.core.text.document import Dialect, Document
@@ -51,7 +51,6 @@ class Codex(Layout):
         index_names=(),
         generated=(RAW, ROLLOUTS),
         neighbours=("phase2_workspace_diff.md",),
-        locks=("../memories.lock",),
         records=HIDDEN_RECORDS,
         agent_copies=(
             "Not searched: Codex's database and sessions, from which it writes these files "
@@ -65,6 +64,10 @@ class Codex(Layout):
     links = LinkStyle(kinds=())
     inbox = None
 
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self.files = self.files._replace(locks=(f"../{root.name}.lock",))
+
     @property
     def checks(self) -> Sequence[Check]:
         return [Check("summary-version", _version_findings)]
@@ -73,7 +76,7 @@ class Codex(Layout):
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
         if project is None:
             for name in _FOLDERS:
-                yield Location(codex_folder(home) / name, f"Codex: {name}", assumed=True)
+                yield Location(own_folder(home) / name, f"Codex: {name}", assumed=True)
 
     def always_loaded(self, view: View) -> list[str]:
         return [SUMMARY] if view.card(SUMMARY) else []

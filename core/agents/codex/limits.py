@@ -1,4 +1,4 @@
-"""How much of memory_summary.md Codex 0.169 loads."""
+"""How much of memory_summary.md Codex 0.177 loads."""
 
 from memtend.core.text.budget import Budget, Gauge, Trimmed, cut_between, utf8_length
 from memtend.core.text.document import Document

@@ -1,1 +1,61 @@
-"""The private memory of Gemini CLI."""
+"""Gemini CLI."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memtend.core.agents.agent import Agent, Rules
+from memtend.core.errors import Unreadable as Unreadable
+from memtend.core.layouts.shared.settings import READERS as READERS
+from memtend.core.layouts.signs import OUR_FOLDERS as OUR_FOLDERS
+from memtend.core.layouts.signs import has_keys as has_keys
+from memtend.core.layouts.signs import opening, root_by
+from memtend.core.storage.folder import read as read
+from memtend.core.storage.home_paths import folder_from_environment
+from memtend.core.storage.spelling import real_path as real_path
+from memtend.core.text.blocks import SEPARATOR as SEPARATOR
+from memtend.core.text.document import Document as Document
+from memtend.core.text.encoding import split_lines as split_lines
+from memtend.core.text.names import is_markdown as is_markdown
+from memtend.core.text.names import is_within as is_within
+
+if TYPE_CHECKING:
+    from memtend.core.layouts.base import Layout
+
+GEMINI_TITLE = "# Gemini CLI memory"  # Ours. The agent's own index has no sign but its place.
+
+
+def own_folder(home: Path) -> Path:
+    return (folder_from_environment("GEMINI_CLI_HOME", home) or home) / ".gemini"
+
+
+def find_root(folder: Path) -> Path | None:
+    return root_by(_is_gemini, folder)
+
+
+def _is_gemini(folder: Path) -> bool:
+    if folder.match(".gemini/tmp/*/memory"):
+        return True
+    index = opening(folder / "MEMORY.md")
+    return index.startswith(GEMINI_TITLE) or (bool(index) and (folder / ".inbox").is_dir())
+
+
+def _layout() -> "type[Layout]":
+    from memtend.core.agents.gemini.layout import Gemini
+
+    return Gemini
+
+
+def _rules() -> Rules:
+    from memtend.core.agents.gemini.loading import RULES
+
+    return RULES
+
+
+AGENT = Agent(
+    "gemini",
+    "Gemini CLI",
+    layout=_layout,
+    find_root=find_root,
+    rules=_rules,
+    instruction_files=("GEMINI.md",),
+)

@@ -1,72 +1,73 @@
-"""What Gemini CLI 0.61 loads: GEMINI.md files with their imports, and its private index."""
+"""What Gemini CLI 0.72 loads: GEMINI.md files with their imports, and its private index."""
 
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from memtend.core.layouts.shared.agent_folders import gemini_folder
-from memtend.core.layouts.shared.agent_settings import as_strings, setting
+from memtend.core.agents.agent import Rules
+from memtend.core.agents.gemini import own_folder
+from memtend.core.agents.gemini.settings import Settings, read_settings
+from memtend.core.layouts.shared.agent_settings import setting
 from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.loading import folders, imports
 from memtend.core.loading.listing import FileToList, Listing
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.text.encoding import well_formed
 
-_DEFAULT_NAME = "GEMINI.md"
 _MOST_HOPS = 5
-_MOST_NAMES = 20
 # Code between runs of backticks, or else an import.
 _IMPORT = re.compile(r"(`{1,9}).*?\1|(?<![^ \t\r\n])@([A-Za-z./][^ \t\r\n]*)", re.DOTALL)
 
 
 def list_files(listing: Listing, folder: Path, home: Path) -> None:
-    seen = set()
-    for source in _find_files(listing, folder, home):
-        if (real := os.path.realpath(source.path)) not in seen:
-            seen.add(real)
-            root = repository_root(source.path.parent)
-            if source.scope == "project":
-                root = folders.boundary_of(source.path.parent, home)
-            _load(listing, source, root, ())
+    seen, settings = set(), read_settings(listing, folder, home)
+    for source in _find_files(listing, folder, home, settings):
+        if (real := os.path.realpath(source.path)) in seen:
+            continue
+        seen.add(real)
+        if source.scope == "project" and not settings.is_trusted:
+            listing.skip(source, "Gemini CLI is told not to trust this folder.")
+            continue
+        root = repository_root(source.path.parent, settings.markers)
+        if source.scope == "project" and not root.is_relative_to(source.boundary or root):
+            root = source.boundary or root
+        _load(listing, source, root, ())
 
 
 def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
-    users, names = _file_names(Listing("gemini", False), folder, home)
+    settings = read_settings(Listing("gemini", False), folder, home)
+    users, names = settings.users_names, settings.names
     if scope == "user":
-        return [gemini_folder(home) / name for name in names if name in users]
+        return [own_folder(home) / name for name in names if name in users]
     levels = folders.folders_down(folders.boundary_of(folder, home), folder)
     return [level / name for level in levels for name in names]
 
 
-def _find_files(listing: Listing, folder: Path, home: Path) -> Iterator[FileToList]:
-    own, boundary = gemini_folder(home), folders.boundary_of(folder, home)
-    users, names = _file_names(listing, folder, home)
+def _find_files(
+    listing: Listing, folder: Path, home: Path, settings: Settings
+) -> Iterator[FileToList]:
+    own, boundary = own_folder(home), folders.boundary_of(folder, home)
+    users, names = settings.users_names, settings.names
     for name in names:  # A name that only the project gives must not open the user's files.
         for path in folders.existing(own, [name]):
             yield FileToList(path, "user", None if name in users else boundary)
-    for level in folders.folders_down(repository_root(folder), folder):
-        for path in folders.existing(level, names):
-            yield FileToList(path, "project", folders.boundary_of(level, home))
+    starts = {folder: True} | settings.other_folders
+    sources = []
+    for start, is_users_choice in starts.items():
+        for level in folders.folders_down(repository_root(start, settings.markers), start):
+            limit = folders.boundary_of(level, home) if is_users_choice else boundary
+            sources += [FileToList(p, "project", limit) for p in folders.existing(level, names)]
+    yield from sorted(sources, key=lambda source: str(source.path))
     slug = setting(listing.read_settings(own / "projects.json", "user"), "projects", str(folder))
     if isinstance(slug, str):
         memory = own / "tmp" / slug / "memory"
         for path in folders.existing(memory, ["MEMORY.md"]) or folders.existing(memory, users):
             yield FileToList(path, "memory")
-    for level in folders.folders_below(folder):
+    for level in listing.folders_below(folder, names):
         for path in folders.existing(level, names):
             reason = f"When it reads a file in {level.relative_to(folder).as_posix()}/."
             yield FileToList(path, "project", boundary, "later", reason)
-
-
-def _file_names(listing: Listing, folder: Path, home: Path) -> tuple[list[str], list[str]]:
-    """Return the user's `context.fileName`, and the one in force. Both end with GEMINI.md."""
-    user = listing.read_settings(gemini_folder(home) / "settings.json", "user")
-    project = listing.read_settings(folder / ".gemini/settings.json", "project")
-    users = as_strings(setting(user, "context", "fileName"))
-    names = as_strings(setting(project, "context", "fileName")) or users
-    names = [name for name in names[:_MOST_NAMES] if "\0" not in name]
-    return [*users, _DEFAULT_NAME], [*names, _DEFAULT_NAME]
 
 
 def _load(listing: Listing, source: FileToList, root: Path, chain: tuple[Path, ...]) -> str | None:
@@ -104,3 +105,6 @@ def _load(listing: Listing, source: FileToList, root: Path, chain: tuple[Path, .
     text = _IMPORT.sub(expand, well_formed(doc.text))
     listing.files[at] = listing.files[at]._replace(text=text.strip(), is_inlined=len(chain) > 1)
     return text
+
+
+RULES = Rules(list_files, rule_candidates)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from memtend.core.agents.gemini import own_folder
 from memtend.core.layouts.parts.files import Location
-from memtend.core.layouts.shared.agent_folders import gemini_folder
 from memtend.core.layouts.shared.agent_settings import settings_if_readable
 from memtend.core.storage.spelling import real_path
 from memtend.core.text.names import is_file_name
@@ -12,7 +12,7 @@ from memtend.core.text.names import is_file_name
 
 def memory_of(project: Path, home: Path) -> Path | None:
     """Return the place for a project's memory, if the agent has ever been started there."""
-    gemini, wanted = gemini_folder(home), real_path(project)
+    gemini, wanted = own_folder(home), real_path(project)
     for folder, slug in _slugs(gemini).items():
         if folder in (project, wanted):
             return gemini / "tmp" / slug / "memory"
@@ -20,7 +20,7 @@ def memory_of(project: Path, home: Path) -> Path | None:
 
 
 def user_locations(home: Path) -> Iterator[Location]:
-    for memory in sorted(gemini_folder(home).glob("tmp/*/memory")):
+    for memory in sorted(own_folder(home).glob("tmp/*/memory")):
         yield Location(memory, f"Gemini CLI: {memory.parent.name}", assumed=True)
 
 

@@ -1,1 +1,86 @@
-"""The `hermes` layout."""
+"""Hermes Agent."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memtend.core.agents.agent import Agent, Rules
+from memtend.core.errors import Unreadable as Unreadable
+from memtend.core.layouts.shared.settings import READERS as READERS
+from memtend.core.layouts.signs import OUR_FOLDERS as OUR_FOLDERS
+from memtend.core.layouts.signs import has_keys as has_keys
+from memtend.core.layouts.signs import opening
+from memtend.core.layouts.signs import root_by as root_by
+from memtend.core.storage.folder import read as read
+from memtend.core.storage.home_paths import folder_from_environment
+from memtend.core.storage.spelling import real_path
+from memtend.core.text.blocks import SEPARATOR
+from memtend.core.text.document import Document as Document
+from memtend.core.text.encoding import split_lines
+from memtend.core.text.names import is_markdown
+from memtend.core.text.names import is_within as is_within
+
+if TYPE_CHECKING:
+    from memtend.core.layouts.base import Layout
+
+_HERMES_FILES = ("MEMORY.md", "USER.md")
+
+
+def own_folder(home: Path) -> Path:
+    if moved := folder_from_environment("HERMES_HOME", home):
+        return moved
+    if sys.platform == "win32":
+        return (folder_from_environment("LOCALAPPDATA", home) or home / "AppData/Local") / "hermes"
+    return home / ".hermes"
+
+
+def find_root(folder: Path) -> Path | None:
+    if _is_in_hermes_folder(folder / "memories"):
+        return folder / "memories"
+    return folder if _is_in_hermes_folder(folder) or _has_only_hermes_files(folder) else None
+
+
+def _is_in_hermes_folder(folder: Path) -> bool:
+    """Whether it is the `memories` of Hermes's own folder, or of a profile in that."""
+    if folder.name != "memories" or not folder.is_dir():
+        return False
+    own = folder.parents[2] if folder.parent.parent.name == "profiles" else folder.parent
+    is_own = own.name == ".hermes" or real_path(own_folder(Path.home())) in (own, folder.parent)
+    return is_own or any((folder / f"{name}.lock").is_file() for name in _HERMES_FILES)
+
+
+def _has_only_hermes_files(folder: Path) -> bool:
+    """Whether nothing but its two files is here, and they have separators or are both empty."""
+    present = [name for name in _HERMES_FILES if (folder / name).is_file()]
+    if not present:
+        return False
+    for name in os.listdir(folder):
+        is_other = name not in _HERMES_FILES and (is_markdown(name) or (folder / name).is_dir())
+        if is_other and not name.startswith("."):
+            return False
+    texts = [opening(folder / name) for name in present]
+    has_separator = any(line.strip() == SEPARATOR for text in texts for line in split_lines(text))
+    return has_separator or texts == ["", ""]
+
+
+def _layout() -> "type[Layout]":
+    from memtend.core.agents.hermes.layout import Hermes
+
+    return Hermes
+
+
+def _rules() -> Rules:
+    from memtend.core.agents.hermes.loading import RULES
+
+    return RULES
+
+
+AGENT = Agent(
+    "hermes",
+    "Hermes",
+    layout=_layout,
+    find_root=find_root,
+    rules=_rules,
+    instruction_files=("HERMES.md", ".hermes.md"),
+)

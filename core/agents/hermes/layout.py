@@ -3,28 +3,29 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from memtend.core.agents.hermes import own_folder
 from memtend.core.agents.hermes.facts import (
     SeparatedFacts,
     as_agent_writes,
     stray_separators,
     without_strays,
 )
+from memtend.core.agents.hermes.screening import objection_to
 from memtend.core.check import Check, CheckContext
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.errors import MemtendError, Unreadable
-from memtend.core.finding import Finding
+from memtend.core.finding import EDIT, Finding
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.parts.fields import FieldStyle
 from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
 from memtend.core.layouts.parts.links import LinkStyle
-from memtend.core.layouts.shared.agent_folders import hermes_folder
 from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.storage.folder import read
 from memtend.core.text.blocks import SEPARATOR
 from memtend.core.text.budget import Budget
 from memtend.core.text.encoding import decode
 from memtend.core.text.frontmatter import as_text, load
-from memtend.core.text.ref import at_place
+from memtend.core.text.ref import at_place, ref_to
 from memtend.core.view import View
 
 _FOLDER = "memories"  # In Hermes's own folder, or in a profile's.
@@ -55,13 +56,13 @@ class Hermes(Layout):
 
     @property
     def checks(self) -> Sequence[Check]:
-        return [Check("separators", _separator_findings)]
+        return [Check("separators", _separator_findings), Check("dropped", _dropped_findings)]
 
     @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
         if project is not None:
             return
-        own = hermes_folder(home)
+        own = own_folder(home)
         if own.parent.name == "profiles":  # The agent sets the variable to the profile in use.
             own = own.parent.parent
         yield Location(own / _FOLDER, "Hermes", assumed=True)
@@ -102,6 +103,15 @@ def _separator_findings(context: CheckContext) -> Iterator[Finding]:
     for doc in context.documents():
         if strays := stray_separators(doc):
             yield _stray_finding(doc.path, strays[0] + 1)
+
+
+def _dropped_findings(context: CheckContext) -> Iterator[Finding]:
+    for doc in context.documents():
+        for fact in doc.facts:
+            if objection := objection_to("\n".join(doc.lines_of(fact.block)), is_memory=True):
+                message = f"Hermes leaves this fact out: it takes {objection} for an attack."
+                refs = (ref_to(doc, fact),)
+                yield Finding("never-loads", refs, message, "warning", (EDIT,), about=fact.text)
 
 
 def _stray_finding(path: str, line: int) -> Finding:

@@ -4,15 +4,18 @@ import os
 from pathlib import Path
 from typing import Any
 
+from memtend.core.agents.agent import Rules
+from memtend.core.agents.hermes import own_folder
 from memtend.core.agents.hermes.facts import SeparatedDocument, as_agent_writes
+from memtend.core.agents.hermes.screening import objection_to
 from memtend.core.errors import Unreadable
-from memtend.core.layouts.shared.agent_folders import hermes_folder
 from memtend.core.layouts.shared.agent_settings import setting
 from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.loading import folders
 from memtend.core.loading.listing import EMPTY, FileToList, Listing
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.storage.folder import read
+from memtend.core.text.blocks import SEPARATOR
 from memtend.core.text.budget import cut_between
 from memtend.core.text.document import Document
 from memtend.core.text.encoding import decode
@@ -26,8 +29,11 @@ _HEAD_SHARE, _TAIL_SHARE = 0.7, 0.2
 
 
 def list_files(listing: Listing, folder: Path, home: Path) -> None:
-    own = _own_folder(folder, home)
+    own = _profile_folder(folder, home)
     config = listing.read_settings(own / "config.yaml", "user")
+    listing.require_counts(own / "config.yaml", config, "context_file_max_chars")
+    limits = "memory_char_limit", "user_char_limit"
+    listing.require_counts(own / "config.yaml", config.get("memory"), *limits)
     for path in folders.existing(own, ["SOUL.md"]):
         if doc := listing.read(source := FileToList(path, "user")):
             _add_instructions(listing, source, doc, config)
@@ -39,30 +45,31 @@ def list_files(listing: Listing, folder: Path, home: Path) -> None:
             continue
         if doc := listing.read(source):
             _add_instructions(listing, source, doc, config)
-        chosen = path if listing.files[-1].when == "always" else None
+        last = listing.files[-1]
+        chosen = path if last.when == "always" or last.is_fault else None
     for path in folders.existing(own / "memories", list(_SWITCHES)):
         source, switch = FileToList(path, "memory"), _SWITCHES[path.name]
         if as_text(setting(config, "memory", switch)).lower() in ("false", "no", "off"):
             listing.skip(source, f"The setting memory.{switch} is false.")
         elif doc := listing.read(source):
-            listing.add(source, doc, as_agent_writes(SeparatedDocument(doc.path, doc.data)))
+            listing.add(source, doc, _without_dropped(SeparatedDocument(doc.path, doc.data)))
 
 
 def rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
     if scope == "user":
-        return [_own_folder(folder, home) / "SOUL.md"]
+        return [_profile_folder(folder, home) / "SOUL.md"]
     return _project_files(folder) or [folders.boundary_of(folder, home) / "HERMES.md"]
 
 
 def is_used_in(folder: Path, home: Path) -> bool:
     """It would read other agents' files too, so those are no sign of it."""
     has_own_file = any(path.name in _OWN_NAMES for path in _project_files(folder))
-    return has_own_file or os.path.isdir(_own_folder(folder, home))
+    return has_own_file or os.path.isdir(_profile_folder(folder, home))
 
 
-def _own_folder(folder: Path, home: Path) -> Path:
+def _profile_folder(folder: Path, home: Path) -> Path:
     """Return Hermes's home: the profile that `folder` is in, or else the active one."""
-    own = hermes_folder(home)
+    own = own_folder(home)
     profiles = Path(os.path.realpath(own / "profiles"))
     if profiles in folder.parents:
         return profiles / folder.relative_to(profiles).parts[0]
@@ -80,6 +87,12 @@ def _project_files(folder: Path) -> list[Path]:
     return own + folders.existing(folder, _OTHER_NAMES)
 
 
+def _without_dropped(doc: Document) -> str:
+    between = f"\n{SEPARATOR}\n"
+    facts = as_agent_writes(doc).split(between)
+    return between.join(fact for fact in facts if not objection_to(fact, is_memory=True))
+
+
 def _add_instructions(
     listing: Listing, source: FileToList, doc: Document, config: dict[str, Any]
 ) -> None:
@@ -89,6 +102,8 @@ def _add_instructions(
     limit = int(given) if given.isdecimal() and len(given) < 10 else 0
     if not text:
         listing.add(source.never(EMPTY), doc, "")
+    elif objection := objection_to(text, is_memory=False):
+        listing.add(source.faulty(f"Hermes takes {objection} for an attack."), doc, "")
     elif limit and len(text) > limit:
         head, tail = int(limit * _HEAD_SHARE), int(limit * _TAIL_SHARE)
         end = len(doc.text.rstrip())
@@ -100,3 +115,6 @@ def _add_instructions(
         listing.add(source.because(reason), doc, text)
     else:
         listing.add(source, doc, text)
+
+
+RULES = Rules(list_files, rule_candidates, is_used_in)

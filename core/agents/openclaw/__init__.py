@@ -1,1 +1,72 @@
-"""The `openclaw` layout."""
+"""OpenClaw."""
+
+import os
+import re
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memtend.core.agents.agent import Agent, Rules
+from memtend.core.errors import Unreadable as Unreadable
+from memtend.core.layouts.shared.settings import READERS as READERS
+from memtend.core.layouts.signs import OUR_FOLDERS as OUR_FOLDERS
+from memtend.core.layouts.signs import has_keys as has_keys
+from memtend.core.layouts.signs import opening as opening
+from memtend.core.layouts.signs import root_by as root_by
+from memtend.core.storage.folder import read as read
+from memtend.core.storage.home_paths import folder_from_environment as folder_from_environment
+from memtend.core.storage.spelling import real_path as real_path
+from memtend.core.text.blocks import SEPARATOR as SEPARATOR
+from memtend.core.text.document import Document as Document
+from memtend.core.text.encoding import split_lines as split_lines
+from memtend.core.text.names import is_markdown as is_markdown
+from memtend.core.text.names import is_within as is_within
+
+if TYPE_CHECKING:
+    from memtend.core.layouts.base import Layout
+
+_OPENCLAW_FILES = ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md", "DREAMS.md")
+_OPENCLAW_NOTE = r"\d{4}-\d\d.*\.md|archive|\.gitkeep"
+
+
+def find_root(folder: Path) -> Path | None:
+    if _is_workspace(folder):
+        return folder
+    notes = next((up for up in (folder, folder.parent) if up.name == "memory"), None)
+    # A `memory/` with a MEMORY.md of its own is another agent's store.
+    if notes and not (notes / "MEMORY.md").exists() and _is_workspace(notes.parent):
+        return notes.parent
+    return None
+
+
+def _is_workspace(folder: Path) -> bool:
+    is_curated = (folder / "MEMORY.md").is_file()
+    if is_curated and any((folder / name).is_file() for name in _OPENCLAW_FILES):
+        return True
+    if not (folder / "memory").is_dir() or not (is_curated or (folder / "SOUL.md").is_file()):
+        return False
+    with os.scandir(folder / "memory") as listing:
+        names = [entry.name for entry in islice(listing, 200)]
+    return not names or any(re.fullmatch(_OPENCLAW_NOTE, name) for name in names)
+
+
+def _layout() -> "type[Layout]":
+    from memtend.core.agents.openclaw.layout import OpenClaw
+
+    return OpenClaw
+
+
+def _rules() -> Rules:
+    from memtend.core.agents.openclaw.loading import RULES
+
+    return RULES
+
+
+AGENT = Agent(
+    "openclaw",
+    "OpenClaw",
+    layout=_layout,
+    find_root=find_root,
+    rules=_rules,
+    instruction_files=("SOUL.md", "IDENTITY.md", "BOOTSTRAP.md", "HEARTBEAT.md"),
+)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from memtend.core.agents.openclaw.files import CURATED
 from memtend.core.agents.openclaw.trimming import trim
+from memtend.core.agents.openclaw.workspaces import agents_in
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.shared.agent_settings import (
     as_count,
@@ -16,7 +17,8 @@ from memtend.core.layouts.shared.agent_settings import (
     setting,
 )
 from memtend.core.storage.folder import read
-from memtend.core.storage.home_paths import expand_home
+from memtend.core.storage.home_paths import expand_home, folder_in
+from memtend.core.storage.spelling import real_path
 from memtend.core.text.budget import Budget, Gauge, Trimmed, cut_to_end, utf16_length
 from memtend.core.text.document import Document
 from memtend.core.text.encoding import well_formed
@@ -54,16 +56,15 @@ def settings_file(workspace: Path, home: Path) -> Path:
 
 def agent_settings(config: dict[str, Any], workspace: Path, home: Path) -> dict[str, Any]:
     """Return `agents.defaults`, overridden by the agent whose workspace this is."""
-    defaults, entries = setting(config, "agents", "defaults"), setting(config, "agents", "entries")
+    defaults = setting(config, "agents", "defaults")
     defaults = defaults if isinstance(defaults, dict) else {}
-    if not isinstance(entries, dict):
-        listed = setting(config, "agents", "list")
-        entries = {str(setting(a, "id")): a for a in listed} if isinstance(listed, list) else {}
-    for name, agent in entries.items():
+    for name, agent in agents_in(config).items():
         if given := as_strings(setting(agent, "workspace")):
             is_its = os.path.realpath(expand_home(given[0], home)) == os.path.realpath(workspace)
         else:
             is_its = workspace.name == ("workspace" if name == "main" else f"workspace-{name}")
+            shared = folder_in(defaults.get("workspace"), home)
+            is_its = is_its or bool(shared and real_path(shared / name) == real_path(workspace))
         if is_its and isinstance(agent, dict):
             return defaults | agent
     return defaults

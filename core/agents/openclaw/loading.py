@@ -6,10 +6,10 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
-from memtend.core.agents.openclaw import limits
+from memtend.core.agents.agent import Rules
+from memtend.core.agents.openclaw import find_root, limits
 from memtend.core.agents.openclaw.files import CURATED, NOTES
 from memtend.core.agents.openclaw.trimming import first_units
-from memtend.core.agents.signs import openclaw_root
 from memtend.core.layouts.shared.agent_settings import as_count, as_strings, setting
 from memtend.core.loading import folders
 from memtend.core.loading.listing import FileToList, Listing
@@ -27,8 +27,9 @@ _NOTE_NOTICE = "\n...[truncated]..."
 
 def list_files(listing: Listing, folder: Path, home: Path) -> None:
     workspace = workspace_of(folder, home)
-    config = listing.read_settings(limits.settings_file(workspace, home), "user")
-    settings = limits.agent_settings(config, workspace, home)
+    file = limits.settings_file(workspace, home)
+    settings = limits.agent_settings(listing.read_settings(file, "user"), workspace, home)
+    listing.require_counts(file, settings, "bootstrapMaxChars", "bootstrapTotalMaxChars")
 
     def source_of(name: str) -> FileToList:
         return FileToList(workspace / name, "memory" if name in _MEMORY else "project", workspace)
@@ -40,7 +41,7 @@ def list_files(listing: Listing, folder: Path, home: Path) -> None:
             continue
         source, trimmed = source_of(name), limits.trim_file(name, doc, room)
         if not room.characters:
-            source = source.never("The files before it have used up bootstrapTotalMaxChars.")
+            source = source.faulty("The files before it have used up bootstrapTotalMaxChars.")
         elif trimmed.cut and room.is_shared:
             left = f"{room.characters:,} characters of bootstrapTotalMaxChars"
             source = source.because(f"The files before it leave only {left}.")
@@ -65,7 +66,7 @@ def workspace_of(folder: Path, home: Path) -> Path:
     if os.path.isfile(folder / "SOUL.md") and folders.existing(folder, ("AGENTS.md", "USER.md")):
         return folder
     with suppress(OSError):  # A folder that cannot be listed is no workspace.
-        if root := openclaw_root(folder):
+        if root := find_root(folder):
             return root
     default = limits.state_folder(home) / "workspace"
     config = Listing("openclaw", False).read_settings(limits.settings_file(default, home), "user")
@@ -121,3 +122,6 @@ def _changed_at(entry: os.DirEntry[str]) -> float:
         return entry.stat().st_mtime
     except OSError:
         return 0
+
+
+RULES = Rules(list_files, rule_candidates, is_used_in, workspace_of)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from memtend.core.layouts.parts.files import Location
-from memtend.core.layouts.shared.agent_folders import folder_from_environment, folder_in
 from memtend.core.layouts.shared.agent_settings import setting, settings_if_readable
+from memtend.core.storage.home_paths import folder_from_environment, folder_in
+from memtend.core.text.names import is_file_name
 
 
 def user_locations(home: Path) -> Iterator[Location]:
@@ -26,12 +28,21 @@ def profile_of(state: Path) -> str:
 
 
 def _configured(config: Path, home: Path) -> Iterator[Path]:
-    """List the workspaces that a config names, as the default or for any one agent."""
-    agents = setting(settings_if_readable(config), "agents")
-    entries, listed = setting(agents, "entries"), setting(agents, "list")
-    tables = [setting(agents, "defaults")]
-    tables += entries.values() if isinstance(entries, dict) else ()
-    tables += listed if isinstance(listed, list) else ()
-    for table in tables:
-        if folder := folder_in(setting(table, "workspace"), home):
+    """List the workspaces that a config names. An agent with none has one in the default."""
+    settings = settings_if_readable(config)
+    shared = folder_in(setting(settings, "agents", "defaults", "workspace"), home)
+    if shared:
+        yield shared
+    for name, agent in agents_in(settings).items():
+        if folder := folder_in(setting(agent, "workspace"), home):
             yield folder
+        elif shared and is_file_name(name):
+            yield shared / name
+
+
+def agents_in(config: dict[str, Any]) -> dict[str, Any]:
+    """Each agent's own settings, by its id."""
+    entries, listed = setting(config, "agents", "entries"), setting(config, "agents", "list")
+    if isinstance(entries, dict):
+        return entries
+    return {str(setting(one, "id")): one for one in listed} if isinstance(listed, list) else {}

@@ -1,6 +1,5 @@
 """A MEMORY.md that lists entries one to a line. It holds prose too, so it is only ever patched."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,11 +9,13 @@ from memtend.core.finding import Finding
 from memtend.core.layouts.shared import bookkeeping
 from memtend.core.layouts.shared.dead_rows import dead_row_findings
 from memtend.core.layouts.shared.listed_entries import is_listable, read_index, rows_in, unlisted
+from memtend.core.layouts.shared.relink import target_for
 from memtend.core.layouts.shared.row_moves import LooseRow, insert_row, take_rows
 from memtend.core.layouts.shared.row_places import place_of, put_back, take_place, with_place
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.index_rows import note_spans
+from memtend.core.text.link_edits import as_label
 from memtend.core.text.links import Link
 from memtend.core.text.names import one_line
 from memtend.core.text.ref import at_place
@@ -22,20 +23,25 @@ from memtend.core.text.statements import statement_at
 from memtend.core.view import View
 
 
-class MemoryIndex(ABC):
-    """The upkeep of the index. A layout says how a row reads and under which heading it stands."""
+class MemoryIndex:
+    """The upkeep of the index. A layout may say how a row reads, and where it stands."""
 
-    @abstractmethod
     def line(self, view: View, index: Document, doc: Document) -> str:
         """The row for an entry."""
+        row = f"- [{as_label(doc.title)}]({target_for(view, index.path, 'markdown', doc.path)})"
+        description = doc.field("description")
+        return f"{row} — {description}" if description else row
 
-    @abstractmethod
     def group(self, view: View, index: Document, doc: Document) -> str:
         """The heading that its row belongs under, or nothing to follow the last row."""
+        return ""
 
-    @abstractmethod
     def followed(self, line: str, link: Link, old: Document, doc: Document) -> str:
         """Update the parts of a row that repeated `old`, so that they repeat `doc`."""
+        was, now = old.field("description"), doc.field("description")
+        if was and now and line.endswith(was):
+            line = line.removesuffix(was) + now
+        return line.replace(f"[{as_label(old.title)}](", f"[{as_label(doc.title)}](", 1)
 
     def with_group(self, index: Document, group: str, lines: list[str]) -> Document:
         return edits.append(index, [f"## {group}", "", *lines])

@@ -1,6 +1,6 @@
 import pytest
 
-from memtend.core.agents.stores import LAYOUTS
+from memtend.core.agents.registry import LAYOUTS
 from memtend.core.agents.tiered.wiki.compiling import END, START
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.repair import safe_repair

@@ -227,9 +227,9 @@ def test_an_index_of_content_is_edited_in_place(open_store):
     [
         ("- x\n" * 200, "will never load"),
         ("- " + "e" * 24_990 + "\n", "will never load"),
-        ("- " + "é" * 12_495 + "\n", "may not load"),
+        ("- " + "🔥" * 12_495 + "\n", "will never load"),
     ],
-    ids=["lines", "characters", "bytes"],
+    ids=["lines", "characters", "pairs"],
 )
 def test_a_row_past_the_budget_is_warned_of_and_never_safe(open_store, index, warning):
     broker = open_store({"MEMORY.md": index, "a.md": topic("a")})

@@ -11,7 +11,8 @@ from memtend.core import MemtendError
 from memtend.core.actions import entries, facts, inbox
 from memtend.core.actions.extract import extract
 from memtend.core.actions.merge import merge
-from memtend.core.agents.stores import LAYOUTS, layout_at
+from memtend.core.agents.registry import LAYOUTS
+from memtend.core.agents.stores import layout_at
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.repair import repair_all
 from memtend.core.purge.plan import purge

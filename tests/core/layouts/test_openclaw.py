@@ -4,7 +4,7 @@ import pytest
 
 from memtend.core import MemtendError, archive, capture, merge, move, new, restore, sort, supersede
 from memtend.core.actions import entries
-from memtend.core.agents.signs import openclaw_root
+from memtend.core.agents.openclaw import find_root
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Answer
 from memtend.core.purge import plan
@@ -35,7 +35,7 @@ def studio(tmp_path, open_store):
 def test_only_a_workspace_is_claimed(tmp_path, files, claimed):
     root = write(tmp_path / "w", dict.fromkeys(files, "x\n"))
     for folder in (root, root / "memory"):
-        assert openclaw_root(folder) == (root if claimed else None)
+        assert find_root(folder) == (root if claimed else None)
 
 
 def test_the_sample_and_a_new_store_are_healthy(studio, open_store):
@@ -43,7 +43,7 @@ def test_the_sample_and_a_new_store_are_healthy(studio, open_store):
     assert list(health_findings(studio.view)) == []
     fresh = open_store({}, "openclaw")
     fresh.apply(entries.init(fresh.view))
-    assert openclaw_root(fresh.root) == fresh.root
+    assert find_root(fresh.root) == fresh.root
     assert list(health_findings(fresh.view)) == []
 
 

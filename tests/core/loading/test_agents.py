@@ -49,7 +49,7 @@ def test_codex_loads_both_ends_of_its_summary_if_memory_is_on(listed, tmp_path, 
 
 
 def test_gemini_loads_the_users_file_the_projects_and_the_private_index(listed, tmp_path):
-    order = [".gemini/GEMINI.md", "shop/TEAM.md", "shop/GEMINI.md", "shop/a/GEMINI.md"]
+    order = [".gemini/GEMINI.md", "shop/GEMINI.md", "shop/TEAM.md", "shop/a/GEMINI.md"]
     order += [".gemini/tmp/kiln/memory/MEMORY.md", "shop/a/b/TEAM.md"]
     settings = {
         ".gemini/settings.json": '{"context": {"fileName": ["TEAM.md"]}} // Shared.',

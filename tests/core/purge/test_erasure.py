@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from purging import errors, forget, listed, traces
 
 from memtend.core import Broker, MemtendError, add, new, retract, supersede
-from memtend.core.agents.stores import LAYOUTS
+from memtend.core.agents.registry import LAYOUTS
 from memtend.core.draft import Draft
 from memtend.core.finding import Finding
 from memtend.core.purge import audit_log

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from memtend.cli.demo import open_demo
-from memtend.core.agents.stores import LAYOUTS
+from memtend.core.agents.registry import LAYOUTS
 from memtend.core.check_context import check_context
 from memtend.core.review.deletion import candidate_findings
 from memtend.core.review.session import Review

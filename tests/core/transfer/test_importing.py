@@ -4,7 +4,7 @@ import pytest
 
 from memtend.core import MemtendError
 from memtend.core.actions.entries import init
-from memtend.core.agents.stores import LAYOUTS
+from memtend.core.agents.registry import LAYOUTS
 from memtend.core.checks.health import health_findings
 from memtend.core.text.names import words
 from memtend.core.transfer.importing import Import

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from memtend.core.agents import copilot
+from memtend.core.agents.plain import vs_code
 from memtend.core.errors import MemtendError
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.parts.files import Location
@@ -28,7 +28,7 @@ class Plain(Layout):
         self._is_logseq = os.path.isfile(root / "logseq/config.edn")
         if self._is_logseq:
             self.links = LinkStyle(wikilink, by_title=True)
-        if copilot.is_memory(root):
+        if vs_code.is_memory(root):
             self.label = "Copilot"
 
     def skipped_folders(self) -> Sequence[str]:
@@ -40,7 +40,7 @@ class Plain(Layout):
 
     @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
-        yield from copilot.locations(home, project)
+        yield from vs_code.locations(home, project)
         if project is None:
             yield Location(home / ".serena/memories", "Serena: global", assumed=True)
             basic_memory = Path(os.environ.get("BASIC_MEMORY_HOME") or home / "basic-memory")
@@ -54,12 +54,12 @@ class Plain(Layout):
                 break
 
     def recorded_project(self) -> Path | None:
-        return copilot.recorded_project(self.root)
+        return vs_code.recorded_project(self.root)
 
     def place_for(self, project: Path, home: Path) -> Path:
         if not self.recorded_project():
             return super().place_for(project, home)
-        if memory := copilot.memory_of(project, home):
+        if memory := vs_code.memory_of(project, home):
             return memory
         raise MemtendError(f"VS Code does not know {project} yet.", "Open it there once.")
 

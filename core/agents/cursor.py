@@ -1,0 +1,61 @@
+"""Cursor, by its documentation. It keeps no memory in files."""
+
+from pathlib import Path
+
+from memtend.core.agents.agent import Agent, Rules
+from memtend.core.errors import MemtendError
+from memtend.core.loading import folders
+from memtend.core.loading.globs import globs_in
+from memtend.core.loading.listing import FileToList, Listing
+from memtend.core.loading.loaded import RuleScope
+from memtend.core.text.document import Document
+
+_RULES = ".cursor/rules"
+
+
+def _list_files(listing: Listing, folder: Path, home: Path) -> None:
+    for source in listing.places(folder, home, [".cursorrules", "AGENTS.md"]):
+        listing.load(source)
+    for rules in listing.places(folder, home, [_RULES]):
+        for source in listing.files_under(rules):
+            if source.path.suffix == ".mdc":
+                _list_rule(listing, source)
+            elif source.path.suffix == ".md":
+                listing.skip(source, "Cursor reads only .mdc files there.")
+
+
+def _list_rule(listing: Listing, source: FileToList) -> None:
+    doc = listing.read(source)
+    if doc is None:
+        return
+    listing.add(_with_its_time(source, doc), doc, "\n".join(doc.lines[doc.front.end :]))
+
+
+def _with_its_time(source: FileToList, doc: Document) -> FileToList:
+    if doc.field("alwaysApply").lower() == "true":
+        return source
+    if globs := globs_in(doc.value("globs")):
+        return source.for_files(globs)
+    if doc.field("description"):
+        return source._replace(when="later", reason="When it finds the description relevant.")
+    return source._replace(when="later", reason=f"When you mention @{source.path.stem}.")
+
+
+def _rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
+    if scope == "user":
+        raise MemtendError("Cursor keeps your own rules in its settings.", "Use --scope project.")
+    top = folders.boundary_of(folder, home)
+    return [top / "AGENTS.md", top / ".cursorrules"]
+
+
+def _is_used_in(folder: Path, home: Path) -> bool:
+    levels = folders.folders_down(folders.boundary_of(folder, home), folder)
+    return any(folders.existing(level, [_RULES, ".cursorrules"]) for level in levels)
+
+
+AGENT = Agent(
+    "cursor",
+    "Cursor",
+    rules=lambda: Rules(_list_files, _rule_candidates, _is_used_in),
+    instruction_files=(".cursorrules", f"{_RULES}/**"),
+)
