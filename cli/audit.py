@@ -45,7 +45,6 @@ def audit(session: Session, entries: tuple[str, ...], purpose: Purpose) -> None:
       memtend audit
       memtend audit ada-quill --for budget
     """
-    session.broker.include_instructions()
     text = brief(session.broker, purpose, entries)
     session.answer({"text": text}, text.split("\n"))
 

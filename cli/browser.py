@@ -11,6 +11,7 @@ from memtend.core.agents.registry import LAYOUTS
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.home_paths import current_folder
 
 _LAYOUT = click.Choice(list(LAYOUTS))
 
@@ -33,8 +34,8 @@ def open_(store: str | None, layout: str | None) -> None:
         from memtend.core.discovery import discover, layout_of, project_without_memory
 
         dirs = AppDirs.from_environment()
-        stores = discover(Path.cwd(), dirs)
-        if project := project_without_memory(Path.cwd(), dirs):
+        stores = discover(current_folder(), dirs)
+        if project := project_without_memory(current_folder(), dirs):
             stores.insert(0, project)
         if len(stores) != 1 or stores[0].moves_to or layout_of(stores[0]).lost_project():
             _require_terminal()

@@ -42,12 +42,12 @@ def check(session: Session, fix: bool, in_full: bool) -> int:
 
         def left(after: View) -> Extra:
             findings[:] = _found(after) if plan.changes else findings
-            lines = ["", *_lines(findings, in_full, offer=False)] if findings else []
+            lines = ["", *_lines(view, findings, in_full, offer=False)] if findings else []
             return Extra({"findings": _json(findings)}, lines)
 
         session.write(plan, ask=bool(plan.changes), extra=left)
     else:
-        lines = _lines(findings, in_full, offer=True) if findings else ()
+        lines = _lines(view, findings, in_full, offer=True) if findings else ()
         session.answer(_json(findings), lines, empty="No problems found.")
     return int(any(finding.severity == "error" for finding in findings))
 
@@ -63,7 +63,7 @@ def _json(findings: list[Finding]) -> list[dict[str, object]]:
     return [finding_json(one) | {"fixable": bool(safe_repair(one))} for one in findings]
 
 
-def _lines(findings: list[Finding], in_full: bool, *, offer: bool) -> Iterator[str]:
+def _lines(view: View, findings: list[Finding], in_full: bool, *, offer: bool) -> Iterator[str]:
     groups: dict[str, dict[str, list[Finding]]] = defaultdict(lambda: defaultdict(list))
     for finding in findings:
         groups[finding.severity][finding.rule].append(finding)
@@ -71,7 +71,8 @@ def _lines(findings: list[Finding], in_full: bool, *, offer: bool) -> Iterator[s
         yield _HEADINGS[severity]
         for rule, repeats in rules.items():
             shown = repeats if in_full or len(repeats) <= _SHOWN + 1 else repeats[:_SHOWN]
-            yield from (f"  {place(one.path, one.line)}: {one.message} [{rule}]" for one in shown)
+            for one in shown:
+                yield f"  {place(view.name_of(one.path), one.line)}: {one.message} [{rule}]"
             if rest := repeats[len(shown) :]:
                 files = counted(len({one.path for one in rest}), "file")
                 yield f"  and {len(rest):,} more in {files}, which --all lists [{rule}]"

@@ -37,7 +37,6 @@ def make_rule(
     """
     if fact is not None and text is not None:
         raise click.UsageError("--text goes with a whole entry, and no FACT.")
-    session.broker.include_instructions()
     view = session.view
     file = actions.file_for_rules(view, scope, session.broker.dirs.home)
     session.write(actions.make_rule(view, entry, fact, file, line=line, text=text), ask=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any, Literal, cast, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast, get_args
 
 import click
 
@@ -15,13 +15,14 @@ from memtend.cli.output import change_json, echo_json, hit_json
 from memtend.cli.session import Session
 from memtend.core.actions import entries, facts, inbox
 from memtend.core.actions.echoes import chosen_mends, find_echoes, with_echoes
-from memtend.core.agents.starts import is_instruction_file
-from memtend.core.audit.answers import split_answer
+from memtend.core.agents.instructions import require_no_instructions
+from memtend.core.audit.answers import PROPOSALS_SCHEMA, split_answer
 from memtend.core.audit.brief import Purpose, brief
 from memtend.core.audit.propose import propose
 from memtend.core.broker import Broker
 from memtend.core.errors import Ambiguous, MemtendError, show_line_breaks
 from memtend.core.guard import Guard, GuardRefusal, Violation
+from memtend.core.layouts.no_memory import NoMemory
 from memtend.core.plan import Plan
 from memtend.core.recall import prompt_context
 from memtend.core.text.encoding import split_lines, well_formed
@@ -45,7 +46,7 @@ _INSTRUCTIONS = (
 )
 
 
-@command()
+@command(instructions=False)
 @click.option("--read-only", is_flag=True, help="Offer only search, context and read.")
 def mcp(session: Session, read_only: bool) -> None:
     """Serve the store to an agent, over MCP on stdio.
@@ -59,6 +60,7 @@ def mcp(session: Session, read_only: bool) -> None:
       memtend mcp --store ~/notes --read-only
     """
     try:
+        import anyio
         from mcp.server.mcpserver import MCPServer
     except ImportError:
         hint = "Install memtend with its `mcp` extra, or add it: pip install 'mcp>=2'"
@@ -66,12 +68,17 @@ def mcp(session: Session, read_only: bool) -> None:
     server = MCPServer(
         "memtend", instructions=_INSTRUCTIONS, version=version("memtend"), log_level="WARNING"
     )
+    if session.broker.layout.name == NoMemory.name:
+        raise MemtendError("This project has no memory to serve.", "Add --store PATH.")
     with session.broker.open_masked() as masked_broker:
         access = _AgentAccess(session.broker, masked_broker)
         _offer_reading(server, access)
         if not read_only:
             _offer_writing(server, access)
-        server.run()
+        try:
+            server.run()
+        except* (BrokenPipeError, anyio.BrokenResourceError, anyio.ClosedResourceError):
+            pass  # The client has left.
 
 
 class _AgentAccess:
@@ -117,9 +124,7 @@ class _AgentAccess:
             echoes = find_echoes(inside, plan, self.masked.related)
             mends = chosen_mends(echoes, False, *summaries)
             ends_a_belief, plan = bool(plan.endings), with_echoes(inside, plan, mends)
-            for change in plan.changes:
-                if is_instruction_file(view.root / change.path):
-                    raise MemtendError(f"{change.path} is an instruction file, and not memory.")
+            require_no_instructions(inside, plan, self._broker.dirs.home)
             self._broker.refresh()
             self._broker.check_guard(plan)
             self._broker.history.snapshot_daily()  # What the review compares with.
@@ -146,6 +151,8 @@ class _AgentAccess:
         return _masked_fields(
             accepted=[{"id": one.id} for one in accepted],
             rejected=[{"index": index, "reason": reason} for index, reason in rejected],
+            # A client may not pass MEMTEND_HOME on, and the person would look elsewhere.
+            kept_in=self._broker.dirs.abbreviate(self._broker.dirs.state),
         )
 
 
@@ -190,6 +197,7 @@ def _offer_reading(server: "MCPServer", access: _AgentAccess) -> None:
 def _offer_writing(server: "MCPServer", access: _AgentAccess) -> None:
     from mcp.server.mcpserver import Context
     from mcp.types import ToolAnnotations
+    from pydantic import WithJsonSchema
 
     annotations = ToolAnnotations(destructive_hint=False, open_world_hint=False)
     tool = server.tool(annotations=annotations)
@@ -232,7 +240,7 @@ def _offer_writing(server: "MCPServer", access: _AgentAccess) -> None:
         """Add one fact to an entry. `entry` is a path, id, slug or title."""
         return write(ctx, lambda view: facts.add(view, entry, text, source=source), text)
 
-    @tool
+    @server.tool(annotations=ToolAnnotations(destructive_hint=True, open_world_hint=False))
     def supersede(
         ctx: Context,
         entry: str,
@@ -263,11 +271,18 @@ def _offer_writing(server: "MCPServer", access: _AgentAccess) -> None:
         return write(ctx, action, text, summaries=(description, index_row))
 
     @server.tool(name="propose", annotations=annotations)
-    def propose_tool(proposals: list[Any]) -> Result:
-        """Queue corrections for the user to decide, in the form that the `audit` prompt gives:
+    def propose_tool(proposals: Annotated[list[Any], WithJsonSchema(PROPOSALS_SCHEMA)]) -> Result:
+        """Queue corrections for the user to decide, in the form that `audit` gives:
         {verdict, why, edits: [{path, quote, text}], evidence: [{file, quote}]}. Each quote and
         piece of evidence is checked. It writes nothing in the store."""
         return access.propose(proposals)
+
+    @server.tool(name="audit", annotations=ToolAnnotations(read_only_hint=True))
+    def audit_tool(purpose: str = "truth", entry: str = "") -> Result:
+        """Get the brief for checking the memory against the project; answer with `propose`.
+        `purpose` is truth, budget or inbox."""
+        with access.call():
+            return {"text": brief(access.masked, _purpose(purpose), [entry] if entry else [])}
 
     @server.prompt()
     def audit(purpose: str = "truth", entry: str = "") -> str:

@@ -13,6 +13,7 @@ from memtend.cli.store_lookup import find_store
 from memtend.core.agents.registry import LAYOUTS
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
+from memtend.core.layouts.no_memory import NoMemory
 from memtend.core.text.facts import SOURCES
 from memtend.core.text.names import is_markdown, stem
 from memtend.tui.masking import Secrets
@@ -55,7 +56,9 @@ _READING = (
         "--store", type=FOLDER, help="The memory folder. Default: MEMTEND_STORE, or the nearest."
     ),
     click.option(
-        "--layout", type=click.Choice(list(LAYOUTS)), help="Use this layout, not the detected one."
+        "--layout",
+        type=click.Choice([*LAYOUTS, NoMemory.name]),
+        help="Use this layout, not the detected one.",
     ),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON document."),
     reveal_option,
@@ -74,6 +77,7 @@ def command(
     writes: bool = False,
     assume_store: bool = True,
     prefer_project: bool = False,
+    instructions: bool = True,
 ) -> Callable[[Body], click.Command]:
     """A command on a store. Its function is given a Session in place of the common options."""
 
@@ -81,9 +85,9 @@ def command(
         @wraps(body)
         def run(**given: Any) -> int | None:
             common = {key: given.pop(key) for key in _COMMON if key in given}
-            with closing(
-                Session(**common, assume_store=assume_store, prefer_project=prefer_project)
-            ) as session:
+            session = Session(**common, assume_store=assume_store, prefer_project=prefer_project)
+            session.wants_instructions = instructions
+            with closing(session):
                 return body(session, **given)
 
         made = click.command(name)(run)

@@ -15,6 +15,7 @@ from memtend.core.purge import plan as purge_plan
 from memtend.core.purge import receipt as purge_receipt
 from memtend.core.purge.audit_log import LEGAL_BASES
 from memtend.core.purge.choices import choose_places, group_by_form, measure_loss
+from memtend.core.purge.findings import erase_removed_secrets
 from memtend.core.purge.mentions import Mention
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import Survey, survey
@@ -23,7 +24,13 @@ from memtend.core.view import View
 
 
 @command(writes=True, assume_store=False)
-@click.argument("subject")
+@click.argument("subject", required=False)
+@click.option(
+    "--removed-secrets",
+    "secrets",
+    is_flag=True,
+    help="In place of a subject: erase the secrets that were removed, from memtend's history.",
+)
 @click.option("--alias", "aliases", multiple=True, help="Another name for it. May be repeated.")
 @click.option("--redact", is_flag=True, help="Blank out the name, and delete no file or fact.")
 @click.option(
@@ -43,7 +50,8 @@ from memtend.core.view import View
 )
 def purge(
     session: Session,
-    subject: str,
+    subject: str | None,
+    secrets: bool,
     aliases: tuple[str, ...],
     redact: bool,
     keep: tuple[str, ...],
@@ -67,8 +75,12 @@ def purge(
       memtend purge "Corvin Blake" --alias Corvin --redact --yes
       memtend purge "Corvin Blake" --keep people/corvin-blake.md --dry-run
     """
-    session.broker.include_instructions()
+    if secrets == (subject is not None):
+        raise click.UsageError("Give either SUBJECT or --removed-secrets.")
     broker, view = session.broker, session.view
+    if subject is None:
+        session.write(erase_removed_secrets(broker), ask=True)
+        return
     found = choose_places(survey(view, Subject(subject, aliases), redact=redact), keep, also)
     found = found._replace(reviewed=not session.yes)
     key = (view.key() or os.urandom(32)) if session.dry_run else make_key(broker.dirs)

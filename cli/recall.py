@@ -11,7 +11,7 @@ from memtend.core.recall.link_graph import walk
 from memtend.tui.masking import mask_secrets
 
 
-@command()
+@command(instructions=False)
 @click.argument("query", nargs=-1, required=True)
 @click.option(
     "--budget",
@@ -39,7 +39,7 @@ def context(session: Session, query: tuple[str, ...], budget: int) -> int:
     return 0 if text else 1
 
 
-@command()
+@command(instructions=False)
 @entry_argument("entry")
 @click.option("--depth", type=click.IntRange(1, 5), default=2, show_default=True, metavar="N")
 def links(session: Session, entry: str, depth: int) -> None:
@@ -58,7 +58,7 @@ def links(session: Session, entry: str, depth: int) -> None:
     )
 
 
-@command()
+@command(instructions=False)
 @entry_argument("entry", required=False, metavar="[ENTRY]")
 @as_of_option(help="Start from this day.")
 @click.option(

@@ -31,7 +31,6 @@ def review(session: Session, everything: bool) -> None:
       memtend review
       memtend review --all --json
     """
-    session.wants_instructions = True
     if count_inbox(session.broker):  # Only the homes of its items are searched for.
         session.update_index(semantic=False)
     items = list(Review(session.broker).items(everything=everything))
@@ -78,7 +77,6 @@ def changes(session: Session, diff: bool) -> None:
       memtend changes
       memtend changes --diff
     """
-    session.broker.include_instructions()
     found = session.broker.history.changes()
     if diff and found and not session.as_json:
         output.say_diffs(found)
@@ -98,7 +96,6 @@ def snapshot(session: Session) -> None:
     Examples:
       memtend snapshot
     """
-    session.broker.include_instructions()
     cards = [*session.view.cards.values(), *session.view.instructions.values()]
     files = (
         sum(bool(c.digest) for c in cards)

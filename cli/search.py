@@ -19,6 +19,7 @@ from memtend.core.recall.timeline import as_of
 from memtend.core.search.hits import Hit
 from memtend.core.search.query import require_short, starts_with_exclusion
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.home_paths import current_folder
 from memtend.core.text.document import Document
 from memtend.core.text.names import counted
 from memtend.tui.masking import mask_secrets
@@ -83,10 +84,9 @@ def search(
         hits = broker.search(
             text, limit, literal=literal, semantic=semantic, as_of=past, refresh=False, wait=False
         )
-        if instructions:
+        if broker.view.instructions:
             from memtend.core.search.instruction_hits import with_instruction_hits
 
-            broker.include_instructions()
             hits = with_instruction_hits(broker.view, hits, text, limit, literal=literal)
         hits = [_masked(broker, hit) for hit in hits]
         results = [(hit_json(hit), _hit_row(broker, hit)) for hit in hits]
@@ -192,4 +192,6 @@ def _stores(session: Session) -> list[FoundStore]:
     if named := session.store or os.environ.get("MEMTEND_STORE"):
         layout = layout_at(Path(os.path.expanduser(named)), session.layout)
         found.append(FoundStore(layout.root, layout.name, dirs.abbreviate(layout.root)))
-    return found + [s for s in discover(Path.cwd(), dirs) if not found or s.root != found[0].root]
+    return found + [
+        s for s in discover(current_folder(), dirs) if not found or s.root != found[0].root
+    ]

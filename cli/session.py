@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 import click
@@ -15,8 +14,10 @@ from memtend.cli.store_lookup import find_store
 from memtend.core.broker import Broker
 from memtend.core.discovery import project_without_memory
 from memtend.core.errors import MemtendError, NotFound
+from memtend.core.layouts.no_memory import NoMemory
 from memtend.core.plan import Plan
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.home_paths import current_folder
 from memtend.core.text.document import Document
 from memtend.core.view import View
 from memtend.tui.safe import escape_controls
@@ -43,12 +44,14 @@ class Session:
     override: bool = False
     assume_store: bool = True
     prefer_project: bool = False
-    wants_instructions: bool = False  # Then a project needs no memory.
+    wants_instructions: bool = True  # A project that has no memory has them in any case.
     _warned: set[str] = field(default_factory=set)
 
     @cached_property
     def broker(self) -> Broker:
         broker = self._open()
+        if self.wants_instructions or broker.layout.name == NoMemory.name:
+            broker.include_instructions()
         settings = broker.layout.settings(broker.view)
         problems = [f"{settings.file}:{one.line}: {one.message}" for one in settings.problems]
         self._warn([*broker.notices, *problems])
@@ -60,9 +63,9 @@ class Session:
                 self.store, warn, assume=self.assume_store, prefer_project=self.prefer_project
             )
         except NotFound:
-            may_go_without = self.wants_instructions and self.store is None
+            may_go_without = self.assume_store and self.store is None
             dirs = AppDirs.from_environment()
-            if not (may_go_without and (project := project_without_memory(Path.cwd(), dirs))):
+            if not (may_go_without and (project := project_without_memory(current_folder(), dirs))):
                 raise
             warn("This project has no memory, so only its instruction files are used.")
             return Broker.open(project.root, project.layout)
@@ -122,7 +125,12 @@ class Session:
         except MemtendError as error:
             self._warn([str(error)])
         applied = self.broker.apply(plan)
+        from memtend.core.guard import removed_secrets
+
         self._warn(applied.warnings)
+        if applied.kind != "purge" and removed_secrets(applied.changes):
+            offer = "`memtend purge --removed-secrets` erases it for good."
+            self._warn([f"A secret was removed, and memtend's history still holds it. {offer}"])
         self._report(applied, extra(self.view))
 
     def _report(self, plan: Plan, extra: Extra) -> None:

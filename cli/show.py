@@ -49,9 +49,7 @@ def ls(session: Session, instructions: bool) -> None:
     session.wants_instructions = instructions
     session.broker.update_ages()
     cards = [card for path, card in sorted(session.view.cards.items()) if is_markdown(path)]
-    if instructions:
-        session.broker.include_instructions()
-        cards += session.view.instructions.values()
+    cards += session.view.instructions.values()
     session.answer(
         [
             {

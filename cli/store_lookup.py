@@ -10,6 +10,7 @@ from memtend.core.agents.stores import default_store
 from memtend.core.discovery import discover, project_stores, stores_above
 from memtend.core.errors import Ambiguous, NotFound
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.home_paths import current_folder
 from memtend.core.storage.spelling import real_path
 
 _MOST_NAMED = 3
@@ -30,7 +31,7 @@ def find_store(
         raise NotFound("The store's path is empty.", "Give a folder.")
     if named := given or os.environ.get("MEMTEND_STORE"):
         return Path(named)
-    roots = [layout.root for layout in stores_above(Path.cwd())]
+    roots = [layout.root for layout in stores_above(current_folder())]
     if len(roots) > 1:
         message = "Several stores are at or above this folder:"
         raise Ambiguous(message, [str(root) for root in roots], "Name one, with --store PATH.")
@@ -42,7 +43,7 @@ def find_store(
         message = "This command never assumes the default store."
         raise NotFound(message, nearer or "Add --store PATH. `memtend stores` lists them.")
     if prefer_project or not os.path.lexists(default):
-        own = project_stores(Path.cwd(), AppDirs.from_environment())
+        own = project_stores(current_folder(), AppDirs.from_environment())
         if len(own) == 1:
             tell(f"Using the project's store, {own[0]}.")
             return own[0]
@@ -62,7 +63,7 @@ def find_store(
 
 def _nearer_than(default: Path) -> str:
     """How to name the stores that the person more likely means, such as their project's."""
-    here, real = Path.cwd(), real_path(default)
+    here, real = current_folder(), real_path(default)
     roots = (store.root for store in discover(here, AppDirs.from_environment()))
     options = [
         f"--store {shlex.quote(str(root.relative_to(here) if root.is_relative_to(here) else root))}"

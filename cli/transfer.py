@@ -7,6 +7,7 @@ import click
 from memtend.cli import output
 from memtend.cli.options import FOLDER, command
 from memtend.cli.session import Extra, Session
+from memtend.core.storage.home_paths import current_folder
 from memtend.core.text.names import counted
 from memtend.core.transfer import exporting
 from memtend.core.transfer import sync as builtin_sync
@@ -69,7 +70,7 @@ def sync(session: Session, path: str | None) -> None:
       memtend sync ~/.openclaw/workspace
     """
     view, dirs = session.view, session.broker.dirs
-    roots = [Path(path)] if path else builtin_sync.sources(view, Path.cwd(), dirs)
+    roots = [Path(path)] if path else builtin_sync.sources(view, current_folder(), dirs)
     session.write(builtin_sync.sync(view, roots, dirs, session.override))
 
 

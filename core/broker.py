@@ -102,7 +102,9 @@ class Broker:
     def view(self) -> View:
         now = self.clock()
         key = partial(read_key, self.dirs)
-        return View(self._catalog, self.layout, now.date(), key, now, self._instructions)
+        return View(
+            self._catalog, self.layout, now.date(), key, now, self._instructions, self.loaded or ()
+        )
 
     def open_masked(self) -> "Broker":
         """Open the store again, to read it without its secrets and its links to the outside.
@@ -122,9 +124,10 @@ class Broker:
         Returns the paths of those that have changed. A program that never calls this, such as the
         MCP server, can neither read nor write them.
         """
-        from memtend.core.agents.instructions import instruction_cards, loaded_with
+        from memtend.core.agents.instructions import instruction_cards, loaded_with, start_folder
 
         self.loaded = loaded_with(self.layout, self.dirs.home)
+        self.history.watched = str(start_folder(self.layout, self.dirs.home))
         old, new = self._instructions, instruction_cards(self.layout, self.dirs.home, self.loaded)
         if list(old.items()) != list(new.items()):
             self._instructions = new
@@ -263,9 +266,12 @@ class Broker:
 
         done = [op for op in self._journal.stacks()[0] if id in (None, op.id)]
         if not done:
+            self._journal.require_whole_after(0)
             raise MemtendError(
                 f"Operation {id} cannot be undone." if id else "There is nothing to undo."
             )
+        if id is None:
+            self._journal.require_whole_after(done[-1].id)
         plan = revert(self.view, done[-1], self.changes_of(done[-1]), "undo")
         if id is None and self.log()[0].kind == "purge":
             warning = "A purge cannot be undone. This takes back the operation before it."
@@ -278,6 +284,7 @@ class Broker:
         undone = self._journal.stacks()[1]
         if not undone:
             raise MemtendError("There is nothing to redo.")
+        self._journal.require_whole_after(undone[-1].id)
         return revert(self.view, undone[-1], self.changes_of(undone[-1]), "redo")
 
     def log(self) -> list[Operation]:
@@ -286,6 +293,11 @@ class Broker:
 
     def changes_of(self, operation: Operation) -> tuple[Change, ...]:
         return self._journal.changes(operation)
+
+    def register(self) -> None:
+        """Note the store's place in our state, as its first write would."""
+        with self._journal.locked():
+            pass
 
     def workspace(self) -> workspace.SavedWorkspace:
         """Where one browser keeps its state against an abnormal end."""

@@ -63,8 +63,13 @@ class CheckContext(NamedTuple):
     work_tree: "WorkTree | None" = None  # The files to compare the store with.
 
     def documents(self) -> Iterator[Document]:
-        """The files to check, by path. One that cannot be read is left out."""
+        """The store's files to check, by path. One that cannot be read is left out."""
         return self.view.documents(sorted(self.view.cards) if self.paths is None else self.paths)
+
+    def all_documents(self) -> Iterator[Document]:
+        """Those, and the instruction files: for a check of what any agent may read."""
+        yield from self.documents()
+        yield from self.view.documents(self.view.instructions)
 
 
 class Check(NamedTuple):

@@ -11,7 +11,8 @@ from memtend.core.storage.access import outside_target
 from memtend.core.storage.folder import MAX_FILE_BYTES, require_inside
 from memtend.core.text.budget import describe_excess
 from memtend.core.text.document import Document
-from memtend.core.text.names import is_markdown
+from memtend.core.text.encoding import GARBLED, decode, is_garbled
+from memtend.core.text.names import is_markdown, is_prose
 from memtend.core.text.ref import Ref
 from memtend.core.view import View
 
@@ -86,6 +87,9 @@ class Draft(View):
         if data and len(data) > MAX_FILE_BYTES >= len(self._originals[path] or b""):
             limit = MAX_FILE_BYTES // 2**20
             raise MemtendError(f"{path} would pass the limit of {limit} MB for one file.")
+        old = self._originals[path]
+        if old and data not in (None, old) and is_prose(path) and is_garbled(decode(old)):
+            raise MemtendError(f"{self.name_of(path)}: {GARBLED}")
         self._upkeep[path] = upkeep and self._upkeep.get(path, True)
         self._plan(path, data)
 

@@ -1,10 +1,12 @@
 """The guard: what no write may add to a store. Text that is already there never blocks an edit."""
 
+import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from memtend.core.errors import MemtendError
@@ -15,10 +17,11 @@ from memtend.core.layouts.shared.tombstones import (
     is_record,
     tombstones,
 )
-from memtend.core.plan import Plan
+from memtend.core.loading.generated import require_not_generated
+from memtend.core.plan import Change, Plan
 from memtend.core.text.encoding import decode
-from memtend.core.text.names import CJK, is_markdown, words
-from memtend.core.text.secrets import find_secrets
+from memtend.core.text.names import CJK, is_prose, words
+from memtend.core.text.secrets import find_secrets, secrets_of
 from memtend.core.view import View
 
 POINTER = "[kept in the password manager]"
@@ -56,31 +59,30 @@ class Guard:
         self._view = view
 
     def check(self, plan: Plan) -> None:
-        """Refuse a Plan that adds a violation. One that only moves or copies its text passes."""
+        """Refuse a Plan by which a violation arrives in a file, from wherever it comes."""
         self._refuse_changing_records(plan)
         if plan.kind != "do" or plan.copies:
             return
+        for change in plan.changes:
+            if os.path.isabs(change.path):
+                require_not_generated(Path(change.path), change.before)
         changes = [
             change
             for change in plan.changes
-            if is_markdown(change.path) and not is_record(self._view, change.path)
+            if is_prose(change.path) and not is_record(self._view, change.path)
         ]
         # Whole files are read: a name may wrap onto an old line, and a cell needs its heading.
         violations_after = [self._violations_in(change.path, change.after) for change in changes]
         if not any(violations_after):
             return
-        added, removed = Counter[Violation](), Counter[Violation]()
-        repeated, existing = set[Violation](), set[Violation]()
-        for change, new in zip(changes, violations_after, strict=True):
-            old = self._violations_in(change.source or change.path, change.before)
-            (repeated if change.upkeep else added).update(new - old)
-            removed.update(old - new)
-            existing.update(old)
-        extra = added - removed
-        # An index row may repeat what an entry already says, and any line may repeat a secret.
-        for violation in [*extra, *(repeated - existing)]:
-            if violation.rule != "secret" or not (plan.overrides or violation in existing):
-                raise GuardRefusal(violation)
+        olds = [self._violations_in(c.source or c.path, c.before) for c in changes]
+        existing = {violation for old in olds for violation in old}
+        for change, old, new in zip(changes, olds, violations_after, strict=True):
+            for violation in new - old:
+                if change.upkeep and violation in existing:
+                    continue  # An index row repeats what its entry said already.
+                if violation.rule != "secret" or not (plan.overrides or violation in old):
+                    raise GuardRefusal(violation)
 
     def _refuse_changing_records(self, plan: Plan) -> None:
         """Refuse to treat our records as entries. One may be put back, or have a link mended."""
@@ -98,7 +100,8 @@ class Guard:
                 raise _record_refusal(change.path)
 
     def _violations_in(self, path: str, data: bytes | None) -> Counter[Violation]:
-        texts = () if data is None else (path, decode(data))
+        name = os.path.basename(path) if os.path.isabs(path) else path
+        texts = () if data is None else (name, decode(data))
         return Counter(violation for text in texts for violation in self.violations(text))
 
     def violations(self, text: str) -> Iterator[Violation]:
@@ -147,3 +150,10 @@ class Guard:
 def _record_refusal(path: str) -> MemtendError:
     message = f"{path} is memtend's record of purges, and not an entry."
     return MemtendError(message, "To allow a purged subject again, use `memtend lift`.")
+
+
+def removed_secrets(changes: Sequence[Change]) -> list[str]:
+    """The secrets that some changes take out. The journal keeps them, so that undo can work."""
+    old = secrets_of(*(change.before for change in changes if is_prose(change.path)))
+    left = "\n".join(decode(change.after or b"") for change in changes) if old else ""
+    return [value for value in dict.fromkeys(old) if value not in left]

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import stat
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, time
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +31,7 @@ from memtend.core.text.namesakes import Namesakes
 
 if TYPE_CHECKING:
     from memtend.core.layouts.base import Layout
+    from memtend.core.loading.loaded import Loaded
 
 State = tuple[Mapping[str, Card], Mapping[str, Card]]  # The cards, and the instruction files.
 
@@ -51,9 +52,11 @@ class View:
         key: Callable[[], bytes | None] = lambda: None,
         now: datetime | None = None,
         instructions: Mapping[str, Card] | None = None,
+        loaded: "Sequence[Loaded]" = (),
     ) -> None:
         # The files that the agent loads beside the store, by absolute path. They are no `cards`.
         self.instructions = {} if instructions is None else instructions
+        self.loaded = loaded  # What the agents make of those, and of their settings.
         self.root: Path = catalog.root
         self.layout = layout
         self.today = today
@@ -89,7 +92,8 @@ class View:
 
     def with_access(self, access: Access) -> "View":
         """A new View of the store on disk, with the same cards, for a reader with this access."""
-        return View(self._catalog, self.layout.with_access(access), self.today, self.key, self.now)
+        layout = self.layout.with_access(access)
+        return View(self._catalog, layout, self.today, self.key, self.now, self.instructions)
 
     def read(self, path: str) -> bytes | None:
         """A file's bytes, or None if there is no such file. Raises Unreadable with the cause."""
@@ -241,6 +245,9 @@ class View:
             given = real.relative_to(self.root).as_posix() if real.is_relative_to(self.root) else ""
         if path := self.locate(given) or ("/" in given and self.locate(f"{given}.md")):
             return path
+        for card in self.instructions.values():
+            if card.path == os.path.abspath(os.path.expanduser(entry)) or card.title == entry:
+                return card.path
         cards = self.named(name_key(entry))
         by_id = self.documents(card.path for card in cards if entry in card.names)
         for paths in (
@@ -348,7 +355,7 @@ class View:
         """Start from what another view has seen and planned."""
         self._seen, self._planned_names = other._seen, other._planned_names
         self._other_files, self.speller = other._other_files, other.speller
-        self.instructions = other.instructions
+        self.instructions, self.loaded = other.instructions, other.loaded
         self._namesakes, self._tables_of = dict(other._namesakes), other._tables_of
         self._documents = dict(other._documents)
         self._planned = dict(other._planned)

@@ -61,6 +61,12 @@ class BaseApp(TerminalApp[R], inherit_bindings=False):
     async def before_forced_end(self) -> None:
         await self._free.wait()  # A flow that is writing gets to its end.
 
+    def copy(self, text: str) -> None:
+        from memtend.tui.clipboard import copy_where_the_terminal_cannot
+
+        copy_where_the_terminal_cannot(text)
+        self.copy_to_clipboard(text)
+
     def toast(
         self, text: str, kind: Literal["information", "warning", "error"] = "information"
     ) -> None:

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from memtend.core.errors import MemtendError, cause
+from memtend.core.project.programs import find_program
 from memtend.core.storage import disk
 from memtend.core.text.encoding import decode
 from memtend.core.text.names import slug, stem
@@ -57,4 +58,4 @@ def split_command(command: str, on_windows: bool) -> list[str]:
     lexer = shlex.shlex(command, posix=True)
     lexer.whitespace_split, lexer.commenters, lexer.escape, lexer.quotes = True, "", "", '"'
     program, *arguments = lexer
-    return [shutil.which(program) or program, *arguments]  # `code` is `code.cmd` there.
+    return [find_program(program) or program, *arguments]  # `code` is `code.cmd` there.

@@ -3,17 +3,19 @@
 import re
 from pathlib import Path
 
-from memtend.core.agents.instructions import agents_of, path_in_view, start_folder
+from memtend.core.agents.instructions import agents_of, loaded_with, path_in_view, start_folder
 from memtend.core.agents.starts import rule_file
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError
 from memtend.core.layouts.project_folder import project_of
+from memtend.core.loading.listing import Disk
 from memtend.core.loading.loaded import RuleScope
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.blocks import HEADING, Block
 from memtend.core.text.carrying import context_of, is_turned, place_under, rows_to_remove
 from memtend.core.text.document import Document
+from memtend.core.text.encoding import join_lines
 from memtend.core.text.fact_edits import fact_line, standalone
 from memtend.core.text.fact_lookup import find_fact, require_text
 from memtend.core.text.facts import Fact
@@ -24,6 +26,8 @@ from memtend.core.text.statements import Statement, statement_of
 from memtend.core.view import View
 
 _MOST_READ_AGENT = "codex"  # Its AGENTS.md is what most other agents read too.
+# A code span, or else what an agent takes for an import, without the sentence's punctuation.
+_IMPORT = re.compile(r"(`++).*?\1|(?<![^\s*_>])(?P<path>@[^\s*`]*[^\s*_`.,;:!?)\]])")
 _REASON = re.compile(r"\W*(Why|How to apply)\W*:")  # Claude Code writes these after a rule.
 
 
@@ -65,6 +69,8 @@ def make_rule(
         rows = range(statement.rows.start, _end_with_reasons(doc, statement))
         changed = _with_rule(rules, doc, statement, rows)
         draft.put(_without_rule(view, doc, statement, rows))
+    changed = _without_new_imports(rules, changed)
+    _require_loaded(view, file, changed)
     if changed.data == rules.data:
         draft.warnings.append(f"{file.name} says that already, so it only leaves the memory.")
     elif view.layout.holds(target):
@@ -74,6 +80,33 @@ def make_rule(
     if any(linked and link.row in rows for link, linked in view.links(doc)):
         draft.warnings.append("It links to other memories. Those links lead nowhere from there.")
     return draft.plan(f"Move a memory from {path} to {file.name}")._replace(preview=True)
+
+
+def _without_new_imports(old: Document, new: Document) -> Document:
+    """Put each new `@path` in backticks. In an instruction file, it would import that file."""
+    code = {row for b in new.blocks if b.kind == "code" for row in range(b.start, b.end)}
+    known = set(old.lines)
+    lines = [
+        line if row in code or line in known else _IMPORT.sub(_as_code, line)
+        for row, line in enumerate(new.lines)
+    ]
+    return new.with_text(join_lines(lines, new.text))
+
+
+def _as_code(found: re.Match[str]) -> str:
+    return f"`{found['path']}`" if found["path"] else found[0]
+
+
+def _require_loaded(view: View, file: Path, changed: Document) -> None:
+    """Refuse a rule that the agent would cut, or that would push another past its cut."""
+    before = {one.path: one for one in view.loaded}
+    if file not in before:
+        return
+    for one in loaded_with(view.layout, Path.home(), Disk({file: changed.data})):
+        old = before.get(one.path)
+        if old and ((one.cut and one.cut != old.cut) or one.is_fault > old.is_fault):
+            message = f"With that rule, the agent would not load all of {one.path.name}."
+            raise MemtendError(f"{message} {one.reason}", "Make room there first.")
 
 
 def require_whole_entry(view: View, doc: Document) -> None:

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import get_args
 
 from memtend.core.agents.registry import AGENTS, WITH_RULES
-from memtend.core.agents.starts import agents_used_in, loads
-from memtend.core.errors import Unreadable
+from memtend.core.agents.starts import agents_used_in, is_instruction_file, loads
+from memtend.core.errors import MemtendError, Unreadable
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.project_folder import checkout_of
 from memtend.core.loading.listing import Disk
 from memtend.core.loading.loaded import Loaded, When, estimate_tokens
+from memtend.core.plan import Plan
 from memtend.core.storage.home_paths import abbreviate
 from memtend.core.text.card import Card, card_of
 from memtend.core.text.names import is_prose
@@ -139,3 +140,16 @@ def with_own_memory(view: View, files: list[Loaded]) -> list[Loaded]:
             )
         )
     return sorted([*files, *own], key=lambda one: _ORDER.index(one.when))
+
+
+def require_no_instructions(view: View, plan: Plan, home: Path) -> None:
+    """Refuse a Plan that writes what an agent obeys: a file so named, or one that it imports."""
+    project = checkout_of(view.layout, home) or view.root
+    listed = (one for files in files_by_agent(project, home).values() for one in files)
+    obeyed = {os.path.realpath(one.path) for one in listed if one.scope != "memory"}
+    own = view.layout.always_loaded(view)
+    for change in plan.changes:
+        file = view.root / change.path
+        is_imported = os.path.realpath(file) in obeyed and change.path not in own
+        if is_imported or is_instruction_file(file):
+            raise MemtendError(f"{change.path} is an instruction file, and not memory.")

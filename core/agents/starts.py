@@ -1,6 +1,7 @@
 """What can be asked of any agent's start in a folder: what it loads, and where a rule would go."""
 
 import os
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -70,9 +71,10 @@ def _loads_its_end(file: Loaded) -> bool:
 
 def is_instruction_file(path: Path) -> bool:
     """Whether some agent would obey a file at this path, by its name and place."""
-    globs = (glob for agent in AGENTS.values() for glob in agent.instruction_files)
-    folded = Path(str(path).lower())  # The disk may ignore case.
-    return any(matches_glob(folded, f"**/{glob.lower()}") for glob in globs)
+    globs = [glob for agent in AGENTS.values() for glob in agent.instruction_files]
+    if sys.platform != "linux":  # The disk ignores case.
+        path, globs = Path(str(path).lower()), [glob.lower() for glob in globs]
+    return any(matches_glob(path, f"**/{glob}") for glob in globs)
 
 
 def _rules_of(agent: str) -> Rules:

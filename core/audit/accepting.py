@@ -60,7 +60,7 @@ def _delete_emptied_entries(draft: Draft, paths: set[str]) -> None:
 
 def _write_new(draft: Draft, path: str, text: str) -> None:
     """Add a fact to an entry, which is made if there is none."""
-    style = draft.layout.facts
+    style = draft.layout.facts_of(path)
     if draft.card(path):
         doc = draft.document(path)
         draft.put(style.add(draft, doc, style.new_lines(draft, doc, text, "inferred")))

@@ -17,6 +17,26 @@ _LONGEST = {"why": 1000, "quote": 4000, "text": 4000, "absent": 400}
 _LONGEST_PATH = 400
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _OPENING_FENCE = re.compile(r" *```[\w-]* *\r?")
+
+
+def _list_of(*required: str, **fields: object) -> dict[str, object]:
+    return {
+        "type": "array",
+        "items": {"type": "object", "properties": fields, "required": [*required]},
+    }
+
+
+_TEXT = {"type": "string"}
+PROPOSALS_SCHEMA = _list_of(
+    "verdict",
+    "edits",
+    verdict={"type": "string", "enum": [*get_args(Verdict)]},
+    why=_TEXT,
+    edits=_list_of("path", path=_TEXT, quote=_TEXT, text=_TEXT, line={"type": "integer"}),
+    evidence=_list_of(
+        **dict.fromkeys(("file", "entry", "quote", "commit", "absent", "in", "missing"), _TEXT)
+    ),
+)
 _EVIDENCE_FORMS = (
     '{"file", "quote"}, {"entry", "quote"}, {"commit"}, {"absent", "in"} or {"missing"}'
 )

@@ -16,6 +16,7 @@ from memtend.core.finding import Finding
 from memtend.core.project.git import GitError
 from memtend.core.project.work_tree import WorkTree
 from memtend.core.storage.proposals import Proposal
+from memtend.core.text.document import Document
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.names import counted, one_line
 from memtend.core.text.secrets import masked
@@ -44,7 +45,7 @@ def brief(broker: Broker, purpose: Purpose = "truth", entries: Sequence[str] = (
         covered = _covered_lines(view, tree, broker.history.proposals())
         context = check_context(broker)
         found = repeat_findings(context) if purpose == "budget" else suspect_findings(context)
-        suspects = [one for one in found if one.path in view.cards]
+        suspects = [one for one in found if view.card(one.path)]
         if purpose == "truth":
             suspects += conflict_findings(context)
         parts = {
@@ -89,7 +90,7 @@ def _span(line: int | None, quote: str) -> range:
 
 def _files(view: View, chosen: list[str], covered: Covered) -> str:
     loaded, rows = view.layout.always_loaded(view), []
-    docs = view.documents(chosen) if chosen else current_documents(view)
+    docs = view.documents(chosen) if chosen else [*current_documents(view), *_rules(view)]
     for doc in sorted(docs, key=lambda doc: doc.path not in loaded):
         skip = covered.get(doc.path, set())
         is_all_covered = skip and all(
@@ -99,9 +100,16 @@ def _files(view: View, chosen: list[str], covered: Covered) -> str:
             continue
         notes = [counted(len(doc.lines), "line")]
         notes += ["loaded at every start"] if doc.path in loaded else []
+        notes += ["the project's instructions"] if doc.path in view.instructions else []
         notes += [f"already checked, so skip: {', '.join(map(str, sorted(skip)))}"] if skip else []
         rows.append(f"- {one_line(doc.path)} ({'; '.join(notes)})")
     return _listed(rows, _MOST_FILES, "None: every statement has been checked.")
+
+
+def _rules(view: View) -> Iterator[Document]:
+    """The project's own instruction files. The user's are about no project."""
+    cards = view.instructions.values()
+    return view.documents(c.path for c in cards if c.type == "project" and c.loads != "never")
 
 
 def _suspects(suspects: list[Finding], chosen: list[str], covered: Covered) -> str:

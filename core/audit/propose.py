@@ -168,6 +168,10 @@ class _Examiner:
         if self._tree:  # From the project's root, as the agent's tools would give it.
             ways.append(_relative(str(self._tree.folder / given), view.root))
         path = next(filter(None, map(view.locate, filter(None, ways))), None)
+        if path is None and self._tree:
+            card = view.instructions.get(os.path.normpath(self._tree.folder / given.strip()))
+            if card and card.type == "project" and card.digest:
+                return card.path
         if path is None and may_be_new and ways[0] and view.layout.holds(ways[0]):
             _require_place_for_entry(view, ways[0])
             return ways[0]

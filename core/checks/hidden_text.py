@@ -19,7 +19,7 @@ _LONGEST_QUOTE = 160
 
 
 def hidden_text_findings(context: CheckContext) -> Iterator[Finding]:
-    for doc in context.documents():
+    for doc in context.all_documents():
         yield from _invisible_findings(doc)
         yield from _comment_findings(doc)
 

@@ -34,11 +34,13 @@ def tombstone_findings(context: CheckContext) -> Iterator[Finding]:
 def privacy_findings(context: CheckContext) -> Iterator[Finding]:
     """Report what the guard would have refused."""
     guard = _guard_for(context.view)
-    for doc in context.documents():
+    for doc in context.all_documents():
         if is_record(context.view, doc.path):
             continue
-        for violation in dict.fromkeys([*guard.violations(doc.text), *guard.violations(doc.path)]):
-            yield _finding(guard, doc, violation)
+        for violation in dict.fromkeys(
+            [*guard.violations(doc.text), *guard.violations(context.view.name_of(doc.path))]
+        ):
+            yield _finding(context.view, guard, doc, violation)
 
 
 def guard_inputs(view: View) -> object:
@@ -58,7 +60,7 @@ def _guard_for(view: View) -> Guard:
     return guard
 
 
-def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
+def _finding(view: View, guard: Guard, doc: Document, violation: Violation) -> Finding:
     from memtend.core.actions import facts
     from memtend.core.purge.findings import erase_secret, purge_again
 
@@ -80,7 +82,8 @@ def _finding(guard: Guard, doc: Document, violation: Violation) -> Finding:
         choices = erase._replace(why="from our copies too"), no_change("y", "it is no secret")
         # The key must not help to guess a weak password, so it rests on the words around it.
         around = doc.lines[line - 1].replace(first, "") if line else ""
-        message = f"{masked(doc.title)} holds what looks like {what}."
+        title = (view.card(doc.path) or doc).title
+        message = f"{masked(title)} holds what looks like {what}."
         return make_finding(
             severity="error",
             message=message,

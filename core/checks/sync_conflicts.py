@@ -58,7 +58,7 @@ def copy_finding(view: View, copy: str, original: str) -> Finding:
 
 
 def marker_findings(context: CheckContext) -> Iterator[Finding]:
-    for doc in context.documents():
+    for doc in context.all_documents():
         for nth, row in enumerate(conflict_rows(doc)):
             message = "A git conflict is unresolved here, so the agent reads both sides."
             yield Finding(

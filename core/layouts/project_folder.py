@@ -5,6 +5,7 @@ from pathlib import Path
 
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.shared.checkout import main_checkout, repository_root
+from memtend.core.storage.home_paths import current_folder
 from memtend.core.storage.spelling import real_path
 
 _AGENT_FOLDERS = (".agents", ".claude", ".serena", ".crux", ".cursor")
@@ -24,8 +25,12 @@ def project_of(layout: Layout, user: Path) -> Path | None:
 def checkout_of(layout: Layout, user: Path) -> Path | None:
     """Find the project's files: the worktree that we are in, if it shares the project's store."""
     project = project_of(layout, user)
-    if project and not layout.root.is_relative_to(project) and main_checkout(Path.cwd()) == project:
-        return repository_root(Path.cwd())
+    if (
+        project
+        and not layout.root.is_relative_to(project)
+        and main_checkout(current_folder()) == project
+    ):
+        return repository_root(current_folder())
     return project
 
 

@@ -21,6 +21,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from memtend.core.project.patches import FORMAT, Commit, Patch, read_patches
+from memtend.core.project.programs import find_git
 
 LARGEST_FILE_BYTES = 1024 * 1024  # A larger one has no lines in `history`.
 TIME_LIMIT_SECONDS = 30  # For one command.
@@ -119,7 +120,9 @@ class Repository:
 
     def last_commit_before(self, day: date) -> str | None:
         """The latest commit up to this day that changed the folder, on the current branch."""
-        answer = self._output("rev-list", "-1", f"--before={day}", "HEAD", "--", self._pathspec)
+        answer = self._output(
+            "rev-list", "-1", f"--before={day}T00:00:00", "HEAD", "--", self._pathspec
+        )
         return answer.decode().strip() or None
 
     def files_at(self, commit: str) -> dict[str, str]:
@@ -176,7 +179,7 @@ class Repository:
 
     def count_commits_since(self, day: date) -> Counter[str]:
         """How many commits of the current branch have changed each file since this day."""
-        with self._commit_ids(f"--since={day}", "HEAD", "--", self._pathspec) as commits:
+        with self._commit_ids(f"--since={day}T00:00:00", "HEAD", "--", self._pathspec) as commits:
             options = ("--root", "--no-commit-id", "--name-only", "-z", "--", self._pathspec)
             listed = self._output(*_DIFF_TREE, *options, stdin=commits)
         return Counter(path.removeprefix(self._prefix) for path in _split(listed))
@@ -335,7 +338,7 @@ class Repository:
             raise GitError(failure)
 
     def _start(self, words: Iterable[str], stdin: IO[bytes] | None) -> subprocess.Popen[bytes]:
-        program = shutil.which("git")
+        program = find_git()
         if program is None:
             raise GitError("git is not installed")
         # Inherited variables, as within a hook, could name another repository or a program.

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from memtend.core.plan import Change
+from memtend.core.purge.large_files import holds_in_any_encoding
 from memtend.core.purge.mentions import Fate, Mention, find_mentions
 from memtend.core.purge.ownership import is_own
 from memtend.core.purge.redaction import apply_fates
 from memtend.core.purge.subject import Subject
 from memtend.core.text import edits
 from memtend.core.text.document import Document
+from memtend.core.text.encoding import is_garbled
 from memtend.core.text.names import name_key
 from memtend.core.view import View
 
@@ -62,6 +64,8 @@ class Eraser:
         if path in self.own:
             return None
         doc, keys = self.left.layout.document(path, data), set(map(name_key, self.own))
+        if (is_garbled(doc.text) or b"\0" in data) and self._is_unreachable(doc):
+            return None
         doc = self.left.layout.without_entries(doc, self.own)
         standing = self._latest(path)
         if not self.left.exists(path) and standing <= self.texts:
@@ -71,6 +75,12 @@ class Eraser:
         gone = [f.block for f in doc.facts if f.text in self.texts and f.text not in standing]
         doc = edits.remove(doc, [(block.start, block.end) for block in gone])
         return None if self.subject.is_in(doc.text) else doc.data
+
+    def _is_unreachable(self, doc: Document) -> bool:
+        """Whether the name is in a part that was saved in another encoding than the rest."""
+        if is_garbled(doc.text):
+            return holds_in_any_encoding(doc.data, self.subject)
+        return self.subject.is_in(doc.data.decode(errors="replace"))
 
     def _as_chosen(self, mention: Mention) -> Mention:
         fate = self._fates.get((mention.form, mention.text))

@@ -72,3 +72,9 @@ def _find_texts(data: bytes, needles: Iterable[bytes]) -> Iterator[str]:
             around = data[max(found.start() - 100, 0) : found.end() + 100]
             runs = _NOT_TEXT.split(around.decode(errors="replace"))
             yield from (run for run in runs if len(run.encode()) >= _SHORTEST_TEXT or " " in run)
+
+
+def holds_in_any_encoding(data: bytes, subject: Subject) -> bool:
+    """For a note whose parts were saved in several encodings."""
+    readings = [data.decode(codec, "replace") for codec in ("utf-8", "cp1252", "utf-16-le")]
+    return any(map(subject.is_in, (*readings, data[1:].decode("utf-16-le", "replace"))))

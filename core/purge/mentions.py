@@ -173,6 +173,8 @@ class _LineReader:
         whole = mention._replace(kind="section", rows=range(row, section.end))
         if is_own_part(doc, section, self._subject):
             return [whole._replace(fate="delete")]
+        if section == doc.heading:  # Nothing takes its meaning from a title, so it can go alone.
+            mention = mention._replace(rows=range(row, section.body))
         if opens_with(doc.lines[row][: columns[0]].lstrip("# ")):
             return [mention, whole._replace(fate="keep", form="whole", spans=())]
         return [mention]

@@ -17,6 +17,19 @@ _COPY = re.compile(r"(-history| \d+| ?\(.*conflict.*\)|\.sync-conflict-.*|\.refs
 _LONGEST_STATEMENT = 200  # In characters. A longer one is likely to say other things too.
 _NEXT_SENTENCE = re.compile(r"[.!?;][*_)\"”]*\s+\S|[。！？]\s*\w")
 _PREDICATE = re.compile(r"[*_`\]]*(['’]s)? [^\W\d]")
+_VERBS = (
+    "is|isn't|was|wasn't|has|hasn't|had|does|doesn't|did|didn't|will|won't|would|can|can't|cannot"
+    "|could|may|might|must|should|says|said|told|lives|works|likes|loves|hates|prefers|wants|owes"
+    "|owns|needs|keeps|knows|asks|gets|goes|comes|takes|makes|thinks|speaks|pays|teaches|manages"
+    "|rang|met|got|went|came|took|made|sent|gave|wrote|left|paid|bought|sold|lent|brought|became"
+    "|never|always|now|still|also|only|just|often|usually|no longer"
+)
+# What follows a name that is surely the subject: a verb, a possessive, or the end of a label.
+_SURE_PREDICATE = re.compile(
+    r"[*_`\]]*(\s*\([^()]*\))?(\s*[:：—–→.]|\s+-\s|\s*$|['’]s? |[はが的是]"
+    r"| [a-z]{2,}s (a|an|the|his|her|their|my|our|me|us)\b"
+    rf"| ({_VERBS})\b| [a-z]{{2,}}ed(\W*$| (\d|[A-Z]|(a|an|the|to|about|on|at|in|for|me|us)\b)))"
+)
 _PLAIN_LABEL = re.compile(r"\w[^A-Z_]*")  # Not the name of something, as `SyncJob` is.
 _RELATIONS = (
     "wife|husband|partner|spouse|ex|son|daughter|child|children|kid|baby|mother|father|mum|mom|dad"
@@ -90,7 +103,7 @@ def is_own_row(doc: Document, fact: Fact, subject: Subject, theirs: Sequence[Lin
 def is_about(doc: Document, fact: Fact, columns: Span) -> bool:
     """Tell whether a statement is about the name at these columns of its first line.
 
-    It is if it is one short sentence, dated or a bullet, that opens with that name alone.
+    It is if it is one short sentence, dated or a bullet, whose subject is that name alone.
     """
     is_statement = fact.block.kind == "item" or (fact.block.kind == "paragraph" and fact.date)
     if not is_statement or len(fact.text) > _LONGEST_STATEMENT:
@@ -103,6 +116,8 @@ def is_about(doc: Document, fact: Fact, columns: Span) -> bool:
     rest = " ".join([first[columns[1] :], *others])
     if _SOMEONE_ELSE.match(rest) or _NEXT_SENTENCE.search(rest):
         return False
+    if not _SURE_PREDICATE.match(rest):
+        return False  # The name may be part of another, as in “Ann Lee Prize entries close”.
     lead = first[len(fact.lead) : columns[0]]
     label = LABEL.match(_without_stamp(lead))
     if label and not (_PREDICATE.match(rest) and _PLAIN_LABEL.fullmatch(label[1] or label[2])):

@@ -7,15 +7,17 @@ from pathlib import PurePosixPath
 
 from memtend.core.draft import Draft
 from memtend.core.errors import Clash
+from memtend.core.language.name_matches import Span
 from memtend.core.layouts.shared.tombstones import fingerprint_name
 from memtend.core.plan import Plan
 from memtend.core.purge.audit_log import LEGAL_BASES, write_records
 from memtend.core.purge.choices import honour_kept, measure_loss
 from memtend.core.purge.eraser import Eraser
-from memtend.core.purge.mentions import Mention, find_mentions
+from memtend.core.purge.mentions import Mention, find_mentions, line_starts
 from memtend.core.purge.redaction import apply_fates, redact_path
 from memtend.core.purge.survey import Survey, survey
-from memtend.core.text.names import counted, folder_of
+from memtend.core.text.document import Document
+from memtend.core.text.names import counted, folder_of, is_markdown
 from memtend.core.view import View
 
 
@@ -78,7 +80,7 @@ def _change_content(
     if whole:
         inside = find_mentions(doc, found.subject, lambda link: False)
         mentions = [mention._replace(fate="redact") for mention in inside if mention.certain]
-    clean = apply_fates(doc, mentions)
+    clean = apply_fates(doc, _sparing_live_links(draft.before, found, doc, mentions))
     eraser.texts |= {fact.text for fact in doc.facts} - {fact.text for fact in clean.facts}
     if not clean.text.strip() and layout.role(doc) == "inbox":
         draft.delete(path)
@@ -86,6 +88,24 @@ def _change_content(
         draft.write(path, clean.data, upkeep=layout.is_bookkeeping(path))
         if layout.holds(path):
             draft.revised.add(path)
+
+
+def _sparing_live_links(
+    view: View, found: Survey, doc: Document, mentions: Sequence[Mention]
+) -> list[Mention]:
+    """Leave the target of a link to a file that keeps its name, or the link would be dead."""
+    taken = (one for one in found.mentions if one.fate != "keep" and one.kind in ("file", "name"))
+    leaving, starts = {one.path for one in taken}, line_starts(doc)
+    live = [
+        range(starts[link.row] + link.target_span[0], starts[link.row] + link.target_span[1])
+        for link, path in (view.links(doc) if is_markdown(doc.path) else ())
+        if path and path not in leaving
+    ]
+
+    def outside(mention: Mention) -> tuple[Span, ...]:
+        return tuple(s for s in mention.spans if not any(s[0] in columns for columns in live))
+
+    return [one if one.certain else one._replace(spans=outside(one)) for one in mentions]
 
 
 def _rename_file(

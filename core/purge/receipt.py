@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -11,16 +12,18 @@ from memtend.core.agents.plain.layout import Plain
 from memtend.core.agents.stores import recognise
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError, Unfinished, cause
+from memtend.core.layouts.base import Layout
 from memtend.core.plan import Plan
 from memtend.core.purge.eraser import Eraser
 from memtend.core.purge.mentions import Mention
 from memtend.core.purge.other_copies import describe_other_copies
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import Survey, survey
-from memtend.core.storage import scrub, transaction
+from memtend.core.storage import folder, scrub, transaction
 from memtend.core.storage.app_dirs import recorded_root
 from memtend.core.storage.catalog import Catalog
 from memtend.core.storage.journal import Journal
+from memtend.core.storage.spelling import real_path
 from memtend.core.text.encoding import decode
 from memtend.core.text.names import counted
 from memtend.core.view import View
@@ -58,7 +61,7 @@ class Receipt(NamedTuple):
     def verdict(self) -> str:
         if self.ours is None:
             return "memtend's own copies would be erased too."
-        if self.ours and self.after.total():
+        if self.after.unedited or (self.ours and self.after.total()):
             return "memtend's own copies hold the name where the store still does."
         if self.ours:
             return (
@@ -79,7 +82,12 @@ def receipt(broker: Broker, before: Survey, view: View, *, dry_run: bool = False
     subject, dirs = before.subject, broker.dirs
     after = survey(view, subject)
     others = [f"memtend's data for {trace} names it." for trace in traces(broker, subject)]
-    places = [*after.beyond_reach, *others, *describe_other_copies(broker.root, subject)]
+    places = [
+        *after.beyond_reach,
+        *others,
+        *_other_stores(broker, subject),
+        *describe_other_copies(broker.root, subject),
+    ]
     if view.layout.files.agent_copies:
         places.append(view.layout.files.agent_copies)
     if dry_run:
@@ -91,6 +99,25 @@ def receipt(broker: Broker, before: Survey, view: View, *, dry_run: bool = False
     if after.total() or not any(map(subject.has_letters_in, texts)):
         ours += len(list(_naming(dirs.cache_of(broker.root), subject)))
     return Receipt(before, after, places, ours)
+
+
+def _other_stores(broker: Broker, subject: Subject) -> Iterator[str]:
+    """Name the same agent's other stores that hold the name, such as one that was rehomed."""
+    dirs, layout = broker.dirs, broker.layout
+    roots = {place.folder for place in layout.locations(dirs.home, None)}
+    roots |= set(filter(None, map(recorded_root, dirs.state.glob("stores/*"))))
+    for root in sorted({real_path(root) for root in roots if os.path.isdir(root)} - {broker.root}):
+        other = recognise(root)
+        if other and other.name == layout.name and _holds_name(other, subject):
+            yield f"Another store still holds the name: {root}. Purge it there too."
+
+
+def _holds_name(layout: Layout, subject: Subject) -> bool:
+    for path, _ in folder.walk(layout.root, layout.files.scope):
+        with suppress(MemtendError):
+            if subject.is_in(f"{path}\n{decode(layout.read(path) or b'')}"):
+                return True
+    return False
 
 
 def traces(broker: Broker, subject: Subject) -> list[OtherStoreData]:
@@ -132,9 +159,9 @@ def erase_trace(broker: Broker, trace: OtherStoreData, subject: Subject) -> None
         raise Unfinished(f"Our data for {trace} was not erased: {cause(error)}.") from None
 
 
-def _naming(folder: Path, subject: Subject) -> Iterator[str]:
+def _naming(top: Path, subject: Subject) -> Iterator[str]:
     """Our files that name the subject. Shards hold single words, so the catalog stands in."""
-    for parent, _, names in os.walk(folder):
+    for parent, _, names in os.walk(top):
         for name in names:
             if name.endswith((".seg", ".toc")) or name in ("store.json", "words.txt"):
                 continue

@@ -66,20 +66,23 @@ class Subject:
 
 
 class Verbatim(Subject):
-    """An exact text, such as a secret. It has no entry of its own, and no other forms."""
+    """Exact texts, such as secrets. They have no entry of their own, and no other forms."""
 
-    def __init__(self, text: str) -> None:
-        self.name, self.names, self.keywords = text, [], []
+    def __init__(self, *texts: str) -> None:
+        self.name, self.names, self.keywords = texts[0], [], []
+        self._texts = sorted(texts, key=len, reverse=True)
 
     def find(self, text: str) -> list[Match]:
-        places = re.finditer(rf"(?<!\w){re.escape(self.name)}(?!\w)", text)
+        # It may stand straight after an option or a prefix, as in `-pSECRET` and `/botSECRET`.
+        start = r"(?:(?<!\w)|(?<= -p)|(?<=/bot))"
+        places = re.finditer(rf"{start}(?:{'|'.join(map(re.escape, self._texts))})(?!\w)", text)
         return [Match(found.span(), "name") for found in places]
 
     def may_be_in(self, flat: str) -> bool:
-        return flatten(self.name) in flat
+        return any(flatten(one) in flat for one in self._texts)
 
     def has_letters_in(self, text: str) -> bool:
-        return self.name in text
+        return any(one in text for one in self._texts)
 
     def is_called(self, title: str) -> bool:
         return False

@@ -16,11 +16,11 @@ from memtend.core.purge import large_files
 from memtend.core.purge.audit_log import form_of
 from memtend.core.purge.mentions import Mention, find_mentions
 from memtend.core.purge.ownership import bears_name, is_own
-from memtend.core.purge.subject import Subject
+from memtend.core.purge.subject import Subject, Verbatim
 from memtend.core.text.document import Document
-from memtend.core.text.encoding import decode
+from memtend.core.text.encoding import GARBLED, decode, is_garbled
 from memtend.core.text.links import Link
-from memtend.core.text.names import counted, is_markdown, is_within
+from memtend.core.text.names import counted, is_markdown, is_prose, is_within
 from memtend.core.view import View
 
 _TELLING = 50  # A keyword that more files than this use says nothing about the subject.
@@ -36,9 +36,11 @@ class Survey(NamedTuple):
     beyond_reach: list[str]
     seen: dict[str, bytes]
     reviewed: bool = False  # A person has been through the mentions.
+    unedited: tuple[str, ...] = ()  # Notes that hold the name, and cannot be written.
 
     def total(self, *, certain: bool = True) -> int:
-        return sum(mention.certain == certain for mention in self.mentions)
+        count = sum(mention.certain == certain for mention in self.mentions)
+        return count + len(self.unedited) if certain else count
 
 
 def survey(
@@ -53,6 +55,10 @@ def survey(
     skipped: list[str] = []
     paths = view.files(skipped) if within is None else list(filter(view.exists, within))
     data = _read_texts(view, subject, paths, notes)
+    unedited = [path for path in data if _is_garbled_note(view, subject, path, data[path])]
+    # It is judged by its name alone, so the subject's own file still goes.
+    data |= {path: b"" for path in data if is_prose(path) and is_garbled(decode(data[path]))}
+    data |= dict.fromkeys(unedited, b"")
     if within is None:
         notes += _describe_surroundings(view, subject, skipped)
     flats = {path: flatten(f"{path}\n{decode(content)}") for path, content in data.items()}
@@ -71,7 +77,9 @@ def survey(
         subject = subject.with_keywords(keywords)  # The receipt counts them once the entry is gone.
         docs = parse_suspects()
     docs |= {doc.path: doc for path in own for doc in view.documents(view.backlinks(path))}
-    found = Survey(subject, [], notes, {})
+    unedited = [path for path in unedited if path not in own]
+    notes += [f"{path} holds the name, and is not changed. {GARBLED}" for path in unedited]
+    found = Survey(subject, [], notes, {}, unedited=tuple(unedited))
     for path in sorted(docs, key=lambda path: (path not in own, path)):
         found.seen[path] = docs[path].data
         found.mentions.extend(_find_in_file(view, subject, docs[path], own))
@@ -81,7 +89,11 @@ def survey(
     for doc in view.documents(view.instructions if within is None else ()):
         if subject.may_be_in(flatten(doc.text)):  # It changes only where a person says so.
             found.seen[doc.path] = doc.data
-            found.mentions.extend(_as_not_memory(find_mentions(doc, subject, lambda link: False)))
+            mentions = find_mentions(doc, subject, lambda link: False)
+            # A secret is one wherever it stands.
+            found.mentions.extend(
+                mentions if isinstance(subject, Verbatim) else _as_not_memory(mentions)
+            )
     if redact:
         found.mentions[:] = [m._replace(fate="redact") if m.certain else m for m in found.mentions]
     return found
@@ -99,6 +111,17 @@ def is_memory(view: View, path: str) -> bool:
 
 def _is_note(view: View, path: str) -> bool:
     return is_memory(view, path) and not is_record(view, path)
+
+
+def _is_garbled_note(view: View, subject: Subject, path: str, data: bytes) -> bool:
+    """Whether a note has the name in a part that its encoding does not account for."""
+    if not is_memory(view, path):
+        return False
+    text = decode(data)
+    if is_garbled(text):
+        return subject.is_in(text) or large_files.holds_in_any_encoding(data, subject)
+    # In a file of UTF-16, a tail of UTF-8 reads as other characters.
+    return b"\0" in data and subject.is_in(data.decode(errors="replace"))
 
 
 def _read_texts(

@@ -1,17 +1,23 @@
 """What the agents did, as Findings: each change to keep, edit or revert."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 
 from memtend.core.actions.entries import bring_back
+from memtend.core.agents.starts import is_instruction_file
 from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
 from memtend.core.finding import EDIT, Choice, Finding, line_by_line, no_change, reasons
+from memtend.core.language.analyzer import content_terms
+from memtend.core.language.likeness import MOST, share, terms_of
 from memtend.core.plan import Change, Plan
 from memtend.core.review.agent_changes_sheet import change_sheet
 from memtend.core.review.diary_notes import is_recent_note
 from memtend.core.text.budget import describe_excess
+from memtend.core.text.encoding import decode
 from memtend.core.text.links import links_in
 from memtend.core.text.names import counted, name_key
 from memtend.core.text.ref import at_place, entry_ref
@@ -26,13 +32,13 @@ def agent_change_findings(context: CheckContext) -> Iterator[Finding]:
 
 
 def change_findings(view: View, changes: Sequence[Change], last_review: str) -> Iterator[Finding]:
-    keys = {name_key(change.path) for change in changes}
+    by_key = {name_key(change.path): change for change in changes}
     for change in changes:
         lines = [line for line in change.diff(0) if line[0] != "@"]
-        is_ours = view.layout.holds(change.path) or change.path in view.instructions
+        is_ours = view.layout.holds(change.path) or os.path.isabs(change.path)
         if is_recent_note(view, change.path, last_review) and all(one[0] == "+" for one in lines):
             continue  # The note is shown whole, with the inbox.
-        if is_ours and not _is_routine_change(view, change, lines, keys):
+        if is_ours and not _is_routine_change(view, change, lines, by_key):
             yield _finding(view, change, lines)
 
 
@@ -43,33 +49,49 @@ def _unknown_history_finding(reason: str) -> Finding:
     return Finding("history-unknown", at_place(""), message, choices=choices, about="last week")
 
 
-def _is_routine_change(view: View, change: Change, lines: list[str], keys: set[str]) -> bool:
+def _is_routine_change(
+    view: View, change: Change, lines: list[str], by_key: dict[str, Change]
+) -> bool:
     """Whether a change needs no review of its own.
 
     New inbox items are reviewed with the inbox, and index rows follow the entries that changed.
     """
     card = view.card(change.path)
+    if card and card.role == "pointer" and change.before is None:
+        return True  # The person has merged an entry that was new.
     if card and view.layout.inbox and view.layout.inbox.only_holds_items(card):
         return all(line[0] == "+" for line in lines)
     if view.layout.is_index(change.path) and not lines:  # Known by its rows' dates alone.
         return True
-    if not view.layout.is_index(change.path) or change.action != "edit" or len(keys) < 2:
+    if not view.layout.is_index(change.path) or change.action != "edit" or len(by_key) < 2:
         return False
-    return all(
-        re.fullmatch(r"\W*(total\b.*)?", line[1:], re.IGNORECASE)
-        or any(
-            k.key in keys or k.key == "index"
-            for k in links_in(line[1:], 0, listing=True, table=True)
-        )
-        for line in lines
-    )
+    return all(_only_repeats_entries(line, by_key) for line in lines)
+
+
+def _only_repeats_entries(line: str, by_key: dict[str, Change]) -> bool:
+    """Whether a line of an index says little that the changed entries which it lists do not."""
+    keys = [link.key for link in links_in(line[1:], 0, listing=True, table=True)]
+    if not any(key in by_key or key == "index" for key in keys):
+        return bool(re.fullmatch(r"\W*(total\b.*)?", line[1:], re.IGNORECASE))
+    if "index" in keys and line[1:].lstrip().startswith("|"):
+        return True  # The count of a folder's entries.
+    known: set[str] = set()
+    for change in (by_key[key] for key in keys if key in by_key):
+        data = change.after if line[0] == "+" else change.before
+        known |= content_terms(f"{change.path} {decode(data or b'')}")
+    said = {term for term in terms_of(line[1:]) if not term.isdigit()}
+    return not said or share(said, known) >= MOST
+
+
+def _name_of_file(view: View, path: str) -> str:
+    return view.name_of(path) if path in view.instructions else os.path.basename(path)
 
 
 def _finding(view: View, change: Change, lines: list[str]) -> Finding:
     path = change.path
     data = change.before if change.after is None else change.after
     title = view.layout.document(path, data or b"").title
-    title = view.name_of(path) if path in view.instructions else title
+    title = _name_of_file(view, path) if os.path.isabs(path) else title
     added, removed = (sum(line[0] == sign for line in lines) for sign in "+-")
     keep_label = "let it go" if change.after is None else "keep"
     excess = _describe_excess(view, change)
@@ -86,6 +108,8 @@ def _finding(view: View, change: Change, lines: list[str]) -> Finding:
         return Finding("changed", (entry_ref(path),), message, choices=tuple(choices), about=about)
     elif change.before is None:
         message, choices = f"Added: {title}", [keep, EDIT, revert._replace(label="remove it")]
+        if os.path.isabs(path) and not is_instruction_file(Path(path)):
+            message, choices = f"Now imported: {title}", [keep, EDIT]  # It may be an old file.
     else:
         message = f"Changed: {title}, {counted(added, 'line')} in and {removed} out"
         choices = [keep, EDIT, revert]
@@ -110,6 +134,10 @@ def _describe_excess(view: View, change: Change) -> str:
 
 
 def _plan_revert(view: View, change: Change) -> Plan:
+    if os.path.isabs(change.path) and None in (change.before, change.after):
+        draft = Draft(view)
+        draft.write_outside(Path(change.path), change.inverse().onto(view.read(change.path)).after)
+        return draft.plan(f"Revert {_name_of_file(view, change.path)}")._replace(preview=True)
     if change.after is None:
         return bring_back(
             view, change.path, change.inverse().onto(view.read(change.path)).after or b""

@@ -66,7 +66,7 @@ class KeeperFinder:
 
 def loaded_documents(view: View) -> Iterator[Document]:
     """Yield what the agent is told at every start: its memory, and its instruction files."""
-    rules = (path for path, card in view.instructions.items() if card.loads != "never")
+    rules = (path for path, card in view.instructions.items() if card.reaches_agent)
     return view.documents(dict.fromkeys([*view.layout.always_loaded(view), *rules]))
 
 

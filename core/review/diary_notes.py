@@ -12,6 +12,7 @@ from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
 NOTE_RULE = "diary-note"
+EVER = "0001-01-01"  # As the day of the last review, it makes every note recent.
 _FIRST_REVIEW_DAYS = 7
 
 Muted = Mapping[str, str]  # As `ReviewState.muted`.
@@ -26,6 +27,11 @@ def count_inbox(broker: Broker) -> int:
 def waiting_notes(broker: Broker) -> list[str]:
     state = broker.history.review_state
     return unsorted_notes(broker.view, state.ended, state.muted)
+
+
+def older_notes(broker: Broker) -> list[str]:
+    """List all of a diary's notes that were never sorted, however old."""
+    return unsorted_notes(broker.view, EVER, broker.history.review_state.muted)
 
 
 def has_diary(view: View) -> bool:

@@ -8,6 +8,7 @@ from memtend.core.check import CheckContext, Topic
 from memtend.core.checks.health import health_findings
 from memtend.core.finding import Finding
 from memtend.core.review.bundles import bundled
+from memtend.core.review.diary_notes import EVER
 from memtend.core.review.registry import REVIEW_CHECKS
 from memtend.core.review.stale import as_one_sheet
 from memtend.core.rules import Harm, rule_of
@@ -62,6 +63,7 @@ def _faults(harm: Harm, context: CheckContext) -> Iterator[Finding]:
 
 AGENT_CHANGES = _kind(Topic.AGENT_CHANGES)
 INBOX = _kind(Topic.INBOX)
+BACKLOG = INBOX._replace(find=lambda context: INBOX.find(context._replace(last_review=EVER)))
 HEALTH = ReviewKind(Topic.HEALTH.value, _health, follows=True)
 SUSPECTS = _kind(
     Topic.SUSPECTS, 20, gather=by_entry, sampled=True, asks_if_true=True, is_marked=True

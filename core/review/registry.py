@@ -10,6 +10,7 @@ from memtend.core.review.stale import stale_findings
 from memtend.core.review.wiki import all_conflicts, wiki_findings
 from memtend.core.transfer.sync import sync_findings
 from memtend.core.truth.duplicate_entries import duplicate_entry_findings
+from memtend.core.truth.near_copies import near_copy_findings
 from memtend.core.truth.repeats import repeat_findings
 from memtend.core.truth.suspects import suspect_findings
 
@@ -20,6 +21,7 @@ REVIEW_CHECKS = (
     Check("inbox", inbox_findings, Topic.INBOX),
     Check("sync", sync_findings, Topic.BUILT_IN_MEMORY),
     Check("conflicts", all_conflicts, Topic.CONFLICTS),
+    Check("near-copies", near_copy_findings, Topic.CONFLICTS),
     Check("duplicates", duplicate_entry_findings, Topic.DUPLICATES),
     Check("repeats", repeat_findings, Topic.REPEATS),
     Check("stale", stale_findings, Topic.STALE),

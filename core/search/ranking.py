@@ -5,6 +5,7 @@ passage (`matching`), which checks phrases and sources, finds the line, and can 
 that has gone.
 """
 
+import re
 from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
 from itertools import chain
@@ -18,6 +19,7 @@ from memtend.core.search.searcher import IndexSearcher
 from memtend.core.search.terms import QueryTerm, find_terms
 from memtend.core.storage.catalog import Catalog
 from memtend.core.text.card import Card
+from memtend.core.text.names import stem, words
 from memtend.core.view import View
 
 _FEWEST_READ = 15  # However low the limit, since the second stage reorders the entries.
@@ -73,7 +75,8 @@ def _search_words(
 
 def _read_best(view: View, matcher: Matcher, scores: dict[str, float], limit: int) -> list[Hit]:
     """Read the entries with the best scores, and order them by what they hold."""
-    hot = _in_first_tier(view, scores)
+    named = _named_by(view, matcher.query, scores)
+    hot = _in_first_tier(view, scores) | named
     others = {path: score for path, score in scores.items() if path not in hot} if hot else scores
     in_order = chain(_in_order(view, matcher.query, hot), _in_order(view, matcher.query, others))
     hits, leading = [], set()
@@ -93,6 +96,19 @@ def _read_best(view: View, matcher: Matcher, scores: dict[str, float], limit: in
         if hit.path in leading:
             hits[place] = hit._replace(score=round(hit.score + top, 4))
     return sorted(hits, key=lambda hit: -hit.score)[: limit or None]
+
+
+def _named_by(view: View, query: Query, scores: dict[str, float]) -> dict[str, float]:
+    """The entries whose name opens with an id such as ADR-007, if that is what is asked for."""
+    if not re.fullmatch(r"[^\W\d]+[-_ ]?\d[\w.-]*", query.text):
+        return {}
+    wanted = words(query.text)
+    cards = filter(None, map(view.card, scores))
+    return {
+        card.path: scores[card.path]
+        for card in cards
+        if any(words(name)[: len(wanted)] == wanted for name in (stem(card.path), *card.names))
+    }
 
 
 def _in_first_tier(view: View, scores: dict[str, float]) -> dict[str, float]:

@@ -14,7 +14,7 @@ _BINARY = getattr(os, "O_BINARY", 0)
 def write(
     path: Path, data: bytes, mode: int | None = None, like: Path | None = None, sync: bool = True
 ) -> None:
-    """Make a file and sync it. It takes the owner of the file `like`, where that is allowed."""
+    """Make a file and sync it. It takes the owner and attributes of the file `like`, if allowed."""
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
     with open(os.open(path, flags, 0o666 if mode is None else 0o600), "wb") as file:
         file.write(data)
@@ -23,6 +23,11 @@ def write(
             with contextlib.suppress(OSError):
                 owner = like.stat()
                 os.chown(path, owner.st_uid, owner.st_gid)
+        if like and hasattr(os, "listxattr"):
+            with contextlib.suppress(OSError):
+                for name in os.listxattr(like):
+                    with contextlib.suppress(OSError):
+                        os.setxattr(path, name, os.getxattr(like, name))
         if mode is not None:
             with contextlib.suppress(PermissionError):  # FAT and some mounts have no modes.
                 os.chmod(path, mode)

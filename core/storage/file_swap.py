@@ -57,7 +57,11 @@ def checked(root: Path, change: Change) -> Change:
     change = change.onto(folder.read(root, name, None))
     if change.before is None:
         return change
-    mode = stat.S_IMODE((root / name).stat().st_mode)
+    status = (root / name).stat()
+    if status.st_nlink > 1 and change.after is not None:
+        message = f"{name} is a hard link, and would be parted from its other name."
+        raise MemtendError(message, "Make one of the two a symbolic link. Nothing was changed.")
+    mode = stat.S_IMODE(status.st_mode)
     if not mode & 0o222 or not os.access(root / name, os.W_OK):
         raise MemtendError(f"{name} is read-only.", "Make it writable first. Nothing was changed.")
     link = os.readlink(root / name) if (root / name).is_symlink() else None
@@ -74,7 +78,7 @@ def steps_of(root: Path, changes: Sequence[Change]) -> list[Step]:
 
 def stage(step: Step, temp: Path) -> None:
     if step.after is not None and not step.link and not step.old_spelling:
-        disk.write(temp, step.after, step.mode, like=step.file)
+        disk.write(temp, step.after, step.mode, like=step.predecessor or step.file)
         if step.predecessor:
             disk.copy_times(step.predecessor, temp)
 

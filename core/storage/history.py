@@ -30,6 +30,7 @@ class History:
         instructions: Callable[[], dict[str, Card]],
     ) -> None:
         self._instructions = instructions
+        self.watched = ""  # The project of those instruction files, once they are included.
         self._journal, self._catalog, self._clock, self._recover = journal, catalog, clock, recover
         self._review_state = journal.state / "review.json"
         self._snapshot_for = "", set[str]()  # The day, and the instruction files.
@@ -39,7 +40,7 @@ class History:
         with self._writing("A snapshot"):
             self._catalog.sweep()  # Under the lock, or a purge could slip in between.
             time = self._clock().isoformat(timespec="seconds")
-            return self._journal.snapshots.take(self._all_cards(), time, unseen)
+            return self._journal.snapshots.take(self._all_cards(), time, unseen, self.watched)
 
     def snapshot_daily(self) -> None:
         today = str(self._clock().date())
@@ -48,6 +49,7 @@ class History:
             self._snapshot_for, latest = (today, watched), self._journal.snapshots.latest()
             was_empty = latest and not latest.files and self._catalog.cards  # As before `init`.
             is_fresh = latest and latest.time[:10] == today and watched <= latest.files.keys()
+            is_fresh = is_fresh and latest and self.watched in ("", latest.watched)
             if not is_fresh or was_empty:
                 self.snapshot()
 
@@ -62,7 +64,7 @@ class History:
             self._catalog.sweep()
             unseen = {change.path: change.before for change in self.changes()}
             time = self._clock().isoformat(timespec="seconds")
-            self._journal.snapshots.take(self._all_cards(), time, unseen)
+            self._journal.snapshots.take(self._all_cards(), time, unseen, self.watched)
 
     def line_ages(self) -> LineAges:
         return LineAges(self._journal, self._catalog.cards.get)
@@ -73,7 +75,9 @@ class History:
 
     def changes(self) -> list[Change]:
         """What others did since the last review, or else since the first snapshot."""
-        return external_changes.changes_since_baseline(self._journal, self._all_cards())
+        return external_changes.changes_since_baseline(
+            self._journal, self._all_cards(), self.watched
+        )
 
     def find_last_week(self) -> LastWeek:
         """What others changed in the last week, and what git could not tell of it."""

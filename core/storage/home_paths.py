@@ -29,3 +29,11 @@ def folder_in(value: object, home: Path) -> Path | None:
 def folder_from_environment(name: str, home: Path) -> Path | None:
     value = os.environ.get(name)
     return (folder_in(value, home) or Path(value).absolute()) if value else None
+
+
+def current_folder() -> Path:
+    """Where we were started, or the home folder if that has been deleted since."""
+    try:
+        return Path.cwd()
+    except FileNotFoundError:
+        return Path.home()

@@ -100,6 +100,13 @@ class Journal:
         """Oldest first. A damaged record is left out."""
         return [operation for id in self.ids() if (operation := _load(self._file(id)))]
 
+    def require_whole_after(self, id: int) -> None:
+        """Raise if a later record is damaged: the operation before it is then not the latest."""
+        for later in self.ids():
+            if later > id and _load(self._file(later)) is None:
+                message = f"The record of operation {later} is damaged: {self._file(later)}."
+                raise MemtendError(message, "To undo an earlier one, name it: `undo --id N`.")
+
     def stacks(self) -> tuple[list[Operation], list[Operation]]:
         """What can be undone, and the undos that can be redone; the latest last."""
         done: dict[int | None, Operation] = {}

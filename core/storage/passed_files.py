@@ -7,7 +7,7 @@ from memtend.core.storage.result_cache import ResultCache
 from memtend.core.text.card import Card, digest
 
 # Raise it whenever a per-file check, or the reading of a file, could find more than before.
-VERSION = 2
+VERSION = 3
 
 
 class PassedFiles:

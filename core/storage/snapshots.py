@@ -11,7 +11,7 @@ from memtend.core.text.card import Card
 if TYPE_CHECKING:
     from memtend.core.storage.journal import Journal
 
-VERSION = 1
+VERSION = 2
 _LATEST, _MONTHS = 14, 6
 
 
@@ -21,6 +21,7 @@ class Snapshot(NamedTuple):
     operation: int  # The journal's last, when it was taken.
     reviewed: bool  # A review ended with it: these are the versions that a person has seen.
     files: dict[str, str]  # Path to blob.
+    watched: str = ""  # The project whose instruction files it has, all of them. Not in version 1.
 
     def to_json(self) -> dict[str, Any]:
         return {"version": VERSION, **self._asdict()}
@@ -65,6 +66,7 @@ class Snapshots:
         cards: Mapping[str, Card],
         time: str,
         unseen: Mapping[str, bytes | None] | None = None,
+        watched: str = "",
     ) -> Snapshot:
         """With `unseen`, it ends a review, and holds these versions in place of today's."""
         # Syncing thousands of blobs would take minutes. One that a power cut leaves empty is
@@ -86,7 +88,7 @@ class Snapshots:
             if data is not None:
                 files[path] = self._journal.keep(data)
         id, operation = max(self.ids(), default=0) + 1, self._journal.next_id() - 1
-        self.put(snapshot := Snapshot(id, time, operation, unseen is not None, files))
+        self.put(snapshot := Snapshot(id, time, operation, unseen is not None, files, watched))
         self._thin_out()
         return snapshot
 

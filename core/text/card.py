@@ -34,6 +34,11 @@ class Card(NamedTuple):
     committed: bool = False  # That day is known from git, and not from the file's mtime.
     loads: str = ""  # For an instruction file: always, later or never. Its `type` is its scope.
 
+    @property
+    def reaches_agent(self) -> bool:
+        """Of an instruction file: whether the store's own agent ever loads it."""
+        return self.loads in ("always", "later")
+
     def changed_on(self, day: str, *, committed: bool = False) -> "Card":
         updated = self.updated if self.is_dated else day
         return self._replace(updated=updated, changed=day, committed=committed)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from memtend.core.text.blocks import LABEL, Block, heading_text, scan
 from memtend.core.text.dates import first_date
 from memtend.core.text.diff import Hunk, patched
-from memtend.core.text.encoding import decode, encode, join_lines, split_lines
+from memtend.core.text.encoding import GARBLED, decode, encode, is_garbled, join_lines, split_lines
 from memtend.core.text.facts import Fact, read_fact
 from memtend.core.text.file_links import body_links, canvas_links, frontmatter_links, is_canvas
 from memtend.core.text.frontmatter import Frontmatter, as_list, as_text, read_frontmatter
@@ -209,7 +209,8 @@ class Document:
         # A template's blanks are meant to be unfilled.
         meant = "frontmatter-placeholder" if "template" in self.path.lower() else None
         front = (problem for problem in self.front.problems if problem.rule != meant)
-        return [*front, *(fact.problem for fact in self.facts if fact.problem)]
+        garbled = [Problem("mixed-encoding", 1, GARBLED)] if is_garbled(self.text) else []
+        return [*garbled, *front, *(fact.problem for fact in self.facts if fact.problem)]
 
     def key_path(self, name: str) -> list[str]:
         """Where the frontmatter holds a field, in any case, if it does."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from memtend.core.errors import MemtendError
 from memtend.core.text.diff import Hunk, hunks, merge_lines, patched
 
+GARBLED = "It cannot be read as one encoding, so memtend will not write it. Save it as UTF-8."
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -69,6 +70,11 @@ def well_formed(text: str) -> str:
     return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
+def is_garbled(text: str) -> bool:
+    """Whether a file could not be read as one encoding, as after PowerShell's `>>`."""
+    return "\0" in text or well_formed(text) != text
+
+
 def _decode(data: bytes) -> _Decoded:
     mark, codec = b"", "utf-8"
     if not data[:1].isascii() or 0 in data[:200]:
@@ -87,9 +93,9 @@ def _decode(data: bytes) -> _Decoded:
 
 def _unmarked_utf16(data: bytes) -> str:
     even, odd = data[0:200:2], data[1:200:2]
-    if odd.count(0) > len(odd) / 2 and 0 not in even:
+    if data[1:2] == b"\0" and odd.count(0) > len(odd) / 2 and 0 not in even:
         return "utf-16-le"
-    return "utf-16-be" if even.count(0) > len(even) / 2 and 0 not in odd else ""
+    return "utf-16-be" if data[0] == 0 and even.count(0) > len(even) / 2 and 0 not in odd else ""
 
 
 def _errors(codec: str) -> str:

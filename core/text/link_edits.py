@@ -10,7 +10,7 @@ from memtend.core.text.edits import remove, replace_spans
 from memtend.core.text.file_links import key_at
 from memtend.core.text.frontmatter import load
 from memtend.core.text.links import Link, LinkKind, Span, links_in, unescaped
-from memtend.core.text.names import one_line
+from memtend.core.text.names import fold, one_line
 
 # What is written as `%20` and the like, in the kinds of link that allow it.
 _UNSAFE = {
@@ -151,7 +151,10 @@ def _words_in_body(doc: Document, link: Link, words: str) -> list[tuple[int, Spa
         bracket = doc.lines[link.row - 1].rindex("[")
         return [(link.row - 1, (bracket, bracket + 1), ""), (link.row, link.span, link.label)]
     if link.kind == "arrow" and re.search(r"[^\s:*·|-]\s*$", line[: link.span[0]]):
-        words = f"({words})"  # It trailed a sentence.
+        said = line[: link.span[0]].rstrip()
+        if fold(words) in fold(said):  # The sentence that it trailed has the name already.
+            return [(link.row, (len(said), link.span[1]), "")]
+        words = f"({words})"
     if line.lstrip().startswith("|"):
         words = re.sub(r"(?<!\\)\|", r"\\|", words)
     return [(link.row, link.span, words)]

@@ -19,7 +19,7 @@ BULLET = "•"
 
 _RUNS = bytes.maketrans((ascii_letters + digits + "_-").encode(), b"a" * 64)
 _FIGURES = bytes.maketrans((ascii_uppercase + digits + "-").encode(), b"A" * 26 + b"0" * 10 + b" ")
-_KEY = r"""(?ax)(?<![\w-])(?:
+_KEY = r"""(?ax)(?:(?<![\w-])|(?<=/bot))(?:
     (?:AKIA|ASIA)[A-Z2-7]{16}\b | AIza[\w-]{35} | GOCSPX-[\w-]{24,} | ya29\.[\w-]{30,}
   | gh[pousr]_[^\W_]{30,} | github_pat_\w{40,} | gl(?:pat|rt|dt)-[\w-]{20,}
   | sk-(?=[\w-]{0,80}[^\W_]{16})[\w-]{20,} | [sr]k_(?:live|test)_[^\W_]{16,}
@@ -57,6 +57,16 @@ _NOT_A_VALUE = (
     r"|[a-z_.-]+(?:/[\w.-]+)+|\d+(?:[,/-]\d+)+|[A-Za-z_]+=\w*"
     r"|(?i:(?:1password|argon2|sha|aes|base|utf|[hre]s|oauth|pbkdf|ed|u?int)-?\d*(?:id)?(?:-\w+)?)"
 )
+_STOCK_WORD = r"(?i:pass(?:word|wd)?|pwd|secret|token|root|admin|postgres|api_?key)|[A-Z_]+|-.*"
+# By the start of a program's name: the option that its password follows.
+_PASSWORD_OPTIONS = {
+    b"sshpass": r"-p ?",
+    b"mysql": r"-p(?![\s\d]+:|\s|ort\b)",
+    b"mariadb": r"-p(?![\s\d]+:|\s|ort\b)",
+    b"curl": r"(?:-u ?|--user[ =])[\"']?[^\s:]{1,100}:",
+    b"redis-cli": r"-a ",
+    b"docker login": r"-p ",
+}
 _ISSUER = (
     r"4\d{15}(?:\d{3})?|(?:5[1-5]|2[3-6]|22(?=[3-9]|2[1-9])|27(?=[01]|20))\d{14}|3[47]\d{13}"
     r"|(?:6011|65\d\d|64[4-9]\d|62\d\d|35[2-8]\d)\d{12}|3[68]\d{12}"
@@ -88,6 +98,7 @@ _GOVERNMENT = "a government id"
 _LABELS = (
     _Label(b"pass", "a password", rf"(?:word|wd|phrase){_SAYS}{_VALUE}", 6, ""),
     _Label(b"pass", "a password", rf"={_VALUE}", 6, "_$"),
+    _Label(b"--password ", "a password", _VALUE, 6, ""),
     _Label(b"pass", "a PIN", rf"code{_SAYS}[`\"']?(\d{{4,10}})\b"),
     _Label(b"pass", _GOVERNMENT, rf"port{_NUMBER}(?:{_SAYS}| ){_ID}"),
     _Label(b"pin", "a PIN", rf"(?: code| number)?{_SAYS}[`\"']?(\d{{4,8}})(?![\w-]|[.,]\d)"),
@@ -120,7 +131,7 @@ def find_secrets(text: str) -> list[Secret]:
     data = text.encode("ascii", "replace")  # One byte a character, so that offsets hold.
     lower = data.lower()
     found = [*_keys(text, data), *_enclosed(text, lower), *_numbers(text, data)]
-    found += [*_labelled(text, lower), *_in_columns(text, lower)]
+    found += [*_labelled(text, lower), *_in_columns(text, lower), *_in_commands(text, lower)]
     secrets: list[Secret] = []
     for one in sorted(found, key=lambda one: one.start):
         if secrets and one.start < secrets[-1].end:
@@ -242,6 +253,19 @@ def _is_credential(value: str, kind: str, shortest: int, *, quoted: bool = False
         return False
     mixed = len(re.findall(r"[a-z][A-Z]", value)) * 6 > len(value) > 19
     return mixed or bool(re.search(r"\d", value) and re.search(r"[A-Za-z]", value))
+
+
+def _in_commands(text: str, lower: bytes) -> Iterator[Secret]:
+    """Passwords that are given to a program as an option."""
+    for program, option in _PASSWORD_OPTIONS.items():
+        for at in _each(lower, program):
+            found = re.compile(rf"[^\n|;,`]{{0,300}}? {option}{_VALUE}").match(text, at)
+            if found is None:
+                continue
+            value, (start, _) = _value(found)
+            value = value if found.lastindex != 4 else _bare(value)
+            if not (re.search(_PLACEHOLDER, value) or re.fullmatch(_STOCK_WORD, value)):
+                yield Secret("a password", start, start + len(value))
 
 
 def _in_columns(text: str, lower: bytes) -> Iterator[Secret]:

@@ -17,6 +17,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import standalone
 from memtend.core.text.names import counted, is_markdown, is_within
 from memtend.core.text.statements import statement_of
+from memtend.core.transfer.modes import with_modes
 from memtend.core.view import View
 
 FORMATS = ("markdown", "json")
@@ -43,7 +44,11 @@ def export(view: View, to: str, *, folder: str = "", subject: str = "", format: 
         *notes,
     ]
     plan = draft.plan(f"Export {counted(len(files), 'file')} to {target}", bookkeeping=False)
-    return plan._replace(preview=True, copies=True)
+    everything = [view.root / path for path in paths]  # What a JSON file or an excerpt is made of.
+    originals = {str(target / p): [view.root / p] if p in paths else everything for p in files}
+    return with_modes(plan, {str(target): everything, **originals})._replace(
+        preview=True, copies=True
+    )
 
 
 def _target(view: View, to: str, as_json: bool) -> Path:

@@ -10,11 +10,13 @@ from pathlib import Path
 from memtend.core.broker import Broker
 from memtend.core.draft import Draft
 from memtend.core.errors import MemtendError, NotFound, Unreadable, cause
-from memtend.core.layouts.shared.tombstones import is_record
+from memtend.core.layouts.shared.tombstones import is_record, tombstones, tombstones_path
 from memtend.core.plan import Plan
 from memtend.core.storage.spelling import real_path
+from memtend.core.text import edits
 from memtend.core.text.names import counted
 from memtend.core.transfer.index_merge import merged_index
+from memtend.core.transfer.modes import with_modes
 from memtend.core.view import View
 
 _SUFFIX = "-rehomed"
@@ -34,6 +36,7 @@ def open_new_home(source: Broker, project: str) -> Iterator[Broker]:
         raise MemtendError(f"{root} already is the store of that project.")
     if root.is_relative_to(source.root) or source.root.is_relative_to(root):
         raise MemtendError(f"The project's store would be {root}, which overlaps this one.")
+    source.register()  # So that a purge in the new store looks here too.
     missing = [folder for folder in (root, *root.parents) if not os.path.lexists(folder)]
     try:
         _make_folder(root)
@@ -58,8 +61,10 @@ def rehome(view: View, source: View) -> Plan:
     for path, data in files.items():
         if not _is_taken(view, path):
             draft.write(path, data)
+        elif path == tombstones_path(view):
+            _join_tombstones(draft, source)
         elif is_record(view, path) and view.read_whole(path) != data:
-            draft.warnings.append(f"Left out: {path}. The store has a record of purges of its own.")
+            draft.warnings.append(f"Left out: {path}. The store has a log of purges of its own.")
     for path in filter(view.layout.is_index, files):
         if own := view.locate(path):
             draft.put(merged_index(draft, view.document(own), source.document(path)))
@@ -71,8 +76,21 @@ def rehome(view: View, source: View) -> Plan:
         if data in first_names and not _is_taken(view, path)
     )
     plan = draft.plan(summary, bookkeeping=False)
+    plan = with_modes(plan, {path: [Path(original)] for path, original in originals})
     # A secret is no reason to refuse, since the agent has had it all along. A purged name is.
     return plan._replace(preview=True, overrides=True, originals=originals)
+
+
+def _join_tombstones(draft: Draft, source: View) -> None:
+    """Whoever was purged from either store stays blocked."""
+    path = tombstones_path(draft)
+    known = {one for stone in tombstones(draft) for one in stone.prints}
+    lines = source.document(path).lines
+    for stone in tombstones(source):
+        if stone.blocked and not known.issuperset(stone.prints):
+            draft.put_bookkeeping(
+                edits.append(draft.document(path), lines[stone.start : stone.end])
+            )
 
 
 def _make_folder(root: Path) -> None:

@@ -112,7 +112,9 @@ class CitationCheck:
         if folder and not paths:
             return f'The project has no files under {folder}. To say that, use {{"missing"}}.'
         for path in paths:
-            data = None if self._is_in_store(tree, path) else tree.read(path, _LARGEST_BYTES)
+            is_audited = str(tree.folder / path) in self._view.instructions
+            is_audited = is_audited or self._is_in_store(tree, path)
+            data = None if is_audited else tree.read(path, _LARGEST_BYTES)
             if data and wanted.encode() in data and wanted in self._text_of(Citation("file", path)):
                 line = find_quotes(self._text_of(Citation("file", path)), wanted)[0].line
                 advice = "Give a longer text" + ("" if path == folder else ', or a narrower "in"')

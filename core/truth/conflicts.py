@@ -165,7 +165,7 @@ def _all_disagreements(view: View) -> Iterator[tuple[str, tuple[FactInFile, Fact
     for path, facts in about.items():
         title = view.document(path).title if path else ""
         yield from ((title, pair) for pair in disagreements(title, facts))
-    rules = [path for path, card in view.instructions.items() if card.loads != "never"]
+    rules = [path for path, card in view.instructions.items() if card.reaches_agent]
     undated += [(doc, fact) for doc in view.documents(rules) for fact in standalone_facts(doc)]
     for pair in disagreements("", undated):
         if all(doc.path in rules for doc, _ in pair):

@@ -79,7 +79,9 @@ def by_pair_of_files(view: View, repeats: Iterable[Finding]) -> Iterator[Finding
 
 
 def _find(view: View) -> Iterator[Finding]:
-    lines = [said for doc in claiming_documents(view) for said in _lines_of(doc)]
+    unseen = {path for path, card in view.instructions.items() if not card.reaches_agent}
+    docs = [doc for doc in claiming_documents(view) if doc.path not in unseen]
+    lines = [said for doc in docs for said in _lines_of(doc)]
     pairs = []
     for first, second in candidate_pairs([terms_of(said.text) for said in lines]):
         if pair := _as_copy_and_kept(view, lines[first], lines[second]):

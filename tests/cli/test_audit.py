@@ -1,9 +1,10 @@
 import json
+import re
 
 import pytest
 from projects import STORE, change, entry, start
 
-from repositories import needs_git
+from repositories import commit, needs_git
 from support import tree, write
 
 pytestmark = needs_git
@@ -113,3 +114,17 @@ def test_a_quote_with_its_bullet_removes_the_whole_item(run, root):
     edit = {"path": "a.md", "quote": "- Boiler is serviced in May", "text": ""}
     run("proposals", "--accept", send(run, PROPOSAL | {"edits": [edit]})["accepted"][0]["id"])
     assert tree(root)["a.md"] == b"- Wheel\n"
+
+
+def test_an_instruction_file_is_audited_with_no_store(run, ask, tmp_path, monkeypatch):
+    files = {"AGENTS.md": "- We fire to cone 9\n", "src/kiln.py": "MAX_CONE = 6\n"}
+    monkeypatch.chdir(commit(tmp_path / "studio", files))
+    brief = ask("audit")["text"]
+    assert "AGENTS.md (1 line; the project's instructions)" in brief
+    options = re.search(r"memtend propose - (.*--layout project)", brief)[1].split()
+    edits = [{"path": "AGENTS.md", "quote": "cone 9", "text": "cone 6"}]
+    evidence = [*PROPOSAL["evidence"], {"absent": "cone 9"}]
+    answer = json.dumps([PROPOSAL | {"edits": edits, "evidence": evidence}])
+    (accepted,) = ask("propose", "-", *options, input=answer)["accepted"]
+    run("proposals", "--accept", accepted["id"])
+    assert (tmp_path / "studio/AGENTS.md").read_text() == "- We fire to cone 6\n"

@@ -1,7 +1,9 @@
 """The server as a process of its own, spoken to by the SDK's client."""
 
 import asyncio
+import json
 import os
+import subprocess
 import sys
 
 import pytest
@@ -40,7 +42,8 @@ def test_writes_are_logged_reviewed_and_undone(store, ask, run, open_store, name
         name=name,
         mode=mode,
     )
-    assert tools == {"search", "context", "read", "capture", "new", "add", "supersede", "propose"}
+    reading = {"search", "context", "read"}
+    assert tools == reading | {"capture", "new", "add", "supersede", "audit", "propose"}
     assert not any(result.is_error for result in results)
     sources = {fact["text"]: fact["source"] for fact in ask("show", "ada-quill")["facts"]}
     assert sources["Keeps doves"] == ask("show", "sunniva-rook")["facts"][0]["source"] == "inferred"
@@ -195,3 +198,16 @@ def test_the_prompt_says_what_is_wrong_with_its_arguments(store):
                 await client.get_prompt("audit", {"purpose": "nope"})
 
     asyncio.run(session())
+
+
+def test_a_client_that_leaves_at_once_is_no_fault(store, home):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
+    hello["clientInfo"] = {"name": "a", "version": "1"}
+    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello})
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-m", "memtend.cli", "mcp"], **pipes) as server:
+        server.stdout.close()
+        server.stdin.write(f"{request}\n".encode())
+        server.stdin.close()
+        assert b"bug" not in server.stderr.read()
+    assert not list(home.rglob("faults.jsonl"))

@@ -124,10 +124,10 @@ def test_text_that_is_already_there_blocks_nothing(store, rule):
         lambda view: edit(view, "ivo", view.document("people/ivo.md").text.replace("daily", "oft")),
         lambda view: supersede(view, "ivo", "oft", "No longer"),
         lambda view: move(view, "ivo", "orgs/"),
-        lambda view: merge(view, ADA, "ivo", into=ADA),
+        lambda view: merge(view, ADA, "ivo", into="ivo"),
     ):
         store.apply(action(store.view))
-    assert said in text(store, ADA)
+    assert said in text(store, "orgs/ivo.md")
 
 
 KEY = "-----BEGIN PRIVATE KEY-----\nbWFkZSB1cCBmb3IgYSB0ZXN0IG9ubHk\n-----END PRIVATE KEY-----"

@@ -191,3 +191,31 @@ def test_a_store_is_named_by_its_project_and_is_stranded_when_that_moves(
 )
 def test_names(tmp_path, dirs, project, store, name):
     assert name_of(layout_at(write(tmp_path / store, INDEX)), dirs) == name
+
+
+def test_a_worktree_has_the_main_checkouts_local_settings(tmp_path, dirs, project):
+    memory = write(project / "notes", INDEX)
+    write(project, {".claude/settings.local.json": settings(memory), ".git/worktrees/w/HEAD": ""})
+    worktree = write(tmp_path / "w", {".git": f"gitdir: {project}/.git/worktrees/w\n"})
+    assert project_stores(worktree, dirs) == [memory]
+
+
+def test_a_profile_and_a_sub_agent_in_a_subfolder_are_found(tmp_path, dirs, project):
+    profile = write(tmp_path / ".claude-work/projects" / slug_of(project) / "memory", INDEX)
+    inner = write(project / "web/app/.claude/agent-memory/tester", INDEX)
+    assert found(dirs) == {profile: "claude"}
+    assert project_stores(project, dirs) == [inner]
+
+
+def test_openclaw_keeps_several_agents_in_its_default_workspace(tmp_path, dirs, open_store):
+    agents = {"defaults": {"workspace": "~/claw"}, "entries": {"ops": {"bootstrapMaxChars": 99}}}
+    write(tmp_path, {".openclaw/openclaw.json": json.dumps({"agents": agents})})
+    root = write(tmp_path / "claw/ops", {**INDEX, "SOUL.md": "Be kind.\n"})
+    assert found(dirs)[root] == "openclaw"
+    view = open_store(root).view
+    assert view.gauge(view.document("MEMORY.md")).limit == 99
+
+
+def test_codex_locks_the_store_that_is_open(tmp_path):
+    root = write(tmp_path / ".codex/memories_v2", {"memory_summary.md": "v1\n"})
+    assert layout_at(root).files.locks == ("../memories_v2.lock",)

@@ -55,3 +55,19 @@ def test_an_agents_statements_are_reverted_one_by_one(browse, open_store, keys, 
     user = browse(broker).sweep().press("w", "l", *keys, "enter")
     assert text(broker, "MEMORY.md") == MEMORY + left
     assert "All done" in user.screen
+
+
+def test_notes_that_are_over_a_week_old_can_be_sorted(browse, open_store):
+    broker = open_store({"MEMORY.md": MEMORY, "memory/2026-11-02.md": DAY}, "openclaw")
+    user = browse(broker).press("i")
+    assert "Sort the older notes" in user.screen
+    user.press("y")
+    assert "Glaze tests" in text(broker, "MEMORY.md")
+    assert "The inbox is clear" in user.press("escape", "i").toast
+
+
+def test_a_note_that_has_only_just_arrived_is_found(browse, open_store):
+    broker = open_store({"MEMORY.md": MEMORY}, "openclaw")
+    user = browse(broker)
+    write(broker.root, {NOTE: DAY})
+    assert "Sold a jug" in user.press("i").screen

@@ -57,3 +57,12 @@ def test_a_diff_from_the_middle_of_a_key_is_masked():
         lines[0],
         lines[7],
     }
+
+
+def test_erasing_a_removed_password_is_offered(browse, home):
+    secret = "heron" + "-2207"
+    user = browse({"a.md": f"# Shed\n\n- The password is {secret}\n- Stays\n"}).press("l", "x")
+    assert "A secret was removed" in user.screen
+    assert "erased from memtend's own history" in user.press("p", "enter").screen
+    user.press("=purge", "enter")
+    assert not any(secret.encode() in file.read_bytes() for file in home.rglob("blobs/*"))

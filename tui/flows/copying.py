@@ -40,7 +40,7 @@ async def copy_path(context: FlowContext) -> None:
     else:
         names = [selection.path] if selection.in_entry_pane else selection.paths or [""]
     paths = [escape_controls(str(root / name)) for name in names]
-    context.app.copy_to_clipboard("\n".join(paths))
+    context.app.copy("\n".join(paths))
     what = (
         f"the path of {(root / names[0]).name}" if len(paths) == 1 else counted(len(paths), "path")
     )
@@ -65,7 +65,7 @@ def _as_written(doc: Document, fact: Fact, marked: Sequence[Fact]) -> list[str]:
 def _copy_text(context: FlowContext, text: str, what: str) -> None:
     """Controls are made visible, as on screen: pasted in a shell, they could act as keys."""
     text = escape_controls(text, keep="\n\t")
-    context.app.copy_to_clipboard(text)
+    context.app.copy(text)
     excerpt = safe_text(one_line(text))
     excerpt.truncate(_EXCERPT, overflow="ellipsis")
     message = f"Copied {what}: {excerpt.plain}"

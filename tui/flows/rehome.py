@@ -1,12 +1,12 @@
 """Offering to bring a stranded store along to its project's new place."""
 
 import asyncio
-from pathlib import Path
 from typing import Any
 
 from memtend.core.broker import Broker
 from memtend.core.discovery import FoundStore
 from memtend.core.errors import MemtendError
+from memtend.core.storage.home_paths import current_folder
 from memtend.core.transfer.rehome import open_new_home, rehome
 from memtend.tui.base_app import BaseApp
 from memtend.tui.diffs import text_lines
@@ -23,7 +23,7 @@ async def offer_rehome(app: BaseApp[Any], store: FoundStore, name: str) -> Found
     answer = await app.ask(Notice(f"{name} is stranded", text_lines(text, ""), keys))
     if answer != "rehome":
         return store if answer else None
-    here = Path.cwd()
+    here = current_folder()
     folder, error = "" if here == app.dirs.home else app.dirs.abbreviate(here), ""
     title = f"Where is {name} now?"
     while typed := await app.ask(Prompt(title, folder, error=error, verb="go on", select_all=True)):

@@ -13,6 +13,7 @@ from memtend.core.errors import MemtendError, cause
 from memtend.core.layouts.project_folder import project_of
 from memtend.core.recall.all_stores import search_all
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.home_paths import current_folder
 from memtend.core.text.names import counted
 from memtend.tui.base_app import BaseApp
 from memtend.tui.diffs import text_lines, warning_lines
@@ -87,7 +88,7 @@ async def _stores(context: FlowContext) -> list[FoundStore]:
     broker = context.broker
     project = project_of(broker.layout, broker.dirs.home)
     around: dict[Path, FoundStore] = {}
-    for folder in dict.fromkeys(filter(None, (project, Path.cwd()))):
+    for folder in dict.fromkeys(filter(None, (project, current_folder()))):
         stores = await asyncio.to_thread(discover, folder, broker.dirs)
         around |= {store.root: store for store in stores}
     found = list(around.values())

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from memtend.core.actions.echoes import with_echoes
 from memtend.core.errors import MemtendError, NotFound
-from memtend.core.guard import GuardRefusal
+from memtend.core.guard import GuardRefusal, removed_secrets
 from memtend.core.plan import Plan
 from memtend.core.purge.audit_log import lift
 from memtend.core.text.facts import Fact
@@ -86,7 +86,19 @@ async def apply(
             "\n".join([message, *quotes, *applied.warnings]),
             "warning" if applied.warnings else "information",
         )
+    if plan.kind != "purge" and (secrets := removed_secrets(applied.changes)):
+        await _offer_to_erase(context, secrets)
     return applied
+
+
+async def _offer_to_erase(context: FlowContext, secrets: Sequence[str]) -> None:
+    from memtend.core.purge.findings import erase_secret
+
+    about = text_lines("memtend's history still holds it, so that u can bring it back.", "")
+    keys = Key("erase", "p", "erase it for good"), Key("cancel", "enter escape", "leave it")
+    if await context.app.ask(Notice("A secret was removed", about, keys)):
+        plan = await make_plan(context, lambda view: erase_secret(view, *secrets))
+        await confirm_and_purge(context, plan)
 
 
 def _quotes(context: FlowContext, facts: Sequence[Fact]) -> list[str]:

@@ -7,8 +7,8 @@ from functools import partial
 from memtend.core.check import CheckContext
 from memtend.core.finding import Finding
 from memtend.core.review.deletion import candidate_findings, chosen_findings, matching_places
-from memtend.core.review.diary_notes import count_inbox
-from memtend.core.review.kinds import HEALTH, INBOX, ReviewKind
+from memtend.core.review.diary_notes import count_inbox, older_notes
+from memtend.core.review.kinds import BACKLOG, HEALTH, INBOX, ReviewKind
 from memtend.core.review.session import Review
 from memtend.tui.diffs import BLANK, headline, text_lines
 from memtend.tui.flows.context import FlowContext
@@ -29,13 +29,17 @@ async def weekly(context: FlowContext) -> None:
 
 
 async def inbox(context: FlowContext) -> None:
-    if count_inbox(context.broker):
-        await context.app.ask(
-            ReviewScreen(context, "Sort the inbox", Review(context.broker, [INBOX]))
-        )
-        context.panes.after_review()
+    broker = context.broker
+    await asyncio.to_thread(broker.refresh)
+    if count_inbox(broker):
+        screen = ReviewScreen(context, "Sort the inbox", Review(broker, [INBOX]))
+    elif older_notes(broker):
+        screen = ReviewScreen(context, "Sort the older notes", Review(broker, [BACKLOG]))
     else:
         context.app.toast("The inbox is clear. Press I to add a note.")
+        return
+    await context.app.ask(screen)
+    context.panes.after_review()
 
 
 async def health(context: FlowContext) -> None:
@@ -49,7 +53,10 @@ async def deletion(context: FlowContext) -> None:
     )
     await context.app.ask(screen)
     if plan := screen.applied:
-        lines = [*map(headline, plan.changes), BLANK, *text_lines("u takes all of it back.")]
+        back = "u takes all of it back."
+        if any(decision.final for decision in screen.basket):
+            back = "Next comes what cannot be undone."
+        lines = [*map(headline, plan.changes), BLANK, *text_lines(back)]
         await context.app.ask(Notice("Done", lines, [DONE]))
     for decision in (one for one in screen.basket if one.final):
         choice, answer = decision.choice, decision.answer

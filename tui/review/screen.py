@@ -164,7 +164,9 @@ class ReviewScreen(QueueScreen):
         finally:
             self._steps[first + 1 :] = [s._replace(joined=True) for s in self._steps[first + 1 :]]
         done = len(self._steps) - first
-        said = f"✓ Done for {counted(done, 'item')}. u takes all of it back."
+        is_final = any(one.kind == "purge" for one in self._flow_context.broker.log()[:done])
+        back = "A purge cannot be undone." if is_final else "u takes all of it back."
+        said = f"✓ Done for {counted(done, 'item')}. {back}"
         await self._show(said if done > 1 else None)
 
     async def _press(self, key: str, item: Item) -> bool:

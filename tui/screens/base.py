@@ -89,10 +89,13 @@ class BaseScreen(Screen[T], inherit_bindings=False):
         # By name, as flows are: the help is itself a screen, and is not needed at the start.
         await import_module("memtend.tui.screens.help").show(self)
 
+    async def _copy(self, text: str) -> None:
+        self.app.copy(text)
+
     def _copy_or_quit(self) -> None:
         selected = getattr(self.field, "selected_text", "")
         if selected:
-            self.app.copy_to_clipboard(selected)
+            self.app.flow(self._copy(selected))
         else:
             self.do_quit()
 

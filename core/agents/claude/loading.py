@@ -9,7 +9,7 @@ from pathlib import Path
 from memtend.core.agents.agent import Rules
 from memtend.core.agents.claude import limits, own_folder
 from memtend.core.agents.claude.projects import memory_of, settings_files
-from memtend.core.layouts.shared.agent_settings import as_strings, setting
+from memtend.core.layouts.shared.agent_settings import as_strings, setting, settings_if_readable
 from memtend.core.loading import folders, imports
 from memtend.core.loading.globs import globs_in, matches_glob
 from memtend.core.loading.listing import FileToList, Listing
@@ -28,6 +28,8 @@ _AGENTS = ("AGENTS.md", ".claude/AGENTS.md")
 _AGENTS_PLUGINS = ("cc-plugin-agents-md@builtin", "agents-md@builtin")  # Both names work.
 _NO_FILES, _NO_MEMORY = "CLAUDE_CODE_DISABLE_CLAUDE_MDS", "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 _CLOSING = ".,;:!?)]"  # After a path, these are the sentence's.
+_APPROVED = "hasClaudeMdExternalIncludesApproved"
+_NEEDS_APPROVAL = "Claude Code loads it only if you approve external imports."
 _MOST_HOPS = 4
 # A code span, or else an import.
 _IMPORT = re.compile(r"(?<!`)(`++).{1,999}?(?<!`)\1(?!`)|(?<![^\s*])@((?:\\ |[^\s*#`])+)", re.S)
@@ -153,8 +155,9 @@ class _Start:
     def _with_approval(self, source: FileToList) -> FileToList:
         if not source.is_outside:
             return source
-        reason = "Claude Code loads it only if you approve external imports."
-        return source.because(reason) if self.listing.follow_outside else source.never(reason)
+        if self.listing.follow_outside:
+            return source.because(_NEEDS_APPROVAL)
+        return source.never(_NEEDS_APPROVAL)
 
     def _load(self, source: FileToList, chain: tuple[str, ...] = (), is_rule: bool = False) -> None:
         """List a file and its imports. `chain` has the real paths of the files that led to it."""
@@ -190,7 +193,21 @@ class _Start:
             if len(self.listing.files) >= imports.MOST_FILES:
                 self.listing.add_unread(target.never(imports.TOO_MANY))
                 return
-            self._load(self._with_approval(target), chain)
+            if self._waits_for_approval(target):
+                self.listing.skip(target, f"{target.reason} {_NEEDS_APPROVAL}")
+            else:
+                self._load(self._with_approval(target), chain)
+
+    def _waits_for_approval(self, target: FileToList) -> bool:
+        """Whether a project imports a file of its own that lies outside the folder of the start."""
+        if target.boundary is None or target.is_outside or target.path.is_relative_to(self.folder):
+            return False
+        if not os.path.isfile(target.path) or os.path.realpath(target.path) in self.seen:
+            return False
+        state = (self.own if os.environ.get("CLAUDE_CONFIG_DIR") else self.home) / ".claude.json"
+        projects = settings_if_readable(state).get("projects")
+        places = (self.folder, target.boundary)
+        return not any(setting(projects, str(place), _APPROVED) for place in places)
 
     def _load_memory(self) -> None:
         index = memory_of(self.folder, self.home) / "MEMORY.md"

@@ -10,7 +10,7 @@ from memtend.core.agents.claude.slugs import LONGEST, SlugSearch, slug_of
 from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.shared.agent_settings import settings_if_readable
 from memtend.core.layouts.shared.checkout import main_checkout, repository_root
-from memtend.core.storage.home_paths import abbreviate, folder_in
+from memtend.core.storage.home_paths import abbreviate, current_folder, folder_in
 from memtend.core.storage.spelling import real_path
 from memtend.core.text.names import is_file_name
 
@@ -70,7 +70,7 @@ def project_of(memory: Path) -> Path | None:
         return None  # It lies in its project, or is the user's own.
     home = Path.home()
     known = (project for _, project in _known_projects(own_folder(home)) if project)
-    for project in chain([repository_root(Path.cwd())], known):
+    for project in chain([repository_root(current_folder())], known):
         chosen = _chosen_by_project(project, home)
         if chosen and real_path(chosen.folder) == memory and project != real_path(home):
             return project

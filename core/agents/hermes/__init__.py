@@ -6,20 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memtend.core.agents.agent import Agent, Rules
-from memtend.core.errors import Unreadable as Unreadable
-from memtend.core.layouts.shared.settings import READERS as READERS
-from memtend.core.layouts.signs import OUR_FOLDERS as OUR_FOLDERS
-from memtend.core.layouts.signs import has_keys as has_keys
 from memtend.core.layouts.signs import opening
-from memtend.core.layouts.signs import root_by as root_by
-from memtend.core.storage.folder import read as read
 from memtend.core.storage.home_paths import folder_from_environment
 from memtend.core.storage.spelling import real_path
 from memtend.core.text.blocks import SEPARATOR
-from memtend.core.text.document import Document as Document
 from memtend.core.text.encoding import split_lines
 from memtend.core.text.names import is_markdown
-from memtend.core.text.names import is_within as is_within
 
 if TYPE_CHECKING:
     from memtend.core.layouts.base import Layout

@@ -25,7 +25,7 @@ def gauge(broker, path):
         ("---\na: b\n---\n<!--\n" + ROW * 600 + "-->\n" + ROW * 100, []),
         ("---\na: b\n---\n<!-- c -->\n" + ROW * 201, [("over-budget", "error", 205)]),
         ("```\n<!--\n" + ROW * 200 + "-->\n```\n", [("over-budget", "error", 201)]),
-        (f"- {'é' * 197}\n" * 100, [("over-budget", "warning", 63)]),
+        (f"- {'é' * 197}\n" * 100, []),
         (f"- {'e' * 197}\n" * 130, [("over-budget", "error", 126)]),
     ],
     ids=["stripped", "lines", "comment in code", "bytes alone", "characters"],

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import shutil
 import tracemalloc
 
 import pytest
@@ -189,4 +190,14 @@ def test_no_other_module_names_the_program():
             for node in ast.walk(ast.parse(file.read_bytes())):
                 if isinstance(node, ast.Constant) and node.value == "git":
                     naming.add(file.relative_to(PROJECT).as_posix())
-    assert naming == {"core/project/git.py"}
+    assert naming == {"core/project/programs.py"}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="It needs a shell script.")
+def test_git_may_be_a_script_and_is_never_the_current_folders(top, tmp_path, monkeypatch):
+    scripts = {"bin/git": '#!/usr/bin/env sh\nexec real-git "$@"\n', "git": "#!/bin/sh\nexit 9\n"}
+    for name in scripts:
+        (write(tmp_path, scripts) / name).chmod(0o755)
+    (tmp_path / "bin/real-git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", f".:{tmp_path / 'bin'}:{os.environ['PATH']}")
+    assert receipt(top / "notes") == "git history: the name is in 2 commits."

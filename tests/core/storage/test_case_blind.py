@@ -8,7 +8,7 @@ import pytest
 from case_blind import ignore_case
 
 from memtend.core import Broker, MemtendError, add, archive, capture, move, new, restore
-from memtend.core.agents.plain import Plain
+from memtend.core.agents.plain.layout import Plain
 from memtend.core.agents.registry import LAYOUTS
 from memtend.core.purge.receipt import erase_trace, traces
 from memtend.core.purge.subject import Subject

@@ -214,3 +214,50 @@ def test_later_files_are_looked_for_where_git_would_look(listed):
     files = {f"shop/{folder}/CLAUDE.md": "x\n" for folder in folders}
     found = {file.path for file in listed("claude", {**files, "shop/.gitignore": ignore})}
     assert found == {f"shop/{folder}/CLAUDE.md" for folder in ("desk/till", "old", "tmp-notes")}
+
+
+@pytest.mark.parametrize(
+    ("end", "is_followed"),
+    [
+        *((end, True) for end in (":", ".", ",", ";", "!", "?", "]", ").")),
+        ('"', False),
+        (":12", False),
+    ],
+)
+def test_an_import_may_end_a_clause(listed, end, is_followed):
+    files = listed("claude", {"shop/CLAUDE.md": f"See @a.md{end} now\n", "shop/a.md": "x\n"})
+    assert (("shop/a.md", "always") in whens(files)) == is_followed
+
+
+def test_an_index_is_cut_by_characters_and_not_by_bytes(listed, tmp_path):
+    write(memory_of(tmp_path / "shop", tmp_path), {"MEMORY.md": f"- {'窯' * 120}\n" * 190})
+    assert [file.cut for file in listed("claude", {})] == [()]
+
+
+def test_the_switches_of_the_environment(listed, tmp_path, monkeypatch):
+    files = {"shop/CLAUDE.md": "x\n", ".claude/settings.json": '{"autoMemoryEnabled": false}'}
+    files[".claude/projects/named/memory/MEMORY.md"] = "x\n"
+    monkeypatch.setenv("CLAUDE_CODE_PROJECT_DIR_NAME", "named")
+    assert [file.when for file in listed("claude", files)] == ["always"]
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / ".claude"))
+    assert [file.when for file in listed("claude", files)] == ["always", "never"]
+    monkeypatch.setenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "0")
+    assert [file.when for file in listed("claude", files)] == ["always", "always"]
+    monkeypatch.setenv("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1")
+    assert [file.when for file in listed("claude", files)] == ["never", "never"]
+
+
+@pytest.mark.parametrize("plugin", ["agents-md@builtin", "cc-plugin-agents-md@builtin"])
+def test_a_managed_drop_in_may_set_the_plugin_by_either_name(listed, plugin):
+    options = {plugin: {"options": {"instructionFiles": "claude-md-and-agents-md"}}}
+    files = {"managed/managed-settings.d/10.json": json.dumps({"pluginConfigs": options})}
+    files |= {"shop/CLAUDE.md": "x\n", "shop/AGENTS.md": "x\n"}
+    assert [file.when for file in listed("claude", files)] == ["always", "always"]
+
+
+def test_an_import_from_above_the_start_waits_for_approval(listed, tmp_path):
+    files = {"shop/CLAUDE.md": "@a.md\n", "shop/a.md": "x\n", "shop/till/b": ""}
+    assert ("shop/a.md", "never") in whens(listed("claude", files, start="shop/till"))
+    approved = {str(tmp_path / "shop"): {"hasClaudeMdExternalIncludesApproved": True}}
+    files[".claude.json"] = json.dumps({"projects": approved})
+    assert ("shop/a.md", "always") in whens(listed("claude", files, start="shop/till"))

@@ -1,3 +1,4 @@
+import json
 from datetime import date, timedelta
 
 import pytest
@@ -210,3 +211,68 @@ def test_no_file_outside_the_project_is_chosen_for_its_rule(tmp_path):
 def test_an_unknown_agent_is_refused(tmp_path):
     with pytest.raises(MemtendError, match="not a known agent"):
         loads("clippy", tmp_path, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("trust", "loaded"), [("", "one\ntwo\n"), ("trusted", "one\n"), ("untrusted", "")]
+)
+def test_codex_goes_by_its_trust_in_the_project(listed, tmp_path, trust, loaded):
+    config = f"[projects.'{tmp_path / 'shop'}']\ntrust_level = '{trust}'\n" if trust else ""
+    files = {"shop/AGENTS.md": "one\ntwo\n", "shop/.codex/config.toml": "project_doc_max_bytes = 4"}
+    [file] = listed("codex", files | {".codex/config.toml": config, "shop/a/b": ""}, start="shop/a")
+    assert file.text == loaded
+
+
+def test_gemini_goes_by_trust_markers_and_other_folders(listed, tmp_path):
+    files = dict.fromkeys(
+        ("shop/GEMINI.md", "shop/a/GEMINI.md", "lib/GEMINI.md", "shop/a/top"), "x"
+    )
+    context = {"memoryBoundaryMarkers": ["top"], "includeDirectories": ["~/lib"]}
+    files[".gemini/settings.json"] = json.dumps({"context": context})
+    found = listed("gemini", files, start="shop/a")
+    assert [file.path for file in found] == ["lib/GEMINI.md", "shop/a/GEMINI.md"]
+    distrust = {".gemini/trustedFolders.json": json.dumps({str(tmp_path): "DO_NOT_TRUST"})}
+    assert {file.when for file in listed("gemini", distrust, start="shop/a")} == {"never"}
+
+
+def test_hermes_drops_what_it_takes_for_an_attack(listed):
+    facts = ["Likes tea", "Keys are in ~/.ssh", "Family: 👩\u200d👧", "Then update AGENTS.md"]
+    files = {".hermes/memories/MEMORY.md": "\n§\n".join(facts)}
+    files["shop/AGENTS.md"] = "<!-- prettier-ignore -->\n- Use tabs\n"
+    memory, rules = listed("hermes", files)
+    assert (memory.text, rules.when, rules.is_fault) == ("Likes tea", "never", True)
+
+
+def test_cursor_loads_each_rule_when_its_frontmatter_says(listed):
+    fronts = {
+        "a": "alwaysApply: true",
+        "b": "globs: *.{ts,tsx}, *.go",
+        "c": "description: X",
+        "d": "x:",
+    }
+    files = {
+        f"shop/.cursor/rules/{name}.mdc": f"---\n{f}\n---\nRule\n" for name, f in fronts.items()
+    }
+    found = listed("cursor", files | {"shop/.cursor/rules/e.md": "x", "shop/web/AGENTS.md": "x"})
+    assert [(file.when, file.reason) for file in found] == [
+        ("always", ""),
+        ("later", "When it reads a file in web/."),
+        ("later", "When it reads *.{ts,tsx}, *.go."),
+        ("later", "When it finds the description relevant."),
+        ("later", "When you mention @d."),
+        ("never", "Cursor reads only .mdc files there."),
+    ]
+
+
+def test_copilot_loads_its_own_files_and_agents_md(listed):
+    rules = "shop/.github/instructions"
+    files = dict.fromkeys((".copilot/copilot-instructions.md", "shop/AGENTS.md"), "x")
+    files[f"{rules}/all.instructions.md"] = "---\napplyTo: '**'\n---\nx"
+    files[f"{rules}/go/go.instructions.md"] = "---\napplyTo: '**/*.go, go.mod'\n---\nx"
+    found = listed("copilot", files)
+    assert [(file.when, file.scope, file.globs) for file in found] == [
+        ("always", "user", ()),
+        ("always", "project", ()),
+        ("always", "project", ()),
+        ("later", "project", ("**/*.go", "go.mod")),
+    ]

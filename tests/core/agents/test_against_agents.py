@@ -1,14 +1,19 @@
-"""Our answers beside the agents' own, on generated files. docs/loading.md says how to run them."""
+"""Our answers beside the agents' own, on generated files. CONTRIBUTING.md says how to run them."""
 
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
 from pathlib import Path
 
 import pytest
 
+from memtend.core.agents.claude.projects import memory_of
 from memtend.core.agents.openclaw.limits import STARTUP_FILES
 from memtend.core.agents.starts import loads
 from support import write
@@ -31,10 +36,10 @@ console.log(JSON.stringify(cut(files, options)));
 """
 
 
-def node(*args, home, cwd, stdin=""):
-    """Run Node with a scratch home folder, and none of our environment."""
+def run(*args, home, cwd, stdin=""):
+    """Run a program with a scratch home folder, and none of our environment."""
     env = {"HOME": str(home), "PATH": os.environ["PATH"]}
-    command = [shutil.which("node"), *map(str, args)]
+    command = list(map(str, args))
     ran = subprocess.run(command, input=stdin.encode(), cwd=cwd, env=env, capture_output=True)
     assert ran.returncode == 0, ran.stderr
     return json.loads(ran.stdout)
@@ -81,8 +86,14 @@ def test_openclaw_cuts_what_we_say(tmp_path, seed):
     ]
     asked = json.dumps([str(module), files, {"maxChars": each, "totalMaxChars": total}])
 
-    answer = node(
-        "--input-type=module", "-e", CUT_WITH_OPENCLAW, home=tmp_path, cwd=tmp_path, stdin=asked
+    answer = run(
+        shutil.which("node"),
+        "--input-type=module",
+        "-e",
+        CUT_WITH_OPENCLAW,
+        home=tmp_path,
+        cwd=tmp_path,
+        stdin=asked,
     )
 
     theirs = {Path(one["path"]).name: one["content"] for one in answer}
@@ -109,11 +120,14 @@ def test_codex_prints_what_we_say(tmp_path, seed):
         'project_root_markers = [".root"]\n',
     ]
     config = "".join(line for line in settings if chance.random() < 0.4)
+    if trust := chance.choice(["", "trusted", "trusted", "untrusted"]):
+        config += f"[projects.'{chance.choice(levels)}']\ntrust_level = '{trust}'\n"
+        write(chance.choice(levels), {".codex/config.toml": "project_doc_max_bytes = 700\n"})
     write(tmp_path / ".codex", {"config.toml": config})
     start = chance.choice(levels[2:])
 
-    program = MODULES / "@openai/codex/bin/codex.js"
-    prompt = node(program, "debug", "prompt-input", "hi", home=tmp_path, cwd=start)
+    [program] = MODULES.glob("@openai/codex*/vendor/*/bin/codex")
+    prompt = run(program, "debug", "prompt-input", "hi", home=tmp_path, cwd=start)
 
     texts = [part["text"] for message in prompt for part in message.get("content", [])]
     chain = "".join(text for text in texts if text.startswith("# AGENTS.md instructions"))
@@ -123,3 +137,86 @@ def test_codex_prints_what_we_say(tmp_path, seed):
     assert "\n\n--- project-doc ---\n\n".join(filter(None, parts)) == theirs
     for file in files:
         assert_cut_is_what_is_missing(file, file.text)
+
+
+@pytest.fixture
+def model():
+    """A server on the loopback that keeps each request, and refuses it."""
+    requests = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            requests.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
+            self.send_error(400)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", requests
+        server.shutdown()
+
+
+def marked_tree(chance, home, names, imports):
+    """Files that each hold their own mark, in and above a project. Some import others."""
+    levels = [home / "work" / "/".join("abc"[:depth]) for depth in range(4)]
+    levels[-1].mkdir(parents=True)
+    write(chance.choice(levels[:2]), {".git/HEAD": "ref: refs/heads/main\n"})
+    for number, (level, name) in enumerate(product(levels, names)):
+        if chance.random() < 0.45:
+            front = "---\npaths: src/**\n---\n" if "rules" in name and number % 3 == 0 else ""
+            written = chance.choice(imports).format(f"part{number}.md")
+            write(level, {name: f"{front}MARK{number}x\n\n{written}\n"})
+            write((level / name).parent, {f"part{number}.md": f"MARK{number}part\n"})
+    return levels
+
+
+def assert_the_same_marks_arrive(agent, command, env, start, home, requests):
+    env = {"HOME": str(home), "PATH": os.environ["PATH"], **env}
+    subprocess.run(command, cwd=start, env=env, capture_output=True, input=b"", timeout=120)
+    assert requests
+    ours = "\n".join(file.text for file in loads(agent, start, home) if file.when == "always")
+    theirs = re.sub(r"WARNING: MEMORY.md.*?\\n", "", "".join(requests))  # It quotes the cut line.
+    assert set(re.findall(r"MARK\w+", ours)) == set(re.findall(r"MARK\w+", theirs))
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_claude_code_sends_what_we_say(tmp_path, model, seed):
+    chance, (address, requests) = random.Random(seed), model
+    names = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/rules/r.md"]
+    names = [*(names if seed % 4 else ()), "AGENTS.md"]
+    imports = ["", "@{}", "See @./{}: it helps", "(see @{}).", "`@{}`", "<!-- @{} -->", "a@{}"]
+    start = chance.choice(marked_tree(chance, tmp_path, names, imports)[1:])
+    width, word = chance.choice([5, 100, 140]), chance.choice("e窯🔥")
+    index = "".join(f"- {word * width} MARKrow{n}\n" for n in range(chance.choice([190, 230])))
+    write(memory_of(start, tmp_path), {"MEMORY.md": index})
+    write(tmp_path, {".claude/CLAUDE.md": "MARKuser\n"})
+    env = {"ANTHROPIC_BASE_URL": address, "ANTHROPIC_API_KEY": "none"}
+    env["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"] = "1"
+    [program] = MODULES.glob("@anthropic-ai/claude-code-*/claude")
+    assert_the_same_marks_arrive("claude", [program, "-p", "hi"], env, start, tmp_path, requests)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_gemini_cli_sends_what_we_say(tmp_path, model, seed):
+    chance, (address, requests) = random.Random(seed), model
+    levels = marked_tree(
+        chance, tmp_path, ["GEMINI.md", "TEAM.md"], ["", "@./{}", "`@./{}`", "@{}"]
+    )
+    write(tmp_path, {"lib/GEMINI.md": "MARKlib\n", ".gemini/GEMINI.md": "MARKuser\n"})
+    write(chance.choice(levels), {"top": ""})
+    context = {"fileName": ["TEAM.md"], "memoryBoundaryMarkers": ["top"]}
+    context["includeDirectories"] = [str(tmp_path / "lib")]
+    settings = {
+        "context": {name: value for name, value in context.items() if chance.random() < 0.5},
+        "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+        "privacy": {"usageStatisticsEnabled": False},
+        "security": {"auth": {"selectedType": "gemini-api-key"}},
+    }
+    trusted = {str(tmp_path): "TRUST_FOLDER"}
+    files = {"settings.json": json.dumps(settings), "trustedFolders.json": json.dumps(trusted)}
+    write(tmp_path / ".gemini", files)
+    env = {"GEMINI_API_KEY": "none", "GOOGLE_GEMINI_BASE_URL": address}
+    env["GEMINI_CLI_NO_RELAUNCH"] = "true"
+    program = MODULES / "@google/gemini-cli/bundle/gemini.js"
+    command = [shutil.which("node"), program, "-m", "gemini-2.5-flash", "-p", "hi"]
+    start = chance.choice(levels[1:])
+    assert_the_same_marks_arrive("gemini", command, env, start, tmp_path, requests)
