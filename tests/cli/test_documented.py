@@ -10,7 +10,7 @@ from memtend.cli.main import main
 from support import PROJECT
 
 COMMANDS = (PROJECT / "docs/commands.md").read_text("utf-8")
-MANUAL = "\n".join(page.read_text("utf-8") for page in (PROJECT / "docs").glob("*.md"))
+MANUAL = "\n".join(page.read_text("utf-8") for page in (PROJECT / "docs").rglob("*.md"))
 
 
 def options_of(command):
