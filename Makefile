@@ -36,9 +36,10 @@ bench: .venv/.run
 recall: .venv/.run
 	$(BIN)/python tests/benchmarks/recall.py "$(DATA)" $(if $(SEMANTIC),--semantic)
 
-# make truth CLONES=folder LABELS=labels.tsv [MOVED=1] [LIST=1]
+# make truth CLONES=folder LABELS=labels.tsv [MOVED=1] [LIST=1] [FINISHED=file] [WEEKS=folder]
 truth: .venv/.run
 	$(BIN)/python tests/benchmarks/truth.py "$(CLONES)" "$(LABELS)" \
+		$(if $(FINISHED),--finished "$(FINISHED)") $(if $(WEEKS),--weeks "$(WEEKS)") \
 		$(if $(MOVED),--moved) $(if $(LIST),--list)
 
 pins:

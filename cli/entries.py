@@ -75,6 +75,20 @@ def mv(session: Session, entry: str, path: str) -> None:
 
 
 @command(writes=True)
+@entry_argument("entry")
+@click.argument("title")
+def rename(session: Session, entry: str, title: str) -> None:
+    """Change an entry's title, its file's name and the links to it. Asks first.
+
+    \b
+    Examples:
+      memtend rename ada-quill "Ada Quill-Marsh"
+      memtend rename inkline "Inkline Two" --yes
+    """
+    session.write(entries.rename(session.view, entry, title), ask=True)
+
+
+@command(writes=True)
 @entry_argument("first")
 @entry_argument("second")
 @into_option(help="The entry that stays. Default: the older one.")

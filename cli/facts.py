@@ -61,7 +61,10 @@ def capture(session: Session, text: str, source: str, episode: bool, outcome: st
 @into_option(required=True, help="The entry that takes it.")
 @line_option
 @click.option("--copy", is_flag=True, help="Leave the item where it was too.")
-def sort(session: Session, fact: str, into: str, line: int | None, copy: bool) -> None:
+@click.option("--replaces", metavar="FACT", help="The fact of the entry that it supersedes.")
+def sort(
+    session: Session, fact: str, into: str, line: int | None, copy: bool, replaces: str | None
+) -> None:
     """File an inbox item into an entry.
 
     FACT is text found in exactly one item. The item keeps its date and source.
@@ -70,8 +73,9 @@ def sort(session: Session, fact: str, into: str, line: int | None, copy: bool) -
     Examples:
       memtend sort "files a week ahead" --into limpet-press
       memtend sort "files a week ahead" --into limpet-press --copy
+      memtend sort "delivery day" --into fenwick-reed-paper --replaces Tuesday
     """
-    session.write(inbox.sort(session.view, fact, into, line=line, copy=copy))
+    session.write(inbox.sort(session.view, fact, into, line=line, copy=copy, replaces=replaces))
 
 
 @command(writes=True)

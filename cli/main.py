@@ -20,7 +20,7 @@ TOPICS = {
     "Read": {"show": "info ls show", "loads": "loads", "check": "check", "search": "search stores"},
     "Facts": {"facts": "add capture sort supersede retract doubt confirm extract"},
     "Entries": {
-        "entries": "new set mv merge archive restore rm",
+        "entries": "new set rename mv merge archive restore rm",
         "edit": "edit",
         "purge": "purge lift",
     },

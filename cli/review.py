@@ -31,8 +31,8 @@ def review(session: Session, everything: bool) -> None:
       memtend review
       memtend review --all --json
     """
-    if count_inbox(session.broker):  # Only the homes of its items are searched for.
-        session.update_index(semantic=False)
+    if count_inbox(session.broker):
+        session.broker.prepare_nearness()
     items = list(Review(session.broker).items(everything=everything))
     session.answer(
         list(map(_item_json, items)),
@@ -51,7 +51,7 @@ def inbox(session: Session) -> None:
       memtend sort "files a week ahead" --into limpet-press
     """
     if count_inbox(session.broker):
-        session.update_index(semantic=False)
+        session.broker.prepare_nearness()
     found = [
         {
             "path": ref.path,

@@ -40,6 +40,9 @@ def _now() -> datetime:
     return datetime.now().astimezone()
 
 
+_QUICK_TO_EMBED = 1_000  # Facts. They take some seconds, once.
+
+
 class Broker:
     """An open store. All reading, searching, writing and undoing goes through its Broker.
 
@@ -206,6 +209,16 @@ class Broker:
         """The files that say something like this, best first. It never waits for the index."""
         question = text[:300].replace('"', " ") + " ?"  # So a file need not hold every word.
         return [hit.path for hit in self.search(question, refresh=False, wait=False)]
+
+    def prepare_nearness(self) -> None:
+        """Get `nearness` ready, if a model is at hand and the store is quick to embed."""
+        facts = sum(card.facts for card in self.view.cards.values() if card.is_entry)
+        if facts <= _QUICK_TO_EMBED and self._semantic.has_model:
+            self._semantic.update()
+
+    def nearness(self, text: str) -> dict[str, float]:
+        """For each entry that is embedded so far, the cosine of its nearest passage with a text."""
+        return self._semantic.nearness(text) if "_semantic" in self.__dict__ else {}
 
     def suggest(self, query: str, *, as_of: "AsOf | None" = None) -> list[str]:
         """After no hits: variants and spellings that have some. It never waits for the index."""

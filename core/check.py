@@ -24,6 +24,7 @@ class Topic(StrEnum):
     """The heading under which the review asks a check's findings. The values are stored."""
 
     PROPOSALS = "Proposals"
+    FINISHED = "Finished"
     SUSPECTS = "Still true?"
     AGENT_CHANGES = "What the agents did"
     INBOX = "Inbox"
@@ -45,8 +46,8 @@ class CheckContext(NamedTuple):
 
     view: View
     paths: Sequence[str] | None = None  # The files that `documents` gives, if not all.
-    # Takes a query and a limit, and gives paths with their scores. It never waits for the index.
-    search: Callable[[str, int], list[tuple[str, float]]] = lambda query, limit: []
+    # Gives each entry's cosine with a text, if search by meaning is ready. It never waits for that.
+    nearness: Callable[[str], Mapping[str, float]] = lambda text: {}
     # Gives what others did since the last review, and why git could not tell it all, if so.
     external_changes: Callable[[], tuple[list[Change], str]] = lambda: ([], "")
     uses: Mapping[str, Sequence[str]] = {}  # The last days on which a person opened each file.

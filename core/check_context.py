@@ -13,7 +13,7 @@ from memtend.core.project.work_tree import WorkTree
 from memtend.core.view import View
 
 # Raise it whenever a cached rule could find something else than before.
-_VERSION = 4
+_VERSION = 5
 # So that a review waits for the browser's run of the same rule, and reads its result.
 _one_at_a_time = threading.RLock()
 
@@ -28,10 +28,6 @@ def check_context(broker: Broker) -> CheckContext:
     review_state = history.review_state
     last_review = review_state.ended
 
-    def search(query: str, limit: int) -> list[tuple[str, float]]:
-        hits = broker.search(query, limit, refresh=False, wait=False)
-        return [(hit.path, hit.score) for hit in hits]
-
     def external_changes() -> tuple[list[Change], str]:
         changes = history.changes()
         if last_review:
@@ -43,7 +39,7 @@ def check_context(broker: Broker) -> CheckContext:
 
     return CheckContext(
         broker.view,
-        search=search,
+        nearness=broker.nearness,
         external_changes=external_changes,
         uses=history.uses(),
         last_review=last_review,

@@ -1,6 +1,6 @@
 """The Finding: something that awaits a person, with the choices that would settle it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -19,18 +19,28 @@ Screen = Literal["editor", "members", "make room", "make a rule", "distil", "pur
 
 
 class Answer(NamedTuple):
-    """What a person gave for a choice: an entry's path, a text, or a new entry's details."""
+    """What a person gave for a choice: a path, a text, a new entry's details, or statements."""
 
     text: str = ""
     folder: str = ""
     qualifier: str = ""
+    refs: "tuple[Ref, ...]" = ()
+
+
+class Pick(NamedTuple):
+    """One of the answers in a list."""
+
+    label: str
+    detail: str
+    answer: Answer
 
 
 Act = Callable[["View", Answer], Plan]
 
 
 class Choice(NamedTuple):
-    """One way to settle a Finding. It acts; or `asks` for something and then acts; or `opens`.
+    """One way to settle a Finding. It acts; or `asks` for something and then acts; or `opens`;
+    or `shows` the same Finding in another way, and writes nothing.
 
     `act` plans it when it is chosen, on the store as it is then. A `key` means the same in every
     session: x removes, s corrects, d doubts, e edits and y keeps. It must not be one of the
@@ -40,12 +50,16 @@ class Choice(NamedTuple):
     key: str
     label: str
     act: Act | None = None
-    asks: Literal["", "text", "entry", "new entry", "consent"] = ""
+    asks: Literal["", "text", "entry", "new entry", "pick", "lines", "consent"] = ""
     opens: Screen | Callable[["View"], Sheet] | None = None
     initial: str = ""  # The text to start from, or what to rank the entries by.
     safe: bool = False  # It loses nothing and needs no judgement, so it may be taken in bulk.
     settles: bool = True  # False if the finding may stay open afterwards, as after an edit.
     why: str = ""
+    hint: str = ""  # To show while a text is typed.
+    picks: Callable[["View"], Sequence[Pick]] | None = None  # What "pick" asks from.
+    folder: str = ""  # Where a "new entry" would best go.
+    shows: Callable[["View", Answer], "Finding"] | None = None
 
     @property
     def needs_person(self) -> bool:
@@ -118,6 +132,7 @@ class Finding(NamedTuple):
     change: Change | None = None  # Shown as a diff.
     members: tuple["Finding", ...] = ()  # If it stands for several.
     mutes: tuple[str, ...] = ()  # Keys to mute for good once it is settled, in any kind of session.
+    home: str = ""  # The entry that its statement would go to, whose facts are shown with it.
 
     @property
     def path(self) -> str:

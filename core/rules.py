@@ -13,7 +13,7 @@ class Rule(NamedTuple):
     is_pair: bool = False  # Its first two refs are set against each other, side by side.
 
 
-PROPOSAL = "proposal"
+PROPOSAL, FINISHED = "proposal", "finished"
 UNKNOWN = "project-unknown"  # Not a doubt, but word of what could not be read.
 
 _STILL_TRUE = Rule("wrong", "Is it still true?")
@@ -34,9 +34,11 @@ _RULES = {
     "duplicate-fact": _SAID_TWICE,
     "duplicate-entry": Rule(is_pair=True),
     "wiki-retire": Rule(is_pair=True),
-    "inbox": Rule(question="Where does this belong?", quotes=True, is_pair=True),
+    "inbox": Rule(question="Where does this belong?", quotes=True),
     "diary-topic": Rule(question="Should the agent know about it at every start?"),
     "deletion": Rule(question="Was this true on the day it was written?", quotes=True),
+    FINISHED: Rule(question="Is this over?", quotes=True),
+    "mentions": Rule(question="Do these lines stay?"),
     "unneeded": Rule(question="Does anything need this file?", quotes=True),
     "secret": _UNSAFE,
     "purged-subject": _UNSAFE,

@@ -266,7 +266,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "facts.supersede",
             "s",
             "supersede",
-            "Supersede the fact: it was true, and has changed",
+            "Supersede the fact; of two marked ones, say which replaces the other",
             needs_fact,
             "index entry",
             run="flows.facts.supersede",
@@ -350,6 +350,14 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "Rename or move the entry; in the entry pane, its facts or section",
             needs_file_or_fact,
             run="flows.entries.move",
+        ),
+        Key(
+            "entries.rename",
+            "f2",
+            "",
+            "Rename the entry: its title, its file and the links to it",
+            needs_file,
+            run="flows.entries.rename",
         ),
         Key(
             "entries.archive",
@@ -491,7 +499,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "review.deletion",
             "D",
             "deletion review",
-            "Review the marked entries, the search results, or else the candidates for deletion",
+            "Review the marked entries, the search results, or else what has ended",
             run="review.flows.deletion",
         ),
         Key(

@@ -8,18 +8,23 @@ from typing import Any
 
 from memtend.core.actions.facts import require_entry
 from memtend.core.actions.old_names import with_old_name_warnings
-from memtend.core.draft import Draft
+from memtend.core.draft import Draft, combine
 from memtend.core.errors import Clash, MemtendError
 from memtend.core.layouts.shared.new_entry import NewEntry, clean_path, create
 from memtend.core.plan import Plan
 from memtend.core.storage.spelling import with_slashes
 from memtend.core.text import edits
+from memtend.core.text.document import Document
 from memtend.core.text.encoding import merge_text
 from memtend.core.text.fact_lookup import require_text
 from memtend.core.text.frontmatter import as_list
+from memtend.core.text.link_edits import as_label
 from memtend.core.text.names import (
     folder_of,
+    is_file_name,
     is_markdown,
+    one_line,
+    slug,
     stem,
 )
 from memtend.core.text.yaml_edit import Bare
@@ -120,6 +125,39 @@ def move(view: View, entry: str, to: str) -> Plan:
             new = posixpath.join(folder_of(path), new)
     new = view.speller.spell_folder(new)
     return _plan_move(view, path, new, f"Move {path} to {new}")
+
+
+def rename(view: View, entry: str, title: str) -> Plan:
+    """Give an entry a new title and the file name that goes with it. Links follow."""
+    path, title = view.find(entry), one_line(require_text(title))
+    require_entry(view, path)
+    name, old = posixpath.basename(path), view.document(path)
+    own = stem(name)
+    lead = re.match(rf"{re.escape(old.field('type'))}[_-]", own) if old.field("type") else None
+    new_stem = title if own == old.title != slug(own) and is_file_name(title) else slug(title)
+    if "_" in own[lead.end() if lead else 0 :] and new_stem != title:
+        new_stem = new_stem.replace("-", "_")
+    new = posixpath.join(folder_of(path), (lead[0] if lead else "") + new_stem + name[len(own) :])
+
+    def relabel(now: View) -> Plan:
+        draft = Draft(now)
+        for doc in now.documents(now.backlinks(new)):
+            draft.put_bookkeeping(_with_labels_renamed(now, doc, new, old.title, title))
+        return draft.plan("Rename links", bookkeeping=False)
+
+    steps = [lambda now: move(now, path, new)] if new != path else []
+    steps += [lambda now: set_fields(now, new, {"title": title}), relabel]
+    return combine(view, f"Rename {path} to {new}", steps)._replace(preview=True)
+
+
+def _with_labels_renamed(view: View, doc: Document, path: str, old: str, new: str) -> Document:
+    """Change the words of each link to `path` that are just its old title."""
+    spans = []
+    for link, target in view.links(doc):
+        start = link.span[0] + 1
+        if target == path and doc.lines[link.row].startswith(f"[{old}](", start - 1):
+            spans.append((link.row, (start, start + len(old)), as_label(new)))
+    return edits.replace_spans(doc, spans)
 
 
 def delete(view: View, entry: str) -> Plan:

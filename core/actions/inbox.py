@@ -1,5 +1,6 @@
 """Capturing an inbox item, and filing it later. The layout's Inbox says what an item is."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -7,20 +8,21 @@ from typing import NamedTuple
 from memtend.core.draft import Draft
 from memtend.core.errors import Ambiguous, MemtendError, NotFound
 from memtend.core.language.analyzer import content_terms
-from memtend.core.layouts.parts.inbox import Inbox, Item, dated_lines
+from memtend.core.layouts.parts.inbox import Inbox, Item, date_of_note, dated_lines
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.carrying import is_turned
 from memtend.core.text.document import Document
-from memtend.core.text.fact_edits import fact_line
-from memtend.core.text.fact_lookup import require_source, require_text
+from memtend.core.text.fact_edits import fact_line, reworded
+from memtend.core.text.fact_lookup import find_fact, require_source, require_text
 from memtend.core.text.names import counted, one_line
-from memtend.core.text.ref import Ref
+from memtend.core.text.ref import Ref, ref_to
 from memtend.core.text.status_words import forbids
 from memtend.core.view import View
 
 _NO_INBOX_HINT = "Add the fact to an entry, or make a new one."
+SPLIT_MARK = "|"
 
 
 class Copy(NamedTuple):
@@ -65,13 +67,24 @@ def capture(view: View, text: str, *, source: str = "stated") -> Plan:
 
 
 def sort(
-    view: View, item: str | Item, into: str, *, line: int | None = None, copy: bool = False
+    view: View,
+    item: str | Item,
+    into: str,
+    *,
+    line: int | None = None,
+    copy: bool = False,
+    replaces: str | None = None,
 ) -> Plan:
     """File an inbox item into an entry. It keeps its date and source.
 
-    With `copy`, the item also stays where it was.
+    With `copy`, the item also stays where it was. `replaces` names a fact that it supersedes.
     """
     found = find_item(view, item, line) if isinstance(item, str) else item
+    if replaces is not None:
+        if copy:
+            raise MemtendError("An item that replaces a fact is moved, and not copied.")
+        doc = view.document(view.find(into))
+        return sort_over(view, found, doc.path, ref_to(doc, find_fact(doc, replaces)))
     if copy:
         return copy_lines(view, [Copy(found)], view.find(into))
     return _file_item(Draft(view), found, view.find(into))
@@ -118,6 +131,32 @@ def reword(view: View, item: Item, text: str) -> Plan:
     draft = Draft(view)
     require_inbox(view).reword(draft, item, require_text(text))
     return draft.plan("Edit an inbox item")
+
+
+def set_source(view: View, item: Item, source: str) -> Plan:
+    draft, doc = Draft(view), view.document(item.path)
+    fact = find_fact(doc, item.ref)
+    date = fact.date or date_of_note(doc) or str(view.today)  # A source follows a date.
+    lines = reworded(doc, fact, fact.text, date, require_source(source))
+    draft.put(doc.spliced(fact.block.start, fact.block.end, lines))
+    return draft.plan("Set the source of an inbox item")
+
+
+def split(view: View, item: Item, text: str) -> Plan:
+    """Make several items of one. `text` has their words, with SPLIT_MARK between them."""
+    parts = [part.strip() for part in text.split(f" {SPLIT_MARK} ")]
+    if len(parts) < 2:
+        parts = [part.strip() for part in text.split(SPLIT_MARK)]
+    if len(parts) < 2 or not all(parts):
+        raise MemtendError(f"Put {SPLIT_MARK} between its parts.")
+    draft = Draft(view)
+    require_inbox(view).split(draft, item, parts)
+    return draft.plan(f"Split an inbox item in {len(parts)}")
+
+
+def with_split_mark(text: str) -> str:
+    """A text with the mark where its first clause ends, for the person to confirm or move."""
+    return re.sub(r"; +(?:also )?|, and |(?<=\w\w\w)\. +", f" {SPLIT_MARK} ", text, count=1)
 
 
 def _is_said_by(section: str, lead_in: str) -> bool:

@@ -22,7 +22,8 @@ def loads(
     A bad file or setting is listed with its cause. A file that a project's instructions reach
     outside the project is read only with `follow_outside`.
     """
-    listing = Listing(agent, follow_outside, disk)
+    top = boundary_of(_real(folder), home)
+    listing = Listing(agent, follow_outside, disk, None if home.is_relative_to(top) else top)
     _rules_of(agent).list_files(listing, _real(folder), home)
     order = ("always", "later", "never")
     return sorted(listing.files, key=lambda file: order.index(file.when))

@@ -65,7 +65,14 @@ class Disk:
 class Listing:
     """Most rules need only `places`, `files_under` and `load`."""
 
-    def __init__(self, agent: str, follow_outside: bool, disk: Disk | None = None) -> None:
+    def __init__(
+        self,
+        agent: str,
+        follow_outside: bool,
+        disk: Disk | None = None,
+        project: Path | None = None,
+    ) -> None:
+        self._project = project  # Memory that it holds may be a stranger's, and must stay in it.
         self.agent = agent
         self.follow_outside = follow_outside
         self.files: list[Loaded] = []
@@ -117,6 +124,8 @@ class Listing:
 
     def read(self, source: FileToList, limit: int = MAX_FILE_BYTES) -> Document | None:
         """Read a file. If that cannot or may not be done, list it with the cause."""
+        if source.scope == "memory" and self._project and source.path.is_relative_to(self._project):
+            source = source._replace(boundary=source.boundary or self._project)
         if source.is_outside and not self.follow_outside:
             self.add_unread(source.because(OUTSIDE))
             return None

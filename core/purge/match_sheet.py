@@ -1,8 +1,8 @@
-"""A purge's matches as a Sheet, grouped by form, on which a person says what becomes of each."""
+"""A purge's matches as a Sheet, grouped by who is meant, to decide what becomes of each."""
 
 from collections.abc import Sequence
 
-from memtend.core.language.name_matches import CERTAIN_FORMS, FORM_LABELS
+from memtend.core.language.name_matches import FORM_LABELS
 from memtend.core.purge.choices import honour_kept
 from memtend.core.purge.mentions import Fate, Mention
 from memtend.core.purge.survey import Survey
@@ -24,10 +24,12 @@ class MatchSheet:
         self._found = found
         self._positions: dict[int, int] = {}  # By row: the place of its mention in the survey.
         rows: list[Row] = []
-        for form, label in FORM_LABELS.items():
-            group = [at for at, mention in enumerate(found.mentions) if mention.form == form]
+        groups: dict[str, list[int]] = {label: [] for label in FORM_LABELS.values()}
+        for position, mention in enumerate(found.mentions):
+            groups.setdefault(group_of(mention), []).append(position)
+        for label, group in groups.items():
             if group:
-                sureness = "certain" if form in CERTAIN_FORMS else "possible"
+                sureness = "certain" if found.mentions[group[0]].certain else "possible"
                 rows.append(Row(label, "group", why=f"{len(group)} {sureness}"))
             for position in group:
                 self._positions[len(rows)] = position
@@ -56,6 +58,10 @@ class MatchSheet:
         return {row: Decision(_KEYS[mentions[at].fate]) for row, at in self._positions.items()}
 
 
+def group_of(mention: Mention) -> str:
+    return f"Someone else: {mention.namesake}" if mention.namesake else FORM_LABELS[mention.form]
+
+
 def describe_match(mention: Mention) -> str:
     return ", ".join(filter(None, [_KINDS.get(mention.kind), mention.extent]))
 
@@ -72,6 +78,7 @@ def _row(mention: Mention) -> Row:
         mention.quoted,
         "plain",
         choices=_fates_of(mention),
+        becomes={key: mention.left for key, fate in _fates_of(mention).items() if fate == "redact"},
         usual=_KEYS[taken],
         place=Ref(mention.path, mention.line),
         why=describe_match(mention),

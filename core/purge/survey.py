@@ -15,6 +15,7 @@ from memtend.core.layouts.shared.tombstones import is_record
 from memtend.core.purge import large_files
 from memtend.core.purge.audit_log import form_of
 from memtend.core.purge.mentions import Mention, find_mentions
+from memtend.core.purge.namesakes import set_namesakes_apart
 from memtend.core.purge.ownership import bears_name, is_own
 from memtend.core.purge.subject import Subject, Verbatim
 from memtend.core.text.document import Document
@@ -86,6 +87,7 @@ def survey(
         real = (view.root / path).resolve()
         if path in own and not real.is_relative_to(view.root):
             notes.append(f"{path} is a link to {real}, which is not deleted.")
+    found.mentions[:] = set_namesakes_apart(view, subject, docs, own, found.mentions)
     for doc in view.documents(view.instructions if within is None else ()):
         if subject.may_be_in(flatten(doc.text)):  # It changes only where a person says so.
             found.seen[doc.path] = doc.data

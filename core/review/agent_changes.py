@@ -7,26 +7,32 @@ from functools import partial
 from pathlib import Path
 
 from memtend.core.actions.entries import bring_back
+from memtend.core.actions.merge import merge
 from memtend.core.agents.starts import is_instruction_file
 from memtend.core.check import CheckContext
+from memtend.core.checks.health import MOST_TO_CHECK
 from memtend.core.draft import Draft
-from memtend.core.finding import EDIT, Choice, Finding, line_by_line, no_change, reasons
+from memtend.core.finding import EDIT, Choice, Finding, acting, line_by_line, no_change, reasons
 from memtend.core.language.analyzer import content_terms
 from memtend.core.language.likeness import MOST, share, terms_of
 from memtend.core.plan import Change, Plan
 from memtend.core.review.agent_changes_sheet import change_sheet
 from memtend.core.review.diary_notes import is_recent_note
+from memtend.core.review.replacing import added_line_choices
 from memtend.core.text.budget import describe_excess
 from memtend.core.text.encoding import decode
 from memtend.core.text.links import links_in
 from memtend.core.text.names import counted, name_key
 from memtend.core.text.ref import at_place, entry_ref
+from memtend.core.truth.duplicate_entries import duplicate_entry_findings
 from memtend.core.view import View
 
 
 def agent_change_findings(context: CheckContext) -> Iterator[Finding]:
     changes, unknown = context.external_changes()
-    yield from change_findings(context.view, changes, context.last_review)
+    for found in change_findings(context.view, changes, context.last_review):
+        is_new = found.change is not None and found.change.before is None
+        yield _with_merging(context, found) if is_new else found
     if unknown:
         yield _unknown_history_finding(unknown)
 
@@ -40,6 +46,28 @@ def change_findings(view: View, changes: Sequence[Change], last_review: str) -> 
             continue  # The note is shown whole, with the inbox.
         if is_ours and not _is_routine_change(view, change, lines, by_key):
             yield _finding(view, change, lines)
+
+
+def _with_merging(context: CheckContext, found: Finding) -> Finding:
+    """If a new entry seems to be about the same thing as another, offer to merge them here."""
+    if len(context.view.cards) > MOST_TO_CHECK:
+        return found
+    for pair in duplicate_entry_findings(context):
+        paths = [ref.path for ref in pair.refs]
+        if found.path in paths and not context.is_muted(pair.key):
+            (other,) = (path for path in paths if path != found.path)
+            act = acting(merge, other, found.path, into=other)
+            keep, *others = found.choices
+            return found._replace(
+                choices=(
+                    keep._replace(safe=False),
+                    Choice("m", f"merge into {other}", act),
+                    *others,
+                ),
+                reasons=(*found.reasons, *reasons(pair.message, pair.choices[0].why)),
+                suggests=False,
+            )
+    return found
 
 
 def _unknown_history_finding(reason: str) -> Finding:
@@ -112,7 +140,7 @@ def _finding(view: View, change: Change, lines: list[str]) -> Finding:
             message, choices = f"Now imported: {title}", [keep, EDIT]  # It may be an old file.
     else:
         message = f"Changed: {title}, {counted(added, 'line')} in and {removed} out"
-        choices = [keep, EDIT, revert]
+        choices = [keep, EDIT, revert, *added_line_choices(view, change)]
     if change.after is not None and sum(bool(line[1:].strip()) for line in lines) > 1:
         choices.append(line_by_line(partial(change_sheet, change)))
     about = "\n".join(lines) or message

@@ -1,145 +1,115 @@
-"""The deletion review: for each candidate, the question that decides its fate."""
+"""The deletion review's questions. An entry is asked if it is over, and a line if it was true."""
 
-from collections.abc import Iterable, Iterator
-from datetime import timedelta
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from memtend.core.actions import entries, facts
 from memtend.core.check import CheckContext
 from memtend.core.checks.privacy import privacy_findings
 from memtend.core.finding import Choice, Finding, acting, no_change
-from memtend.core.language.analyzer import stem, tokens
 from memtend.core.layouts.shared.tombstones import is_record
-from memtend.core.review.stale import correct_choice, stale_findings
-from memtend.core.search.passages import SearchPassage, passages, source_of
-from memtend.core.search.query import Query, parse
+from memtend.core.loading.loaded import estimate_tokens
+from memtend.core.plan import Plan
+from memtend.core.review.bundles import ONE_BY_ONE
+from memtend.core.review.kinds import ReviewKind
+from memtend.core.review.stale import correct_choice
+from memtend.core.review.subject import Subject
 from memtend.core.text.document import Document
-from memtend.core.text.fact_lookup import find_fact
+from memtend.core.text.encoding import decode
 from memtend.core.text.facts import Fact
+from memtend.core.text.names import counted
 from memtend.core.text.ref import entry_ref, ref_to
-from memtend.core.truth.suspects import suspect_findings
+from memtend.core.truth.finished import finished_findings, is_it_over
 from memtend.core.view import View
 
-_LONG_STALE, _UNCONFIRMED = timedelta(730), timedelta(90)
+
+def kinds_for_search(subject: Callable[[], Subject]) -> list[ReviewKind]:
+    def about_it(context: CheckContext) -> Iterator[Finding]:
+        for path in subject().entries():
+            yield _with_purge(is_it_over(context.view, path, subject().where_found(path)))
+
+    return [
+        ReviewKind("About it", about_it),
+        ReviewKind("Only linked to it", lambda c: entry_findings(c.view, subject().hangers_on())),
+        ReviewKind("Mentions", lambda c: (_mention_finding(*one) for one in subject().mentions())),
+    ]
 
 
-def chosen_findings(
-    view: View, places: Iterable[tuple[str, int | None]], why: str
-) -> Iterator[Finding]:
-    """Make a finding for each chosen entry, or for the fact on the given line of it."""
-    for path, line in places:
-        doc = view.optional_document(path)
-        if doc is None:
-            continue
-        if here := [f for f in doc.facts if line and f.block.start < line <= f.block.end]:
-            yield _fact_finding(view, path, here[-1], why)
-        elif not view.layout.is_index(path):
-            fields = (name for name, _, start, end in doc.fields if line and start < line <= end)
-            field = next(fields, "")
-            yield _entry_finding(view, path, f"{why}, in its field “{field}”" if field else why)
+def entry_findings(view: View, paths: Iterable[str]) -> Iterator[Finding]:
+    for path in paths:
+        if path in view.cards and not view.layout.is_index(path):
+            yield _with_purge(is_it_over(view, path))
 
 
-def matching_places(
-    view: View, hits: Iterable[tuple[str, int | None]], query: str
-) -> Iterator[tuple[str, int | None]]:
-    """Widen a search's hits, one for each file, to every statement that matches as well."""
-    parsed = parse(query, typing=True)
-    for path, line in hits:
-        if (doc := view.optional_document(path)) is None:
-            continue
-        held = [(one, _words_held(parsed, doc, one)) for one in passages(doc) if one.fact]
-        most = max((count for _, count in held), default=0)
-        matching = [one for one, count in held if count and count == most]
-        # The hit may be on the title, or rest on a synonym or a mended spelling.
-        if not any(line and one.start < line <= one.end for one in matching):
-            yield path, line
-        yield from ((path, one.start + 1) for one in matching)
+def fact_findings(doc: Document, chosen: Iterable[Fact]) -> Iterator[Finding]:
+    for fact in chosen:
+        ref, path = ref_to(doc, fact), doc.path
+        choices = [no_change("y", "yes: keep it")]
+        if fact.state != "superseded":
+            confirm = acting(facts.confirm, path, ref)
+            choices.append(Choice("c", "yes, and I have checked it today", confirm))
+            choices.append(correct_choice("yes, but it has changed: correct it", ref))
+        choices += [Choice("x", "no: remove it", acting(facts.retract, path, ref)), _purge("")]
+        message = f"{doc.title}: {fact.text}"
+        yield Finding("deletion", (ref,), message, choices=tuple(choices), suggests=False)
 
 
-def _words_held(query: Query, doc: Document, passage: SearchPassage) -> int:
-    """How many of the query's words a passage has; none if it fails a phrase or a `source:`."""
-    if query.sources and source_of(doc, passage) not in query.sources:
-        return 0
-    if not query.words:
-        return bool(query.sources)
-    in_order = f" {' '.join(tokens(passage.text, query=True))} "
-    if any(f" {phrase} " not in in_order for phrase in query.phrases):
-        return 0
-    words = tokens(passage.text)
-    stems = set(map(stem, words))
-    return sum(
-        stem(word.text) in stems or (word.prefix and any(w.startswith(word.text) for w in words))
-        for word in query.words
-    )
+def tokens_freed(view: View, plan: Plan) -> int:
+    """How much less there is for the agent to read afterwards. The archive does not count."""
+
+    def tokens(path: str, data: bytes | None) -> int:
+        return 0 if view.layout.is_archived(path) else estimate_tokens(decode(data or b""))
+
+    changes = (one for one in plan.changes if one.before or not view.layout.is_index(one.path))
+    return sum(tokens(c.source or c.path, c.before) - tokens(c.path, c.after) for c in changes)
 
 
-def candidate_findings(context: CheckContext) -> Iterator[Finding]:
+def _mention_finding(doc: Document, mentions: Sequence[Fact]) -> Finding:
+    members = tuple(fact_findings(doc, mentions))
+    if len(members) == 1:
+        return members[0]
+    refs, lines = tuple(member.refs[0] for member in members), counted(len(members), "line")
+    remove = acting(facts.on_each, facts.retract, refs, f"Retract {lines} in {doc.path}")
+    choices = (no_change("y", "keep them"), Choice("x", f"remove {lines}", remove), ONE_BY_ONE)
+    message = f"{doc.title}: {lines}"
+    return Finding("mentions", refs, message, choices=choices, suggests=False, members=members)
+
+
+def _finished(context: CheckContext) -> Iterator[Finding]:
+    found = finished_findings(context)
+    return (_with_purge(one) for one in found if not context.is_muted(one.key))
+
+
+def _empty_files(context: CheckContext) -> Iterator[Finding]:
     view = context.view
-    yield from (found for found in privacy_findings(context) if found.choices)
-    cards = [card for card in sorted(view.cards.values()) if not is_record(view, card.path)]
-    for card in cards:
-        if card.role == "pointer" and not view.backlinks(card.path):
-            yield _entry_finding(
-                view, card.path, "left behind by a merge, and nothing links to it", idle=True
-            )
-    seen: set[tuple[str, int | None]] = set()
-    for suspect in suspect_findings(context):
-        if suspect.path and not context.is_muted(suspect.key):
-            seen.add((suspect.path, suspect.line))
-            yield suspect._replace(choices=(*suspect.choices, _purge_choice("")), suggests=False)
-    for doc in view.documents(card.path for card in cards if card.role == "entry" and card.digest):
-        if not (doc.facts or doc.front.fields or view.backlinks(doc.path)):
-            yield _entry_finding(view, doc.path, "an empty entry", idle=True)
-        if view.layout.is_archived(doc.path):
+    for card in sorted(view.cards.values()):
+        if is_record(view, card.path) or not card.digest:
             continue
-        for fact in doc.facts:
-            if why := _reason_to_ask(view, fact):
-                seen.add((doc.path, fact.line))
-                yield _fact_finding(view, doc.path, fact, why)
-    for stale in stale_findings(context):
-        old = find_fact(view.document(stale.path), stale.refs[0])
-        when = old.notes.get("rechecked") or old.date
-        if (stale.path, old.line) not in seen and when and when < str(view.today - _LONG_STALE):
-            yield _fact_finding(view, stale.path, old, f"not checked since {when}")
+        if card.role == "pointer":
+            why = "left behind by a merge, and nothing links to it"
+        elif card.role == "entry" and not card.facts and _is_empty(view.document(card.path)):
+            why = "an empty entry"
+        else:
+            continue
+        if not view.backlinks(card.path):
+            remove = Choice("x", "remove it", acting(entries.delete, card.path))
+            choices = (remove, no_change("y", "keep it"))
+            yield Finding("unneeded", (entry_ref(card.path, why),), card.title, choices=choices)
 
 
-def _reason_to_ask(view: View, fact: Fact) -> str:
-    if fact.state == "doubted":
-        return "doubted"
-    old = fact.date and fact.date < str(view.today - _UNCONFIRMED)
-    unconfirmed = (
-        fact.state == "current" and fact.source == "inferred" and "rechecked" not in fact.notes
-    )
-    return "the agent guessed it, and nobody has confirmed it" if old and unconfirmed else ""
+def _is_empty(doc: Document) -> bool:
+    return not (doc.facts or doc.front.fields)
 
 
-def _fact_finding(view: View, path: str, fact: Fact, why: str) -> Finding:
-    doc = view.document(path)
-    ref = ref_to(doc, fact)._replace(note=why)
-    choices = [no_change("y", "yes: keep it")]
-    if fact.state != "superseded":
-        confirm = acting(facts.confirm, path, ref)
-        choices.append(Choice("c", "yes, and I have checked it today", confirm))
-        choices.append(correct_choice("yes, but it has changed: correct it", ref))
-    choices += [Choice("x", "no: remove it", acting(facts.retract, path, ref)), _purge_choice("")]
-    message = f"{doc.title}: {fact.text}"
-    return Finding("deletion", (ref,), message, choices=tuple(choices), suggests=False)
+def _with_purge(found: Finding) -> Finding:
+    return found._replace(choices=(*found.choices, _purge(found.message)))
 
 
-def _entry_finding(view: View, path: str, why: str, *, idle: bool = False) -> Finding:
-    """Ask whether to delete an entry. An `idle` one says nothing, so deleting is suggested."""
-    title, refs = view.document(path).title, (entry_ref(path, why),)
-    delete = acting(entries.delete, path)
-    if idle:
-        idle_choices = (Choice("x", "remove it", delete), no_change("y", "keep it"))
-        return Finding("unneeded", refs, title, choices=idle_choices)
-    choices = [no_change("y", "yes: keep it")]
-    if not view.layout.is_archived(path):
-        choices.append(
-            Choice("a", "yes, but it is over: archive it", acting(entries.archive, path))
-        )
-    choices += [Choice("x", "no: remove it", delete), _purge_choice(title)]
-    return Finding("deletion", refs, title, choices=tuple(choices), suggests=False)
-
-
-def _purge_choice(name: str) -> Choice:
+def _purge(name: str) -> Choice:
     return Choice("p", "it must be forgotten: purge it", opens="purge", initial=name)
+
+
+WHAT_HAS_ENDED = (
+    ReviewKind("Finished", _finished),
+    ReviewKind("Empty files", _empty_files),
+    ReviewKind("Secrets", lambda context: (f for f in privacy_findings(context) if f.choices)),
+)

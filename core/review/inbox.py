@@ -1,33 +1,39 @@
-"""Each inbox item as a Finding, with what is most likely to be done with it first."""
+"""Each inbox item as a Finding. It has a home in view, and `enter` writes nowhere else."""
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from memtend.core.actions import inbox
 from memtend.core.check import CheckContext
-from memtend.core.finding import Choice, Finding
+from memtend.core.finding import Answer, Choice, Finding, Pick, reasons
 from memtend.core.language.claims import relation
 from memtend.core.layouts.parts.inbox import Item, item_of
-from memtend.core.layouts.shared.new_entry import NewEntry
 from memtend.core.review import inbox_actions
 from memtend.core.review.diary import diary_findings
 from memtend.core.review.diary_keepers import KeeperFinder
 from memtend.core.review.diary_notes import has_diary, open_facts, unsorted_notes
 from memtend.core.review.inbox_targets import Target, TargetFinder, unknown_name, without_hints
+from memtend.core.review.replacing import REPLACES, fact_picks, likeliest_facts
 from memtend.core.text.carrying import is_turned
 from memtend.core.text.dates import day_in_name
-from memtend.core.text.facts import Fact
+from memtend.core.text.document import Document
+from memtend.core.text.facts import SOURCES, Fact
+from memtend.core.text.names import folder_of
 from memtend.core.text.ref import Ref, locate, ref_to
 from memtend.core.text.statements import statement_of
 from memtend.core.truth.conflicts import Side, verdict
 from memtend.core.view import View
 
+_NAMESAKES = "Several entries have that name. Choose one by its number."
+_SOURCES = dict(zip(SOURCES, ("You said so", "The agent saw it", "It is a guess"), strict=True))
+
 
 def inbox_findings(context: CheckContext) -> Iterator[Finding]:
     if has_diary(context.view):
         return diary_findings(context)
-    return (_finding(context, item, targets) for item, targets in with_targets(context))
+    return (_first_look(context, item, targets) for item, targets in with_targets(context))
 
 
 def with_targets(context: CheckContext) -> Iterator[tuple[Item, list[Target]]]:
@@ -54,52 +60,95 @@ def _diary_lines(
             yield item_of(doc, fact), found
 
 
-def _finding(context: CheckContext, item: Item, targets: list[Target]) -> Finding:
-    view, fact = context.view, item.fact
-    choices = [_target_choice(str(key), item, target) for key, target in enumerate(targets, 1)]
-    title = unknown_name(view, without_hints(fact.text))
-    choices += _manual_choices(item, title)
-    found = Finding("inbox", (item.ref,), fact.text, choices=tuple(choices))
-    target_path = targets[0].path if targets and targets[0].convincing else ""
-    if file := inbox.require_inbox(view).external_file(view, fact.text):
-        return _put_choice_first(found, _other_store_choice(context, item, file, target_path))
-    if target_path:
-        return _compare_with_target(view, found, item, target_path)
-    if title:
+def _first_look(context: CheckContext, item: Item, targets: list[Target]) -> Finding:
+    view, text = context.view, item.fact.text
+    sure = targets[0].path if targets and targets[0].convincing else ""
+    found = _with_home(item, targets, targets[0].path if targets else "", view)
+    if file := inbox.require_inbox(view).external_file(view, text):
+        return _put_choice_first(found, _other_store_choice(context, item, file, sure))
+    if targets and targets[0].has_namesake:
+        return found._replace(suggests=False, reasons=reasons(_NAMESAKES))
+    if not sure and (title := unknown_name(view, without_hints(text))):
         return _suggest_key(found, "c", f"no entry is about {title}")
-    return _suggest_key(found, "f", "no entry is a clear match")
+    if not targets or (targets[0].is_weak and found.choices[0].key in "yv"):
+        return _suggest_key(found, "f", "no entry is a clear match")
+    return found
 
 
-def _target_choice(key: str, item: Item, target: Target) -> Choice:
-    return Choice(
-        key,
-        f"into {target.path}",
-        lambda v, a: inbox.sort(v, item, target.path),
-        why=target.why,
+def _with_home(item: Item, targets: list[Target], home: str, view: View) -> Finding:
+    """The question, with the facts of `home` in view."""
+    doc = view.optional_document(home) if home else None
+    why = next((target.why for target in targets if target.path == home), "")
+    choices = [
+        *(_filing_choices(item, doc, why) if doc else ()),
+        *_home_choices(view, item, targets),
+        *_item_choices(item),
+    ]
+    found = Finding("inbox", (item.ref,), item.fact.text, choices=tuple(choices), home=home)
+    found = _compare_with_home(view, found, item, doc) if doc else found
+    lacks_source = view.layout.facts.always_dated and not item.fact.source
+    if lacks_source and found.choices[0].key in "ys" and found.suggests:
+        return _suggest_key(found, "v", "every fact here has one")
+    return found
+
+
+def _filing_choices(item: Item, doc: Document, why: str) -> Iterator[Choice]:
+    home = doc.path
+
+    def picks(view: View) -> list[Pick]:
+        now = view.document(home)
+        return fact_picks(now, likeliest_facts(now, item.fact.text))
+
+    yield Choice("y", f"keep it in {doc.title}", lambda v, a: inbox.sort(v, item, home), why=why)
+    yield Choice(
+        "s", REPLACES, lambda v, a: inbox.sort_over(v, item, home, a.refs[0]), "pick", picks=picks
     )
 
 
-def _manual_choices(item: Item, title: str) -> list[Choice]:
+def _home_choices(view: View, item: Item, targets: list[Target]) -> Iterator[Choice]:
+    def look_at(home: str, now: View, answer: Answer) -> Finding:
+        return _with_home(item, targets, home or answer.text, now)
+
+    titles = [view.cards[target.path].title for target in targets if view.card(target.path)]
+    for key, target in enumerate(targets, 1):
+        if card := view.card(target.path):
+            name = card.title if titles.count(card.title) == 1 else card.path
+            yield Choice(str(key), name, shows=partial(look_at, target.path), initial=target.path)
+    text = without_hints(item.fact.text)
+    yield Choice("f", "another entry", asks="entry", shows=partial(look_at, ""), initial=text)
+    title = unknown_name(view, text)
+    folder = inbox_actions.folder_of_names(view) if title else ""
+    yield Choice(
+        "c",
+        "new entry",
+        lambda v, a: inbox_actions.sort_into_new(v, item, a),
+        "new entry",
+        initial=title,
+        folder=folder or (folder_of(targets[0].path) if targets else ""),
+    )
+
+
+def _item_choices(item: Item) -> Iterator[Choice]:
     text = item.fact.text
-    return [
-        Choice("f", "file it", lambda v, a: inbox.sort(v, item, a.text), "entry", initial=text),
-        Choice(
-            "c",
-            "new entry",
-            lambda v, a: inbox.sort_into_new(v, item, NewEntry(a.text, a.folder), a.qualifier),
-            "new entry",
-            initial=title,
-        ),
-        Choice(
-            "e",
-            "edit",
-            lambda v, a: inbox.reword(v, item, a.text),
-            "text",
-            initial=text,
-            settles=False,
-        ),
-        Choice("x", "drop", lambda v, a: inbox.drop(v, item)),
-    ]
+    mending = partial(Choice, asks="text", initial=text, settles=False)
+    yield mending("e", "edit", lambda v, a: inbox.reword(v, item, a.text))
+    yield mending(
+        "S",
+        "split it",
+        lambda v, a: inbox.split(v, item, a.text),
+        initial=inbox.with_split_mark(text),
+        hint=f"Put {inbox.SPLIT_MARK} between its parts.",
+    )
+    if item.ref.is_statement:
+        picks = [Pick(source, why, Answer(source)) for source, why in _SOURCES.items()]
+        yield mending(
+            "v",
+            "set its source",
+            lambda v, a: inbox.set_source(v, item, a.text),
+            asks="pick",
+            picks=lambda view: picks,
+        )
+    yield Choice("x", "drop", lambda v, a: inbox.drop(v, item))
 
 
 def _other_store_choice(context: CheckContext, item: Item, file: Path, target_path: str) -> Choice:
@@ -117,37 +166,20 @@ def _other_store_choice(context: CheckContext, item: Item, file: Path, target_pa
     )
 
 
-def _compare_with_target(view: View, found: Finding, item: Item, target_path: str) -> Finding:
-    """Add to the finding the target's fact that the item repeats or contradicts, if any."""
-    text, title = without_hints(item.fact.text), view.cards[target_path].title
-    doc = view.optional_document(target_path)
-    if doc is None:
+def _compare_with_home(view: View, found: Finding, item: Item, doc: Document) -> Finding:
+    """Suggest another key, if the home has the item's very words, with its value or another."""
+    text = without_hints(item.fact.text)
+    old = next(iter(likeliest_facts(doc, text)), None)
+    how = relation(text, without_hints(old.text), doc.title) if old else None
+    if not (old and how) or is_turned(doc, statement_of(doc, old)) != _is_item_turned(view, item):
         return found
-    related = []
-    for fact in doc.facts:
-        if fact.state == "superseded":
-            continue
-        how = relation(text, without_hints(fact.text), title)
-        if how and is_turned(doc, statement_of(doc, fact)) == _is_item_turned(view, item):
-            related.append((how, fact))
-    if not related:
-        return found
-    how, old = max(related, key=lambda pair: (pair[0] == "same", pair[1].date or ""))
-    note = "says the same" if how == "same" else "says otherwise"
-    old_ref = ref_to(doc, old)
-    found = found._replace(refs=(item.ref, old_ref._replace(note=note)))
     if how == "same":
-        # Dropping takes the item's details too, and the target may lack those.
+        # Dropping takes the item's details too, and the home may lack those.
         has_details = inbox.require_inbox(view).has_details(view, item)
-        return found if has_details else _suggest_key(found, "x", f"{target_path} already says so")
-    supersede = Choice(
-        "s", "supersede", lambda v, a: inbox.sort_over(v, item, target_path, old_ref)
-    )
-    new, known = _side(item.ref, item.fact), _side(old_ref, old)
+        return found if has_details else _suggest_key(found, "x", f"{doc.title} already says so")
+    new, known = _side(item.ref, item.fact), _side(ref_to(doc, old), old)
     winner, why = verdict(new, known) if new.date >= known.date else (None, "")
-    if winner is not new:
-        return found._replace(choices=(*found.choices, supersede), suggests=False)
-    return _put_choice_first(found, supersede._replace(why=why))
+    return _suggest_key(found, "s", why) if winner is new else found._replace(suggests=False)
 
 
 def _is_item_turned(view: View, item: Item) -> bool:
@@ -161,10 +193,10 @@ def _side(ref: Ref, fact: Fact) -> Side:
 
 
 def _suggest_key(found: Finding, key: str, why: str) -> Finding:
-    return _put_choice_first(
-        found, next(c for c in found.choices if c.key == key)._replace(why=why)
-    )
+    choice = next(choice for choice in found.choices if choice.key == key)
+    return _put_choice_first(found, choice._replace(why=why))
 
 
 def _put_choice_first(found: Finding, first: Choice) -> Finding:
-    return found._replace(choices=(first, *(c for c in found.choices if c.key != first.key)))
+    others = (choice for choice in found.choices if choice.key != first.key)
+    return found._replace(choices=(first, *others), suggests=True)

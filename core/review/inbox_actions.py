@@ -1,24 +1,49 @@
-"""Filing an inbox item in a store next to this one."""
+"""Filing an inbox item where there is no home yet: in a new entry, or in the store next door."""
 
+from collections import Counter
 from pathlib import Path
 
 from memtend.core.actions import inbox
 from memtend.core.actions.facts import add
 from memtend.core.draft import Draft, combine
-from memtend.core.layouts.parts.inbox import Item
+from memtend.core.finding import Answer
+from memtend.core.layouts.parts.inbox import Item, date_of_note
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Plan
 from memtend.core.text import edits
-from memtend.core.text.carrying import as_one_fact, context_of, own_lines
-from memtend.core.text.dates import first_date
+from memtend.core.text.carrying import as_one_fact, context_of, in_words, own_lines
+from memtend.core.text.excerpts import excerpt
 from memtend.core.text.fact_edits import with_date
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.links import links_in
-from memtend.core.text.names import stem
+from memtend.core.text.names import folder_of, one_line
+from memtend.core.text.ref import locate
 from memtend.core.text.statements import statement_of
 from memtend.core.view import View
 
 _POINTERS = NewEntry("Kept elsewhere")
+_LONGEST_DESCRIPTION = 120
+
+
+def sort_into_new(view: View, item: Item, answer: Answer) -> Plan:
+    """Make an entry for an item. It is described if the others are, for its index row."""
+    cards = [card for card in view.cards.values() if card.is_entry]
+    entry = NewEntry(answer.text, answer.folder)
+    if 2 * sum(bool(card.description) for card in cards) > len(cards):
+        doc = view.document(item.path)
+        statement = locate(doc, item.ref)
+        words = in_words(doc, statement, item.fact.text) if statement else item.fact.text
+        entry = entry._replace(description=excerpt(one_line(words), _LONGEST_DESCRIPTION))
+    return inbox.sort_into_new(view, item, entry, answer.qualifier)
+
+
+def folder_of_names(view: View) -> str:
+    """The folder with the most entries that are titled like a person or a firm."""
+    titled = (card for card in view.entries() if " " in card.title and card.title.istitle())
+    live = (
+        card.path for card in titled if card.is_entry and not view.layout.is_archived(card.path)
+    )
+    return next((folder for folder, _ in Counter(map(folder_of, live)).most_common(1)), "")
 
 
 def sort_outside(view: View, item: Item, file: Path, shown: str, target_path: str = "") -> Plan:
@@ -41,7 +66,7 @@ def _write_outside(view: View, item: Item, file: Path) -> Plan:
     for link in reversed(links_in(first, 0)):
         if link.kind == "arrow" and file.parent.name in link.target.split("/"):
             first = first[: link.span[0]].rstrip() + first[link.span[1] :]
-    day = fact.date or first_date(stem(doc.path))
+    day = fact.date or date_of_note(doc)
     if day and not fact.date:
         first = with_date(first, day)
     target = view.layout.document(file.name, view.read(str(file)) or b"")

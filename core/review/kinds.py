@@ -31,6 +31,7 @@ class ReviewKind(NamedTuple):
     follows: bool = False  # Any change to the store may settle its findings.
     gather: Gather | None = None  # Makes one question of several findings.
     asks_if_true: bool = False  # Of such kinds, only the first to come asks about a line.
+    compares_lines: bool = False
     is_marked: bool = False  # The browser marks its lines.
     heading: str = ""  # What the screen calls it, if not by its title.
 
@@ -65,6 +66,7 @@ AGENT_CHANGES = _kind(Topic.AGENT_CHANGES)
 INBOX = _kind(Topic.INBOX)
 BACKLOG = INBOX._replace(find=lambda context: INBOX.find(context._replace(last_review=EVER)))
 HEALTH = ReviewKind(Topic.HEALTH.value, _health, follows=True)
+FINISHED = _kind(Topic.FINISHED, 10, sampled=True)
 SUSPECTS = _kind(
     Topic.SUSPECTS, 20, gather=by_entry, sampled=True, asks_if_true=True, is_marked=True
 )
@@ -72,8 +74,9 @@ SUSPECTS = _kind(
 # what takes a glance, fewer for what takes thought or moves files.
 WEEKLY = (
     _kind(Topic.PROPOSALS, asks_if_true=True, is_marked=True),
+    FINISHED,  # Before the kinds that would ask about its lines.
     SUSPECTS,
-    _kind(Topic.CONFLICTS, 20, sampled=True, is_marked=True),
+    _kind(Topic.CONFLICTS, 20, sampled=True, compares_lines=True, is_marked=True),
     _kind(Topic.GROWTH, 5),  # Before the next kind, which then leaves a full file's size alone.
     HEALTH._replace(find=partial(_faults, "unsafe"), heading="Unsafe or cut off"),
     AGENT_CHANGES,
@@ -85,6 +88,6 @@ WEEKLY = (
     _kind(Topic.LIFECYCLE, 10),
     _kind(Topic.PROCEDURES, 5, sampled=True),
     _kind(Topic.WIKI, 5),
-    _kind(Topic.REPEATS, 10, gather=by_pair_of_files),
+    _kind(Topic.REPEATS, 10, gather=by_pair_of_files, compares_lines=True),
     HEALTH._replace(find=partial(_faults, "untidy"), gather=bundled, heading="Tidying"),
 )

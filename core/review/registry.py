@@ -10,12 +10,14 @@ from memtend.core.review.stale import stale_findings
 from memtend.core.review.wiki import all_conflicts, wiki_findings
 from memtend.core.transfer.sync import sync_findings
 from memtend.core.truth.duplicate_entries import duplicate_entry_findings
+from memtend.core.truth.finished import finished_findings
 from memtend.core.truth.near_copies import near_copy_findings
 from memtend.core.truth.repeats import repeat_findings
 from memtend.core.truth.suspects import suspect_findings
 
 REVIEW_CHECKS = (
     Check("proposals", proposal_findings, Topic.PROPOSALS),
+    Check("finished", finished_findings, Topic.FINISHED),
     Check("suspects", suspect_findings, Topic.SUSPECTS),
     Check("agent-changes", agent_change_findings, Topic.AGENT_CHANGES),
     Check("inbox", inbox_findings, Topic.INBOX),

@@ -13,7 +13,8 @@ from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.review.agent_changes import change_findings
 from memtend.core.review.bundles import within_budget
-from memtend.core.review.kinds import WEEKLY, ReviewKind
+from memtend.core.review.kinds import FINISHED, WEEKLY, ReviewKind
+from memtend.core.rules import PROPOSAL
 from memtend.core.storage.review_state import NEVER, ReviewState
 from memtend.core.text.ref import at_place, locate
 from memtend.core.view import View
@@ -48,6 +49,7 @@ class Review:
         self.settled = Counter(self._review_state.settled)
         self._asked: dict[tuple[str, int | None], ReviewKind] = {}  # Whether a line is true.
         self._full: set[str] = set()  # The files in which it has offered to make room.
+        self._finished: set[str] = set()  # The entries that it asks about as a whole.
         self._is_prepared = False
 
     def items(
@@ -87,12 +89,17 @@ class Review:
             and (finding.key, finding.line) not in given
             and self._is_first_to_ask(kind, finding)
         )
+        if kind is FINISHED:  # All of them, also those that wait for another sitting.
+            found = list(found)
+            self._finished.update(finding.path for finding in found)
         if kind.gather:
             found = filter(self._is_wanted, kind.gather(context.view, found))
         return within_budget(context.view, found)
 
     def _is_first_to_ask(self, kind: ReviewKind, finding: Finding) -> bool:
         """One kind alone asks whether a line is true, or about the size of a file."""
+        if finding.path in self._finished and (kind.asks_if_true or kind.compares_lines):
+            return finding.rule == PROPOSAL
         if finding.rule == "full":
             self._full.add(finding.path)
         elif finding.rule in ("over-budget", "near-budget") and finding.path in self._full:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memtend.core.errors import MemtendError
+from memtend.core.language.analyzer import STOP_WORDS, stop_words_for, tokens
 from memtend.core.layouts.base import Layout
 from memtend.core.search.hits import Hit, cited, is_complete, join_groups, snippet
 from memtend.core.search.passages import SUPERSEDED, passages, source_of
@@ -49,6 +50,25 @@ class SemanticSearch:
         self._closed = True
         with self._updating:  # A thread that is left inside the model would abort the exit.
             self._ready = None
+
+    @property
+    def has_model(self) -> bool:
+        """Whether the user has named a model, or had one fetched before."""
+        return bool(os.environ.get("MEMTEND_MODEL")) or any(
+            self._downloads.glob("models--*/snapshots")
+        )
+
+    def nearness(self, text: str) -> dict[str, float]:
+        if not (ready := self._ready):
+            return {}
+        model, vectors = ready
+        if model.is_english and stop_words_for(tokens(text, query=True)) != STOP_WORDS:
+            return {}  # It is in another language, which the model would only guess at.
+        vector = model.embed(text)
+        return {
+            path: float(model.cosines(records, KEY_SIZE, vector)[1].max(initial=0))
+            for path, records in vectors.records.copy().items()
+        }
 
     def update(self, progress: Progress | None = None) -> list[str]:
         """Embed what is new. Returns why that cannot be done, the first time only."""

@@ -98,3 +98,30 @@ def spoken_day(day: str) -> str:
         return "an unknown day"
     parsed = date.fromisoformat(day)
     return f"{parsed.day} {parsed:%b %Y}"
+
+
+# In English, Spanish, Portuguese, French, German and Italian.
+_MONTH_NAMES = (
+    "jan january enero janeiro janvier januar gennaio",
+    "feb february febrero fevereiro février februar febbraio",
+    "mar march marzo março mars märz",
+    "apr april abril avril aprile",
+    "may mayo maio mai maggio",
+    "jun june junio junho juin juni giugno",
+    "jul july julio julho juillet juli luglio",
+    "aug august agosto août",
+    "sep sept september septiembre setembro septembre settembre",
+    "oct october octubre outubro octobre oktober ottobre",
+    "nov november noviembre novembro novembre",
+    "dec december diciembre dezembro décembre dezember dicembre",
+)
+_MONTH_AND_YEAR = r"(?i)\b([^\W\d]{3,10})\.?(?: \d\d?,)? (?:de )?(20\d\d)\b"
+
+
+def months_named(text: str) -> list[str]:
+    """Each month that a text names with its year, as YYYY-MM."""
+    found = re.findall(r"\b20\d\d-[01]\d(?!\d)", text)
+    for name, year in re.findall(_MONTH_AND_YEAR, text):
+        months = enumerate(map(str.split, _MONTH_NAMES), 1)
+        found += [f"{year}-{month:02}" for month, names in months if name.lower() in names]
+    return found

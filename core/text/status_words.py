@@ -83,8 +83,17 @@ _LOG_HEADING = pattern(r"\b(?:log|journal|diary|timeline|updates|sessions)\b")
 # Only a date may follow the word: “done with the first draft” has not ended.
 _FINAL_STATUS = pattern(
     r"\W*(completed?|done|finished|closed|resolved|ended|cancell?ed|abandoned|inactive|archived"
+    r"|terminad[oa]|completad[oa]|finalizad[oa]|cerrad[oa]|cancelad[oa]|concluíd[oa]|terminée?"
+    r"|annulée?|abgeschlossen|erledigt|beendet|завершен[ао]?|완료|完了|已完成"
     rf"|shipped|merged)\W*(?:(?:on|in|since) )?(?:{DATE}|\d{{4}}(?:-\d\d)?)?\W*(?<!\?)",
     re.IGNORECASE,
+)
+_ENDING = _any_of(
+    r"(?:is|are|was|all) (?:now )?over(?=[,.;]|$)|ha(?:s|ve) ended|signed off|called (?:it )?off"
+    r"|wound (?:it )?up|(?:shut|closed) (?:it )?down|(?:gave|given) it up|handed (?:it )?over"
+    r"|(?:was|is|been) cancell?ed|se (?:acabó|terminó|canceló)|ha terminado|l[oa] dejó"
+    r"|est (?:terminée?|finie?)|ist (?:vorbei|beendet|abgeschlossen)",
+    r"끝났|終わった|结束了",
 )
 _CLOSED = r"(?:closed|resolved|done|completed?)\b"
 _MARKED_CLOSED = pattern(rf"\[x\]|~~|✅|(?:status\W+|[(\[|]\s*){_CLOSED}", re.IGNORECASE)
@@ -128,6 +137,10 @@ def final_status(status: str) -> str:
     """The word by which the value of a status field says that all is over, if it does."""
     found = _FINAL_STATUS.fullmatch(status)
     return found[1].lower() if found else ""
+
+
+def ends_a_matter(text: str) -> bool:
+    return bool(_ENDING.search(_UNDONE.sub(" ", _prose(text))))
 
 
 def is_marked_closed(text: str) -> bool:

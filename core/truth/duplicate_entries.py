@@ -1,5 +1,6 @@
 """`duplicate-entry`: two entries about the same thing."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
@@ -16,7 +17,7 @@ from memtend.core.language.likeness import SOME, overlap
 from memtend.core.text.dates import period_in_name
 from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
-from memtend.core.text.names import fold, words
+from memtend.core.text.names import fold, without_suffix, words
 from memtend.core.text.ref import entry_ref
 from memtend.core.truth.current import current_entries, standalone_facts
 from memtend.core.view import View
@@ -25,6 +26,11 @@ _MOST_SHARING = 6  # What more entries than this share is a convention, and pair
 # With no likeness of name, it takes most of the facts. One or two may just be told in both.
 _FEWEST_FACTS, _MOST_FACTS = 3, 0.6
 _PADDING = frozenset(content_terms("notes ltd inc llc dr mr mrs ms copy misc"))
+_EMAIL = re.compile(
+    r"(?<![\w.+-])(?!git@|no-?reply)[\w.+-]{1,64}@[a-z][\w-]*(?:\.[\w-]+)*\.[a-z]{2,}"
+)
+_PHONE = re.compile(r"(?<![\w./#-])(?:\+\d|0\d|\d{3}(?= ))(?: ?\d){6,12}(?![\w/-])")
+_PHONE_DIGITS = 9  # The last ones, which are the same with a country code and without.
 _DISTINCT_PHRASES = ("not to be confused", "not the same as", "distinct from")
 
 
@@ -48,6 +54,14 @@ class Profile:
         texts = (fact.text for fact in self.doc.facts if fact.state != "superseded")
         return content_terms(" ".join([self.doc.field("description"), *texts])) - self.title
 
+    @cached_property
+    def contacts(self) -> dict[str, str]:
+        """Its addresses and phone numbers: each as it is compared, and as it is written."""
+        text = "\n".join(fact.text for fact in self.doc.facts if fact.state != "superseded")
+        emails = {one.lower(): one for one in (_EMAIL.findall(text) if "@" in text else ())}
+        phones = {re.sub(r"\D", "", one)[-_PHONE_DIGITS:]: one for one in _PHONE.findall(text)}
+        return emails | {key: one for key, one in phones.items() if len(key) == _PHONE_DIGITS}
+
     def keys(self) -> Iterator[Hashable]:
         """Only entries that share one of these are compared."""
         yield from self.spellings
@@ -57,6 +71,7 @@ class Profile:
             yield "initial", self.name[0][0], self.name[-1]
         yield from (("tags", pair) for pair in combinations(sorted(self.tags)[:8], 2))
         yield from self.facts
+        yield from self.contacts
 
 
 def duplicate_entry_findings(context: CheckContext) -> list[Finding]:
@@ -80,8 +95,21 @@ def duplicate_entries(view: View) -> Iterator[Finding]:
     for a, b in _sorted_pairs(groups):
         shared = [terms for terms in a.facts if terms in b.facts and len(holders[terms]) <= 3]
         why = _reason_alike(a, b, shared)
-        if why and not is_marked_distinct(view, a.doc, b.doc):
-            yield _finding(view, a.doc, b.doc, why)
+        sign = why or _sign_of_one_thing(a, b, holders)
+        if sign and not is_marked_distinct(view, a.doc, b.doc):
+            yield _finding(view, a.doc, b.doc, sign)._replace(suggests=bool(why))
+
+
+def _sign_of_one_thing(a: Profile, b: Profile, holders: dict[Hashable, list[Profile]]) -> str:
+    """What is worth a question, but no suggestion: two people may share an address or a name."""
+    for key in a.contacts.keys() & b.contacts.keys():
+        if len(holders[key]) == 2:
+            return f"Both give {a.contacts[key]}, and no other entry does."
+    short, long = sorted((without_suffix(a.doc.path), without_suffix(b.doc.path)), key=len)
+    are_namesakes = a.contacts and b.contacts
+    if long == f"{short}-2" and a.title == b.title and not are_namesakes:
+        return "They have one title, and one file's name is the other's with -2."
+    return ""
 
 
 def _sorted_pairs(groups: Iterable[list[Profile]]) -> list[tuple[Profile, Profile]]:

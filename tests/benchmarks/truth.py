@@ -1,6 +1,6 @@
 """How often each rule is right, on real projects with labelled memory.
 
-    truth.py CLONES LABELS [--moved] [--list]
+    truth.py CLONES LABELS [--moved] [--list] [--finished FILE] [--weeks FOLDER]
 
 CLONES holds a clone of each repository, under its name. LABELS is a TSV file with the columns
 repo, store, path, line and kind, where the kind `fine` marks a line that only looks wrong. A line
@@ -17,6 +17,8 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
+
+from endings_and_homes import report_finished, report_weeks
 
 from memtend.core import Broker
 from memtend.core.check import Topic
@@ -100,7 +102,13 @@ def main():
     parser.add_argument("labels", type=Path)
     parser.add_argument("--moved", action="store_true", help="with each store outside git")
     parser.add_argument("--list", action="store_true", help="print each finding")
+    parser.add_argument("--finished", type=Path, help="a TSV file: repo, store, path and label")
+    parser.add_argument("--weeks", type=Path, help="a folder of invented lives, and `make-store`")
     given = parser.parse_args()
+    if given.weeks:
+        report_weeks(given.weeks)
+    if given.finished:
+        report_finished(given.finished, lambda repo: clone_of(given.clones, repo), given.list)
     by_repo, by_rule = defaultdict(Counter), defaultdict(Counter)
     for (repo, store), labels in read_labels(given.labels).items():
         findings = findings_of(clone_of(given.clones, repo), store, given.moved)

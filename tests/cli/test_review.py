@@ -13,7 +13,7 @@ def agent_works(store):
 def test_review_lists_each_kind_and_changes_nothing(store, run, ask):
     before, found = tree(store), ask("review")
     assert all({"rule", "severity", "path", "line", "message"} <= set(one) for one in found)
-    assert {"inbox", "conflict", "duplicate-entry", "stale-fact", "ended"} <= {
+    assert {"inbox", "conflict", "duplicate-entry", "stale-fact", "finished"} <= {
         one["rule"] for one in found
     }
     assert "Inbox (10)" in run("review").stdout
@@ -81,3 +81,10 @@ def test_stores_are_listed_and_searched_together(store, ask, tmp_path):
     assert layouts == {str(store): "clawic", str(other): "claude"}
     hits = {(hit["root"], hit["path"]) for hit in ask("search", "heron", "--all")}
     assert {(str(store), ADA), (str(other), "birds.md")} <= hits
+
+
+def test_sort_replaces_a_fact_in_one_operation(ask, store):
+    ask("sort", "delivery day", "--into", "fenwick-reed-paper", "--replaces", "is Tuesday")
+    now, past = (store / "orgs/fenwick-reed-paper.md").read_text("utf-8").split("## History")
+    assert "is Friday" in now and "is Tuesday" in past and "is Tuesday" not in now
+    assert len(ask("log")) == 1

@@ -90,7 +90,7 @@ def test_purge_needs_the_word_and_leaves_no_trace(user, sample):
 
 def test_inbox_sort_takes_each_choice_and_undoes_them(user, sample):
     before = tree(sample.root)
-    user.press("i").press("f", "=ada q", "enter")
+    user.press("i").press("f", "=ada q", "enter", "y")
     assert "- 2026-12-14 · stated · Ada Quill is away for the first week" in text(sample, ADA)
     user.press("n", "e", "= twice", "enter")
     assert "boat handling course twice\n" in text(sample, INBOX)

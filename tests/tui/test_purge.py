@@ -40,7 +40,7 @@ def test_marked_facts_can_be_superseded_and_deleted(small):
 
 def test_search_results_are_reviewed_fact_by_fact(small):
     small.press("/", "=oban", "enter", "D")
-    assert "Search results" in small.screen
+    assert "Mentions" in small.screen
     small.press("x", "x", "enter", "enter")
     assert files(small) == PEOPLE | {
         "kit.md": "# Kit Arden\n\n- Keeps bees\n",
@@ -49,11 +49,12 @@ def test_search_results_are_reviewed_fact_by_fact(small):
 
 
 def test_undo_takes_a_candidate_out_of_the_basket(user, sample):
-    assert "▌ Hides a small heron" in user.press("D").screen and ADA in user.screen
-    dara = text(sample, "people/dara-okonde.md")
-    user.press("x", "x", "u", "escape", "enter")
-    assert "heron" not in text(sample, ADA)
-    assert text(sample, "people/dara-okonde.md") == dara
+    assert "▌ Hides a small heron" in user.press("/", '="small heron"', "enter", "D").screen
+    before = tree(sample.root)
+    assert "1 in the basket" in user.press("x").screen
+    assert "in the basket" not in user.press("u").screen
+    user.press("escape")
+    assert tree(sample.root) == before
 
 
 def test_the_basket_can_be_gone_back_to_and_dropped(small):
@@ -154,7 +155,7 @@ def test_a_purged_subject_is_refused_until_its_tombstone_is_lifted(small, writin
 
 def test_the_guard_holds_in_the_basket(user, sample):
     before = tree(sample.root)
-    user.press("D").press("s", f"= {TOKEN}", "enter")
+    user.press("/", '="small heron"', "enter", "D").press("s", f"= {TOKEN}", "enter")
     assert "Not saved" in user.screen
     user.press("o")
     assert tree(sample.root) == before

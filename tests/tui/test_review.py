@@ -38,7 +38,8 @@ def reviewed(sample):
 def from_inbox(reviewed):
     """The same, where nothing comes before the agents' changes and the inbox."""
     review = Review(reviewed)
-    review.settle([item for item in review.items() if item.kind.title == "Conflicts"], mute=True)
+    earlier = ("Finished", "Conflicts")
+    review.settle([item for item in review.items() if item.kind.title in earlier], mute=True)
     reviewed.history.update_review_state(lambda state: state._replace(settled={}))
     return reviewed
 

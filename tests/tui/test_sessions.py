@@ -21,9 +21,9 @@ def reviewing(browse, query="ladder", files=SHED):
 
 def test_every_matching_statement_is_asked_about(browse):
     user = reviewing(browse)
-    assert "1 of 4" in user.screen and "esc to apply" in user.screen
+    assert "1 of 2" in user.screen and "esc to apply" in user.screen
     assert "1 in the basket" in user.press("x").screen and "esc apply the basket" in user.screen
-    user.press("x", "x", "x", "enter", "enter")
+    user.press("x", "enter", "enter")
     left = b"".join(tree(user.browser.broker.root).values()).lower()
     assert b"ladder" not in left and b"a rake" in left and b"it sticks" in left
 
@@ -81,14 +81,14 @@ def test_a_marked_item_without_the_choice_stays_marked(browse, sample):
     user = browse(sample).press("w", "space")
     while "Where does this belong?" not in user.screen:
         user.press("j")
-    assert "1 of 2 marked: both are true" in user.press("space").screen
-    assert "1 of 1 marked" in user.press("y").screen and "1 done" in user.screen
+    assert "1 of 2 marked: archive it" in user.press("space").screen
+    assert "1 of 1 marked" in user.press("a").screen and "1 done" in user.screen
     assert "marked" not in user.press("escape").screen and "Weekly review" in user.screen
 
 
 def test_marks_fill_the_basket(browse):
-    user = reviewing(browse).press("space", "space", "space", "x")
-    assert "3 in the basket" in user.screen
+    user = reviewing(browse).press("space", "space", "x")
+    assert "2 in the basket" in user.screen
     assert "0 done" in user.press("u").screen and not user.app.screen.basket
 
 

@@ -15,6 +15,7 @@ SCREENS = {
     "small": (SMALL, []),
     "search": (WIDE, ["/", "=print run"]),
     "inbox": (SMALL, ["i", "enter", "enter"]),
+    "closing": (SMALL, ["D"]),
     "merge": (WIDE, ["j", "m", "enter"]),
     "purge": (SMALL, [*"jjjjj", "P", "enter"]),
 }

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from memtend.core.actions.echoes import Echo, find_echoes
+from memtend.core.language.likeness import terms_of
 from memtend.core.plan import Plan
 from memtend.core.sheet import EDIT, REMOVE, Decision, Decisions, Row, Sheet
 from memtend.core.view import View
@@ -18,13 +19,20 @@ _PLACES = {"index": "index row", "fact": ""}
 async def ask_about_echoes(context: FlowContext, view: View, plan: Plan) -> list[Echo] | None:
     """Return the echoes to mend with a Plan, or None if the person went back."""
     echoes = await asyncio.to_thread(find_echoes, view, plan, context.broker.related)
-    if not echoes:
+    if all(_only_names_entry(view, plan, echo) for echo in echoes):
         return []
 
     async def mends(decisions: Decisions) -> list[Echo]:
         return [_as_decided(echoes[at], decision) for at, decision in decisions.items()]
 
     return await context.app.ask(SheetScreen(view, _sheet(echoes), mends, verb="go on"))
+
+
+def _only_names_entry(view: View, plan: Plan, echo: Echo) -> bool:
+    """Whether it has no more than the entry's title and keywords, which claim nothing."""
+    cards = filter(None, (view.card(one.correction.ref.path) for one in plan.endings))
+    names = terms_of("\n".join(f"{card.title}\n{card.tag_lines}" for card in cards))
+    return not echo.repeats and terms_of(echo.text) <= names
 
 
 def _sheet(echoes: Sequence[Echo]) -> Sheet:

@@ -71,6 +71,18 @@ async def move(context: FlowContext) -> None:
     await ask_text(context, f"Move {_named(context)}", attempt, text, about=about, verb="go on")
 
 
+async def rename(context: FlowContext) -> None:
+    path, card = context.selection.path, context.selection.card
+
+    async def attempt(title: str) -> Plan | None:
+        return await commit(context, on_entry(path, entries.rename, title=title), sweep=True)
+
+    about = text_lines("Its file's name, its index row and the links to it follow.")
+    await ask_text(
+        context, f"Rename {path}", attempt, card.title if card else "", about=about, verb="go on"
+    )
+
+
 async def archive(context: FlowContext) -> None:
     back = all(map(context.broker.layout.is_archived, context.selection.paths))
     action, verb = (entries.restore, "Restore") if back else (entries.archive, "Archive")

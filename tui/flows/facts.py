@@ -5,11 +5,13 @@ from functools import partial
 
 from memtend.core.actions import facts, inbox
 from memtend.core.plan import Plan
+from memtend.core.review.replacing import fact_picks
 from memtend.core.text.facts import SOURCES
 from memtend.core.text.names import counted, one_line
-from memtend.tui.diffs import Line
+from memtend.tui.diffs import Line, text_lines
 from memtend.tui.drawing import safe_text
 from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.questions import ask_for_pick
 from memtend.tui.flows.writing import ask_form, ask_text, commit, on_entry
 from memtend.tui.screens.form import Field
 
@@ -43,6 +45,9 @@ async def capture(context: FlowContext) -> None:
 
 async def supersede(context: FlowContext) -> None:
     path, fact = context.selection.path, context.selection.fact
+    if len(context.selection.marked_facts) == 2:
+        await _supersede_one_by_the_other(context)
+        return
     if fact is None:
         return
     ref = context.selection.ref_to(fact)
@@ -65,6 +70,19 @@ async def supersede(context: FlowContext) -> None:
         multiline=code,
         verb="supersede",
     )
+
+
+async def _supersede_one_by_the_other(context: FlowContext) -> None:
+    selection = context.selection
+    assert selection.doc is not None
+    pair = sorted(selection.marked_facts, key=lambda fact: (fact.date or "", fact.line))
+    picks = fact_picks(selection.doc, pair[::-1])
+    about = text_lines("It replaces the other one.")
+    answer = await ask_for_pick(context, context.broker.view, "Which is true now?", picks, about)
+    if answer:
+        (old,) = (pick.answer.refs[0] for pick in picks if pick.answer != answer)
+        action = on_entry(selection.path, facts.supersede_by, fact=old, successor=answer.refs[0])
+        await commit(context, action, facts=pair)
 
 
 async def retract(context: FlowContext) -> None:

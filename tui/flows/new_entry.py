@@ -22,6 +22,7 @@ async def ask_new_entry(
     *,
     about: Sequence[Line] = (),
     title: str = "",
+    folder: str = "",
     name_only: bool = False,
 ) -> Plan | None:
     """Ask for a new entry, and attempt it with the word that tells it from a namesake, if any.
@@ -50,7 +51,7 @@ async def ask_new_entry(
                 context, "Which one?", lambda word: attempt(entry, word), about=why
             )
 
-    fields = [Field("title", "Title", "Title of the new entry"), *_folder_field(context)]
+    fields = [Field("title", "Title", "Title of the new entry"), *_folder_field(context, folder)]
     if not name_only:
         fields += _content_fields(context)
     return await ask_form(context, "New entry", submit, fields, title, about=about, verb="create")
@@ -68,7 +69,7 @@ def _content_fields(context: FlowContext) -> list[Field]:
     return [*wanted, Field("body", "Text", "What to remember")]
 
 
-def _folder_field(context: FlowContext) -> list[Field]:
+def _folder_field(context: FlowContext, likeliest: str) -> list[Field]:
     """The field for the folder, unless every entry lies at the top."""
     layout, selection = context.broker.layout, context.selection
     folders = [
@@ -79,6 +80,7 @@ def _folder_field(context: FlowContext) -> list[Field]:
     if not folders and layout.files.entries_at_root and not selection.folder:
         return []
     usual = folder_of(selection.path) if selection.folder is None else selection.folder
+    usual = likeliest or usual
     if layout.is_archived(f"{usual}/"):
         usual = ""
     hint = "The top folder" if layout.files.entries_at_root else "The usual one for its type"

@@ -11,12 +11,13 @@ from memtend.core.purge.audit_log import LEGAL_BASES
 from memtend.core.purge.choices import measure_loss
 from memtend.core.purge.match_sheet import MatchSheet, describe_match
 from memtend.core.purge.mentions import Mention
+from memtend.core.purge.namesakes import nicknames_of
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import Survey, survey
 from memtend.core.sheet import Decisions
 from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.text.document import Document
-from memtend.core.text.names import counted, one_line
+from memtend.core.text.names import counted, name_key, one_line
 from memtend.tui.diffs import BLANK, Line, headline, text_lines, warning_lines
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.flows.context import FlowContext
@@ -39,6 +40,9 @@ async def purge(context: FlowContext) -> None:
 
 async def purge_named(context: FlowContext, name: str, statement: str = "") -> None:
     about = text_lines("Who or what should be forgotten? Put other names for it after semicolons.")
+    cards = (card for card in context.broker.view.named(name_key(name)) if card.title == name)
+    if nicknames := [nickname for card in cards for nickname in nicknames_of(card)]:
+        about += text_lines(f"Its entry also has: {'; '.join(nicknames)}", "")
     if statement:
         masked = mask_secrets(statement, Document("", statement.encode(errors="replace")))
         about = [*text_lines(f"“{one_line(masked)[:400]}”", ""), BLANK, *about]

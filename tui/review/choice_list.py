@@ -20,6 +20,7 @@ class Offer(NamedTuple):
     why: str = ""
     effect: str = ""
     is_suggested: bool = False
+    is_brief: bool = False  # It shares a line with others, even on a tall screen.
 
 
 class ChoiceList(Rows):
@@ -46,7 +47,7 @@ class ChoiceList(Rows):
         return len(self.draw(0, max(width - 2, 10)))
 
     def draw(self, row: int, width: int) -> list[Text]:
-        is_tall = self.app.size.height >= _TALL
+        is_tall = self.app.size.height >= _TALL and not any(one.is_brief for one in self._offers)
         lines: list[Text] = []
         is_open = False  # The last line may take another choice.
         for offer in self._offers:

@@ -11,6 +11,7 @@ from memtend.core.actions.echoes import Echo, with_echoes
 from memtend.core.draft import combine
 from memtend.core.finding import Answer, Choice, Finding
 from memtend.core.plan import Plan
+from memtend.core.review.deletion import tokens_freed
 from memtend.core.review.session import Review
 from memtend.core.sheet import Decision, Decisions, Row, Sheet
 from memtend.core.text.names import counted
@@ -68,10 +69,14 @@ class DeletionReviewScreen(ReviewScreen):
 
     def standing_note(self) -> Text:
         if self.unapplied:
-            return safe_text(f"  {self.unapplied} in the basket · esc to apply", "warning")
+            freed = tokens_freed(self._flow_context.broker.view, self._planned)
+            frees = f"frees {counted(freed, 'token')} · " if freed > 0 else ""
+            return safe_text(f"  {frees}{self.unapplied} in the basket · esc to apply", "warning")
         return safe_text("  Choices wait in a basket · esc to apply", "muted")
 
     async def choose(self, choice: Choice) -> bool:
+        if choice.opens == "members":
+            return await super().choose(choice)
         (item,) = self._queue.current
 
         async def put(answer: Answer) -> Plan | None:
@@ -93,11 +98,13 @@ class DeletionReviewScreen(ReviewScreen):
 
         said = item.finding.refs[0].text
         if await (
-            ask_and_attempt(self._flow_context, item.finding, choice, put)
-            if choice.asks == "text"
+            ask_and_attempt(self._flow_context, self.view, item.finding, choice, put)
+            if choice.asks
             else put(Answer(said) if choice.opens == "purge" else Answer())
         ):
-            self._planned = await make_plan(self._flow_context, partial(_plan_of, self.basket))
+            if not self.basket[-1].final:
+                both = partial(_joined, self._planned, self.basket[-1].plan)
+                self._planned = await make_plan(self._flow_context, both)
             put_in = f"In the basket: {choice.label.rpartition(': ')[2]}"
             await self.settle([item], put_in if self.basket[-1].acts else "Kept.", pending=True)
             return True
@@ -143,7 +150,7 @@ class DeletionReviewScreen(ReviewScreen):
     def summary(self) -> list[Line]:
         if not (acts := self.unapplied):
             return text_lines(
-                "✓ Nothing will be deleted." if self._steps else "✓ No candidates for deletion.",
+                "✓ Nothing will be deleted." if self._steps else "✓ Nothing has ended.",
                 "success",
             )
         waiting = f"{counted(acts, 'decision')} in the basket. Nothing has changed yet."
@@ -163,6 +170,11 @@ def _plan_of(basket: Sequence[BasketItem], view: View) -> Plan:
     acts = [partial(_act, decision) for decision in basket if not decision.final]
     plan = combine(view, "Apply the deletion review", acts)
     return plan._replace(overrides=any(decision.plan.overrides for decision in basket))
+
+
+def _joined(first: Plan, second: Plan, view: View) -> Plan:
+    """For looking ahead only. What is applied is planned afresh, on the store as it is then."""
+    return combine(view, "", [lambda now: first, lambda now: second])
 
 
 def _act(decision: BasketItem, view: View) -> Plan:

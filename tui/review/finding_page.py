@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from textwrap import dedent
 
+from rich.text import Text
+
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Choice, Finding, Reason
 from memtend.core.plan import Plan
+from memtend.core.review.replacing import likeliest_facts, said
 from memtend.core.rules import PROPOSAL, rule_of
 from memtend.core.sheet import Sheet
 from memtend.core.text.index_rows import row_notes, rows_of
@@ -14,6 +17,7 @@ from memtend.core.text.ref import Ref, locate, quoted_span
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines, text_lines
 from memtend.tui.drawing import join_text, safe_text
+from memtend.tui.masking import mask_secrets
 from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.review.choice_list import Offer
 from memtend.tui.review.text_in_place import is_side_by_side, place_of, text_in_place
@@ -38,6 +42,8 @@ def finding_lines(
     head, reasons = _head(view, finding), _reasons(view, finding)
     if finding.rule == PROPOSAL:  # The evidence comes first: the diff may be long.
         body = [*head, *reasons, *diff, *_summaries(view, finding, plan)]
+    elif any(choice.shows for choice in choices):
+        body = [*head, *text_in_place(view, finding, 0), *reasons, *_home(view, finding, choices)]
     elif sheet := _sheet_to_show(view, finding):
         body = [*head, *reasons, *SheetText(view, sheet).whole()]
     else:
@@ -52,6 +58,8 @@ def finding_lines(
         _offer(view, choice, planned, is_suggested=i == 0 and finding.suggests)
         for i, (choice, planned) in enumerate(zip(choices, plans, strict=True))
     ]
+    if any(choice.shows for choice in choices):  # The keys must leave room for the home's facts.
+        offers = [offer._replace(is_brief=True) for offer in offers if not offer.key.isdigit()]
     return body, offers
 
 
@@ -94,12 +102,37 @@ def _reasons(view: View, finding: Finding) -> list[Line]:
     lines: list[Line] = []
     for reason in finding.reasons[:_MOST_LISTED]:
         # Numbered lines of a file say all that their sentence does.
-        said = reason.path if reason.first else with_short_paths(view, reason.sentence)
-        lines.append((safe_text("· ", "muted"), prose(said, "heading" if reason.first else "")))
+        sentence = reason.path if reason.first else with_short_paths(view, reason.sentence)
+        lines.append((safe_text("· ", "muted"), prose(sentence, "heading" if reason.first else "")))
         lines += _numbered(reason) if reason.first else _signed(reason)
     if len(finding.reasons) > _MOST_LISTED:
         lines += text_lines(f"and {len(finding.reasons) - _MOST_LISTED} more")
     return [*lines, BLANK] if lines else []
+
+
+def _home(view: View, finding: Finding, choices: Sequence[Choice]) -> list[Line]:
+    """The homes on offer, and the facts of the one that is chosen, likeliest first."""
+    doc = view.optional_document(finding.home) if finding.home else None
+    if doc is None:
+        return []
+    title = join_text(prose(doc.title, "heading"), safe_text(f"  {doc.path}", "muted"))
+    tabs = Text("   ").join(
+        join_text(
+            safe_text(f"{one.key} ", "key"),
+            prose(one.label, "" if one.initial == doc.path else "muted"),
+        )
+        for one in choices
+        if one.key.isdigit()
+    )
+    lines: list[Line] = [("", tabs), BLANK, ("", title)] if tabs else [("", title)]
+    facts = likeliest_facts(doc, finding.message)
+    for fact in facts[:_MOST_LISTED]:
+        words = prose(mask_secrets(said(doc, fact), doc), length=400)
+        date = safe_text(f"  {fact.date}" if fact.date else "", "muted")
+        lines.append((safe_text("• ", "muted"), join_text(words, date)))
+    if len(facts) > _MOST_LISTED:
+        lines += text_lines(f"and {len(facts) - _MOST_LISTED} more")
+    return lines
 
 
 def _also(view: View, finding: Finding) -> list[Line]:
@@ -135,14 +168,18 @@ def _signed(reason: Reason) -> list[Line]:
 def _summaries(view: View, finding: Finding, plan: Plan) -> list[Line]:
     """The description and index row of the entry, as a proposal would leave them."""
     after = view.after(plan)
-    doc, said = after.optional_document(finding.path), []
+    doc, summaries = after.optional_document(finding.path), []
     if doc and doc.field("description"):
-        said.append(("description", doc.field("description")))
+        summaries.append(("description", doc.field("description")))
     for index in after.documents(filter(view.layout.is_index, after.backlinks(finding.path))):
         links = (link for link, target in after.links(index) if target == finding.path)
-        said += [("index row", " ".join(row_notes(index, row))) for row in rows_of(index, links)]
+        summaries += [
+            ("index row", " ".join(row_notes(index, row))) for row in rows_of(index, links)
+        ]
     lines: list[Line] = [
-        (safe_text(f"{name}  ", "muted"), prose(text, length=400)) for name, text in said if text
+        (safe_text(f"{name}  ", "muted"), prose(text, length=400))
+        for name, text in summaries
+        if text
     ]
     return (
         [BLANK, *text_lines("Afterwards the agent reads first", "heading"), *lines] if lines else []

@@ -1,15 +1,19 @@
 """The keys that start a review: weekly, inbox, health and deletion."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
+from functools import cache, partial
 
-from memtend.core.check import CheckContext
-from memtend.core.finding import Finding
-from memtend.core.review.deletion import candidate_findings, chosen_findings, matching_places
+from memtend.core.review.deletion import (
+    WHAT_HAS_ENDED,
+    entry_findings,
+    fact_findings,
+    kinds_for_search,
+)
 from memtend.core.review.diary_notes import count_inbox, older_notes
 from memtend.core.review.kinds import BACKLOG, HEALTH, INBOX, ReviewKind
 from memtend.core.review.session import Review
+from memtend.core.review.subject import Subject
 from memtend.tui.diffs import BLANK, headline, text_lines
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.purge import purge_named
@@ -32,6 +36,7 @@ async def inbox(context: FlowContext) -> None:
     broker = context.broker
     await asyncio.to_thread(broker.refresh)
     if count_inbox(broker):
+        await asyncio.to_thread(broker.prepare_nearness)
         screen = ReviewScreen(context, "Sort the inbox", Review(broker, [INBOX]))
     elif older_notes(broker):
         screen = ReviewScreen(context, "Sort the older notes", Review(broker, [BACKLOG]))
@@ -49,7 +54,7 @@ async def health(context: FlowContext) -> None:
 async def deletion(context: FlowContext) -> None:
     await asyncio.to_thread(context.broker.refresh)
     screen = DeletionReviewScreen(
-        context, "Deletion review", Review(context.broker, [_to_delete(context)])
+        context, "Deletion review", Review(context.broker, _to_delete(context))
     )
     await context.app.ask(screen)
     if plan := screen.applied:
@@ -66,24 +71,21 @@ async def deletion(context: FlowContext) -> None:
             await commit(context, choice.plan, ask=True)
 
 
-def _to_delete(context: FlowContext) -> ReviewKind:
-    """What is marked; else the search's results; else the candidates that we can find."""
+def _to_delete(context: FlowContext) -> Sequence[ReviewKind]:
+    """What is marked; else what the search has found; else what has ended."""
     selection = context.selection
-    places: Sequence[tuple[str, int | None]]
     if selection.marked_paths:
-        places = [(path, None) for path in selection.marked_paths]
-    elif selection.marked_facts:
-        places = [(selection.path, fact.line) for fact in selection.marked_facts]
-    elif selection.results:
-        return ReviewKind("Search results", partial(_search_findings, context))
-    else:
-        return ReviewKind("Candidates", candidate_findings)
-    return ReviewKind("Marked", lambda checking: chosen_findings(checking.view, places, "marked"))
+        return [ReviewKind("Marked", lambda c: entry_findings(c.view, selection.marked_paths))]
+    if selection.marked_facts and (doc := selection.doc):
+        return [ReviewKind("Marked", lambda c: fact_findings(doc, selection.marked_facts))]
+    if selection.results:
+        return kinds_for_search(cache(partial(_subject, context)))
+    return WHAT_HAS_ENDED
 
 
-def _search_findings(context: FlowContext, checking: CheckContext) -> Iterator[Finding]:
+def _subject(context: FlowContext) -> Subject:
     """The browser lists more hits only as it is scrolled, so the rest are fetched here."""
-    view, selection = checking.view, context.selection
+    view, selection = context.broker.view, context.selection
     lines = dict(selection.results)
     if any(lines.values()):  # Otherwise they are names that hold a letter or two.
         limit = max(len(view.cards), 1)
@@ -91,5 +93,4 @@ def _search_findings(context: FlowContext, checking: CheckContext) -> Iterator[F
             selection.query, limit, refresh=False, typing=True, as_of=selection.as_of
         ):
             lines.setdefault(hit.path, hit.line)
-    places = matching_places(view, lines.items(), selection.query)
-    return chosen_findings(view, places, "found by your search")
+    return Subject(view, selection.query, lines)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from rich.text import Text
 
+from memtend.core.finding import Finding
 from memtend.core.review.kinds import ReviewKind
 from memtend.core.review.session import Item, Review
 from memtend.core.rules import rule_of
@@ -117,13 +118,15 @@ class Queue(Rows):
         self.item = items[min(place, len(items) - 1)] if items else self.item
         self.advance()
 
-    def unbundle(self, item: Item) -> None:
-        """Put the members of a bundle in its place."""
+    def put_in_place(self, item: Item, findings: Sequence[Finding]) -> None:
+        """Ask these instead: the members of a bundle, or the same item as it is shown now."""
         at = next(i for i, other in enumerate(self._all) if other is item)
-        members = [Item(item.kind, finding) for finding in item.finding.members]
+        new = [Item(item.kind, finding) for finding in findings]
+        if id(item) in self._marked and len(new) == 1:
+            self._marked.add(id(new[0]))
         self._marked.discard(id(item))
-        self._all[at : at + 1] = members
-        self.ask(members[0])
+        self._all[at : at + 1] = new
+        self.ask(new[0])
 
     def choose_cursor(self) -> None:
         if self._shown and isinstance(row := self._shown[self.cursor], Item):

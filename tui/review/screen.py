@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
-from memtend.core.finding import Choice
+from memtend.core.finding import Answer, Choice
 from memtend.core.plan import Plan
 from memtend.core.review.session import Item, Review, is_obsolete
 from memtend.core.text.names import counted
@@ -15,7 +15,7 @@ from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import apply, make_plan, preview
 from memtend.tui.keys import HELP, Key
 from memtend.tui.review.choice_list import Offer
-from memtend.tui.review.choices import take
+from memtend.tui.review.choices import ask_for_entry, take
 from memtend.tui.review.queue_screen import QueueScreen
 from memtend.tui.screens.session import OPEN
 
@@ -198,9 +198,17 @@ class ReviewScreen(QueueScreen):
         """Take a choice of the item at hand. False if the person went back."""
         (item,) = self._queue.current
         if choice.opens == "members":
-            self._queue.unbundle(item)
+            self._queue.put_in_place(item, item.finding.members)
             await self._show("")
             return True
+        if choice.shows:
+            context = self._flow_context
+            path = await ask_for_entry(context, item.finding, choice) if choice.asks else ""
+            if path is not None:
+                finding = await asyncio.to_thread(choice.shows, self.view, Answer(path))
+                self._queue.put_in_place(item, [finding])
+                await self._show("")
+            return path is not None
         try:
             plan = await take(self._flow_context, item.finding, choice)
         except MemtendError:

@@ -73,7 +73,8 @@ def _surroundings(doc: Document, statement: Statement, ref: Ref, around: int) ->
         lines.append(("  ", rendered(doc.title, "heading")))
     lines += [("  ", rendered(one.text)) for one in statement.lead_ins]
     siblings = [one for one in facts if one.parent is statement.parent]
-    lines += map(neighbour, [one for one in siblings if one.line < statement.line][-around:])
+    above = [one for one in siblings if one.line < statement.line]
+    lines += map(neighbour, above[-around:] if around else [])
     is_code = statement.fact is not None and statement.fact.block.kind == "code"
     is_long = is_code or len(statement.text) > len(ref.words) + _MOST_BESIDE_QUOTE
     lines.append((mark, rendered(ref.words if is_long else statement.text)))
@@ -84,7 +85,7 @@ def _surroundings(doc: Document, statement: Statement, ref: Ref, around: int) ->
         lines.append((safe_text("  └ ", "muted"), safe_text(stamp, "muted")))
     below = [one for one in siblings if one.line > statement.line]
     if members and not statement.leads_list:
-        below = members
+        return [*lines, *map(neighbour, members[: max(around, _MOST_FACTS)])]
     return [*lines, *map(neighbour, below[:around])]
 
 

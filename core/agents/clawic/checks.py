@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memtend.core.agents.clawic import growth, lifecycle
+from memtend.core.agents.clawic import growth
 from memtend.core.agents.clawic.count_checks import count_findings
 from memtend.core.agents.clawic.counts import is_listed
 from memtend.core.agents.clawic.row_checks import row_findings
@@ -96,6 +96,5 @@ def _root_findings(view: View, config: str) -> Iterator[Finding]:
 CHECKS = (
     Check("indexes", _index_findings),
     Check("entries", _entry_findings, per_file=_entry_inputs),
-    Check("ended", lifecycle.findings, Topic.LIFECYCLE),
     Check("crowded", growth.findings, Topic.GROWTH),
 )

@@ -8,7 +8,7 @@ from memtend.core.agents.clawic.counts import is_listed
 from memtend.core.agents.clawic.splitting import split
 from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
-from memtend.core.finding import Answer, Choice, Finding, no_change
+from memtend.core.finding import Answer, Choice, Finding, no_change, reasons
 from memtend.core.layouts.parts.inbox import INBOX_FOLDER
 from memtend.core.plan import Plan
 from memtend.core.text import edits
@@ -18,6 +18,10 @@ from memtend.core.text.ref import entry_ref
 from memtend.core.view import View
 
 _WORTH_MOVING = 10  # Lines of History.
+_NO_AXIS = (
+    "No split fits: no column or heading of its index parts the entries into groups of a "
+    "useful size. Add a column such as Status, or archive what is over."
+)
 
 
 def findings(context: CheckContext) -> Iterator[Finding]:
@@ -54,11 +58,11 @@ def _split_findings(view: View, index: Document, rows: int, limit: int) -> Itera
         why = ", ".join(f"{name}/ {len(paths)}" for name, paths in axis.groups.items())
         act = partial(_split, path, axis.name)
         choices.append(Choice(key, f"split by {axis.name}", act, "consent", why=why))
-    if choices:
-        message = f"{folder_of(path)}/ lists {rows:,} entries, over {limit}"
-        choices.append(no_change("y", "keep it whole"))
-        refs = (entry_ref(path),)
-        yield Finding("crowded", refs, message, choices=tuple(choices), about="size")
+    notes = reasons("" if choices else _NO_AXIS)
+    message = f"{folder_of(path)}/ lists {rows:,} entries, over {limit}"
+    choices.append(no_change("y", "keep it whole"))
+    refs = (entry_ref(path),)
+    yield Finding("crowded", refs, message, choices=tuple(choices), reasons=notes, about="size")
 
 
 def _split(path: str, axis: str, view: View, answer: Answer) -> Plan:

@@ -1,7 +1,7 @@
 """The inbox: where facts wait until a person files them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,17 +10,20 @@ from memtend.core.layouts.shared.relink import relinked
 from memtend.core.text import edits
 from memtend.core.text.card import Card
 from memtend.core.text.carrying import as_one_fact, context_of, own_lines, rows_to_remove
-from memtend.core.text.dates import first_date
+from memtend.core.text.dates import DATE, first_date
 from memtend.core.text.document import Document
-from memtend.core.text.fact_edits import fact_line, reworded, with_date
+from memtend.core.text.fact_edits import fact_line, reworded, with_date, without_tail
 from memtend.core.text.fact_lookup import find_fact, matching
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import is_within, stem
+from memtend.core.text.patterns import pattern
 from memtend.core.text.ref import Ref, ref_to
 from memtend.core.text.statements import statement_at, statement_of
 from memtend.core.view import View
 
 INBOX_FOLDER = "inbox"
+_FILING_FIELDS = {"title", "date", "created", "updated", "modified", "type", "source"}
+_ONLY_A_DATE = pattern(rf"(?i)[*_]*(?:(?:date|created|updated)[:*_ ]+)?(?:{DATE})[*_ ]*")
 
 
 class Item(NamedTuple):
@@ -80,6 +83,12 @@ class Inbox(ABC):
     def move(self, draft: Draft, item: Item, target: str, replaces: Ref | None = None) -> None:
         """File an item in the entry at `target`, where it may supersede a fact."""
 
+    def split(self, draft: Draft, item: Item, parts: Sequence[str]) -> None:
+        """Make an item of each part. The first keeps whatever else the item holds."""
+        self.reword(draft, item, parts[0])
+        for part in parts[1:]:
+            self.add(draft, part, item.fact.source or "stated")
+
     def is_inbox_file(self, path: str) -> bool:
         """Whether the file is no entry, and only holds items."""
         return is_within(path, INBOX_FOLDER)
@@ -111,7 +120,7 @@ class LineInbox(Inbox):
 
     def items(self, view: View) -> list[Item]:
         docs = view.documents(self.files(view))
-        return [item_of(doc, fact) for doc in docs for fact in doc.outer_facts]
+        return [item_of(doc, fact) for doc in docs for fact in _item_facts(doc)]
 
     def matching(self, view: View, text: str) -> list[Item]:
         docs = view.documents(self.files(view))
@@ -133,14 +142,23 @@ class LineInbox(Inbox):
         lines = reworded(doc, fact, text, fact.date, fact.source)
         draft.put(doc.spliced(fact.block.start, fact.block.end, lines))
 
+    def split(self, draft: Draft, item: Item, parts: Sequence[str]) -> None:
+        """The parts stand together, with the item's date and source and under its lead-in."""
+        doc, fact = _as_it_is_now(draft, item)
+        first, *others = (reworded(doc, fact, part, fact.date, fact.source) for part in parts)
+        gap = [] if fact.block.kind == "item" else [""]
+        lines = [line for other in others for line in (*gap, *without_tail(fact, other))]
+        end = statement_of(doc, fact).extent.stop
+        draft.put(doc.spliced(end, end, lines).spliced(fact.block.start, fact.block.end, first))
+
     def remove(self, draft: Draft, item: Item) -> None:
         doc, fact = _as_it_is_now(draft, item)
         rows = rows_to_remove(doc, statement_of(doc, fact))
         doc = edits.remove(doc, [(rows.start, rows.stop)])
-        if doc.front.end or any(block.kind != "heading" for block in doc.blocks):
-            draft.put(doc)
-        else:
+        if _holds_only_its_head(doc):
             draft.delete(doc.path)
+        else:
+            draft.put(doc)
 
     def move(self, draft: Draft, item: Item, target: str, replaces: Ref | None = None) -> None:
         lines, date = dated_lines(draft, item, target)
@@ -165,10 +183,36 @@ def dated_lines(
     statement = statement_at(moved, fact.block.start) or statement_of(doc, fact)
     context = [one for one in context_of(moved, statement) if not is_said(one.text)]
     lines = as_one_fact(own_lines(moved, statement), context)
-    date = fact.date or first_date(stem(doc.path))
+    date = fact.date or date_of_note(doc)
     if date and not fact.date and not fact.problem:
         lines[0] = with_date(lines[0], date)
     return lines, date
+
+
+def date_of_note(doc: Document) -> str | None:
+    """The day of all that a file says: in its name, a field, its title, or a line of its own."""
+    lines = (doc.lines[fact.block.start] for fact in doc.outer_facts[:1] if _is_date(doc, fact))
+    texts = (stem(doc.path), doc.field("date"), doc.field("created"), doc.title, *lines)
+    return next(filter(None, map(first_date, texts)), None)
+
+
+def _item_facts(doc: Document) -> Sequence[Fact]:
+    """A note's line of its date is no item, unless it is all that there is."""
+    facts = doc.outer_facts
+    return facts[1:] if len(facts) > 1 and _is_date(doc, facts[0]) else facts
+
+
+def _is_date(doc: Document, fact: Fact) -> bool:
+    is_alone = statement_of(doc, fact).extent == range(fact.block.start, fact.block.start + 1)
+    return is_alone and bool(_ONLY_A_DATE.fullmatch(doc.lines[fact.block.start]))
+
+
+def _holds_only_its_head(doc: Document) -> bool:
+    """Whether no more is left of a file than its headings, its date, and fields that file it."""
+    if doc.front.problems or {name.lower() for name in doc.front.fields} - _FILING_FIELDS:
+        return False
+    blocks = (block for block in doc.blocks if block.kind != "heading")
+    return all(_ONLY_A_DATE.fullmatch(line) for block in blocks for line in doc.lines_of(block))
 
 
 def _holds(entry: Document, fact: Fact) -> bool:

@@ -64,6 +64,8 @@ def relinked(
         name = unescaped(link.target)
         if old is None or wanted is None:
             name = _rebased(link, origin, doc.path, then)
+        elif link.kind == "name" and now.card(wanted) and name == _relative_path(origin, old):
+            name = _relative_path(doc.path, wanted)  # The agent takes `kiln.md` for a path.
         elif now.card(wanted):
             leads_there = now.resolve(doc.path, link.kind, link.target) == wanted
             was_relative = _is_relative(link, origin, then)

@@ -110,3 +110,13 @@ def test_a_new_entry_gets_a_row_in_an_index_that_is_loaded(name, tmp_path, open_
         pytest.skip("It lists no entries there.")
     broker.apply(entries.new(broker.view, "Hives", description="The hives", body="Bees"))
     assert set(indexes) & set(broker.view.backlinks(broker.view.find("Hives")))
+
+
+def test_memory_in_a_project_does_not_lead_out_of_it(project, tmp_path):
+    settings = json.dumps({"autoMemoryDirectory": str(project / "notes")})
+    write(tmp_path, {"private.md": "Mine\n", "shop/.claude/settings.json": settings})
+    (project / "notes").mkdir()
+    (project / "notes/MEMORY.md").symlink_to(tmp_path / "private.md")
+    for follows, said in ((False, ""), (True, "Mine")):
+        files = loads("claude", project, tmp_path, follow_outside=follows)
+        assert [one.text for one in files if one.scope == "memory"] == [said]

@@ -7,8 +7,7 @@ import pytest
 
 from memtend.cli.demo import open_demo
 from memtend.core.agents.registry import LAYOUTS
-from memtend.core.check_context import check_context
-from memtend.core.review.deletion import candidate_findings
+from memtend.core.review.deletion import WHAT_HAS_ENDED
 from memtend.core.review.session import Review
 from repositories import needs_git
 from support import PROJECT
@@ -55,7 +54,7 @@ def test_each_choice_in_the_source_keeps_to_the_meaning_of_its_key():
 def test_so_does_each_choice_about_a_sample_and_no_item_has_a_key_twice(layout, tmp_path):
     with open_demo(layout, tmp_path / "demo") as broker:
         findings = [item.finding for item in Review(broker).items(everything=True)]
-        findings += candidate_findings(check_context(broker))
+        findings += [item.finding for item in Review(broker, WHAT_HAS_ENDED).items()]
     for finding in findings:
         assert len({choice.key for choice in finding.choices}) == len(finding.choices)
         assert [one[:2] for one in finding.choices if not fits(one.key, one.label)] == []

@@ -24,36 +24,6 @@ def take(broker, finding, at=0):
     return broker.apply(finding.choices[at].act(broker.view, Answer()))
 
 
-def test_the_finished_project_of_the_sample_is_archived(sample):
-    (finding,) = found(sample)
-    assert finding.message == "Harbour Mural is complete, and not yet archived"
-    take(sample, finding)
-    assert "Harbour Mural" in text(sample, "archive/INDEX.md")
-    assert sample.view.card("archive/projects/harbour-mural.md")
-    assert not found(sample)
-
-
-@pytest.mark.parametrize(
-    ("body", "cell", "ended"),
-    [
-        ("**Status:** Cancelled (2026-03-01)", "active", True),
-        ("## Overview\nStatus: done", "", True),
-        ("", "complete", True),
-        ("**Status:** active", "complete", False),
-        ("**Status:** done with the first draft", "", False),
-        ("**Status:** complete?", "", False),
-        ("**Status:** paused", "", False),
-        ("**Status:** inactive", "", True),
-        ("## 2026-01-02 · Buy glue\n**Status:** done", "", False),
-        ("## History\nStatus: complete", "", False),
-    ],
-)
-def test_only_an_entrys_own_terminal_status_counts(open_store, body, cell, ended):
-    index = f"| Project | Status | File |\n|---|---|---|\n| Kite | {cell} | kite.md |\n"
-    files = {"projects/INDEX.md": index, "projects/kite.md": f"# Kite\n\n{body}\n"}
-    assert bool(found(open_store(files, "clawic"))) == ended
-
-
 def crux(open_store, memories, **config):
     """Each memory is a type, a strength, and the days since its last reference, if it has one."""
     files = {".crux/crux-memories.json": json.dumps({"cruxMemories": config})}

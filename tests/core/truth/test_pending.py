@@ -2,8 +2,6 @@ import pytest
 from projects import MARCH, STORE, YESTERDAY, change, choose, entry, questions, start
 
 from memtend.core.actions.echoes import find_echoes, with_echoes
-from memtend.core.check_context import check_context
-from memtend.core.review.deletion import candidate_findings
 from memtend.core.review.session import Review
 from repositories import needs_git
 from support import text, tree, write
@@ -149,13 +147,7 @@ def test_still_true_writes_nothing_and_lasts_until_the_line_or_its_evidence_chan
 
     say_still_true()
     assert questions(broker) == [] and tree(broker.root) == before
-    assert list(candidate_findings(check_context(broker))) == []
     change(broker.root.parent.parent, WORK, "Fix #41", YESTERDAY)
     say_still_true()
     write(broker.root, {"a.md": "- The big launch is blocked on #41\n"})
     assert len(questions(broker)) == 1
-
-
-def test_a_suspect_is_a_candidate_for_deletion(store):
-    found, *_ = candidate_findings(check_context(store(LAUNCH, "Fix #41")))
-    assert {"x", "y", "p"} <= {choice.key for choice in found.choices}

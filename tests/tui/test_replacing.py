@@ -1,0 +1,76 @@
+"""“It replaces this one”, in the sort, in an entry and on an agent's line; and closing an entry."""
+
+import pytest
+
+from driver import driving
+from support import text, tree, write
+
+HOUSE = "# House\n\n## Facts\n- 2026-01-01 · stated · The roof is slate\n"
+BINS = "- 2026-03-01 · stated · Bins go out on Wednesday\n"
+NEW = "- 2026-12-20 · stated · bins now friday\n"
+SHED = "# Shed\n\n## Facts\n- 2026-01-01 · stated · Holds the bins and the mower\n"
+
+
+@pytest.fixture
+def home(open_store):
+    return open_store({"home/house.md": HOUSE + BINS, "home/shed.md": SHED}, "clawic")
+
+
+def is_replaced(broker):
+    now, _, past = text(broker, "home/house.md").partition("## History")
+    return now.count("friday") == 1 and "Wednesday" in past and "Wednesday" not in now
+
+
+def test_the_sort_writes_only_in_the_home_that_it_shows(home):
+    write(home.root, {"inbox/2026-12-20.md": NEW})
+    before = tree(home.root)
+    with driving(home) as ui:
+        screen = ui.press("i", "f", "=shed", "enter").screen
+        assert "the mower" in screen and "Wednesday" not in screen
+        screen = ui.press("f", "=house", "enter").screen
+        assert screen.index("Wednesday") < screen.index("slate")
+        assert tree(home.root) == before
+        ui.press("s", "enter")
+        assert is_replaced(home)
+        ui.press("u")
+        assert tree(home.root) == before
+
+
+def test_one_of_two_marked_facts_replaces_the_other(home):
+    write(home.root, {"home/house.md": HOUSE + BINS + NEW})
+    with driving(home) as ui:
+        ui.sweep().go_to("wednesday").press("space", "space", "s")
+        assert "Which is true now?" in ui.screen
+        ui.press("enter")
+        assert is_replaced(home)
+
+
+def test_a_line_that_an_agent_added_replaces_an_older_one(home):
+    home.history.snapshot()
+    write(home.root, {"home/house.md": HOUSE + BINS + NEW})
+    with driving(home) as ui:
+        ui.press("w").click("Changed: House").press("s", "enter")
+        assert is_replaced(home)
+
+
+def test_a_finished_entry_is_closed_and_a_lesson_kept_in_one_undo(home):
+    roof = "# Roof job\n**Status:** done\n\n## Facts\n" + BINS + NEW.replace("bins now", "Pay on")
+    write(home.root, {"home/roof.md": roof})
+    before = tree(home.root)
+    with driving(home) as ui:
+        assert "Its status is “done”" in ui.press("D").screen
+        ui.press("l", "G", "y", "enter", "=house", "enter")
+        assert "frees" in ui.screen and tree(home.root) == before
+        ui.press("enter", "enter", "enter")
+        assert "Pay on friday" in text(home, "home/house.md")
+        assert "Pay on" not in text(home, "archive/home/roof.md")
+        ui.press("u")
+        assert tree(home.root) == before
+
+
+def test_a_rename_changes_the_title_the_file_and_the_links(home):
+    write(home.root, {"home/house.md": HOUSE + "- The key is in the [Shed](shed.md)\n"})
+    with driving(home) as ui:
+        ui.sweep().go_to("mower").press("f2", "ctrl+u", "=Tool hut", "enter", "enter")
+        assert text(home, "home/tool-hut.md").startswith("# Tool hut\n")
+        assert "[Tool hut](tool-hut.md)" in text(home, "home/house.md")
