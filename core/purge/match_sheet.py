@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 
+from memtend.core.errors import MemtendError
 from memtend.core.language.name_matches import FORM_LABELS
 from memtend.core.purge.choices import honour_kept
 from memtend.core.purge.mentions import Fate, Mention
+from memtend.core.purge.redaction import fact_to_reword
 from memtend.core.purge.survey import Survey
-from memtend.core.sheet import KEEP, REMOVE, Decision, Decisions, Row, Sheet
+from memtend.core.sheet import EDIT, KEEP, REMOVE, Decision, Decisions, Row, Sheet
+from memtend.core.text.document import Document
+from memtend.core.text.names import one_line
 from memtend.core.text.ref import Ref
 
 _KEYS: dict[Fate, str] = {"keep": KEEP, "redact": "r", "delete": REMOVE}
@@ -24,6 +28,7 @@ class MatchSheet:
         self._found = found
         self._positions: dict[int, int] = {}  # By row: the place of its mention in the survey.
         rows: list[Row] = []
+        docs = {path: Document(path, data) for path, data in found.seen.items()}
         groups: dict[str, list[int]] = {label: [] for label in FORM_LABELS.values()}
         for position, mention in enumerate(found.mentions):
             groups.setdefault(group_of(mention), []).append(position)
@@ -33,7 +38,8 @@ class MatchSheet:
                 rows.append(Row(label, "group", why=f"{len(group)} {sureness}"))
             for position in group:
                 self._positions[len(rows)] = position
-                rows.append(_row(found.mentions[position]))
+                mention = found.mentions[position]
+                rows.append(_with_rewording(_row(mention), docs.get(mention.path), mention))
         name = found.subject.name
         if not rows:
             empty = f"The store does not name {name}. Go on to erase our copies and block the name."
@@ -47,12 +53,17 @@ class MatchSheet:
         """The survey with the fates that were decided."""
         mentions = list(self._found.mentions)
         for row, position in self._positions.items():
-            fate = _fates_of(mentions[position])[decisions[row].key]
-            mentions[position] = mentions[position]._replace(fate=fate)
+            key, words = decisions[row].key, decisions[row].text
+            if any(match.certain for match in self._found.subject.find(words)):
+                raise MemtendError("Your new words for a line still hold the name.")
+            fate = "redact" if key == EDIT else _fates_of(mentions[position])[key]
+            mentions[position] = mentions[position]._replace(fate=fate, words=one_line(words))
         return self._found._replace(mentions=honour_kept(mentions), reviewed=True)
 
     def _settle(self, decisions: Decisions) -> Decisions:
-        return self._decisions_of(self.survey(decisions).mentions)
+        reworded = {row: one for row, one in decisions.items() if one.key == EDIT}
+        redacted = {**decisions, **dict.fromkeys(reworded, Decision(_KEYS["redact"]))}
+        return {**self._decisions_of(self.survey(redacted).mentions), **reworded}
 
     def _decisions_of(self, mentions: Sequence[Mention]) -> Decisions:
         return {row: Decision(_KEYS[mentions[at].fate]) for row, at in self._positions.items()}
@@ -70,6 +81,13 @@ def _fates_of(mention: Mention) -> dict[str, Fate]:
     """By key. Where a line cannot be deleted, removing it means redacting the name."""
     fates = {_KEYS[fate]: fate for fate in mention.fates}
     return fates if REMOVE in fates else fates | {REMOVE: "redact"}
+
+
+def _with_rewording(row: Row, doc: Document | None, mention: Mention) -> Row:
+    fact = fact_to_reword(doc, mention) if doc else None
+    if fact is None:
+        return row
+    return row._replace(choices={**row.choices, EDIT: "reword"}, typed={EDIT: fact.text})
 
 
 def _row(mention: Mention) -> Row:

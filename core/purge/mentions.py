@@ -35,6 +35,7 @@ class Mention(NamedTuple):
     marks: tuple[Span, ...] = ()  # The matches in `text`.
     spans: tuple[Span, ...] = ()  # The matches in the document's text.
     rows: range = range(0)  # The lines that go if it is deleted. Empty if it cannot be.
+    words: str = ""  # If it is redacted: what the person would have its whole line say.
     namesake: str = ""  # The title of someone else's entry, if that is who seems to be meant.
 
     @property

@@ -7,6 +7,8 @@ from memtend.core.language.name_matches import Span
 from memtend.core.purge.mentions import MARK, Mention, line_starts
 from memtend.core.text import edits
 from memtend.core.text.document import Document
+from memtend.core.text.fact_edits import reworded
+from memtend.core.text.facts import Fact
 from memtend.core.text.frontmatter import load
 from memtend.core.text.names import is_markdown
 
@@ -18,13 +20,28 @@ def apply_fates(doc: Document, mentions: Iterable[Mention]) -> Document:
     starts = line_starts(doc)
     gone: list[Span] = []
     replacements: list[Replacement] = []
+    new_lines: dict[int, str] = {}
     for mention in mentions:
         if mention.fate == "delete" and mention.rows:
             gone.append((mention.rows.start, mention.rows.stop))
         if mention.fate != "keep":  # A deleted name may wrap onto a line that stays.
             for span in mention.spans:
                 replacements += _redact_span(doc, starts, span)
+        if mention.words and mention.fate == "redact" and (fact := fact_to_reword(doc, mention)):
+            line = reworded(doc, fact, mention.words, fact.date, fact.source)[0]
+            new_lines[fact.block.start] = line
+    replacements = [one for one in replacements if one[0] not in new_lines]
+    replacements += [(row, (0, len(doc.lines[row])), line) for row, line in new_lines.items()]
     return edits.remove(edits.replace_spans(doc, replacements), gone)
+
+
+def fact_to_reword(doc: Document, mention: Mention) -> Fact | None:
+    """The fact that a match stands in, if that is one line of prose."""
+    if not is_markdown(doc.path) or mention.kind in ("file", "name") or mention.form == "whole":
+        return None
+    fact = next((fact for fact in doc.facts if fact.line == mention.line), None)
+    is_prose = fact and fact.block.kind in ("item", "paragraph")
+    return fact if fact and is_prose and fact.block.end == fact.line else None
 
 
 def redact_path(path: str, spans: Iterable[Span]) -> str:

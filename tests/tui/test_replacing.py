@@ -74,3 +74,16 @@ def test_a_rename_changes_the_title_the_file_and_the_links(home):
         ui.sweep().go_to("mower").press("f2", "ctrl+u", "=Tool hut", "enter", "enter")
         assert text(home, "home/tool-hut.md").startswith("# Tool hut\n")
         assert "[Tool hut](tool-hut.md)" in text(home, "home/house.md")
+
+
+def test_a_purge_rewords_a_line_but_not_with_the_name(home):
+    line = "- 2026-01-02 · stated · The gate was mended by Zorvan Ash, and Zorvan oiled it\n"
+    write(home.root, {"home/house.md": HOUSE + line})
+    with driving(home) as ui:
+        ui.sweep().press("P", "=Zorvan Ash", "enter", "e", "= well", "enter", "enter")
+        assert "still hold the name" in ui.screen
+        ui.press(
+            "u", "e", "ctrl+u", "=The gate was mended", "enter", "enter", "enter", "=purge", "enter"
+        )
+        assert text(home, "home/house.md").endswith("stated · The gate was mended\n")
+        assert not any(b"Zorvan" in data for data in tree(home.dirs.state).values())

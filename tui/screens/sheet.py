@@ -145,9 +145,11 @@ class SheetScreen(Dialog[T]):
         if now and self._sheet.settle:
             by_label: dict[str, str] = {}  # Two keys may do the same.
             for key, label in row.choices.items():
-                by_label.setdefault(label, key)
+                if key not in row.typed:
+                    by_label.setdefault(label, key)
             keys = list(by_label.values())
-            self._decide({at: Decision(keys[(keys.index(now.key) + 1) % len(keys)])}, stays=True)
+            after = keys.index(now.key) + 1 if now.key in keys else 0
+            self._decide({at: Decision(keys[after % len(keys)])}, stays=True)
         else:
             self._decide({at: None if now else _ticked(row)})
 
