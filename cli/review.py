@@ -137,6 +137,7 @@ def _lines(items: list[Item]) -> Iterator[str]:
         yield f"{heading} ({len(findings)})"
         for one in findings:
             suggestion = f" → {one.choices[0].label}" if one.choices and one.suggests else ""
-            yield f"  {output.place(one.path, one.line)}: {one_line(one.message)[:200]}{suggestion}"
+            where = f"{output.place(one.path, one.line)}: " if one.path else ""
+            yield f"  {where}{one_line(one.message)[:200]}{suggestion}"
             for reason in one.reasons[:_MOST_REASONS]:
                 yield f"      {one_line(reason.sentence)[:200]}"

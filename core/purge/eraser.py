@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from memtend.core.plan import Change
 from memtend.core.purge.large_files import holds_in_any_encoding
-from memtend.core.purge.mentions import Fate, Mention, find_mentions
+from memtend.core.purge.mentions import Mention, find_mentions
 from memtend.core.purge.ownership import is_own
 from memtend.core.purge.redaction import apply_fates
 from memtend.core.purge.subject import Subject
@@ -25,13 +25,8 @@ class Eraser:
         self.own: set[str] = set()
         self.texts: set[str] = set()
         self.renamed: set[str] = set()  # The old paths of files that lost the name.
-        self._fates: dict[
-            tuple[str, str], Fate
-        ] = {  # What a person took, an old version loses too.
-            (mention.form, mention.text): mention.fate
-            for mention in chosen
-            if mention.fate != "keep"
-        }
+        # What a person took or reworded, an old version loses too.
+        self._chosen = {(one.form, one.text): one for one in chosen if one.fate != "keep"}
         self._last: dict[str, set[str]] = {}  # The facts that a file had when it went.
 
     def forget(self, doc: Document) -> None:
@@ -83,8 +78,10 @@ class Eraser:
         return self.subject.is_in(doc.data.decode(errors="replace"))
 
     def _as_chosen(self, mention: Mention) -> Mention:
-        fate = self._fates.get((mention.form, mention.text))
-        return mention._replace(fate=fate) if fate and fate in mention.fates else mention
+        chosen = self._chosen.get((mention.form, mention.text))
+        if chosen is None or chosen.fate not in mention.fates:
+            return mention
+        return mention._replace(fate=chosen.fate, words=chosen.words)
 
     def _latest(self, path: str) -> set[str]:
         """What another entry says, or said to the end, is its own, though the subject's said it."""
