@@ -36,8 +36,11 @@ def quickly():
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    """No test sees the real home folder, or the developer's settings. Returns MEMTEND_HOME."""
+def _away_from_the_real_home(tmp_path, monkeypatch):
+    """No test sees the real home folder, or the developer's settings.
+
+    A parameter of the same name would switch this off, so it has one that nobody would choose.
+    """
     for name in list(os.environ):
         is_ours = name.startswith(("MEMTEND_", "XDG_", *AGENT_VARIABLES))
         if is_ours or name in ("TEXTUAL_THEME", "NO_COLOR", "VISUAL", "EDITOR"):
@@ -46,6 +49,11 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
     monkeypatch.setenv("MEMTEND_HOME", str(tmp_path / "ours"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def home(tmp_path):
+    """MEMTEND_HOME."""
     return tmp_path / "ours"
 
 
