@@ -13,7 +13,7 @@ from memtend.core.project.work_tree import WorkTree
 from memtend.core.view import View
 
 # Raise it whenever a cached rule could find something else than before.
-_VERSION = 5
+_VERSION = 6
 # So that a review waits for the browser's run of the same rule, and reads its result.
 _one_at_a_time = threading.RLock()
 

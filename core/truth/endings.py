@@ -89,7 +89,7 @@ def _signs_in_prose(doc: Document, facts: list[Fact]) -> Iterator[str]:
     day = first_date(doc.title) or first_date(stem(doc.path)) or first_date(doc.field("date"))
     day = day or next(iter(months_named(doc.title)), None)
     if day and (report := _REPORT.search(doc.title)):
-        yield f"By its title it is one piece of work, the {report[0].lower()} of {day}."
+        yield f"Its title has the word “{report[0]}”, and it is dated {day}."
     if says_open(head) or any(map(says_open, opening)):
         return
     done = [fact for fact in facts if says_done(fact.text)]
