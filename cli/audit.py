@@ -10,13 +10,15 @@ from memtend.cli import output
 from memtend.cli.echoes import description_option, mend_option, row_option, write_with_echoes
 from memtend.cli.options import command, entry_argument
 from memtend.cli.session import Extra, Session
+from memtend.core.agents.registry import WITH_RUNNER
 from memtend.core.audit import deciding
-from memtend.core.audit.accepting import accept, deleted_entries
+from memtend.core.audit.accepting import accept, deleted_entries, reworded
 from memtend.core.audit.answers import MOST_BYTES, split_answer
-from memtend.core.audit.brief import Purpose, brief
+from memtend.core.audit.brief import brief
 from memtend.core.audit.findings import entries_deleted_by
+from memtend.core.audit.jobs import Job, Purpose
 from memtend.core.audit.propose import propose as take_proposals
-from memtend.core.audit.waiting import refs_of
+from memtend.core.audit.waiting import places_of, refs_of
 from memtend.core.errors import MemtendError, cause
 from memtend.core.storage.proposals import Proposal
 from memtend.core.text.encoding import decode
@@ -32,19 +34,39 @@ from memtend.core.view import View
     type=click.Choice(get_args(Purpose)),
     default="truth",
     show_default=True,
-    help="What is wrong, what can be shorter, or what in the inbox is worth keeping.",
+    help="What is wrong, where inbox items go, what is over, or what can be shorter.",
 )
-def audit(session: Session, entries: tuple[str, ...], purpose: Purpose) -> None:
-    """Print a prompt that asks your own agent to check the store.
+@click.option("--run", "runs", is_flag=True, help="Start your agent, and queue its proposals.")
+@click.option("--agent", type=click.Choice(WITH_RUNNER), help="With --run: the one to start.")
+@click.option("--slices", type=click.IntRange(min=1), metavar="N", help="Stop after N slices.")
+@click.option("--dry-run", is_flag=True, help="Show the program and the size, and start nothing.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+def audit(
+    session: Session,
+    entries: tuple[str, ...],
+    purpose: Purpose,
+    runs: bool,
+    agent: str | None,
+    slices: int | None,
+) -> None:
+    """Ask your own agent to check the store.
 
-    memtend runs no model. The agent answers with `memtend propose`, and you decide each proposal in
-    the review.
+    With --run, it starts Claude Code, Codex, Gemini CLI or the command in MEMTEND_AGENT on what is
+    due, once you agree. You decide each proposal in the review. Without, it only prints a prompt.
 
     \b
     Examples:
       memtend audit
       memtend audit ada-quill --for budget
+      memtend audit --run --dry-run
     """
+    if runs:
+        from memtend.cli.asking import ask_agent
+
+        ask_agent(session, Job(purpose, tuple(map(session.view.find, entries))), agent, slices)
+        return
+    if agent or slices:
+        raise click.UsageError("--agent and --slices go with --run.")
     text = brief(session.broker, purpose, entries)
     session.answer({"text": text}, text.split("\n"))
 
@@ -54,8 +76,9 @@ def audit(session: Session, entries: tuple[str, ...], purpose: Purpose) -> None:
 def propose(session: Session, file: str) -> int:
     """Check an agent's proposals, and queue the valid ones.
 
-    FILE holds a JSON list or JSON Lines, in the form that `memtend audit` gives; - is standard
-    input. Nothing in the store is written. It exits with 1 if any was rejected.
+    FILE holds the answer that `memtend audit` asks for, or its proposals as a JSON list or JSON
+    Lines; - is standard input. Nothing in the store is written. It exits with 1 if any was
+    rejected.
 
     \b
     Examples:
@@ -82,11 +105,16 @@ def propose(session: Session, file: str) -> int:
 @click.option(
     "--reject", "rejecting", multiple=True, metavar="ID", help="Reject it, and never ask again."
 )
+@click.option("--text", metavar="TEXT", help="With one --accept: your words for its first edit.")
 @mend_option
 @description_option
 @row_option
 def proposals(
-    session: Session, accepting: tuple[str, ...], rejecting: tuple[str, ...], **mends: Any
+    session: Session,
+    accepting: tuple[str, ...],
+    rejecting: tuple[str, ...],
+    text: str | None,
+    **mends: Any,
 ) -> None:
     """List an agent's proposed corrections, or accept or reject them.
 
@@ -103,12 +131,14 @@ def proposals(
         raise click.UsageError(f"{both.pop()} cannot be both accepted and rejected.")
     if not (accepting or rejecting):
         found = deciding.undecided(broker)
-        empty = (
-            "There are no proposals. To get some, give your agent the output of `memtend audit`."
-        )
+        empty = "There are no proposals. `memtend audit --run` asks your agent for some."
         session.answer([_json(view, one) for one in found], _lines(view, found), empty=empty)
         return
     to_accept, to_reject = (deciding.find(broker, ids) for ids in (accepting, rejecting))
+    if text is not None:
+        if len(to_accept) != 1:
+            raise click.UsageError("--text goes with one --accept.")
+        to_accept = [reworded(to_accept[0], text)]
     plan = accept(view, *to_accept)
     plan = plan._replace(warnings=(*plan.warnings, *deciding.lapsed_evidence(broker, to_accept)))
 
@@ -134,25 +164,30 @@ def _read(file: str) -> bytes:
 
 
 def _json(view: View, proposal: Proposal) -> dict[str, object]:
-    refs = refs_of(view, proposal) or []
+    refs, first = refs_of(view, proposal) or [], places_of(view, proposal)[0]
+    names = ("entry", "into", "text")
+    more = {name: getattr(proposal, name) for name in names if getattr(proposal, name)}
     return {
         "id": proposal.id,
         "verdict": proposal.verdict,
         "why": proposal.why,
-        "path": refs[0].path,
-        "line": refs[0].line,
+        "path": first.path,
+        "line": first.line,
         "edits": [
             {"path": ref.path, "line": ref.line, "quote": edit.quote, "text": edit.text}
             for edit, ref in zip(proposal.edits, refs, strict=True)
         ],
         "deletes": entries_deleted_by(view, proposal),
+        **more,
     }
 
 
 def _lines(view: View, found: list[Proposal]) -> Iterator[str]:
     for one in found:
-        first, *others = (output.place(ref.path, ref.line) for ref in refs_of(view, one) or [])
-        yield f"{one.id}  {one.verdict:7}  {first}  {one.why}"
+        first, *others = (output.place(ref.path, ref.line) for ref in places_of(view, one))
+        yield f"{one.id}  {one.verdict:8}  {first}  {one.why}"
+        if one.verdict == "file":
+            yield f"    into {one.into}" if one.into else "    drops the item"
         yield from (f"    also edits {place}" for place in others)
         yield from (
             f"    deletes {path}, which it empties" for path in entries_deleted_by(view, one)

@@ -59,8 +59,8 @@ def open_(store: str | None, layout: str | None) -> None:
 def demo(layout: str) -> None:
     """Open the browser on a scratch copy of a sample store.
 
-    Try any key: the copy is removed when you quit. With --layout claude, the store is in a small
-    project that has moved on, and the review (w) finds what is no longer true.
+    Try any key: the copy is removed when you quit, and ! plays a recorded answer. With --layout
+    claude, the store is in a small project that has moved on, and w finds what is no longer true.
 
     \b
     Examples:
@@ -74,14 +74,14 @@ def demo(layout: str) -> None:
 def _demo(layout: str) -> None:
     from tempfile import TemporaryDirectory
 
-    from memtend.cli.demo import open_demo
+    from memtend.cli.demo import RecordedAnswer, open_demo
     from memtend.tui.app import run
 
     with (
         TemporaryDirectory(prefix="memtend-demo-", ignore_cleanup_errors=True) as scratch,
         open_demo(layout, Path(scratch)) as broker,
     ):
-        run(broker, label="demo copy")
+        run(broker, "demo copy", RecordedAnswer(layout))
 
 
 def _require_terminal() -> None:

@@ -1,9 +1,12 @@
 """The scratch stores of `memtend demo`: a copy of a sample, or an invented project around one."""
 
+import json
+import threading
 import tomllib
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from memtend.core.agents.agent import Reply
 from memtend.core.audit.propose import propose
 from memtend.core.broker import Broker
 from memtend.core.project.git import GitError, Repository
@@ -11,6 +14,29 @@ from memtend.core.storage.app_dirs import AppDirs
 
 _HERE = Path(__file__).parent
 _PROJECTS = {"claude": ("seedswap", ".claude/memory")}  # By layout: the project, and its store.
+
+
+class RecordedAnswer:
+    """The demo's stand-in for an agent. It starts no program."""
+
+    name, label, command = "recorded", "A recorded answer", "written for the demo; no agent runs"
+    goes_to = "Nowhere. With your own store, it would go to your agent's provider."
+    reach = "Nothing. Your own agent could read masked copies of the store and its project."
+    needs_copy = False
+
+    def __init__(self, layout: str) -> None:
+        answers = tomllib.loads((_HERE / "samples" / "answers.toml").read_text("utf-8"))
+        self._proposals = answers.get(layout, [])
+
+    def ask(self, brief: str, folder: Path, scratch: Path, stop: threading.Event) -> Reply:
+        """Give those proposals whose verdict is asked for, and whose subject is in the brief."""
+        asked = brief.partition("YOUR PART")[2]
+        proposals = []
+        for one in self._proposals:
+            subject = one.get("entry") or one.get("item", one.get("edits", [{}])[0])["quote"]
+            if f'"{one["verdict"]}"' in brief and subject in asked:
+                proposals.append(one | {"into": one.get("into")})
+        return Reply(json.dumps({"proposals": proposals}))
 
 
 def open_demo(layout: str, scratch: Path) -> Broker:

@@ -17,7 +17,8 @@ from memtend.core.actions import entries, facts, inbox
 from memtend.core.actions.echoes import chosen_mends, find_echoes, with_echoes
 from memtend.core.agents.instructions import require_no_instructions
 from memtend.core.audit.answers import PROPOSALS_SCHEMA, split_answer
-from memtend.core.audit.brief import Purpose, brief
+from memtend.core.audit.brief import brief
+from memtend.core.audit.jobs import Purpose
 from memtend.core.audit.propose import propose
 from memtend.core.broker import Broker
 from memtend.core.errors import Ambiguous, MemtendError, show_line_breaks
@@ -280,13 +281,13 @@ def _offer_writing(server: "MCPServer", access: _AgentAccess) -> None:
     @server.tool(name="audit", annotations=ToolAnnotations(read_only_hint=True))
     def audit_tool(purpose: str = "truth", entry: str = "") -> Result:
         """Get the brief for checking the memory against the project; answer with `propose`.
-        `purpose` is truth, budget or inbox."""
+        `purpose` is truth, inbox, finished or budget."""
         with access.call():
             return {"text": brief(access.masked, _purpose(purpose), [entry] if entry else [])}
 
     @server.prompt()
     def audit(purpose: str = "truth", entry: str = "") -> str:
-        """Check the memory against the project. `purpose` is truth, budget or inbox."""
+        """Check the memory against the project. `purpose` is as for the tool."""
         from mcp.server.mcpserver.exceptions import ToolError
         from mcp.shared.exceptions import MCPError
         from mcp.types import INVALID_PARAMS

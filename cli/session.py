@@ -162,23 +162,27 @@ class Session:
 
 
 def _ask(plan: Plan, preview: Sequence[str] | None) -> None:
-    """All on stderr, so that the person sees it wherever stdout goes."""
+    if sys.stdin and sys.stdin.isatty():
+        output.say_diffs(plan.changes if preview is None else (), err=True)
+    confirm(plan.summary, preview or (), plan.loss if plan.kind == "purge" else None)
+
+
+def confirm(what: str, preview: Sequence[str], loss: str | None = None) -> None:
+    """Ask on stderr, so that the person sees it wherever stdout goes. A `loss` is for good."""
     if not (sys.stdin and sys.stdin.isatty()):
         raise Declined(
-            f"“{plan.summary}” needs your consent, and there is no terminal to ask on.",
+            f"“{what}” needs your consent, and there is no terminal to ask on.",
             "See the change with --dry-run, and make it with --yes.",
         )
-    output.say_diffs(plan.changes if preview is None else (), err=True)
-    for line in preview or ():
+    for line in preview:
         warn(line)
-    final = plan.kind == "purge"
-    how = f"{plan.loss} This cannot be undone. Type “purge” to go on:" if final else "[y/N]"
-    click.echo(f"{escape_controls(plan.summary)}? {how} ", nl=False, err=True)
+    how = "[y/N]" if loss is None else f"{loss} This cannot be undone. Type “purge” to go on:"
+    click.echo(f"{escape_controls(what)}? {how} ", nl=False, err=True)
     try:
         reply = sys.stdin.readline()
     except KeyboardInterrupt:
         reply = ""
     if not reply:
         warn("")
-    if reply.strip().lower() not in (("purge",) if final else ("y", "yes")):
+    if reply.strip().lower() not in (("y", "yes") if loss is None else ("purge",)):
         raise Declined("Nothing was changed.")

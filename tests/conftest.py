@@ -5,8 +5,10 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from scripted_agent import ScriptedAgent
 
 from memtend.core import Broker
+from memtend.core.project.programs import find_program
 from support import NOW, SAMPLE, write
 
 settings.register_profile(
@@ -49,6 +51,22 @@ def _away_from_the_real_home(tmp_path, monkeypatch):
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
     monkeypatch.setenv("MEMTEND_HOME", str(tmp_path / "ours"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _with_no_real_agent(tmp_path, monkeypatch):
+    """Only a program in the test's own folder is ever found as an agent."""
+
+    def own_only(name):
+        found = find_program(name)
+        return found if found and found.startswith(str(tmp_path)) else None
+
+    monkeypatch.setattr("memtend.core.audit.programs.find_program", own_only)
+
+
+@pytest.fixture
+def agent(tmp_path, monkeypatch):
+    return ScriptedAgent(tmp_path / "scripted", monkeypatch)
 
 
 @pytest.fixture

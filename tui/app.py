@@ -1,5 +1,7 @@
 """The browser as an app."""
 
+from typing import TYPE_CHECKING
+
 from textual.screen import Screen
 
 from memtend.core.broker import Broker
@@ -7,6 +9,9 @@ from memtend.core.discovery import name_of
 from memtend.tui.base_app import BaseApp, T
 from memtend.tui.browser.screen import Browser
 from memtend.tui.flows.context import OtherStore
+
+if TYPE_CHECKING:
+    from memtend.core.audit.programs import Program
 
 
 class MemtendApp(BaseApp[OtherStore], inherit_bindings=False):
@@ -17,9 +22,10 @@ class MemtendApp(BaseApp[OtherStore], inherit_bindings=False):
         *,
         watch: bool = True,
         at: tuple[str, int] | None = None,
+        program: "Program | None" = None,
     ) -> None:
         super().__init__(broker.dirs)
-        self.broker = broker
+        self.broker, self.program = broker, program
         self.browser = Browser(broker, label or name_of(broker.layout, broker.dirs), watch, at)
 
     def get_default_screen(self) -> Screen[None]:
@@ -38,9 +44,9 @@ class MemtendApp(BaseApp[OtherStore], inherit_bindings=False):
         return await super().ask(screen)
 
 
-def run(broker: Broker, label: str = "") -> None:
+def run(broker: Broker, label: str = "", program: "Program | None" = None) -> None:
     """Browse this store, and then any that the user switches to."""
-    going = MemtendApp(broker, label).run_to_end()
+    going = MemtendApp(broker, label, program=program).run_to_end()
     broker.close()
     while going:
         with Broker.open(going.root, going.layout, refresh=False) as other:

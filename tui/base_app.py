@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Any, Literal, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar, cast
 
 from textual import events
 from textual.screen import Screen
@@ -18,6 +18,10 @@ from memtend.core.storage.fault_log import record_fault, report_fault
 from memtend.tui.masking import mask_secrets
 from memtend.tui.safe import escape_controls
 from memtend.tui.terminal import TerminalApp
+
+if TYPE_CHECKING:
+    from memtend.core.audit.programs import Program
+    from memtend.tui.asking import Asking
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -34,6 +38,8 @@ class TakesKeys(Protocol):
 
     def press(self, event: events.Key) -> bool: ...
 
+    def take_news(self) -> None: ...
+
 
 class BaseApp(TerminalApp[R], inherit_bindings=False):
     CSS_PATH = Path(__file__).with_name("app.tcss")
@@ -42,13 +48,23 @@ class BaseApp(TerminalApp[R], inherit_bindings=False):
 
     def __init__(self, dirs: AppDirs) -> None:
         super().__init__(dirs)
-        self._typed: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
+        self.asking: Asking | None = None  # The latest run of the user's agent.
+        self.program: Program | None = None  # To ask in place of the user's agent, in the demo.
+        self._typed: asyncio.Queue[events.Key | events.Paste | None] = asyncio.Queue()
         self._busy = 1  # Until `started`.
         self._free = asyncio.Event()
         self._background: set[Any] = set()
 
     def on_mount(self) -> None:
         self.run_worker(self._take_keys())
+
+    def on_unmount(self) -> None:
+        if self.asking:
+            self.asking.end()
+
+    def tell_news(self) -> None:
+        """Let the top screen show what the agent has done, in turn with the keys."""
+        self._typed.put_nowait(None)
 
     def started(self) -> None:
         """The first frame is up, so keys that were typed ahead have something to act on."""
@@ -111,6 +127,8 @@ class BaseApp(TerminalApp[R], inherit_bindings=False):
         self._hold(-1)
         value = await answer
         await self.pop_screen()
+        if self.asking:
+            self.tell_news()
         return value
 
     def background(self, work: Work) -> None:
@@ -159,9 +177,11 @@ class BaseApp(TerminalApp[R], inherit_bindings=False):
             while self._busy:
                 await self._free.wait()
             screen = cast(TakesKeys, self.screen)
+            if event is None:
+                screen.take_news()
             handled = isinstance(event, events.Key) and screen.press(event)
             field = screen.field
-            if field and not handled:
+            if event and field and not handled:
                 await super().on_event(event)
                 # A field's own bindings run after the key has bubbled up. Let each one finish.
                 for node in (*field.ancestors_with_self, field):

@@ -25,7 +25,7 @@ from memtend.tui.key_conditions import (
 from memtend.tui.selection import Selection
 
 _SHOWN = {"slash": "/", "question_mark": "?", "escape": "esc", "plus": "+", "minus": "-"}
-_SHOWN |= {"at": "@", "up": "↑", "down": "↓", "left": "←", "right": "→"}
+_SHOWN |= {"exclamation_mark": "!", "at": "@", "up": "↑", "down": "↓", "left": "←", "right": "→"}
 _SHOWN |= {"full_stop": ".", "right_square_bracket": "]", "left_square_bracket": "["}
 
 
@@ -503,6 +503,21 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             run="review.flows.deletion",
         ),
         Key(
+            "review.ask",
+            "exclamation_mark",
+            "ask agent",
+            "Ask your agent to check what is due, or the marked entries; again, to stop it",
+            footer=_ALL,
+            run="review.flows.ask",
+        ),
+        Key(
+            "asking.choose",
+            "",
+            "choose agent",
+            "Choose the agent that ! asks",
+            run="flows.asking.choose_agent",
+        ),
+        Key(
             "facts.capture",
             "I",
             "capture",
@@ -588,6 +603,7 @@ FINDING = (
     ),
     Key("finding.close", "escape", "end the find", run="flows.find_in_entry.close"),
 )
+ASK = Key("ask", "exclamation_mark", "ask agent", "Ask your agent about this; again, to stop it")
 CANCEL = Key("cancel", "escape", "cancel")
 DONE = Key("cancel", "enter escape q", "close")
 CLOSE = Key("cancel", "escape q", "close")

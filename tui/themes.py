@@ -1,10 +1,9 @@
 """Themes, which are data files that give each role a colour, and the user's choice among them."""
 
-import json
 import re
 import tomllib
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from rich.console import Console
 from rich.theme import Theme as RichTheme
@@ -12,13 +11,12 @@ from textual.app import App
 from textual.color import Color
 from textual.theme import Theme as TextualTheme
 
-from memtend.core.storage import disk
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.user_settings import read_user_settings
 from memtend.core.text.encoding import decode
 
 BUILT_IN = Path(__file__).parent.parent / "themes"
 DEFAULT = "dark"
-_SETTINGS_VERSION = 1
 
 R = TypeVar("R")
 
@@ -106,12 +104,7 @@ def load_themes(dirs: AppDirs) -> tuple[dict[str, Theme], list[str]]:
 
 
 def chosen_theme(dirs: AppDirs) -> str:
-    return str(_settings(dirs).get("theme", DEFAULT))
-
-
-def choose_theme(dirs: AppDirs, name: str) -> None:
-    settings = {"version": _SETTINGS_VERSION, **_settings(dirs), "theme": name}
-    disk.save(dirs.config / "settings.json", json.dumps(settings, indent=2).encode())
+    return str(read_user_settings(dirs).get("theme", DEFAULT))
 
 
 def _theme(file: Path, known: dict[str, Theme]) -> Theme:
@@ -126,10 +119,3 @@ def _theme(file: Path, known: dict[str, Theme]) -> Theme:
         if not re.fullmatch(r"#[0-9a-fA-F]{6}", str(color)):
             raise ValueError(f'`{role}` must be a colour such as "#1c212c".')
     return Theme(file.stem, dark, {**base, **colors})
-
-
-def _settings(dirs: AppDirs) -> dict[str, Any]:
-    try:
-        return dict(json.loads((dirs.config / "settings.json").read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}

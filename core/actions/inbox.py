@@ -12,16 +12,18 @@ from memtend.core.layouts.parts.inbox import Inbox, Item, date_of_note, dated_li
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Plan
 from memtend.core.text import edits
-from memtend.core.text.carrying import is_turned
+from memtend.core.text.carrying import in_words, is_turned
 from memtend.core.text.document import Document
+from memtend.core.text.excerpts import excerpt
 from memtend.core.text.fact_edits import fact_line, reworded
 from memtend.core.text.fact_lookup import find_fact, require_source, require_text
 from memtend.core.text.names import counted, one_line
-from memtend.core.text.ref import Ref, ref_to
+from memtend.core.text.ref import Ref, locate, ref_to
 from memtend.core.text.status_words import forbids
 from memtend.core.view import View
 
 _NO_INBOX_HINT = "Add the fact to an entry, or make a new one."
+_LONGEST_DESCRIPTION = 120
 SPLIT_MARK = "|"
 
 
@@ -117,7 +119,13 @@ def sort_over(view: View, item: Item, target: str, old: Ref) -> Plan:
 
 
 def sort_into_new(view: View, item: Item, entry: NewEntry, qualifier: str = "") -> Plan:
-    draft = Draft(view)
+    """Make an entry for an item. It is described if the others are, for its index row."""
+    draft, cards = Draft(view), view.entries()
+    if not entry.description and 2 * sum(bool(card.description) for card in cards) > len(cards):
+        doc = view.document(item.path)
+        statement = locate(doc, item.ref)
+        words = in_words(doc, statement, item.fact.text) if statement else item.fact.text
+        entry = entry._replace(description=excerpt(one_line(words), _LONGEST_DESCRIPTION))
     return _file_item(draft, item, create(draft, entry, qualifier))
 
 

@@ -27,6 +27,26 @@ class Rules(NamedTuple):
     boundary: Callable[[Path, Path], Path] | None = None
 
 
+class Reply(NamedTuple):
+    """What a program made of one brief."""
+
+    text: str = ""
+    tokens: int = 0  # Read and written. 0 if it does not say.
+    dollars: float = 0.0
+    failure: str = ""  # In its own words.
+
+
+class Runner(NamedTuple):
+    """How a program is asked one thing, read-only, with no server and none of its own memory."""
+
+    provider: str  # Where it sends what it reads, unless the user has set it otherwise.
+    reach: str  # A sentence on what it can read beyond the folder that it is started in.
+    # Takes a folder for files of its own, the home folder, and the JSON Schema of an answer.
+    arguments: Callable[[Path, Path, str], list[str]]
+    read_reply: Callable[[str, str, Path], Reply]  # Takes its output, its errors, and that folder.
+    unset: tuple[str, ...] = ()  # Variables that would undo what the arguments say.
+
+
 class Agent(NamedTuple):
     """A format that any agent may follow, such as Clawic, is an Agent with no `rules`."""
 
@@ -38,3 +58,4 @@ class Agent(NamedTuple):
     rules: Callable[[], Rules] | None = None
     # Globs of the files that it obeys, from any folder. No agent may write one through memtend.
     instruction_files: tuple[str, ...] = ()
+    runner: Callable[[], Runner] | None = None  # If it can be asked. Its program has its `name`.

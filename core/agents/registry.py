@@ -37,3 +37,6 @@ AGENTS: dict[str, Agent] = {
 }
 LAYOUTS = [name for name, agent in AGENTS.items() if agent.layout]
 WITH_RULES = sorted(name for name, agent in AGENTS.items() if agent.rules)
+
+
+WITH_RUNNER = sorted(name for name, agent in AGENTS.items() if agent.runner)

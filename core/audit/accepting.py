@@ -1,25 +1,109 @@
 """The Plan that accepts proposals."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from memtend.core.actions import inbox
 from memtend.core.actions.corrections import write_corrections, write_doubts
+from memtend.core.actions.entries import archive
+from memtend.core.actions.merge import merge
 from memtend.core.audit.waiting import refs_of
-from memtend.core.draft import Draft
-from memtend.core.errors import Clash
+from memtend.core.draft import Draft, combine
+from memtend.core.errors import Clash, MemtendError
+from memtend.core.layouts.parts.inbox import Item
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Correction, Plan
 from memtend.core.storage.proposals import Proposal
+from memtend.core.text.fact_lookup import require_text
 from memtend.core.text.names import folder_of, stem
+from memtend.core.text.ref import Ref, locate
 from memtend.core.view import View
 
 
 def accept(view: View, *proposals: Proposal) -> Plan:
-    """All the edits of some proposals, as one Plan. It follows no link out of the store."""
+    """All that some proposals ask for, as one Plan. It follows no link out of the store."""
+    if any(refs_of(view, proposal) is None for proposal in proposals):
+        raise Clash("That proposal has lapsed: its line has changed.", "Nothing was changed.")
+    editing = [one for one in proposals if one.edits and one.verdict != "file"]
+    steps: list[Callable[[View], Plan]] = [partial(_edit, editing)] if editing else []
+    steps += [partial(_file, one) for one in proposals if one.verdict == "file"]
+    for one in proposals:
+        if one.verdict == "same":
+            steps.append(partial(merge, first=one.into, second=one.entry, into=one.into))
+    steps += [partial(archive, entry=one.entry) for one in proposals if one.verdict == "finished"]
+    summary = f"Accept {len(proposals)} proposals"
+    if len(proposals) == 1:
+        summary = f"Accept a proposal for {proposals[0].into or proposals[0].path}"
+    plan = combine(view, summary, steps)
+    return plan._replace(summary=summary, proposals=tuple(one.id for one in proposals))
+
+
+def amended(proposal: Proposal, texts: Mapping[int, str | None]) -> Proposal:
+    """The proposal with other words for some edits, by their place in it. None leaves one out."""
+    edits = []
+    for at, edit in enumerate(proposal.edits):
+        if at not in texts:
+            edits.append(edit)
+        elif texts[at] is not None:
+            edits.append(edit._replace(text=texts[at]))
+    if not (edits or proposal.entry):
+        raise MemtendError("Nothing of the proposal is left.", "Reject it instead.")
+    return proposal._replace(edits=tuple(edits))
+
+
+def reworded(proposal: Proposal, text: str) -> Proposal:
+    """The proposal with the person's words for its item, or for its first edit."""
+    if proposal.verdict == "file":
+        return proposal._replace(text=require_text(text))
+    if not proposal.edits:
+        raise MemtendError("That proposal has no words to change.")
+    return amended(proposal, {0: text})
+
+
+def home_of(view: View, path: str, title: str = "") -> str | None:
+    """The entry at a proposed path, or the one that was made for it under the layout's own name."""
+    return view.locate(path) or view.locate(view.layout.entry_path(view, _new_entry(path, title)))
+
+
+def item_at(view: View, ref: Ref) -> Item | None:
+    """The inbox item that holds some quoted words."""
+    doc = view.document(ref.path)
+    statement = locate(doc, ref)
+    items = [item for item in inbox.items(view) if item.path == ref.path]
+    above = [item for item in items if statement and item.fact.line <= statement.line]
+    return above[-1] if above else next(iter(items), None)
+
+
+def _file(proposal: Proposal, view: View) -> Plan:
+    refs = refs_of(view, proposal)
+    item = item_at(view, refs[0]) if refs else None
+    if not (refs and item):
+        raise Clash("That item, or the fact that it replaces, has changed.", "Nothing was changed.")
+    if not proposal.into:
+        return inbox.drop(view, item)
+    is_reworded = proposal.text not in ("", item.fact.text)
+
+    def file(now: View) -> Plan:
+        filed = item
+        if is_reworded:
+            beside = (one for one in inbox.items(now) if one.path == item.path)
+            filed = min(beside, key=lambda one: abs(one.fact.line - item.fact.line))
+        home = home_of(now, proposal.into, proposal.title)
+        if home is None:
+            return inbox.sort_into_new(now, filed, _new_entry(proposal.into, proposal.title))
+        if len(refs) > 1:
+            return inbox.sort_over(now, filed, home, refs[1]._replace(quote="", nth=0))
+        return inbox.sort(now, filed, home)
+
+    reword = partial(inbox.reword, item=item, text=proposal.text)
+    return combine(view, "", [reword, file] if is_reworded else [file])
+
+
+def _edit(proposals: list[Proposal], view: View) -> Plan:
     draft = Draft(view)
     changes, doubts, additions, ending = [], [], [], set()
     for proposal in proposals:
-        refs = refs_of(view, proposal)
-        if refs is None:
-            raise Clash("That proposal has lapsed: its line has changed.", "Nothing was changed.")
-        for edit, ref in zip(proposal.edits, refs, strict=True):
+        for edit, ref in zip(proposal.edits, refs_of(view, proposal) or (), strict=True):
             if edit.text is None:
                 doubts.append(ref)
             elif not edit.quote:
@@ -36,11 +120,9 @@ def accept(view: View, *proposals: Proposal) -> Plan:
             draft.note_ending(made.ref, made.text)
     for path, text in additions:
         _write_new(draft, path, text)
-    _delete_emptied_entries(draft, {correction.ref.path for correction in changes})
-    summary = f"Accept {len(proposals)} proposals"
-    if len(proposals) == 1:
-        summary = f"Accept a proposal for {proposals[0].edits[0].path}"
-    return draft.plan(summary)._replace(proposals=tuple(one.id for one in proposals))
+    moving = {path for one in proposals for path in (one.entry, one.into)}
+    _delete_emptied_entries(draft, {correction.ref.path for correction in changes} - moving)
+    return draft.plan("")
 
 
 def deleted_entries(plan: Plan) -> list[str]:
@@ -60,14 +142,14 @@ def _delete_emptied_entries(draft: Draft, paths: set[str]) -> None:
 
 def _write_new(draft: Draft, path: str, text: str) -> None:
     """Add a fact to an entry, which is made if there is none."""
-    style = draft.layout.facts_of(path)
-    if draft.card(path):
-        doc = draft.document(path)
+    if home := path if draft.card(path) else home_of(draft, path):
+        doc, style = draft.document(home), draft.layout.facts_of(home)
         draft.put(style.add(draft, doc, style.new_lines(draft, doc, text, "inferred")))
         return
-    title = stem(path).replace("_", " ").replace("-", " ").capitalize()
     description = " ".join(text.split())[:140]
-    create(
-        draft,
-        NewEntry(title, folder_of(path), description=description, source="inferred", body=text),
-    )
+    create(draft, _new_entry(path)._replace(description=description, source="inferred", body=text))
+
+
+def _new_entry(path: str, title: str = "") -> NewEntry:
+    name = stem(path).replace("_", " ").replace("-", " ").capitalize()
+    return NewEntry(title or name, folder_of(path))

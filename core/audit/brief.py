@@ -1,145 +1,181 @@
-"""The brief that `memtend audit` prints. Its wording is in `briefs/`; this fills in the store."""
+"""The briefs. Their wording is in `briefs/`; this fills in the store."""
 
+import json
+import os
 import shlex
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
-from typing import Literal
 
-from memtend.core.actions import inbox
-from memtend.core.audit.waiting import refs_of, waiting
+from memtend.core.audit.deciding import undecided
+from memtend.core.audit.jobs import (
+    SLICE_CHARACTERS,
+    Job,
+    Piece,
+    Purpose,
+    Slice,
+    has_items,
+    slices_of,
+)
+from memtend.core.audit.notes import Notes
 from memtend.core.broker import Broker
-from memtend.core.check_context import check_context, work_tree_of
+from memtend.core.check_context import work_tree_of
 from memtend.core.errors import MemtendError
-from memtend.core.finding import Finding
-from memtend.core.project.git import GitError
 from memtend.core.project.work_tree import WorkTree
-from memtend.core.storage.proposals import Proposal
+from memtend.core.text.card import digest
 from memtend.core.text.document import Document
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.names import counted, one_line
 from memtend.core.text.secrets import masked
-from memtend.core.truth.citations import CitationCheck, vouched_for
-from memtend.core.truth.conflicts import conflict_findings
-from memtend.core.truth.current import current_documents, is_log
-from memtend.core.truth.repeats import repeat_findings
-from memtend.core.truth.suspects import suspect_findings
-from memtend.core.view import View
+from memtend.core.truth.current import current_entries, is_log
+from memtend.core.truth.inquiry import Inquiry
 
-Purpose = Literal["truth", "budget", "inbox"]
-
-# A brief is passed as one argument, which Linux limits to 128 KB.
-_MOST_SUSPECTS, _MOST_FILES = 40, 300
-
-Covered = dict[str, set[int]]  # Lines, by path.
+_MOST_LISTED = 300  # A printed brief is passed as one argument, which Linux limits to 128 KB.
+_LONGEST_SENT = 3 * SLICE_CHARACTERS  # Of one file. The agent reads the rest in the copy.
 
 
 def brief(broker: Broker, purpose: Purpose = "truth", entries: Sequence[str] = ()) -> str:
-    """It names files and lines, and quotes only the suspects: the agent reads the store itself."""
+    """The brief that a person hands to an agent. It names the files, and the agent reads them."""
     view, tree = broker.view, work_tree_of(broker)
-    chosen = [view.find(entry) for entry in entries]
-    if purpose == "inbox":
-        parts = {"files": _inbox_files(view, chosen), "loaded": _loaded_files(view)}
-    else:
-        covered = _covered_lines(view, tree, broker.history.proposals())
-        context = check_context(broker)
-        found = repeat_findings(context) if purpose == "budget" else suspect_findings(context)
-        suspects = [one for one in found if view.card(one.path)]
-        if purpose == "truth":
-            suspects += conflict_findings(context)
-        parts = {
-            "files": _files(view, chosen, covered if purpose == "truth" else {}),
-            "suspects": _suspects(suspects, chosen, covered),
-            "loaded": _loaded_files(view),
-        }
-    store = shlex.quote(str(view.root))
-    text = Template(_read(purpose) + _read("form")).substitute(
-        parts,
-        store=view.root,
-        project=tree.folder if tree else "none, so the only evidence is other entries",
-        command=f"memtend propose - --store {store} --layout {view.layout.name}",
-    )
-    return masked(text.rstrip())
-
-
-def _read(name: str) -> str:
-    return files("memtend.core.audit").joinpath(f"briefs/{name}.txt").read_text("utf-8")
-
-
-def _covered_lines(view: View, tree: WorkTree | None, proposals: list[Proposal]) -> Covered:
-    """The lines that a citation still stands behind, or that already have a proposal."""
-    covered, check = defaultdict[str, set[int]](set), CitationCheck(view, tree)
-    for proposal in proposals:
-        words = vouched_for(view, proposal)
-        try:
-            stands = bool(words) and not any(map(check.fault, proposal.evidence))
-        except GitError:
-            stands = False
-        for one in words if stands else ():
-            covered[one.path].update(_span(one.line, one.words))
-    for proposal in waiting(view, proposals):
-        for ref in refs_of(view, proposal) or ():
-            covered[ref.path].update(_span(ref.line, ref.words))
-    return covered
-
-
-def _span(line: int | None, quote: str) -> range:
-    return range(line, line + quote.strip().count("\n") + 1) if line else range(0)
-
-
-def _files(view: View, chosen: list[str], covered: Covered) -> str:
-    loaded, rows = view.layout.always_loaded(view), []
-    docs = view.documents(chosen) if chosen else [*current_documents(view), *_rules(view)]
-    for doc in sorted(docs, key=lambda doc: doc.path not in loaded):
-        skip = covered.get(doc.path, set())
-        is_all_covered = skip and all(
-            not skip.isdisjoint(range(f.line, f.block.end + 1)) for f in doc.facts
-        )
-        if is_all_covered or (is_log(doc.path) and not chosen):
-            continue
-        notes = [counted(len(doc.lines), "line")]
-        notes += ["loaded at every start"] if doc.path in loaded else []
-        notes += ["the project's instructions"] if doc.path in view.instructions else []
-        notes += [f"already checked, so skip: {', '.join(map(str, sorted(skip)))}"] if skip else []
-        rows.append(f"- {one_line(doc.path)} ({'; '.join(notes)})")
-    return _listed(rows, _MOST_FILES, "None: every statement has been checked.")
-
-
-def _rules(view: View) -> Iterator[Document]:
-    """The project's own instruction files. The user's are about no project."""
-    cards = view.instructions.values()
-    return view.documents(c.path for c in cards if c.type == "project" and c.loads != "never")
-
-
-def _suspects(suspects: list[Finding], chosen: list[str], covered: Covered) -> str:
-    def rows() -> Iterator[str]:
-        for suspect in suspects:
-            places = [p for p in suspect.refs if p.line not in covered.get(p.path, ())]
-            if places and (not chosen or any(place.path in chosen for place in places)):
-                where = ", ".join(f"{p.path}:{p.line}" if p.line else p.path for p in places[:8])
-                sentences = [suspect.message, *(one.sentence for one in suspect.reasons[:1])]
-                why = excerpt(". ".join(sentences), 260)
-                yield f"- {one_line(where)}: {why}"
-
-    return _listed(list(rows()), _MOST_SUSPECTS, "None.")
-
-
-def _loaded_files(view: View) -> str:
-    rows = []
-    for doc in view.documents(view.layout.always_loaded(view)):
-        gauge = view.gauge(doc)
-        rows.append(f"- {doc.path}: {gauge or counted(len(doc.lines), 'line')}")
-    return _listed(rows, _MOST_FILES, "None.")
-
-
-def _inbox_files(view: View, chosen: list[str]) -> str:
-    paths = chosen or inbox.require_inbox(view).files(view)
-    if not paths:
+    job = Job(purpose, tuple(map(view.find, entries)))
+    pieces = [piece for one in slices_of(broker, job, tree) for piece in one]
+    if purpose == "inbox" and not pieces:
         raise MemtendError("The inbox is empty.", "To audit older notes, name them.")
-    return _listed([f"- {one_line(path)}" for path in paths], _MOST_FILES, "")
+    briefs = Briefs(broker, job, tree, str(view.root), str(tree.folder) if tree else "")
+    store = shlex.quote(str(view.root))
+    return briefs.printed(pieces, f"memtend propose - --store {store} --layout {view.layout.name}")
 
 
-def _listed(rows: list[str], most: int, if_none: str) -> str:
-    more = [f"- and {len(rows) - most:,} more, which can wait for the next audit"]
-    return "\n".join(rows[:most] + (more if len(rows) > most else [])) or if_none
+class Briefs:
+    """The briefs of one job. `store` and `project` are the folders in which the agent may look."""
+
+    def __init__(
+        self,
+        broker: Broker,
+        job: Job,
+        tree: WorkTree | None,
+        store: str,
+        project: str,
+        secrets: Sequence[str] = (),
+    ) -> None:
+        self._broker = broker
+        self._view, self._job, self._tree = broker.view.with_access("inside"), job, tree
+        self._store, self._project, self._secrets = store, project, secrets
+        self.state = self._view.state  # Of the store that they tell of.
+        self._notes = Notes(Inquiry(self._view, broker.history.line_ages(), tree))
+
+    def of_slice(self, pieces: Slice) -> str:
+        return self._joined([self._task(), *self._background(pieces), self._texts(pieces)])
+
+    def again(self, pieces: Slice, rejected: Sequence[tuple[object, str]]) -> str:
+        """The brief for one more try. It has the text only of the files that the rejected name."""
+        rows = []
+        for value, reason in rejected:
+            shown = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else ""
+            rows.append(f"{shown}\nRejected: {reason}".strip())
+        named = [piece for piece in pieces if self.name_of(piece.doc.path) in "".join(rows)]
+        mend = _template("again").substitute(rejected="\n\n".join(rows))
+        return self._joined([self._task(), self._texts(named or pieces), mend])
+
+    def printed(self, pieces: Slice, command: str) -> str:
+        docs = {piece.doc.path: piece.doc for piece in pieces}.values()
+        rows = [f"{self.name_of(doc.path)} ({self._about(Piece(doc, ''))})" for doc in docs]
+        listed = _listed("FILES. Read each to its end.", rows) or "No file is due."
+        return self._joined(
+            [self._task(), listed, _template("hand_in").substitute(command=command)]
+        )
+
+    def _task(self) -> str:
+        job, name = self._job, str(self._job.purpose)
+        if job.purpose == "truth" and not self._project:
+            name = "truth_alone"
+        elif job.purpose == "inbox" and not has_items(self._view, job):
+            name = "diary"
+        places = f"The store is in {self._store}."
+        if self._project:
+            places += f" The project is in {self._project}."
+        parts = [
+            _template(name).substitute(),
+            _template("ground").substitute(places=places, today=self._view.today),
+        ]
+        if name not in ("inbox", "finished"):
+            parts.append(_template("edits").substitute())
+        if name == "truth":
+            parts.append(_template("evidence").substitute())
+        if job.question:
+            parts.append(_template("question").substitute(question=job.question))
+        return "\n".join(parts)
+
+    def _background(self, pieces: Slice) -> list[str]:
+        docs = list({piece.doc.path: piece.doc for piece in pieces}.values())
+        if self._job.purpose == "truth":
+            return [
+                _listed("THE PROJECT TODAY, by a plain search.", self._notes.on_names(docs)),
+                _listed("OTHER LINES with the same names.", self._notes.on_other_entries(docs)),
+                _listed("ALREADY PROPOSED. Leave these words.", self._proposed(docs)),
+            ]
+        if self._job.purpose == "merge":
+            return []
+        view, sent = self._view, {doc.path for doc in docs}
+        entries = [d for d in current_entries(view) if not (d.path in sent or is_log(d.path))]
+        if self._job.purpose == "inbox" and sum(len(d.text) for d in entries) <= SLICE_CHARACTERS:
+            return [self._texts([Piece(doc, doc.text) for doc in entries], "THE STORE'S ENTRIES")]
+        cards = (view.cards[doc.path] for doc in entries)
+        rows = [f"{c.path}: {excerpt(c.description or c.title, 100)}" for c in cards]
+        return [_listed("THE STORE'S OTHER ENTRIES. Read or search them as you need.", rows)]
+
+    def _proposed(self, docs: Sequence[Document]) -> list[str]:
+        """One belief may run through several slices, and is to be asked about once."""
+        paths = {doc.path for doc in docs}
+        edits = (edit for proposal in undecided(self._broker) for edit in proposal.edits)
+        return [
+            f"{self.name_of(edit.path)}:{edit.line}: {excerpt(edit.quote)}"
+            for edit in edits
+            if edit.path in paths and edit.quote
+        ]
+
+    def _texts(self, pieces: Slice, title: str = "YOUR PART") -> str:
+        """No stored text can pass for the start of a file, since it cannot know the mark."""
+        mark = f"=== {digest(''.join(piece.text for piece in pieces).encode(errors='replace'))[:4]}"
+        parts = [f"{title}. Each starts at a line with {mark}, which gives its path."]
+        for piece in pieces:
+            text = masked(piece.text, self._secrets)
+            if len(text) > _LONGEST_SENT:
+                text = f"{text[:_LONGEST_SENT]}\n[Cut here. Read the rest in the file.]"
+            name = self.name_of(piece.doc.path)
+            parts.append(f"{mark} {name} ({self._about(piece)})\n{text.strip()}")
+        return "\n\n".join(parts)
+
+    def name_of(self, path: str) -> str:
+        """A file's path, as the agent is given it."""
+        if self._tree and path in self._view.instructions:
+            return os.path.relpath(path, self._tree.folder).replace(os.sep, "/")
+        return one_line(path)
+
+    def _about(self, piece: Piece) -> str:
+        view, doc = self._view, piece.doc
+        if piece.line:
+            return f"line {piece.line}"
+        notes, card = [counted(len(doc.lines), "line")], view.card(doc.path)
+        if doc.path in view.instructions:
+            notes.append("the project's instructions")
+        elif card and card.updated:
+            notes.append(f"last written {card.updated[:10]}")
+        if doc.path in view.layout.always_loaded(view):
+            gauge = view.gauge(doc)
+            notes.append("loaded at every start" + (f", at {gauge}" if gauge else ""))
+        return "; ".join(notes)
+
+    def _joined(self, parts: Sequence[str]) -> str:
+        return masked("\n\n".join(part.strip() for part in parts if part), self._secrets)
+
+
+def _template(name: str) -> Template:
+    return Template(files("memtend.core.audit").joinpath(f"briefs/{name}.txt").read_text("utf-8"))
+
+
+def _listed(title: str, rows: Sequence[str]) -> str:
+    shown = [*rows[:_MOST_LISTED]]
+    if len(rows) > _MOST_LISTED:
+        shown.append(f"and {len(rows) - _MOST_LISTED:,} more")
+    return "\n- ".join([title, *map(one_line, shown)]) if rows else ""

@@ -1,29 +1,46 @@
-"""Deciding proposals by their ids, outside a review."""
+"""Which proposals a person has yet to decide, and deciding them by their ids."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from memtend.core.audit.findings import key_of, most_harmful_first
 from memtend.core.audit.waiting import waiting
 from memtend.core.broker import Broker
 from memtend.core.check_context import work_tree_of
 from memtend.core.errors import NotFound
+from memtend.core.finding import finding_key
 from memtend.core.project.git import GitError
+from memtend.core.rules import PROPOSAL
 from memtend.core.storage.proposals import Proposal
 from memtend.core.storage.review_state import NEVER
 from memtend.core.truth.citations import CitationCheck
+from memtend.core.view import View
 
 
-def is_rejected(muted: dict[str, str], proposal: Proposal) -> bool:
+def key_of(proposal: Proposal) -> str:
+    """Its finding's key. To reject a proposal is to mute that key for good."""
+    return finding_key(PROPOSAL, proposal.path, proposal.id)
+
+
+def is_rejected(muted: Mapping[str, str], proposal: Proposal) -> bool:
     return muted.get(key_of(proposal)) == NEVER
 
 
 def undecided(broker: Broker) -> list[Proposal]:
-    view, muted = broker.view, broker.history.review_state.muted
-    found = [
-        one for one in waiting(view, broker.history.proposals()) if not is_rejected(muted, one)
-    ]
-    return most_harmful_first(view, found)
+    return not_rejected(broker.view, broker.history.proposals(), broker.history.review_state.muted)
+
+
+def not_rejected(
+    view: View, proposals: Sequence[Proposal], muted: Mapping[str, str]
+) -> list[Proposal]:
+    """Those that wait. Whole entries come first, then what is wrong, and what is always loaded."""
+    loaded = view.layout.always_loaded(view)
+
+    def harm(proposal: Proposal) -> tuple[bool, bool, bool]:
+        is_wrong = proposal.verdict in ("false", "changed")
+        return not proposal.entry, not is_wrong, not any(path in loaded for path in proposal.paths)
+
+    found = (one for one in waiting(view, proposals) if not is_rejected(muted, one))
+    return sorted(found, key=harm)
 
 
 def find(broker: Broker, ids: Sequence[str]) -> list[Proposal]:

@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from memtend.core.actions.corrections import corrected_text
 from memtend.core.storage.proposals import Edit, Proposal
+from memtend.core.text.card import digest
 from memtend.core.text.document import Document
 from memtend.core.text.names import one_line
-from memtend.core.text.ref import Ref, locate, quoted_span, ref_to, refs_to_quote
+from memtend.core.text.ref import Ref, entry_ref, locate, quoted_span, ref_to, refs_to_quote
 from memtend.core.text.secrets import masked
 from memtend.core.text.statements import statement_at
 from memtend.core.view import View
@@ -30,6 +31,8 @@ def waiting(view: View, proposals: Sequence[Proposal]) -> list[Proposal]:
 
 def refs_of(view: View, proposal: Proposal) -> list[Ref] | None:
     """Point to what each edit changes, or to the file that it adds to. None if it has lapsed."""
+    if proposal.entry and not _entries_stand(view, proposal):
+        return None
     refs = []
     for edit in proposal.edits:
         ref = _ref_of(view, edit, proposal.day) if edit.quote else Ref(edit.path)
@@ -37,6 +40,28 @@ def refs_of(view: View, proposal: Proposal) -> list[Ref] | None:
             return None
         refs.append(ref)
     return refs
+
+
+def places_of(view: View, proposal: Proposal) -> list[Ref]:
+    """Point to all that a waiting proposal is about: its entries, and then its edits."""
+    entries = filter(None, [proposal.entry, proposal.into] if proposal.entry else [])
+    return [*map(entry_ref, entries), *(refs_of(view, proposal) or ())]
+
+
+def digest_of_sayings(doc: Document) -> str:
+    """It changes with what an entry says, and not with a link that is mended when another moves."""
+    linking = {link.row for link in doc.links}
+    facts = without_secrets(doc).facts
+    said = [f.text if linking.isdisjoint(range(f.block.start, f.block.end)) else "" for f in facts]
+    return digest(ascii(said).encode())[:16]
+
+
+def _entries_stand(view: View, proposal: Proposal) -> bool:
+    doc = view.optional_document(proposal.entry)
+    if doc is None or proposal.seen not in ("", digest_of_sayings(doc)):
+        return False
+    cards = map(view.card, filter(None, [proposal.entry, proposal.into]))
+    return all(card and card.role == "entry" for card in cards)
 
 
 @lru_cache(maxsize=64)

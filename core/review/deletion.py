@@ -10,7 +10,7 @@ from memtend.core.layouts.shared.tombstones import is_record
 from memtend.core.loading.loaded import estimate_tokens
 from memtend.core.plan import Plan
 from memtend.core.review.bundles import ONE_BY_ONE
-from memtend.core.review.kinds import ReviewKind
+from memtend.core.review.kinds import PROPOSALS, ReviewKind
 from memtend.core.review.stale import correct_choice
 from memtend.core.review.subject import Subject
 from memtend.core.text.document import Document
@@ -79,6 +79,10 @@ def _finished(context: CheckContext) -> Iterator[Finding]:
     return (_with_purge(one) for one in found if not context.is_muted(one.key))
 
 
+def _proposed_endings(context: CheckContext) -> Iterator[Finding]:
+    return (one for one in PROPOSALS.find(context) if one.refs[0].kind == "entry")
+
+
 def _empty_files(context: CheckContext) -> Iterator[Finding]:
     view = context.view
     for card in sorted(view.cards.values()):
@@ -109,6 +113,7 @@ def _purge(name: str) -> Choice:
 
 
 WHAT_HAS_ENDED = (
+    PROPOSALS._replace(find=_proposed_endings),
     ReviewKind("Finished", _finished),
     ReviewKind("Empty files", _empty_files),
     ReviewKind("Secrets", lambda context: (f for f in privacy_findings(context) if f.choices)),

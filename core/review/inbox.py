@@ -2,20 +2,28 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from memtend.core.actions import inbox
+from memtend.core.audit.accepting import accept, home_of, item_at, reworded
+from memtend.core.audit.deciding import not_rejected
+from memtend.core.audit.waiting import places_of
 from memtend.core.check import CheckContext
-from memtend.core.finding import Answer, Choice, Finding, Pick, reasons
+from memtend.core.errors import MemtendError
+from memtend.core.finding import Answer, Choice, Finding, Pick, acting, reasons
 from memtend.core.language.claims import relation
 from memtend.core.layouts.parts.inbox import Item, item_of
+from memtend.core.layouts.shared.new_entry import NewEntry
+from memtend.core.plan import Plan
 from memtend.core.review import inbox_actions
 from memtend.core.review.diary import diary_findings
 from memtend.core.review.diary_keepers import KeeperFinder
 from memtend.core.review.diary_notes import has_diary, open_facts, unsorted_notes
 from memtend.core.review.inbox_targets import Target, TargetFinder, unknown_name, without_hints
 from memtend.core.review.replacing import REPLACES, fact_picks, likeliest_facts
+from memtend.core.storage.proposals import Proposal
 from memtend.core.text.carrying import is_turned
 from memtend.core.text.dates import day_in_name
 from memtend.core.text.document import Document
@@ -33,7 +41,47 @@ _SOURCES = dict(zip(SOURCES, ("You said so", "The agent saw it", "It is a guess"
 def inbox_findings(context: CheckContext) -> Iterator[Finding]:
     if has_diary(context.view):
         return diary_findings(context)
-    return (_first_look(context, item, targets) for item, targets in with_targets(context))
+    filings = _filings(context)
+    return (
+        _as_proposed(context.view, item, targets, filings[item.path, item.fact.line])
+        if (item.path, item.fact.line) in filings
+        else _first_look(context, item, targets)
+        for item, targets in with_targets(context)
+    )
+
+
+def _filings(context: CheckContext) -> dict[tuple[str, int], Proposal]:
+    """The agent's latest answer for each item, by the item's path and line."""
+    view, found = context.view, {}
+    with suppress(MemtendError):  # The review's own check of proposals gives the reason.
+        for proposal in not_rejected(view, context.proposals(), context.muted):
+            if proposal.verdict == "file" and (item := item_at(view, places_of(view, proposal)[0])):
+                found[item.path, item.fact.line] = proposal
+    return found
+
+
+def _as_proposed(view: View, item: Item, targets: list[Target], proposal: Proposal) -> Finding:
+    """The question with the agent's answer chosen. The other keys do what they always do."""
+    home = home_of(view, proposal.into, proposal.title) if proposal.into else None
+    if home:
+        targets = [Target(home, "", True), *(one for one in targets if one.path != home)][:3]
+    found = _with_home(item, targets, home or "", view)
+    label = f"keep it in {view.cards[home].title if home else f'a new entry, {proposal.into}'}"
+    if not proposal.into:
+        label = "drop it"
+    said = [f"{proposal.by or 'Your agent'} proposes to {label}. {proposal.why}".strip()]
+    if proposal.text not in ("", item.fact.text):
+        said.append(f"As: {proposal.text}")
+    said += [f"In place of: {ref.text}" for ref in places_of(view, proposal)[1:]]
+
+    def accept_reworded(now: View, answer: Answer) -> Plan:
+        return accept(now, reworded(proposal, answer.text))
+
+    choices = [Choice("a", "as proposed", acting(accept, proposal), safe=True), *found.choices]
+    if proposal.into:
+        edit = Choice("e", "edit", accept_reworded, "text", initial=proposal.text or item.fact.text)
+        choices = [edit if choice.key == "e" else choice for choice in choices]
+    return found._replace(choices=tuple(choices), reasons=reasons(*said), suggests=True)
 
 
 def with_targets(context: CheckContext) -> Iterator[tuple[Item, list[Target]]]:
@@ -121,7 +169,7 @@ def _home_choices(view: View, item: Item, targets: list[Target]) -> Iterator[Cho
     yield Choice(
         "c",
         "new entry",
-        lambda v, a: inbox_actions.sort_into_new(v, item, a),
+        lambda v, a: inbox.sort_into_new(v, item, NewEntry(a.text, a.folder), a.qualifier),
         "new entry",
         initial=title,
         folder=folder or (folder_of(targets[0].path) if targets else ""),

@@ -1,4 +1,4 @@
-"""Filing an inbox item where there is no home yet: in a new entry, or in the store next door."""
+"""For an inbox item that has no home yet: a folder for one, or the store next door."""
 
 from collections import Counter
 from pathlib import Path
@@ -6,35 +6,19 @@ from pathlib import Path
 from memtend.core.actions import inbox
 from memtend.core.actions.facts import add
 from memtend.core.draft import Draft, combine
-from memtend.core.finding import Answer
 from memtend.core.layouts.parts.inbox import Item, date_of_note
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Plan
 from memtend.core.text import edits
-from memtend.core.text.carrying import as_one_fact, context_of, in_words, own_lines
-from memtend.core.text.excerpts import excerpt
+from memtend.core.text.carrying import as_one_fact, context_of, own_lines
 from memtend.core.text.fact_edits import with_date
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.links import links_in
-from memtend.core.text.names import folder_of, one_line
-from memtend.core.text.ref import locate
+from memtend.core.text.names import folder_of
 from memtend.core.text.statements import statement_of
 from memtend.core.view import View
 
 _POINTERS = NewEntry("Kept elsewhere")
-_LONGEST_DESCRIPTION = 120
-
-
-def sort_into_new(view: View, item: Item, answer: Answer) -> Plan:
-    """Make an entry for an item. It is described if the others are, for its index row."""
-    cards = [card for card in view.cards.values() if card.is_entry]
-    entry = NewEntry(answer.text, answer.folder)
-    if 2 * sum(bool(card.description) for card in cards) > len(cards):
-        doc = view.document(item.path)
-        statement = locate(doc, item.ref)
-        words = in_words(doc, statement, item.fact.text) if statement else item.fact.text
-        entry = entry._replace(description=excerpt(one_line(words), _LONGEST_DESCRIPTION))
-    return inbox.sort_into_new(view, item, entry, answer.qualifier)
 
 
 def folder_of_names(view: View) -> str:

@@ -62,6 +62,7 @@ def _faults(harm: Harm, context: CheckContext) -> Iterator[Finding]:
             yield finding
 
 
+PROPOSALS = _kind(Topic.PROPOSALS, asks_if_true=True, is_marked=True)
 AGENT_CHANGES = _kind(Topic.AGENT_CHANGES)
 INBOX = _kind(Topic.INBOX)
 BACKLOG = INBOX._replace(find=lambda context: INBOX.find(context._replace(last_review=EVER)))
@@ -73,7 +74,7 @@ SUSPECTS = _kind(
 # The most harmful first, and tidying last. The limits keep a sitting to some minutes: 20 for
 # what takes a glance, fewer for what takes thought or moves files.
 WEEKLY = (
-    _kind(Topic.PROPOSALS, asks_if_true=True, is_marked=True),
+    PROPOSALS,
     FINISHED,  # Before the kinds that would ask about its lines.
     SUSPECTS,
     _kind(Topic.CONFLICTS, 20, sampled=True, compares_lines=True, is_marked=True),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from memtend.core.audit.checked import Checks
 from memtend.core.broker import Broker
 from memtend.core.finding import Finding
 from memtend.core.review.kinds import WEEKLY
@@ -21,6 +22,7 @@ class Mark(NamedTuple):
 class Marks(NamedTuple):
     by_path: dict[str, list[Mark]]
     questions: int
+    checked: dict[str, str]  # The day on which the agent read each file that is still as it was.
 
 
 def find_marks(broker: Broker) -> Marks:
@@ -32,7 +34,9 @@ def find_marks(broker: Broker) -> Marks:
             for member in finding.members or [finding]:
                 for ref in (ref for ref in member.refs if ref.is_statement):
                     marks[ref.path].append(Mark(ref, _why(broker.view, member, ref)))
-    return Marks(dict(marks), count)
+    checks, view = Checks(broker, "truth"), broker.view
+    paths = filter(checks.is_unchanged, [*view.cards, *view.instructions])
+    return Marks(dict(marks), count, {path: checks.last_day(path) for path in paths})
 
 
 def _why(view: View, finding: Finding, ref: Ref) -> str:

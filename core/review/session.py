@@ -14,6 +14,7 @@ from memtend.core.finding import Finding
 from memtend.core.review.agent_changes import change_findings
 from memtend.core.review.bundles import within_budget
 from memtend.core.review.kinds import FINISHED, WEEKLY, ReviewKind
+from memtend.core.rules import FINISHED as FINISHED_RULE
 from memtend.core.rules import PROPOSAL
 from memtend.core.storage.review_state import NEVER, ReviewState
 from memtend.core.text.ref import at_place, locate
@@ -100,15 +101,19 @@ class Review:
         """One kind alone asks whether a line is true, or about the size of a file."""
         if finding.path in self._finished and (kind.asks_if_true or kind.compares_lines):
             return finding.rule == PROPOSAL
+        if finding.rule == FINISHED_RULE and (finding.path, None) in self._asked:
+            return False  # The agent has proposed what becomes of it.
         if finding.rule == "full":
             self._full.add(finding.path)
         elif finding.rule in ("over-budget", "near-budget") and finding.path in self._full:
             return False
         if not kind.asks_if_true:
             return True
-        if self._asked.get((finding.path, finding.line), kind) is not kind:
+        if self._asked.get((finding.path, finding.line), kind).title != kind.title:
             return False
         for ref in finding.refs:
+            if ref.kind == "entry":
+                self._asked[ref.path, None] = kind
             first = ref.line or 0
             for line in range(first, first + ref.words.strip().count("\n") + 1):
                 self._asked[ref.path, line] = kind
@@ -137,7 +142,7 @@ class Review:
         if (mute or snooze) and not dismissed:
             keys = [key for item in items for key in _keys_of(item.finding)]
         self._save(dict.fromkeys(keys, until))
-        self._mute_for_every_session(items, until)
+        self._mute_for_every_session(items, until, rejects=mute)
 
     def reopen(self, item: Item) -> None:
         if item.finding.key in self.skipped:
@@ -145,11 +150,13 @@ class Review:
         else:
             self.settled[item.kind.title] -= 1
         self._save(dict.fromkeys(_keys_of(item.finding), ""))
-        self._mute_for_every_session([item], "")
+        self._mute_for_every_session([item], "", rejects=True)
 
-    def _mute_for_every_session(self, items: Sequence[Item], until: str) -> None:
-        """Store what settling leaves no trace of in the files, such as that a note is sorted."""
+    def _mute_for_every_session(self, items: Sequence[Item], until: str, *, rejects: bool) -> None:
+        """Store what no file shows: that a note is sorted, or that a proposal is rejected."""
         muted = {key: until for item in items for key in item.finding.mutes}
+        if rejects:
+            muted |= {one.key: until for _, one in items if one.rule == PROPOSAL}
         if muted:
             self._broker.history.update_review_state(
                 lambda old: old._replace(muted=old.muted | muted)

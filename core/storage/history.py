@@ -9,6 +9,7 @@ from memtend.core.errors import Ambiguous, MemtendError, NotFound, cause
 from memtend.core.plan import Change
 from memtend.core.storage import external_changes
 from memtend.core.storage.ages import LineAges
+from memtend.core.storage.audit_record import AuditRecord, read_audit_record
 from memtend.core.storage.catalog import Catalog
 from memtend.core.storage.journal import Journal
 from memtend.core.storage.last_week import LastWeek, find_last_week
@@ -33,6 +34,7 @@ class History:
         self.watched = ""  # The project of those instruction files, once they are included.
         self._journal, self._catalog, self._clock, self._recover = journal, catalog, clock, recover
         self._review_state = journal.state / "review.json"
+        self._audit_record = journal.state / "checked.json"
         self._snapshot_for = "", set[str]()  # The day, and the instruction files.
 
     def snapshot(self, unseen: Mapping[str, bytes | None] | None = None) -> Snapshot:
@@ -119,6 +121,14 @@ class History:
         with self._writing("The proposals"):
             Proposals(self._journal).update(change)
 
+    @property
+    def audit_record(self) -> AuditRecord:
+        return read_audit_record(self._audit_record)
+
+    def update_audit_record(self, change: Callable[[AuditRecord], AuditRecord]) -> None:
+        with self._writing("The record of the audit"):
+            self._journal.save(self._audit_record, change(self.audit_record).to_bytes())
+
     def note_use(self, path: str) -> None:
         """A person has opened this file. Scrolling past it is not a use."""
         today = self._clock().date()
@@ -138,6 +148,9 @@ class History:
         if self._review_state.exists():
             files = set(map(file_key, self._all_cards()))
             self._journal.save(self._review_state, self.review_state.only_about(files).to_bytes())
+        if self._audit_record.exists():
+            digests = {file_key(path): card.digest for path, card in self._all_cards().items()}
+            self._journal.save(self._audit_record, self.audit_record.only_as_in(digests).to_bytes())
 
     def _all_cards(self) -> dict[str, Card]:
         instructions = {path: card for path, card in self._instructions().items() if card.digest}

@@ -8,9 +8,11 @@ from memtend.core.errors import MemtendError
 from memtend.core.storage.journal import Journal
 from memtend.core.text.ref import Ref
 
-VERSION = 2
+VERSION = 3
 
-Verdict = Literal["changed", "false", "unsure", "holds", "shorter", "new"]
+Verdict = Literal[
+    "changed", "false", "conflict", "unsure", "holds", "shorter", "new", "file", "finished", "same"
+]
 
 
 class Edit(NamedTuple):
@@ -40,6 +42,8 @@ class Citation(NamedTuple):
 
 
 class Proposal(NamedTuple):
+    """In `file`, the first edit points to the item, and a second to the fact that it replaces."""
+
     id: str
     verdict: Verdict
     why: str
@@ -47,10 +51,25 @@ class Proposal(NamedTuple):
     evidence: tuple[Citation, ...]
     day: str  # When it was proposed.
     operation: int | None = None  # The one that accepted it.
+    # Version 3 has added these.
+    by: str = ""  # The program that memtend asked, if it did.
+    entry: str = ""  # The one that is `finished`, or the `same` as another.
+    into: str = ""  # That other; or an item's home, which is empty if the item is dropped.
+    text: str = ""  # Other words for the item.
+    title: str = ""  # For its home, if that has to be made.
+    seen: str = ""  # A digest of what the finished entry said.
+
+    @property
+    def path(self) -> str:
+        return self.entry or self.edits[0].path
+
+    @property
+    def paths(self) -> list[str]:
+        return [*filter(None, [self.entry, self.into]), *(edit.path for edit in self.edits)]
 
     def texts(self) -> Iterator[str]:
         """Everything in it that could name someone."""
-        yield self.why
+        yield from (self.why, self.entry, self.into, self.text, self.title)
         for edit in self.edits:
             yield from (edit.path, edit.quote, edit.text or "", edit.within)
             for ref in edit.judged:

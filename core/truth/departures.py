@@ -144,7 +144,7 @@ class Departures:
         if presence.has_word(word, files) or presence.has_file_stem(name.text):
             return None
         is_surely_code = name.is_marked or "_" in name.text
-        defines = _pattern(_DECLARES + b"|" + _ASSIGNS if is_surely_code else _DECLARES, name.text)
+        defines = defining_pattern(name.text) if is_surely_code else _pattern(_DECLARES, name.text)
         lists = _pattern(_LISTS, name.text)
         for step in steps:
             path = step.patch.old_path
@@ -180,6 +180,11 @@ class Departures:
             if is_clear and self._presence.has_word(name):
                 return name
         return b""
+
+
+def defining_pattern(name: str) -> re.Pattern[bytes]:
+    """It finds a line of code that declares this name, or assigns to it."""
+    return _pattern(_DECLARES + b"|" + _ASSIGNS, name)
 
 
 def _words_in_place(pieces: list[bytes], lines: Collection[bytes]) -> set[bytes]:

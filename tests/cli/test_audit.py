@@ -1,8 +1,13 @@
 import json
+import os
 import re
+import signal
+import subprocess
+import sys
 
 import pytest
 from projects import STORE, change, entry, start
+from scripted_agent import HANGS, is_running
 
 from repositories import commit, needs_git
 from support import tree, write
@@ -128,3 +133,36 @@ def test_an_instruction_file_is_audited_with_no_store(run, ask, tmp_path, monkey
     (accepted,) = ask("propose", "-", *options, input=answer)["accepted"]
     run("proposals", "--accept", accepted["id"])
     assert (tmp_path / "studio/AGENTS.md").read_text() == "- We fire to cone 6\n"
+
+
+def test_the_agent_is_run_by_command_and_only_with_consent(run, ask, root, agent):
+    agent.says({"proposals": [PROPOSAL], "skipped": ["MEMORY.md"]})
+    assert "needs your consent" in run("audit", "--run", status=3).stderr
+    planned = ask("audit", "--run", "--dry-run")
+    assert planned["tokens"] > 0 and planned["left"] == 2 and agent.briefs == []
+    result = ask("audit", "--run", "--yes")
+    assert (result["rejected"], result["checked"], result["left"]) == ([], ["kiln.md"], 1)
+    run("proposals", "--accept", result["accepted"][0]["id"], "--text", "cone 5")
+    assert b"We fire to cone 5" in tree(root)["kiln.md"]
+    assert ask("audit", "--run", "--yes")["checked"] == ["MEMORY.md"]
+    assert "Nothing is due" in run("audit", "--run").stderr
+
+
+def test_a_failure_has_its_cause_and_a_code(run, root, monkeypatch):
+    assert "No agent was found" in run("audit", "--run", "--yes", status=3).stderr
+    monkeypatch.setenv("MEMTEND_AGENT", "no-such-program")
+    error = json.loads(run("audit", "--run", "--yes", "--json", status=3).stdout)["error"]
+    assert error["code"] == "agent-failed" and "no-such-program" in error["message"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_leaves_no_process_and_no_copy(root, home, agent, name):
+    os.mkfifo(agent.folder / "alive")
+    agent.says(HANGS)
+    command = [sys.executable, "-m", "memtend.cli", "audit", "--run", "--yes"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        ids = (agent.folder / "alive").read_text().split()
+        process.send_signal(getattr(signal, name))
+        assert b"stopped" in process.stderr.read()
+    assert not any(map(is_running, ids)) and not list(home.rglob("store-copy"))

@@ -148,6 +148,21 @@ class Browser(NavigablePanes):
         self.reload()
         self.jobs.index()
 
+    def take_news(self) -> None:
+        asking = self.app.asking
+        if asking and not (asking.is_running or asking.is_told):
+            asking.is_told = True
+            then = " Press w to decide." if asking.run.accepted else ""
+            self.app.toast(asking.outcome + then, "error" if asking.failure else "information")
+            self.jobs.look_again()
+        self.show_status()
+
+    def show_proposals(self) -> None:
+        if self.app.screen is self:  # Otherwise a review is open, and they come there.
+            from memtend.tui.review.flows import proposals
+
+            self.app.flow(proposals(self.flow_context()))
+
     def after_review(self) -> None:
         self.reload()  # Sorting a diary changes the inbox's count, and no file.
         self.jobs.look_again()

@@ -66,6 +66,9 @@ class Status:
             yield HeaderPart(safe_text("store is gone", "error"), 11)
         if panes.as_of:
             yield HeaderPart(safe_text(f"as of {panes.as_of.day}", "match"), 10)
+        if (asking := panes.app.asking) and asking.is_running:
+            short = HeaderPart(safe_text("agent reading", "accent"), 11)
+            yield HeaderPart(safe_text(f"agent: {asking.run.progress()}", "accent"), 9, short)
         if jobs.progress:
             yield HeaderPart(safe_text(jobs.progress, "muted"), 8)
         if marked := len(panes.index.marked) or len(panes.entry.marked):

@@ -40,6 +40,7 @@ class ThreePanes(ArrangedPanes):
         self.findings: dict[str, list[Finding]] = {}  # Errors and warnings, by path.
         self.marks: dict[str, list[Mark]] = {}  # The lines in doubt, by path.
         self.questions = 0  # How many the review has about those.
+        self.checked: dict[str, str] = {}  # The day on which the agent read a file, by path.
         self.swept = False
         self._shown: State | None = None
         self._offered = ""
@@ -198,6 +199,7 @@ class ThreePanes(ArrangedPanes):
             self.as_of,
             self.marks.get(doc.path, ()),
             all_fields=self.entry.shows_all_fields,
+            checked=self.checked.get(doc.path, ""),
         )
 
         async def show_later() -> None:
@@ -299,9 +301,14 @@ class ThreePanes(ArrangedPanes):
 
     def show_marks(self, marks: "Marks") -> None:
         had_marks = self.path in self.marks
-        self.marks, self.questions = marks
+        was_checked = self.checked.get(self.path or "")
+        self.marks, self.questions, self.checked = marks
         self.index.in_doubt = set(self.marks)
-        self._show_found(redraws_entry=had_marks or self.path in self.marks)
+        self._show_found(
+            redraws_entry=had_marks
+            or self.path in self.marks
+            or was_checked != self.checked.get(self.path or "")
+        )
 
     def show_findings(self, findings: list[Finding], unseen: set[str]) -> None:
         """Mark the files that have errors or warnings, and those that others have changed."""

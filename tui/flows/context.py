@@ -56,6 +56,9 @@ class Panes(Protocol):
     def after_write(self, applied: Plan | None) -> None:
         """Show the store afresh. `applied` is None if the write failed."""
 
+    def show_proposals(self) -> None:
+        """Open the screen on which the agent's proposals arrive."""
+
     def after_review(self) -> None:
         """Count again what awaits a person."""
 

@@ -1,12 +1,11 @@
 """The palette, themes, and revealing secrets."""
 
-from memtend.core.errors import MemtendError, cause
+from memtend.core.storage.user_settings import save_user_setting
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.key_conditions import CHOOSE_A_FACT
 from memtend.tui.keys import BROWSING, Key
 from memtend.tui.masking import Secrets
 from memtend.tui.screens.lists import Option, Picker
-from memtend.tui.themes import choose_theme
 
 
 async def choose_key(context: FlowContext) -> Key | None:
@@ -31,10 +30,7 @@ async def theme(context: FlowContext) -> None:
         return
     app.use_theme(name)
     context.panes.repaint()
-    try:
-        choose_theme(app.dirs, name)
-    except OSError as error:
-        raise MemtendError(f"The choice could not be saved: {cause(error)}.") from None
+    save_user_setting(app.dirs, "theme", name)
 
 
 async def reveal(context: FlowContext) -> None:

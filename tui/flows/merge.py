@@ -5,15 +5,17 @@ from functools import partial
 
 from memtend.core.actions import merge as merge_actions
 from memtend.core.actions.entries import edit
+from memtend.core.audit.jobs import Job
 from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
 from memtend.core.text.names import fold
 from memtend.core.view import View
+from memtend.tui.flows.asking import ask_agent
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.questions import entry_options, related_entries
 from memtend.tui.flows.writing import APPLY, Action, apply, ask_text, commit, make_plan, preview
-from memtend.tui.keys import Key
+from memtend.tui.keys import ASK, Key
 from memtend.tui.screens.lists import Option, Picker
 
 _SWAP, _EDIT = Key("swap", "s", "keep the other"), Key("edit", "e", "edit the result")
@@ -52,6 +54,7 @@ async def _merge(context: FlowContext, kept: str, gone: str) -> None:
     descriptions = [doc.field("description") for doc in context.broker.view.documents([kept, gone])]
     options = [Option(text, text) for text in dict.fromkeys(descriptions) if text]
     keys = [APPLY, _SWAP, _EDIT, _DESCRIBE] if len(options) > 1 else [APPLY, _SWAP, _EDIT]
+    keys.append(ASK)
     description = None
     while True:
         action = partial(
@@ -63,6 +66,10 @@ async def _merge(context: FlowContext, kept: str, gone: str) -> None:
             return
         if answer == "swap":
             kept, gone = gone, kept
+        elif answer == "ask":
+            if await ask_agent(context, Job("merge", (kept, gone))):
+                context.panes.show_proposals()
+                return
         elif answer == "describe":
             chosen = await context.app.ask(Picker("Keep which description?", options))
             description = chosen or description

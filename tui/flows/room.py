@@ -1,7 +1,9 @@
 """Making room in a file that is loaded at every start."""
 
 import asyncio
+import json
 
+from memtend.core.audit.jobs import Job
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
@@ -11,6 +13,7 @@ from memtend.core.sheet import Decisions
 from memtend.core.view import View
 from memtend.tui.diffs import Line, text_lines
 from memtend.tui.drawing import safe_text
+from memtend.tui.flows.asking import ask_agent
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import commit
 from memtend.tui.panes.bars import meter
@@ -50,7 +53,17 @@ async def choose_what_leaves(
     async def finish(decisions: Decisions) -> Plan | None:
         return await commit(context, lambda _: plan(decisions), quiet=quiet)
 
-    return await context.app.ask(SheetScreen(view, sheet, finish, status=status, verb="go on"))
+    async def ask(decisions: Decisions) -> bool:
+        """Have the short version written: of what is ticked, or else of the whole file."""
+        ticked = [json.dumps(sheet.rows[at].text, ensure_ascii=False) for at in decisions]
+        return await ask_agent(context, Job("budget", (path,), "\n".join(ticked)))
+
+    earlier = context.app.asking
+    screen = SheetScreen(view, sheet, finish, status=status, verb="go on", ask_agent=ask)
+    applied = await context.app.ask(screen)
+    if context.app.asking is not earlier:
+        context.panes.show_proposals()
+    return applied
 
 
 def _dated_parts(broker: Broker, path: str) -> tuple[View, dict[Part, str]]:

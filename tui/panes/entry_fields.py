@@ -6,14 +6,13 @@ from typing import NamedTuple
 from rich.text import Text
 
 from memtend.core.loading.loaded import estimate_tokens
-from memtend.core.text.dates import spoken_day
 from memtend.core.text.document import Document
 from memtend.core.text.frontmatter import as_text
 from memtend.core.text.invisible import replace_invisible
 from memtend.core.text.names import counted, one_line
 from memtend.core.view import View
 from memtend.tui.drawing import fit_width, join_text, safe_text
-from memtend.tui.panes.index_columns import age
+from memtend.tui.panes.index_columns import ago
 
 # These say whether, when or how far the entry holds.
 _ON_THE_LINE = ("status", "confidence", "priority", "tier", "expires", "paths", "globs", "applyto")
@@ -62,7 +61,7 @@ def count_folded(folded: Sequence[ShownField]) -> int:
     return sum(field.name.lower() not in (*_SUMMED_UP, *_TAGS) for field in folded)
 
 
-def summary(view: View, doc: Document, folded: Sequence[ShownField]) -> str:
+def summary(view: View, doc: Document, folded: Sequence[ShownField], checked: str) -> str:
     """Say an entry's type, standing, age, size and tags. A narrow pane cuts off the end."""
     card, words = view.card(doc.path), []
     if card and card.type:
@@ -70,12 +69,9 @@ def summary(view: View, doc: Document, folded: Sequence[ShownField]) -> str:
     words += [f"{one.name}: {one.value}" for one in folded if one.name.lower() in _ON_THE_LINE]
     if card and card.updated:
         verb = "updated" if card.is_dated else "committed" if card.committed else "changed"
-        when = age(card.updated, view.today)
-        if when == "ahead":
-            when = spoken_day(card.updated)
-        elif when != "today":
-            when += " ago"
-        words.append(f"{verb} {when}")
+        words.append(f"{verb} {ago(card.updated, view.today)}")
+    if checked:
+        words.append(f"checked {ago(checked, view.today)}")
     words.append(counted(estimate_tokens(doc.text), "token"))
     if any(field.name.lower() in _TAGS for field in folded):
         words.append(", ".join(doc.tags))

@@ -52,8 +52,9 @@ class EntryRenderer:
         doubts: "Sequence[Mark]" = (),
         *,
         all_fields: bool = False,
+        checked: str = "",
     ) -> None:
-        self._as_of, self._all_fields = as_of, all_fields
+        self._as_of, self._all_fields, self._checked = as_of, all_fields, checked
         self.gauge, self._findings = view.gauge(doc), findings
         self._wrap, self.view, self.doc, self.marks = pane.wrapped, view, doc, marks
         self._links: dict[int, list[Link]] = {}
@@ -140,7 +141,7 @@ class EntryRenderer:
                 folded.append(field)
 
         def texts() -> list[Text]:
-            line = summary(self.view, self.doc, folded)
+            line = summary(self.view, self.doc, folded, self._checked)
             return [safe_text(mask_secrets(line, self.doc), "muted")]
 
         parts = [EntryPart(partial(lay_out_summary, count_folded(folded)), texts)]

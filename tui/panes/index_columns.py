@@ -10,7 +10,7 @@ from rich.text import Text
 
 from memtend.core.text.blocks import cells
 from memtend.core.text.card import Card
-from memtend.core.text.dates import day_in_name, first_date
+from memtend.core.text.dates import day_in_name, first_date, spoken_day
 from memtend.core.text.names import counted, fold, folder_of, name_key, stem
 from memtend.core.view import View
 from memtend.tui.drawing import join_text, safe_text
@@ -73,6 +73,13 @@ def age(day: str, today: date) -> str:
     if days < 60:
         return f"{days} d"
     return f"{days // 30} mo" if days < 730 else f"{days // 365} y"
+
+
+def ago(day: str, today: date) -> str:
+    when = age(day, today)
+    if when == "ahead":
+        return spoken_day(day)
+    return when if when == "today" else f"{when} ago"
 
 
 def age_column(view: View, cards: list[Card]) -> Column | None:

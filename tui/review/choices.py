@@ -17,7 +17,7 @@ from memtend.tui.flows.editing import edit_here
 from memtend.tui.flows.instructions import ask_and_make_rule
 from memtend.tui.flows.questions import ask_for_pick, entry_options, related_entries, with_new_entry
 from memtend.tui.flows.room import choose_what_leaves
-from memtend.tui.flows.writing import ask_text, commit
+from memtend.tui.flows.writing import Action, ask_text, commit
 from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.screens.sheet import SheetScreen
@@ -63,6 +63,17 @@ async def _go_through(context: FlowContext, sheet: Sheet) -> Plan | None:
         return await commit(context, lambda view: plan(view, decisions), quiet=True)
 
     return await context.app.ask(SheetScreen(context.broker.view, sheet, finish))
+
+
+async def plan_of_sheet(context: FlowContext, view: View, sheet: Sheet) -> Action | None:
+    """Have a sheet decided, and return its action without applying it."""
+
+    async def finish(decisions: Decisions) -> Action:
+        plan = sheet.plan
+        assert plan is not None
+        return lambda now: plan(now, decisions)
+
+    return await context.app.ask(SheetScreen(view, sheet, finish, verb="go on"))
 
 
 async def ask_and_attempt(

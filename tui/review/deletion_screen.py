@@ -8,10 +8,12 @@ from typing import NamedTuple
 from rich.text import Text
 
 from memtend.core.actions.echoes import Echo, with_echoes
+from memtend.core.audit.jobs import Job
 from memtend.core.draft import combine
-from memtend.core.finding import Answer, Choice, Finding
+from memtend.core.finding import Answer, Choice, Finding, acting
 from memtend.core.plan import Plan
-from memtend.core.review.deletion import tokens_freed
+from memtend.core.review.asking import files_of
+from memtend.core.review.deletion import WHAT_HAS_ENDED, tokens_freed
 from memtend.core.review.session import Review
 from memtend.core.sheet import Decision, Decisions, Row, Sheet
 from memtend.core.text.names import counted
@@ -22,7 +24,7 @@ from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.echoes import ask_about_echoes
 from memtend.tui.flows.writing import APPLY, apply, make_plan, pass_guard, preview
 from memtend.tui.keys import Key
-from memtend.tui.review.choices import ask_and_attempt
+from memtend.tui.review.choices import ask_and_attempt, plan_of_sheet
 from memtend.tui.review.screen import ReviewScreen
 from memtend.tui.screens.sheet import SheetScreen
 
@@ -63,6 +65,14 @@ class DeletionReviewScreen(ReviewScreen):
     def unapplied(self) -> int:
         return sum(decision.acts for decision in self.basket)
 
+    def job(self) -> Job:
+        """Ask what is over: of the whole store, or of the entries that were found or marked."""
+        if self._review.kinds is WHAT_HAS_ENDED:
+            return Job("finished")
+        paths = files_of(self.view, [item.finding for item in self._queue.items])
+        entries = {card.path for card in self.view.entries()}
+        return Job("finished", tuple(path for path in paths if path in entries))
+
     def way_out(self) -> Key:
         label = "apply the basket" if self.unapplied else "leave"
         return Key("end", "escape q", label, "Show the basket as one diff, to apply it")
@@ -78,6 +88,11 @@ class DeletionReviewScreen(ReviewScreen):
         if choice.opens == "members":
             return await super().choose(choice)
         (item,) = self._queue.current
+        if callable(choice.opens) and not choice.act:
+            planned = await plan_of_sheet(self._flow_context, self.view, choice.opens(self.view))
+            if planned is None:
+                return False
+            choice = choice._replace(act=acting(planned), opens=None)
 
         async def put(answer: Answer) -> Plan | None:
             context, view = self._flow_context, self.view
@@ -106,7 +121,8 @@ class DeletionReviewScreen(ReviewScreen):
                 both = partial(_joined, self._planned, self.basket[-1].plan)
                 self._planned = await make_plan(self._flow_context, both)
             put_in = f"In the basket: {choice.label.rpartition(': ')[2]}"
-            await self.settle([item], put_in if self.basket[-1].acts else "Kept.", pending=True)
+            acts = self.basket[-1].acts
+            await self.settle([item], put_in if acts else "Kept.", pending=True, mute=not acts)
             return True
         return False
 
@@ -135,14 +151,14 @@ class DeletionReviewScreen(ReviewScreen):
 
     async def _pick_from(self, ticked: list[BasketItem]) -> list[BasketItem]:
         """Show the basket as a Sheet, and return what is left ticked."""
-        acting = [one for one in self.basket if one.acts]
+        active = [one for one in self.basket if one.acts]
 
         async def picked(decisions: Decisions) -> list[BasketItem]:
-            return [acting[at] for at in sorted(decisions)]
+            return [active[at] for at in sorted(decisions)]
 
-        suggested = {at: Decision(_DO) for at, one in enumerate(acting) if one in ticked}
+        suggested = {at: Decision(_DO) for at, one in enumerate(active) if one in ticked}
         about = "Only what is ticked is done."
-        sheet = Sheet("The basket", tuple(map(_row, acting)), about, suggested=suggested)
+        sheet = Sheet("The basket", tuple(map(_row, active)), about, suggested=suggested)
         view = self._flow_context.broker.view
         left = await self.app.ask(SheetScreen(view, sheet, picked, verb="go on"))
         return ticked if left is None else left

@@ -20,7 +20,7 @@ from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.masking import mask_secrets
 from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.review.choice_list import Offer
-from memtend.tui.review.text_in_place import is_side_by_side, place_of, text_in_place
+from memtend.tui.review.text_in_place import is_side_by_side, place_of, text_in_place, whole_texts
 from memtend.tui.screens.sheet_rows import SheetText
 
 _MOST_LISTED, _MOST_DIFFS, _LONGEST_QUOTE = 40, 20, 100
@@ -41,7 +41,9 @@ def finding_lines(
     diff = diff_lines((changes or plan.changes)[:_MOST_DIFFS], view.name_of)
     head, reasons = _head(view, finding), _reasons(view, finding)
     if finding.rule == PROPOSAL:  # The evidence comes first: the diff may be long.
-        body = [*head, *reasons, *diff, *_summaries(view, finding, plan)]
+        is_in_diff = finding.refs[0].kind != "entry" and diff and choices[0].key != "1"
+        shown = [] if is_in_diff else whole_texts(view, finding)
+        body = [*head, *shown, *reasons, *diff, *_summaries(view, finding, plan)]
     elif any(choice.shows for choice in choices):
         body = [*head, *text_in_place(view, finding, 0), *reasons, *_home(view, finding, choices)]
     elif sheet := _sheet_to_show(view, finding):

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from functools import cache, partial
 
+from memtend.core.audit.jobs import Job
 from memtend.core.review.deletion import (
     WHAT_HAS_ENDED,
     entry_findings,
@@ -11,10 +12,11 @@ from memtend.core.review.deletion import (
     kinds_for_search,
 )
 from memtend.core.review.diary_notes import count_inbox, older_notes
-from memtend.core.review.kinds import BACKLOG, HEALTH, INBOX, ReviewKind
+from memtend.core.review.kinds import BACKLOG, HEALTH, INBOX, PROPOSALS, ReviewKind
 from memtend.core.review.session import Review
 from memtend.core.review.subject import Subject
 from memtend.tui.diffs import BLANK, headline, text_lines
+from memtend.tui.flows.asking import ask_agent
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.purge import purge_named
 from memtend.tui.flows.writing import commit
@@ -47,6 +49,21 @@ async def inbox(context: FlowContext) -> None:
     context.panes.after_review()
 
 
+async def ask(context: FlowContext) -> None:
+    """Ask about the marked entries; else about the inbox, if that is on show; else what is due."""
+    selection = context.selection
+    job = Job("truth", tuple(selection.marked_paths))
+    if not job.paths and selection.card and selection.card.role == "inbox":
+        job = Job("inbox")
+    if await ask_agent(context, job):
+        await (inbox(context) if job.purpose == "inbox" else proposals(context))
+
+
+async def proposals(context: FlowContext) -> None:
+    await context.app.ask(ReviewScreen(context, "Proposals", Review(context.broker, [PROPOSALS])))
+    context.panes.after_review()
+
+
 async def health(context: FlowContext) -> None:
     await context.app.ask(ReviewScreen(context, "Health check", Review(context.broker, [HEALTH])))
 
@@ -57,6 +74,7 @@ async def deletion(context: FlowContext) -> None:
         context, "Deletion review", Review(context.broker, _to_delete(context))
     )
     await context.app.ask(screen)
+    context.panes.after_review()
     if plan := screen.applied:
         back = "u takes all of it back."
         if any(decision.final for decision in screen.basket):

@@ -1,15 +1,17 @@
 """The review screen's list of what is left to ask."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from rich.text import Text
 
 from memtend.core.finding import Finding
+from memtend.core.review.asking import answers, with_choices_of
 from memtend.core.review.kinds import ReviewKind
 from memtend.core.review.session import Item, Review
-from memtend.core.rules import rule_of
+from memtend.core.rules import PROPOSAL, rule_of
 from memtend.core.text.names import stem
 from memtend.core.view import View
 from memtend.tui.drawing import fit_width, join_text, safe_text
@@ -117,6 +119,27 @@ class Queue(Rows):
         self._all[at:at] = items
         self.item = items[min(place, len(items) - 1)] if items else self.item
         self.advance()
+
+    def renew(self, items: Sequence[Item]) -> None:
+        """Take in what the agent has proposed. An answer takes the place of its question."""
+        at_hand, known = self.item, defaultdict(list)
+        for old in self.items:
+            known[old.finding.key].append(old)
+        for item in items:
+            same = known[item.finding.key]
+            question = same.pop(0) if same else self._answered_by(item.finding)
+            if question is None:
+                self.add(item)
+            elif (
+                question.finding.rule != PROPOSAL
+                and question.finding.reasons != item.finding.reasons
+            ):
+                self.put_in_place(question, [with_choices_of(question.finding, item.finding)])
+                at_hand = self.item if question is at_hand else at_hand
+        self.ask(at_hand or next(iter(self.open), None))
+
+    def _answered_by(self, proposal: Finding) -> Item | None:
+        return next((item for item in self.items if answers(proposal, item.finding)), None)
 
     def put_in_place(self, item: Item, findings: Sequence[Finding]) -> None:
         """Ask these instead: the members of a bundle, or the same item as it is shown now."""

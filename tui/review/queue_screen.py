@@ -13,10 +13,11 @@ from textual.containers import Container
 from memtend.core.checks.health import MOST_TO_CHECK
 from memtend.core.discovery import name_of
 from memtend.core.finding import EDIT, Choice
-from memtend.core.review.kinds import AGENT_CHANGES, INBOX, ReviewKind
+from memtend.core.review.kinds import AGENT_CHANGES, INBOX, PROPOSALS, ReviewKind
 from memtend.core.review.session import Item, Review, is_obsolete
 from memtend.core.view import View
-from memtend.tui.diffs import Line, text_lines
+from memtend.tui.asking import Asking
+from memtend.tui.diffs import BLANK, Line, text_lines
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.prose import with_short_paths
@@ -28,6 +29,7 @@ from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.session import SessionScreen, TwoEnds, open_entry
 from memtend.tui.threads import run_detached
 
+_MEANWHILE = "Its proposals will come here. It goes on if you leave, and ! stops it."
 _BAR = 12  # Columns.
 _TALL = 34  # Rows. From here on, there is room for more of the text around a line.
 
@@ -47,6 +49,9 @@ class QueueScreen(SessionScreen[bool]):
         cards = broker.view.cards
         self._checked = defaultdict[ReviewKind, Mapping[str, object]](lambda: cards)
         self._first = asyncio.Event()
+        earlier = context.app.asking
+        self._old_run = earlier if earlier and earlier.is_told else None
+        self._news: object = None
 
     def body(self) -> ComposeResult:
         with Container(id="columns"):
@@ -80,6 +85,40 @@ class QueueScreen(SessionScreen[bool]):
     def standing_note(self) -> Text:
         """What stays at the right of the status line."""
         return Text()
+
+    def take_news(self) -> None:
+        asking = self._asking
+        if asking and not self._loading and self._news != (asking, asking.news):
+            self._news = asking, asking.news
+            self.app.flow(self._show_proposed(asking))
+
+    @property
+    def _asking(self) -> Asking | None:
+        return None if self.app.asking is self._old_run else self.app.asking
+
+    @property
+    def _is_waiting_for_agent(self) -> bool:
+        return bool(self._asking and self._asking.is_running)
+
+    async def _show_proposed(self, asking: Asking) -> None:
+        ids = {proposal.id for proposal in asking.run.accepted}
+        kinds = [kind for kind in self._review.kinds if kind.title == PROPOSALS.title] or [
+            PROPOSALS
+        ]
+
+        def find() -> list[Item]:
+            found = self._review.items(PROPOSALS)
+            items = [Item(kinds[0], one) for _, one in found if one.about in ids]
+            if asking.run.job.purpose == "inbox" and INBOX in self._review.kinds:
+                items += self._review.items(INBOX)
+            return items
+
+        items = await asyncio.to_thread(find) if ids else []
+        self._queue.renew(items)
+        if asking.failure and self._queue.item:
+            self.app.toast(asking.outcome, "error")
+        asking.is_told = not asking.is_running
+        await self._show(asking.outcome if asking.is_told and not asking.failure else None)
 
     def summary(self) -> list[Line]:
         return ending_lines(self._flow_context.broker, self._review, len(self._queue.items))
@@ -123,6 +162,7 @@ class QueueScreen(SessionScreen[bool]):
         self._first.set()
         if self.is_attached:
             await self._show_news(self._queue.item is None)
+            self.app.tell_news()
 
     async def _show_news(self, waiting: bool) -> None:
         """An item that is being read stays as it is, but what can be accepted with it may grow."""
@@ -133,7 +173,9 @@ class QueueScreen(SessionScreen[bool]):
             self._show_progress()
 
     async def _find_again(self, kind: ReviewKind) -> None:
-        self._queue.replace(kind, await asyncio.to_thread(lambda: list(self._review.items(kind))))
+        view = self.view  # It may be ahead of the store, by decisions that wait.
+        found = (item for item in self._review.items(kind) if not is_obsolete(view, item.finding))
+        self._queue.replace(kind, await asyncio.to_thread(list, found))
 
     async def _take_out_obsolete(self, items: Sequence[Item]) -> None:
         """A line that has changed may still be in doubt, and is then asked about as it is now."""
@@ -161,6 +203,10 @@ class QueueScreen(SessionScreen[bool]):
             )
         elif self._loading:
             lines = text_lines(f"Looking: {self._loading.lower()}…")
+        elif self._asking and self._asking.is_running:
+            lines = [*text_lines(self._asking.status, "title"), BLANK, *text_lines(_MEANWHILE)]
+        elif self._asking and self._asking.failure:
+            lines = text_lines(self._asking.outcome, "error")
         else:
             lines = self.summary()
         if item is self._queue.item and self.is_attached:
@@ -194,5 +240,8 @@ class QueueScreen(SessionScreen[bool]):
         )
         self.header.show(self.header.left, join_text(*bar, figure) if total else None)
         said = safe_text(with_short_paths(self.view, self._message), "muted")
-        self._status.show(said, self.standing_note())
+        note = self.standing_note()
+        if self._asking and self._asking.is_running and self._queue.item:
+            note = safe_text(f"  {self._asking.status}", "accent")
+        self._status.show(said, note)
         self.bar.show(self.keys)

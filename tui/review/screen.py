@@ -5,15 +5,20 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from memtend.core.audit.jobs import Job
 from memtend.core.draft import combine
-from memtend.core.errors import MemtendError
+from memtend.core.errors import Clash, MemtendError
 from memtend.core.finding import Answer, Choice
 from memtend.core.plan import Plan
+from memtend.core.review.asking import files_of, job_for
+from memtend.core.review.kinds import INBOX
 from memtend.core.review.session import Item, Review, is_obsolete
 from memtend.core.text.names import counted
+from memtend.core.view import View
+from memtend.tui.flows.asking import ask_agent
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import apply, make_plan, preview
-from memtend.tui.keys import HELP, Key
+from memtend.tui.keys import ASK, HELP, Key
 from memtend.tui.review.choice_list import Offer
 from memtend.tui.review.choices import ask_for_entry, take
 from memtend.tui.review.queue_screen import QueueScreen
@@ -73,10 +78,11 @@ class ReviewScreen(QueueScreen):
     def keys(self) -> Sequence[Key]:
         undo = [_UNDO] if self._steps else []
         if self._queue.item is None:
-            return *undo, HELP, self.way_out() if self._loading else _FINISH
+            is_over = not (self._loading or self._is_waiting_for_agent)
+            return ASK, *undo, HELP, _FINISH if is_over else self.way_out()
         muting = _MUTING if self._review.weekly else ()
         out = _UNMARK if self._queue.marked else self.way_out()
-        return *self.item_keys, *_SCROLLING, _SKIP, *muting, _MARK, OPEN, *undo, HELP, out
+        return *self.item_keys, *_SCROLLING, _SKIP, ASK, *muting, _MARK, OPEN, *undo, HELP, out
 
     def way_out(self) -> Key:
         return _LEAVE
@@ -95,6 +101,17 @@ class ReviewScreen(QueueScreen):
 
     async def do_end(self) -> None:
         self.answer(True)
+
+    def job(self) -> Job:
+        """What the agent is asked here."""
+        chosen = self._queue.chosen
+        if chosen and chosen[0].kind.title == INBOX.title:
+            waiting = [one for kind, one in self._queue.items if kind is chosen[0].kind]
+            return Job("inbox", files_of(self.view, waiting))
+        return job_for(self.view, [item.finding for item in chosen])
+
+    async def do_ask(self) -> None:
+        await ask_agent(self._flow_context, self.job())
 
     async def do_mark(self) -> None:
         self._queue.toggle_mark()
@@ -120,12 +137,22 @@ class ReviewScreen(QueueScreen):
         await self.settle(self._queue.chosen, "It will not be asked again.", mute=True)
 
     async def do_all(self) -> None:
-        items = self._safe_items()
-        acts = [item.finding.choices[0].plan for item in items]
-        summary = f"Accept {counted(len(items), 'suggestion')}"
-        plan = await make_plan(self._flow_context, partial(combine, summary=summary, actions=acts))
+        taken: list[Item] = []
+
+        def plan_one(item: Item, view: View) -> Plan:
+            """One that an earlier one has made moot is left for the person."""
+            try:
+                plan = item.finding.choices[0].plan(view)
+            except Clash:
+                return Plan("")
+            taken.append(item)
+            return plan
+
+        acts = [partial(plan_one, item) for item in self._safe_items()]
+        plan = await make_plan(self._flow_context, partial(combine, summary="", actions=acts))
+        plan = plan._replace(summary=f"Accept {counted(len(taken), 'suggestion')}")
         if not plan.changes or await preview(self._flow_context, plan):
-            await self._taken(items, await apply(self._flow_context, plan, quiet=True))
+            await self._taken(taken, await apply(self._flow_context, plan, quiet=True))
 
     async def do_undo(self) -> None:
         is_joined = True

@@ -33,6 +33,14 @@ def text_in_place(view: View, finding: Finding, around: int) -> list[Line]:
     return [*_surroundings(doc, statement, ref, around), BLANK]
 
 
+def whole_texts(view: View, finding: Finding) -> list[Line]:
+    """The entry that a finding is about, or its two entries or statements side by side."""
+    first, *others = finding.refs
+    if others and (others[0].kind == "entry") == (first.kind == "entry"):
+        return [(Half.of(_card(view, first)), _card(view, others[0])), BLANK]
+    return [("", _card(view, first)), BLANK]
+
+
 def is_side_by_side(finding: Finding) -> bool:
     return rule_of(finding.rule).is_pair and len(finding.refs) == 2
 

@@ -43,6 +43,9 @@ class BaseScreen(Screen[T], inherit_bindings=False):
     def moved(self) -> None:
         """The cursor of `rows` may be on another row."""
 
+    def take_news(self) -> None:
+        """The user's agent may have got further."""
+
     def press(self, event: events.Key) -> bool:
         """Handle a key, if it is in the table."""
         if event.key == "ctrl+c":

@@ -12,7 +12,7 @@ from memtend.core.sheet import KEEP, REMOVE, Decision, Decisions, Row, Sheet
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.diffs import Line, text_lines
-from memtend.tui.keys import HELP, Key
+from memtend.tui.keys import ASK, HELP, Key
 from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.dialog import Dialog
 from memtend.tui.screens.lists import Option, Picker
@@ -60,7 +60,7 @@ class SheetScreen(Dialog[T]):
     """Collects decisions, and answers with what `finish` makes of them.
 
     If that gives None or is refused, the decisions stay on the screen. `status` says what they
-    would come to, and may take its time.
+    would come to, and may take its time. If `ask_agent` gives True, the screen is left.
     """
 
     def __init__(
@@ -71,12 +71,14 @@ class SheetScreen(Dialog[T]):
         *,
         status: Callable[[Decisions], list[Line]] | None = None,
         verb: str = "apply",
+        ask_agent: Callable[[Decisions], Awaitable[bool]] | None = None,
         classes: str = "",
     ) -> None:
         is_small = len(sheet.rows) <= _FEW and not (status or sheet.target)
         super().__init__(sheet.title, f"-sheet {classes} {'' if is_small else '-large -lines'}")
         self._view, self._sheet, self._finish = view, sheet, finish
         self._status_of, self._go_on = status or self._count, Key("finish", "enter", verb)
+        self._ask_agent = ask_agent
         self._list = _SheetRows(view, sheet, sheet.suggested)
         self._status = Page(id="status")
         self._order = next(iter(sheet.orders), "")
@@ -113,6 +115,7 @@ class SheetScreen(Dialog[T]):
             keys += _GROUP_KEYS
         keys += [_SORT] if sheet.orders else []
         keys += [OPEN] if self._chosen and sheet.rows[self._chosen[0]].place else []
+        keys += [ASK] if self._ask_agent else []
         keys += [_UNDO] if self._earlier else []
         return *keys, _TOGGLE, _SKIP, self._go_on, HELP, _BACK
 
@@ -213,6 +216,10 @@ class SheetScreen(Dialog[T]):
             return
         if result is not None:
             self.answer(result)
+
+    async def do_ask(self) -> None:
+        if self._ask_agent and await self._ask_agent(self._list.decisions):
+            self.answer(None)
 
     async def do_back(self) -> None:
         if await self.may_drop(self.unapplied):

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memtend.core.agents.agent import Agent, Rules
+from memtend.core.agents.agent import Agent, Rules, Runner
 from memtend.core.layouts.signs import OUR_FOLDERS, has_keys, opening, root_by
 from memtend.core.storage.home_paths import folder_from_environment
 from memtend.core.text.names import is_markdown
@@ -64,11 +64,18 @@ def _rules() -> Rules:
     return RULES
 
 
+def _runner() -> Runner:
+    from memtend.core.agents.claude.asking import RUNNER
+
+    return RUNNER
+
+
 AGENT = Agent(
     "claude",
     "Claude Code",
     layout=_layout,
     find_root=find_root,
     rules=_rules,
+    runner=_runner,
     instruction_files=("CLAUDE.md", "CLAUDE.local.md", ".claude/rules/**"),
 )

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memtend.core.agents.agent import Agent, Rules
+from memtend.core.agents.agent import Agent, Rules, Runner
 from memtend.core.layouts.signs import opening
 from memtend.core.storage.home_paths import folder_from_environment
 from memtend.core.storage.spelling import real_path
@@ -43,11 +43,18 @@ def _rules() -> Rules:
     return RULES
 
 
+def _runner() -> Runner:
+    from memtend.core.agents.codex.asking import RUNNER
+
+    return RUNNER
+
+
 AGENT = Agent(
     "codex",
     "Codex",
     layout=_layout,
     find_root=find_root,
     rules=_rules,
+    runner=_runner,
     instruction_files=("AGENTS.md", "AGENTS.override.md"),
 )

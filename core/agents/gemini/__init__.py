@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memtend.core.agents.agent import Agent, Rules
+from memtend.core.agents.agent import Agent, Rules, Runner
 from memtend.core.layouts.signs import opening, root_by
 from memtend.core.storage.home_paths import folder_from_environment
 
@@ -40,11 +40,18 @@ def _rules() -> Rules:
     return RULES
 
 
+def _runner() -> Runner:
+    from memtend.core.agents.gemini.asking import RUNNER
+
+    return RUNNER
+
+
 AGENT = Agent(
     "gemini",
     "Gemini CLI",
     layout=_layout,
     find_root=find_root,
     rules=_rules,
+    runner=_runner,
     instruction_files=("GEMINI.md",),
 )

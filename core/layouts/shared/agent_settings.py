@@ -1,5 +1,8 @@
-"""Reading an agent's own settings file: JSON5, TOML or YAML."""
+"""Reading what an agent's program writes: its settings in JSON5, TOML or YAML, and its output."""
 
+import json
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -66,3 +69,12 @@ def _parse_json5(text: str) -> Any:
         return pyjson5.decode(text)
     except pyjson5.Json5Exception as error:
         raise ValueError(error.message) from None
+
+
+def json_objects(output: str) -> list[dict[str, Any]]:
+    """The JSON objects that start a line of a program's output. It may print warnings too."""
+    decoder, found = json.JSONDecoder(), []
+    for start in re.finditer(r"(?m)^\{", output):
+        with suppress(ValueError, RecursionError):
+            found.append(decoder.raw_decode(output, start.start())[0])
+    return found

@@ -212,29 +212,25 @@ def test_a_citation_is_watched(broker, project):
     send(broker, holds("Wear gloves\n- Wear gloves", {"missing": "tongs.py"}))
     broker.apply(accept(broker.view, *send(broker, edit()).accepted))
     assert not [one for one in questions(broker) if one.rule == "evidence-gone"]
-    assert "kiln.md" not in brief(broker)
     change(project, {"src/kiln.py": "MAX_CONE = 10\n", "tongs.py": "x\n"}, "Fire hotter")
     found = [one for one in questions(broker) if one.rule == "evidence-gone"]
     found = found[0].members
     assert len(found) == 2 and all("Fire hotter" in one.reasons[1].sentence for one in found)
     assert any("MAX_CONE = 6" in one.reasons[0].sentence for one in found)
-    assert "kiln.md" in brief(broker)
 
 
 def test_a_proposal_takes_the_place_of_its_suspect(broker, project):
     change(project, {"scripts/ship.sh": None})
-    assert "clay.md:8: scripts/ship.sh has gone" in brief(broker)
+    assert len(questions(broker)) == 1
     gone = {"path": "clay.md", "quote": "Run `scripts/ship.sh`", "text": ""}
     send(broker, proposal(edits=[gone], evidence=[{"missing": "scripts/ship.sh"}]))
-    assert questions(broker) == [] and "has gone" not in brief(broker)
+    assert questions(broker) == []
 
 
-@pytest.mark.parametrize("purpose", ["truth", "budget"])
+@pytest.mark.parametrize("purpose", ["truth", "budget", "finished"])
 def test_the_briefs_example_has_the_form_that_is_taken(broker, purpose):
     printed = brief(broker, purpose)
-    example = printed.partition("EXAMPLES\n" if purpose == "truth" else "EXAMPLE\n")[2].partition(
-        "\n\n"
-    )[0]
+    example = printed[printed.index('{"verdict"') :].partition("\n\n")[0]
     rejected = propose(broker, split_answer(example)).rejected
     assert rejected and all(
         "not a file of the store" in why or "does not have" in why for _, why in rejected
