@@ -61,7 +61,6 @@ class Briefs:
         self._broker = broker
         self._view, self._job, self._tree = broker.view.with_access("inside"), job, tree
         self._store, self._project, self._secrets = store, project, secrets
-        self.state = self._view.state  # Of the store that they tell of.
         self._notes = Notes(Inquiry(self._view, broker.history.line_ages(), tree))
 
     def of_slice(self, pieces: Slice) -> str:
@@ -109,6 +108,7 @@ class Briefs:
     def _background(self, pieces: Slice) -> list[str]:
         docs = list({piece.doc.path: piece.doc for piece in pieces}.values())
         if self._job.purpose == "truth":
+            docs = [piece.doc.with_text(piece.text) for piece in pieces]
             return [
                 _listed("THE PROJECT TODAY, by a plain search.", self._notes.on_names(docs)),
                 _listed("OTHER LINES with the same names.", self._notes.on_other_entries(docs)),
@@ -157,6 +157,8 @@ class Briefs:
         if piece.line:
             return f"line {piece.line}"
         notes, card = [counted(len(doc.lines), "line")], view.card(doc.path)
+        if piece.text not in ("", doc.text):
+            notes.append("here are only the lines that are new since its last check")
         if doc.path in view.instructions:
             notes.append("the project's instructions")
         elif card and card.updated:

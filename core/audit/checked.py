@@ -1,19 +1,24 @@
 """Which files the agent has checked, and which are due again."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from functools import cached_property
+from itertools import groupby
 
+from memtend.core.audit.waiting import without_secrets
 from memtend.core.broker import Broker
 from memtend.core.project.work_tree import WorkTree
 from memtend.core.storage.audit_record import Checked
 from memtend.core.storage.review_state import file_key
 from memtend.core.text.card import digest
 from memtend.core.text.document import Document
+from memtend.core.text.statements import statement_at
 from memtend.core.truth.code_names import names_in
 
 DUE_AFTER_DAYS = 90
+_LONG = 3000  # Characters.
+_GAP = "[…]"
 _MOST_NAMESAKES = 3  # A name such as index.ts, which more files have, names none of them.
 
 
@@ -41,24 +46,43 @@ class Checks:
                 versions.add(after)
         return card.digest in versions
 
-    def is_due(self, doc: Document) -> bool:
-        known = self._record.get(file_key(doc.path))
-        if known is None or known.day <= str(self._view.today - timedelta(DUE_AFTER_DAYS)):
-            return True
-        if not self.is_unchanged(doc.path):
-            return True
-        paths = (self._paths_by_key.get(key, "") for key in known.sources)
-        return self._digests(filter(None, paths)) != known.sources
+    def due_text(self, doc: Document) -> str:
+        """All of a file; or just its new lines, if it is long and nothing else makes it due."""
+        known = self._still_good(doc.path)
+        if known and self.is_unchanged(doc.path):
+            return ""
+        if not (known and known.lines):
+            return doc.text
+        old = set(known.lines.split())
+        new = [row for row, line in enumerate(_line_digests(doc)) if line not in old]
+        statements = filter(None, (statement_at(doc, row) for row in new))
+        rows = {row for one in statements for part in (*one.above, one) for row in part.rows}
+        shown = (doc.lines[row] if row in rows else _GAP for row in range(len(doc.lines)))
+        return "\n".join(line for line, _ in groupby(shown)) if rows else ""
 
-    def as_checked(self, doc: Document) -> Checked:
-        """What to record of a file that the agent has read in this version."""
-        head = self._tree.head if self._tree else None
-        sources = self._digests([*self._named_by(doc), *self._cited[doc.path]])
-        return Checked(digest(doc.data), str(self._view.today), head or "", sources)
-
-    def record(self, docs: Iterable[Document]) -> None:
-        files = {file_key(doc.path): self.as_checked(doc) for doc in docs}
+    def record(self, sent: Mapping[Document, str]) -> None:
+        """Note that the agent has read these texts, each of that version of a file."""
+        files = {file_key(doc.path): self._as_checked(doc, text) for doc, text in sent.items()}
         self._broker.history.update_audit_record(lambda old: old.with_checked(self._purpose, files))
+
+    def _still_good(self, path: str) -> Checked | None:
+        """A file's record, unless that is old, or a file of the project in it has changed."""
+        known = self._record.get(file_key(path))
+        if known is None or known.day <= str(self._view.today - timedelta(DUE_AFTER_DAYS)):
+            return None
+        paths = (self._paths_by_key.get(key, "") for key in known.sources)
+        return known if self._digests(filter(None, paths)) == known.sources else None
+
+    def _as_checked(self, doc: Document, text: str) -> Checked:
+        is_long = self._purpose == "truth" and len(doc.text) > _LONG
+        is_part = self._purpose == "truth" and text != doc.text
+        return Checked(
+            digest(doc.data),
+            self.last_day(doc.path) if is_part else str(self._view.today),
+            (self._tree and self._tree.head) or "",
+            self._digests([*self._named_by(doc), *self._cited[doc.path]]),
+            " ".join(_line_digests(doc)) if is_long else "",
+        )
 
     def _named_by(self, doc: Document) -> Iterable[str]:
         for name in names_in(doc.text) if self._tree else ():
@@ -112,3 +136,7 @@ class Checks:
             for change in operation.changes if operation.id in ids else ():
                 found[change.path].append((change.before or "", change.after or ""))
         return found
+
+
+def _line_digests(doc: Document) -> list[str]:
+    return [digest(line.encode(errors="replace"))[:8] for line in without_secrets(doc).lines]

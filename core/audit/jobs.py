@@ -30,7 +30,7 @@ class Job(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """A file's text, or one item of the inbox."""
+    """A file's text, or the part of it that is new, or one item of the inbox."""
 
     doc: Document
     text: str
@@ -49,14 +49,15 @@ def slices_of(broker: Broker, job: Job, tree: WorkTree | None) -> list[Slice]:
     """What is always loaded comes first, and then what was checked longest ago."""
     view = broker.view.with_access("inside")
     if job.paths:
-        docs = list(view.documents(_require_ours(view, path) for path in job.paths))
+        docs = view.documents(_require_ours(view, path) for path in job.paths)
+        pieces = [Piece(doc, doc.text) for doc in docs]
     else:
         checks, loaded = Checks(broker, job.purpose, tree), view.layout.always_loaded(view)
-        docs = list(filter(checks.is_due, _candidates(view, job)))
-        docs.sort(key=lambda doc: (doc.path not in loaded, checks.last_day(doc.path)))
+        candidates = _candidates(view, job)
+        pieces = [Piece(doc, text) for doc in candidates if (text := checks.due_text(doc))]
+        pieces.sort(key=lambda one: (one.doc.path not in loaded, checks.last_day(one.doc.path)))
     if has_items(view, job):
-        return list(_packed(_items(broker, view, docs), _MOST_ITEMS))
-    pieces = [Piece(doc, doc.text) for doc in docs]
+        return list(_packed(_items(broker, view, [piece.doc for piece in pieces]), _MOST_ITEMS))
     is_one_matter = bool(pieces) and (job.question or job.purpose == "merge")
     return [pieces] if is_one_matter else list(_packed(pieces, len(pieces)))
 
@@ -79,7 +80,7 @@ def _candidates(view: View, job: Job) -> Iterable[Document]:
     docs = [doc for doc in (*current_documents(view), *rules) if not is_log(view.name_of(doc.path))]
     if job.purpose == "budget" and loaded:
         return (doc for doc in docs if doc.path in loaded or doc.path in view.instructions)
-    return (doc for doc in docs if doc.text.strip())
+    return docs
 
 
 def _items(broker: Broker, view: View, docs: list[Document]) -> Iterator[Piece]:

@@ -9,7 +9,7 @@ from memtend.core.audit.answers import MOST_AT_ONCE, is_nonsense, skipped_files,
 from memtend.core.audit.brief import Briefs
 from memtend.core.audit.checked import Checks
 from memtend.core.audit.examining import ALREADY_DECIDED
-from memtend.core.audit.jobs import Job, Slice, has_items, slices_of
+from memtend.core.audit.jobs import Job, Piece, Slice, has_items, slices_of
 from memtend.core.audit.process import AgentFailed, Stopped
 from memtend.core.audit.programs import Program
 from memtend.core.audit.propose import propose
@@ -46,7 +46,7 @@ class AuditRun:
             self._due = slices_of(broker, job, self._tree)
         except GitError as error:
             raise MemtendError(f"The project cannot be read: {error}.") from None
-        self.slices = self._due[:most]
+        self.slices, self._planned_for = self._due[:most], broker.view.state
         self._briefs = self._new_briefs()
 
     @property
@@ -127,14 +127,13 @@ class AuditRun:
 
     def _as_they_are_now(self, pieces: Slice) -> Slice:
         """The person works on meanwhile, and what they have removed or purged must not be sent."""
-        if self.broker.view.is_like(self._briefs.state):
+        if self.broker.view.is_like(self._planned_for):
             return pieces
         self._secrets = copies.secrets_of_store(self.broker.view)
         self._briefs = self._new_briefs()
-        job = self.job._replace(paths=tuple(_paths_of([pieces])))
-        now = [piece for one in slices_of(self.broker, job, self._tree) for piece in one]
-        texts = {piece.text for piece in pieces}
-        return [piece for piece in now if piece.line is None or piece.text in texts]
+        now = (piece for one in slices_of(self.broker, self.job, self._tree) for piece in one)
+        wanted = set(map(_identity, pieces))
+        return [piece for piece in now if _identity(piece) in wanted]
 
     def _do(self, pieces: Slice, scratch: Path, on_progress: Callable[[], None]) -> None:
         if not pieces:
@@ -190,15 +189,19 @@ class AuditRun:
 
     def _record(self, pieces: Slice, unfinished: set[str]) -> None:
         named = {copies.from_copy(path.strip()).removeprefix("./") for path in unfinished}
-        docs = {piece.doc.path: piece.doc for piece in pieces}
-        for path in docs:
+        for path in _paths_of([pieces]):
             if named & {path, str(self.broker.root / path), self._briefs.name_of(path)}:
                 self._unfinished.add(path)
         waiting = self._unfinished | {*_paths_of(self._due[self.done + 1 :])}
-        finished = [doc for path, doc in docs.items() if path not in waiting]
+        finished = {piece.doc: piece.text for piece in pieces if piece.doc.path not in waiting}
         if not (self.job.question or self.job.purpose == "merge"):
             Checks(self.broker, self.job.purpose, self._tree).record(finished)
             self.checked += [doc.path for doc in finished]
+
+
+def _identity(piece: Piece) -> tuple[str, str]:
+    """An item is known by its words, and any other piece by its file."""
+    return piece.doc.path, piece.text if piece.line else ""
 
 
 def _paths_of(slices: list[Slice]) -> list[str]:

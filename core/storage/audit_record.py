@@ -17,6 +17,7 @@ class Checked(NamedTuple):
     day: str
     commit: str = ""  # The project's.
     sources: Mapping[str, str] = {}  # The digest of each file that it names or cites, by file key.
+    lines: str = ""  # Of a long file: a short digest of each line, with its secrets masked.
 
 
 class AuditRecord(NamedTuple):

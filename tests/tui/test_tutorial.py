@@ -2,7 +2,7 @@
 
 import re
 
-from memtend.cli.demo import open_demo
+from memtend.cli.demo import RecordedAnswer, open_demo
 from repositories import needs_git
 from support import PROJECT, text
 
@@ -19,6 +19,7 @@ def steps():
 def test_the_tutorial_can_be_followed(browse, tmp_path):
     with open_demo("claude", tmp_path / "demo") as demo:
         user = browse(demo, (160, 44))
+        user.app.program = RecordedAnswer("claude")
         for keys, phrases in steps():
             screen = user.press(*keys).screen
             assert phrases and all(one in screen for one in phrases), f"{keys}\n{screen}"

@@ -99,6 +99,19 @@ def test_it_goes_on_where_it_ended_and_keeps_what_a_failure_follows(broker, agen
     assert "Note 0" not in agent.briefs[0] and due(broker) == ["long2.md"]
 
 
+def test_of_a_long_file_only_the_new_lines_are_sent_again(broker, agent):
+    lines = [f"- Shelf {n} is washed with care\n" for n in range(200)]
+    write(broker.root, {"long.md": "# Shelves\n\n" + "".join(lines)})
+    asked(broker)
+    lines[100] = "- Shelf 100 is cracked\n"
+    write(broker.root, {"long.md": "# Shelves\n\n" + "".join(lines)})
+    with Broker.open(broker.root, clock=lambda: NOW + timedelta(50)) as later:
+        assert asked(later).checked == ["long.md"] and due(later) == []
+    assert "[…]\n- Shelf 100 is cracked\n[…]" in agent.briefs[1]
+    with Broker.open(broker.root, clock=lambda: NOW + timedelta(90)) as later:
+        assert "long.md" in due(later)
+
+
 def test_a_skipped_file_stays_due(broker, agent):
     agent.says('Done:\n```json\n{"proposals": [], "skipped": ["store-copy/clay.md"]}\n```')
     assert asked(broker).left == 1 and due(broker) == ["clay.md"]
