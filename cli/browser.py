@@ -22,36 +22,40 @@ _LAYOUT = click.Choice(list(LAYOUTS))
 def open_(store: str | None, layout: str | None) -> None:
     """Open a store in the browser.
 
-    Without STORE or MEMTEND_STORE, it looks for your stores, and asks which if there are several.
+    Without STORE or MEMTEND_STORE, it opens the store of the project that you are in, and
+    elsewhere the home screen of all your stores.
 
     \b
     Examples:
       memtend open ~/Clawic/data/memory
       memtend open search --layout plain    # a folder that has a command's name
     """
-    root = store or os.environ.get("MEMTEND_STORE")
+    root, at = store or os.environ.get("MEMTEND_STORE"), None
     if not root:
-        from memtend.core.discovery import discover, layout_of, project_without_memory
+        from memtend.core.discovery import all_stores, layout_of, stores_here
 
-        dirs = AppDirs.from_environment()
-        stores = discover(current_folder(), dirs)
-        if project := project_without_memory(current_folder(), dirs):
-            stores.insert(0, project)
-        if len(stores) != 1 or stores[0].moves_to or layout_of(stores[0]).lost_project():
+        dirs, folder = AppDirs.from_environment(), current_folder()
+        # A sub-agent's memory is not the one that a person means by the project's.
+        here = stores_here(folder, dirs)
+        stores = [one for one in here if not layout_of(one).owner()] or here
+        stores = stores if len(stores) == 1 else all_stores(folder, dirs)
+        if len(stores) == 1 and not (stores[0].moves_to or layout_of(stores[0]).lost_project()):
+            root, layout = str(stores[0].root), layout or stores[0].layout
+        else:
             _require_terminal()
-            from memtend.tui.store_chooser import StoreChooser
+            gc.disable()
+            from memtend.tui.home.app import HomeApp
 
-            chosen = StoreChooser(dirs, stores).run_to_end()
-            if chosen is None or chosen == "demo":
-                return _demo("clawic") if chosen else None
-            stores = [chosen]
-        root, layout = str(stores[0].root), layout or stores[0].layout
+            going = HomeApp(dirs, stores).run_to_end()
+            if going is None or going == "demo":
+                return _demo("clawic") if going else None
+            root, layout, at = str(going.root), layout or going.layout, going.at
     gc.disable()  # Until the first frame is up.
     with Broker.open(root, layout, refresh=False) as broker:
         _require_terminal()
         from memtend.tui.app import run
 
-        return run(broker)
+        return run(broker, at=at)
 
 
 @click.command()

@@ -25,7 +25,11 @@ TOPICS = {
         "purge": "purge lift",
     },
     "Recall": {"recall": "context links timeline"},
-    "Review": {"review": "review inbox changes snapshot", "audit": "audit propose proposals"},
+    "Review": {
+        "status": "status",
+        "review": "review inbox changes snapshot",
+        "audit": "audit propose proposals",
+    },
     "Types and tiers": {
         "layout_actions": " ".join(action.name for action in LAYOUT_ACTIONS),
         "wiki": "wiki",
@@ -35,6 +39,7 @@ TOPICS = {
     "History": {"history": "log undo redo"},
     "Setting up": {"setup": "init completion", "mcp": "mcp"},
 }
+EVERYDAY = "demo status review audit search show add capture supersede merge purge undo"
 MODULES = {
     name: module
     for topic in TOPICS.values()
@@ -65,6 +70,8 @@ class Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """What names no command is for the browser."""
+        if args == ["help", "all"]:
+            ctx.meta["all"], args = True, ["--help"]
         if args[:1] == ["help"] and not os.path.lexists("help"):
             args = [*args[1:], "--help"]
         known = (*MODULES, *ctx.help_option_names, "--version")
@@ -90,11 +97,15 @@ class Commands(click.Group):
         return next(one for one in held if isinstance(one, click.Command) and one.name == cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, topic in TOPICS.items():
-            names = " ".join(topic.values()).split()
-            found = filter(None, (self.get_command(ctx, name) for name in names))
+        """The dozen that everyone needs. `memtend help all` has them all, by topic."""
+        groups = {heading: " ".join(topic.values()) for heading, topic in TOPICS.items()}
+        for heading, names in (groups if ctx.meta.get("all") else {"Commands": EVERYDAY}).items():
+            found = filter(None, (self.get_command(ctx, name) for name in names.split()))
             with formatter.section(heading):
-                formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(64)) for c in found])
+                formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(70)) for c in found])
+        if not ctx.meta.get("all"):
+            formatter.write_paragraph()
+            formatter.write_text(f"`memtend help all` lists all {len(MODULES)} commands.")
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
         from click.shell_completion import CompletionItem

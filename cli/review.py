@@ -132,7 +132,7 @@ def _evidence(finding: Finding) -> list[str]:
 
 
 def _lines(items: list[Item]) -> Iterator[str]:
-    for heading, group in groupby(items, lambda item: item.kind.heading or item.kind.title):
+    for heading, group in groupby(items, lambda item: item.kind.name):
         findings = [item.finding for item in group]
         yield f"{heading} ({len(findings)})"
         for one in findings:

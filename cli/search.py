@@ -1,7 +1,6 @@
 """Searching a store, or all the stores that can be found."""
 
 import os
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from memtend.cli.output import columns, hit_json, place, warn
 from memtend.cli.session import Session
 from memtend.core.agents.stores import layout_at
 from memtend.core.broker import Broker
-from memtend.core.discovery import FoundStore, discover, layout_of, size_of
+from memtend.core.discovery import FoundStore, all_stores, layout_of, name_of, size_of
 from memtend.core.errors import Unreadable
 from memtend.core.layouts.project_folder import project_of
 from memtend.core.recall.timeline import as_of
@@ -106,23 +105,17 @@ def search(
 def _everywhere(
     session: Session, text: str, limit: int, **options: Any
 ) -> list[tuple[dict[str, Any], list[str]]]:
-    from memtend.core.recall.all_stores import search_all
+    from memtend.core.recall.all_stores import opened, search_all
 
-    found, problems = search_all(
-        _stores(session), text, limit, AppDirs.from_environment(), **options
-    )
-    for problem in problems:
-        warn(f"warning: {problem}")
-    with ExitStack() as stack:
-        brokers = {
-            store: stack.enter_context(Broker.open(store.root, store.layout, refresh=False))
-            for store in {store for store, _ in found}
-        }
+    with opened(_stores(session), AppDirs.from_environment()) as (brokers, unopened):
+        found, problems = search_all(brokers, text, limit, **options)
+        for problem in (*unopened, *problems):
+            warn(f"warning: {problem}")
         results = []
-        for store, hit in found:
-            hit = _masked(brokers[store], hit)
-            row = [store.name, *_hit_row(brokers[store], hit)]
-            results.append((hit_json(hit) | {"root": str(store.root)}, row))
+        for broker, hit in found:
+            hit = _masked(broker, hit)
+            row = [name_of(broker.layout, broker.dirs), *_hit_row(broker, hit)]
+            results.append((hit_json(hit) | {"root": str(broker.root)}, row))
         return results
 
 
@@ -146,7 +139,7 @@ def _hit_row(broker: Broker, hit: Hit) -> list[str]:
 
 @command()
 def stores(session: Session) -> None:
-    """List the stores around this folder and in your home folder.
+    """List your stores: those that can be found, and those once opened.
 
     \b
     Examples:
@@ -193,5 +186,5 @@ def _stores(session: Session) -> list[FoundStore]:
         layout = layout_at(Path(os.path.expanduser(named)), session.layout)
         found.append(FoundStore(layout.root, layout.name, dirs.abbreviate(layout.root)))
     return found + [
-        s for s in discover(current_folder(), dirs) if not found or s.root != found[0].root
+        s for s in all_stores(current_folder(), dirs) if not found or s.root != found[0].root
     ]

@@ -15,6 +15,7 @@ from memtend.core.view import View
 if TYPE_CHECKING:
     from memtend.core.project.work_tree import WorkTree
     from memtend.core.storage.ages import LineAges
+    from memtend.core.storage.own_changes import OwnChanges
     from memtend.core.storage.proposals import Proposal
 
 Remembered = Callable[[str, View, object, Callable[[], list[Finding]]], list[Finding]]
@@ -23,6 +24,7 @@ Remembered = Callable[[str, View, object, Callable[[], list[Finding]]], list[Fin
 class Topic(StrEnum):
     """The heading under which the review asks a check's findings. The values are stored."""
 
+    CAME_BACK = "Came back"
     PROPOSALS = "Proposals"
     FINISHED = "Finished"
     SUSPECTS = "Still true?"
@@ -50,6 +52,7 @@ class CheckContext(NamedTuple):
     nearness: Callable[[str], Mapping[str, float]] = lambda text: {}
     # Gives what others did since the last review, and why git could not tell it all, if so.
     external_changes: Callable[[], tuple[list[Change], str]] = lambda: ([], "")
+    own_changes: "OwnChanges | None" = None
     uses: Mapping[str, Sequence[str]] = {}  # The last days on which a person opened each file.
     last_review: str = ""  # An ISO date.
     project: Path | None = None  # The project that the store is about.

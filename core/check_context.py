@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from memtend.core.broker import Broker
 from memtend.core.check import CheckContext
@@ -23,24 +23,25 @@ def work_tree_of(broker: Broker) -> WorkTree | None:
     return WorkTree(folder, broker.root) if folder else None
 
 
-def check_context(broker: Broker) -> CheckContext:
+def check_context(broker: Broker, *, with_git: bool = True) -> CheckContext:
     history = broker.history
     review_state = history.review_state
     last_review = review_state.ended
 
+    @cache
     def external_changes() -> tuple[list[Change], str]:
         changes = history.changes()
-        if last_review:
+        if last_review or not with_git:
             return changes, ""
         known = {change.path for change in changes}
         week = history.find_last_week()
-        changes += [change for change in week.changes if change.path not in known]
-        return changes, week.unknown
+        return [*changes, *(one for one in week.changes if one.path not in known)], week.unknown
 
     return CheckContext(
         broker.view,
         nearness=broker.nearness,
         external_changes=external_changes,
+        own_changes=history.own_changes(),
         uses=history.uses(),
         last_review=last_review,
         project=checkout_of(broker.layout, broker.dirs.home),
@@ -49,7 +50,7 @@ def check_context(broker: Broker) -> CheckContext:
         remembered=partial(_remembered, broker),
         line_ages=history.line_ages,
         proposals=history.proposals,
-        work_tree=work_tree_of(broker),
+        work_tree=work_tree_of(broker) if with_git else None,
         muted=review_state.muted,
         is_muted=partial(review_state.is_muted, today=broker.clock().date()),
     )

@@ -1,11 +1,14 @@
 """Finding stores: around the working directory, and where each agent keeps them at home."""
 
+import json
 import os
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from memtend.core.agents.stores import layout_named, recognise, stores_at_locations
+from memtend.core.agents.registry import LAYOUTS
+from memtend.core.agents.stores import PLAIN, layout_named, recognise, stores_at_locations
 from memtend.core.errors import MemtendError, Unreadable, cause
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.no_memory import NoMemory
@@ -13,9 +16,11 @@ from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.project_folder import project_around
 from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.storage import disk
-from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.app_dirs import AppDirs, recorded_root
 from memtend.core.storage.folder import walk
 from memtend.core.storage.spelling import real_path
+
+_OPENED_VERSION = 1
 
 
 class FoundStore(NamedTuple):
@@ -53,13 +58,62 @@ def discover(folder: Path, dirs: AppDirs) -> list[FoundStore]:
     return list(found.values())
 
 
+def all_stores(folder: Path, dirs: AppDirs) -> list[FoundStore]:
+    """Those that can be discovered, and then those that were once opened and are still there."""
+    found = {store.root: store for store in discover(folder, dirs)}
+    for state in sorted((dirs.state / "stores").glob("*")):
+        root = recorded_root(state)
+        if (
+            root
+            and root not in found
+            and os.path.isdir(root)
+            and (layout := _opened_as(state, root))
+        ):
+            found[root] = FoundStore(root, layout, dirs.abbreviate(root))
+    return list(found.values())
+
+
+def remember(root: Path, layout: str | None, dirs: AppDirs) -> None:
+    """Note the layout that a store was opened as. With None, it is no longer listed for that."""
+    with suppress(OSError):  # All must work where nothing can be saved.
+        noted = json.dumps({"version": _OPENED_VERSION, "layout": layout})
+        disk.save(dirs.state_of(root) / "opened.json", noted.encode())
+
+
+def _opened_as(state: Path, root: Path) -> str | None:
+    """A store that only commands have written to has no note, and goes by its signs."""
+    try:
+        layout = json.loads((state / "opened.json").read_bytes())["layout"]
+        return layout if layout in (*LAYOUTS, NoMemory.name) else None
+    except (OSError, ValueError, KeyError, TypeError):
+        recognised = recognise(root)
+    if recognised and recognised.root == root:
+        return recognised.name
+    may_be_a_project = recognised or os.path.lexists(root / ".git")
+    return None if may_be_a_project else PLAIN
+
+
+def stores_here(folder: Path, dirs: AppDirs) -> list[FoundStore]:
+    """The store around this folder; else those of its project; else that project's instructions."""
+    layouts = stores_above(folder)[:1] or _layouts_of_project(folder, dirs)
+    found = [FoundStore(real_path(one.root), one.name, name_of(one, dirs)) for one in layouts]
+    return found or list(filter(None, [project_without_memory(folder, dirs)]))
+
+
 def project_stores(folder: Path, dirs: AppDirs) -> list[Path]:
     """The roots of the stores that agents keep for the project around this folder."""
+    return [real_path(layout.root) for layout in _layouts_of_project(folder, dirs)]
+
+
+def _layouts_of_project(folder: Path, dirs: AppDirs) -> list[Layout]:
     projects = dict.fromkeys((folder, repository_root(folder)))
     found = (
         pair for one in projects if one != dirs.home for pair in _stores_of_project(one, dirs.home)
     )
-    return list(dict.fromkeys(real_path(layout.root) for layout, _ in found))
+    by_root: dict[Path, Layout] = {}
+    for layout, _ in found:
+        by_root.setdefault(real_path(layout.root), layout)
+    return list(by_root.values())
 
 
 def project_without_memory(folder: Path, dirs: AppDirs) -> FoundStore | None:

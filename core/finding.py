@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Severity = Literal["error", "warning", "info"]
 # The screens that a choice can lead to. `members` puts those of a Finding in its place.
-Screen = Literal["editor", "members", "make room", "make a rule", "distil", "purge"]
+Screen = Literal["editor", "members", "make room", "make a rule", "own rule", "distil", "purge"]
 
 
 class Answer(NamedTuple):

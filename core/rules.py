@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-# `unsafe`: the agent reads what it should not, or misses what it should read.
-Harm = Literal["unsafe", "wrong", "untidy"]
+# `secret`: the agent reads what it must not. `cut`: it misses what it should read.
+Harm = Literal["secret", "cut", "unsafe", "wrong", "untidy"]
 
 
 class Rule(NamedTuple):
@@ -13,7 +13,7 @@ class Rule(NamedTuple):
     is_pair: bool = False  # Its first two refs are set against each other, side by side.
 
 
-PROPOSAL, FINISHED = "proposal", "finished"
+PROPOSAL, FINISHED, CAME_BACK = "proposal", "finished", "came-back"
 UNKNOWN = "project-unknown"  # Not a doubt, but word of what could not be read.
 
 _STILL_TRUE = Rule("wrong", "Is it still true?")
@@ -22,6 +22,7 @@ _UNSAFE = Rule("unsafe")
 
 _RULES = {
     PROPOSAL: Rule("wrong"),
+    CAME_BACK: Rule("wrong", "This has been written again", quotes=True),
     "gone": _STILL_TRUE,
     "pending": _STILL_TRUE,
     "version": _STILL_TRUE,
@@ -38,16 +39,17 @@ _RULES = {
     "diary-topic": Rule(question="Should the agent know about it at every start?"),
     "deletion": Rule(question="Was this true on the day it was written?", quotes=True),
     FINISHED: Rule(question="Is this over?", quotes=True),
+    "repeated-preference": Rule(question="Should this hold in every project?"),
     "mentions": Rule(question="Do these lines stay?"),
     "unneeded": Rule(question="Does anything need this file?", quotes=True),
-    "secret": _UNSAFE,
-    "purged-subject": _UNSAFE,
-    "excluded-topic": _UNSAFE,
+    "secret": Rule("secret"),
+    "purged-subject": Rule("secret"),
+    "excluded-topic": Rule("secret"),
     "hidden-text": _UNSAFE,
-    "never-loads": _UNSAFE,
+    "never-loads": Rule("cut"),
     "mixed-encoding": _UNSAFE,
-    "over-budget": _UNSAFE,
-    "near-budget": _UNSAFE,
+    "over-budget": Rule("cut"),
+    "long-line": Rule("cut"),
     "conflict-marker": _UNSAFE,
     "unreadable": _UNSAFE,
 }

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from textual.screen import Screen
 
 from memtend.core.broker import Broker
-from memtend.core.discovery import name_of
 from memtend.tui.base_app import BaseApp, T
 from memtend.tui.browser.screen import Browser
 from memtend.tui.flows.context import OtherStore
@@ -26,7 +25,11 @@ class MemtendApp(BaseApp[OtherStore], inherit_bindings=False):
     ) -> None:
         super().__init__(broker.dirs)
         self.broker, self.program = broker, program
-        self.browser = Browser(broker, label or name_of(broker.layout, broker.dirs), watch, at)
+        self._label = label or super().name_of(broker)
+        self.browser = Browser(broker, self._label, watch, at)
+
+    def name_of(self, broker: Broker) -> str:
+        return self._label if broker is self.broker else super().name_of(broker)
 
     def get_default_screen(self) -> Screen[None]:
         return self.browser
@@ -44,9 +47,14 @@ class MemtendApp(BaseApp[OtherStore], inherit_bindings=False):
         return await super().ask(screen)
 
 
-def run(broker: Broker, label: str = "", program: "Program | None" = None) -> None:
+def run(
+    broker: Broker,
+    label: str = "",
+    program: "Program | None" = None,
+    at: tuple[str, int] | None = None,
+) -> None:
     """Browse this store, and then any that the user switches to."""
-    going = MemtendApp(broker, label, program=program).run_to_end()
+    going = MemtendApp(broker, label, program=program, at=at).run_to_end()
     broker.close()
     while going:
         with Broker.open(going.root, going.layout, refresh=False) as other:

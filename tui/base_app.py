@@ -12,6 +12,8 @@ from textual import events
 from textual.screen import Screen
 from textual.widget import Widget
 
+from memtend.core.broker import Broker
+from memtend.core.discovery import name_of
 from memtend.core.errors import MemtendError
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.fault_log import record_fault, report_fault
@@ -62,9 +64,22 @@ class BaseApp(TerminalApp[R], inherit_bindings=False):
         if self.asking:
             self.asking.end()
 
+    def name_of(self, broker: Broker) -> str:
+        return name_of(broker.layout, broker.dirs)
+
     def tell_news(self) -> None:
         """Let the top screen show what the agent has done, in turn with the keys."""
         self._typed.put_nowait(None)
+
+    def tell_outcome(self) -> bool:
+        """Say how the agent's run has ended, if it has and no screen has said so yet."""
+        asking = self.asking
+        if asking is None or asking.is_running or asking.is_told:
+            return False
+        asking.is_told = True
+        then = " Press w to decide." if asking.run.accepted else ""
+        self.toast(asking.outcome + then, "error" if asking.failure else "information")
+        return True
 
     def started(self) -> None:
         """The first frame is up, so keys that were typed ahead have something to act on."""

@@ -40,7 +40,6 @@ class Key(NamedTuple):
     label: str
     help: str = ""
     why_not: WhyNot = lambda broker, selection: None
-    footer: str = ""  # The panes in whose footer it stands.
     # A flow's path under `memtend.tui`, or else a method of the screen. By default, `do_<id>`.
     run: str = ""
     arguments: tuple[str, ...] = ()  # What the flow is given after its context.
@@ -95,10 +94,8 @@ OPEN = Key(
     "enter",
     "open",
     "Open the folder or entry, or follow a link",
-    footer="tree",
     run="do_open_row",
 )
-_ALL = "tree index entry"
 GROUPS: dict[str, tuple[Key, ...]] = {
     "Find": (
         Key(
@@ -106,7 +103,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "slash",
             "search",
             "Search as you type",
-            footer=_ALL,
             run="do_search",
         ),
         OPEN,
@@ -137,7 +133,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "z",
             "zoom",
             "Let this pane fill the screen, or show all panes again",
-            footer=_ALL,
             run="do_zoom",
         ),
         Key(
@@ -240,7 +235,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "y",
             "copy",
             "Copy the selection, the marked facts or the fact; outside the entry pane, the path",
-            footer="entry",
             run="flows.copying.copy",
         ),
         Key(
@@ -259,16 +253,13 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         ),
     ),
     "Facts": (
-        Key(
-            "facts.add", "a", "add", "Add a fact", needs_file, "index entry", run="flows.facts.add"
-        ),
+        Key("facts.add", "a", "add", "Add a fact", needs_file, run="flows.facts.add"),
         Key(
             "facts.supersede",
             "s",
             "supersede",
             "Supersede the fact; of two marked ones, say which replaces the other",
             needs_fact,
-            "index entry",
             run="flows.facts.supersede",
         ),
         Key(
@@ -277,7 +268,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "retract",
             "Retract the fact: it was never true",
             needs_any_fact,
-            "entry",
             run="flows.facts.retract",
         ),
         Key(
@@ -286,7 +276,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "doubt",
             "Doubt the fact",
             needs_fact,
-            "entry",
             run="flows.facts.doubt",
         ),
         Key(
@@ -295,7 +284,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "confirm",
             "Confirm the fact as checked today",
             needs_fact,
-            "entry",
             run="flows.facts.confirm",
         ),
     ),
@@ -306,7 +294,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "new",
             "Make an entry",
             needs_new_entries,
-            footer="tree index",
             run="flows.entries.new",
         ),
         Key(
@@ -315,7 +302,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "edit",
             "Edit the entry here",
             needs_file,
-            "index entry",
             run="flows.editing.here",
         ),
         Key(
@@ -340,7 +326,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "merge",
             "Merge with another entry",
             needs_file,
-            "index",
             run="flows.merge.merge",
         ),
         Key(
@@ -388,7 +373,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "P",
             "purge",
             "Purge a subject from the store and from our copies, for good",
-            footer="index",
             run="flows.purge.purge",
         ),
     ),
@@ -469,8 +453,14 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         ),
     ),
     "Store": (
-        Key("stores.switch", "o", "stores", "Open another store", run="flows.stores.switch"),
-        Key("stores.search", "F", "search all", "Search every store", run="flows.stores.search"),
+        Key(
+            "stores.switch",
+            "o",
+            "stores",
+            "Show all stores, and what needs you in each",
+            run="home.flows.home",
+        ),
+        Key("stores.search", "F", "search all", "Search every store", run="home.flows.search"),
         Key(
             "review.health",
             "C",
@@ -484,7 +474,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "inbox",
             "Sort the inbox",
             needs_inbox,
-            footer=_ALL,
             run="review.flows.inbox",
         ),
         Key(
@@ -492,7 +481,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "w",
             "review",
             "Go through the weekly review",
-            footer=_ALL,
             run="review.flows.weekly",
         ),
         Key(
@@ -507,7 +495,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "exclamation_mark",
             "ask agent",
             "Ask your agent to check what is due, or the marked entries; again, to stop it",
-            footer=_ALL,
             run="review.flows.ask",
         ),
         Key(
@@ -552,7 +539,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "u",
             "undo",
             "Undo the last change",
-            footer=_ALL,
             run="flows.history.undo",
         ),
         Key("history.redo", "ctrl+r", "redo", "Redo what was undone", run="flows.history.redo"),
@@ -577,13 +563,31 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "question_mark",
             "help",
             "Show the keys of the screen at hand; type to narrow them",
-            footer=_ALL,
             run="do_help",
         ),
         Key("quit", "q", "quit", "Quit; so does ctrl+c"),
     ),
 }
 BROWSING = tuple(key for keys in GROUPS.values() for key in keys)
+
+
+def _with_ids(ids: str) -> tuple[Key, ...]:
+    by_id = {key.id: key for key in BROWSING}
+    return tuple(by_id[id] for id in ids.split())
+
+
+_THE_USES = "review.inbox review.weekly review.deletion review.ask"
+_FOR_A_FACT = "facts.supersede facts.retract"
+EVERYDAY_TITLE = "Every day"  # The help opens with these alone.
+EVERYDAY = _with_ids(
+    f"moving.search moving.open_row editing.here facts.add {_FOR_A_FACT} {_THE_USES} "
+    "history.undo stores.switch"
+)
+FOOTER = _with_ids(
+    f"moving.search editing.here {_FOR_A_FACT} {_THE_USES} history.undo general.help"
+)
+# In a store with no entry, the usual keys have nothing to act on.
+FIRST_FOOTER = _with_ids("entries.new stores.switch review.inbox facts.capture general.help")
 
 # Within a field, where letters are text.
 TYPING = tuple(

@@ -13,6 +13,7 @@ from memtend.tui.masking import mask_secrets
 _LONGEST_SOURCE = 5000
 # Half of a pair, left by a quote that was cut. The stars of a glob stand beside a slash.
 _STRAY_MARK = re.compile(r"(?<![/*])\*\*(?![/*])|`")
+_WIKI_LINK = re.compile(r"(?<!`)\[\[(?:[^\[\]|]*\|)?([^\[\]| ][^\[\]|]*)\]\](?!`)")
 _CODE_OR_UNDERSCORES = re.compile(r"(`[^`]*`)|__")
 
 
@@ -21,7 +22,7 @@ def prose(source: str, style: str = "", length: int = 1200) -> Text:
 
     Bold is kept for the question: agents write whole lines in it.
     """
-    source = one_line(mask_secrets(source))[:_LONGEST_SOURCE]
+    source = _WIKI_LINK.sub(r"\1", one_line(mask_secrets(source))[:_LONGEST_SOURCE])
     # Two underscores are far more often a name, such as `__init__.py`, than emphasis.
     text = inline(_CODE_OR_UNDERSCORES.sub(lambda found: found[1] or r"\_\_", source))
     text.spans = [

@@ -38,6 +38,7 @@ class Rows(LineWidget):
         self._top = (0, 0)  # A row, and how many of its lines are scrolled off.
         self._follow = False
         self._drawn: dict[int, list[Strip]] = {}
+        self._drawn_at = 0  # Where the cursor was then.
         self._width, self._full_height, self._ground = 0, 0, Style()
         self._frame: list[tuple[int, Strip]] = []
         self._in_view: set[int] = set()
@@ -75,6 +76,10 @@ class Rows(LineWidget):
     def sign(self, row: int) -> Segment:
         """What stands in the gutter of a row that has neither a mark nor the cursor."""
         return _NO_SIGN
+
+    def depends_on_cursor(self, row: int) -> bool:
+        """Whether a row is drawn otherwise while the cursor is on it."""
+        return False
 
     def heading(self, width: int) -> Text | None:
         return None
@@ -217,6 +222,10 @@ class Rows(LineWidget):
         return self._drawn[row]
 
     def _lay_out(self) -> None:
+        if self._drawn_at != self.cursor:
+            for row in filter(self.depends_on_cursor, (self._drawn_at, self.cursor)):
+                self._drawn.pop(row, None)
+            self._drawn_at = self.cursor
         if (width := self.size.width - _GUTTER - _SCROLLBAR) != self._width:
             self._follow |= self._width > 0 and any(row == self.cursor for row, _ in self._frame)
             self._width, self._top = width, (self._top[0], 0)

@@ -15,20 +15,20 @@ if TYPE_CHECKING:
 class Selection(NamedTuple):
     """A flow acts on this, and never on what the panes show later."""
 
-    path: str  # The file in the entry pane, or "".
-    card: Card | None
-    line: int | None
-    fact: Fact | None  # Only if it is visibly chosen.
-    doc: Document | None  # The file as the entry pane showed it.
-    has_unchosen_fact: bool  # The entry has a fact to choose, but the screen shows none as chosen.
-    in_entry_pane: bool
-    marked_paths: Sequence[str]
-    marked_facts: Sequence[Fact]
-    folder: str | None  # The folder that is chosen in the tree, if one is.
-    query: str
-    results: Sequence[tuple[str, int | None]]  # Of the search: each one's path and line.
-    missed_word: str  # The last search that found nothing.
-    as_of: AsOf | None
+    path: str = ""  # The file in the entry pane.
+    card: Card | None = None
+    line: int | None = None
+    fact: Fact | None = None  # Only if it is visibly chosen.
+    doc: Document | None = None  # The file as the entry pane showed it.
+    has_unchosen_fact: bool = False  # The entry has facts, but the screen shows none as chosen.
+    in_entry_pane: bool = False
+    marked_paths: Sequence[str] = ()
+    marked_facts: Sequence[Fact] = ()
+    folder: str | None = None  # The folder that is chosen in the tree, if one is.
+    query: str = ""
+    results: Sequence[tuple[str, int | None]] = ()  # Of the search: each one's path and line.
+    missed_word: str = ""  # The last search that found nothing.
+    as_of: AsOf | None = None
 
     def ref_to(self, fact: Fact) -> "Ref":
         """Point to one of the shown facts, so that an action finds it or nothing."""

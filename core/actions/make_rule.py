@@ -1,6 +1,7 @@
 """Moving a memory into the agent's instructions, where it is loaded at every start."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from memtend.core.agents.instructions import agents_of, loaded_with, path_in_view, start_folder
@@ -21,14 +22,14 @@ from memtend.core.text.fact_lookup import find_fact, require_text
 from memtend.core.text.facts import Fact
 from memtend.core.text.markers import is_promoted
 from memtend.core.text.names import one_line, words
-from memtend.core.text.ref import Ref
+from memtend.core.text.ref import Ref, require
 from memtend.core.text.statements import Statement, statement_of
 from memtend.core.view import View
 
 _MOST_READ_AGENT = "codex"  # Its AGENTS.md is what most other agents read too.
 # A code span, or else what an agent takes for an import, without the sentence's punctuation.
 _IMPORT = re.compile(r"(`++).*?\1|(?<![^\s*_>])(?P<path>@[^\s*`]*[^\s*_`.,;:!?)\]])")
-_REASON = re.compile(r"\W*(Why|How to apply)\W*:")  # Claude Code writes these after a rule.
+REASON = re.compile(r"\W*(Why|How to apply)\W*:")  # Claude Code writes these after a rule.
 
 
 def file_for_rules(view: View, scope: RuleScope, home: Path) -> Path:
@@ -69,17 +70,53 @@ def make_rule(
         rows = range(statement.rows.start, _end_with_reasons(doc, statement))
         changed = _with_rule(rules, doc, statement, rows)
         draft.put(_without_rule(view, doc, statement, rows))
-    changed = _without_new_imports(rules, changed)
-    _require_loaded(view, file, changed)
-    if changed.data == rules.data:
-        draft.warnings.append(f"{file.name} says that already, so it only leaves the memory.")
-    elif view.layout.holds(target):
-        draft.put(changed)
-    else:
-        draft.write_outside(file, changed.data)
+    _write_rules(draft, file, rules, changed)
     if any(linked and link.row in rows for link, linked in view.links(doc)):
         draft.warnings.append("It links to other memories. Those links lead nowhere from there.")
     return draft.plan(f"Move a memory from {path} to {file.name}")._replace(preview=True)
+
+
+def add_rule(view: View, files: Sequence[Path], text: str, heading: str) -> Plan:
+    """Write a rule in the person's own words, under a heading if one is given, in each file."""
+    draft, lines = Draft(view), [fact_line(require_text(text), None, None)]
+    for file in files:
+        target = path_in_view(view.layout, file)
+        rules = view.layout.document(target, view.read(target) or b"")
+        title = one_line(heading).lstrip("# ")
+        if title:
+            changed = edits.add_to_section(rules, title, lines, top=False)
+        else:
+            changed = edits.add_apart(rules, lines)
+        _write_rules(draft, file, rules, changed)
+    return draft.plan(f"Add a rule to {' and '.join(file.name for file in files)}")
+
+
+def remove_rule(view: View, ref: Ref) -> Plan:
+    """Take out a fact with its reasons, and its entry too if that says nothing else."""
+    draft, doc = Draft(view), view.document(ref.path)
+    statement = require(doc, ref)
+    rows = range(statement.rows.start, _end_with_reasons(doc, statement))
+    is_all = all(fact.block.start in rows for fact in doc.facts)
+    if (
+        is_all
+        and view.layout.role(doc) == "entry"
+        and ref.path not in view.layout.always_loaded(view)
+    ):
+        draft.delete(ref.path)
+    else:
+        draft.put(_without_rule(view, doc, statement, rows))
+    return draft.plan(f"Remove a copy of your own rule from {ref.path}")
+
+
+def _write_rules(draft: Draft, file: Path, rules: Document, changed: Document) -> None:
+    changed = _without_new_imports(rules, changed)
+    _require_loaded(draft, file, changed)
+    if changed.data == rules.data:
+        draft.warnings.append(f"{file.name} says that already, so it only leaves the memory.")
+    elif draft.layout.holds(rules.path):
+        draft.put(changed)
+    else:
+        draft.write_outside(file, changed.data)
 
 
 def _without_new_imports(old: Document, new: Document) -> Document:
@@ -172,7 +209,7 @@ def _end_with_reasons(doc: Document, statement: Statement) -> int:
             continue
         is_next = not "".join(doc.lines[end : later.rows.start]).strip()
         is_prose = later.fact is not None and later.fact.block.kind == "paragraph"
-        if not (is_next and is_prose and _REASON.match(later.text)):
+        if not (is_next and is_prose and REASON.match(later.text)):
             break
         end = later.extent.stop
     return end

@@ -63,7 +63,7 @@ def stores_at_locations(home: Path, project: Path | None) -> Iterator[tuple[Layo
     """Find the stores that agents keep for one project, or with None for the whole user."""
     for name in sorted(LAYOUTS, key=lambda name: (name != DEFAULT_LAYOUT, name)):
         for location in layout_named(name).locations(home, project):
-            layout = _store_at(location, layout_named(name))
+            layout = _store_at(location, layout_named(name), project)
             if layout:
                 yield layout, location if layout.name == name else location._replace(moves_to=None)
 
@@ -82,13 +82,16 @@ def nested_store_notices(guessed: Layout, home: Path) -> list[str]:
     return list(dict.fromkeys(notices))
 
 
-def _store_at(location: Location, expected: type[Layout]) -> Layout | None:
+def _store_at(location: Location, expected: type[Layout], project: Path | None) -> Layout | None:
     folder = location.folder
     if not os.path.isdir(folder):
         return None
     if location.assumed and next(walk(folder), None) is None:
         return None
     recognised = None if expected.name == PLAIN else recognise(real_path(folder))
-    if recognised is None and location.assumed:
+    # In a stranger's clone, a link in a store's place can lead to any folder of the user's.
+    is_inside = project is not None and project in folder.parents
+    leads_out = project and is_inside and not real_path(folder).is_relative_to(real_path(project))
+    if recognised is None and location.assumed and not leads_out:
         return expected(folder)
     return recognised

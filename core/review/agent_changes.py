@@ -17,6 +17,7 @@ from memtend.core.language.analyzer import content_terms
 from memtend.core.language.likeness import MOST, share, terms_of
 from memtend.core.plan import Change, Plan
 from memtend.core.review.agent_changes_sheet import change_sheet
+from memtend.core.review.came_back import came_back_findings, is_all_that_changed
 from memtend.core.review.diary_notes import is_recent_note
 from memtend.core.review.replacing import added_line_choices
 from memtend.core.text.budget import describe_excess
@@ -27,10 +28,19 @@ from memtend.core.text.ref import at_place, entry_ref
 from memtend.core.truth.duplicate_entries import duplicate_entry_findings
 from memtend.core.view import View
 
+_HAS_RETURNED = "It brings back something that you had taken out."
+
 
 def agent_change_findings(context: CheckContext) -> Iterator[Finding]:
     changes, unknown = context.external_changes()
+    came_back = [one for one in came_back_findings(context) if not context.is_muted(one.key)]
     for found in change_findings(context.view, changes, context.last_review):
+        if found.change and is_all_that_changed(context.view, found.change, came_back):
+            continue
+        if any(one.path == found.path for one in came_back):
+            found = found._replace(
+                suggests=False, reasons=(*found.reasons, *reasons(_HAS_RETURNED))
+            )
         is_new = found.change is not None and found.change.before is None
         yield _with_merging(context, found) if is_new else found
     if unknown:

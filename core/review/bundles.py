@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from memtend.core.draft import combine
 from memtend.core.errors import MemtendError
-from memtend.core.finding import Answer, Choice, Finding, reasons
+from memtend.core.finding import Answer, Choice, Finding, no_change, reasons
 from memtend.core.plan import Plan
 from memtend.core.rules import PROPOSAL
 from memtend.core.text.names import one_line
@@ -23,12 +23,25 @@ def bundled(view: View, findings: Iterable[Finding]) -> Iterator[Finding]:
     for finding in findings:
         by_rule[finding.rule].append(finding)
     for members in by_rule.values():
-        yield from [_bundle(members)] if len(members) >= _MANY else members
+        message = f"{len(members)} of a kind, such as: {members[0].message}"
+        yield from [_bundle(view, members, message)] if len(members) >= _MANY else members
 
 
-def _bundle(members: list[Finding]) -> Finding:
+def as_one_question(view: View, findings: Iterable[Finding]) -> Iterator[Finding]:
+    """All of tidying. None of it does harm, so one key may leave it."""
+    members = list(findings)
+    if len(members) < 2:
+        yield from members
+        return
+    found = _bundle(view, members, f"{len(members)} small things could be tidier")
+    choices = (*found.choices, no_change("y", "leave them as they are"))
+    yield found._replace(rule="tidying", choices=choices, suggests=choices[0].key == "f")
+
+
+def _bundle(view: View, members: list[Finding], message: str) -> Finding:
     first = members[0]
-    repairs = [one.choices[0] for one in members if one.suggests and one.choices]
+    single = [one for member in members for one in member.members or [member]]
+    repairs = [one.choices[0] for one in single if one.suggests and one.choices]
     repairs = [choice for choice in repairs if choice.safe]
 
     def repair_all(view: View, answer: Answer) -> Plan:
@@ -39,18 +52,18 @@ def _bundle(members: list[Finding]) -> Finding:
     if repairs:
         label = (
             f"repair all {len(repairs)}"
-            if len(repairs) == len(members)
+            if len(repairs) == len(single)
             else f"repair {len(repairs)} of them"
         )
-        choices.insert(0, Choice("f", label, repair_all, settles=len(repairs) == len(members)))
+        choices.insert(0, Choice("f", label, repair_all, settles=len(repairs) == len(single)))
     listed = []
     for member in members:
-        place = f"{member.path}:{member.line}" if member.line else member.path
+        place = view.name_of(member.path) + (f":{member.line}" if member.line else "")
         listed.append(f"{place}: {one_line(member.message)}")
     return Finding(
         first.rule,
         at_place(first.path, first.line),
-        f"{len(members)} of a kind, such as: {first.message}",
+        message,
         first.severity,
         choices=tuple(choices),
         reasons=reasons(*listed),

@@ -24,6 +24,15 @@ def count_inbox(broker: Broker) -> int:
     return len(waiting_notes(broker)) if has_diary(view) else view.count_inbox_items()
 
 
+def count_open_items(broker: Broker) -> int:
+    """The same, less the items that are snoozed or are never to be asked about."""
+    view, state = broker.view, broker.history.review_state
+    if has_diary(view) or not (state.muted and view.layout.inbox):
+        return count_inbox(broker)
+    keys = (line_key(item.path, item.fact) for item in view.layout.inbox.items(view))
+    return sum(not state.is_muted(key, view.today) for key in keys)
+
+
 def waiting_notes(broker: Broker) -> list[str]:
     state = broker.history.review_state
     return unsorted_notes(broker.view, state.ended, state.muted)

@@ -51,6 +51,17 @@ def with_hook(doc: Document, line: str) -> Document:
     return edits.insert(doc, first.start, [f"{'#' * max(first.level, 2)} {HOOKS_SECTION}", line])
 
 
+def note_of(index: Document, row: ListedEntry) -> str:
+    """What a row says after its link."""
+    return index.lines[row.link.row][row.link.span[1] :].lstrip("*_").lstrip(" :—–-").rstrip()
+
+
+def with_note(index: Document, row: ListedEntry, note: str) -> Document:
+    line, old = index.lines[row.link.row].rstrip(), note_of(index, row)
+    start = line.removesuffix(old) if old else f"{line} — "
+    return index.spliced(row.link.row, row.link.row + 1, [start + note])
+
+
 def shortened_row(index: Document, row: ListedEntry) -> str:
     """Return a long row, cut short. One with a second link or a second line cannot be."""
     line, link_end = index.lines[row.link.row], row.link.span[1]

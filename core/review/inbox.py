@@ -130,7 +130,7 @@ def _with_home(item: Item, targets: list[Target], home: str, view: View) -> Find
     choices = [
         *(_filing_choices(item, doc, why) if doc else ()),
         *_home_choices(view, item, targets),
-        *_item_choices(item),
+        *_item_choices(view, item),
     ]
     found = Finding("inbox", (item.ref,), item.fact.text, choices=tuple(choices), home=home)
     found = _compare_with_home(view, found, item, doc) if doc else found
@@ -176,7 +176,7 @@ def _home_choices(view: View, item: Item, targets: list[Target]) -> Iterator[Cho
     )
 
 
-def _item_choices(item: Item) -> Iterator[Choice]:
+def _item_choices(view: View, item: Item) -> Iterator[Choice]:
     text = item.fact.text
     mending = partial(Choice, asks="text", initial=text, settles=False)
     yield mending("e", "edit", lambda v, a: inbox.reword(v, item, a.text))
@@ -187,7 +187,7 @@ def _item_choices(item: Item) -> Iterator[Choice]:
         initial=inbox.with_split_mark(text),
         hint=f"Put {inbox.SPLIT_MARK} between its parts.",
     )
-    if item.ref.is_statement:
+    if item.ref.is_statement and view.layout.facts.always_dated:
         picks = [Pick(source, why, Answer(source)) for source, why in _SOURCES.items()]
         yield mending(
             "v",

@@ -35,6 +35,10 @@ class ReviewKind(NamedTuple):
     is_marked: bool = False  # The browser marks its lines.
     heading: str = ""  # What the screen calls it, if not by its title.
 
+    @property
+    def name(self) -> str:
+        return self.heading or self.title
+
 
 def topic_findings(topic: Topic, context: CheckContext) -> Iterator[Finding]:
     """Run the checks of one topic."""
@@ -56,32 +60,66 @@ def _health_of(view: View, passed: PassedFiles | None) -> list[Finding]:
     return list(health_findings(view, passed))
 
 
+def _harm_of(finding: Finding) -> Harm:
+    harm = rule_of(finding.rule).harm
+    is_only_long = finding.rule == "over-budget" and finding.severity != "error"
+    return "untidy" if is_only_long else harm
+
+
 def _faults(harm: Harm, context: CheckContext) -> Iterator[Finding]:
-    for finding in _health(context):
-        if finding.severity != "info" and rule_of(finding.rule).harm == harm:
-            yield finding
+    return (one for one in _health(context) if one.severity != "info" and _harm_of(one) == harm)
 
 
+def _growth(context: CheckContext, *, is_cut: bool) -> Iterator[Finding]:
+    found = topic_findings(Topic.GROWTH, context)
+    return (one for one in found if (one.severity == "error") == is_cut)
+
+
+def _untidy(context: CheckContext) -> Iterator[Finding]:
+    yield from topic_findings(Topic.REPEATS, context)
+    yield from _faults("untidy", context)
+
+
+def _by_pair_or_rule(view: View, findings: Iterable[Finding]) -> Iterator[Finding]:
+    found = list(findings)
+    yield from by_pair_of_files(view, [one for one in found if rule_of(one.rule).is_pair])
+    yield from bundled(view, [one for one in found if not rule_of(one.rule).is_pair])
+
+
+_CUT = "Cut off or never loaded"
+HEALTH = ReviewKind(Topic.HEALTH.value, _health, follows=True)
+SECRETS = HEALTH._replace(find=partial(_faults, "secret"), heading="Secrets")
+CAME_BACK = _kind(Topic.CAME_BACK, asks_if_true=True, is_marked=True)
+# The first offers to make room. The second then leaves that file's size alone.
+CUT = (
+    ReviewKind(Topic.GROWTH.value, partial(_growth, is_cut=True), heading=_CUT),
+    HEALTH._replace(find=partial(_faults, "cut"), heading=_CUT),
+)
 PROPOSALS = _kind(Topic.PROPOSALS, asks_if_true=True, is_marked=True)
 AGENT_CHANGES = _kind(Topic.AGENT_CHANGES)
 INBOX = _kind(Topic.INBOX)
 BACKLOG = INBOX._replace(find=lambda context: INBOX.find(context._replace(last_review=EVER)))
-HEALTH = ReviewKind(Topic.HEALTH.value, _health, follows=True)
 FINISHED = _kind(Topic.FINISHED, 10, sampled=True)
 SUSPECTS = _kind(
     Topic.SUSPECTS, 20, gather=by_entry, sampled=True, asks_if_true=True, is_marked=True
 )
-# The most harmful first, and tidying last. The limits keep a sitting to some minutes: 20 for
-# what takes a glance, fewer for what takes thought or moves files.
+TIDYING = ReviewKind(
+    Topic.REPEATS.value, _untidy, follows=True, gather=_by_pair_or_rule, compares_lines=True
+)
+# In order of harm. The limits keep a sitting to some minutes: 20 for what takes a glance, fewer
+# for what takes thought or moves files.
 WEEKLY = (
+    SECRETS,
+    CAME_BACK,
+    *CUT,
     PROPOSALS,
+    AGENT_CHANGES,
+    INBOX,
+    HEALTH._replace(find=partial(_faults, "unsafe"), heading="Hidden or unreadable"),
     FINISHED,  # Before the kinds that would ask about its lines.
     SUSPECTS,
     _kind(Topic.CONFLICTS, 20, sampled=True, compares_lines=True, is_marked=True),
-    _kind(Topic.GROWTH, 5),  # Before the next kind, which then leaves a full file's size alone.
-    HEALTH._replace(find=partial(_faults, "unsafe"), heading="Unsafe or cut off"),
-    AGENT_CHANGES,
-    INBOX,
+    ReviewKind(Topic.GROWTH.value, partial(_growth, is_cut=False), 5),
     _kind(Topic.OPEN_LOOPS, 7),
     _kind(Topic.STALE, gather=as_one_sheet, monthly=True, asks_if_true=True),
     _kind(Topic.BUILT_IN_MEMORY, 5),
@@ -89,6 +127,5 @@ WEEKLY = (
     _kind(Topic.LIFECYCLE, 10),
     _kind(Topic.PROCEDURES, 5, sampled=True),
     _kind(Topic.WIKI, 5),
-    _kind(Topic.REPEATS, 10, gather=by_pair_of_files, compares_lines=True),
-    HEALTH._replace(find=partial(_faults, "untidy"), gather=bundled, heading="Tidying"),
+    TIDYING,
 )

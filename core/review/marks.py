@@ -21,22 +21,20 @@ class Mark(NamedTuple):
 
 class Marks(NamedTuple):
     by_path: dict[str, list[Mark]]
-    questions: int
     checked: dict[str, str]  # The day on which the agent read each file that is still as it was.
 
 
 def find_marks(broker: Broker) -> Marks:
-    """Mark all that the review would ask about, of proposals, suspects and conflicts."""
-    review, marks, count = Review(broker), defaultdict(list), 0
+    """Mark all that the review would ask about, of whether a line is true."""
+    review, marks = Review(broker), defaultdict(list)
     for kind in (kind for kind in WEEKLY if kind.is_marked):
-        for _, finding in review.items(kind, everything=True):
-            count += bool(finding.path)
-            for member in finding.members or [finding]:
+        for item in review.items(kind, everything=True):
+            for member in item.finding.members or [item.finding]:
                 for ref in (ref for ref in member.refs if ref.is_statement):
                     marks[ref.path].append(Mark(ref, _why(broker.view, member, ref)))
     checks, view = Checks(broker, "truth"), broker.view
     paths = filter(checks.is_unchanged, [*view.cards, *view.instructions])
-    return Marks(dict(marks), count, {path: checks.last_day(path) for path in paths})
+    return Marks(dict(marks), {path: checks.last_day(path) for path in paths})
 
 
 def _why(view: View, finding: Finding, ref: Ref) -> str:

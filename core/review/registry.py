@@ -4,6 +4,7 @@ from memtend.core.audit.findings import proposal_findings
 from memtend.core.check import Check, Topic
 from memtend.core.distill.findings import procedure_findings
 from memtend.core.review.agent_changes import agent_change_findings
+from memtend.core.review.came_back import came_back_findings
 from memtend.core.review.growth import growth_findings
 from memtend.core.review.inbox import inbox_findings
 from memtend.core.review.stale import stale_findings
@@ -16,6 +17,7 @@ from memtend.core.truth.repeats import repeat_findings
 from memtend.core.truth.suspects import suspect_findings
 
 REVIEW_CHECKS = (
+    Check("came-back", came_back_findings, Topic.CAME_BACK),
     Check("proposals", proposal_findings, Topic.PROPOSALS),
     Check("finished", finished_findings, Topic.FINISHED),
     Check("suspects", suspect_findings, Topic.SUSPECTS),

@@ -9,7 +9,7 @@ from memtend.core.actions import entries
 from memtend.core.actions.extract import move_facts, move_section
 from memtend.core.draft import Draft, combine
 from memtend.core.errors import NameTaken
-from memtend.core.layouts.shared.listed_entries import rows_in
+from memtend.core.layouts.shared.listed_entries import ListedEntry, rows_in
 from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Plan
 from memtend.core.review import hooks
@@ -32,31 +32,60 @@ class _Batch(NamedTuple):
     write: Callable[[Draft, str], None]  # Takes the path of that file.
 
 
-def make_room(view: View, path: str, picks: Mapping[Part, Way]) -> Plan:
+class Leaving(NamedTuple):
+    """How a part leaves. What moves goes to a new file with a hook of ours, unless it says else."""
+
+    way: Way
+    into: str = ""
+    hook: str = ""
+
+
+def make_room(view: View, path: str, picks: Mapping[Part, Leaving]) -> Plan:
     """Plan for parts of a file to leave it. What lies in a picked section goes with that.
 
     The parts must be those that `parts_of` found in this very view.
     """
     doc = view.document(path)
     sections = [part for part in picks if part.section]
-    groups: dict[tuple[object, Way], list[Part]] = defaultdict(list)
+    groups: dict[tuple[object, Leaving], list[Part]] = defaultdict(list)
     for part in sorted(picks, key=lambda part: part.rows.start):
         if not any(section.holds(part) for section in sections):
             groups[_section_around(doc, part) if part.fact else part, picks[part]].append(part)
     # From the last to the first, so that a section's namesakes above it are all still there.
-    actions = [_action(doc, parts, way) for (_, way), parts in reversed(groups.items())]
+    actions = [_action(doc, parts, how) for (_, how), parts in reversed(groups.items())]
     summary = f"Make room in {path}"
     return combine(view, summary, actions)._replace(summary=summary, preview=True)
 
 
-def _action(doc: Document, parts: list[Part], way: Way) -> Callable[[View], Plan]:
+def usual_hook(view: View, path: str, part: Part, into: str = "") -> str:
+    """The hook to start from. It opens with any that the entry has, whose place it takes."""
+    doc = view.document(path)
+    hook = _batch(doc, [part]).entry.description
+    row = _plain_row(view, doc, into)
+    old = hooks.note_of(doc, row) if row else ""
+    return f"{old.rstrip('.')}; {hook}" if old else hook
+
+
+def _action(doc: Document, parts: list[Part], how: Leaving) -> Callable[[View], Plan]:
     first = parts[0]
-    if first.entry and way == "shorten":
+    if first.entry and how.way == "shorten":
         return partial(_shorten, path=doc.path, entry=first.entry)
     if first.entry:
         return partial(entries.archive, entry=first.entry)
-    batch = _section_batch(doc, first.section) if first.section else _fact_batch(doc, parts)
-    return partial(_move_out if way == "move" else _archive, path=doc.path, batch=batch)
+    if how.way == "move":
+        return partial(_move_out, path=doc.path, batch=_batch(doc, parts), how=how)
+    return partial(_archive, path=doc.path, batch=_batch(doc, parts))
+
+
+def _batch(doc: Document, parts: list[Part]) -> _Batch:
+    section = parts[0].section
+    return _section_batch(doc, section) if section else _fact_batch(doc, parts)
+
+
+def _plain_row(view: View, doc: Document, entry: str) -> ListedEntry | None:
+    """The one line by which a file already leads to an entry, if it has such a line."""
+    rows = rows_in(view, doc, entry) if entry else []
+    return next((r for r in rows if r.is_plain and r.place.end == r.place.start + 1), None)
 
 
 def _section_around(doc: Document, part: Part) -> Section | None:
@@ -92,12 +121,17 @@ def _new_entry(
     return NewEntry(one_line(title), description=hooks.describe(headings, facts))
 
 
-def _move_out(view: View, path: str, batch: _Batch) -> Plan:
-    draft = Draft(view)
-    target = _create(draft, batch.entry)
+def _move_out(view: View, path: str, batch: _Batch, how: Leaving) -> Plan:
+    draft, hook = Draft(view), one_line(how.hook) or batch.entry.description
+    target = how.into or _create(draft, batch.entry._replace(description=hook))
     batch.write(draft, target)
-    hook = f"- {view.layout.links.write(draft, path, target)} — {batch.entry.description}"
-    draft.put(hooks.with_hook(draft.document(path), hook))
+    doc = draft.document(path)
+    if row := _plain_row(draft, doc, how.into):
+        draft.put(hooks.with_note(doc, row, hook))
+    else:
+        draft.put(
+            hooks.with_hook(doc, f"- {view.layout.links.write(draft, path, target)} — {hook}")
+        )
     return draft.plan("")
 
 
@@ -129,7 +163,7 @@ def _shorten(view: View, path: str, entry: str) -> Plan:
     row = rows_in(view, index, entry)[0]
     at, short = row.link.row, hooks.shortened_row(index, row)
     if short:
-        hook = index.lines[at][row.link.span[1] :].lstrip("*_").lstrip(" :—–-").rstrip()
+        hook = hooks.note_of(index, row)
         if not any(
             one_line(hook) in one_line(text) for text in (doc.text, doc.field("description"))
         ):

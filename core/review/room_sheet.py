@@ -5,13 +5,15 @@ from functools import partial
 
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
-from memtend.core.review.room import make_room
+from memtend.core.review.room import Leaving, make_room
 from memtend.core.review.room_parts import Part, Way
-from memtend.core.sheet import Decisions, Row, Sheet
+from memtend.core.sheet import EDIT, Decisions, Row, Sheet
 from memtend.core.text.names import counted, one_line
 from memtend.core.view import View
 
+INTO = "i"
 _WAYS: dict[str, Way] = {"m": "move", "a": "archive", "s": "shorten"}
+_OTHER_MOVES = {INTO: "move into an entry", EDIT: "edit its hook"}
 _ABOUT = "What moves out leaves a hook. No text is lost."
 
 
@@ -41,7 +43,8 @@ def _row(part: Part, day: str, sections: tuple[int, ...]) -> Row:
     return Row(
         one_line(part.text)[:400],
         "heading" if part.section else "paragraph",
-        choices={keys[way]: way for way in part.ways},
+        choices={keys[way]: way for way in part.ways}
+        | (_OTHER_MOVES if "move" in part.ways else {}),
         figures=f"{lines:>9} {part.characters:>7,} chars  {day[:10]:<10}  ",
         goes_with=sections,
     )
@@ -50,4 +53,8 @@ def _row(part: Part, day: str, sections: tuple[int, ...]) -> Row:
 def _plan(path: str, parts: list[Part], view: View, decisions: Decisions) -> Plan:
     if not decisions:
         raise MemtendError("Nothing is ticked yet.")
-    return make_room(view, path, {parts[at]: _WAYS[one.key] for at, one in decisions.items()})
+    picks = {
+        parts[at]: Leaving(_WAYS.get(one.key, "move"), one.section, one.text)
+        for at, one in decisions.items()
+    }
+    return make_room(view, path, picks)

@@ -6,22 +6,31 @@ from datetime import timedelta
 from itertools import islice
 from typing import NamedTuple
 
+from memtend.core import rules
 from memtend.core.broker import Broker
 from memtend.core.check import CheckContext
 from memtend.core.check_context import check_context
+from memtend.core.checks.health import MOST_TO_CHECK
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.review.agent_changes import change_findings
-from memtend.core.review.bundles import within_budget
-from memtend.core.review.kinds import FINISHED, WEEKLY, ReviewKind
-from memtend.core.rules import FINISHED as FINISHED_RULE
-from memtend.core.rules import PROPOSAL
+from memtend.core.review.bundles import as_one_question, within_budget
+from memtend.core.review.kinds import (
+    AGENT_CHANGES,
+    CAME_BACK,
+    CUT,
+    FINISHED,
+    SECRETS,
+    TIDYING,
+    WEEKLY,
+    ReviewKind,
+)
 from memtend.core.storage.review_state import NEVER, ReviewState
 from memtend.core.text.ref import at_place, locate
 from memtend.core.view import View
 
 SNOOZE_DAYS = 30
-_LARGE, _FIRST_LOOK = 2000, 100
+_FIRST_LOOK = 100
 
 
 def unseen_changes(broker: Broker) -> set[str]:
@@ -34,6 +43,19 @@ def unseen_changes(broker: Broker) -> set[str]:
 class Item(NamedTuple):
     kind: ReviewKind
     finding: Finding
+    review: "Review"
+
+    @property
+    def identity(self) -> tuple["Review", str]:
+        return self.review, self.finding.key
+
+    @property
+    def is_skipped(self) -> bool:
+        return bool(self.review.skipped) and self.finding.key in self.review.skipped
+
+    def is_beside(self, other: "Item") -> bool:
+        """Whether the two are of one kind, in one store."""
+        return self.review is other.review and self.kind == other.kind
 
 
 class Review:
@@ -42,8 +64,13 @@ class Review:
     Only the weekly review remembers its progress, and leaves out what was snoozed or muted.
     """
 
-    def __init__(self, broker: Broker, kinds: Sequence[ReviewKind] = WEEKLY) -> None:
-        self._broker, self.kinds, self.weekly = broker, kinds, kinds is WEEKLY
+    def __init__(
+        self, broker: Broker, kinds: Sequence[ReviewKind] = WEEKLY, *, with_git: bool = True
+    ) -> None:
+        self.broker, self.kinds, self.weekly = broker, kinds, AGENT_CHANGES in kinds
+        self.has_more = False  # Some kind has more than one sitting takes.
+        self.tidies_one_by_one = False
+        self._with_git = with_git
         self._review_state = broker.history.review_state if self.weekly else ReviewState()
         self._today = broker.view.today
         self.skipped = set(self._review_state.skipped)
@@ -51,7 +78,7 @@ class Review:
         self._asked: dict[tuple[str, int | None], ReviewKind] = {}  # Whether a line is true.
         self._full: set[str] = set()  # The files in which it has offered to make room.
         self._finished: set[str] = set()  # The entries that it asks about as a whole.
-        self._is_prepared = False
+        self._is_prepared = self._has_ages = False
 
     def items(
         self, only: ReviewKind | None = None, *, everything: bool = False, soon: bool = False
@@ -63,25 +90,33 @@ class Review:
         """
         if not self._is_prepared:
             self._is_prepared = True
-            self._broker.update_ages()
-            self._broker.include_instructions()
-        context = check_context(self._broker)
+            self.broker.include_instructions()
+        if self._with_git and not self._has_ages and only not in (SECRETS, CAME_BACK, *CUT):
+            self._has_ages = True
+            self.broker.update_ages()
+        context = check_context(self.broker, with_git=self._with_git)
         is_monthly = self._review_state.is_monthly(self._today)
         kinds = [only] if only else self.kinds
         kinds = [kind for kind in kinds if everything or is_monthly or not kind.monthly]
         counts, given = self.settled.copy(), set[tuple[str, int | None]]()
         for kind, kind_context in _rounds(kinds, context, soon):
-            room = max(kind.most - counts[kind.title], 0) if kind.most and not everything else None
+            room = max(kind.most - counts[kind.name], 0) if kind.most and not everything else None
             try:
-                for finding in islice(self._findings(kind, kind_context, given), room):
-                    counts[kind.title] += 1
+                found = self._findings(kind, kind_context, given, everything)
+                for finding in islice(found, room):
+                    counts[kind.name] += 1
                     given.update((one.key, one.line) for one in finding.members or [finding])
-                    yield Item(kind, finding)
+                    yield Item(kind, finding, self)
+                self.has_more = self.has_more or next(found, None) is not None
             except MemtendError as error:  # A file went meanwhile. The other kinds go on.
-                yield Item(kind, Finding("unfinished", at_place(""), str(error), "warning"))
+                yield Item(kind, Finding("unfinished", at_place(""), str(error), "warning"), self)
 
     def _findings(
-        self, kind: ReviewKind, context: CheckContext, given: set[tuple[str, int | None]]
+        self,
+        kind: ReviewKind,
+        context: CheckContext,
+        given: set[tuple[str, int | None]],
+        everything: bool,
     ) -> Iterator[Finding]:
         found: Iterable[Finding] = (
             finding
@@ -95,13 +130,18 @@ class Review:
             self._finished.update(finding.path for finding in found)
         if kind.gather:
             found = filter(self._is_wanted, kind.gather(context.view, found))
+        if kind is TIDYING and not (everything or self.tidies_one_by_one):
+            found = as_one_question(context.view, found)
         return within_budget(context.view, found)
 
     def _is_first_to_ask(self, kind: ReviewKind, finding: Finding) -> bool:
         """One kind alone asks whether a line is true, or about the size of a file."""
-        if finding.path in self._finished and (kind.asks_if_true or kind.compares_lines):
-            return finding.rule == PROPOSAL
-        if finding.rule == FINISHED_RULE and (finding.path, None) in self._asked:
+        is_about_lines = kind.asks_if_true or (
+            kind.compares_lines and rules.rule_of(finding.rule).is_pair
+        )
+        if finding.path in self._finished and is_about_lines:
+            return finding.rule in (rules.PROPOSAL, rules.CAME_BACK)
+        if finding.rule == rules.FINISHED and (finding.path, None) in self._asked:
             return False  # The agent has proposed what becomes of it.
         if finding.rule == "full":
             self._full.add(finding.path)
@@ -135,7 +175,7 @@ class Review:
         dismissed: Sequence[str] = (),
     ) -> None:
         """`dismissed` are the keys of some members, to mute in place of the items themselves."""
-        self.settled.update(item.kind.title for item in items)
+        self.settled.update(item.kind.name for item in items)
         self.skipped.difference_update(item.finding.key for item in items)
         until = str(self._today + timedelta(SNOOZE_DAYS)) if snooze else NEVER
         keys = list(dismissed)
@@ -148,7 +188,7 @@ class Review:
         if item.finding.key in self.skipped:
             self.skipped.discard(item.finding.key)
         else:
-            self.settled[item.kind.title] -= 1
+            self.settled[item.kind.name] -= 1
         self._save(dict.fromkeys(_keys_of(item.finding), ""))
         self._mute_for_every_session([item], "", rejects=True)
 
@@ -156,9 +196,9 @@ class Review:
         """Store what no file shows: that a note is sorted, or that a proposal is rejected."""
         muted = {key: until for item in items for key in item.finding.mutes}
         if rejects:
-            muted |= {one.key: until for _, one in items if one.rule == PROPOSAL}
+            muted |= {i.finding.key: until for i in items if i.finding.rule == rules.PROPOSAL}
         if muted:
-            self._broker.history.update_review_state(
+            self.broker.history.update_review_state(
                 lambda old: old._replace(muted=old.muted | muted)
             )
             self._review_state = self._review_state._replace(muted=self._review_state.muted | muted)
@@ -167,7 +207,7 @@ class Review:
         """End the review: what was seen becomes the baseline, and undecided changes stay unseen."""
         if not self.weekly:
             return
-        broker, today = self._broker, str(self._today)
+        broker, today = self.broker, str(self._today)
         broker.refresh()
         found = list(
             change_findings(broker.view, broker.history.changes(), self._review_state.ended)
@@ -196,13 +236,13 @@ class Review:
             return self._review_state
 
         if self.weekly:
-            self._broker.history.update_review_state(saved)
+            self.broker.history.update_review_state(saved)
         else:
             saved(self._review_state)
 
 
 def _keys_of(finding: Finding) -> list[str]:
-    return [finding.key, *(member.key for member in finding.members)]
+    return [finding.key, *(key for member in finding.members for key in _keys_of(member))]
 
 
 def _rounds(
@@ -213,7 +253,7 @@ def _rounds(
     Reading a large store takes seconds, so its newest and oldest entries are checked first.
     """
     cards = sorted(context.view.cards.values(), key=lambda card: card.updated)
-    if soon and len(cards) > _LARGE:
+    if soon and len(cards) > MOST_TO_CHECK:
         rest = (card.path for card in cards[_FIRST_LOOK:-_FIRST_LOOK] if card.role == "entry")
         part = context._replace(view=context.view.without(rest))
         yield from ((kind, part if kind.sampled else context) for kind in kinds if not kind.follows)
@@ -231,3 +271,8 @@ def is_obsolete(view: View, finding: Finding) -> bool:
         if ref.is_statement and (doc is None or locate(doc, ref) is None):
             return True
     return False
+
+
+def weekly_questions(broker: Broker) -> list[Item] | None:
+    """The weekly review's queue. None if the store is too large to find it in passing."""
+    return None if len(broker.view.cards) > MOST_TO_CHECK else list(Review(broker).items())

@@ -13,6 +13,7 @@ from memtend.core.storage.audit_record import AuditRecord, read_audit_record
 from memtend.core.storage.catalog import Catalog
 from memtend.core.storage.journal import Journal
 from memtend.core.storage.last_week import LastWeek, find_last_week
+from memtend.core.storage.own_changes import OwnChanges
 from memtend.core.storage.proposals import Proposal, Proposals
 from memtend.core.storage.review_state import ReviewState, file_key, read_review_state
 from memtend.core.storage.snapshots import Snapshot
@@ -67,6 +68,9 @@ class History:
             unseen = {change.path: change.before for change in self.changes()}
             time = self._clock().isoformat(timespec="seconds")
             self._journal.snapshots.take(self._all_cards(), time, unseen, self.watched)
+
+    def own_changes(self) -> OwnChanges:
+        return OwnChanges(self._journal)
 
     def line_ages(self) -> LineAges:
         return LineAges(self._journal, self._catalog.cards.get)

@@ -125,6 +125,10 @@ class Journal:
             for record in operation.changes
         )
 
+    def written_at(self, operation: Operation) -> int:
+        """When an operation was recorded, in nanoseconds by the clock that dates files."""
+        return self._file(operation.id).stat().st_mtime_ns
+
     def record(self, change: Change) -> Record:
         """Store a change's bytes."""
         before, after = (None if data is None else self.keep(data) for data in change[1:3])

@@ -16,7 +16,7 @@ from support import SAMPLE, tree, write
 # Stands in for the browser, and reports what it was given.
 BROWSER = """
 import json, sys, types
-def run(broker, label=""):
+def run(broker, label="", program=None, at=None):
     print(json.dumps({
         "root": str(broker.root), "layout": broker.layout.name, "label": label,
         "cards": len(broker.view.cards), "state": str(broker.dirs.state),

@@ -5,7 +5,7 @@ import pytest
 
 from memtend.core import MemtendError
 from memtend.core.discovery import discover, relocate, size_of
-from memtend.core.recall.all_stores import search_all
+from memtend.core.recall.all_stores import opened, search_all
 from memtend.core.storage.app_dirs import AppDirs
 from support import SAMPLE, tree, write
 
@@ -73,6 +73,7 @@ def test_all_stores_are_searched_though_one_has_gone(tmp_path):
     gone = claude_project(tmp_path, tmp_path / "b")
     stores = found(tmp_path).values()
     shutil.rmtree(gone)
-    hits, problems = search_all(stores, "lapsang burin", 20, AppDirs.from_environment())
+    with opened(stores, AppDirs.from_environment()) as (brokers, problems):
+        hits, _ = search_all(brokers, "lapsang burin", 20)
     assert {"tea.md", "people/ada-quill.md"} <= {hit.path for _, hit in hits}
     assert len(problems) == 1

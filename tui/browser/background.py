@@ -3,8 +3,10 @@
 import contextlib
 import threading
 import time
+from functools import partial
 from typing import TYPE_CHECKING
 
+from memtend.core.discovery import remember
 from memtend.core.errors import MemtendError
 from memtend.core.storage.fault_log import report_fault
 from memtend.core.view import State
@@ -23,7 +25,8 @@ class BackgroundJobs:
         self._panes, self._broker = panes, panes.broker
         self.progress = ""
         self.sweep_error = ""
-        self.review_due = False
+        self.to_review = 0  # The length of the review's queue.
+        self.review_due = self.is_too_large_to_count = False
         self._stop = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._sweeping = self._indexing = self._embedding = self._again = False
@@ -50,6 +53,8 @@ class BackgroundJobs:
     async def _sweep(self) -> None:
         if self._broker.loaded is None:
             await run_detached(self._broker.include_instructions)
+            broker = self._broker
+            await run_detached(partial(remember, broker.root, broker.layout.name, broker.dirs))
         if self._watches and not self._watcher.ident and not self._stop.is_set():
             self._watcher.start()  # Only now are all the files known that it must watch.
         while self._again:
@@ -105,7 +110,7 @@ class BackgroundJobs:
             return
         self._checked, self._looks = view.state, self._looks + 1
 
-        def look() -> "tuple[list[Finding], set[str], bool]":
+        def look() -> "tuple[list[Finding], set[str]]":
             from memtend.core.checks.health import MOST_TO_CHECK, health_findings
             from memtend.core.review.session import unseen_changes
 
@@ -115,16 +120,15 @@ class BackgroundJobs:
                 else []
             )
             cadence = broker.layout.settings(view).maintenance_cadence
-            is_new = all(card.role == "index" for card in cards.values())
-            is_due = not is_new and broker.history.review_state.is_due(cadence, view.today)
-            return found, unseen_changes(broker), is_due
+            self.review_due = broker.history.review_state.is_due(cadence, view.today)
+            return found, unseen_changes(broker)
 
         try:
             await run_detached(broker.history.snapshot_daily)
         except MemtendError as error:
             self._panes.app.toast(str(error), "warning")
         with contextlib.suppress(MemtendError):  # The store has gone, and the sweep says so.
-            found, unseen, self.review_due = await run_detached(look)
+            found, unseen = await run_detached(look)
             if view.is_like(self._checked):
                 self._panes.show_findings(found, unseen)
             await self._mark_new_lines()
@@ -140,7 +144,7 @@ class BackgroundJobs:
             self._panes.entry.show_new_lines(new_lines)
 
     async def _mark(self) -> None:
-        """Date the files, and mark the lines in doubt. Both may wait for git, so they come last."""
+        """Date the files, mark the lines in doubt, and count the review. All may wait for git."""
         broker, self._is_marking, marked = self._broker, True, None
 
         def look() -> "Marks | None":
@@ -157,8 +161,18 @@ class BackgroundJobs:
                 with contextlib.suppress(MemtendError):
                     if marks := await run_detached(look):
                         self._panes.show_marks(marks)
+                    if marked == self._looks:
+                        self.to_review = await run_detached(self._count_questions)
+                        self._panes.show_status()
         finally:
             self._is_marking = False
+
+    def _count_questions(self) -> int:
+        from memtend.core.review.session import weekly_questions
+
+        questions = weekly_questions(self._broker)
+        self.is_too_large_to_count = questions is None
+        return len(questions or ())
 
     def _read_so_far(self, done: int, total: int) -> None:
         if self._stop.is_set():

@@ -15,7 +15,17 @@ from memtend.tui.browser.navigation import NavigablePanes
 from memtend.tui.browser.status import Status
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.key_conditions import CHOOSE_A_FACT
-from memtend.tui.keys import BROWSING, FINDING, GROUPS, MOVING, OPEN, SEARCHING, Key
+from memtend.tui.keys import (
+    BROWSING,
+    EVERYDAY,
+    EVERYDAY_TITLE,
+    FINDING,
+    GROUPS,
+    MOVING,
+    OPEN,
+    SEARCHING,
+    Key,
+)
 from memtend.tui.rows import Rows
 from memtend.tui.threads import run_detached
 
@@ -74,7 +84,7 @@ class Browser(NavigablePanes):
         selection = self.selection
         return {
             title: [key for key in keys if key.is_offered(self.broker, selection)]
-            for title, keys in {**GROUPS, "Move": MOVING}.items()
+            for title, keys in {EVERYDAY_TITLE: EVERYDAY, **GROUPS, "Move": MOVING}.items()
         }
 
     def flow_context(self) -> FlowContext:
@@ -149,11 +159,7 @@ class Browser(NavigablePanes):
         self.jobs.index()
 
     def take_news(self) -> None:
-        asking = self.app.asking
-        if asking and not (asking.is_running or asking.is_told):
-            asking.is_told = True
-            then = " Press w to decide." if asking.run.accepted else ""
-            self.app.toast(asking.outcome + then, "error" if asking.failure else "information")
+        if self.app.tell_outcome():
             self.jobs.look_again()
         self.show_status()
 

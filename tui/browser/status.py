@@ -8,11 +8,8 @@ from memtend.core.view import View
 from memtend.tui.browser.background import BackgroundJobs
 from memtend.tui.browser.three_panes import ThreePanes
 from memtend.tui.drawing import safe_text
-from memtend.tui.keys import BROWSING, FINDING, SEARCHING, Key
+from memtend.tui.keys import FINDING, FIRST_FOOTER, FOOTER, SEARCHING, Key
 from memtend.tui.panes.bars import Header, HeaderPart, KeyBar, gauge_style, meter
-
-# The footer of a store with no entry, where the usual keys have nothing to act on.
-_FIRST_KEYS = ("entries.new", "stores.switch", "review.inbox", "facts.capture", "general.help")
 
 
 class Status:
@@ -74,17 +71,11 @@ class Status:
         if marked := len(panes.index.marked) or len(panes.entry.marked):
             yield HeaderPart(safe_text(f"{marked} marked", "accent"), 10)
         yield from self._loads
-        for word, count, style in (
-            ("changed", len(panes.index.unseen), "accent"),
-            ("inbox", panes.tree_pane.waiting, "warning"),
-            ("check", sum(map(len, panes.findings.values())), "warning"),
-        ):
-            if count:
-                yield HeaderPart(safe_text(f"{word} {count}", style), 4 if word == "changed" else 1)
-        if panes.questions:
-            yield HeaderPart(safe_text(f"{panes.questions:,} in doubt", "warning"), 9)
-        if jobs.review_due:
-            yield HeaderPart(safe_text("review due", "accent"), 0 if panes.questions else 4)
+        if jobs.to_review:
+            style = "warning" if jobs.review_due else "accent"
+            yield HeaderPart(safe_text(f"{jobs.to_review:,} to review", style), 9)
+        elif jobs.review_due and jobs.is_too_large_to_count:
+            yield HeaderPart(safe_text("review due", "warning"), 9)
 
 
 def _keys(panes: ThreePanes) -> Sequence[Key]:
@@ -92,11 +83,9 @@ def _keys(panes: ThreePanes) -> Sequence[Key]:
         return SEARCHING
     if panes.entry.finder and panes.pane is panes.entry:
         return FINDING
-    if panes.swept and not panes.tree_pane.entries:
-        keys = [key for key in BROWSING if key.id in _FIRST_KEYS]
-    else:
-        keys = [key for key in BROWSING if str(panes.pane.id) in key.footer]
-    if panes.is_narrow or panes.is_zoomed:  # The line above the pane has the key, if it is of use.
-        keys = [key for key in keys if key.id != "moving.zoom"]
+    view = panes.broker.view
+    is_empty = panes.swept and not (panes.tree_pane.entries or view.instructions)
+    is_empty = is_empty and not any(card.facts for card in view.cards.values())
+    keys = FIRST_FOOTER if is_empty else FOOTER
     selection = panes.selection
     return [key for key in keys if not key.why_not(panes.broker, selection)]

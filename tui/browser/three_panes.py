@@ -39,7 +39,6 @@ class ThreePanes(ArrangedPanes):
         self.as_of: AsOf | None = None
         self.findings: dict[str, list[Finding]] = {}  # Errors and warnings, by path.
         self.marks: dict[str, list[Mark]] = {}  # The lines in doubt, by path.
-        self.questions = 0  # How many the review has about those.
         self.checked: dict[str, str] = {}  # The day on which the agent read a file, by path.
         self.swept = False
         self._shown: State | None = None
@@ -302,7 +301,7 @@ class ThreePanes(ArrangedPanes):
     def show_marks(self, marks: "Marks") -> None:
         had_marks = self.path in self.marks
         was_checked = self.checked.get(self.path or "")
-        self.marks, self.questions, self.checked = marks
+        self.marks, self.checked = marks
         self.index.in_doubt = set(self.marks)
         self._show_found(
             redraws_entry=had_marks

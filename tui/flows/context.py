@@ -70,6 +70,14 @@ class FlowContext(NamedTuple):
     panes: Panes
 
 
+class _NoPanes(Panes):
+    """For a review that is started from the home screen. What it asks of the panes does nothing."""
+
+
+def without_panes(app: BaseApp[Any], broker: Broker) -> FlowContext:
+    return FlowContext(app, broker, Selection(), _NoPanes())  # type: ignore[abstract]
+
+
 class OtherStore(NamedTuple):
     """A flow exits the app with this, to open another store, and perhaps a file and line in it."""
 

@@ -19,7 +19,7 @@ _PLACES = {"index": "index row", "fact": ""}
 async def ask_about_echoes(context: FlowContext, view: View, plan: Plan) -> list[Echo] | None:
     """Return the echoes to mend with a Plan, or None if the person went back."""
     echoes = await asyncio.to_thread(find_echoes, view, plan, context.broker.related)
-    if all(_only_names_entry(view, plan, echo) for echo in echoes):
+    if not any(_may_say_the_same(view, plan, echo) for echo in echoes):
         return []
 
     async def mends(decisions: Decisions) -> list[Echo]:
@@ -28,11 +28,13 @@ async def ask_about_echoes(context: FlowContext, view: View, plan: Plan) -> list
     return await context.app.ask(SheetScreen(view, _sheet(echoes), mends, verb="go on"))
 
 
-def _only_names_entry(view: View, plan: Plan, echo: Echo) -> bool:
-    """Whether it has no more than the entry's title and keywords, which claim nothing."""
-    cards = filter(None, (view.card(one.correction.ref.path) for one in plan.endings))
+def _may_say_the_same(view: View, plan: Plan, echo: Echo) -> bool:
+    """Whether it has a word that the change takes away, beyond the entry's title and keywords."""
+    ended = [one.correction for one in plan.endings]
+    cards = filter(None, (view.card(one.ref.path) for one in ended))
     names = terms_of("\n".join(f"{card.title}\n{card.tag_lines}" for card in cards))
-    return not echo.repeats and terms_of(echo.text) <= names
+    lost = {term for one in ended for term in terms_of(one.ref.words) - terms_of(one.text)}
+    return echo.repeats or echo.is_certain or bool((terms_of(echo.text) - names) & lost)
 
 
 def _sheet(echoes: Sequence[Echo]) -> Sheet:

@@ -7,16 +7,21 @@ from memtend.core.audit.jobs import Job
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
+from memtend.core.review.inbox_targets import can_take_facts
+from memtend.core.review.room import usual_hook
 from memtend.core.review.room_parts import Part, day_of_part, parts_of
-from memtend.core.review.room_sheet import room_sheet
-from memtend.core.sheet import Decisions
+from memtend.core.review.room_sheet import INTO, room_sheet
+from memtend.core.sheet import EDIT, Decision, Decisions
 from memtend.core.view import View
 from memtend.tui.diffs import Line, text_lines
 from memtend.tui.drawing import safe_text
 from memtend.tui.flows.asking import ask_agent
 from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.questions import entry_options, related_entries
 from memtend.tui.flows.writing import commit
 from memtend.tui.panes.bars import meter
+from memtend.tui.screens.lists import Picker
+from memtend.tui.screens.prompt import Prompt
 from memtend.tui.screens.sheet import SheetScreen
 
 
@@ -53,13 +58,30 @@ async def choose_what_leaves(
     async def finish(decisions: Decisions) -> Plan | None:
         return await commit(context, lambda _: plan(decisions), quiet=quiet)
 
+    async def complete(at: int, decision: Decision) -> Decision | None:
+        """Ask which entry takes a part, and for its hook. A decision's section is that entry."""
+        part, into = list(days)[at], decision.section if decision.key == EDIT else ""
+        if decision.key not in (INTO, EDIT):
+            return Decision(decision.key)
+        if decision.key == INTO:
+            options = entry_options(view, await related_entries(context, part.text), path)
+            options = [one for one in options if can_take_facts(view, one.value)]
+            if not (into := await context.app.ask(Picker("Move it into", options)) or ""):
+                return None
+        about = text_lines(f"It stays in {path}, to tell the agent when to read the entry.")
+        prompt = Prompt("Its hook", usual_hook(view, path, part, into), about=about, verb="go on")
+        hook = await context.app.ask(prompt)
+        return Decision(INTO if into else EDIT, hook, into) if hook else None
+
     async def ask(decisions: Decisions) -> bool:
         """Have the short version written: of what is ticked, or else of the whole file."""
         ticked = [json.dumps(sheet.rows[at].text, ensure_ascii=False) for at in decisions]
         return await ask_agent(context, Job("budget", (path,), "\n".join(ticked)))
 
     earlier = context.app.asking
-    screen = SheetScreen(view, sheet, finish, status=status, verb="go on", ask_agent=ask)
+    screen = SheetScreen(
+        view, sheet, finish, status=status, verb="go on", complete=complete, ask_agent=ask
+    )
     applied = await context.app.ask(screen)
     if context.app.asking is not earlier:
         context.panes.show_proposals()

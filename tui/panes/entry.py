@@ -15,6 +15,7 @@ from memtend.tui.panes.entry_finder import Finder, line_of_current_match
 from memtend.tui.panes.entry_parts import EntryPart
 from memtend.tui.panes.entry_renderer import EntryRenderer
 from memtend.tui.panes.selectable_rows import SelectableRows
+from memtend.tui.prose import prose
 
 if TYPE_CHECKING:
     from memtend.core.review.new_lines import NewLines
@@ -172,9 +173,17 @@ class EntryPane(SelectableRows):
             self.finder.light(row, texts)
         else:
             texts = [highlighted(text, self.parts.marks) for text in texts]
-        return part.lay_out(texts, width)
+        lines = part.lay_out(texts, width)
+        for warning in part.warnings if row == self.cursor else ():
+            lines += self.wrapped(prose(warning, "warning"), width, safe_text("  └ ", "warning"))
+        return lines
+
+    def depends_on_cursor(self, row: int) -> bool:
+        return self.parts is not None and row < self.count and bool(self.parts.all[row].warnings)
 
     def sign(self, row: int) -> Segment:
+        if self.depends_on_cursor(row):
+            return Segment("!", self.role_console.get_style("warning"))
         if self.parts and self._new_rows:
             part = self.parts.all[row]
             if not self._new_rows.isdisjoint(range(part.start, part.end)):
@@ -183,7 +192,7 @@ class EntryPane(SelectableRows):
 
     def is_stop(self, row: int) -> bool:
         part = self.parts.all[row] if self.parts else None
-        return bool(part and (part.fact or part.backlink or part.linked))
+        return bool(part and (part.fact or part.backlink or part.linked or part.warnings))
 
     def is_marked(self, row: int) -> bool:
         fact = self.parts.all[row].fact if self.parts else None

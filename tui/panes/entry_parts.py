@@ -21,6 +21,7 @@ class EntryPart(NamedTuple):
     fact: Fact | None = None
     backlink: str | None = None
     linked: bool = False
+    warnings: tuple[str, ...] = ()  # They show while the cursor is on it.
 
 
 def ornament(draw: Callable[[int], list[Text]]) -> EntryPart:

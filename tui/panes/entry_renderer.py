@@ -13,6 +13,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact, code_lines
 from memtend.core.text.line_parts import unquoted
 from memtend.core.text.links import Link
+from memtend.core.text.ref import locate
 from memtend.core.view import View
 from memtend.tui.drawing import LineWidget, fit_width, join_text, safe_text
 from memtend.tui.markdown import inline
@@ -26,7 +27,7 @@ from memtend.tui.panes.entry_fields import (
     must_show,
     summary,
 )
-from memtend.tui.panes.entry_parts import GAP, EntryPart, LayOut, ornament
+from memtend.tui.panes.entry_parts import GAP, EntryPart, ornament
 from memtend.tui.panes.entry_tables import TableLayout
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ _SOURCE_STYLES = {"stated": "success", "observed": "accent", "inferred": "warnin
 _NOTES = {"stale": "? stale", "rechecked": "✓ re-checked"}
 _CHECK_BOXES = {"[x]": "☑ ", "[ ]": "☐ "}
 _STAMPED_WIDTH = 50  # Narrower than this, a fact's text does not hang beside its date.
-_MOST_BACKLINKS = 200
+_MOST_BACKLINKS, _MOST_WARNINGS = 200, 5
 
 
 class EntryRenderer:
@@ -65,7 +66,10 @@ class EntryRenderer:
             layout = TableLayout(doc, table, self._wrap)
             self._tables |= dict.fromkeys((table.header.start, *table.rows), layout)
         self._plain: dict[bool, list[list[str]]] = {}  # By whether secrets are revealed.
-        self.all = [*self._with_doubts([*self._top(), *self._body()], doubts), *self._backlinks()]
+        top = [*self._title(), *self._fields()]
+        if self.gauge:
+            top.append(ornament(partial(self._wrap, meter(self.gauge))))
+        self.all = [*self._with_warnings(top, self._body(), doubts), *self._backlinks()]
 
     def plain_texts(self) -> list[list[str]]:
         """The words of every part, as they are shown."""
@@ -83,23 +87,28 @@ class EntryRenderer:
                 found.append((self.doc.lines[link.row][slice(*link.span)], link, path))
         return found
 
-    def _with_doubts(self, parts: list[EntryPart], doubts: "Sequence[Mark]") -> list[EntryPart]:
-        """Put each doubt's reason under the part that it is about."""
-        if not doubts:
-            return parts
-        from memtend.core.text.ref import locate
-
+    def _with_warnings(
+        self, top: list[EntryPart], body: list[EntryPart], doubts: "Sequence[Mark]"
+    ) -> list[EntryPart]:
+        """Give each warning to the part that it is about. The others stand between the two."""
+        found = {(p.line, p.message): "warning" for p in self.doc.problems}
+        found |= {(f.line or 0, f.message): f.severity for f in self._findings}
         for ref, why in doubts:
-            statement = locate(self.doc, ref)
-            row = statement.rows.start if statement else -2
-            for at, part in enumerate(parts):
-                if part.start <= row < part.end:
-                    parts[at] = part._replace(lay_out=partial(self._with_reason, part.lay_out, why))
-        return parts
-
-    def _with_reason(self, lay_out: LayOut, why: str, texts: list[Text], width: int) -> list[Text]:
-        reason = safe_text(mask_secrets(why, self.doc), "warning")
-        return [*lay_out(texts, width), *self._wrap(reason, width, safe_text("  └ ? ", "warning"))]
+            if statement := locate(self.doc, ref):
+                found[statement.line, why] = "warning"
+        parts, general = [*top, *body], dict[str, Text]()
+        for (line, message), style in found.items():
+            said = mask_secrets(message, self.doc)
+            at = next((at for at, one in enumerate(parts) if one.start < line <= one.end), None)
+            if at is not None and parts[at].start >= 0:
+                parts[at] = parts[at]._replace(warnings=(*parts[at].warnings, said))
+            else:
+                general.setdefault(said, safe_text(f"Line {line}: " * bool(line) + said, style))
+        shown = [
+            ornament(partial(self._wrap, text, lead=safe_text("! ", str(text.style))))
+            for text in list(general.values())[:_MOST_WARNINGS]
+        ]
+        return [*parts[: len(top)], *shown, *parts[len(top) :]]
 
     def _text(self, source: str, start: int, end: int, style: str = "") -> Text:
         # Frontmatter is not markdown: `src/**, lib/**` must keep its stars. A description is prose.
@@ -148,17 +157,6 @@ class EntryRenderer:
         pad = min(max((len(field.name) for field in shown), default=0), 16)
         for name, value, start, end in shown:
             parts.append(self._line(value, start, end, lead=safe_text(f"{name:<{pad}}  ", "muted")))
-        return parts
-
-    def _top(self) -> list[EntryPart]:
-        doc, parts = self.doc, [*self._title(), *self._fields()]
-        if gauge := self.gauge:
-            parts.append(ornament(partial(self._wrap, meter(gauge))))
-        found = {(p.line, p.message): "warning" for p in doc.problems}
-        found |= {(f.line or 0, f.message): f.severity for f in self._findings}
-        for (line, message), style in list(found.items())[:5]:
-            text = safe_text((f"Line {line}: " if line else "") + message, style)
-            parts.append(ornament(partial(self._wrap, text, lead=safe_text("! ", style))))
         return parts
 
     def _body(self) -> list[EntryPart]:

@@ -9,13 +9,12 @@ from rich.text import Text
 
 from memtend.core.loading.loaded import tokens_at_start
 from memtend.core.text.card import Card
-from memtend.core.text.document import Document
 from memtend.core.text.names import counted, folder_of
 from memtend.core.view import View
 from memtend.tui.drawing import fit_width, join_text, safe_text
-from memtend.tui.markdown import highlighted
 from memtend.tui.masking import mask_secrets
 from memtend.tui.panes import index_columns as columns
+from memtend.tui.panes.hit_rows import hit_lines
 from memtend.tui.panes.index_columns import ORDERS, Column, without_markup
 from memtend.tui.panes.places import LOADS, TreePlace
 from memtend.tui.rows import Rows
@@ -168,7 +167,9 @@ class IndexPane(Rows):
         if self._is_gone(row):  # It has no name, for it may have been purged.
             return [safe_text("(gone)", "muted")]
         if self.hits:
-            return self._hit(card, self.hits[row], width)
+            assert self._view is not None
+            place = "instructions" if card.role == "instructions" else folder_of(card.path)
+            return hit_lines(self, self._view, self.hits[row], place, width)
         if card.path in self._loaded and self._view:
             from memtend.tui.panes.loaded_rows import draw_loaded
 
@@ -213,34 +214,10 @@ class IndexPane(Rows):
         first = join_text(fit_width(title, room), detail, tail)
         return [first, *(fit_width(join_text("  ", text), width) for text in below)]
 
-    def _file_of(self, card: Card) -> Document | None:
-        return self._view.optional_document(card.path) if self._view else None
-
     def _description(self, card: Card) -> str:
         """It may repeat a secret without its label. Only a likely word has the file read."""
-        may_hold_secret = _LETTERS_AND_DIGITS.search(card.description)
-        return mask_secrets(card.description, self._file_of(card) if may_hold_secret else None)
-
-    def _hit(self, card: Card, hit: "Hit", width: int) -> list[Text]:
-        doc = self._file_of(card)
-        if not hit.title:  # An inbox item.
-            return self.wrapped(
-                safe_text(mask_secrets(hit.snippet, doc)), width, safe_text("• ", "muted")
-            )[:3]
-        folder = "instructions" if card.role == "instructions" else folder_of(card.path)
-        place = f"past · {folder}" if hit.historical else folder
-        where = safe_text(f" {place[: width // 2]}", "muted")
-        title = fit_width(
-            highlighted(without_markup(hit.title, "title"), hit.marks), width - where.cell_len
-        )
-        text = card.description or ", ".join(card.tags) if hit.snippet == hit.title else hit.snippet
-        text = mask_secrets(without_markup(mask_secrets(text, doc)).plain, doc)
-        first = min((at for mark in hit.marks if (at := text.find(mark)) >= 0), default=0)
-        text = "…" + text[first - width // 2 :] if first > width else text
-        lines = self.wrapped(
-            highlighted(safe_text(text, "muted"), hit.marks, inside=True), width, "  "
-        )
-        return [join_text(title, where), *lines[: 2 if text else 0]]
+        view = self._view if _LETTERS_AND_DIGITS.search(card.description) else None
+        return mask_secrets(card.description, view.optional_document(card.path) if view else None)
 
     def _show(
         self,

@@ -57,9 +57,8 @@ class DeletionReviewScreen(ReviewScreen):
         self.applied: Plan | None = None
         self._planned = Plan("")
 
-    @property
-    def view(self) -> View:
-        return self._flow_context.broker.view.after(self._planned)
+    def view_of(self, review: Review) -> View:
+        return review.broker.view.after(self._planned)
 
     @property
     def unapplied(self) -> int:

@@ -20,7 +20,13 @@ from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.masking import mask_secrets
 from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.review.choice_list import Offer
-from memtend.tui.review.text_in_place import is_side_by_side, place_of, text_in_place, whole_texts
+from memtend.tui.review.text_in_place import (
+    is_side_by_side,
+    more_of_entry,
+    place_of,
+    text_in_place,
+    whole_texts,
+)
 from memtend.tui.screens.sheet_rows import SheetText
 
 _MOST_LISTED, _MOST_DIFFS, _LONGEST_QUOTE = 40, 20, 100
@@ -28,12 +34,9 @@ _LONGEST_HEADLINE = 100  # Characters. More than that in bold is a wall.
 
 
 def finding_lines(
-    view: View, finding: Finding, choices: Sequence[Choice], around: int
+    view: View, finding: Finding, choices: Sequence[Choice]
 ) -> tuple[list[Line], list[Offer]]:
-    """Return the lines that scroll, and the choices, which always stay in view.
-
-    `around` is how many statements to show on each side of the one in question.
-    """
+    """Return the lines that scroll, and the choices, which always stay in view."""
     plans = [_dry_run(view, choice) for choice in choices]
     is_shown = bool(plans) and (finding.suggests or finding.rule == PROPOSAL)
     plan = plans[0] if is_shown and isinstance(plans[0], Plan) else Plan("")
@@ -45,17 +48,13 @@ def finding_lines(
         shown = [] if is_in_diff else whole_texts(view, finding)
         body = [*head, *shown, *reasons, *diff, *_summaries(view, finding, plan)]
     elif any(choice.shows for choice in choices):
-        body = [*head, *text_in_place(view, finding, 0), *reasons, *_home(view, finding, choices)]
+        body = [*head, *text_in_place(view, finding), *reasons, *_home(view, finding, choices)]
     elif sheet := _sheet_to_show(view, finding):
         body = [*head, *reasons, *SheetText(view, sheet).whole()]
     else:
-        body = [
-            *head,
-            *text_in_place(view, finding, around),
-            *reasons,
-            *_also(view, finding),
-            *diff,
-        ]
+        body = [*head, *text_in_place(view, finding), *reasons, *_also(view, finding), *diff]
+        if more := more_of_entry(view, finding):
+            body += [BLANK, *more] if diff else more
     offers = [
         _offer(view, choice, planned, is_suggested=i == 0 and finding.suggests)
         for i, (choice, planned) in enumerate(zip(choices, plans, strict=True))
@@ -90,7 +89,7 @@ def _head(view: View, finding: Finding) -> list[Line]:
     headline = prose(question or message, length=2000)
     headline.style = "title" if len(headline) <= _LONGEST_HEADLINE else ""
     ref = finding.refs[0]
-    has_place = not (is_sheet or is_side_by_side(finding))
+    has_place = not (is_sheet or is_side_by_side(finding) or (finding.members and not ref.text))
     where = place_of(view, ref.path, line_of(view, ref)) if has_place else ""
     lines: list[Line] = [("", join_text(headline, safe_text(where and f"  {where}", "muted")))]
     if question and not rule.quotes:

@@ -2,14 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from rich.text import Text
 
 from memtend.core.finding import Finding
 from memtend.core.review.asking import answers, with_choices_of
-from memtend.core.review.kinds import ReviewKind
 from memtend.core.review.session import Item, Review
 from memtend.core.rules import PROPOSAL, rule_of
 from memtend.core.text.names import stem
@@ -18,20 +17,19 @@ from memtend.tui.drawing import fit_width, join_text, safe_text
 from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.rows import Rows
 
-_LONGEST_NAME = 12
 _FOLDERS = re.compile(r"^[\w./-]+/(?=\w)")  # Of a path that opens a message.
 
 
 class Queue(Rows):
     """The items that are left, under their kinds. `item` is the one being asked."""
 
-    def __init__(self, review: Review, view: Callable[[], View]) -> None:
+    def __init__(self, store_names: Mapping[Review, str]) -> None:
         super().__init__("list")
-        self._review, self._view = review, view
+        self._store_names = store_names if len(store_names) > 1 else {}
         self._marked: set[int] = set()  # By id(item).
         self._all: list[Item] = []
         self._gone: dict[int, bool] = {}  # By id(item): whether it went because it was moot.
-        self._shown: list[Item | tuple[str, int]] = []
+        self._shown: list[Item | tuple[str, int] | str] = []  # Under a kind, and a store.
         self.item: Item | None = None
 
     @property
@@ -44,8 +42,7 @@ class Queue(Rows):
 
     @property
     def open(self) -> list[Item]:
-        skipped = self._review.skipped
-        return [item for item in self.items if not skipped or item.finding.key not in skipped]
+        return [item for item in self.items if not item.is_skipped]
 
     @property
     def current(self) -> list[Item]:
@@ -76,14 +73,13 @@ class Queue(Rows):
 
     def successor(self, item: Item) -> Item | None:
         """The item, or else the marked one that a fresh look at its kind has put in its place."""
-        same = [one for one in self.marked if one.finding.key == item.finding.key]
+        same = [one for one in self.marked if one.identity == item.identity]
         return next((one for one in same if one is item), same[0] if same else None)
 
     def add(self, item: Item) -> None:
         alike = [i + 1 for i, other in enumerate(self._all) if other.kind == item.kind]
         self._all.insert(alike[-1] if alike else len(self._all), item)
-        is_open = item.finding.key not in self._review.skipped
-        self.ask(self.item or (item if is_open else None))
+        self.ask(self.item or (None if item.is_skipped else item))
 
     def advance(self) -> None:
         """Go to the next item that is open, and round again."""
@@ -99,19 +95,19 @@ class Queue(Rows):
     def bring_back(self, items: Sequence[Item]) -> None:
         """After an undo, what had become moot may stand again too."""
         # Their kind may have been looked at afresh since, and then their successors stand.
-        standing = {item.finding.key: item for item in self.items}
-        items = [standing.get(i.finding.key, i) if id(i) in self._gone else i for i in items]
+        standing = {item.identity: item for item in self.items}
+        items = [standing.get(i.identity, i) if id(i) in self._gone else i for i in items]
         ids = set(map(id, items))
         self._gone = {
             key: obsolete for key, obsolete in self._gone.items() if not obsolete and key not in ids
         }
         self.ask(items[0])
 
-    def replace(self, kind: ReviewKind, items: Sequence[Item]) -> None:
-        """Take a fresh look at one kind, and stay at the same place in it."""
-        old = [item for item in self.items if item.kind == kind]
+    def replace(self, like: Item, items: Sequence[Item]) -> None:
+        """Take a fresh look at one kind of one store, and stay at the same place in it."""
+        old = [item for item in self.items if item.is_beside(like)]
         place = next((i for i, item in enumerate(old) if item is self.item), 0)
-        at = next((i for i, item in enumerate(self._all) if item.kind == kind), len(self._all))
+        at = next((i for i, item in enumerate(self._all) if item.is_beside(like)), len(self._all))
         marked = {item.finding.key for item in old if id(item) in self._marked}
         self._marked -= set(map(id, old))
         self._marked |= {id(item) for item in items if item.finding.key in marked}
@@ -124,10 +120,10 @@ class Queue(Rows):
         """Take in what the agent has proposed. An answer takes the place of its question."""
         at_hand, known = self.item, defaultdict(list)
         for old in self.items:
-            known[old.finding.key].append(old)
+            known[old.identity].append(old)
         for item in items:
-            same = known[item.finding.key]
-            question = same.pop(0) if same else self._answered_by(item.finding)
+            same = known[item.identity]
+            question = same.pop(0) if same else self._answered_by(item)
             if question is None:
                 self.add(item)
             elif (
@@ -138,13 +134,14 @@ class Queue(Rows):
                 at_hand = self.item if question is at_hand else at_hand
         self.ask(at_hand or next(iter(self.open), None))
 
-    def _answered_by(self, proposal: Finding) -> Item | None:
-        return next((item for item in self.items if answers(proposal, item.finding)), None)
+    def _answered_by(self, new: Item) -> Item | None:
+        own = (item for item in self.items if item.review is new.review)
+        return next((item for item in own if answers(new.finding, item.finding)), None)
 
     def put_in_place(self, item: Item, findings: Sequence[Finding]) -> None:
         """Ask these instead: the members of a bundle, or the same item as it is shown now."""
         at = next(i for i, other in enumerate(self._all) if other is item)
-        new = [Item(item.kind, finding) for finding in findings]
+        new = [item._replace(finding=finding) for finding in findings]
         if id(item) in self._marked and len(new) == 1:
             self._marked.add(id(new[0]))
         self._marked.discard(id(item))
@@ -163,26 +160,25 @@ class Queue(Rows):
 
     def draw(self, row: int, width: int) -> list[Text]:
         item = self._shown[row]
+        if isinstance(item, str):
+            return [fit_width(safe_text(item, "accent"), width)]
         if not isinstance(item, Item):
             title, count = safe_text(item[0], "heading"), safe_text(f" {item[1]}", "muted")
             heading = join_text(fit_width(title, width - count.cell_len), count)
             return [Text(), heading] if row else [heading]
-        skipped = item.finding.key in self._review.skipped
-        name, said = _name_and_gist(self._view(), item)
-        lead = safe_text("skipped · " if skipped else "", "muted")
-        if name and not skipped:
-            lead = join_text(
-                fit_width(safe_text(name, "muted"), min(width // 3, _LONGEST_NAME)), " "
-            )
-        return [fit_width(join_text(lead, prose(said, "muted" if skipped else "", 200)), width)]
+        name, said = _name_and_gist(item.review.broker.view, item)
+        name = "skipped ·" if item.is_skipped else name
+        lead = safe_text(f"{name} " if 0 < len(name) <= width // 2 else "", "muted")
+        gist = prose(said, "muted" if item.is_skipped else "", 200)
+        return [fit_width(join_text(lead, gist), width)]
 
     def ask(self, item: Item | None) -> None:
         moved, self.item, self._shown = item is not self.item, item, []
-        for heading, group in groupby(
-            self.items, lambda item: item.kind.heading or item.kind.title
-        ):
+        for heading, group in groupby(self.items, lambda item: item.kind.name):
             members = list(group)
-            self._shown += [(heading, len(members)), *members]
+            self._shown.append((heading, len(members)))
+            for review, own in groupby(members, lambda item: item.review):
+                self._shown += [self._store_names[review], *own] if self._store_names else own
         self.cursor = next((i for i, row in enumerate(self._shown) if row is item), 0)
         self.changed(self.cursor if moved else None)
 

@@ -2,16 +2,15 @@
 
 import asyncio
 import contextlib
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import filterfalse, product
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
 from memtend.core.checks.health import MOST_TO_CHECK
-from memtend.core.discovery import name_of
 from memtend.core.finding import EDIT, Choice
 from memtend.core.review.kinds import AGENT_CHANGES, INBOX, PROPOSALS, ReviewKind
 from memtend.core.review.session import Item, Review, is_obsolete
@@ -31,23 +30,24 @@ from memtend.tui.threads import run_detached
 
 _MEANWHILE = "Its proposals will come here. It goes on if you leave, and ! stops it."
 _BAR = 12  # Columns.
-_TALL = 34  # Rows. From here on, there is room for more of the text around a line.
 
 
 class QueueScreen(SessionScreen[bool]):
     """`ReviewScreen` adds the keys that decide."""
 
-    def __init__(self, context: FlowContext, title: str, review: Review) -> None:
-        broker = context.broker
-        super().__init__(title, name_of(broker.layout, broker.dirs))
-        self._flow_context, self._review = context, review
-        self._queue, self._page = Queue(review, lambda: broker.view), Page(id="text")
+    def __init__(self, context: FlowContext, title: str, *reviews: Review) -> None:
+        """There is one Review for each store, and all have the same kinds."""
+        super().__init__(title)
+        self._reviews, self._given_context = reviews, context
+        self._names = {one: context.app.name_of(one.broker) for one in reviews}
+        self._queue, self._page = Queue(self._names), Page(id="text")
         self._choice_list, self._status = ChoiceList(), TwoEnds()
         self._own_offers: Sequence[Offer] = ()  # Those of the item on the page.
         self._message = ""  # What the last key did.
-        self._loading = review.kinds[0].title  # The kind that is being looked for, if any.
-        cards = broker.view.cards
-        self._checked = defaultdict[ReviewKind, Mapping[str, object]](lambda: cards)
+        self._loading = reviews[0].kinds[0].name  # The kind that is being looked for, if any.
+        # The cards of a store when one kind was last looked for in it, and when all kinds were.
+        self._checked: dict[tuple[Review, ReviewKind], Mapping[str, object]] = {}
+        self._wholly_checked = {one: one.broker.view.state for one in reviews}
         self._first = asyncio.Event()
         earlier = context.app.asking
         self._old_run = earlier if earlier and earlier.is_told else None
@@ -66,16 +66,28 @@ class QueueScreen(SessionScreen[bool]):
         self.app.flow(self._open())
 
     @property
+    def _review(self) -> Review:
+        """That of the item at hand."""
+        return self._queue.item.review if self._queue.item else self._reviews[0]
+
+    @property
+    def _flow_context(self) -> FlowContext:
+        return self._given_context._replace(broker=self._review.broker)
+
+    @property
     def view(self) -> View:
-        return self._flow_context.broker.view
+        return self.view_of(self._review)
+
+    def view_of(self, review: Review) -> View:
+        return review.broker.view
 
     @property
     def rows(self) -> Rows:
         return self._queue
 
     def choices_of(self, item: Item) -> Sequence[Choice]:
-        own, card = item.finding.choices, self._flow_context.broker.view.card(item.finding.path)
-        by_hand = item.kind.follows and card and card.digest
+        own, card = item.finding.choices, item.review.broker.view.card(item.finding.path)
+        by_hand = item.kind.follows and card and card.digest and not item.finding.members
         return (*own, EDIT) if by_hand and all(choice.key != "e" for choice in own) else own
 
     def offers(self, own: Sequence[Offer]) -> Sequence[Offer]:
@@ -102,26 +114,26 @@ class QueueScreen(SessionScreen[bool]):
 
     async def _show_proposed(self, asking: Asking) -> None:
         ids = {proposal.id for proposal in asking.run.accepted}
-        kinds = [kind for kind in self._review.kinds if kind.title == PROPOSALS.title] or [
-            PROPOSALS
-        ]
 
-        def find() -> list[Item]:
-            found = self._review.items(PROPOSALS)
-            items = [Item(kinds[0], one) for _, one in found if one.about in ids]
-            if asking.run.job.purpose == "inbox" and INBOX in self._review.kinds:
-                items += self._review.items(INBOX)
+        def find(review: Review) -> list[Item]:
+            kind = next((one for one in review.kinds if one.title == PROPOSALS.title), PROPOSALS)
+            items = [
+                i._replace(kind=kind) for i in review.items(PROPOSALS) if i.finding.about in ids
+            ]
+            if asking.run.job.purpose == "inbox" and INBOX in review.kinds:
+                items += review.items(INBOX)
             return items
 
-        items = await asyncio.to_thread(find) if ids else []
-        self._queue.renew(items)
+        for review in self._reviews:
+            if ids and review.broker is asking.run.broker:
+                self._queue.renew(await asyncio.to_thread(find, review))
         if asking.failure and self._queue.item:
             self.app.toast(asking.outcome, "error")
         asking.is_told = not asking.is_running
         await self._show(asking.outcome if asking.is_told and not asking.failure else None)
 
     def summary(self) -> list[Line]:
-        return ending_lines(self._flow_context.broker, self._review, len(self._queue.items))
+        return ending_lines(self._reviews, len(self._queue.items))
 
     def moved(self) -> None:
         self._queue.choose_cursor()
@@ -149,8 +161,9 @@ class QueueScreen(SessionScreen[bool]):
         await self._show()
 
     async def _stream(self) -> None:
-        for kind in self._review.kinds:
-            items, self._loading = self._review.items(kind, soon=True), kind.title
+        for kind, review in product(self._reviews[0].kinds, self._reviews):
+            items, self._loading = review.items(kind, soon=True), kind.name
+            self._checked[review, kind] = review.broker.view.cards
             if self._queue.item is None and self.is_attached:
                 await self._show()
             while self.is_attached and (item := await run_detached(partial(next, items, None))):
@@ -172,35 +185,48 @@ class QueueScreen(SessionScreen[bool]):
             self._choice_list.show(self.offers(self._own_offers))
             self._show_progress()
 
-    async def _find_again(self, kind: ReviewKind) -> None:
-        view = self.view  # It may be ahead of the store, by decisions that wait.
-        found = (item for item in self._review.items(kind) if not is_obsolete(view, item.finding))
-        self._queue.replace(kind, await asyncio.to_thread(list, found))
+    def _is_obsolete(self, item: Item) -> bool:
+        return is_obsolete(self.view_of(item.review), item.finding)
+
+    async def _find_again(self, like: Item) -> None:
+        found = filterfalse(self._is_obsolete, like.review.items(like.kind))
+        self._queue.replace(like, await asyncio.to_thread(list, found))
 
     async def _take_out_obsolete(self, items: Sequence[Item]) -> None:
         """A line that has changed may still be in doubt, and is then asked about as it is now."""
         self._queue.take_out(items, obsolete=True)
-        kinds = {item.kind for item in items if item.kind.asks_if_true and not item.kind.monthly}
-        if not self._loading and len(self.view.cards) <= MOST_TO_CHECK:
-            for kind in kinds:
-                await self._find_again(kind)
+        for item in {(item.review, item.kind): item for item in items}.values():
+            is_quick = len(item.review.broker.view.cards) <= MOST_TO_CHECK
+            if item.kind.asks_if_true and is_quick and not (item.kind.monthly or self._loading):
+                await self._find_again(item)
+
+    async def _look_once_more(self) -> None:
+        """A decision can raise a new question, and then the review is not done."""
+        for review in self._reviews:
+            view = review.broker.view
+            if review.weekly and not view.is_like(self._wholly_checked[review]):
+                self._wholly_checked[review] = view.state
+                found = review.items() if len(view.cards) <= MOST_TO_CHECK else ()
+                for item in await asyncio.to_thread(list, found):
+                    if not item.is_skipped:
+                        self._queue.add(item)
 
     async def _show(self, message: str | None = None) -> None:
-        self._message, view = self._message if message is None else message, self.view
+        self._message = self._message if message is None else message
         while item := self._queue.item:
-            if is_obsolete(view, item.finding):
+            if self._is_obsolete(item):
                 await self._take_out_obsolete([item])
-            elif not self._loading and self._is_outdated(item.kind):
-                await self._find_again(item.kind)
+            elif not self._loading and self._is_outdated(item):
+                await self._find_again(item)
             else:
                 break
+        if not (item or self._loading):
+            await self._look_once_more()
+            item = self._queue.item
         offers: list[Offer] = []
         if item:
             choices = self.choices_of(item)
-            around = 4 if self.app.size.height >= _TALL else 1
-            lines, offers = await asyncio.to_thread(
-                finding_lines, view, item.finding, choices, around
-            )
+            lines, offers = await asyncio.to_thread(finding_lines, self.view, item.finding, choices)
         elif self._loading:
             lines = text_lines(f"Looking: {self._loading.lower()}…")
         elif self._asking and self._asking.is_running:
@@ -216,10 +242,10 @@ class QueueScreen(SessionScreen[bool]):
             self._queue.display = bool(self._loading or self._queue.items)
             self._show_progress()
 
-    def _is_outdated(self, kind: ReviewKind) -> bool:
+    def _is_outdated(self, item: Item) -> bool:
         """Whether the store has changed since this was last asked, and is quick to check again."""
-        was, now = self._checked[kind], self._flow_context.broker.view.cards
-        self._checked[kind] = now
+        kind, now = item.kind, item.review.broker.view.cards
+        was, self._checked[item.review, kind] = self._checked.get((item.review, kind), now), now
         if was is now or len(now) > MOST_TO_CHECK:
             return False
         if kind.follows or kind is AGENT_CHANGES:
@@ -228,17 +254,19 @@ class QueueScreen(SessionScreen[bool]):
         return kind is INBOX and bool(now.keys() - was.keys())
 
     def _show_progress(self) -> None:
-        done, items = self._review.settled.total(), self._queue.items
+        done, items = sum(one.settled.total() for one in self._reviews), self._queue.items
         total, more = done + len(items), "+" if self._loading else ""
         at = next((i for i, item in enumerate(items, 1) if item is self._queue.item), 0)
         full = _BAR * done // max(total, 1)
         figure = f"  {done + at} of {total}{more}"
         bar = (
-            safe_text(f"  {done} done ", "muted"),
+            "  ",
             safe_text("━" * full, "accent"),
             safe_text("╌" * (_BAR - full), "muted"),
         )
-        self.header.show(self.header.left, join_text(*bar, figure) if total else None)
+        is_of_one_store = self._queue.item or len(self._reviews) == 1
+        self.show_store(self._names[self._review] if is_of_one_store else "")
+        self.header.show(self.header.left, join_text(*bar, figure if at else "") if total else None)
         said = safe_text(with_short_paths(self.view, self._message), "muted")
         note = self.standing_note()
         if self._asking and self._asking.is_running and self._queue.item:

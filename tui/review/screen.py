@@ -6,13 +6,14 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from memtend.core.audit.jobs import Job
+from memtend.core.broker import Broker
 from memtend.core.draft import combine
 from memtend.core.errors import Clash, MemtendError
 from memtend.core.finding import Answer, Choice
 from memtend.core.plan import Plan
 from memtend.core.review.asking import files_of, job_for
-from memtend.core.review.kinds import INBOX
-from memtend.core.review.session import Item, Review, is_obsolete
+from memtend.core.review.kinds import INBOX, TIDYING
+from memtend.core.review.session import Item, Review
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.flows.asking import ask_agent
@@ -41,20 +42,21 @@ _LEAVE = Key("cancel", "escape q", "leave", "Leave; what you have decided stays 
 _UNMARK = Key("unmark", "escape", "unmark", "Clear the marks")
 
 
-class _Step(NamedTuple):
+class Step(NamedTuple):
     items: Sequence[Item]
     operation: int | None = None
     settled: bool = True
     pending: bool = False  # Decided, and not yet applied.
     joined: bool = False  # The same key made the step before, so one undo takes back both.
+    broker: Broker | None = None  # The operation's, if that is not the store of the items.
 
 
 class ReviewScreen(QueueScreen):
     """Answers True if it was gone through to the end."""
 
-    def __init__(self, context: FlowContext, title: str, review: Review) -> None:
-        super().__init__(context, title, review)
-        self._steps: list[_Step] = []
+    def __init__(self, context: FlowContext, title: str, *reviews: Review) -> None:
+        super().__init__(context, title, *reviews)
+        self._steps: list[Step] = []
 
     @property
     def choices(self) -> Sequence[Choice]:
@@ -79,7 +81,8 @@ class ReviewScreen(QueueScreen):
         undo = [_UNDO] if self._steps else []
         if self._queue.item is None:
             is_over = not (self._loading or self._is_waiting_for_agent)
-            return ASK, *undo, HELP, _FINISH if is_over else self.way_out()
+            ask = [ASK] if len(self._reviews) == 1 or not is_over else []
+            return *ask, *undo, HELP, _FINISH if is_over else self.way_out()
         muting = _MUTING if self._review.weekly else ()
         out = _UNMARK if self._queue.marked else self.way_out()
         return *self.item_keys, *_SCROLLING, _SKIP, ASK, *muting, _MARK, OPEN, *undo, HELP, out
@@ -104,9 +107,9 @@ class ReviewScreen(QueueScreen):
 
     def job(self) -> Job:
         """What the agent is asked here."""
-        chosen = self._queue.chosen
+        chosen = [item for item in self._queue.chosen if item.review is self._review]
         if chosen and chosen[0].kind.title == INBOX.title:
-            waiting = [one for kind, one in self._queue.items if kind is chosen[0].kind]
+            waiting = [one.finding for one in self._queue.items if one.is_beside(chosen[0])]
             return Job("inbox", files_of(self.view, waiting))
         return job_for(self.view, [item.finding for item in chosen])
 
@@ -123,8 +126,8 @@ class ReviewScreen(QueueScreen):
 
     async def do_skip(self) -> None:
         async def skip(item: Item) -> None:
-            await asyncio.to_thread(self._review.skip, item)
-            self._steps.append(_Step([item], settled=False))
+            await asyncio.to_thread(item.review.skip, item)
+            self._steps.append(Step([item], settled=False))
             self._queue.advance()
             await self._show("Skipped.")
 
@@ -161,17 +164,18 @@ class ReviewScreen(QueueScreen):
             await self.undo_step()
 
     async def undo_step(self) -> None:
-        items, operation, settled, *_ = self._steps[-1]
+        items, operation, settled, _, _, broker = self._steps[-1]
         message = "Brought back."
         if operation is not None:
-            plan = await asyncio.to_thread(self._flow_context.broker.plan_undo, operation)
-            message = (await apply(self._flow_context, plan, quiet=True)).summary
+            context = self._given_context._replace(broker=broker or items[0].review.broker)
+            plan = await asyncio.to_thread(context.broker.plan_undo, operation)
+            message = (await apply(context, plan, quiet=True)).summary
         self._steps.pop()
         if operation is not None and not settled:
-            await self._find_again(items[0].kind)
+            await self._find_again(items[0])
         else:
             for item in reversed(items):
-                await asyncio.to_thread(self._review.reopen, item)
+                await asyncio.to_thread(item.review.reopen, item)
             self._queue.bring_back(items)
         await self._show(message)
 
@@ -191,7 +195,8 @@ class ReviewScreen(QueueScreen):
         finally:
             self._steps[first + 1 :] = [s._replace(joined=True) for s in self._steps[first + 1 :]]
         done = len(self._steps) - first
-        is_final = any(one.kind == "purge" for one in self._flow_context.broker.log()[:done])
+        brokers = {item.review.broker for item in marked}
+        is_final = any(one.kind == "purge" for broker in brokers for one in broker.log()[:done])
         back = "A purge cannot be undone." if is_final else "u takes all of it back."
         said = f"✓ Done for {counted(done, 'item')}. {back}"
         await self._show(said if done > 1 else None)
@@ -225,6 +230,7 @@ class ReviewScreen(QueueScreen):
         """Take a choice of the item at hand. False if the person went back."""
         (item,) = self._queue.current
         if choice.opens == "members":
+            item.review.tidies_one_by_one |= item.kind is TIDYING
             self._queue.put_in_place(item, item.finding.members)
             await self._show("")
             return True
@@ -245,8 +251,8 @@ class ReviewScreen(QueueScreen):
         if plan and choice.settles:
             await self._taken([item], plan)
         elif plan and plan.changes:
-            self._steps.append(_Step([item], await self._latest(), settled=False))
-            await self._find_again(item.kind)
+            self._steps.append(Step([item], await self._latest(), settled=False))
+            await self._find_again(item)
             await self._show(f"✓ {plan.summary}")
         return plan is not None
 
@@ -268,10 +274,12 @@ class ReviewScreen(QueueScreen):
         pending: bool = False,
         **how: Any,
     ) -> None:
-        self._steps.append(_Step(items, operation, pending=pending))
+        self._steps.append(Step(items, operation, pending=pending))
         self._queue.take_out(items)
         try:
-            await asyncio.to_thread(self._review.settle, items, **how)
+            for review in dict.fromkeys(item.review for item in items):
+                own = [item for item in items if item.review is review]
+                await asyncio.to_thread(review.settle, own, **how)
             if operation is not None:
                 await self._drop_obsolete()
         finally:
@@ -279,19 +287,16 @@ class ReviewScreen(QueueScreen):
 
     async def _drop_obsolete(self) -> None:
         """What a decision has done away with leaves the list now, and not when its turn comes."""
-        view, items = self.view, self._queue.items[:_MOST_PRUNED]
-        obsolete = await asyncio.to_thread(
-            lambda: [i for i in items if is_obsolete(view, i.finding)]
-        )
-        await self._take_out_obsolete(obsolete)
+        obsolete = filter(self._is_obsolete, self._queue.items[:_MOST_PRUNED])
+        await self._take_out_obsolete(await asyncio.to_thread(list, obsolete))
 
     async def _latest(self) -> int:
         return (await asyncio.to_thread(self._flow_context.broker.log))[0].id
 
     def _safe_items(self) -> list[Item]:
         """The open items of this one's kind, whose suggestions need no judgement."""
-        kinds = [item.kind for item in self._queue.current]
-        items = [item for item in self._queue.open if item.kind in kinds]
+        at_hand = self._queue.item
+        items = [item for item in self._queue.open if at_hand and item.is_beside(at_hand)]
         safe = [
             i for i in items if i.finding.suggests and any(c.safe for c in i.finding.choices[:1])
         ]

@@ -15,14 +15,13 @@ from memtend.tui.masking import mask_secrets
 from memtend.tui.prose import prose
 from memtend.tui.rows import Half
 
-_MOST_FACTS = 6
-_MOST_BESIDE_QUOTE = 600  # Characters. Of a longer statement, only the words in question are shown.
+_MOST_FACTS, _MOST_AROUND, _CODE_AROUND = 12, 12, 4
+_LONGEST = 5000  # Characters.
 
 
-def text_in_place(view: View, finding: Finding, around: int) -> list[Line]:
+def text_in_place(view: View, finding: Finding) -> list[Line]:
     if is_side_by_side(finding):
-        first, second = (_card(view, ref) for ref in finding.refs)
-        return [(Half.of(first), second), BLANK]
+        return whole_texts(view, finding)
     ref = finding.refs[0]
     doc = view.optional_document(ref.path) if ref.kind != "place" else None
     if doc is None:
@@ -30,7 +29,26 @@ def text_in_place(view: View, finding: Finding, around: int) -> list[Line]:
     statement = locate(doc, ref)
     if statement is None:
         return [("", _card(view, ref)), BLANK]
-    return [*_surroundings(doc, statement, ref, around), BLANK]
+    return [*_in_context(doc, statement, ref), BLANK]
+
+
+def more_of_entry(view: View, finding: Finding) -> list[Line]:
+    """What stands around the statement, each fact whole, for the room that the evidence leaves."""
+    ref = finding.refs[0]
+    doc = view.optional_document(ref.path) if ref.is_statement else None
+    statement = locate(doc, ref) if doc and not is_side_by_side(finding) else None
+    if doc is None or statement is None:
+        return []
+    others = [
+        one for one in doc.statements if one.fact and not one.is_past and one is not statement
+    ]
+    others = [one for one in others if one.fact and one.fact.block.kind != "code"]
+    nearest = sorted(others, key=lambda one: abs(one.line - statement.line))[:_MOST_AROUND]
+    lines: list[Line] = [
+        (safe_text("• ", "muted"), _rendered(doc, in_words(doc, one, one.text), "muted"))
+        for one in sorted(nearest, key=lambda one: one.line)
+    ]
+    return [("", safe_text("Around it", "heading")), *lines] if lines else []
 
 
 def whole_texts(view: View, finding: Finding) -> list[Line]:
@@ -58,43 +76,43 @@ def _stamp(statement: Statement | None, ref: Ref) -> str:
     return " · ".join(filter(None, [*parts, ref.note]))
 
 
-def _surroundings(doc: Document, statement: Statement, ref: Ref, around: int) -> list[Line]:
-    """The statement, whole and marked, below its context and between its neighbours."""
+def _rendered(doc: Document, text: str, style: str = "") -> Text:
+    return prose(mask_secrets(text, doc), style, _LONGEST)
+
+
+def _in_context(doc: Document, statement: Statement, ref: Ref) -> list[Line]:
+    """The statement, whole and marked, below its heading and its lead-ins."""
     mark = safe_text("▌ ", "warning")
-
-    def rendered(text: str, style: str = "") -> Text:
-        return prose(mask_secrets(text, doc), style)
-
-    def neighbour(other: Statement) -> Line:
-        """One dim line, so that the statement stands out and the evidence stays in view."""
-        text = safe_text(rendered(other.text).plain, "muted")
-        text.no_wrap = True
-        return "  ", text
-
-    facts = [one for one in doc.statements if one.fact]
-    if statement.kind == "field":
-        field = rendered(f"{statement.name}: {statement.text}")
-        title = rendered(doc.title, "heading")
-        return [("  ", title), (mark, field), *map(neighbour, facts[: around + 1])]
-    lines: list[Line] = [("  ", rendered(one.text, "heading")) for one in statement.headings[-1:]]
-    if not lines and doc.heading and statement.kind != "title":
-        lines.append(("  ", rendered(doc.title, "heading")))
-    lines += [("  ", rendered(one.text)) for one in statement.lead_ins]
-    siblings = [one for one in facts if one.parent is statement.parent]
-    above = [one for one in siblings if one.line < statement.line]
-    lines += map(neighbour, above[-around:] if around else [])
-    is_code = statement.fact is not None and statement.fact.block.kind == "code"
-    is_long = is_code or len(statement.text) > len(ref.words) + _MOST_BESIDE_QUOTE
-    lines.append((mark, rendered(ref.words if is_long else statement.text)))
-    members = [one for one in facts if one is not statement and one.rows.start in statement.extent]
+    above = [one.text for one in statement.headings[-1:]]
+    if not above and (statement.kind == "field" or (doc.heading and statement.kind != "title")):
+        above = [doc.title]
+    lines: list[Line] = [("  ", _rendered(doc, text, "heading")) for text in above]
+    lines += [("  ", _rendered(doc, one.text)) for one in statement.lead_ins]
+    if statement.fact and statement.fact.block.kind == "code":
+        lines += [(mark, line) for line in _code_around(doc, statement.text, ref.quote)]
+    else:
+        name = f"{statement.name}: " if statement.kind == "field" else ""
+        text = _rendered(doc, name + statement.text)
+        if ref.quote:
+            text.highlight_words([_rendered(doc, ref.quote).plain or ref.quote], "match")
+        lines.append((mark, text))
+    members = [one for one in doc.statements if one.fact and one.rows.start in statement.extent]
     if statement.leads_list:
-        lines += [(join_text(mark, "  "), rendered(one.text)) for one in members]
+        lead = join_text(mark, "  ")
+        lines += [(lead, _rendered(doc, one.text)) for one in members if one is not statement]
     if stamp := _stamp(statement, ref):
         lines.append((safe_text("  └ ", "muted"), safe_text(stamp, "muted")))
-    below = [one for one in siblings if one.line > statement.line]
-    if members and not statement.leads_list:
-        return [*lines, *map(neighbour, members[: max(around, _MOST_FACTS)])]
-    return [*lines, *map(neighbour, below[:around])]
+    return lines
+
+
+def _code_around(doc: Document, code: str, quote: str) -> list[Text]:
+    lines = mask_secrets(code, doc).expandtabs(4).split("\n")
+    at = code.count("\n", 0, max(code.find(quote), 0))
+    first = max(at - _CODE_AROUND, 0)
+    return [
+        safe_text(line, "code" if row == at or not quote else "muted")
+        for row, line in enumerate(lines[first : first + 2 * _CODE_AROUND + 1], first)
+    ]
 
 
 def _card(view: View, ref: Ref) -> Text:
@@ -108,6 +126,6 @@ def _card(view: View, ref: Ref) -> Text:
         lines = [prose(mask_secrets(said, doc), length=600), about]
     elif doc:
         facts = [one for one in doc.facts if one.state != "superseded"][:_MOST_FACTS]
-        listed = (prose(f"• {mask_secrets(one.text, doc)}", length=160) for one in facts)
+        listed = (prose(f"• {mask_secrets(one.text, doc)}", length=400) for one in facts)
         lines = [prose(doc.title, "heading"), about, *listed]
     return Text("\n").join(lines)

@@ -9,7 +9,7 @@ from textual.widgets import Input
 from memtend.core.text.names import fold
 from memtend.tui.diffs import BLANK, Line
 from memtend.tui.drawing import safe_text
-from memtend.tui.keys import Key
+from memtend.tui.keys import EVERYDAY_TITLE, Key
 from memtend.tui.rows import Page, Rows
 from memtend.tui.screens.base import BaseScreen
 from memtend.tui.screens.dialog import Dialog
@@ -24,10 +24,11 @@ async def show(screen: BaseScreen[Any]) -> None:
 
 class Help(Dialog[None]):
     def __init__(self, groups: Groups) -> None:
-        lines = _lines(groups, "")
+        self._groups = {title: keys for title, keys in groups.items() if title != EVERYDAY_TITLE}
+        self._first = {EVERYDAY_TITLE: groups[EVERYDAY_TITLE]} if EVERYDAY_TITLE in groups else None
+        lines = _lines(self._first or groups, "")
         super().__init__("Keys", "-help -large" if len(lines) > _MOST_IN_A_SMALL_BOX else "-help")
-        self._groups = groups
-        self._input = Input(placeholder="Type a word or a key to narrow the list")
+        self._input = Input(placeholder="Type a word, or a key, to look it up")
         self._input.cursor_blink = False
         self._page = Page(lines, "text")
 
@@ -37,7 +38,14 @@ class Help(Dialog[None]):
 
     @property
     def keys(self) -> Sequence[Key]:
-        return (Key("cancel", "escape enter question_mark", "close"),)
+        close = Key("cancel", "escape enter question_mark", "close")
+        return (Key("all", "tab", "all keys"), close) if self._first else (close,)
+
+    def do_all(self) -> None:
+        self._first = None
+        self.add_class("-large")
+        self.bar.show(self.keys)
+        self._page.show(_lines(self._groups, self._input.value.strip()))
 
     @property
     def field(self) -> Input:
@@ -48,6 +56,10 @@ class Help(Dialog[None]):
         return self._page
 
     def on_input_changed(self, event: Input.Changed) -> None:
+        if self._first and not event.value:
+            return
+        if self._first:
+            self.do_all()
         if not self.has_class("-large"):  # The box must not jump as it empties.
             self._page.styles.min_height = self._page.size.height
         self._page.show(_lines(self._groups, event.value.strip()))

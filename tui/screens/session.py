@@ -35,11 +35,16 @@ class TwoEnds(Bar):
 
 
 class SessionScreen(Dialog[T]):
-    def __init__(self, title: str, store: str = "", style: str = "key") -> None:
+    def __init__(self, title: str) -> None:
         super().__init__(title, "-session")
-        self.header = TwoEnds(id="title")
-        self.header.left = join_text(safe_text(title, style), safe_text(store and f" · {store}"))
-        self.header.left.stylize("bold", 0, len(title))
+        self.header, self._title = TwoEnds(id="title"), title
+        self.show_store("")
+
+    def show_store(self, name: str) -> None:
+        self.header.left = join_text(
+            safe_text(self._title, "key"), safe_text(name and f" · {name}")
+        )
+        self.header.left.stylize("bold", 0, len(self._title))
 
     def compose(self) -> ComposeResult:
         yield self.header

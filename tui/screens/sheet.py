@@ -60,7 +60,8 @@ class SheetScreen(Dialog[T]):
     """Collects decisions, and answers with what `finish` makes of them.
 
     If that gives None or is refused, the decisions stay on the screen. `status` says what they
-    would come to, and may take its time. If `ask_agent` gives True, the screen is left.
+    would come to, and may take its time. `complete` asks for whatever else a row's decision needs.
+    If `ask_agent` gives True, the screen is left.
     """
 
     def __init__(
@@ -71,6 +72,7 @@ class SheetScreen(Dialog[T]):
         *,
         status: Callable[[Decisions], list[Line]] | None = None,
         verb: str = "apply",
+        complete: Callable[[int, Decision], Awaitable[Decision | None]] | None = None,
         ask_agent: Callable[[Decisions], Awaitable[bool]] | None = None,
         classes: str = "",
     ) -> None:
@@ -78,7 +80,7 @@ class SheetScreen(Dialog[T]):
         super().__init__(sheet.title, f"-sheet {classes} {'' if is_small else '-large -lines'}")
         self._view, self._sheet, self._finish = view, sheet, finish
         self._status_of, self._go_on = status or self._count, Key("finish", "enter", verb)
-        self._ask_agent = ask_agent
+        self._complete, self._ask_agent = complete, ask_agent
         self._list = _SheetRows(view, sheet, sheet.suggested)
         self._status = Page(id="status")
         self._order = next(iter(sheet.orders), "")
@@ -259,7 +261,11 @@ class SheetScreen(Dialog[T]):
                 text = await self.app.ask(Prompt(row.choices[key].capitalize(), start))
                 if not (text and text.strip()):
                     return
-            changes[at] = Decision(key, text or "", old.section if old else row.section)
+            changes[at] = decision = Decision(key, text or "", old.section if old else row.section)
+            if self._complete:
+                changes[at] = await self._complete(at, decision)
+                if changes[at] is None:
+                    return
         self._decide(changes, stays=self._is_on_group)
 
     def _decide(self, changes: Mapping[int, Decision | None], *, stays: bool = False) -> None:

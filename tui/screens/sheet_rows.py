@@ -101,6 +101,8 @@ class SheetText:
         said = "" if row.place else row.choices[decision.key]
         if self._sheet.target:
             said = f"{row.why or 'keep'} → {self._sheet.target}, under “{decision.section}”"
+        elif decision.section:
+            said = f"move into {decision.section}"
         new = decision.text or row.becomes.get(decision.key, "")
         words = inline(mask_secrets(new, *self._sources))
         words.style = "success"

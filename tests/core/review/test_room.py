@@ -4,7 +4,7 @@ from memtend.core.check import Topic
 from memtend.core.check_context import check_context
 from memtend.core.checks.health import health_findings
 from memtend.core.review.kinds import WEEKLY, topic_findings
-from memtend.core.review.room import make_room
+from memtend.core.review.room import Leaving, make_room
 from memtend.core.review.room_parts import parts_of
 from support import text, tree
 
@@ -22,7 +22,7 @@ def parts(broker, path="MEMORY.md"):
 def take(broker, choose, path="MEMORY.md"):
     """`choose` gives the way for a part, or nothing."""
     picks = {part: choose(part) for part in parts(broker, path) if choose(part)}
-    broker.apply(make_room(broker.view, path, picks))
+    broker.apply(make_room(broker.view, path, {part: Leaving(way) for part, way in picks.items()}))
 
 
 def faults(broker):

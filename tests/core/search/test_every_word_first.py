@@ -1,6 +1,5 @@
 import pytest
 
-from memtend.core.discovery import FoundStore
 from memtend.core.recall.all_stores import search_all
 from support import write
 
@@ -37,9 +36,7 @@ def test_a_phrase_or_a_joined_form_needs_every_word(store, query):
 
 def test_the_order_holds_across_stores(open_store, tmp_path):
     broker = open_store(OTHERS)
-    roots = [broker.root, write(tmp_path / "second", STRAY)]
-    stores = [FoundStore(root, "plain", root.name) for root in roots]
-    found, _ = search_all(stores, "blue glaze", 0, broker.dirs)
+    found, _ = search_all([broker, open_store(write(tmp_path / "second", STRAY))], "blue glaze", 0)
     assert [hit.path for _, hit in found] == ["archive/stray.md", "glaze.md", "sky.md"]
 
 

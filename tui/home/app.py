@@ -1,20 +1,19 @@
-"""The app that asks which store to open, when none is named."""
-
-from typing import Literal
+"""The home screen as an app, for a start outside any project."""
 
 from textual.screen import Screen
 
 from memtend.core.discovery import FoundStore
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.tui.base_app import BaseApp
-from memtend.tui.flows.stores import pick
+from memtend.tui.home.screen import Going, Home
+from memtend.tui.home.store_rows import StoreRow
 from memtend.tui.screens.base import BaseScreen
 
 
-class StoreChooser(BaseApp[FoundStore | Literal["demo"]], inherit_bindings=False):
+class HomeApp(BaseApp[Going], inherit_bindings=False):
     def __init__(self, dirs: AppDirs, stores: list[FoundStore]) -> None:
         super().__init__(dirs)
-        self._stores = stores
+        self._rows = [StoreRow.of(store, dirs) for store in stores]
 
     def get_default_screen(self) -> Screen[None]:
         return BaseScreen()
@@ -24,4 +23,4 @@ class StoreChooser(BaseApp[FoundStore | Literal["demo"]], inherit_bindings=False
         self.started()
 
     async def _choose(self) -> None:
-        self.exit(await pick(self, self._stores, demo=True))
+        self.exit(await self.ask(Home(self._rows)))

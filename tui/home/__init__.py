@@ -1,0 +1,1 @@
+"""The home screen of all stores, and what is done across them."""
