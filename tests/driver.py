@@ -27,7 +27,8 @@ async def send(pilot, *keys):
 
 class Driver:
     def __init__(self, run, pilot):
-        self.run, self.pilot, self.app, self.browser = run, pilot, pilot.app, pilot.app.browser
+        self.run, self.pilot, self.app = run, pilot, pilot.app
+        self.browser = getattr(pilot.app, "browser", None)
 
     def press(self, *keys):
         self.run(send(self.pilot, *keys))
@@ -53,6 +54,11 @@ class Driver:
         return self.browser.entry.fact.text
 
     @property
+    def done(self):
+        """How many questions the review on show has settled."""
+        return self.app.screen._review.settled.total()
+
+    @property
     def screen(self):
         async def painted():
             await self.pilot.pause()
@@ -75,8 +81,17 @@ def draw_rows_only(compositor, **options):
 
 
 @contextmanager
-def driving(broker, size=(120, 36)):
+def driving(broker, size=(120, 36), *, counts=False):
+    """The header's count takes a whole review after each write, so it is made only on request."""
     app = MemtendApp(broker, "~/memory", watch=False)
+    if not counts:
+        app.browser.jobs._count_questions = lambda: 0
+    with running(app, size) as driver:
+        yield driver
+
+
+@contextmanager
+def running(app, size=(120, 36)):
     with asyncio.Runner() as runner, patch.object(Compositor, "render_update", draw_rows_only):
         session = app.run_test(size=size, notifications=True)
 

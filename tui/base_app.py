@@ -5,12 +5,14 @@ import gc
 import os
 import sys
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar, cast
 
 from textual import events
 from textual.screen import Screen
 from textual.widget import Widget
+from textual.worker import WorkerCancelled
 
 from memtend.core.broker import Broker
 from memtend.core.discovery import name_of
@@ -159,7 +161,8 @@ class BaseApp(TerminalApp[R], inherit_bindings=False):
             working = [worker for worker in self._background if not worker.is_finished]
             if not working and self._typed.empty():
                 return
-            await asyncio.gather(*(worker.wait() for worker in working))
+            with suppress(WorkerCancelled):  # The app is ending.
+                await asyncio.gather(*(worker.wait() for worker in working))
 
     async def _run_reporting_errors(self, work: Work) -> None:
         """A fault in one action must not take an open draft down with the app."""

@@ -172,7 +172,8 @@ def left_out(doc: Document, rule: str) -> list[str]:
 
 
 def _says(rule: str, text: str) -> bool:
-    return " ".join(words(text)) in " ".join(words(rule))
+    said = " ".join(words(text))
+    return not said or f" {said} " in f" {' '.join(words(rule))} "
 
 
 def _with_whole_rule(rules: Document, lines: list[str]) -> Document:

@@ -5,8 +5,10 @@ packages, so the layout and the rules are each given by a function, which import
 """
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from memtend.core.layouts.base import Layout
@@ -59,3 +61,8 @@ class Agent(NamedTuple):
     # Globs of the files that it obeys, from any folder. No agent may write one through memtend.
     instruction_files: tuple[str, ...] = ()
     runner: Callable[[], Runner] | None = None  # If it can be asked. Its program has its `name`.
+
+
+def lazy(name: str) -> Callable[[], Any]:
+    """Give a function that imports `package.module:NAME` from `core/agents/`."""
+    return partial(resolve_name, f"memtend.core.agents.{name}")

@@ -19,16 +19,11 @@ def _list_files(listing: Listing, folder: Path, home: Path) -> None:
     for rules in listing.places(folder, home, [_RULES]):
         for source in listing.files_under(rules):
             if source.path.suffix == ".mdc":
-                _list_rule(listing, source)
+                if doc := listing.read(source):
+                    text = "\n".join(doc.lines[doc.front.end :])
+                    listing.add(_with_its_time(source, doc), doc, text)
             elif source.path.suffix == ".md":
                 listing.skip(source, "Cursor reads only .mdc files there.")
-
-
-def _list_rule(listing: Listing, source: FileToList) -> None:
-    doc = listing.read(source)
-    if doc is None:
-        return
-    listing.add(_with_its_time(source, doc), doc, "\n".join(doc.lines[doc.front.end :]))
 
 
 def _with_its_time(source: FileToList, doc: Document) -> FileToList:

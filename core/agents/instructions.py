@@ -126,19 +126,8 @@ def with_own_memory(view: View, files: list[Loaded]) -> list[Loaded]:
         rows = (at for at in range(len(doc.lines)) if not any(a <= at + 1 <= b for a, b in cut))
         text = "\n".join(doc.lines[row] for row in rows)
         sizes = len(doc.lines), len(doc.text), estimate_tokens(text)
-        own.append(
-            Loaded(
-                view.layout.name,
-                view.root / doc.path,
-                "always",
-                "",
-                *sizes,
-                cut,
-                text,
-                "memory",
-                True,
-            )
-        )
+        file = Loaded(view.layout.name, view.root / doc.path, "always", "", *sizes, cut, text)
+        own.append(file._replace(scope="memory", is_readable=True))
     return sorted([*files, *own], key=lambda one: _ORDER.index(one.when))
 
 

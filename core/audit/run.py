@@ -118,8 +118,12 @@ class AuditRun:
     def _program_key(self) -> str:
         return digest(self.program.command.encode(errors="replace"))
 
+    @property
+    def _reads_project(self) -> bool:
+        return self._tree is not None and self.job.purpose in ("truth", "finished")
+
     def _new_briefs(self) -> Briefs:
-        store, project = copies.STORE_COPY, copies.PROJECT_COPY if self._tree else ""
+        store, project = copies.STORE_COPY, copies.PROJECT_COPY if self._reads_project else ""
         if self._tree and not self.program.needs_copy:
             store = str(copies.folder_of_copies(self.broker) / store)
             project = "the current folder"
@@ -164,7 +168,7 @@ class AuditRun:
         copies.copy_store(view, folder / copies.STORE_COPY, self._secrets)
         if tree and not self.program.needs_copy:
             folder = tree.folder
-        elif tree and not (folder / copies.PROJECT_COPY).exists():
+        elif tree and self._reads_project and not (folder / copies.PROJECT_COPY).exists():
             copies.copy_project(view, tree, folder / copies.PROJECT_COPY, self._secrets, self.stop)
         if self.stop.is_set():
             raise Stopped("The agent was stopped.")

@@ -26,6 +26,7 @@ from memtend.core.text.document import Document, Section
 from memtend.core.text.fact_edits import fact_line, reworded
 from memtend.core.text.fact_lookup import find_fact
 from memtend.core.text.facts import NOTE, Fact
+from memtend.core.text.line_parts import split_tail
 from memtend.core.text.names import fold, one_line, stem
 from memtend.core.text.new_file import new_file_text
 from memtend.core.text.ref import Ref, ref_to
@@ -128,9 +129,9 @@ def _section_of(doc: Document, group: FactGroup, facts: Sequence[Fact]) -> Secti
 
 
 def _flagged(line: str) -> str:
-    """A note such as `stale` counts only at the end, so the flag goes before it."""
+    """A note such as `stale` or a block's id counts only at the end, so the flag goes before it."""
     note = NOTE.search(line)
-    at = len(line[: note.start() if note else len(line)].rstrip())
+    at = len(line[: note.start() if note else len(split_tail(line)[0])].rstrip())
     return line[:at] + MARK + line[at:]
 
 

@@ -8,9 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from memtend.core.errors import Unreadable
 from memtend.core.layouts.shared.checkout import repository_root
-from memtend.core.storage.folder import FOREIGN, read
+from memtend.core.storage.folder import FOREIGN, read_or_empty
 from memtend.core.text.encoding import decode
 
 if TYPE_CHECKING:
@@ -76,10 +75,7 @@ def entries_of(folder: Path) -> list[os.DirEntry[str]]:
 
 
 def _gitignore_of(folder: Path) -> "GitIgnoreSpec | None":
-    try:
-        lines = decode(read(folder, ".gitignore") or b"").splitlines()
-    except Unreadable:
-        return None
+    lines = decode(read_or_empty(folder, ".gitignore")).splitlines()
     if not lines:
         return None
     from pathspec import GitIgnoreSpec

@@ -172,7 +172,8 @@ class Listing:
         """List a settings file, if one of these limits is set in it and is no whole number."""
         for name in names:
             value = setting(settings, name)
-            if value is not None and not re.fullmatch(r"\d{1,18}(?:\.0)?", str(value)):
+            is_text = isinstance(value, str) and file.suffix != ".yaml"
+            if is_text or not (value is None or re.fullmatch(r"\d{1,18}(?:\.0)?", str(value))):
                 reason = f"{name} is not a whole number, so memtend cannot tell the limit."
                 self.add_unread(FileToList(file, "user").faulty(reason))
 

@@ -69,6 +69,8 @@ class Pin(NamedTuple):
         if self.sign.startswith(">"):
             return True
         fixed = 1 if self.sign == "^" and mine[0] else 2
+        if self.sign == "~=":  # Python's: only the last part that it gives may rise.
+            fixed = max(len(mine) - 1, 1)
         return mine[:fixed] == theirs[:fixed]
 
 

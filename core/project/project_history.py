@@ -1,7 +1,5 @@
 """What a project's commits did: which files they took away, and which lines."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import Future
 from functools import cached_property
 from time import time
 from typing import NamedTuple
@@ -34,8 +32,8 @@ class ProjectHistory:
     def __init__(self, tree: WorkTree, repository: Repository) -> None:
         self._tree, self._repository = tree, repository
         self._now = Commit("", int(time()), "")
-        self._lines = _start(repository.removals, MOST_COMMITS, NO_CODE_GLOBS)
-        self._paths = _start(repository.changed_paths, MOST_COMMITS)
+        self._lines = start_detached(lambda: list(repository.removals(MOST_COMMITS, NO_CODE_GLOBS)))
+        self._paths = start_detached(lambda: list(repository.changed_paths(MOST_COMMITS)))
         self._renames: dict[str, dict[str, str]] = {"": {}}
 
     @cached_property
@@ -116,12 +114,6 @@ def cite(commit: Commit) -> str:
     if not commit.id:
         return "changes that are not committed yet"
     return f"{commit.id[:7]}, {spoken_day(day_of(commit.time))}: {excerpt(commit.subject, 100)}"
-
-
-def _start(
-    read: Callable[..., Iterable[Commit | Patch]], *arguments: object
-) -> Future[list[Commit | Patch]]:
-    return start_detached(lambda: list(read(*arguments)))
 
 
 def _steps(parts: list[Commit | Patch]) -> list[Step]:

@@ -53,4 +53,5 @@ def _has_every_word(text: str, query: Query) -> bool:
         starts_one = wanted.prefix and any(word.startswith(wanted.text) for word in words)
         if stem(wanted.text) not in stems and not starts_one:
             return False
-    return all(phrase in " ".join(tokens(text, query=True)) for phrase in query.phrases)
+    in_order = f" {' '.join(tokens(text, query=True))} "
+    return all(f" {phrase} " in in_order for phrase in query.phrases)

@@ -120,3 +120,11 @@ def require_inside(root: Path, path: str) -> None:
         inside = False
     if not inside or any(part in ("", ".", "..") or part in FOREIGN for part in path.split("/")):
         raise MemtendError(f"{path} is outside the store.", "Give a path from the store's root.")
+
+
+def read_or_empty(root: Path, path: str) -> bytes:
+    """For a file that only gives hints, where a bad one counts as none."""
+    try:
+        return read(root, path) or b""
+    except Unreadable:
+        return b""

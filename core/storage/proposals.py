@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from memtend.core.errors import MemtendError
+from memtend.core.storage import disk
 from memtend.core.storage.journal import Journal
 from memtend.core.text.ref import Ref
 
@@ -135,8 +136,8 @@ class Proposals:
     def keep_only(self, ids: Sequence[str]) -> None:
         if ids:
             self.update(lambda old: [one for one in old if one.id in ids])
-        else:
-            self._file.unlink(missing_ok=True)
+        elif self._file.exists():
+            disk.remove(self._file)
 
     def _saved(self) -> list[Proposal]:
         try:
@@ -148,7 +149,7 @@ class Proposals:
             return [Proposal.from_json(fields) for fields in saved["proposals"]]
         except FileNotFoundError:
             return []
-        except (OSError, ValueError, TypeError, KeyError):
+        except (OSError, ValueError, TypeError, KeyError, AttributeError):
             message = f"The audit's proposals cannot be read from {self._file}."
             raise MemtendError(message, "Delete that file to start without them.") from None
 

@@ -21,13 +21,8 @@ class ResultCache:
         try:
             stamp, _, data = (self._folder / name).read_bytes().partition(b"\n")
             return pickle.loads(data) if stamp == _stamp_of(inputs, data) else None
-        except (
-            OSError,
-            ImportError,
-            AttributeError,
-            TypeError,
-        ):  # Another version may have made it.
-            return None
+        except (OSError, ImportError, AttributeError, TypeError):
+            return None  # Another version may have made it.
 
     def write(self, name: str, inputs: object, result: object) -> None:
         data = pickle.dumps(result)

@@ -116,12 +116,8 @@ def _old_versions(
         try:
             data = journal.blob(blob)
             is_outside = os.path.isabs(path)  # An instruction file, which a purge may leave.
-            if (
-                not spare_live
-                or is_outside
-                or path in going
-                or data != folder.read(journal.root, path)
-            ):
+            may_stay = spare_live and not is_outside and path not in going
+            if not may_stay or data != folder.read(journal.root, path):
                 versions[path, blob] = data
         except MemtendError:
             versions[path, blob] = None

@@ -39,18 +39,16 @@ def _ticks(folders: list[Path], stop: threading.Event) -> Iterator[bool]:
     if stop.is_set():
         return
     try:
-        yield from map(
-            bool,
-            watchfiles.watch(
-                *folders,
-                stop_event=stop,
-                debounce=400,
-                rust_timeout=int(_TICK_SECONDS * 1000),
-                yield_on_timeout=True,
-                raise_interrupt=False,
-                ignore_permission_denied=True,
-            ),
+        events = watchfiles.watch(
+            *folders,
+            stop_event=stop,
+            debounce=400,
+            rust_timeout=int(_TICK_SECONDS * 1000),
+            yield_on_timeout=True,
+            raise_interrupt=False,
+            ignore_permission_denied=True,
         )
+        yield from map(bool, events)
     except (OSError, RuntimeError, ValueError):  # No watches left, or the folder is gone.
         if not stop.wait(_POLL_SECONDS):
             yield True

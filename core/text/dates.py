@@ -7,7 +7,22 @@ from functools import lru_cache
 from memtend.core.errors import MemtendError
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_MONTH_NAMES = (
+    "jan january enero janeiro janvier januar gennaio",
+    "feb february febrero fevereiro février februar febbraio",
+    "mar march marzo março mars märz",
+    "apr april abril avril aprile",
+    "may mayo maio mai maggio",
+    "jun june junio junho juin juni giugno",
+    "jul july julio julho juillet juli luglio",
+    "aug august agosto août",
+    "sep sept september septiembre setembro septembre settembre",
+    "oct october octubre outubro octobre oktober ottobre",
+    "nov november noviembre novembro novembre",
+    "dec december diciembre dezembro décembre dezember dicembre",
+)
+_NAMES = [name for name in " ".join(_MONTH_NAMES).split() if name.startswith(_MONTHS)]
+_MONTH = rf"(?:{'|'.join(sorted(_NAMES, key=len, reverse=True))})\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 
 # For use with re.IGNORECASE. It has no groups.
@@ -101,20 +116,6 @@ def spoken_day(day: str) -> str:
 
 
 # In English, Spanish, Portuguese, French, German and Italian.
-_MONTH_NAMES = (
-    "jan january enero janeiro janvier januar gennaio",
-    "feb february febrero fevereiro février februar febbraio",
-    "mar march marzo março mars märz",
-    "apr april abril avril aprile",
-    "may mayo maio mai maggio",
-    "jun june junio junho juin juni giugno",
-    "jul july julio julho juillet juli luglio",
-    "aug august agosto août",
-    "sep sept september septiembre setembro septembre settembre",
-    "oct october octubre outubro octobre oktober ottobre",
-    "nov november noviembre novembro novembre",
-    "dec december diciembre dezembro décembre dezember dicembre",
-)
 _MONTH_AND_YEAR = r"(?i)\b([^\W\d]{3,10})\.?(?: \d\d?,)? (?:de )?(20\d\d)\b"
 
 

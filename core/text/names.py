@@ -105,3 +105,8 @@ def top_folder(path: str) -> str:
 def is_prose(path: str) -> bool:
     """Whether a file is markdown, though it may have the ending that an agent gives its rules."""
     return is_markdown(path) or path.lower().endswith((".mdc", ".cursorrules"))
+
+
+def is_folder_name(name: str) -> bool:
+    """Whether a name from an agent's settings is one part of a path, and leads nowhere else."""
+    return name not in ("", ".", "..") and not re.search(r"[/\\:\0]", name)

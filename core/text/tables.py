@@ -26,12 +26,14 @@ class Table(NamedTuple):
 
 def read_tables(lines: Sequence[str], blocks: Sequence[Block]) -> list[Table]:
     tables: list[Table] = []
+    is_open = False  # A row under another heading is not of the last table.
     for block in blocks:
+        is_open = block.kind == "header" or (is_open and block.kind != "heading")
         if block.kind == "header":
             tables.append(
                 Table(block, [cell.strip("*_") for cell in cells(lines[block.start])], [])
             )
-        elif block.kind == "row" and tables:
+        elif block.kind == "row" and is_open:
             tables[-1].rows.append(block.start)
     return tables
 

@@ -42,7 +42,7 @@ def examples(run, name):
 @pytest.mark.parametrize("name", MODULES)
 def test_every_command_has_examples_and_is_documented(run, name):
     assert any(name in " ".join(words) for words in examples(run, name))
-    assert f"\n  {name} " in run("--help").stdout
+    assert f"\n  {name} " in run("help", "all").stdout
     assert f"`{name}" in (SAMPLE.parent / "docs" / "commands.md").read_text()
 
 

@@ -152,7 +152,7 @@ def test_tombstones_cannot_be_edited(run, tmp_path):
 
 def test_without_the_sdk_help_works_and_the_error_is_clear(store, spawn):
     script = "import sys; sys.modules['mcp'] = None; from memtend.cli.main import main; main()"
-    assert "over MCP" in spawn("--help", program=("-c", script)).communicate()[0]
+    assert "over MCP" in spawn("help", "all", program=("-c", script)).communicate()[0]
     process = spawn("mcp", program=("-c", script))
     out, error = process.communicate()
     assert (process.returncode, out) == (3, "") and "`mcp` extra" in error

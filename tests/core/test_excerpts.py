@@ -30,7 +30,7 @@ def test_a_keeper_does_not_show_a_password_that_has_stars(open_store):
     note = "- Decided to keep Xk9**vQ72mzLp4 for the box\n- The password is Xk9**vQ72mzLp4\n"
     broker = open_store({"MEMORY.md": "# M\n", f"memory/{NOW.date()}.md": note}, "openclaw")
     reasons = " ".join(
-        reason.sentence for _, found in Review(broker).items() for reason in found.reasons
+        reason.sentence for one in Review(broker).items() for reason in one.finding.reasons
     )
     assert "Decided to keep" in reasons and "vQ72" not in reasons
 

@@ -10,9 +10,9 @@ def browse(open_store):
     """Start the browser on a Broker, or on a dict of files."""
     with ExitStack() as running:
 
-        def started(store, size=(120, 36)):
+        def started(store, size=(120, 36), **options):
             broker = open_store(store) if isinstance(store, dict) else store
-            return running.enter_context(driving(broker, size))
+            return running.enter_context(driving(broker, size, **options))
 
         yield started
 

@@ -9,6 +9,7 @@ from scripted_agent import HANGS, is_running
 from textual import events
 
 from driver import driving
+from memtend.core.review.session import Review
 from support import text
 
 STORE = {
@@ -98,6 +99,7 @@ def test_making_room_asks_about_what_is_ticked(open_store, agent):
 
 def test_one_question_is_checked_and_the_verdict_is_told(open_store, agent):
     broker = open_store({"a.md": "- The kiln limit is 9\n", "b.md": "- The kiln limit is 6\n"})
+    Review(broker).end()
     holds = {"verdict": "holds", "why": "Two kilns.", "edits": [{"path": "a.md", "quote": "is 9"}]}
     agent.says([holds | {"evidence": [{"entry": "b.md", "quote": "is 6"}]}])
     with driving(broker) as ui:

@@ -98,7 +98,7 @@ def test_inbox_sort_takes_each_choice_and_undoes_them(user, sample):
     assert "2026-12-14 · stated · Pia" in text(sample, "knowledge/boat-course.md")
     user.press("x")
     assert text(sample, INBOX) == before[INBOX].decode().splitlines(keepends=True)[1]
-    assert "3 done" in user.screen and "5 of 10" in user.screen
+    assert user.done == 3 and "5 of 10" in user.screen
     user.press(*"uuuuu")
     assert tree(sample.root) == before
 

@@ -41,7 +41,7 @@ def crash(store, *keys):
 def test_the_screen_comes_back_though_lines_have_moved(browse, store):
     with driving(store) as user:
         user.browser.index.order = "path"
-        save(user.press("h", *"jjjj", "space", "j", "l", "space", "l", "space", "j"))
+        save(user.press("h", *"jjj", "space", "j", "l", "space", "l", "space", "j"))
     write(store.root, {"shed/shelf/glaze.md": GLAZE.replace("- Mixed", "- Is green\n- Mixed")})
     user = browse(store)
     assert OFFER in user.screen

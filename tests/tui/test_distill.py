@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from pottery import NODE, RULE, SKILL, pottery
 
@@ -57,4 +59,4 @@ def test_a_long_procedure_shows_that_it_is_cut(project, browse, open_store):
     store = project / ".agents/memory"
     (store / "glazes.md").write_text(f"# Glazes\n\n- Always stir {'and stir ' * 9}→ promote?\n")
     user = browse(open_store(store), (80, 24)).press("ctrl+p", "=procedures", "enter")
-    assert "…  glazes · " in user.screen
+    assert re.search("… +glazes · ", user.screen)

@@ -42,7 +42,7 @@ def test_a_flat_store_is_grouped_by_type_under_its_loaded_file(browse, studio):
     assert "Claude Code · 3 entries" in user.screen
     assert "tokens · MEMORY.md" in user.screen
     assert rows(user, user.browser.tree_pane) == [
-        *("Loads at start 1", "All 3", "Needs a look 0", "Changed 0", "Inbox 0"),
+        *("Loads at start 1", "All 3", "Needs a look 0", "Changed 0"),
         *("feedback 1", "project 2"),
     ]
     assert rows(user, user.browser.index)[:3] == [

@@ -61,6 +61,9 @@ def test_the_folder_is_a_field(browse, open_store):
 
 
 def test_a_short_list_of_echoes_gets_a_small_box(browse, open_store):
-    user = browse(open_store(CLAUDE, "claude")).go_to("mondays").press("s", "= At six.", "enter")
+    files = {
+        path: said.replace("when it is fired", "fired Mondays") for path, said in CLAUDE.items()
+    }
+    user = browse(open_store(files, "claude")).go_to("mondays").press("x")
     assert "Said elsewhere" in user.screen
     assert user.app.screen.box.outer_size.height <= 12

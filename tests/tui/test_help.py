@@ -60,3 +60,9 @@ def test_keys_of_other_layouts_are_left_out(browse, open_store, opener, layout, 
 
 def test_a_key_that_only_needs_a_selection_is_listed(browse, open_store):
     assert "Supersede the fact" in browse(open_store({})).press("?", "=supersede").screen
+
+
+def test_it_opens_with_a_dozen_keys_and_tab_shows_the_rest(user):
+    assert "Ask your agent" in user.press("?").screen and "Move down" not in user.screen
+    assert len(user.app.screen.rows.lines) == 13
+    assert "Walk the links" in user.press("tab").screen

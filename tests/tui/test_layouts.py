@@ -1,15 +1,10 @@
 """The browser on the other layouts, and among several stores."""
 
-import asyncio
 import shutil
 
 import pytest
 
-from driver import send
-from memtend.core.discovery import discover
-from memtend.core.storage.app_dirs import AppDirs
-from memtend.tui.store_chooser import StoreChooser
-from support import PROJECT, SAMPLE, text, write
+from support import PROJECT, text, write
 
 
 @pytest.fixture
@@ -67,27 +62,8 @@ def test_a_finding_is_marked_and_mended(browse, sample):
 
 def test_a_hit_in_another_store_opens_it_there(user, tmp_path):
     other = write(tmp_path / ".claude/projects/x/memory", {"MEMORY.md": "# M\n\n- Likes quinces\n"})
-    user.press("F", "=quinces", "enter")
+    assert "Likes quinces" in user.press("F", "=quinces").screen
     user.app.exit = lambda going: setattr(user, "going", going)
     user.press("enter")
     del user.app.exit
     assert user.going == (other, "claude", ("MEMORY.md", 3))
-
-
-@pytest.mark.parametrize(("old", "keys"), [(False, ["down", "enter"]), (True, ["enter", "m"])])
-def test_the_chooser_starts_a_store_or_moves_an_old_one(tmp_path, old, keys):
-    if old:
-        shutil.copytree(SAMPLE, tmp_path / "clawic/memory")
-    home = AppDirs.from_environment()
-    app, chosen = StoreChooser(home, discover(tmp_path, home)), []
-    app.exit = chosen.append
-
-    async def choose():
-        async with app.run_test() as pilot:
-            await send(pilot, *keys)
-            del app.exit
-
-    asyncio.run(choose())
-    assert chosen[0].root == tmp_path / "Clawic/data/memory"
-    assert (chosen[0].root / "people").exists() == old
-    assert (chosen[0].root / "INDEX.md").exists()

@@ -59,7 +59,7 @@ def test_undo_takes_a_candidate_out_of_the_basket(user, sample):
 
 def test_the_basket_can_be_gone_back_to_and_dropped(small):
     small.press("space", "space", "D").press("x", "escape", "escape")
-    assert "1 done" in small.screen and "2 of 2" in small.screen
+    assert small.done == 1 and "2 of 2" in small.screen
     assert "2 decisions would be lost" in small.press("p", "enter", "x").screen
     assert "2 decisions in the basket" in small.press("enter").screen
     small.press("enter", "x", "D")

@@ -34,26 +34,15 @@ def reviewed(sample):
     return sample
 
 
-@pytest.fixture
-def from_inbox(reviewed):
-    """The same, where nothing comes before the agents' changes and the inbox."""
-    review = Review(reviewed)
-    earlier = ("Finished", "Conflicts")
-    review.settle([item for item in review.items() if item.kind.title in earlier], mute=True)
-    reviewed.history.update_review_state(lambda state: state._replace(settled={}))
-    return reviewed
-
-
 def asked(user):
     item = user.app.screen._queue.item
     return item and item.finding
 
 
 def test_the_whole_review_takes_two_keys_or_fewer_for_the_median_item(browse, reviewed):
-    marit, user = text(reviewed, MARIT), browse(reviewed)
-    assert "review due" in user.screen
-    assert "changed 3" in agent_works(user, reviewed).screen.split("\n")[0]
-    user.press("w")
+    marit, user = text(reviewed, MARIT), browse(reviewed, counts=True)
+    count = re.search(r"(\d+) to review", agent_works(user, reviewed).screen)[1]
+    assert f"1 of {count} " in user.press("w").screen
     counts, own = [], {"Deleted: Marit": "r", "Changed: Ada": "x", "Wren said": "x"}
     while found := asked(user):
         keys = [
@@ -92,21 +81,21 @@ def test_the_whole_review_takes_two_keys_or_fewer_for_the_median_item(browse, re
     assert reviewed.history.changes() == []
 
 
-def test_it_resumes_where_it_was_left_after_a_restart(browse, from_inbox, open_store):
-    browse(from_inbox).press("w").press("enter", "n", "escape")
-    again = browse(open_store(from_inbox.root)).press("w")
+def test_it_resumes_where_it_was_left_after_a_restart(browse, reviewed, open_store):
+    browse(reviewed).press("w").press("enter", "n", "escape")
+    again = browse(open_store(reviewed.root)).press("w")
     assert asked(again).message.startswith("Pia Lindqvist")
     assert "skipped · Limpet Press" in again.screen
-    assert "1 done" in again.screen
+    assert again.done == 1
 
 
-def test_snoozing_lasts_a_month_and_never_for_ever(browse, from_inbox):
-    before = tree(from_inbox.root)
-    browse(from_inbox).press("w").press("z", "N", "escape")
-    assert tree(from_inbox.root) == before
+def test_snoozing_lasts_a_month_and_never_for_ever(browse, reviewed):
+    before = tree(reviewed.root)
+    browse(reviewed).press("w").press("z", "N", "escape")
+    assert tree(reviewed.root) == before
 
     def first_asked(now):
-        with Broker.open(from_inbox.root, clock=lambda: now) as broker:
+        with Broker.open(reviewed.root, clock=lambda: now) as broker:
             return [item.finding.message[:3] for item in Review(broker).items(INBOX)][:2]
 
     assert first_asked(NOW) == ["Pia", "Wre"]
@@ -121,22 +110,22 @@ def test_undo_takes_back_each_kind_of_decision(browse, reviewed):
     user.press(*"uuuuu")
     assert tree(reviewed.root) == before
     assert asked(user) is first
-    assert "0 done" in user.screen
+    assert user.done == 0
     assert not any(reviewed.history.review_state.muted.values())
 
 
-def test_accept_all_keeps_additions_and_leaves_a_deletion_to_the_user(browse, from_inbox):
-    user = agent_works(browse(from_inbox), from_inbox).press("w")
-    before = tree(from_inbox.root)
+def test_accept_all_keeps_additions_and_leaves_a_deletion_to_the_user(browse, reviewed):
+    user = agent_works(browse(reviewed), reviewed).press("w")
+    before = tree(reviewed.root)
     assert "accept all 2" in user.screen
     user.press("A")
     assert asked(user).message == "Deleted: Marit Oake"
-    assert tree(from_inbox.root) == before
-    assert "changed 1" in user.press("escape").screen.split("\n")[0]
+    assert tree(reviewed.root) == before
+    assert re.search("Changed +1", user.press("escape").screen)
 
 
-def test_accept_all_counts_items_found_after_the_first_was_drawn(browse, from_inbox, monkeypatch):
-    user = agent_works(browse(from_inbox), from_inbox)
+def test_accept_all_counts_items_found_after_the_first_was_drawn(browse, reviewed, monkeypatch):
+    user = agent_works(browse(reviewed), reviewed)
     drawn, show, items = threading.Event(), ChoiceList.show, Review.items
 
     def show_and_tell(choice_list, offers):
@@ -172,18 +161,18 @@ def test_a_second_look_at_health_neither_repeats_nor_doubles_an_item(browse):
     user = browse({"a.md": f"- {token}\n", "b.md": f"- Or {token}\n", "c.md": f"- {token} too\n"})
     user.press("C").press("y")
     write(user.browser.broker.root, {"d.md": "- Tea\n"})
-    assert re.search("1 done .* of 3", user.sweep().press("n").screen)
-    assert re.search("0 done .* of 3", user.press("u", "u").screen)
+    assert " of 3 " in user.sweep().press("n").screen and user.done == 1
+    assert " of 3 " in user.press("u", "u").screen and user.done == 0
 
 
 def test_a_skipped_change_is_still_news_after_the_review(browse):
     user = browse({"kit.md": "# Kit\n\n- Lives in Oban\n"})
     write(user.browser.broker.root, {"kit.md": "# Kit\n"})
     assert "1 skipped, for another day" in user.press("w").press("n").screen
-    assert "changed 1" in user.press("enter").screen
+    assert re.search("Changed +1", user.press("enter").screen)
     user.press("w").press("x")
     assert text(user.browser.broker, "kit.md") == "# Kit\n\n- Lives in Oban\n"
 
 
-def test_a_small_screen_shows_every_choice(browse, from_inbox):
-    assert "x  drop" in browse(from_inbox, (80, 24)).press("w").screen
+def test_a_small_screen_shows_every_choice(browse, reviewed):
+    assert "x  drop" in browse(reviewed, (80, 24)).press("w").screen

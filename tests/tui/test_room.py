@@ -67,3 +67,16 @@ def test_the_review_asks_once_about_a_file_that_is_cut(browse, studio):
     assert "will never load line 201" in user.screen and "“Clay”" in user.screen
     assert "m  make room" in user.screen
     assert "Unsafe or cut off" not in user.screen
+
+
+def test_a_section_moves_into_an_entry_that_exists_with_the_persons_hook(browse, open_store):
+    index = (
+        "- [Kiln](kiln.md) — How it is fired\n\n## Shelves\n\n- Washed in May\n- Of cordierite\n"
+    )
+    broker = open_store({"MEMORY.md": index, "kiln.md": "# Kiln\n\n- Fired on Mondays\n"}, "claude")
+    user = browse(broker).press("B", "i", "=Kiln", "enter")
+    assert "How it is fired; Washed in May" in user.screen
+    assert "+ - Washed in May" in user.press("ctrl+u", "=Firing, shelves", "enter", "enter").screen
+    user.press("enter")
+    assert text(broker, "MEMORY.md") == "- [Kiln](kiln.md) — Firing, shelves\n"
+    assert "## Shelves\n\n- Washed in May\n- Of cordierite\n" in text(broker, "kiln.md")

@@ -1,7 +1,9 @@
 """What all sessions share: the page, marks, opening an entry, and losing no decision."""
 
 import pytest
+from rich.text import Text
 
+from memtend.tui.drawing import fit_width
 from memtend.tui.prose import prose
 from support import text, tree
 
@@ -74,22 +76,22 @@ def test_one_choice_goes_for_all_that_are_marked_and_one_undo_takes_it_back(brow
     user.press("f")
     assert ["gone" in text(broker, path) for path in LINKS] == [False, True, False]
     user.press("u")
-    assert tree(broker.root) == before and "0 done" in user.screen
+    assert tree(broker.root) == before and user.done == 0
 
 
 def test_a_marked_item_without_the_choice_stays_marked(browse, sample):
     user = browse(sample).press("w", "space")
-    while "Where does this belong?" not in user.screen:
+    while "Is this over?" not in user.screen:
         user.press("j")
     assert "1 of 2 marked: archive it" in user.press("space").screen
-    assert "1 of 1 marked" in user.press("a").screen and "1 done" in user.screen
+    assert "1 of 1 marked" in user.press("a").screen and user.done == 1
     assert "marked" not in user.press("escape").screen and "Weekly review" in user.screen
 
 
 def test_marks_fill_the_basket(browse):
     user = reviewing(browse).press("space", "space", "x")
     assert "2 in the basket" in user.screen
-    assert "0 done" in user.press("u").screen and not user.app.screen.basket
+    assert user.press("u").done == 0 and not user.app.screen.basket
 
 
 def test_quitting_asks_before_it_drops_the_basket(browse):
@@ -128,3 +130,12 @@ def test_a_decision_can_be_taken_out_of_the_basket(browse):
     user.press("space", "enter", "enter", "enter")
     left = "".join(text(user.browser.broker, path) for path in SHED).count("adder")
     assert left == "".join(SHED.values()).count("adder") - 1
+
+
+def test_a_name_is_cut_or_broken_only_between_its_parts(browse):
+    assert (
+        fit_width(Text("feedback_commit_wording says so"), 20).plain.strip() == "feedback_commit…"
+    )
+    pane = browse(SHED).browser.entry
+    lines = pane.wrapped(Text("src/contexts/trading/execute_trade.rb"), 18)
+    assert [line.plain for line in lines] == ["src/contexts/", "trading/execute_", "trade.rb"]

@@ -18,42 +18,39 @@ def demo(tmp_path):
         yield broker
 
 
-def test_the_demo_has_each_rule_and_a_proposal(demo):
-    rules = [item.finding.rule for item in Review(demo).items()]
-    assert rules[:2] == ["proposal", "pending"]
-    assert {"gone", "version", "repeat", "copy", "evidence-gone"} < set(rules)
+def test_the_demo_has_each_rule(demo):
+    rules = {item.finding.rule for item in Review(demo).items(everything=True)}
+    assert {"pending", "gone", "version", "repeat", "copy", "evidence-gone"} < rules
 
 
 def test_a_line_in_doubt_is_marked_where_it_stands(browse, demo):
     user = browse(demo).go_to("ship.sh")
     assert "scripts/ship.sh has gone" in user.screen
+    assert "has gone" not in user.press("j").screen and "│!" in user.screen
+    user.press("k")
     assert "scripts/ship.sh has gone" not in user.press("x", "enter").screen
 
 
-def test_a_proposal_takes_one_key_and_a_story_two(browse, demo):
-    before, user = tree(demo.root), browse(demo).press("w")
-    assert 'cron: "0 9 * * TUE"' in user.screen and "The agent claims" in user.screen
-    user.press("enter")
-    assert "Friday" not in text(demo, "project_release.md") + text(demo, "MEMORY.md")
-    accepted = tree(demo.root)
-    assert "#41 was closed by" in user.press("enter").screen and tree(demo.root) == accepted
+def test_a_story_takes_two_keys(browse, demo):
+    before, user = tree(demo.root), browse(demo).press("w", "n", "n")
+    assert "#41 was closed by" in user.press("enter").screen and tree(demo.root) == before
     user.press("x", "enter")
     assert not any(b"#41" in data for data in tree(demo.root).values())
-    user.press("u", "u")
-    assert tree(demo.root) == before and "The agent claims" in user.screen
+    assert "#41 was closed by" in user.press("u").screen and tree(demo.root) == before
 
 
-def test_the_last_screen_tells_of_the_audit(browse, demo):
+def test_the_last_screen_tells_of_the_agent(browse, demo):
     user = browse(demo).press("w")
-    assert "memtend audit --store" in user.press(*"n" * len(list(Review(demo).items()))).screen
+    assert "Press ! to ask" in user.press(*"n" * len(list(Review(demo).items()))).screen
 
 
-def test_a_description_in_other_words_is_mended_with_its_fact(browse, demo):
+def test_a_summary_is_shown_only_if_it_has_words_that_go(browse, demo):
     user = browse(demo).go_to("Tag from main").press("x")
-    assert "Are these still right?" in user.screen
+    assert "Said elsewhere" not in user.screen
+    assert "Said elsewhere" in user.go_to("ship.sh").press("x").screen
     user.press("e", "ctrl+u", "=Anything goes", "enter", "enter")
     assert "description: Anything goes" in text(demo, "project_release.md")
-    assert len(demo.log()) == 1
+    assert len(demo.log()) == 2
 
 
 def test_a_bundle_opens_into_its_members(browse, open_store):

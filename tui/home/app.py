@@ -23,4 +23,5 @@ class HomeApp(BaseApp[Going], inherit_bindings=False):
         self.started()
 
     async def _choose(self) -> None:
-        self.exit(await self.ask(Home(self._rows)))
+        going = await self.ask(Home(self._rows))
+        self.exit(going)

@@ -178,7 +178,8 @@ class Queue(Rows):
             members = list(group)
             self._shown.append((heading, len(members)))
             for review, own in groupby(members, lambda item: item.review):
-                self._shown += [self._store_names[review], *own] if self._store_names else own
+                self._shown += [self._store_names[review]] if self._store_names else []
+                self._shown += own
         self.cursor = next((i for i, row in enumerate(self._shown) if row is item), 0)
         self.changed(self.cursor if moved else None)
 

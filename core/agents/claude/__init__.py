@@ -3,15 +3,11 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memtend.core.agents.agent import Agent, Rules, Runner
+from memtend.core.agents.agent import Agent, lazy
 from memtend.core.layouts.signs import OUR_FOLDERS, has_keys, opening, root_by
 from memtend.core.storage.home_paths import folder_from_environment
 from memtend.core.text.names import is_markdown
-
-if TYPE_CHECKING:
-    from memtend.core.layouts.base import Layout
 
 _PROJECT_SIGNS = {"src", "CLAUDE.md", "AGENTS.md", ".claude", ".agents"}
 
@@ -52,30 +48,12 @@ def _is_made_by_claude(folder: Path) -> bool:
     )
 
 
-def _layout() -> "type[Layout]":
-    from memtend.core.agents.claude.layout import Claude
-
-    return Claude
-
-
-def _rules() -> Rules:
-    from memtend.core.agents.claude.loading import RULES
-
-    return RULES
-
-
-def _runner() -> Runner:
-    from memtend.core.agents.claude.asking import RUNNER
-
-    return RUNNER
-
-
 AGENT = Agent(
     "claude",
     "Claude Code",
-    layout=_layout,
+    layout=lazy("claude.layout:Claude"),
     find_root=find_root,
-    rules=_rules,
-    runner=_runner,
+    rules=lazy("claude.loading:RULES"),
+    runner=lazy("claude.asking:RUNNER"),
     instruction_files=("CLAUDE.md", "CLAUDE.local.md", ".claude/rules/**"),
 )

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from memtend.core.agents.claude import projects
+from memtend.core.agents.claude import projects, style
+from memtend.core.agents.claude.limits import INDEX_BUDGET
 from memtend.core.check import Check
 from memtend.core.draft import Draft
 from memtend.core.layouts.memory_index_layout import MemoryIndexLayout
@@ -73,8 +74,6 @@ class Claude(MemoryIndexLayout):
         return self.root.name if self.root.parent.name in _AGENTS else ""
 
     def budget(self, view: View, path: str) -> Budget | None:
-        from memtend.core.agents.claude.limits import INDEX_BUDGET
-
         return INDEX_BUDGET if path.lower() == "memory.md" else None
 
     def skill_folders(self) -> tuple[str, ...]:
@@ -88,18 +87,12 @@ class Claude(MemoryIndexLayout):
         return {"MEMORY.md": "# Memory index\n"}
 
     def entry_path(self, view: View, entry: NewEntry) -> str:
-        from memtend.core.agents.claude import style
-
         return style.path_for(view, entry)
 
     def entry_types(self, view: View) -> Sequence[str]:
-        from memtend.core.agents.claude import style
-
         return style.TYPES
 
     def new_fields(self, view: View, entry: NewEntry) -> dict[str, Any]:
-        from memtend.core.agents.claude import style
-
         return style.fields_for(view, entry)
 
     def update_bookkeeping(self, draft: Draft) -> None:

@@ -12,7 +12,7 @@ from memtend.core.layouts.shared.agent_settings import settings_if_readable
 from memtend.core.layouts.shared.checkout import main_checkout, repository_root
 from memtend.core.storage.home_paths import abbreviate, current_folder, folder_in
 from memtend.core.storage.spelling import real_path
-from memtend.core.text.names import is_file_name
+from memtend.core.text.names import is_folder_name
 
 _SETTING = "autoMemoryDirectory"
 
@@ -111,7 +111,7 @@ def _chosen_by_project(folder: Path, home: Path) -> Location | None:
 def _named_by_environment(claude: Path) -> Path | None:
     """The agent takes the name only together with a folder of its own."""
     name = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
-    is_taken = os.environ.get("CLAUDE_CONFIG_DIR") and name and is_file_name(name)
+    is_taken = os.environ.get("CLAUDE_CONFIG_DIR") and name and is_folder_name(name)
     return claude / "projects" / name / "memory" if is_taken else None
 
 

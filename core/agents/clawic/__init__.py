@@ -3,16 +3,11 @@
 import re
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memtend.core.agents.agent import Agent
-from memtend.core.errors import Unreadable
+from memtend.core.agents.agent import Agent, lazy
 from memtend.core.layouts.shared.settings import READERS
-from memtend.core.storage.folder import read
+from memtend.core.storage.folder import read_or_empty
 from memtend.core.text.document import Document
-
-if TYPE_CHECKING:
-    from memtend.core.layouts.base import Layout
 
 _CLAWIC_LINES = r"^\W{0,2}keywords\W{0,3}:|^\|\s*category\s*\|\s*items\s*\|"
 
@@ -40,18 +35,9 @@ def _file_named(folder: Path, name: str) -> Path | None:
 
 
 def _has_matching_line(file: Path, signs: str) -> bool:
-    try:
-        doc = Document(file.name, read(file.parent, file.name) or b"")
-    except Unreadable:
-        return False
+    doc = Document(file.name, read_or_empty(file.parent, file.name))
     body = doc.lines[doc.front.end :]  # Other tools have `keywords:` in frontmatter.
     return any(re.match(signs, line, re.IGNORECASE) for line in body)
 
 
-def _layout() -> "type[Layout]":
-    from memtend.core.agents.clawic.layout import Clawic
-
-    return Clawic
-
-
-AGENT = Agent("clawic", "Clawic", layout=_layout, find_root=find_root)
+AGENT = Agent("clawic", "Clawic", layout=lazy("clawic.layout:Clawic"), find_root=find_root)

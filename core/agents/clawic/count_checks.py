@@ -35,14 +35,8 @@ def count_findings(view: View, indexes: list[Document]) -> Iterator[Finding]:
             where = f"{folder}/" if folder else "the store"
             held = counted(files, "entry", "entries")
             message = f"It counts {says:,}, and {where} has {held}."
-            yield Finding(
-                "wrong-count",
-                at_place(index.path, row + 1),
-                message,
-                "warning",
-                choices=recount,
-                about=where,
-            )
+            place = at_place(index.path, row + 1)
+            yield Finding("wrong-count", place, message, "warning", recount, about=where)
 
 
 def _sizes(view: View) -> Counter[str]:

@@ -1,14 +1,13 @@
 """Categories and entries that have outgrown their limits."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from memtend.core.agents.clawic.axes import best_axes, listed_rows
 from memtend.core.agents.clawic.counts import is_listed
 from memtend.core.agents.clawic.splitting import split
 from memtend.core.check import CheckContext
 from memtend.core.draft import Draft
-from memtend.core.finding import Answer, Choice, Finding, no_change, reasons
+from memtend.core.finding import Choice, Finding, acting, no_change, reasons
 from memtend.core.layouts.parts.inbox import INBOX_FOLDER
 from memtend.core.plan import Plan
 from memtend.core.text import edits
@@ -37,7 +36,7 @@ def findings(context: CheckContext) -> Iterator[Finding]:
         if len(history := _history_lines(view, doc)) >= _WORTH_MOVING:
             path, why = doc.path, f"{counted(len(history), 'line')} move, and a link stays."
             label = f"move its History to {_history_path(path)}"
-            move = Choice("m", label, partial(_move_history, path), safe=True, why=why)
+            move = Choice("m", label, acting(_move_history, path), safe=True, why=why)
             message = f"{doc.title} has {len(doc.lines):,} lines, over {settings.entry_max_lines}"
             choices, refs = (move, no_change("y", "keep it whole")), (entry_ref(path),)
             yield Finding("long-history", refs, message, choices=choices, about="size")
@@ -56,17 +55,13 @@ def _split_findings(view: View, index: Document, rows: int, limit: int) -> Itera
     path, choices = index.path, []
     for key, axis in zip("123", best_axes(view, listed_rows(view, index), limit), strict=False):
         why = ", ".join(f"{name}/ {len(paths)}" for name, paths in axis.groups.items())
-        act = partial(_split, path, axis.name)
+        act = acting(split, path, axis.name)
         choices.append(Choice(key, f"split by {axis.name}", act, "consent", why=why))
     notes = reasons("" if choices else _NO_AXIS)
     message = f"{folder_of(path)}/ lists {rows:,} entries, over {limit}"
     choices.append(no_change("y", "keep it whole"))
     refs = (entry_ref(path),)
     yield Finding("crowded", refs, message, choices=tuple(choices), reasons=notes, about="size")
-
-
-def _split(path: str, axis: str, view: View, answer: Answer) -> Plan:
-    return split(view, path, axis)
 
 
 def _history_path(path: str) -> str:
@@ -84,7 +79,7 @@ def _history_lines(view: View, doc: Document) -> list[str]:
     return text.split("\n") if text.strip() else []
 
 
-def _move_history(path: str, view: View, answer: Answer) -> Plan:
+def _move_history(view: View, path: str) -> Plan:
     """Plan to move an entry's History to its own file. Nothing new is said, so its dates stay."""
     draft, doc, history_path = Draft(view), view.document(path), _history_path(path)
     section, history = doc.section("history"), _history_lines(view, doc)

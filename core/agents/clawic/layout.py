@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from memtend.core.agents.clawic import sibling_stores
 from memtend.core.agents.clawic.facts import DatedFacts
 from memtend.core.check import Check
 from memtend.core.draft import Draft
@@ -37,8 +38,6 @@ class _Archive(Archive):
 
 class _Inbox(LineInbox):
     def external_file(self, view: View, text: str) -> Path | None:
-        from memtend.core.agents.clawic import sibling_stores
-
         return sibling_stores.external_file(view.root, text)
 
 

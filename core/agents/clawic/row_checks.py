@@ -120,9 +120,7 @@ def _dead_row(index: Document, link: Link) -> Finding:
     work = partial(_remove_dead_rows, path=index.path, target=link.target)
     drop = repair_choice("remove the row", f"Remove a dead row from {index.path}", work, safe=safe)
     message = f"It lists {link.target}, which is not there."
-    return Finding(
-        "dead-row", at_place(index.path, link.row + 1), message, "error", choices=(drop,)
-    )
+    return Finding("dead-row", at_place(index.path, link.row + 1), message, "error", (drop,))
 
 
 def _remove_dead_rows(draft: Draft, path: str, target: str) -> None:

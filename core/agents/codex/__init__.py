@@ -1,15 +1,11 @@
 """The Codex CLI."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memtend.core.agents.agent import Agent, Rules, Runner
+from memtend.core.agents.agent import Agent, lazy
 from memtend.core.layouts.signs import opening
 from memtend.core.storage.home_paths import folder_from_environment
 from memtend.core.storage.spelling import real_path
-
-if TYPE_CHECKING:
-    from memtend.core.layouts.base import Layout
 
 
 def own_folder(home: Path) -> Path:
@@ -31,30 +27,12 @@ def _is_codex_folder(folder: Path) -> bool:
     return folder.name == ".codex" or folder == real_path(own_folder(Path.home()))
 
 
-def _layout() -> "type[Layout]":
-    from memtend.core.agents.codex.layout import Codex
-
-    return Codex
-
-
-def _rules() -> Rules:
-    from memtend.core.agents.codex.loading import RULES
-
-    return RULES
-
-
-def _runner() -> Runner:
-    from memtend.core.agents.codex.asking import RUNNER
-
-    return RUNNER
-
-
 AGENT = Agent(
     "codex",
     "Codex",
-    layout=_layout,
+    layout=lazy("codex.layout:Codex"),
     find_root=find_root,
-    rules=_rules,
-    runner=_runner,
+    rules=lazy("codex.loading:RULES"),
+    runner=lazy("codex.asking:RUNNER"),
     instruction_files=("AGENTS.md", "AGENTS.override.md"),
 )

@@ -124,14 +124,8 @@ def _version_findings(context: CheckContext) -> Iterator[Finding]:
         # Without the line the file may be of another form, and only a person can tell.
         is_lower_down = summary.text.split()[:1] == [VERSION]
         repair = repair_choice("put it first", f"Mend {SUMMARY}", _put_first, safe=is_lower_down)
-        yield Finding(
-            "summary-version",
-            at_place(SUMMARY, 1),
-            message,
-            "error",
-            choices=(repair,),
-            about="version",
-        )
+        place = at_place(SUMMARY, 1)
+        yield Finding("summary-version", place, message, "error", (repair,), about="version")
 
 
 def _put_first(draft: Draft) -> None:

@@ -1,13 +1,9 @@
 """CRUX: typed memories, with reference trackers."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memtend.core.agents.agent import Agent
+from memtend.core.agents.agent import Agent, lazy
 from memtend.core.text.names import is_within
-
-if TYPE_CHECKING:
-    from memtend.core.layouts.base import Layout
 
 
 def find_root(folder: Path) -> Path | None:
@@ -35,10 +31,4 @@ def _has_crux_files(folder: Path) -> bool:
     return any(file.name.endswith(SUFFIXES) for one in folders for file in one.glob("*.memory.*"))
 
 
-def _layout() -> "type[Layout]":
-    from memtend.core.agents.crux.layout import Crux
-
-    return Crux
-
-
-AGENT = Agent("crux", "CRUX", layout=_layout, find_root=find_root)
+AGENT = Agent("crux", "CRUX", layout=lazy("crux.layout:Crux"), find_root=find_root)

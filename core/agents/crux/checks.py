@@ -60,14 +60,8 @@ def _field_findings(folders: Folders, view: View, doc: Document) -> Iterator[Fin
         # The format's early memories have no id, and the agent reads them all the same.
         severity: Severity = "warning" if name == "id" and not doc.key_path(name) else "error"
         repair = _field_repairs(doc, name)
-        yield Finding(
-            "schema",
-            at_place(doc.path, doc.line_of_field(name)),
-            fault,
-            severity,
-            choices=repair,
-            about=name,
-        )
+        place = at_place(doc.path, doc.line_of_field(name))
+        yield Finding("schema", place, fault, severity, repair, about=name)
     if isinstance(doc.value("tags"), list) and any(tag != tag.lower() for tag in doc.tags):
         message, repair = "Tags should be in lower case.", _field_repairs(doc, "tags")
         yield Finding(
@@ -130,9 +124,7 @@ def _tracker_findings(folders: Folders, view: View, doc: Document) -> Iterator[F
     elif values.get("strength") != str(strength) and len(trackers.owners(folders, view, slug)) == 1:
         message = f"Its tracker does not have its strength, {strength}."
         line = doc.line_of_field("strength")
-        yield Finding(
-            "tracker-strength", at_place(doc.path, line), message, "warning", choices=repair
-        )
+        yield Finding("tracker-strength", at_place(doc.path, line), message, "warning", repair)
 
 
 def _duplicate_findings(
@@ -151,12 +143,8 @@ def _duplicate_findings(
 def _file_name_findings(folders: Folders, view: View) -> Iterator[Finding]:
     types = folders.config(view).types
     for path, card in view.cards.items():
-        if (
-            card.type
-            and type_folder(path) in types
-            and ".memory" not in path
-            and view.layout.holds(path)
-        ):
+        is_typed = card.type and type_folder(path) in types
+        if is_typed and ".memory" not in path and view.layout.holds(path):
             message = "The agent reads only names that end in .memory.md or .memory.crux.md."
             yield Finding("file-name", at_place(path), message, "warning")
 
@@ -199,20 +187,12 @@ def _index_findings(folders: Folders, view: View, docs: list[Document]) -> Itera
             yield Finding("not-indexed", at_place(doc.path), message, "warning", choices=(rebuild,))
         elif wrong := index.differences(row, index.wanted(folders, view, doc)):
             message = f"The row of {doc.path} is out of date: {', '.join(wrong)}."
-            yield Finding(
-                "stale-row",
-                at_place(path, row.line),
-                message,
-                "warning",
-                choices=(rebuild,),
-                about=doc.path,
-            )
+            place = at_place(path, row.line)
+            yield Finding("stale-row", place, message, "warning", (rebuild,), about=doc.path)
     for file, row in rows.items():
         if not (folders.is_memory(file) and view.card(file)):
             message = f"There is no memory at “{file}”."
-            yield Finding(
-                "dead-row", at_place(path, row.line), message, "warning", choices=(rebuild,)
-            )
+            yield Finding("dead-row", at_place(path, row.line), message, "warning", (rebuild,))
 
 
 def _repair_choices(

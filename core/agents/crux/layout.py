@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from memtend.core.agents.crux import index
 from memtend.core.agents.crux.config import FILE, is_inside, read_config, starter
 from memtend.core.agents.crux.folders import Folders, TypeArchive
 from memtend.core.agents.crux.inbox import IdeaInbox
@@ -93,8 +94,6 @@ class Crux(Layout):
         return Budget(bytes=most) if config.unit == "bytes" else Budget(lines=most)
 
     def starter(self, view: View) -> dict[str, str]:
-        from memtend.core.agents.crux import index
-
         return {FILE: starter(), self.folders.paths.index: index.rebuilt(self.folders, view).text}
 
     def entry_path(self, view: View, entry: NewEntry) -> str:
@@ -113,11 +112,7 @@ class Crux(Layout):
         bookkeeping.update(self.folders, draft)
 
     def update_counts(self, draft: Draft) -> None:
-        from memtend.core.agents.crux import index
-
         index.update(self.folders, draft)
 
     def without_entries(self, doc: Document, paths: set[str]) -> Document:
-        from memtend.core.agents.crux import index
-
         return index.without(doc, paths) if doc.path == self.folders.paths.index else doc

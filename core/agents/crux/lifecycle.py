@@ -48,14 +48,8 @@ def findings(folders: Folders, context: CheckContext) -> Iterator[Finding]:
         if references > limits.rule_after:
             detail = f"has been referred to {references} times: consider a permanent rule"
             make_rule = Choice("m", "make it a rule", opens="make a rule")
-            yield _finding(
-                "rule-candidate",
-                doc,
-                detail,
-                "rule",
-                no_change("y", "keep it as a memory"),
-                make_rule,
-            )
+            keep = no_change("y", "keep it as a memory")
+            yield _finding("rule-candidate", doc, detail, "rule", keep, make_rule)
 
 
 def _last_use(doc: Document, tracker: dict[str, Any]) -> LastUse | None:

@@ -1,14 +1,10 @@
 """Gemini CLI."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memtend.core.agents.agent import Agent, Rules, Runner
+from memtend.core.agents.agent import Agent, lazy
 from memtend.core.layouts.signs import opening, root_by
 from memtend.core.storage.home_paths import folder_from_environment
-
-if TYPE_CHECKING:
-    from memtend.core.layouts.base import Layout
 
 GEMINI_TITLE = "# Gemini CLI memory"  # Ours. The agent's own index has no sign but its place.
 
@@ -28,30 +24,12 @@ def _is_gemini(folder: Path) -> bool:
     return index.startswith(GEMINI_TITLE) or (bool(index) and (folder / ".inbox").is_dir())
 
 
-def _layout() -> "type[Layout]":
-    from memtend.core.agents.gemini.layout import Gemini
-
-    return Gemini
-
-
-def _rules() -> Rules:
-    from memtend.core.agents.gemini.loading import RULES
-
-    return RULES
-
-
-def _runner() -> Runner:
-    from memtend.core.agents.gemini.asking import RUNNER
-
-    return RUNNER
-
-
 AGENT = Agent(
     "gemini",
     "Gemini CLI",
-    layout=_layout,
+    layout=lazy("gemini.layout:Gemini"),
     find_root=find_root,
-    rules=_rules,
-    runner=_runner,
+    rules=lazy("gemini.loading:RULES"),
+    runner=lazy("gemini.asking:RUNNER"),
     instruction_files=("GEMINI.md",),
 )

@@ -1,17 +1,30 @@
 """Gemini CLI 0.72: a project's private memory, of topic files and a MEMORY.md that loads whole."""
 
+import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from memtend.core.agents.gemini import GEMINI_TITLE, projects
-from memtend.core.agents.gemini.bookkeeping import GeminiIndex
+from memtend.core.agents.gemini import GEMINI_TITLE, own_folder, projects
+from memtend.core.check import CheckContext
 from memtend.core.errors import MemtendError
+from memtend.core.finding import Finding
 from memtend.core.layouts.memory_index_layout import MemoryIndexLayout
 from memtend.core.layouts.parts.files import Location
+from memtend.core.layouts.shared.listed_entries import read_index
 from memtend.core.layouts.shared.memory_index import MemoryIndex
 from memtend.core.view import View
 
 _PATCHES = ".inbox"
+
+
+class GeminiIndex(MemoryIndex):
+    def findings(self, context: CheckContext) -> Iterator[Finding]:
+        index = read_index(context.view)
+        for finding in super().findings(context):
+            name = rf"(?<![\w.-]){re.escape(posixpath.basename(finding.path))}"
+            if finding.rule != "not-indexed" or not (index and re.search(name, index.text)):
+                yield finding
 
 
 class Gemini(MemoryIndexLayout):
@@ -24,7 +37,8 @@ class Gemini(MemoryIndexLayout):
     @classmethod
     def locations(cls, home: Path, project: Path | None) -> Iterator[Location]:
         if project is None:
-            yield from projects.user_locations(home)
+            for found in sorted(own_folder(home).glob("tmp/*/memory")):
+                yield Location(found, f"Gemini CLI: {found.parent.name}", assumed=True)
         elif memory := projects.memory_of(project, home):
             yield Location(memory, assumed=True)
 

@@ -1,13 +1,11 @@
 """Where Gemini CLI keeps a project's memory: `tmp/SLUG/memory`, by the slug in projects.json."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from memtend.core.agents.gemini import own_folder
-from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.shared.agent_settings import settings_if_readable
 from memtend.core.storage.spelling import real_path
-from memtend.core.text.names import is_file_name
+from memtend.core.text.names import is_folder_name
 
 
 def memory_of(project: Path, home: Path) -> Path | None:
@@ -17,11 +15,6 @@ def memory_of(project: Path, home: Path) -> Path | None:
         if folder in (project, wanted):
             return gemini / "tmp" / slug / "memory"
     return None
-
-
-def user_locations(home: Path) -> Iterator[Location]:
-    for memory in sorted(own_folder(home).glob("tmp/*/memory")):
-        yield Location(memory, f"Gemini CLI: {memory.parent.name}", assumed=True)
 
 
 def recorded_project(memory: Path) -> Path | None:
@@ -35,4 +28,6 @@ def recorded_project(memory: Path) -> Path | None:
 def _slugs(gemini: Path) -> dict[Path, str]:
     listed = settings_if_readable(gemini / "projects.json").get("projects")
     pairs = listed.items() if isinstance(listed, dict) else ()
-    return {Path(key): slug for key, slug in pairs if isinstance(slug, str) and is_file_name(slug)}
+    return {
+        Path(key): slug for key, slug in pairs if isinstance(slug, str) and is_folder_name(slug)
+    }

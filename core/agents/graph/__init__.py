@@ -1,13 +1,9 @@
 """The `.agents/memory` graph."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memtend.core.agents.agent import Agent
+from memtend.core.agents.agent import Agent, lazy
 from memtend.core.layouts.signs import has_keys, opening, root_by
-
-if TYPE_CHECKING:
-    from memtend.core.layouts.base import Layout
 
 
 def find_root(folder: Path) -> Path | None:
@@ -22,10 +18,4 @@ def _is_graph(folder: Path) -> bool:
     return is_likely and has_keys(folder, "node")
 
 
-def _layout() -> "type[Layout]":
-    from memtend.core.agents.graph.layout import Graph
-
-    return Graph
-
-
-AGENT = Agent("graph", "Memory graph", layout=_layout, find_root=find_root)
+AGENT = Agent("graph", "Memory graph", layout=lazy("graph.layout:Graph"), find_root=find_root)

@@ -100,13 +100,8 @@ def _style_findings(view: View, doc: Document) -> Iterator[Finding]:
     sections = nodes.known_sections(doc)
     if nodes.in_order(doc) is not doc:
         message = f"Its sections are not in the order {', '.join(nodes.SECTIONS).title()}."
-        yield style(
-            "section-order",
-            sections[0].start,
-            message,
-            "",
-            _edit_choice(doc, "Sort", nodes.in_order),
-        )
+        sort = _edit_choice(doc, "Sort", nodes.in_order)
+        yield style("section-order", sections[0].start, message, "", sort)
     gauge = view.gauge(doc)
     if len(doc.lines) > _NODE_LINES and gauge and not gauge.is_over:
         message = f"It has {len(doc.lines)} lines; past {_NODE_LINES}, tighten or split it."

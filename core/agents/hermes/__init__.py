@@ -3,18 +3,14 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memtend.core.agents.agent import Agent, Rules
+from memtend.core.agents.agent import Agent, lazy
 from memtend.core.layouts.signs import opening
 from memtend.core.storage.home_paths import folder_from_environment
 from memtend.core.storage.spelling import real_path
 from memtend.core.text.blocks import SEPARATOR
 from memtend.core.text.encoding import split_lines
 from memtend.core.text.names import is_markdown
-
-if TYPE_CHECKING:
-    from memtend.core.layouts.base import Layout
 
 _HERMES_FILES = ("MEMORY.md", "USER.md")
 
@@ -56,23 +52,11 @@ def _has_only_hermes_files(folder: Path) -> bool:
     return has_separator or texts == ["", ""]
 
 
-def _layout() -> "type[Layout]":
-    from memtend.core.agents.hermes.layout import Hermes
-
-    return Hermes
-
-
-def _rules() -> Rules:
-    from memtend.core.agents.hermes.loading import RULES
-
-    return RULES
-
-
 AGENT = Agent(
     "hermes",
     "Hermes",
-    layout=_layout,
+    layout=lazy("hermes.layout:Hermes"),
     find_root=find_root,
-    rules=_rules,
+    rules=lazy("hermes.loading:RULES"),
     instruction_files=("HERMES.md", ".hermes.md"),
 )

@@ -13,18 +13,17 @@ from memtend.core.agents.hermes.facts import (
 from memtend.core.agents.hermes.screening import objection_to
 from memtend.core.check import Check, CheckContext
 from memtend.core.draft import Draft, repair_choice
-from memtend.core.errors import MemtendError, Unreadable
+from memtend.core.errors import MemtendError
 from memtend.core.finding import EDIT, Finding
 from memtend.core.layouts.base import Layout
 from memtend.core.layouts.parts.fields import FieldStyle
 from memtend.core.layouts.parts.files import HIDDEN_RECORDS, Location, StoreFiles
 from memtend.core.layouts.parts.links import LinkStyle
+from memtend.core.layouts.shared.agent_settings import setting, settings_if_readable
 from memtend.core.layouts.shared.new_entry import NewEntry
-from memtend.core.storage.folder import read
 from memtend.core.text.blocks import SEPARATOR
 from memtend.core.text.budget import Budget
-from memtend.core.text.encoding import decode
-from memtend.core.text.frontmatter import as_text, load
+from memtend.core.text.frontmatter import as_text
 from memtend.core.text.ref import at_place, ref_to
 from memtend.core.view import View
 
@@ -78,8 +77,9 @@ class Hermes(Layout):
     def budget(self, view: View, path: str) -> Budget | None:
         if path not in _LIMITS:
             return None
-        setting, default = _LIMITS[path]
-        given = as_text(_memory_settings(self.root).get(setting))
+        name, default = _LIMITS[path]
+        config = settings_if_readable(self.root.parent / "config.yaml")
+        given = as_text(setting(config, "memory", name))
         limit = int(given) if given.isdecimal() and len(given) < 10 else 0
         return Budget(characters=limit or default, counted_text=as_agent_writes)
 
@@ -123,21 +123,5 @@ def _stray_finding(path: str, line: int) -> Finding:
         "it. Otherwise Hermes joins the facts, or refuses to change any."
     )
     repair = repair_choice("mend the separators", f"Mend the separators of {path}", mend)
-    return Finding(
-        "stray-separator",
-        at_place(path, line),
-        message,
-        "error",
-        choices=(repair,),
-        about="separators",
-    )
-
-
-def _memory_settings(root: Path) -> dict[str, object]:
-    """The `memory` block of the config.yaml beside the store."""
-    try:
-        config = load(decode(read(root.parent, "config.yaml") or b""))
-    except Unreadable:
-        return {}
-    settings = config.get("memory") if isinstance(config, dict) else None
-    return settings if isinstance(settings, dict) else {}
+    place = at_place(path, line)
+    return Finding("stray-separator", place, message, "error", (repair,), about="separators")

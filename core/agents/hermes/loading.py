@@ -8,13 +8,12 @@ from memtend.core.agents.agent import Rules
 from memtend.core.agents.hermes import own_folder
 from memtend.core.agents.hermes.facts import SeparatedDocument, as_agent_writes
 from memtend.core.agents.hermes.screening import objection_to
-from memtend.core.errors import Unreadable
 from memtend.core.layouts.shared.agent_settings import setting
 from memtend.core.layouts.shared.checkout import repository_root
 from memtend.core.loading import folders
 from memtend.core.loading.listing import EMPTY, FileToList, Listing
 from memtend.core.loading.loaded import RuleScope
-from memtend.core.storage.folder import read
+from memtend.core.storage.folder import read_or_empty
 from memtend.core.text.blocks import SEPARATOR
 from memtend.core.text.budget import cut_between
 from memtend.core.text.document import Document
@@ -73,10 +72,7 @@ def _profile_folder(folder: Path, home: Path) -> Path:
     profiles = Path(os.path.realpath(own / "profiles"))
     if profiles in folder.parents:
         return profiles / folder.relative_to(profiles).parts[0]
-    try:
-        active = decode(read(own, "active_profile") or b"").strip()
-    except Unreadable:
-        return own
+    active = decode(read_or_empty(own, "active_profile")).strip()
     return profiles / active if active and os.path.isdir(profiles / active) else own
 
 

@@ -4,12 +4,8 @@ import os
 import re
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memtend.core.agents.agent import Agent, Rules
-
-if TYPE_CHECKING:
-    from memtend.core.layouts.base import Layout
+from memtend.core.agents.agent import Agent, lazy
 
 _OPENCLAW_FILES = ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md", "DREAMS.md")
 _OPENCLAW_NOTE = r"\d{4}-\d\d.*\.md|archive|\.gitkeep"
@@ -36,23 +32,11 @@ def _is_workspace(folder: Path) -> bool:
     return not names or any(re.fullmatch(_OPENCLAW_NOTE, name) for name in names)
 
 
-def _layout() -> "type[Layout]":
-    from memtend.core.agents.openclaw.layout import OpenClaw
-
-    return OpenClaw
-
-
-def _rules() -> Rules:
-    from memtend.core.agents.openclaw.loading import RULES
-
-    return RULES
-
-
 AGENT = Agent(
     "openclaw",
     "OpenClaw",
-    layout=_layout,
+    layout=lazy("openclaw.layout:OpenClaw"),
     find_root=find_root,
-    rules=_rules,
+    rules=lazy("openclaw.loading:RULES"),
     instruction_files=("SOUL.md", "IDENTITY.md", "BOOTSTRAP.md", "HEARTBEAT.md"),
 )

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from memtend.core.agents.openclaw import lifecycle
-from memtend.core.agents.openclaw.files import NOTES
+from memtend.core.agents.openclaw.files import ARCHIVE, NOTES, OLD_ARCHIVE
 from memtend.core.check import Check, CheckContext, Topic
 from memtend.core.draft import Draft, repair_choice
-from memtend.core.finding import Finding
+from memtend.core.finding import Finding, no_change
 from memtend.core.text.dates import first_date
-from memtend.core.text.names import folder_of, stem
+from memtend.core.text.names import counted, folder_of, is_within, stem
 from memtend.core.text.ref import at_place
+from memtend.core.view import View
 
 _DAY = re.compile(r"\d{4}[-.]\d\d?[-.]\d\d?(?!\d)")
 
@@ -38,7 +38,28 @@ def _misnamed_finding(path: str, new: str) -> Finding:
     return Finding("note-name", at_place(path, 1), message, choices=(choice,))
 
 
+def _old_archive_findings(context: CheckContext) -> Iterator[Finding]:
+    paths = _still_searched(context.view)
+    if paths:
+        message = f"The agent's search still finds {counted(len(paths), 'note')} in {OLD_ARCHIVE}/"
+        summary = f"Move {OLD_ARCHIVE}/ to {ARCHIVE}/"
+        move = repair_choice(f"move to {ARCHIVE}/", summary, _move_out, safe=False)
+        choices = (move._replace(asks="consent"), no_change("y", "leave it so"))
+        yield Finding(
+            "archive-in-reach", at_place(paths[0]), message, choices=choices, about="archive"
+        )
+
+
+def _still_searched(view: View) -> list[str]:
+    return sorted(path for path in view.cards if is_within(path, OLD_ARCHIVE))
+
+
+def _move_out(draft: Draft) -> None:
+    for path in _still_searched(draft):
+        draft.move(path, ARCHIVE + path.removeprefix(OLD_ARCHIVE))
+
+
 CHECKS = (
     Check("note-names", _name_findings),
-    Check("old-archive", lifecycle.findings, Topic.LIFECYCLE),
+    Check("old-archive", _old_archive_findings, Topic.LIFECYCLE),
 )

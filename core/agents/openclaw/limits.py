@@ -13,8 +13,8 @@ from memtend.core.errors import Unreadable
 from memtend.core.layouts.shared.agent_settings import (
     as_count,
     as_strings,
-    read_agent_settings,
     setting,
+    settings_if_readable,
 )
 from memtend.core.storage.folder import read
 from memtend.core.storage.home_paths import expand_home, folder_in
@@ -103,10 +103,7 @@ def budget_of(view: View, workspace: Path, path: str) -> Budget | None:
     if path not in STARTUP_FILES:
         return None
     home = Path.home()
-    try:
-        config = read_agent_settings(settings_file(workspace, home))
-    except Unreadable:  # `memtend loads` names the cause.
-        config = {}
+    config = settings_if_readable(settings_file(workspace, home))  # `loads` names any fault.
     settings = agent_settings(config, workspace, home)
     rooms = share_out(workspace, settings, partial(_document, view, workspace))
     room = next(room for name, _, room in rooms if name == path)

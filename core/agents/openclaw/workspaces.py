@@ -7,7 +7,7 @@ from typing import Any
 from memtend.core.layouts.parts.files import Location
 from memtend.core.layouts.shared.agent_settings import setting, settings_if_readable
 from memtend.core.storage.home_paths import folder_from_environment, folder_in
-from memtend.core.text.names import is_file_name
+from memtend.core.text.names import is_folder_name
 
 
 def user_locations(home: Path) -> Iterator[Location]:
@@ -36,7 +36,7 @@ def _configured(config: Path, home: Path) -> Iterator[Path]:
     for name, agent in agents_in(settings).items():
         if folder := folder_in(setting(agent, "workspace"), home):
             yield folder
-        elif shared and is_file_name(name):
+        elif shared and is_folder_name(name):
             yield shared / name
 
 

@@ -1,12 +1,8 @@
 """HOT, WARM and COLD memory, with a wiki."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memtend.core.agents.agent import Agent
-
-if TYPE_CHECKING:
-    from memtend.core.layouts.base import Layout
+from memtend.core.agents.agent import Agent, lazy
 
 _TIERED_FILES = ("decisions.md", "open-loops.md", "glossary.md")
 
@@ -25,10 +21,4 @@ def _is_tiered(folder: Path) -> bool:
     return is_named and len(others) > 1 and "open-loops.md" in others
 
 
-def _layout() -> "type[Layout]":
-    from memtend.core.agents.tiered.layout import Tiered
-
-    return Tiered
-
-
-AGENT = Agent("tiered", "HOT/WARM/COLD", layout=_layout, find_root=find_root)
+AGENT = Agent("tiered", "HOT/WARM/COLD", layout=lazy("tiered.layout:Tiered"), find_root=find_root)

@@ -63,13 +63,8 @@ def _frontmatter_findings(doc: Document) -> Iterator[Finding]:
         # The agent chooses files by description and type. The title stands in for a name.
         severity: Severity = "info" if missing == ["name"] else "warning"
         message = f"The frontmatter has no {' or '.join(f'`{key}`' for key in missing)}."
-        yield Finding(
-            "schema",
-            at_place(doc.path, 1),
-            message,
-            severity,
-            choices=(_fill_choice(doc.path, missing),),
-        )
+        fill = _fill_choice(doc.path, missing)
+        yield Finding("schema", at_place(doc.path, 1), message, severity, (fill,))
     kind = doc.field("type")
     if kind and kind not in TYPES and kind.removesuffix("s") not in TYPES:
         message = f"The type “{kind}” is not one of {', '.join(TYPES)}."

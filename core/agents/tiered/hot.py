@@ -63,11 +63,8 @@ def demote(draft: Draft, path: str, fact: Fact | None) -> str:
     else:
         doc, leaving = seen_from(draft, draft.document(path), HOT), lines_for(draft, hot, path)
         if fact:
-            leaving = [
-                one
-                for one in leaving
-                if _plain_text(hot, one) == _plain_text(doc, _fact_at_same_place(doc, fact))
-            ]
+            text = _plain_text(doc, _fact_at_same_place(doc, fact))
+            leaving = [one for one in leaving if _plain_text(hot, one) == text]
     if not leaving:
         subject = f"that fact of {path}" if fact else path
         message = f"The hot cache has no line for {subject}."

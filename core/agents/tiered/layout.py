@@ -15,6 +15,7 @@ from memtend.core.agents.tiered.files import (
     is_topic,
     type_in,
 )
+from memtend.core.agents.tiered.limits import HOT_BUDGET
 from memtend.core.check import Check
 from memtend.core.draft import Draft
 from memtend.core.layouts.base import Layout
@@ -104,8 +105,6 @@ class Tiered(Layout):
 
     def budget(self, view: View, path: str) -> Budget | None:
         if path == HOT:
-            from memtend.core.agents.tiered.limits import HOT_BUDGET
-
             return HOT_BUDGET
         return Budget(lines=200) if is_topic(view, path) else None
 

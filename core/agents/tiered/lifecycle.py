@@ -66,10 +66,8 @@ def _promotion_findings(view: View, paths: list[str], uses: Uses) -> Iterator[Fi
     for doc in view.documents(wanted):
         path, reason = doc.path, f"opened on {len(days[doc.path])} of the last {WITHIN_DAYS} days"
         promote = action_choice("plus", "promote it to the hot cache", "promote", path, reason)
-        choices, message = (
-            (promote, no_change("y", "keep it where it is")),
-            f"{doc.title} was {reason}",
-        )
+        choices = (promote, no_change("y", "keep it where it is"))
+        message = f"{doc.title} was {reason}"
         yield Finding("promote", (entry_ref(path),), message, choices=choices, about="use")
 
 
@@ -94,13 +92,8 @@ def _idle_hot_lines(
         elif not entries and _dates(fact):
             since = max(_dates(fact))
             if since.days(view) > HOT_DAYS:
-                yield _idle_hot_line(
-                    view,
-                    f"“{fact.text[:60]}”",
-                    fact,
-                    since,
-                    _demote_choice(ref_to(view.document(HOT), fact)),
-                )
+                demote = _demote_choice(ref_to(view.document(HOT), fact))
+                yield _idle_hot_line(view, f"“{fact.text[:60]}”", fact, since, demote)
     for entry, facts in groups.items():
         since = max([last_uses[entry], *(day for fact in facts for day in _dates(fact))])
         if since.days(view) > HOT_DAYS:

@@ -31,11 +31,8 @@ def paths_in(view: View, doc: Document) -> Iterator[tuple[int, tuple[int, int], 
     for row, line in enumerate(doc.lines):
         if row not in code and not line.startswith("originally_at:"):  # That is a former path.
             for found in _PATH.finditer(line):
-                yield (
-                    row,
-                    found.span(),
-                    unescaped(found[0]).removeprefix(view.layout.links.root_prefix),
-                )
+                path = unescaped(found[0]).removeprefix(view.layout.links.root_prefix)
+                yield row, found.span(), path
 
 
 def update_paths(draft: Draft) -> None:

@@ -4,8 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from memtend.core.errors import Unreadable
-from memtend.core.storage.folder import read
+from memtend.core.storage.folder import read_or_empty
 from memtend.core.storage.spelling import real_path
 
 
@@ -24,10 +23,7 @@ def main_checkout(folder: Path) -> Path:
     bare repository have no main checkout, and give the repository.
     """
     top = repository_root(folder)
-    try:
-        text = os.fsdecode(read(top, ".git") or b"").strip()
-    except Unreadable:  # It is a folder.
-        return top
+    text = os.fsdecode(read_or_empty(top, ".git")).strip()  # Empty if it is a folder.
     own = top / text.removeprefix("gitdir:").strip()
     if not text.startswith("gitdir:") or own.parent.name != "worktrees" or not os.path.isdir(own):
         return top

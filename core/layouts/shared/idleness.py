@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from memtend.core.draft import Draft
-from memtend.core.finding import Answer, Choice, Finding, no_change
+from memtend.core.finding import Answer, Choice, Finding, acting, no_change
 from memtend.core.layouts.shared.action_input import ActionInput, plan_action
 from memtend.core.plan import Plan
 from memtend.core.text.dates import day_of
@@ -86,8 +86,4 @@ def archive_choice(path: str) -> Choice:
 
 def action_choice(key: str, label: str, name: str, path: str, reason: str = "") -> Choice:
     """The choice to run one of the layout's own actions on a whole entry."""
-
-    def act(view: View, answer: Answer) -> Plan:
-        return plan_action(view, name, ActionInput(path, reason=reason))
-
-    return Choice(key, label, act)
+    return Choice(key, label, acting(plan_action, name, ActionInput(path, reason=reason)))

@@ -7,17 +7,16 @@ from memtend.core.check import CheckContext
 from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding
 from memtend.core.layouts.shared import bookkeeping
-from memtend.core.layouts.shared.dead_rows import dead_row_findings
 from memtend.core.layouts.shared.listed_entries import is_listable, read_index, rows_in, unlisted
-from memtend.core.layouts.shared.relink import target_for
+from memtend.core.layouts.shared.relink import name_for, target_for, without_dead_rows
 from memtend.core.layouts.shared.row_moves import LooseRow, insert_row, take_rows
 from memtend.core.layouts.shared.row_places import place_of, put_back, take_place, with_place
 from memtend.core.text import edits
 from memtend.core.text.document import Document
 from memtend.core.text.index_rows import note_spans
-from memtend.core.text.link_edits import as_label
-from memtend.core.text.links import Link
-from memtend.core.text.names import one_line
+from memtend.core.text.link_edits import as_label, retarget
+from memtend.core.text.links import Link, unescaped
+from memtend.core.text.names import is_markdown, one_line, stem
 from memtend.core.text.ref import at_place
 from memtend.core.text.statements import statement_at
 from memtend.core.view import View
@@ -96,18 +95,14 @@ class MemoryIndex:
                 add = partial(self.add, path=path)
                 choice = repair_choice("Add its row", f"List {path}", add, safe=safe)
                 message = "It has no row in MEMORY.md, so the agent may never open it."
-                yield Finding(
-                    "not-indexed", at_place(path, 1), message, "warning", choices=(choice,)
-                )
+                yield Finding("not-indexed", at_place(path, 1), message, "warning", (choice,))
         elif entries and not view.locate("MEMORY.md"):
             start = view.layout.starter(view)["MEMORY.md"].encode()
             safe = self._fits_budget(view, view.layout.document("MEMORY.md", start), entries)
             work = partial(self._add_all, paths=entries)
             choice = repair_choice("Write it", "Write MEMORY.md", work, safe=safe)
             message = "There is no MEMORY.md, so the agent starts with no memory."
-            yield Finding(
-                "missing-index", at_place("MEMORY.md"), message, "error", choices=(choice,)
-            )
+            yield Finding("missing-index", at_place("MEMORY.md"), message, "error", (choice,))
 
     def _add_all(self, draft: Draft, paths: list[str]) -> None:
         for path in paths:
@@ -116,7 +111,7 @@ class MemoryIndex:
     def _fits_budget(self, view: View, index: Document, paths: list[str]) -> bool:
         """Whether the index stays within its budget with rows for all of these."""
         budget = view.layout.budget(view, index.path)
-        if budget and len(index.lines) + len(paths) > budget.lines:
+        if budget and 0 < budget.lines < len(index.lines) + len(paths):
             return False
         for doc in view.documents(paths):
             index = self._with_new_row(view, index, doc)
@@ -216,3 +211,37 @@ def _open_index(draft: Draft, path: str) -> Document | None:
     if index is None:
         draft.warnings.append(f"MEMORY.md cannot be read, so {path} has no row in it.")
     return index
+
+
+def dead_row_findings(view: View, index: Document) -> Iterator[Finding]:
+    for link in _dead_links(view, index):
+        moved = view.resolve(index.path, "wiki", stem(link.target))
+        moved = moved if moved and is_listable(view, moved) else None
+        label = f"Point it at {moved}" if moved else "Remove it"
+        work = partial(_mend_dead_row, target=link.target, moved=moved)
+        choice = repair_choice(label, f"Mend a row of {index.path}", work, safe=False)
+        message = f"It lists {link.target}, which is not there."
+        yield Finding("dead-row", at_place(index.path, link.row + 1), message, "error", (choice,))
+
+
+def _dead_links(view: View, index: Document) -> list[Link]:
+    """Find links to memories that are not there. Those out of the store are not ours to judge."""
+    return [
+        link
+        for link, path in view.links(index)
+        if not path
+        and link.form != "reference"  # Its definition is reported.
+        and (link.kind == "wiki" or is_markdown(link.target))
+        and not link.target.startswith(("../", "/", "~"))
+        and not view.exists(unescaped(link.target))
+    ]
+
+
+def _mend_dead_row(draft: Draft, target: str, moved: str | None) -> None:
+    index = read_index(draft)
+    dead = [link for link in _dead_links(draft, index) if link.target == target] if index else []
+    if index and dead and moved:
+        names = [(link, name_for(draft, index.path, link.kind, moved)) for link in dead]
+        draft.put_bookkeeping(retarget(index, names))
+    elif index and dead:
+        draft.put_bookkeeping(without_dead_rows(index, target))

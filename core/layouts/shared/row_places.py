@@ -77,10 +77,8 @@ def put_back(index: Document, lines: list[str], place: RowPlace) -> Document | N
         tries.insert(0, (place.gaps[0], whole))
     # If both have gone: first under its lead-in.
     for statement in index.statements:
-        if (
-            _digest_of("\n".join(one.text for one in (*statement.above, statement)))
-            == place.context
-        ):
+        words = "\n".join(one.text for one in (*statement.above, statement))
+        if _digest_of(words) == place.context:
             tries.append((statement.rows.stop, own))
     for at, new in tries:
         changed = index.spliced(at, at, new) if 0 <= at <= len(index.lines) else None
@@ -136,10 +134,8 @@ def _into_line(index: Document, lines: list[str], place: RowPlace) -> Document |
 def _fits(index: Document, start: int, count: int) -> bool:
     """Whether some lines are a statement of their own, which takes in no other line."""
     statement = statement_at(index, start)
-    return statement is not None and (statement.rows.start, statement.extent.stop) == (
-        start,
-        start + count,
-    )
+    span = (statement.rows.start, statement.extent.stop) if statement else None
+    return span == (start, start + count)
 
 
 def _rows_like(index: Document, line_digest: str, near: int) -> list[int]:

@@ -109,7 +109,8 @@ def test_a_subject_planted_everywhere_leaves_no_trace(layout, tmp_path, open_sto
     store.apply(add(store.view, bystander, f"{NAME} rang them"))
     assert own in [hit.path for hit in store.search("theremin")]
     store.history.note_use(own)
-    Review(store).settle([Item(INBOX, Finding("stale", at_place(own, 1), "Old"))], mute=True)
+    review = Review(store)
+    review.settle([Item(INBOX, Finding("stale", at_place(own, 1), "Old"), review)], mute=True)
     store.history.snapshot()
     store.apply(add(store.view, own, "Tunes the theremin"))
     store.undo()

@@ -1,15 +1,18 @@
 import pytest
-from projects import choose, entry, questions
+from projects import choose, entry
 
 from memtend.core.errors import Clash
+from memtend.core.review.session import Review
 from memtend.core.sheet import Decision
 from support import text, write
 
 
 def asked_about(broker):
-    return [
-        one for kind in ("Still true?", "Conflicts", "Tidying") for one in questions(broker, kind)
-    ]
+    """These stores have no index, which tidying would also ask about."""
+    broker.refresh()
+    items = Review(broker).items(everything=True)
+    found = [i.finding for i in items if i.kind.title in ("Still true?", "Conflicts", "Tidying")]
+    return [one for one in found if one.rule != "not-indexed"]
 
 
 @pytest.fixture

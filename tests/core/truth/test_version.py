@@ -69,3 +69,8 @@ def test_versions_that_agree_limits_history_and_counts_are_left(store):
 def test_one_package_of_several_that_agrees_is_enough(store):
     old = {"till/package.json": json.dumps({"dependencies": {"react": "^18.2.0"}})}
     assert questions(store("The till is React 18", PINS | old)) == []
+
+
+def test_a_compatible_release_allows_later_minor_versions(store):
+    pins = {"pyproject.toml": '[project]\nrequires-python = "~=3.11"\n'}
+    assert questions(store("The API is Python 3.12", pins)) == []

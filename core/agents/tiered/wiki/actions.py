@@ -14,7 +14,10 @@ from memtend.core.view import View
 def index(view: View) -> Plan:
     """Start or refresh the index. From then on, every write refreshes it."""
     draft = _wiki_draft(view)
-    return draft.plan(indexes.index(draft))
+    if left_out := indexes.refresh(draft, start=True):
+        omitted = counted(left_out, "file")
+        draft.warnings.append(f"{indexes.INDEX} is full, and leaves out {omitted}.")
+    return draft.plan("Refresh the wiki's index")
 
 
 def compile_pages(view: View, clashes: compiling.Clashes, entity: str | None = None) -> Plan:

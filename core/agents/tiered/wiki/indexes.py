@@ -12,7 +12,7 @@ from memtend.core.text.blocks import cells
 from memtend.core.text.diff import Hunk
 from memtend.core.text.document import Document
 from memtend.core.text.link_edits import as_label, as_words
-from memtend.core.text.names import counted, words
+from memtend.core.text.names import words
 from memtend.core.text.tables import Table, new_row, new_table, with_cell
 from memtend.core.view import View
 
@@ -25,12 +25,6 @@ _FIELDS = {
     **dict.fromkeys(("modified", "mtime", "updated", "last updated"), "mtime"),
     "next action": "next_action",
 }
-
-
-def index(draft: Draft) -> str:
-    if left_out := refresh(draft, start=True):
-        draft.warnings.append(f"{INDEX} is full, and leaves out {counted(left_out, 'file')}.")
-    return "Refresh the wiki's index"
 
 
 def refresh(draft: Draft, *, start: bool = False) -> int:
