@@ -46,7 +46,7 @@ class TakesKeys(Protocol):
 
 
 class BaseApp(TerminalApp[R], inherit_bindings=False):
-    CSS_PATH = Path(__file__).with_name("app.tcss")
+    CSS_PATH = [Path(__file__).with_name("app.tcss")]  # noqa: RUF012
     ENABLE_COMMAND_PALETTE = False  # Ours is made from the key table.
     TITLE = "memtend"
 

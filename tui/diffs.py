@@ -8,7 +8,7 @@ from rich.text import Text
 from memtend.core.plan import Change
 from memtend.core.text.diff import hunks
 from memtend.core.text.document import Document
-from memtend.tui.drawing import join_text, safe_text
+from memtend.tui.drawing import fit_width, join_text, safe_text
 from memtend.tui.masking import mask_secrets, versions_of
 from memtend.tui.rows import Tinted
 
@@ -78,8 +78,7 @@ def _body(change: Change, diff: list[str]) -> Iterator[Line]:
             yield Tinted(f" {sign} ", of_sign, end=""), text
         elif sign != "@":
             text.style = "muted"
-            text.truncate(_LONGEST_CONTEXT, overflow="ellipsis")
-            yield "   ", text
+            yield "   ", fit_width(text, min(text.cell_len, _LONGEST_CONTEXT))
         elif heading := _heading_over(old, diff, i):
             yield "   ", safe_text(f"⋮ under “{mask_secrets(heading, *versions)}”", "accent")
         elif i:

@@ -30,7 +30,8 @@ def fit_width(text: Text, width: int) -> Text:
         kept = set_cell_size(text.plain, width)
         end = max(map(kept.rfind, _BETWEEN_WORDS))
         if end >= len(kept) // 2 and text.plain[end:].strip():
-            text = join_text(text[: len(kept[:end].rstrip(" ,;:·"))], Text("…", "muted"))
+            text = text[: len(kept[:end].rstrip(" ,;:·"))]
+            text.append("…")
     text.truncate(width, overflow="ellipsis", pad=True)
     return text
 

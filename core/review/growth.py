@@ -6,7 +6,7 @@ from memtend.core.check import CheckContext
 from memtend.core.finding import Choice, Finding, acting, finding_key, reasons
 from memtend.core.plan import Plan
 from memtend.core.review.room_parts import Part, parts_of
-from memtend.core.text.budget import describe_loss
+from memtend.core.text.budget import Gauge, describe_loss
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.ref import at_place
 from memtend.core.view import View
@@ -21,24 +21,25 @@ def growth_findings(context: CheckContext) -> Iterator[Finding]:
         gauge, path = view.gauge(doc), doc.path
         if gauge and gauge.is_nearly_full and (parts := parts_of(view, doc)):
             message = f"{path} is loaded at every start, and is at {gauge}"
-            choices = (_CHOOSE, Choice("y", "leave it", acting(_leave, path)))
+            choices = (_CHOOSE, Choice("y", "leave it", acting(_leave, path, gauge)))
+            is_cut = gauge.is_over and bool(gauge.cut)
             why = reasons(describe_loss(gauge), _describe_largest(parts))
             yield Finding(
                 "full",
                 at_place(path),
                 message,
-                "error" if gauge.is_over and gauge.cut else "warning",
+                "error" if is_cut else "warning",
                 choices=choices,
-                about="size",
+                about="cut" if is_cut else "size",
                 reasons=why,
             )
 
 
-def _leave(view: View, path: str) -> Plan:
-    """The health check is not to ask the same. It still speaks up if the file comes to be cut."""
-    gauge = view.gauge(view.document(path))
-    rules = ("full", "over-budget" if gauge and gauge.is_over else "near-budget")
-    return Plan("Leave it", dismisses=tuple(finding_key(rule, path, "size") for rule in rules))
+def _leave(view: View, path: str, gauge: Gauge) -> Plan:
+    """The health check is not to ask the same. It is asked again if the file comes to be cut."""
+    own = finding_key("full", path, "cut" if gauge.is_over and gauge.cut else "size")
+    health = finding_key("over-budget" if gauge.is_over else "near-budget", path, "size")
+    return Plan("Leave it", dismisses=(own, health))
 
 
 def _describe_largest(parts: list[Part]) -> str:

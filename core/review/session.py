@@ -1,5 +1,6 @@
 """A review: a queue of Findings by kind, and what a person has decided about them."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
@@ -53,6 +54,11 @@ class Item(NamedTuple):
     def is_skipped(self) -> bool:
         return bool(self.review.skipped) and self.finding.key in self.review.skipped
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether it is about an instruction file, which other stores may load too."""
+        return os.path.isabs(self.finding.path) and not self.finding.members
+
     def is_beside(self, other: "Item") -> bool:
         """Whether the two are of one kind, in one store."""
         return self.review is other.review and self.kind == other.kind
@@ -95,6 +101,8 @@ class Review:
             self._has_ages = True
             self.broker.update_ages()
         context = check_context(self.broker, with_git=self._with_git)
+        if only is None:  # What one kind kept from another may have been settled since.
+            self._asked, self._full, self._finished = {}, set(), set()
         is_monthly = self._review_state.is_monthly(self._today)
         kinds = [only] if only else self.kinds
         kinds = [kind for kind in kinds if everything or is_monthly or not kind.monthly]
@@ -183,6 +191,10 @@ class Review:
             keys = [key for item in items for key in _keys_of(item.finding)]
         self._save(dict.fromkeys(keys, until))
         self._mute_for_every_session(items, until, rejects=mute)
+
+    def mute(self, finding: Finding) -> None:
+        """Do not ask what has been settled with another store, about a file that both load."""
+        self._save(dict.fromkeys(_keys_of(finding), NEVER))
 
     def reopen(self, item: Item) -> None:
         if item.finding.key in self.skipped:

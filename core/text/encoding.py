@@ -80,6 +80,8 @@ def _decode(data: bytes) -> _Decoded:
     if not data[:1].isascii() or 0 in data[:200]:
         mark, codec = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", ""))
         codec = codec or _unmarked_utf16(data) or "utf-8"
+    if codec.startswith("utf-16") and re.search(rb"[ -~]{4}\r?\n\Z", data[-6:]):
+        mark, codec = b"", "cp1252"  # A line was appended as UTF-8. The NULs show it as garbled.
     try:
         return _Decoded(data[len(mark) :].decode(codec), codec, mark)
     except UnicodeDecodeError:

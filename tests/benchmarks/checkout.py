@@ -43,8 +43,8 @@ class Checkout:
         """Seconds that a command takes. Its status is 1 for no hits, or for findings."""
         return time_command(self._command(command, "--store", root, *args), self.env, (0, 1))
 
-    def browse(self, root):
-        return Terminal(self._command(root), self.env)
+    def browse(self, *root):
+        return Terminal(self._command(*root), self.env)
 
     def first_frame(self, root, text):
         with self.browse(root) as terminal:

@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 import time
+from contextlib import chdir
 from functools import cached_property, partial
 from pathlib import Path
 from statistics import median
@@ -17,6 +18,7 @@ from terminal import Terminal
 from timing import compare, in_turns, p95, report, time_command, timed
 
 from memtend.core import Broker, supersede
+from memtend.core.agents.claude.projects import memory_of
 from memtend.core.purge.plan import purge
 from memtend.core.purge.receipt import receipt
 from memtend.core.purge.subject import Subject
@@ -79,13 +81,17 @@ def grep(root, query):
     return time_command(["rg", "-il", query, root], statuses=(0, 1))
 
 
-def compare_frames(bench, title, first_frame, rounds):
-    def empty_app(_):
+def empty_app(bench):
+    def first_frame(_):
         with Terminal([sys.executable, "-c", EMPTY_APP], bench.ours.env) as terminal:
             return terminal.until("painted")
 
+    return {"an empty Textual app": first_frame}
+
+
+def compare_frames(bench, title, first_frame, rounds):
     sides = bench.each_checkout(lambda checkout, _: first_frame(checkout))
-    compare(title, sides | {"an empty Textual app": empty_app}, range(rounds))
+    compare(title, sides | empty_app(bench), range(rounds))
 
 
 def first_index(bench):
@@ -147,8 +153,8 @@ def browse(checkout, root):
     """The cursor's p95, and the browser's peak memory in MB where Linux tells it."""
     checkout.build_index(root)
     with checkout.browse(root) as terminal:
-        terminal.until("review due")
-        terminal.drain(2)
+        terminal.until("1 of ")
+        terminal.drain(8)  # The checks in the background come to their end.
         cursor = p95(key_times(terminal))
         terminal.press("/bado kime")
         terminal.drain(2)
@@ -164,8 +170,9 @@ def keys(bench):
         terminal.until("indexing", timeout=600)
         report("Cursor key to entry, p95, while indexing", p95(key_times(terminal)))
     cursor, memory = browse(bench.ours, bench.store)
-    small, _ = browse(bench.ours, bench.generate(make_store, "hundred", 100))
-    report("Cursor key to entry, p95", cursor, {"at 100 entries": small})
+    others = {one.name: browse(one, bench.store)[0] for one in bench.checkouts[1:]}
+    others["at 100 entries"], _ = browse(bench.ours, bench.generate(make_store, "hundred", 100))
+    report("Cursor key to entry, p95", cursor, others)
     if memory:
         print(f"{'The browser at its peak':<44}{memory:>9,.0f} MB")
 
@@ -222,6 +229,55 @@ def prose(bench):
     compare("100 prose entries: memtend search", sides, bench.queries[:11])
     sides = bench.each_checkout(lambda checkout, _: checkout.run("check", root))
     compare("100 prose entries: memtend check", sides, range(11))
+
+
+def home(bench):
+    """Ten projects of 30 prose entries each. The last has a password, and the others a change."""
+    ours, roots = bench.ours, []
+    for number in range(10):
+        project = ours.home / f"work/project{number}"
+        project.mkdir(parents=True)
+        roots.append(memory_of(project, ours.home))
+        make_prose_store(roots[-1], 30)
+        ours.run("snapshot", roots[-1])
+        line = "Shop password: Tr0ub4dor&3x" if number == 9 else "Be brief"
+        (roots[-1] / "news.md").write_text(f"- {line}\n")
+    time.sleep(SETTLING)
+
+    def status(_, *, changed=False):
+        for kept in ours.home.rglob("results/needs") if changed else ():
+            kept.unlink()
+        return ours.run("status", roots[0])
+
+    def start(text, keys, *store, ahead=True):
+        with ours.browse(*store) as terminal:
+            if not ahead:
+                terminal.until("help")
+                terminal.drain(3)
+                terminal.press(keys)
+                return terminal.until(text)
+            seconds = terminal.until("help")
+            if keys:
+                terminal.press(keys)
+                seconds += terminal.until(text)
+            return seconds
+
+    ls = {"ls": lambda _: ours.run("ls", roots[0])}
+    compare("memtend status", {"ours": status} | ls, range(21))
+    compare(
+        "The same, just after a change", {"ours": partial(status, changed=True)} | ls, range(11)
+    )
+    with chdir(ours.home):
+        for title, measure in {
+            "The home screen of ten stores": lambda _: start("", ""),
+            "From w to the first question, of all": lambda _: start("no secret", "w", ahead=False),
+            "From the start to that question": lambda _: start("no secret", "w"),
+            "From w to the first question, of one": lambda _: start(
+                "keep", "w", roots[0], ahead=False
+            ),
+            "From the start to that one": lambda _: start("keep", "w", roots[0]),
+        }.items():
+            compare(title, {"ours": measure} | empty_app(bench), range(5))
 
 
 def projects(bench):
@@ -291,6 +347,7 @@ PARTS = {
     "keys": keys,
     "check": check,
     "prose": prose,
+    "home": home,
     "review": review,
     "suspects": suspects,
     "projects": projects,

@@ -59,6 +59,13 @@ def test_one_review_takes_all_stores_by_harm_and_ends(tmp_path, stores):
         assert user.press("enter").screen.count("nothing needs you") == 2
 
 
+def test_a_change_to_a_file_that_all_stores_load_is_asked_once(tmp_path, stores):
+    write(tmp_path, {".claude/CLAUDE.md": "- Be brief\n"})
+    with at_home(tmp_path) as user:
+        assert "1 of 1" in user.press("w").screen
+        assert user.press("y", "enter").screen.count("nothing needs you") == 2
+
+
 def test_a_decision_that_raises_a_question_does_not_end_the_review(browse):
     user = browse({"a.md": "# A\n\n- The kiln limit is 9\n", "inbox/i.md": "- See [it](gone.md)\n"})
     user.press("w")

@@ -6,8 +6,12 @@ import shutil
 import pytest
 
 from driver import send
+from memtend.core import Broker
+from memtend.core.discovery import all_stores
+from memtend.core.storage.app_dirs import AppDirs
 from memtend.tui.app import MemtendApp
-from support import NOW, sample_of
+from memtend.tui.home.app import HomeApp
+from support import NOW, SAMPLE, sample_of, write
 
 WIDE, SMALL = (120, 36), (80, 24)
 SCREENS = {
@@ -26,6 +30,16 @@ def test_screen(snap_compare, sample, name):
     size, keys = SCREENS[name]
     app = MemtendApp(sample, "~/memory", watch=False)
     assert snap_compare(app, terminal_size=size, run_before=lambda pilot: send(pilot, *keys))
+
+
+def test_home(snap_compare, tmp_path):
+    shutil.copytree(SAMPLE, tmp_path / "Clawic/data/memory")
+    write(tmp_path / ".hermes/memories", {"MEMORY.md": "Shop password: Tr0ub4dor&3x\n"})
+    dirs = AppDirs.from_environment()
+    app = HomeApp(dirs, all_stores(tmp_path, dirs))
+    for row in app._home._list.all:
+        row.broker = Broker.open(row.store.root, clock=lambda: NOW)
+    assert snap_compare(app, terminal_size=SMALL, run_before=send)
 
 
 PROSE = {

@@ -7,21 +7,19 @@ from memtend.core.storage.app_dirs import AppDirs
 from memtend.tui.base_app import BaseApp
 from memtend.tui.home.screen import Going, Home
 from memtend.tui.home.store_rows import StoreRow
-from memtend.tui.screens.base import BaseScreen
+from memtend.tui.screens.dialog import Dialog
 
 
 class HomeApp(BaseApp[Going], inherit_bindings=False):
+    CSS_PATH = [*BaseApp.CSS_PATH, Dialog.CSS_PATH]  # noqa: RUF012
+
     def __init__(self, dirs: AppDirs, stores: list[FoundStore]) -> None:
         super().__init__(dirs)
-        self._rows = [StoreRow.of(store, dirs) for store in stores]
+        self._home = Home([StoreRow.of(store, dirs) for store in stores])
+        self._home.answered = lambda going: self.exit(going)
 
-    def get_default_screen(self) -> Screen[None]:
-        return BaseScreen()
+    def get_default_screen(self) -> Screen[Going]:
+        return self._home
 
     def on_mount(self) -> None:
-        self.flow(self._choose())
-        self.started()
-
-    async def _choose(self) -> None:
-        going = await self.ask(Home(self._rows))
-        self.exit(going)
+        self.call_after_refresh(self.started)

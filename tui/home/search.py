@@ -74,6 +74,8 @@ class SearchAll(SessionScreen[OtherStore]):
         return self._hits
 
     def on_input_changed(self, event: Input.Changed) -> None:
+        self._hits.empty = "Searching…" if event.value.strip() else ""
+        self._hits.refresh()
         self.app.background(self._search())
 
     def moved(self) -> None:

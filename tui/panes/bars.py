@@ -15,7 +15,7 @@ from memtend.tui.keys import Key
 
 _GAP, _LEAST_PLACE = 2, 30  # Columns.
 # The labels of the keys that leave a crowded footer first.
-_SPARE_KEYS = ("undo", "edit", "retract", "search", "supersede", "mark", "snooze")
+_SPARE_KEYS = ("undo", "edit", "retract", "search", "supersede", "mark", "snooze", "other folder")
 
 
 def gauge_style(gauge: Gauge) -> str:

@@ -77,6 +77,11 @@ class Queue(Rows):
         return next((one for one in same if one is item), same[0] if same else None)
 
     def add(self, item: Item) -> None:
+        others = (
+            (one for one in self.items if one.review is not item.review) if item.is_shared else ()
+        )
+        if any(one.finding.key == item.finding.key for one in others):
+            return
         alike = [i + 1 for i, other in enumerate(self._all) if other.kind == item.kind]
         self._all.insert(alike[-1] if alike else len(self._all), item)
         self.ask(self.item or (None if item.is_skipped else item))
@@ -193,5 +198,8 @@ def _name_and_gist(view: View, item: Item) -> tuple[str, str]:
     ref = finding.refs[0]
     if rule_of(finding.rule).quotes and ref.is_statement and not finding.members:
         return "" if finding.rule == "inbox" else name, ref.words
-    needs_name = item.kind.follows or item.kind.asks_if_true
+    if finding.change and finding.change.action == "edit":  # The heading says what it is.
+        return "", card.title if card else name
+    is_named = finding.rule == "tidying" or (card and card.title in said)
+    needs_name = (item.kind.follows or item.kind.asks_if_true) and not is_named
     return name if needs_name else "", _FOLDERS.sub("", said)

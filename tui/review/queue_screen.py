@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from memtend.core.checks.health import MOST_TO_CHECK
+from memtend.core.errors import MemtendError
 from memtend.core.finding import EDIT, Choice
 from memtend.core.review.kinds import AGENT_CHANGES, INBOX, PROPOSALS, ReviewKind
 from memtend.core.review.session import Item, Review, is_obsolete
@@ -47,7 +48,9 @@ class QueueScreen(SessionScreen[bool]):
         self._loading = reviews[0].kinds[0].name  # The kind that is being looked for, if any.
         # The cards of a store when one kind was last looked for in it, and when all kinds were.
         self._checked: dict[tuple[Review, ReviewKind], Mapping[str, object]] = {}
-        self._wholly_checked = {one: one.broker.view.state for one in reviews}
+        self._wholly_checked = {
+            one: (one.broker.view.state, one.settled.total()) for one in reviews
+        }
         self._first = asyncio.Event()
         earlier = context.app.asking
         self._old_run = earlier if earlier and earlier.is_told else None
@@ -203,9 +206,12 @@ class QueueScreen(SessionScreen[bool]):
     async def _look_once_more(self) -> None:
         """A decision can raise a new question, and then the review is not done."""
         for review in self._reviews:
-            view = review.broker.view
-            if review.weekly and not view.is_like(self._wholly_checked[review]):
-                self._wholly_checked[review] = view.state
+            if len(self._reviews) > 1:  # Another store's decision may have changed what it loads.
+                with contextlib.suppress(MemtendError):
+                    await asyncio.to_thread(review.broker.refresh)
+            view, (state, settled) = review.broker.view, self._wholly_checked[review]
+            if review.weekly and not (view.is_like(state) and settled == review.settled.total()):
+                self._wholly_checked[review] = view.state, review.settled.total()
                 found = review.items() if len(view.cards) <= MOST_TO_CHECK else ()
                 for item in await asyncio.to_thread(list, found):
                     if not item.is_skipped:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 from memtend.core.audit.jobs import Job
@@ -280,6 +281,9 @@ class ReviewScreen(QueueScreen):
             for review in dict.fromkeys(item.review for item in items):
                 own = [item for item in items if item.review is review]
                 await asyncio.to_thread(review.settle, own, **how)
+            for item, review in product(items, self._reviews):
+                if how.get("mute") and item.is_shared and review is not item.review:
+                    await asyncio.to_thread(review.mute, item.finding)
             if operation is not None:
                 await self._drop_obsolete()
         finally:

@@ -47,7 +47,7 @@ def test_a_full_file_that_is_left_is_asked_about_again_once_it_is_cut(open_store
     assert list(Review(broker).items()) == []
     write(broker.root, {"MEMORY.md": LONG})
     broker.refresh()
-    assert needs_of(broker).cut == 1
+    assert needs_of(broker).cut == 1 and next(Review(broker).items()).finding.rule == "full"
 
 
 def test_a_sitting_says_when_more_waits(open_store):
