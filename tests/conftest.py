@@ -23,6 +23,11 @@ settings.load_profile("seeded")
 AGENT_VARIABLES = ("BASIC_MEMORY", "CLAUDE_", "CODEX_", "GEMINI_", "HERMES_", "OPENCLAW_")
 
 
+def pytest_collection_modifyitems(items):
+    """Forking takes longer as a worker grows, so the tests that do it come first."""
+    items.sort(key=lambda item: item.path.name != "test_faults.py")
+
+
 @pytest.fixture(autouse=True, scope="session")
 def quickly():
     """No test cuts the power, so none needs to wait for the disk; and modules are no garbage."""
@@ -30,6 +35,7 @@ def quickly():
     gc.set_threshold(200_000)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(os, "fsync", lambda descriptor: None)
+        patch.setattr("memtend.core.storage.catalog._SYNCHRONOUS", "OFF")
         if sys.platform == "darwin":
             import fcntl
 

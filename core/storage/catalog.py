@@ -31,6 +31,7 @@ _FIRST_BATCH, _BATCH = 40, 250  # The first is a screenful, so that a cold start
 # File times are coarse. A file this fresh could change again and keep its stamp.
 _STABLE_NS = 2_000_000_000
 
+_SYNCHRONOUS = "NORMAL"  # A power cut may lose the last sweep, but leaves the file sound.
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS cards (path PRIMARY KEY, stamp, card) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS texts (path PRIMARY KEY, text);
@@ -242,7 +243,7 @@ def _connect(file: Path | None) -> sqlite3.Connection:
         version = db.execute("PRAGMA user_version").fetchone()[0]
         if version not in (0, VERSION):
             raise sqlite3.DatabaseError("The catalog is of another version.")
-        db.executescript("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY;")
+        db.executescript(f"PRAGMA synchronous = {_SYNCHRONOUS}; PRAGMA temp_store = MEMORY;")
         if not version:
             db.executescript(f"PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {_SCHEMA} COMMIT;")
     except sqlite3.Error:

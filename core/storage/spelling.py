@@ -51,6 +51,9 @@ class Speller:
         """Return the name that a folder lists for the file which `name` opens."""
         if not os.path.lexists(folder / name):
             return name
+        other = name.swapcase()
+        if name.isascii() and (other == name or not os.path.lexists(folder / other)):
+            return name  # It has no other spelling here, so a large folder need not be listed.
         if folder not in self._listings:
             try:
                 listed = os.listdir(folder)

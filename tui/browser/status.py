@@ -87,5 +87,7 @@ def _keys(panes: ThreePanes) -> Sequence[Key]:
     is_empty = panes.swept and not (panes.tree_pane.entries or view.instructions)
     is_empty = is_empty and not any(card.facts for card in view.cards.values())
     keys = FIRST_FOOTER if is_empty else FOOTER
+    if not panes.tree_pane.shows_inbox:
+        keys = tuple(key for key in keys if key.id != "review.inbox")
     selection = panes.selection
     return [key for key in keys if not key.why_not(panes.broker, selection)]

@@ -44,7 +44,7 @@ class TreePane(Rows):
         self._loads: list[_Node] = []
         self._types: list[_Node] = []
         self._found: dict[TreePlace, int | None] = {NEEDS_A_LOOK: None, CHANGED: None}
-        self._has_folds = self._shows_inbox = False
+        self._has_folds = self.shows_inbox = False
         self._needed_width = 0
         self._open: set[TreePlace] = set()
         self._cards: Iterable[Card] = ()
@@ -64,8 +64,8 @@ class TreePane(Rows):
         self.entries = len(entries)
         self.waiting = waiting
         tiers = (TreePlace("tier", name) for name in view.layout.tiers)
-        self._shows_inbox = self._shows_inbox or waiting > 0  # Most agents never use one.
-        self._inbox_and_tiers = [_Node(INBOX, waiting)] if self._shows_inbox else []
+        self.shows_inbox = self.shows_inbox or waiting > 0  # Most agents never use one.
+        self._inbox_and_tiers = [_Node(INBOX, waiting)] if self.shows_inbox else []
         for tier in tiers:
             total = sum(card.is_entry for card in tier.cards(view))
             self._inbox_and_tiers.append(_Node(tier, total))
