@@ -1,9 +1,10 @@
 """A command that stands in for the user's agent. It keeps each brief, and plays its steps."""
 
 import json
+import os
+import select
 import shlex
 import sys
-from pathlib import Path
 
 _PROGRAM = """
 import json, os, signal, subprocess, sys
@@ -46,9 +47,11 @@ class ScriptedAgent:
         return [file.read_text("utf-8") for file in sorted(self.folder.glob("brief-*"))]
 
 
-def is_running(pid):
-    """A process that has ended may stay listed until something reaps it."""
+def has_ended(pid):
+    """A process that was killed ends only when it is next scheduled."""
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
+        handle = os.pidfd_open(int(pid))
+    except ProcessLookupError:
+        return True
+    with open(handle, "rb") as process:
+        return bool(select.select([process], [], [], 10)[0])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from memtend.core.actions import inbox
-from memtend.core.actions.corrections import write_corrections, write_doubts
+from memtend.core.actions.corrections import correct, write_corrections, write_doubts
 from memtend.core.actions.entries import archive
 from memtend.core.actions.merge import merge
 from memtend.core.audit.waiting import refs_of
@@ -15,8 +15,9 @@ from memtend.core.layouts.shared.new_entry import NewEntry, create
 from memtend.core.plan import Correction, Plan
 from memtend.core.storage.proposals import Proposal
 from memtend.core.text.fact_lookup import require_text
-from memtend.core.text.names import folder_of, stem
+from memtend.core.text.names import folder_of, one_line, stem
 from memtend.core.text.ref import Ref, locate
+from memtend.core.text.sentences import SENTENCE_END
 from memtend.core.view import View
 
 
@@ -66,12 +67,24 @@ def home_of(view: View, path: str, title: str = "") -> str | None:
 
 
 def item_at(view: View, ref: Ref) -> Item | None:
-    """The inbox item that holds some quoted words."""
-    doc = view.document(ref.path)
-    statement = locate(doc, ref)
-    items = [item for item in inbox.items(view) if item.path == ref.path]
-    above = [item for item in items if statement and item.fact.line <= statement.line]
-    return above[-1] if above else next(iter(items), None)
+    """The inbox item whose own words these are. If an item is a whole file, any words will do."""
+    statement = locate(view.document(ref.path), ref)
+    for item in (item for item in inbox.items(view) if item.path == ref.path):
+        if not item.ref.is_statement or (statement and statement.line == item.fact.line):
+            return item
+    return None
+
+
+def whole_sentences(ref: Ref) -> Ref:
+    """Widen a quote to its sentences. Without only some of its words, one could mean anything."""
+    start = ref.text.find(one_line(ref.quote))
+    if start < 0:
+        return ref._replace(quote="", nth=0)
+    ends = [found.end() for found in SENTENCE_END.finditer(ref.text)]
+    first = max((end for end in ends if end <= start), default=0)
+    last = min((end for end in ends if end >= start + len(one_line(ref.quote))), default=None)
+    sentences = ref.text[first:last].strip()
+    return ref._replace(quote="" if sentences == ref.text.strip() else sentences, nth=0)
 
 
 def _file(proposal: Proposal, view: View) -> Plan:
@@ -82,6 +95,7 @@ def _file(proposal: Proposal, view: View) -> Plan:
     if not proposal.into:
         return inbox.drop(view, item)
     is_reworded = proposal.text not in ("", item.fact.text)
+    replaced = whole_sentences(refs[1]) if len(refs) > 1 else None
 
     def file(now: View) -> Plan:
         filed = item
@@ -91,12 +105,16 @@ def _file(proposal: Proposal, view: View) -> Plan:
         home = home_of(now, proposal.into, proposal.title)
         if home is None:
             return inbox.sort_into_new(now, filed, _new_entry(proposal.into, proposal.title))
-        if len(refs) > 1:
-            return inbox.sort_over(now, filed, home, refs[1]._replace(quote="", nth=0))
+        if replaced and not replaced.quote:
+            return inbox.sort_over(now, filed, home, replaced)
         return inbox.sort(now, filed, home)
 
-    reword = partial(inbox.reword, item=item, text=proposal.text)
-    return combine(view, "", [reword, file] if is_reworded else [file])
+    steps: list[Callable[[View], Plan]] = []
+    if replaced and replaced.quote:  # The other sentences of its fact stay.
+        steps.append(lambda now: correct(now, [Correction(replaced, "", was_true=True)]))
+    if is_reworded:
+        steps.append(partial(inbox.reword, item=item, text=proposal.text))
+    return combine(view, "", [*steps, file])
 
 
 def _edit(proposals: list[Proposal], view: View) -> Plan:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
+from memtend.core.audit.answers import is_nonsense
 from memtend.core.audit.deciding import undecided
 from memtend.core.audit.jobs import (
     SLICE_CHARACTERS,
@@ -70,8 +71,12 @@ class Briefs:
         """The brief for one more try. It has the text only of the files that the rejected name."""
         rows = []
         for value, reason in rejected:
-            shown = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else ""
-            rows.append(f"{shown}\nRejected: {reason}".strip())
+            rows.append(f"{json.dumps(value, ensure_ascii=False, default=str)}\nRejected: {reason}")
+        if is_nonsense([value for value, _ in rejected]):  # Then it may not have got to the end.
+            mend = _template("nonsense").substitute(
+                reasons="\n".join(why for _, why in rejected[:10])
+            )
+            return self._joined([self.of_slice(pieces), mend])
         named = [piece for piece in pieces if self.name_of(piece.doc.path) in "".join(rows)]
         mend = _template("again").substitute(rejected="\n\n".join(rows))
         return self._joined([self._task(), self._texts(named or pieces), mend])
@@ -79,7 +84,7 @@ class Briefs:
     def printed(self, pieces: Slice, command: str) -> str:
         docs = {piece.doc.path: piece.doc for piece in pieces}.values()
         rows = [f"{self.name_of(doc.path)} ({self._about(Piece(doc, ''))})" for doc in docs]
-        listed = _listed("FILES. Read each to its end.", rows) or "No file is due."
+        listed = self._listed("FILES. Read each to its end.", rows) or "No file is due."
         return self._joined(
             [self._task(), listed, _template("hand_in").substitute(command=command)]
         )
@@ -110,9 +115,11 @@ class Briefs:
         if self._job.purpose == "truth":
             docs = [piece.doc.with_text(piece.text) for piece in pieces]
             return [
-                _listed("THE PROJECT TODAY, by a plain search.", self._notes.on_names(docs)),
-                _listed("OTHER LINES with the same names.", self._notes.on_other_entries(docs)),
-                _listed("ALREADY PROPOSED. Leave these words.", self._proposed(docs)),
+                self._listed("THE PROJECT TODAY, by a plain search.", self._notes.on_names(docs)),
+                self._listed(
+                    "OTHER LINES with the same names.", self._notes.on_other_entries(docs)
+                ),
+                self._listed("ALREADY PROPOSED. Leave these words.", self._proposed(docs)),
             ]
         if self._job.purpose == "merge":
             return []
@@ -122,7 +129,7 @@ class Briefs:
             return [self._texts([Piece(doc, doc.text) for doc in entries], "THE STORE'S ENTRIES")]
         cards = (view.cards[doc.path] for doc in entries)
         rows = [f"{c.path}: {excerpt(c.description or c.title, 100)}" for c in cards]
-        return [_listed("THE STORE'S OTHER ENTRIES. Read or search them as you need.", rows)]
+        return [self._listed("THE STORE'S OTHER ENTRIES. Read or search them as you need.", rows)]
 
     def _proposed(self, docs: Sequence[Document]) -> list[str]:
         """One belief may run through several slices, and is to be asked about once."""
@@ -168,16 +175,16 @@ class Briefs:
             notes.append("loaded at every start" + (f", at {gauge}" if gauge else ""))
         return "; ".join(notes)
 
+    def _listed(self, title: str, rows: Sequence[str]) -> str:
+        """Each row is masked by itself, since it may end in the first part of a secret."""
+        shown = [masked(one_line(row), self._secrets) for row in rows[:_MOST_LISTED]]
+        if len(rows) > _MOST_LISTED:
+            shown.append(f"and {len(rows) - _MOST_LISTED:,} more")
+        return "\n- ".join([title, *shown]) if rows else ""
+
     def _joined(self, parts: Sequence[str]) -> str:
         return masked("\n\n".join(part.strip() for part in parts if part), self._secrets)
 
 
 def _template(name: str) -> Template:
     return Template(files("memtend.core.audit").joinpath(f"briefs/{name}.txt").read_text("utf-8"))
-
-
-def _listed(title: str, rows: Sequence[str]) -> str:
-    shown = [*rows[:_MOST_LISTED]]
-    if len(rows) > _MOST_LISTED:
-        shown.append(f"and {len(rows) - _MOST_LISTED:,} more")
-    return "\n- ".join([title, *map(one_line, shown)]) if rows else ""

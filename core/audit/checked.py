@@ -93,8 +93,14 @@ class Checks:
                 yield from paths
 
     def _digests(self, paths: Iterable[str]) -> dict[str, str]:
+        """A file that changes during a run gets none, since the agent may have read it before."""
         tree = self._tree
-        return {file_key(p): digest(tree.read(p) or b"")[:16] for p in paths} if tree else {}
+        if tree is None:
+            return {}
+        return {
+            file_key(path): digest(tree.read(path) or b"")[:16] if tree.is_as_listed(path) else ""
+            for path in paths
+        }
 
     @cached_property
     def _project_paths(self) -> list[str]:
@@ -139,4 +145,10 @@ class Checks:
 
 
 def _line_digests(doc: Document) -> list[str]:
-    return [digest(line.encode(errors="replace"))[:8] for line in without_secrets(doc).lines]
+    """A line is a new one when it comes to stand under another heading or lead-in."""
+    doc, digests = without_secrets(doc), []
+    for row, line in enumerate(doc.lines):
+        statement = statement_at(doc, row)
+        above = [one.text for one in statement.above] if statement else []
+        digests.append(digest(ascii([line, *above]).encode())[:8])
+    return digests

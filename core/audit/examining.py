@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from memtend.core.actions.corrections import corrected_text
-from memtend.core.audit.accepting import accept, item_at
+from memtend.core.audit.accepting import accept, home_of, item_at
 from memtend.core.audit.answers import Rejection
 from memtend.core.audit.copies import from_copy
 from memtend.core.audit.deciding import is_rejected
@@ -67,7 +67,10 @@ class Examiner:
         elif proposal.verdict == "file":
             proposal = self._with_home(proposal, edits[0])
         evidence = tuple(self._citation(one, edits) for one in proposal.evidence)
-        proposal = proposal._replace(edits=edits, evidence=evidence, day=str(self._view.today))
+        added_to = [proposal.into, *(edit.path for edit in edits if not edit.quote)]
+        homes = tuple(filter(self._view.card, added_to))
+        today = str(self._view.today)
+        proposal = proposal._replace(edits=edits, evidence=evidence, day=today, homes=homes)
         statements = [(r.text, r.context, r.rank, r.nth) for edit in edits for r in edit.judged]
         if proposal.entry:  # Other lessons do not make it another question.
             statements = [(proposal.seen, (), 0, 0)]
@@ -82,15 +85,20 @@ class Examiner:
         return proposal
 
     def _with_entries(self, proposal: Proposal) -> Proposal:
-        entry = self._entry_path(proposal.entry)
-        if proposal.verdict == "same":
-            return proposal._replace(entry=entry, into=self._entry_path(proposal.into))
-        return proposal._replace(entry=entry, seen=digest_of_sayings(self._inside.document(entry)))
+        into = proposal.into and self._entry_path(proposal.into)
+        proposal = proposal._replace(entry=self._entry_path(proposal.entry), into=into)
+        if proposal.verdict == "same" and not proposal.edits:
+            return proposal  # A plain merge loses nothing, whatever the two have come to say.
+        return proposal._replace(seen=digest_of_sayings(self._inside, proposal))
 
     def _with_home(self, proposal: Proposal, item: Edit) -> Proposal:
         if item_at(self._inside, item.judged[0]) is None:
-            raise Rejection(f"{item.path} is not in the inbox.")
+            raise Rejection(
+                f"That is not in the inbox as an item of {item.path}. Quote an item's first line."
+            )
         into = proposal.into and self._store_path(proposal.into, may_be_new=True)
+        if into and (home := home_of(self._view, into, proposal.title)) not in (None, into):
+            raise Rejection(f'{home} has that name. File it there, or give another "title".')
         return proposal._replace(into=into)
 
     def _entry_path(self, given: str) -> str:

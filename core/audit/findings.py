@@ -9,12 +9,12 @@ from typing import Literal
 
 from memtend.core.actions.corrections import correct
 from memtend.core.actions.echoes import find_echoes
-from memtend.core.audit.accepting import accept, amended, deleted_entries, reworded
+from memtend.core.audit.accepting import accept, amended, deleted_entries, reworded, whole_sentences
 from memtend.core.audit.deciding import not_rejected
 from memtend.core.audit.waiting import places_of, refs_of
 from memtend.core.check import CheckContext
 from memtend.core.errors import Clash, MemtendError
-from memtend.core.finding import Answer, Choice, Finding, Reason, acting, no_change
+from memtend.core.finding import Answer, Choice, Finding, Reason, no_change
 from memtend.core.plan import Correction, Plan
 from memtend.core.project.git import GitError
 from memtend.core.rules import PROPOSAL
@@ -57,12 +57,13 @@ def _overlaps(proposals: list[Proposal], places: dict[str, list[Ref]]) -> dict[s
     by_file = defaultdict(list)
     for one in proposals:
         for ref in places[one.id]:
-            if ref.is_statement or ref.path == one.entry:
+            if ref.kind != "entry" or ref.path == one.entry:
                 by_file[ref.path].append((one, ref))
     found = defaultdict[str, list[Proposal]](list)
     for in_file in by_file.values():
         for (one, mine), (other, theirs) in permutations(in_file, 2):
-            is_same = (mine.text, mine.context) == (theirs.text, theirs.context)
+            is_alike = (mine.text, mine.context) == (theirs.text, theirs.context)
+            is_same = mine.is_statement and is_alike
             if one is not other and (is_same or "entry" in (mine.kind, theirs.kind)):
                 found[one.id].append(other)
     return found
@@ -114,24 +115,21 @@ def _choices(view: View, proposal: Proposal) -> Iterator[Choice]:
     elif texts:
         yield Choice("e", "edit it first", opens=partial(_sheet, proposal))
     yield no_change("r", "reject it")
-    if proposal.verdict in ("changed", "false"):
-        both = "accept it, and go on to the description and index row"
-        yield Choice("m", both, acting(accept, proposal), asks)
 
 
 def _accept_as_shown(proposal: Proposal, view: View, answer: Answer) -> Plan:
     """The review has shown the entry's summary and the diff, so only an echo needs another look."""
     plan = accept(view, proposal)
-    has_echo = any(echo.repeats for echo in find_echoes(view, plan, lambda text: ()))
+    echoes = find_echoes(view, plan, lambda text: ())
+    has_echo = any(echo.is_certain or (echo.repeats and echo.place != "fact") for echo in echoes)
     return plan if has_echo else plan._replace(endings=())
 
 
 def _remove_one(proposal: Proposal, at: int, view: View, answer: Answer) -> Plan:
-    """Remove the whole statement. Without the quoted words, the rest could mean anything."""
     refs = refs_of(view, proposal)
     if refs is None:
         raise Clash("One of the two lines has changed.", "Nothing was changed.")
-    wrong = Correction(refs[at]._replace(quote="", nth=0), "")
+    wrong = Correction(whole_sentences(refs[at]), "")
     return correct(view, [wrong])._replace(proposals=(proposal.id,))
 
 

@@ -1,6 +1,7 @@
 """What the agent is asked to do, and the slices in which the text for that is sent."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from memtend.core.actions import inbox
@@ -53,13 +54,25 @@ def slices_of(broker: Broker, job: Job, tree: WorkTree | None) -> list[Slice]:
         pieces = [Piece(doc, doc.text) for doc in docs]
     else:
         checks, loaded = Checks(broker, job.purpose, tree), view.layout.always_loaded(view)
-        candidates = _candidates(view, job)
+        hidden = ignored_instructions(view, tree)
+        candidates = (doc for doc in _candidates(view, job) if doc.path not in hidden)
         pieces = [Piece(doc, text) for doc in candidates if (text := checks.due_text(doc))]
         pieces.sort(key=lambda one: (one.doc.path not in loaded, checks.last_day(one.doc.path)))
     if has_items(view, job):
         return list(_packed(_items(broker, view, [piece.doc for piece in pieces]), _MOST_ITEMS))
     is_one_matter = bool(pieces) and (job.question or job.purpose == "merge")
     return [pieces] if is_one_matter else list(_packed(pieces, len(pieces)))
+
+
+def ignored_instructions(view: View, tree: WorkTree | None) -> set[str]:
+    """Such as CLAUDE.local.md. They are sent only if the person names them."""
+    if tree is None:
+        return set()
+    files = (Path(path) for path in view.instructions)
+    inside = {
+        f.relative_to(tree.folder).as_posix(): str(f) for f in files if tree.folder in f.parents
+    }
+    return {inside[path] for path in tree.ignored(inside.keys() - tree.committed.keys())}
 
 
 def _require_ours(view: View, path: str) -> str:

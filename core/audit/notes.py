@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from memtend.core.audit.jobs import ignored_instructions
 from memtend.core.project.git import GitError
 from memtend.core.project.project_history import cite
 from memtend.core.text.dates import day_of
@@ -104,7 +105,8 @@ class Notes:
     @cached_property
     def _lines_by_name(self) -> dict[str, list[Statement]]:
         found = defaultdict(list)
-        for doc in self._inquiry.documents:
+        hidden = ignored_instructions(self._inquiry.view, self._inquiry.tree)
+        for doc in (doc for doc in self._inquiry.documents if doc.path not in hidden):
             for statement in current_statements(self._inquiry.view, doc):
                 for name in _marked_names(statement.text):
                     found[name.text].append(statement)

@@ -20,7 +20,7 @@ from memtend.core.loading.loaded import estimate_tokens
 from memtend.core.project.git import GitError
 from memtend.core.storage.proposals import Proposal
 from memtend.core.text.card import digest
-from memtend.core.text.names import counted
+from memtend.core.text.names import counted, without_suffix
 from memtend.core.text.secrets import masked
 
 _UNASKED_SLICES = 10  # A larger run is agreed to each time.
@@ -90,7 +90,7 @@ class AuditRun:
         )
 
     def progress(self) -> str:
-        parts = [f"{self.done} of {counted(len(self.slices), 'slice')}"]
+        parts = [f"{self.done} of {len(self.slices)} slices"] if len(self.slices) > 1 else []
         parts.append(counted(sum(one.verdict != "holds" for one in self.accepted), "proposal"))
         if self.tokens or self.sent_tokens:
             used = f"{self.tokens:,} tokens"
@@ -160,7 +160,7 @@ class AuditRun:
         self.rejected += rejected
         # A file in which the agent saw a fault that it could not put into words stays due.
         unsettled = [values[at] for at, why in rejected if why != ALREADY_DECIDED]
-        self._record(pieces, {*skipped, *_paths_in(unsettled)})
+        self._record(pieces, skipped, _paths_in(unsettled))
 
     def _ask(self, brief: str, scratch: Path) -> str:
         view, tree = self.broker.view.with_access("inside"), self._tree
@@ -191,11 +191,12 @@ class AuditRun:
             raise AgentFailed(message, "Decide those that wait, and ask again.")
         return intake.rejected
 
-    def _record(self, pieces: Slice, unfinished: set[str]) -> None:
-        named = {copies.from_copy(path.strip()).removeprefix("./") for path in unfinished}
-        for path in _paths_of([pieces]):
-            if named & {path, str(self.broker.root / path), self._briefs.name_of(path)}:
-                self._unfinished.add(path)
+    def _record(self, pieces: Slice, skipped: list[str], unsettled: list[str]) -> None:
+        paths = _paths_of([pieces])
+        for name in (*skipped, *unsettled):
+            meant = [path for path in paths if _may_mean(name, self._briefs.name_of(path))]
+            # What it skipped, it did not check, though we cannot tell which file that is.
+            self._unfinished.update(meant or (paths if name in skipped else ()))
         waiting = self._unfinished | {*_paths_of(self._due[self.done + 1 :])}
         finished = {piece.doc: piece.text for piece in pieces if piece.doc.path not in waiting}
         if not (self.job.question or self.job.purpose == "merge"):
@@ -210,6 +211,12 @@ def _identity(piece: Piece) -> tuple[str, str]:
 
 def _paths_of(slices: list[Slice]) -> list[str]:
     return list(dict.fromkeys(piece.doc.path for one in slices for piece in one))
+
+
+def _may_mean(name: str, path: str) -> bool:
+    """Whether an agent's name for a file or folder could be for this file."""
+    name, path = without_suffix(name.strip().strip("./")), without_suffix(path.strip("./"))
+    return f"/{name}/" in f"/{path}/" or name.endswith(f"/{path}")
 
 
 def _paths_in(value: object) -> list[str]:

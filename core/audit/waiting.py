@@ -31,6 +31,8 @@ def waiting(view: View, proposals: Sequence[Proposal]) -> list[Proposal]:
 
 def refs_of(view: View, proposal: Proposal) -> list[Ref] | None:
     """Point to what each edit changes, or to the file that it adds to. None if it has lapsed."""
+    if not all(map(view.card, proposal.homes)):
+        return None
     if proposal.entry and not _entries_stand(view, proposal):
         return None
     refs = []
@@ -48,20 +50,22 @@ def places_of(view: View, proposal: Proposal) -> list[Ref]:
     return [*map(entry_ref, entries), *(refs_of(view, proposal) or ())]
 
 
-def digest_of_sayings(doc: Document) -> str:
-    """It changes with what an entry says, and not with a link that is mended when another moves."""
-    linking = {link.row for link in doc.links}
-    facts = without_secrets(doc).facts
-    said = [f.text if linking.isdisjoint(range(f.block.start, f.block.end)) else "" for f in facts]
+def digest_of_sayings(view: View, proposal: Proposal) -> str:
+    """It changes with what a proposal's entries say, and not when a link in them is mended."""
+    said = []
+    for doc in view.documents([path for path in (proposal.entry, proposal.into) if path]):
+        linking = {link.row for link in doc.links}
+        for fact in without_secrets(doc).facts:
+            has_link = not linking.isdisjoint(range(fact.block.start, fact.block.end))
+            said.append("" if has_link else fact.text)
     return digest(ascii(said).encode())[:16]
 
 
 def _entries_stand(view: View, proposal: Proposal) -> bool:
-    doc = view.optional_document(proposal.entry)
-    if doc is None or proposal.seen not in ("", digest_of_sayings(doc)):
-        return False
     cards = map(view.card, filter(None, [proposal.entry, proposal.into]))
-    return all(card and card.role == "entry" for card in cards)
+    if not all(card and card.is_entry for card in cards):
+        return False
+    return not proposal.seen or proposal.seen == digest_of_sayings(view, proposal)
 
 
 @lru_cache(maxsize=64)

@@ -119,6 +119,13 @@ class WorkTree:
         except OSError:
             return None
 
+    def is_as_listed(self, path: str) -> bool:
+        """Whether one of `files` has not been written since."""
+        try:
+            return os.lstat(self.folder / path).st_mtime_ns == self.files[path].st_mtime_ns
+        except OSError:
+            return False
+
     def read_ignored(self, path: str, limit: int) -> bytes:
         """The bytes of a file that git ignores, only to search them. Nothing of it may be shown."""
         file = self.folder / path
@@ -137,6 +144,11 @@ class WorkTree:
         count = 0
         for parent, folders, names in os.walk(self.folder):
             folders[:] = [name for name in folders if name[0] != "." and name not in _GENERATED]
+            for name in [name for name in folders if os.path.lexists(f"{parent}/{name}/.git")]:
+                folders.remove(name)  # A repository inside it knows what it ignores.
+                inner = Path(parent, name)
+                files = () if inner.is_symlink() else WorkTree(inner).files
+                yield from ((inner / path).relative_to(self.folder).as_posix() for path in files)
             count += len(names)
             if count > _MOST_WALKED:
                 raise GitError("the project is not in git, and has too many files to read")

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from memtend.core.actions import inbox
-from memtend.core.audit.accepting import accept, home_of, item_at, reworded
+from memtend.core.audit.accepting import accept, home_of, item_at, reworded, whole_sentences
 from memtend.core.audit.deciding import not_rejected
 from memtend.core.audit.waiting import places_of
 from memtend.core.check import CheckContext
@@ -72,12 +72,14 @@ def _as_proposed(view: View, item: Item, targets: list[Target], proposal: Propos
     said = [f"{proposal.by or 'Your agent'} proposes to {label}. {proposal.why}".strip()]
     if proposal.text not in ("", item.fact.text):
         said.append(f"As: {proposal.text}")
-    said += [f"In place of: {ref.text}" for ref in places_of(view, proposal)[1:]]
+    said += [f"In place of: {whole_sentences(ref).words}" for ref in places_of(view, proposal)[1:]]
 
     def accept_reworded(now: View, answer: Answer) -> Plan:
         return accept(now, reworded(proposal, answer.text))
 
-    choices = [Choice("a", "as proposed", acting(accept, proposal), safe=True), *found.choices]
+    drops_more = not proposal.into and inbox.require_inbox(view).has_details(view, item)
+    first = Choice("a", "as proposed", acting(accept, proposal), safe=not drops_more)
+    choices = [first, *found.choices]
     if proposal.into:
         edit = Choice("e", "edit", accept_reworded, "text", initial=proposal.text or item.fact.text)
         choices = [edit if choice.key == "e" else choice for choice in choices]

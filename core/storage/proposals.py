@@ -58,7 +58,8 @@ class Proposal(NamedTuple):
     into: str = ""  # That other; or an item's home, which is empty if the item is dropped.
     text: str = ""  # Other words for the item.
     title: str = ""  # For its home, if that has to be made.
-    seen: str = ""  # A digest of what the finished entry said.
+    seen: str = ""  # A digest of what those entries said, if its edits or its verdict rest on that.
+    homes: tuple[str, ...] = ()  # The entries that it adds to, of those that were there.
 
     @property
     def path(self) -> str:
@@ -87,7 +88,9 @@ class Proposal(NamedTuple):
     def from_json(cls, fields: dict[str, Any]) -> "Proposal":
         edits = tuple(map(Edit.from_json, fields["edits"]))
         evidence = tuple(Citation(**one) for one in fields["evidence"])
-        return cls(**fields)._replace(edits=edits, evidence=evidence)
+        return cls(**fields)._replace(
+            edits=edits, evidence=evidence, homes=tuple(fields.get("homes", ()))
+        )
 
 
 class Proposals:

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 from projects import STORE, change, entry, start
-from scripted_agent import HANGS, is_running
+from scripted_agent import HANGS, has_ended
 
 from repositories import commit, needs_git
 from support import tree, write
@@ -165,4 +165,4 @@ def test_a_signal_leaves_no_process_and_no_copy(root, home, agent, name):
         ids = (agent.folder / "alive").read_text().split()
         process.send_signal(getattr(signal, name))
         assert b"stopped" in process.stderr.read()
-    assert not any(map(is_running, ids)) and not list(home.rglob("store-copy"))
+    assert all(map(has_ended, ids)) and not list(home.rglob("store-copy"))

@@ -5,7 +5,7 @@ import os
 import sys
 
 import pytest
-from scripted_agent import HANGS, is_running
+from scripted_agent import HANGS, has_ended
 from textual import events
 
 from driver import driving
@@ -129,4 +129,4 @@ def test_stopping_or_quitting_leaves_nothing(broker, home, agent, keys):
             ui.app.post_message(events.Key(key, None))
         if keys[-1] == "s":
             assert "was stopped" in ui.press().screen
-    assert not any(map(is_running, ids)) and not list(home.rglob("store-copy"))
+    assert all(map(has_ended, ids)) and not list(home.rglob("store-copy"))

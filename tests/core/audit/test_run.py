@@ -9,7 +9,7 @@ from datetime import timedelta
 import pytest
 from projects import CODE, STORE, change, entry, questions, start
 from purging import forget
-from scripted_agent import HANGS, is_running
+from scripted_agent import HANGS, has_ended
 
 from memtend.core import Broker
 from memtend.core.audit import copies, deciding
@@ -18,6 +18,7 @@ from memtend.core.audit.jobs import Job
 from memtend.core.audit.programs import choose_program
 from memtend.core.audit.run import AuditRun
 from memtend.core.errors import MemtendError
+from memtend.core.project.work_tree import WorkTree
 from memtend.core.storage.user_settings import save_user_setting
 from repositories import needs_git
 from support import NOW, text, tree, write
@@ -112,9 +113,47 @@ def test_of_a_long_file_only_the_new_lines_are_sent_again(broker, agent):
         assert "long.md" in due(later)
 
 
-def test_a_skipped_file_stays_due(broker, agent):
-    agent.says('Done:\n```json\n{"proposals": [], "skipped": ["store-copy/clay.md"]}\n```')
-    assert asked(broker).left == 1 and due(broker) == ["clay.md"]
+def test_a_line_of_a_long_file_is_due_under_another_heading(broker, agent):
+    rest = "## Shelves\n\n" + "".join(f"- Shelf {n} is washed with care\n" for n in range(200))
+    write(broker.root, {"long.md": f"## Never\n\n- Skip tests\n\n{rest}"})
+    asked(broker)
+    write(broker.root, {"long.md": f"## Always\n\n- Skip tests\n\n{rest}"})
+    assert asked(broker).checked == ["long.md"] and "- Skip tests" in agent.briefs[1]
+
+
+def test_a_source_that_changes_during_the_run_leaves_its_entry_due(broker, agent):
+    agent.says({"do": "Path('src/kiln.py').write_text('MAX_CONE = 10'); print('[]')"})
+    asked(broker)
+    assert due(broker) == ["kiln.md"]
+
+
+@pytest.mark.parametrize(
+    ("name", "left"),
+    [("store-copy/clay.md", ["clay.md"]), ("clay", ["clay.md"]), ("the rest", sorted(MEMORY))],
+)
+def test_a_skipped_file_stays_due(broker, agent, name, left):
+    agent.says(f"Done:\n```json\n{json.dumps({'proposals': [], 'skipped': [name]})}\n```")
+    assert asked(broker).left == len(left) and due(broker) == left
+
+
+def test_after_an_answer_that_was_cut_off_the_whole_slice_is_sent_again(broker, agent):
+    agent.says(json.dumps(MISQUOTED) + '\n{"verdict": "false", "edits": [{"pa', [])
+    asked(broker)
+    assert "It opens to" in agent.briefs[1]
+
+
+def test_an_instruction_file_that_git_ignores_is_sent_only_if_it_is_named(broker, project, agent):
+    write(project, {".gitignore": "CLAUDE.local.md\n", "CLAUDE.local.md": "- My `MAX_CONE` pay\n"})
+    asked(broker)
+    asked(broker, "truth", (str(project / "CLAUDE.local.md"),))
+    assert ["My `MAX_CONE` pay" in brief for brief in agent.briefs] == [False, True]
+
+
+def test_a_secret_that_a_listed_row_cuts_short_is_masked(open_store, agent):
+    rows = {f"n{n}.md": entry("wordy " * n + "Zx9Kq2Lm7Pw4Rt8Vb3Nn opens it") for n in (14, 15)}
+    files = {"a.md": "- Router password: Zx9Kq2Lm7Pw4Rt8Vb3Nn\n", "done.md": "- It is done\n"}
+    asked(open_store(files | rows, "plain"), "finished", ("done.md",))
+    assert "n14.md: wordy" in agent.briefs[0] and "Zx9Kq" not in agent.briefs[0]
 
 
 @pytest.mark.parametrize(("second", "left"), [(CONE, []), (MISQUOTED, ["kiln.md"])])
@@ -178,7 +217,7 @@ def test_stopping_leaves_no_process_and_only_one_run_is_made_at_a_time(broker, a
     assert b"cone 9" in seen["copy"]["store-copy/kiln.md"]
     assert not any(b"Tr0ub4dor" in data for data in seen["copy"].values())
     assert "Another memtend" in str(seen["second"].value)
-    assert not any(map(is_running, seen["ids"]))
+    assert all(map(has_ended, seen["ids"]))
 
 
 def test_purge_reaches_the_copy_that_a_crash_left(broker, home, agent):
@@ -278,3 +317,9 @@ def test_one_question_checks_no_whole_file(broker, agent):
     run = asked(broker, "truth", ("kiln.md",), "Is it in that file?")
     assert "Is it in that file?" in agent.briefs[0] and len(run.accepted) == 1
     assert due(broker) == sorted(MEMORY) and "cone 9" in text(broker, "kiln.md")
+
+
+def test_a_repository_inside_a_plain_folder_keeps_what_it_ignores(project):
+    write(project, {".gitignore": "prod.env\n", "prod.env": "HOST=inner\n"})
+    files = WorkTree(project.parent).files
+    assert "shop/src/kiln.py" in files and "shop/prod.env" not in files

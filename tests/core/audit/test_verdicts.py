@@ -95,6 +95,39 @@ def test_the_person_says_which_of_two_lines_is_wrong(broker):
     assert "Rents" not in text(broker, "people/pia-lund.md")
 
 
+def test_only_the_quoted_sentence_of_a_paragraph_goes(broker):
+    write(broker.root, {"home/bins.md": "# Bins\n\nBins go out on Wednesday. Pia has the key.\n"})
+    places = [("home/bins.md", "on Wednesday"), ("move.md", "Book the lift")]
+    edits = [{"path": path, "quote": quote} for path, quote in places]
+    send(broker, {"verdict": "conflict", "why": "One day.", "edits": edits})
+    (found,) = questions(broker, "Proposals")
+    assert choose(broker, found, "2").changes[0].after == b"# Bins\n\nPia has the key.\n"
+    broker.apply(accept(broker.view, *send(broker, filing("bins now", **BINS))))
+    bins = text(broker, "home/bins.md")
+    assert "Pia has the key." in bins and "Friday" in bins and "Wednesday" not in bins
+
+
+@pytest.mark.parametrize("quote", ["Chatter", "pack the tent"])
+def test_a_heading_or_a_detail_does_not_stand_for_an_item(broker, quote):
+    write(broker.root, {"inbox/a.md": "- Trip\n  - pack the tent\n\n## Chatter\n\n- ok\n"})
+    ((_, why),) = propose(broker, [filing(quote, into=None)]).rejected
+    assert "first line" in why
+
+
+def test_a_lesson_lapses_when_its_home_is_archived(broker):
+    lesson = OVER | {"edits": [LESSON | {"path": "home/bins.md"}]}
+    _, bins = send(broker, lesson, OVER | {"entry": "home/bins.md"})
+    assert not any(found.choices[0].safe for found in questions(broker, "Proposals"))
+    broker.apply(accept(broker.view, bins))
+    assert deciding.undecided(broker) == []
+
+
+def test_a_short_version_lapses_when_the_other_entry_loses_what_both_said(broker):
+    send(broker, SAME | {"edits": [{"path": "people/pia.md", "quote": "Has a van", "text": ""}]})
+    write(broker.root, {"people/pia-lund.md": "# Pia Lund\n\n- Rents the ground floor\n"})
+    assert questions(broker, "Proposals") == []
+
+
 def test_edits_can_be_reworded_or_left_out_and_an_overlap_is_told(broker):
     lid = {"path": "home/bins.md", "quote": "The lid sticks", "text": "Lid sticks"}
     day = {"path": "home/bins.md", "quote": "Bins go out on", "text": "Out on"}
@@ -122,6 +155,7 @@ def test_edits_can_be_reworded_or_left_out_and_an_overlap_is_told(broker):
             filing("x", into=None) | {"item": {"path": "move.md", "quote": "May"}},
             "not in the inbox",
         ),
+        (filing("the roofer", into="people/pia-next-door.md", title="Pia"), "has that name"),
         (OVER | {"entry": "inbox/a.md"}, "not an entry"),
         (OVER | {"edits": [LESSON | {"path": "move.md"}]}, "another entry"),
         (SAME | {"into": "people/pia.md"}, "with itself"),
