@@ -143,7 +143,8 @@ def _finding(view: View, change: Change, lines: list[str]) -> Finding:
     elif change.before == change.after:  # Known by its date alone.
         message, choices = f"Changed this week: {title}", [keep, EDIT]
         about = "\n".join(change._replace(before=None).diff(0))
-        return Finding("changed", (entry_ref(path),), message, choices=tuple(choices), about=about)
+        why = reasons("memtend has no earlier copy of it yet, so it cannot show which lines.")
+        return Finding("changed", (entry_ref(path),), message, "info", tuple(choices), why, about)
     elif change.before is None:
         message, choices = f"Added: {title}", [keep, EDIT, revert._replace(label="remove it")]
         if os.path.isabs(path) and not is_instruction_file(Path(path)):

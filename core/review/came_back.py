@@ -1,5 +1,6 @@
 """`came-back`: an agent has written again what the person removed or corrected."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -36,12 +37,19 @@ class _Removal(NamedTuple):
 
 
 def came_back_findings(context: CheckContext) -> Iterator[Finding]:
+    """One question for all that a file has again of what one operation took out."""
     view, own_changes = context.view, context.own_changes
-    added = [one for change in context.external_changes()[0] for one in _added(view, change)]
+    changes = context.external_changes()[0]
+    moved = {said for change in changes for said in _lost(view, change)}
+    added = [one for change in changes for one in _added(view, change) if _said(*one) not in moved]
     if own_changes is None or not added:
         return
+    written_since = set[_Said]()  # The person's later word overrules their earlier one.
     for own in own_changes:
-        removals = _removals(view, own)
+        removals, written = _removals(view, own)
+        removals = [one for one in removals if one.said not in written_since]
+        written_since |= written
+        by_path: dict[str, list[tuple[Ref, _Removal]]] = defaultdict(list)
         for doc, statement in list(added) if removals else ():
             said = _said(doc, statement)
             removal = next((one for one in removals if _repeats(said, one)), None)
@@ -50,16 +58,20 @@ def came_back_findings(context: CheckContext) -> Iterator[Finding]:
             # A second copy, which stood there all along, has not come back.
             if said not in _sayings(view, doc.path, own_changes.as_it_stood(doc.path, own)):
                 added.remove((doc, statement))
-                yield _finding(view, ref_to(doc, statement), removal, own)
+                by_path[doc.path].append((ref_to(doc, statement), removal))
+        yield from (_finding(view, found, own) for found in by_path.values())
 
 
 def is_all_that_changed(view: View, change: Change, came_back: Sequence[Finding]) -> bool:
     """Whether these findings leave nothing else to ask about a change."""
-    asked = {one.refs[0].text for one in came_back if one.path == change.path}
+    asked = {ref.text for one in came_back for ref in one.refs if ref.path == change.path}
     if not asked or any(statement.text not in asked for _, statement in _added(view, change)):
         return False
-    old, new = (_sayings(view, change.path, data) for data in (change.before, change.after))
-    return len(old - new) <= len(asked)  # What it overwrote is the person's correction.
+    return len(_lost(view, change)) <= len(asked)  # What it overwrote is the person's correction.
+
+
+def _lost(view: View, change: Change) -> set[_Said]:
+    return _sayings(view, change.path, change.before) - _sayings(view, change.path, change.after)
 
 
 def _added(view: View, change: Change) -> list[tuple[Document, Statement]]:
@@ -70,8 +82,11 @@ def _added(view: View, change: Change) -> list[tuple[Document, Statement]]:
     return [(doc, one) for one in _claims(doc) if _said(doc, one) not in old]
 
 
-def _removals(view: View, own: OwnChange) -> list[_Removal]:
-    """What an operation took out and put nowhere else. Sorting the inbox corrects nothing."""
+def _removals(view: View, own: OwnChange) -> tuple[list[_Removal], set[_Said]]:
+    """What an operation took out and put nowhere else, and what it wrote.
+
+    Sorting the inbox corrects nothing.
+    """
     before, after, inbox = set[_Said](), set[_Said](), view.layout.inbox
     changes = [change for change in own.changes if not change.upkeep]
     for change in changes:
@@ -85,7 +100,7 @@ def _removals(view: View, own: OwnChange) -> list[_Removal]:
         alike = [text for text in written if len(written) == 1 or rewords(text, said.text)]
         if len(terms_of(said.text)) >= _FEWEST_TERMS:
             removals.append(_Removal(said, alike[0] if alike else ""))
-    return removals
+    return removals, after - before
 
 
 def _repeats(new: _Said, removal: _Removal) -> bool:
@@ -102,7 +117,12 @@ def _repeats(new: _Said, removal: _Removal) -> bool:
 
 
 def _claims(doc: Document) -> list[Statement]:
-    return [one for one in doc.statements if one.fact and one.kind == "fact" and not one.is_past]
+    """Its current facts and index rows, and its description."""
+    return [
+        one
+        for one in doc.statements
+        if (one.fact and not one.is_past) or (one.kind == "field" and one.name == "description")
+    ]
 
 
 def _said(doc: Document, statement: Statement) -> _Said:
@@ -114,36 +134,36 @@ def _sayings(view: View, path: str, data: bytes | None) -> set[_Said]:
     return {_said(doc, one) for one in _claims(doc)}
 
 
-def _finding(view: View, ref: Ref, removal: _Removal, own: OwnChange) -> Finding:
-    doc, day = view.document(ref.path), spoken_day(own.day)
-    why = [f"You {'corrected' if removal.correction else 'removed'} this on {day}."]
-    if removal.said.text != ref.text:
-        why.append(f"It then read: {removal.said.text}")
-    choices = [Choice("x", "remove it again", acting(_remove, ref))]
-    if removal.correction:
-        why.append(f"Your words were: {removal.correction}")
-        if removal.correction not in {one.text for one in _claims(doc)}:
-            again = acting(correct, [Correction(ref, removal.correction)])
-            choices.insert(0, Choice("s", "correct it again", again))
+def _finding(view: View, found: list[tuple[Ref, _Removal]], own: OwnChange) -> Finding:
+    found.sort(key=lambda pair: pair[0].kind == "field")
+    (first, removal), refs = found[0], tuple(ref for ref, _ in found)
+    why = [f"You {'corrected' if removal.correction else 'removed'} this on {spoken_day(own.day)}."]
+    why += [f"It then read: {one.said.text}" for ref, one in found if one.said.text != ref.text]
+    why += [f"Your words were: {one.correction}" for _, one in found if one.correction]
+    # Where the correction still stands beside it, only the old words must go.
+    standing = {one.text for one in _claims(view.document(first.path))}
+    again = [
+        Correction(ref, "" if one.correction in standing else one.correction) for ref, one in found
+    ]
+    choices = [Choice("x", "remove it again", acting(_remove, refs))]
+    if any(one.text for one in again):
+        choices.insert(0, Choice("s", "correct it again", acting(correct, again)))
     return Finding(
         CAME_BACK,
-        (ref,),
-        f"“{excerpt(ref.text, 100)}” has come back",
+        refs,
+        f"“{excerpt(first.text, 100)}” has come back",
         "warning",
         choices=(*choices, no_change("y", "keep it this time"), EDIT),
         reasons=reasons(*why),
-        about=f"{own.id} {ref.text}",
+        about=f"{own.id} {first.text}",
     )
 
 
-def _remove(view: View, ref: Ref) -> Plan:
+def _remove(view: View, refs: Sequence[Ref]) -> Plan:
     """An entry that says nothing else goes too, or its description would still be read."""
-    card = view.card(ref.path)
-    if (
-        card
-        and card.is_entry
-        and card.facts == 1
-        and ref.path not in view.layout.always_loaded(view)
-    ):
-        return entries.delete(view, ref.path)
-    return correct(view, [Correction(ref, "")])
+    path, card = refs[0].path, view.card(refs[0].path)
+    facts = sum(ref.kind != "field" for ref in refs)
+    is_loaded = path in view.layout.always_loaded(view)
+    if card and card.is_entry and 0 < card.facts == facts and not is_loaded:
+        return entries.delete(view, path)
+    return correct(view, [Correction(ref, "") for ref in refs])

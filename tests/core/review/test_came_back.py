@@ -6,6 +6,8 @@ import pytest
 from projects import choose, questions
 
 from memtend.core import add, archive, delete, retract, supersede
+from memtend.core.audit.accepting import accept
+from memtend.core.audit.propose import propose
 from memtend.core.review.needs import needs_of
 from memtend.core.review.session import Review
 from support import text, write
@@ -89,3 +91,30 @@ def test_nor_has_a_second_copy_that_stood_all_along(broker):
     broker.refresh()
     broker.apply(retract(broker.view, "deploy", "Fridays"))
     assert questions(broker, "Came back") == []
+
+
+def test_nor_has_the_last_copy_when_the_agent_moves_it(open_store):
+    broker = open_store(STORE | {"misc.md": f"{STORE['misc.md']}- {OLD}\n"}, "plain")
+    Review(broker).end()
+    broker.apply(retract(broker.view, "deploy", "Fridays"))
+    write(broker.root, {"misc.md": STORE["misc.md"]})
+    assert agent_adds(broker, "new.md", f"- {OLD}") == []
+
+
+def test_the_persons_later_word_stands(broker):
+    broker.apply(supersede(broker.view, "deploy", "Fridays", NEW))
+    broker.apply(supersede(broker.view, "deploy", "Tuesdays", OLD))
+    assert agent_adds(broker, "misc.md", f"- {OLD}") == []
+
+
+def test_an_index_row_comes_back_too(open_store):
+    index = {"MEMORY.md": f"- [Deploy](d.md) — {OLD}\n"}
+    broker = open_store(index | {"d.md": "# Deploy\n\n- Tag from main\n"}, "claude")
+    Review(broker).end()
+    edits = [{"path": "MEMORY.md", "quote": "Fridays", "text": "Tue"}]
+    (proposal,) = propose(broker, [{"verdict": "shorter", "why": "A.", "edits": edits}]).accepted
+    broker.apply(accept(broker.view, proposal))
+    write(broker.root, index)
+    (found,) = questions(broker, "Came back")
+    broker.apply(choose(broker, found, found.choices[0].key))
+    assert "on Tue by" in text(broker, "MEMORY.md")
