@@ -42,7 +42,9 @@ def status(session: Session, everywhere: bool, line: bool, hook: bool) -> None:
     found = list(_needs(session, everywhere, quiet=False))
     session.answer(
         [{"root": str(root), "name": name, "needs": one._asdict()} for root, name, one in found],
-        output.columns([name, " · ".join(one.phrases()) or "nothing"] for _, name, one in found),
+        output.columns(
+            [name, " · ".join(one.phrases()) or "nothing pressing"] for _, name, one in found
+        ),
         empty="No store was found.",
     )
 
@@ -56,7 +58,9 @@ def _needs(session: Session, everywhere: bool, *, quiet: bool) -> Iterator[tuple
         stores = (all_stores if everywhere else stores_here)(current_folder(), dirs)
         places += [(store.root, store.layout) for store in stores]
     if not (places or everywhere):
-        places.append((find_store(None, lambda said: None if quiet else output.warn(said)), None))
+        places.append((find_store(None, lambda said: None), None))
+        if not quiet:
+            output.warn("No store is here, so this is the default one. --all has the others.")
     seen = set()
     for root, layout in places:
         try:

@@ -3,8 +3,7 @@
 A shell may ask at every prompt, so the answer is kept, and the review is imported only to renew it.
 """
 
-import os
-from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from memtend.core.broker import Broker
@@ -38,17 +37,18 @@ class Needs(NamedTuple):
 
 
 def needs_of(broker: Broker) -> Needs:
-    view, state = broker.view, broker.dirs.state_of(broker.root)
-    files = sorted((path, card.digest) for path, card in view.cards.items())
-    inputs = _VERSION, view.today, files, _stamps(str(state / name) for name in _STATE)
-    watched, stamps, counts = broker.results.read("needs", inputs) or ((), None, ())
-    if _stamps(watched) == stamps:
-        return Needs(*counts)
     broker.include_instructions()
-    watched = _files_beside(broker)
-    stamps, needs = _stamps(watched), _count(broker)
-    broker.results.write("needs", inputs, (watched, stamps, tuple(needs)))
-    return needs
+    view, state = broker.view, broker.dirs.state_of(broker.root)
+    cards = [*view.cards.values(), *view.instructions.values()]
+    files = sorted((card.path, card.digest) for card in cards)
+    loads = [(str(one.path), one.when, one.cut, one.reason) for one in view.loaded]
+    others = [view.root / view.layout.settings(view).file, *(state / name for name in _STATE)]
+    inputs = _VERSION, view.today, files, loads, list(map(_stamp, others))
+    counts = broker.results.read("needs", inputs)
+    if counts is None:
+        counts = tuple(_count(broker))
+        broker.results.write("needs", inputs, counts)
+    return Needs(*counts)
 
 
 def _count(broker: Broker) -> Needs:
@@ -71,22 +71,9 @@ def _count(broker: Broker) -> Needs:
     )
 
 
-def _files_beside(broker: Broker) -> list[str]:
-    """What the counts rest on beside the entries, with the folders in which more could appear."""
-    from memtend.core.agents.instructions import start_folder
-
-    files = [str(one.path) for one in broker.loaded or ()]
-    files.append(str(broker.root / broker.layout.settings(broker.view).file))
-    folders = [*map(os.path.dirname, files), str(start_folder(broker.layout, broker.dirs.home))]
-    return sorted({*files, *folders})
-
-
-def _stamps(paths: Iterable[str]) -> list[tuple[int, int, int] | None]:
-    stamps: list[tuple[int, int, int] | None] = []
-    for path in paths:
-        try:
-            status = os.stat(path)
-            stamps.append((status.st_mtime_ns, status.st_size, status.st_ino))
-        except OSError:
-            stamps.append(None)
-    return stamps
+def _stamp(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

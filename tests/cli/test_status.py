@@ -31,6 +31,13 @@ def test_it_follows_the_store_and_its_instructions_and_starts_no_program(
     assert said == {"systemMessage": "memtend: 1 secret · 1 file cut or not loaded · 2 changes"}
 
 
+def test_it_sees_the_first_rule_of_a_folder_that_had_none(run, root, tmp_path):
+    write(tmp_path / "shop", {".claude/rules/web/a.md": "- Use tabs\n"})
+    assert "secret" not in run("status").output
+    write(tmp_path / "shop", {".claude/rules/keys.md": "- Shop password: Tr0ub4dor&3x\n"})
+    assert "1 secret" in run("status").output
+
+
 def test_all_has_a_store_that_was_once_written_to(run, ask, root, tmp_path):
     notes = write(tmp_path / "notes", {"a.md": "- A\n"})
     run("capture", "Buy clay", "--store", str(notes))
