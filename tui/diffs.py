@@ -27,7 +27,11 @@ def warning_lines(texts: Sequence[str], style: str = "warning") -> list[Line]:
 
 
 def diff_lines(
-    changes: Sequence[Change], name_of: Callable[[str], str] = str, *, fold: bool = True
+    changes: Sequence[Change],
+    name_of: Callable[[str], str] = str,
+    *,
+    fold: bool = True,
+    around: int = 2,
 ) -> list[Line]:
     """With `fold`, the bookkeeping that follows from the other changes takes one line."""
     fold = fold and not all(change.upkeep for change in changes)
@@ -40,9 +44,9 @@ def diff_lines(
         lines += [BLANK, headline(change, name_of)]
         if len(lines) >= _MOST_LINES * 5:
             continue
-        diff = list(change.diff(0 if change.upkeep else 2))
+        diff = list(change.diff(0 if change.upkeep else around))
         if fold and (restamped := _with_new_stamp(change, diff)):
-            diff = list(restamped.diff())
+            diff = list(restamped.diff(around))
             folded.append(f"the date of {name_of(change.path)}")
         lines += _body(change, diff)
     if folded:

@@ -65,6 +65,8 @@ class LineWidget(Widget):
     def wrapped(self, text: Text, width: int, lead: Text | str = "") -> list[Text]:
         """`lead` and then the text, with its later lines indented as far as `lead`."""
         lead = join_text(lead)
+        if text.no_wrap:
+            return [fit_width(join_text(lead, text), width)]
         room = max(width - lead.cell_len, min(width, 8), 2)
         breaks = list(_breaks_in_long_names(text.plain, room))
         pieces = text.divide(breaks) if breaks else [text]

@@ -36,7 +36,7 @@ class Rows(LineWidget):
         self.cursor = 0
         self.last_marked = 0  # The row where a range of marks starts.
         self._top = (0, 0)  # A row, and how many of its lines are scrolled off.
-        self._follow = False
+        self._follow = self._wants_room = False
         self._drawn: dict[int, list[Strip]] = {}
         self._drawn_at = 0  # Where the cursor was then.
         self._width, self._full_height, self._ground = 0, 0, Style()
@@ -98,13 +98,18 @@ class Rows(LineWidget):
         self.refresh()
 
     def go(self, row: int) -> None:
-        self.cursor, self._follow = row, True
+        self.cursor, self._follow, self._wants_room = row, True, False
         self.refresh()
 
     def go_to_top(self, row: int) -> None:
         """Go to a row, and scroll so that as much as possible of what follows it shows."""
         self._top = min((row, 0), self._end())
         self.go(row)
+
+    def go_with_room_below(self, row: int) -> None:
+        """Go to a row. If that takes scrolling, it comes to stand near the top."""
+        self.go(row)
+        self._wants_room = True
 
     def go_to_line(self, row: int, line: int) -> None:
         """Go to a row, and scroll to one of its lines if that is not in view."""
@@ -236,6 +241,8 @@ class Rows(LineWidget):
             while first and not self.is_stop(first - 1):  # Show the headings above it too.
                 first -= 1
             lowest = min(self._top_for(self.cursor), (self.cursor, 0))
+            if self._wants_room and lowest > self._top:
+                lowest = max(lowest, min((max(first - 1, 0), 0), self._end()))
             self._top = max(min(self._top, (first, 0)), lowest)
         heading = self.heading(self._width) if self.count else None
         height = self._full_height = self.size.height
@@ -330,8 +337,6 @@ class Page(Rows):
             for line in lines:
                 line.style = text.style
             return [join_text(lead, line) for line in lines]
-        if text.no_wrap:
-            return [fit_width(join_text(lead, text), width)]
         if not isinstance(lead, Half):
             return self.wrapped(text, width, lead)
         half, bar = (width - 3) // 2, safe_text(" │ ", "border")

@@ -28,7 +28,7 @@ _USE_UTF_8 = "Set the terminal to UTF-8, and the locale too, as in LC_ALL=en_US.
 
 
 class TerminalApp(ThemedApp[R], inherit_bindings=False):
-    """An app that ends in good order on SIGTERM, on SIGHUP, and when its terminal closes."""
+    """An app that ends in good order on a signal, and when its terminal closes."""
 
     def __init__(self, dirs: AppDirs) -> None:
         super().__init__(dirs)
@@ -55,7 +55,7 @@ class TerminalApp(ThemedApp[R], inherit_bindings=False):
     def on_load(self) -> None:
         if not self._has_terminal or os.name != "posix":
             return
-        self._signals = [signal.SIGTERM, signal.SIGHUP]
+        self._signals = [signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT]
         for number in self._signals:
             asyncio.get_running_loop().add_signal_handler(number, self._end, _SIGNALLED + number)
         self.set_interval(_CHECK_SECONDS, self._end_if_terminal_closed)

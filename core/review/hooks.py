@@ -26,7 +26,8 @@ def without_dates(title: str) -> str:
 
 def describe(headings: Sequence[str], facts: Sequence[Fact]) -> str:
     """Say what a text holds, by its headings or the openings of its facts, and when to read it."""
-    named = [*map(without_dates, headings)] or [fact.text for fact in facts]
+    is_outline = len(headings) > 1 or not facts  # One heading may be over only a few lines.
+    named = [*map(without_dates, headings)] if is_outline else [fact.text for fact in facts]
     topics = list(dict.fromkeys(filter(None, map(_opening, named))))
     shown: list[str] = []
     for topic in topics:

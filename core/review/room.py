@@ -118,7 +118,7 @@ def _new_entry(
     """Name and describe a topic file. A date in its name would make it pass for a day's note."""
     title = hooks.without_dates(group_names(doc).get(section, "") if section else "")
     title = title.replace("/", " ") if name_key(title) else "Notes"
-    return NewEntry(one_line(title), description=hooks.describe(headings, facts))
+    return NewEntry(" ".join(title.split()), description=hooks.describe(headings, facts))
 
 
 def _move_out(view: View, path: str, batch: _Batch, how: Leaving) -> Plan:

@@ -75,6 +75,15 @@ def test_a_decision_that_raises_a_question_does_not_end_the_review(browse):
     assert "Conflicts" in user.screen and "All done" not in user.screen
 
 
+def test_erasing_one_secret_of_a_line_leaves_the_question_about_the_other(browse):
+    line = "- CI password: Qw83nMz7Lp2x and postgres://ci:Hh71bVr9Ks4d@db.example.test/app\n"
+    user = browse({"a.md": f"# CI\n\n{line}"}).press("w")
+    for _ in range(2):
+        assert "Secrets" in user.screen
+        user.press("p", "enter", "=purge", "enter")
+    assert not re.search(b"Qw83|Hh71", tree(user.app.broker.root)["a.md"])
+
+
 def test_a_repeated_preference_becomes_the_persons_own_rule_in_one_step(tmp_path, stores):
     ash, elm = stores
     own = write(tmp_path / ".claude", {"CLAUDE.md": "## Style\n\n- Be brief\n"}) / "CLAUDE.md"

@@ -27,7 +27,7 @@ def test_the_gauge_warns_and_the_cut_is_drawn(layout):
 
 def test_a_cut_in_the_middle_is_marked_at_both_ends(layout):
     notes = "".join(f"- note {n:<3} {'.' * 38}\n" for n in range(1, 403))
-    user = layout("openclaw", **{"MEMORY.md": notes}).go_to("note 300").press("l", *"jjjjjj")
+    user = layout("openclaw", **{"MEMORY.md": notes}).go_to("note 300").press("l", "k", "k")
     lines = user.screen.splitlines()
     start = next(i for i, line in enumerate(lines) if "the agent cuts lines 299 to 303" in line)
     assert "note 298" in lines[start - 1] and "note 299" in lines[start + 1]

@@ -29,12 +29,13 @@ async def ask_about_echoes(context: FlowContext, view: View, plan: Plan) -> list
 
 
 def _may_say_the_same(view: View, plan: Plan, echo: Echo) -> bool:
-    """Whether it has a word that the change takes away, beyond the entry's title and keywords."""
+    """Whether it has words that the change takes away, beyond the entry's title and keywords."""
     ended = [one.correction for one in plan.endings]
     cards = filter(None, (view.card(one.ref.path) for one in ended))
     names = terms_of("\n".join(f"{card.title}\n{card.tag_lines}" for card in cards))
     lost = {term for one in ended for term in terms_of(one.ref.words) - terms_of(one.text)}
-    return echo.repeats or echo.is_certain or bool((terms_of(echo.text) - names) & lost)
+    shared = (terms_of(echo.text) - names) & lost
+    return echo.repeats or echo.is_certain or len(shared) >= max(min(2, len(lost - names)), 1)
 
 
 def _sheet(echoes: Sequence[Echo]) -> Sheet:

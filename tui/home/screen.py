@@ -59,8 +59,9 @@ class Home(SessionScreen[Going]):
 
     def on_unmount(self) -> None:
         self._looks += 1
+        in_use = self._here, self.app.asking and self.app.asking.run.broker
         for row in self._list.all:
-            if row.broker and row.broker is not self._here:
+            if row.broker and row.broker not in in_use:
                 row.broker.close()
 
     @property
@@ -147,7 +148,11 @@ class Home(SessionScreen[Going]):
             self._look_again()
 
     async def _brokers(self) -> list[Broker]:
+        """Those that can be read, as they are now."""
         await self._glanced.wait()
+        for row in list(self._list.all):
+            if row.broker:
+                await self._fill(row, row.broker.refresh)
         return [row.broker for row in self._list.all if row.broker and not row.problem]
 
     def _look_again(self) -> None:
@@ -169,7 +174,7 @@ class Home(SessionScreen[Going]):
             if look == self._looks and not row.problem:
                 await self._fill(row, row.look)
 
-    async def _fill(self, row: StoreRow, work: Callable[[], None]) -> None:
+    async def _fill(self, row: StoreRow, work: Callable[[], object]) -> None:
         try:
             await run_detached(work)
         except MemtendError as error:

@@ -22,7 +22,7 @@ from memtend.tui.rows import Rows
 from memtend.tui.screens.session import SessionScreen
 from memtend.tui.threads import run_detached
 
-_MOST_HITS, _ABOVE = 60, 3
+_MOST_HITS = 60
 
 
 class _Hits(Rows):
@@ -84,9 +84,6 @@ class SearchAll(SessionScreen[OtherStore]):
         if broker and hit and doc:
             self._entry.path = None  # Another store may have a file of this name.
             self._entry.show(EntryRenderer(self._entry, broker.view, doc, hit.marks, ()), hit.line)
-            at = self._entry.cursor
-            self._entry.go_to_top(max(at - _ABOVE, 0))
-            self._entry.go(at)
         else:
             self._entry.show_nothing(None, "")
 

@@ -105,6 +105,8 @@ class EntryPane(SelectableRows):
         dated = [row for row in stops[:3] if row in facts and facts[row].date]
         self.cursor = [*dated, *facts, *stops, 0][0]
         self.changed(row, from_top=not same)
+        if line is not None and row is not None:
+            self.go_with_room_below(row)
 
     def changed(self, cursor: int | None = None, *, from_top: bool = False) -> None:
         super().changed(cursor, from_top=from_top)

@@ -30,6 +30,7 @@ from memtend.tui.review.text_in_place import (
 from memtend.tui.screens.sheet_rows import SheetText
 
 _MOST_LISTED, _MOST_DIFFS, _LONGEST_QUOTE = 40, 20, 100
+_SHORT_DIFF = 12  # Lines. A longer one comes after the evidence.
 _LONGEST_HEADLINE = 100  # Characters. More than that in bold is a wall.
 
 
@@ -41,12 +42,15 @@ def finding_lines(
     is_shown = bool(plans) and (finding.suggests or finding.rule == PROPOSAL)
     plan = plans[0] if is_shown and isinstance(plans[0], Plan) else Plan("")
     changes = [finding.change] if finding.change else [c for c in plan.changes if not c.upkeep]
-    diff = diff_lines((changes or plan.changes)[:_MOST_DIFFS], view.name_of)
+    around = 0 if finding.rule == PROPOSAL else 2  # Its evidence must stay in view too.
+    diff = diff_lines((changes or plan.changes)[:_MOST_DIFFS], view.name_of, around=around)
     head, reasons = _head(view, finding), _reasons(view, finding)
-    if finding.rule == PROPOSAL:  # The evidence comes first: the diff may be long.
+    if finding.rule == PROPOSAL:
         is_in_diff = finding.refs[0].kind != "entry" and diff and choices[0].key != "1"
         shown = [] if is_in_diff else whole_texts(view, finding)
-        body = [*head, *shown, *reasons, *diff, *_summaries(view, finding, plan)]
+        is_short = is_in_diff and len(diff) <= _SHORT_DIFF
+        middle = [*diff, BLANK, *reasons[:-1]] if is_short else [*shown, *reasons, *diff]
+        body = [*head, *middle, *_summaries_left(view, finding.path, plan)]
     elif any(choice.shows for choice in choices):
         body = [*head, *text_in_place(view, finding), *reasons, *_home(view, finding, choices)]
     elif sheet := _sheet_to_show(view, finding):
@@ -166,25 +170,27 @@ def _signed(reason: Reason) -> list[Line]:
     return lines
 
 
-def _summaries(view: View, finding: Finding, plan: Plan) -> list[Line]:
-    """The description and index row of the entry, as a proposal would leave them."""
-    after = view.after(plan)
-    doc, summaries = after.optional_document(finding.path), []
-    if doc and doc.field("description"):
-        summaries.append(("description", doc.field("description")))
-    for index in after.documents(filter(view.layout.is_index, after.backlinks(finding.path))):
-        links = (link for link, target in after.links(index) if target == finding.path)
+def _summaries_left(view: View, path: str, plan: Plan) -> list[Line]:
+    """What a proposal leaves as it is, though it may say the old thing too."""
+    before = _summaries(view, path)
+    lines: list[Line] = [
+        (safe_text(f"{name}  ", "muted"), prose(text, length=400))
+        for name, text in _summaries(view.after(plan), path)
+        if text and (name, text) in before
+    ]
+    return [BLANK, *text_lines("The agent still reads first", "heading"), *lines] if lines else []
+
+
+def _summaries(view: View, path: str) -> list[tuple[str, str]]:
+    """An entry's description and index rows."""
+    doc = view.optional_document(path)
+    summaries = [("description", doc.field("description"))] if doc else []
+    for index in view.documents(filter(view.layout.is_index, view.backlinks(path))):
+        links = (link for link, target in view.links(index) if target == path)
         summaries += [
             ("index row", " ".join(row_notes(index, row))) for row in rows_of(index, links)
         ]
-    lines: list[Line] = [
-        (safe_text(f"{name}  ", "muted"), prose(text, length=400))
-        for name, text in summaries
-        if text
-    ]
-    return (
-        [BLANK, *text_lines("Afterwards the agent reads first", "heading"), *lines] if lines else []
-    )
+    return summaries
 
 
 def _offer(view: View, choice: Choice, plan: Plan | str, *, is_suggested: bool) -> Offer:

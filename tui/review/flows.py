@@ -15,15 +15,13 @@ from memtend.core.review.diary_notes import count_inbox, older_notes
 from memtend.core.review.kinds import BACKLOG, HEALTH, INBOX, PROPOSALS, ReviewKind
 from memtend.core.review.session import Review
 from memtend.core.review.subject import Subject
-from memtend.tui.diffs import BLANK, headline, text_lines
+from memtend.core.text.names import counted
 from memtend.tui.flows.asking import ask_agent
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.purge import purge_named
 from memtend.tui.flows.writing import commit
-from memtend.tui.keys import DONE
 from memtend.tui.review.deletion_screen import DeletionReviewScreen
 from memtend.tui.review.screen import ReviewScreen
-from memtend.tui.screens.dialog import Notice
 
 
 async def weekly(context: FlowContext) -> None:
@@ -76,11 +74,8 @@ async def deletion(context: FlowContext) -> None:
     await context.app.ask(screen)
     context.panes.after_review()
     if plan := screen.applied:
-        back = "u takes all of it back."
-        if any(decision.final for decision in screen.basket):
-            back = "Next comes what cannot be undone."
-        lines = [*map(headline, plan.changes), BLANK, *text_lines(back)]
-        await context.app.ask(Notice("Done", lines, [DONE]))
+        changed = counted(len(plan.changes), "file")
+        context.app.toast(f"{changed} changed. u takes all of it back.")
     for decision in (one for one in screen.basket if one.final):
         choice, answer = decision.choice, decision.answer
         if choice.opens == "purge":

@@ -198,7 +198,8 @@ def _name_and_gist(view: View, item: Item) -> tuple[str, str]:
     ref = finding.refs[0]
     if rule_of(finding.rule).quotes and ref.is_statement and not finding.members:
         return "" if finding.rule == "inbox" else name, ref.words
-    if finding.change and finding.change.action == "edit":  # The heading says what it is.
+    is_edit = finding.change is None or finding.change.action == "edit"
+    if finding.rule == "changed" and is_edit:  # The heading says what it is.
         return "", card.title if card else name
     is_named = finding.rule == "tidying" or (card and card.title in said)
     needs_name = (item.kind.follows or item.kind.asks_if_true) and not is_named

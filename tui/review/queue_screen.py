@@ -128,7 +128,7 @@ class QueueScreen(SessionScreen[bool]):
             return items
 
         for review in self._reviews:
-            if ids and review.broker is asking.run.broker:
+            if ids and review.broker.root == asking.run.broker.root:
                 self._queue.renew(await asyncio.to_thread(find, review))
         if asking.failure and self._queue.item:
             self.app.toast(asking.outcome, "error")
@@ -200,7 +200,8 @@ class QueueScreen(SessionScreen[bool]):
         self._queue.take_out(items, obsolete=True)
         for item in {(item.review, item.kind): item for item in items}.values():
             is_quick = len(item.review.broker.view.cards) <= MOST_TO_CHECK
-            if item.kind.asks_if_true and is_quick and not (item.kind.monthly or self._loading):
+            may_stand = item.kind.follows or (item.kind.asks_if_true and not item.kind.monthly)
+            if may_stand and is_quick and not self._loading:
                 await self._find_again(item)
 
     async def _look_once_more(self) -> None:

@@ -36,16 +36,16 @@ def more_of_entry(view: View, finding: Finding) -> list[Line]:
     """What stands around the statement, each fact whole, for the room that the evidence leaves."""
     ref = finding.refs[0]
     doc = view.optional_document(ref.path) if ref.is_statement else None
-    statement = locate(doc, ref) if doc and not is_side_by_side(finding) else None
+    has_bearing = not is_side_by_side(finding) and rule_of(finding.rule).harm != "secret"
+    statement = locate(doc, ref) if doc and has_bearing else None
     if doc is None or statement is None:
         return []
-    others = [
-        one for one in doc.statements if one.fact and not one.is_past and one is not statement
-    ]
+    shown = statement.extent if statement.fact else statement.rows
+    others = [one for one in doc.statements if not (one.is_past or one.rows.start in shown)]
     others = [one for one in others if one.fact and one.fact.block.kind != "code"]
     nearest = sorted(others, key=lambda one: abs(one.line - statement.line))[:_MOST_AROUND]
     lines: list[Line] = [
-        (safe_text("• ", "muted"), _rendered(doc, in_words(doc, one, one.text), "muted"))
+        (safe_text("• ", "muted"), _rendered(doc, one.text, "muted"))
         for one in sorted(nearest, key=lambda one: one.line)
     ]
     return [("", safe_text("Around it", "heading")), *lines] if lines else []
@@ -97,7 +97,7 @@ def _in_context(doc: Document, statement: Statement, ref: Ref) -> list[Line]:
             text.highlight_words([_rendered(doc, ref.quote).plain or ref.quote], "match")
         lines.append((mark, text))
     members = [one for one in doc.statements if one.fact and one.rows.start in statement.extent]
-    if statement.leads_list:
+    if statement.fact:  # What is nested under it goes wherever it goes.
         lead = join_text(mark, "  ")
         lines += [(lead, _rendered(doc, one.text)) for one in members if one is not statement]
     if stamp := _stamp(statement, ref):

@@ -73,6 +73,8 @@ class SheetText:
         source = mask_secrets(source, *self._sources)
         if kind in ("code", "frontmatter"):
             return "", Text("\n").join(safe_text(line, "code") for line in source.split("\n"))
+        if kind == "rule":
+            return "", safe_text("─" * 12, "border")
         if kind == "plain":
             text = safe_text(without_bold(source))
             text.highlight_regex(_MATCH, "match")
