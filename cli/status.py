@@ -36,10 +36,10 @@ def status(session: Session, everywhere: bool, line: bool, hook: bool) -> None:
     """
     if line or hook:
         with suppress(Exception):  # A failing hook would stop the agent, or spoil each prompt.
-            if said := _line([needs for _, _, needs in _needs(session, everywhere, quiet=True)]):
+            if said := _line([needs for _, _, needs in _needs(session, everywhere, one_line=True)]):
                 output.say(json.dumps({"systemMessage": said}) if hook else said)
         return
-    found = list(_needs(session, everywhere, quiet=False))
+    found = list(_needs(session, everywhere, one_line=False))
     session.answer(
         [{"root": str(root), "name": name, "needs": one._asdict()} for root, name, one in found],
         output.columns(
@@ -49,7 +49,9 @@ def status(session: Session, everywhere: bool, line: bool, hook: bool) -> None:
     )
 
 
-def _needs(session: Session, everywhere: bool, *, quiet: bool) -> Iterator[tuple[Path, str, Needs]]:
+def _needs(
+    session: Session, everywhere: bool, *, one_line: bool
+) -> Iterator[tuple[Path, str, Needs]]:
     dirs = AppDirs.from_environment()
     places: list[tuple[Path, str | None]] = []
     if session.store is not None or os.environ.get("MEMTEND_STORE"):
@@ -59,19 +61,19 @@ def _needs(session: Session, everywhere: bool, *, quiet: bool) -> Iterator[tuple
         places += [(store.root, store.layout) for store in stores]
     if not (places or everywhere):
         places.append((find_store(None, lambda said: None), None))
-        if not quiet:
+        if not one_line:
             output.warn("No store is here, so this is the default one. --all has the others.")
-    seen = set()
+    seen, told = set(), set[str]() if one_line else None
     for root, layout in places:
         try:
             with Broker.open(root, layout, dirs=dirs) as broker:
                 if broker.root not in seen:
                     seen.add(broker.root)
-                    yield broker.root, name_of(broker.layout, dirs), needs_of(broker)
+                    yield broker.root, name_of(broker.layout, dirs), needs_of(broker, told)
         except MemtendError as error:
             if len(places) == 1:
                 raise
-            if not quiet:
+            if not one_line:
                 output.warn(f"warning: {root}: {error}")
 
 

@@ -3,13 +3,14 @@
 A shell may ask at every prompt, so the answer is kept, and the review is imported only to renew it.
 """
 
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 from memtend.core.broker import Broker
 from memtend.core.text.names import counted
 
-_VERSION = 1  # Raise it whenever the same store could give other counts.
+_VERSION = 2  # Raise it whenever the same store could give other counts.
 _STATE = ("review.json", "proposals.json", "journal", "snapshots")
 
 
@@ -36,7 +37,8 @@ class Needs(NamedTuple):
         return [phrase for count, phrase in said if count]
 
 
-def needs_of(broker: Broker) -> Needs:
+def needs_of(broker: Broker, told: set[str] | None = None) -> Needs:
+    """For a sum of stores, give one `told` for all: a file that they share then counts once."""
     broker.include_instructions()
     view, state = broker.view, broker.dirs.state_of(broker.root)
     cards = [*view.cards.values(), *view.instructions.values()]
@@ -44,31 +46,36 @@ def needs_of(broker: Broker) -> Needs:
     loads = [(str(one.path), one.when, one.cut, one.reason) for one in view.loaded]
     others = [view.root / view.layout.settings(view).file, *(state / name for name in _STATE)]
     inputs = _VERSION, view.today, files, loads, list(map(_stamp, others))
-    counts = broker.results.read("needs", inputs)
-    if counts is None:
-        counts = tuple(_count(broker))
-        broker.results.write("needs", inputs, counts)
-    return Needs(*counts)
+    questions = broker.results.read("needs", inputs)
+    if questions is None:
+        questions = _questions(broker)
+        broker.results.write("needs", inputs, questions)
+    needs = Needs(**Counter(name for name, key in questions if key not in (told or ())))
+    if told is not None:
+        told.update(key for _, key in questions if key)
+    return needs
 
 
-def _count(broker: Broker) -> Needs:
+def _questions(broker: Broker) -> list[tuple[str, str]]:
+    """Each one's field of Needs, and its key if other stores may have it too."""
     from memtend.core.review import kinds
     from memtend.core.review.diary_notes import count_open_items
     from memtend.core.review.session import Review
 
     review = Review(broker, with_git=False)
-
-    def count(*of: kinds.ReviewKind) -> int:
-        return sum(len(list(review.items(kind))) for kind in of)
-
-    return Needs(
-        secrets=count(kinds.SECRETS),
-        came_back=count(kinds.CAME_BACK),
-        cut=count(*kinds.CUT),
-        proposals=count(kinds.PROPOSALS),
-        changes=count(kinds.AGENT_CHANGES),
-        inbox=count_open_items(broker),
-    )
+    counted_kinds = [
+        ("secrets", kinds.SECRETS),
+        ("came_back", kinds.CAME_BACK),
+        *(("cut", kind) for kind in kinds.CUT),
+        ("proposals", kinds.PROPOSALS),
+        ("changes", kinds.AGENT_CHANGES),
+    ]
+    questions = [
+        (name, item.finding.key if item.is_shared else "")
+        for name, kind in counted_kinds
+        for item in review.items(kind)
+    ]
+    return questions + [("inbox", "")] * count_open_items(broker)
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:

@@ -38,6 +38,14 @@ def test_it_sees_the_first_rule_of_a_folder_that_had_none(run, root, tmp_path):
     assert "1 secret" in run("status").output
 
 
+def test_a_file_that_all_stores_load_counts_once_in_the_line(run, root, tmp_path):
+    other = write(tmp_path / "kiln", {".git/HEAD": ""})
+    write(memory_of(other, tmp_path), {"MEMORY.md": "- Has tests\n"})
+    write(tmp_path, {".claude/CLAUDE.md": "- Shop password: Tr0ub4dor&3x\n"})
+    assert run("status", "--all").output.count("1 secret") == 2
+    assert run("status", "--all", "--line").output == "memtend: 1 secret\n"
+
+
 def test_all_has_a_store_that_was_once_written_to(run, ask, root, tmp_path):
     notes = write(tmp_path / "notes", {"a.md": "- A\n"})
     run("capture", "Buy clay", "--store", str(notes))

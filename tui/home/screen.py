@@ -142,18 +142,23 @@ class Home(SessionScreen[Going]):
     async def _review(self, *, only_preferences: bool) -> None:
         from memtend.tui.home.review import review_all
 
+        self._looks += 1  # The review needs the processor.
         if brokers := await self._brokers():
-            self._looks += 1  # The review needs the processor.
             await review_all(self.app, brokers, only_preferences=only_preferences)
-            self._look_again()
+        self._look_again()
 
     async def _brokers(self) -> list[Broker]:
         """Those that can be read, as they are now."""
         await self._glanced.wait()
-        for row in list(self._list.all):
-            if row.broker:
-                await self._fill(row, row.broker.refresh)
-        return [row.broker for row in self._list.all if row.broker and not row.problem]
+        rows = list(self._list.all)
+
+        def refresh() -> None:
+            for row in rows:
+                if row.broker:
+                    row.attempt(row.broker.refresh)
+
+        await run_detached(refresh)
+        return [row.broker for row in rows if row.broker and not row.problem]
 
     def _look_again(self) -> None:
         self._looks += 1
@@ -169,16 +174,14 @@ class Home(SessionScreen[Going]):
                 await self._fill(row, partial(row.glance, self.app.dirs))
         finally:
             self._glanced.set()
-        await self._find_preferences()
+        if look == self._looks:
+            await self._find_preferences()
         for row in stores:
             if look == self._looks and not row.problem:
                 await self._fill(row, row.look)
 
-    async def _fill(self, row: StoreRow, work: Callable[[], object]) -> None:
-        try:
-            await run_detached(work)
-        except MemtendError as error:
-            row.problem = error.message
+    async def _fill(self, row: StoreRow, work: Callable[[], None]) -> None:
+        await run_detached(partial(row.attempt, work))
         self._show()
 
     async def _find_preferences(self) -> None:

@@ -1,6 +1,7 @@
 """The rows of the home screen, and finding out what needs the person in each store."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -10,6 +11,7 @@ from rich.text import Text
 from memtend.core.broker import Broker
 from memtend.core.check import Topic
 from memtend.core.discovery import FoundStore, layout_of, name_of
+from memtend.core.errors import MemtendError
 from memtend.core.review.needs import Needs, needs_of
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.text.names import counted
@@ -52,6 +54,13 @@ class StoreRow:
     @property
     def needs_person(self) -> bool:
         return bool(self.count) or any(self.needs)
+
+    def attempt(self, work: Callable[[], object]) -> None:
+        """One store that cannot be read must not stop the others."""
+        try:
+            work()
+        except MemtendError as error:
+            self.problem = error.message
 
     def glance(self, dirs: AppDirs) -> None:
         """Open the store, and take the cheap facts."""
