@@ -18,6 +18,7 @@ _MOST_EDITS, _MOST_EVIDENCE = 40, 10
 _LONGEST = {"why": 1000, "quote": 4000, "text": 4000, "replaces": 4000, "title": 100}
 _LONGEST_PATH = 400
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_LINE_NUMBER = re.compile(r"([1-9][0-9]{0,6})(?:\.0)?")
 _OPENING_FENCE = re.compile(r" *```[\w-]* *\r?")
 
 
@@ -128,7 +129,7 @@ def read_proposal(value: object) -> Proposal:
     if isinstance(value, Rejection):
         raise value
     fields = _object(value, "A proposal")
-    verdict: Any = fields.get("verdict")
+    verdict: Any = str(fields.get("verdict")).strip().lower()
     if verdict not in get_args(Verdict):
         raise Rejection(f'"verdict" must be one of: {", ".join(get_args(Verdict))}.')
     evidence = tuple(map(_citation, _list(fields, "evidence", _MOST_EVIDENCE)))
@@ -182,10 +183,12 @@ def _edit(value: object, verdict: Verdict) -> Edit:
 
 
 def _line(fields: dict[str, Any]) -> int | None:
-    line = fields.get("line")
-    if line is not None and (type(line) is not int or not 0 < line < 10**7):
+    if fields.get("line") is None:
+        return None
+    number = _LINE_NUMBER.fullmatch(str(fields["line"]))
+    if number is None:
         raise Rejection('"line" must be a whole number, from 1.')
-    return line
+    return int(number[1])
 
 
 def _citation(value: object) -> Citation:

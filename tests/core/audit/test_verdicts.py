@@ -95,6 +95,16 @@ def test_the_person_says_which_of_two_lines_is_wrong(broker):
     assert "Rents" not in text(broker, "people/pia-lund.md")
 
 
+@pytest.mark.parametrize("line", [3, 3.0, "3"])
+def test_a_verdict_and_a_line_are_read_as_a_model_may_write_them(broker, line):
+    write(broker.root, {"inbox/a.md": "- call him\n- ok\n- call him\n"})
+    item = {"path": "inbox/a.md", "quote": "call him", "line": line}
+    broker.apply(
+        accept(broker.view, *send(broker, {"verdict": "File ", "item": item, "into": None}))
+    )
+    assert text(broker, "inbox/a.md") == "- call him\n- ok\n"
+
+
 def test_only_the_quoted_sentence_of_a_paragraph_goes(broker):
     write(broker.root, {"home/bins.md": "# Bins\n\nBins go out on Wednesday. Pia has the key.\n"})
     places = [("home/bins.md", "on Wednesday"), ("move.md", "Book the lift")]
