@@ -52,6 +52,8 @@ def slices_of(broker: Broker, job: Job, tree: WorkTree | None) -> list[Slice]:
     if job.paths:
         docs = view.documents(_require_ours(view, path) for path in job.paths)
         pieces = [Piece(doc, doc.text) for doc in docs]
+    elif has_items(view, job):  # An item is due for as long as it has no answer.
+        pieces = [Piece(doc, doc.text) for doc in _candidates(view, job)]
     else:
         checks, loaded = Checks(broker, job.purpose, tree), view.layout.always_loaded(view)
         hidden = ignored_instructions(view, tree)

@@ -121,6 +121,14 @@ def test_a_line_of_a_long_file_is_due_under_another_heading(broker, agent):
     assert asked(broker).checked == ["long.md"] and "- Skip tests" in agent.briefs[1]
 
 
+def test_an_item_that_got_no_answer_is_asked_about_again(open_store, agent):
+    broker = open_store({"inbox/a.md": "- ok thanks\n- Odo is the roofer\n"}, "plain")
+    agent.says([{"verdict": "file", "item": {"path": "inbox/a.md", "quote": "ok"}, "into": None}])
+    asked(broker, "inbox")
+    asked(broker, "inbox")
+    assert "Odo is the roofer" in agent.briefs[1] and "ok thanks" not in agent.briefs[1]
+
+
 def test_a_source_that_changes_during_the_run_leaves_its_entry_due(broker, agent):
     agent.says({"do": "Path('src/kiln.py').write_text('MAX_CONE = 10'); print('[]')"})
     asked(broker)
