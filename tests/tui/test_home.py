@@ -8,9 +8,11 @@ import pytest
 from projects import entry
 
 from driver import running
+from memtend.core import Broker
 from memtend.core.agents.claude.projects import memory_of
 from memtend.core.discovery import all_stores, stores_here
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.tui.app import MemtendApp
 from memtend.tui.home.app import HomeApp
 from support import SAMPLE, tree, write
 
@@ -119,7 +121,11 @@ def test_all_stores_are_searched_as_one_is(tmp_path, stores):
     with at_home(tmp_path) as user:
         screen = user.press("/", "=lapsa").screen
         assert re.search("Tea +elm", screen) and "No sugar" in screen and "**" not in screen
-        assert user.press("enter").going == [(stores[1], "claude", ("tea.md", 3))]
+        (going,) = user.press("enter").going
+    with Broker.open(going.root) as broker, running(MemtendApp(broker, at=going.at)) as user:
+        assert "Search: lapsa" in user.screen and going.root == stores[1]
+        user.press("x")
+        assert tree(stores[1])["tea.md"] == b"# Tea\n\n- No sugar\n"
 
 
 def test_the_agent_is_asked_about_the_chosen_store(tmp_path, stores, agent):

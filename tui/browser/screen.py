@@ -13,7 +13,7 @@ from memtend.tui.browser.background import BackgroundJobs
 from memtend.tui.browser.crash_recovery import CrashRecovery
 from memtend.tui.browser.navigation import NavigablePanes
 from memtend.tui.browser.status import Status
-from memtend.tui.flows.context import FlowContext
+from memtend.tui.flows.context import FlowContext, Found
 from memtend.tui.key_conditions import CHOOSE_A_FACT
 from memtend.tui.keys import (
     BROWSING,
@@ -31,7 +31,7 @@ from memtend.tui.threads import run_detached
 
 
 class Browser(NavigablePanes):
-    def __init__(self, broker: Broker, label: str, watch: bool, at: tuple[str, int] | None) -> None:
+    def __init__(self, broker: Broker, label: str, watch: bool, at: Found | None) -> None:
         super().__init__(broker)
         self._watches, self._at = watch, at
         # A store that is read for the first time is listed bit by bit, and in no order.
@@ -48,9 +48,10 @@ class Browser(NavigablePanes):
 
     def on_mount(self) -> None:
         self.reload()
-        self.activate(self.entry if self._at else self.index)
+        self.activate(self.index)
         if self._at:
-            self.visit(*self._at)
+            self.open_entry(self._at.path, self._at.line)
+            self.app.flow(self.open_found(self._at))
         self.call_after_refresh(self._start)
 
     def on_unmount(self) -> None:
@@ -131,6 +132,11 @@ class Browser(NavigablePanes):
         await self.search.wait_for_hits()
         self.search.leave()
         self.show_status()
+
+    async def open_found(self, found: Found) -> None:
+        await self.do_search(found.query)
+        await self.do_search_done()
+        self.open_entry(found.path, found.line)
 
     def catch_up(self) -> None:
         if not self.swept:  # What the agent loads is known only now.

@@ -35,6 +35,9 @@ class Panes(Protocol):
     def open_entry(self, path: str, line: int | None = None) -> None:
         """Like `visit`, and go to the entry pane."""
 
+    async def open_found(self, found: "Found") -> None:
+        """Like `open_entry`, among the hits of its search."""
+
     def show_fact(self, text: str) -> None:
         """Put the cursor on the current fact that says this, in the entry that is shown."""
 
@@ -78,9 +81,17 @@ def without_panes(app: BaseApp[Any], broker: Broker) -> FlowContext:
     return FlowContext(app, broker, Selection(), _NoPanes())  # type: ignore[abstract]
 
 
+class Found(NamedTuple):
+    """A hit of a search across stores."""
+
+    query: str
+    path: str
+    line: int
+
+
 class OtherStore(NamedTuple):
-    """A flow exits the app with this, to open another store, and perhaps a file and line in it."""
+    """A flow exits the app with this, to open another store, and perhaps a hit in it."""
 
     root: Path
     layout: str
-    at: tuple[str, int] | None = None
+    at: Found | None = None

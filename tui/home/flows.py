@@ -19,7 +19,7 @@ async def home(context: FlowContext) -> None:
     going = await context.app.ask(Home(rows, context.broker))
     context.panes.after_review()
     if isinstance(going, OtherStore):
-        _go(context, going)
+        await _go(context, going)
 
 
 async def search(context: FlowContext) -> None:
@@ -34,14 +34,14 @@ async def search(context: FlowContext) -> None:
     if problems:
         context.app.toast("\n".join(problems), "warning")
     if going:
-        _go(context, going)
+        await _go(context, going)
 
 
-def _go(context: FlowContext, going: OtherStore) -> None:
+async def _go(context: FlowContext, going: OtherStore) -> None:
     if going.root != context.broker.root:
         context.app.exit(going)
     elif going.at:
-        context.panes.open_entry(*going.at)
+        await context.panes.open_found(going.at)
 
 
 def _stores(broker: Broker) -> list[FoundStore]:
