@@ -121,7 +121,7 @@ def _write_rules(draft: Draft, file: Path, rules: Document, changed: Document) -
 
 def _without_new_imports(old: Document, new: Document) -> Document:
     """Put each new `@path` in backticks. In an instruction file, it would import that file."""
-    code = {row for b in new.blocks if b.kind == "code" for row in range(b.start, b.end)}
+    code = new.code_rows
     known = set(old.lines)
     lines = [
         line if row in code or line in known else _IMPORT.sub(_as_code, line)

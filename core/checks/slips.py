@@ -72,7 +72,7 @@ def _second_frontmatter(doc: Document) -> Iterator[Finding]:
     """Straight after the first, any keys make a block. Further down, it may be a ruled-off note."""
     if not doc.front.end:
         return
-    code = {row for b in doc.blocks if b.kind == "code" for row in range(b.start, b.end)}
+    code = doc.code_rows
     done = doc.front.end
     for row, line in enumerate(doc.lines):
         if row < done or row in code or line.strip("\ufeff \t") != "---":

@@ -70,7 +70,7 @@ def conflict_rows(doc: Document) -> list[int]:
     """Where each conflict starts, or ends if its start has been taken out."""
     if "<" * 7 not in doc.text and ">" * 7 not in doc.text:
         return []
-    code = {row for b in doc.blocks if b.kind == "code" for row in range(b.start, b.end)}
+    code = doc.code_rows
     rows, is_open = [], False
     for row, line in enumerate(doc.lines):
         marker = _MARKER.match(line)

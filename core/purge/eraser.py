@@ -85,5 +85,5 @@ class Eraser:
 
     def _latest(self, path: str) -> set[str]:
         """What another entry says, or said to the end, is its own, though the subject's said it."""
-        now = next(self.left.documents([path]), None)
+        now = self.left.optional_document(path)
         return {fact.text for fact in now.facts} if now else self._last.get(path, set())

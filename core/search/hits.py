@@ -117,7 +117,7 @@ def _find_literal(
         whole = decode(view.read_whole(card.path) or b"")
     except Unreadable:
         return None
-    doc = next(view.documents([card.path]), None)  # An oversized file has none.
+    doc = view.optional_document(card.path)  # An oversized file has none.
     fact_by_row: dict[int, Fact] = {}
     if doc:
         for fact in as_of.held(doc) if as_of else doc.facts:

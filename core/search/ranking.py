@@ -81,7 +81,7 @@ def _read_best(view: View, matcher: Matcher, scores: dict[str, float], limit: in
     in_order = chain(_in_order(view, matcher.query, hot), _in_order(view, matcher.query, others))
     hits, leading = [], set()
     for path, score in in_order:
-        doc = next(view.documents([path]), None)
+        doc = view.optional_document(path)
         found = matcher.find_hit(view, doc, score) if doc else None
         if not found:
             continue

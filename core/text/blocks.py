@@ -112,7 +112,7 @@ def cells(line: str) -> list[str]:
 
 
 def _opens_quote(line: str, last: Block | None) -> bool:
-    return bool(_ONE_QUOTE.match(line)) and (_indent(line) < 4 or _may_nest_under(last))
+    return bool(_ONE_QUOTE.match(line)) and (indent_of(line) < 4 or _may_nest_under(last))
 
 
 def _may_nest_under(last: Block | None) -> bool:
@@ -121,9 +121,9 @@ def _may_nest_under(last: Block | None) -> bool:
 
 def _scan_quote(lines: Sequence[str], start: int, depth: int) -> tuple[list[Block], int]:
     """The blocks of the quote that starts here, and where it ends."""
-    indent, end, inner = _indent(lines[start]), start, []
+    indent, end, inner = indent_of(lines[start]), start, []
     while end < len(lines) and (mark := _ONE_QUOTE.match(lines[end])):
-        if (_indent(lines[end]) < 2) != (indent < 2):  # One is in a list item, and one is not.
+        if (indent_of(lines[end]) < 2) != (indent < 2):  # One is in a list item, and one is not.
             break
         inner.append(lines[end][mark.end() :])
         end += 1
@@ -145,7 +145,7 @@ def _block_at(
     line = lines[i]
     if heading := HEADING.match(line):
         return Block("heading", i, i + 1, len(heading[1]))
-    indent = _indent(line)
+    indent = indent_of(line)
     if fence := FENCE.match(line):
         return Block("code", i, _fence_end(lines, i, fence[1]), indent)
     if indent >= 4 and not _may_nest_under(last) and not ITEM.match(line):
@@ -175,7 +175,7 @@ def margin(line: str) -> str:
     return line[: len(line) - len(line.lstrip())]
 
 
-def _indent(line: str) -> int:
+def indent_of(line: str) -> int:
     return len(margin(line).expandtabs(4))
 
 
@@ -201,7 +201,7 @@ def _fence_end(lines: Sequence[str], i: int, fence: str) -> int:
     for j in range(i + 1, len(lines)):
         line = lines[j].strip()
         closes = line.startswith(fence) and not line.strip(fence[0])
-        if line == "⟧" if fence[0] == "⟦" else closes and _indent(lines[j]) <= deepest:
+        if line == "⟧" if fence[0] == "⟦" else closes and indent_of(lines[j]) <= deepest:
             return j + 1
     return len(lines)
 

@@ -62,13 +62,12 @@ def find_comments(doc: Document) -> list[Comment]:
         return []
     text = "\n".join(doc.lines)
     offsets = [0, *accumulate(len(line) + 1 for line in doc.lines)]
-    code = {row for b in doc.blocks if b.kind == "code" for row in range(b.start, b.end)}
     last_close = text.rfind("-->")
     comments, at = [], offsets[doc.front.end]
     while found := _OPENING.search(text, at):
         start, at = found.span()
         row = bisect_right(offsets, start) - 1
-        if row in code or found[1]:
+        if row in doc.code_rows or found[1]:
             continue
         if not found["html"]:
             inside = found["remark"]

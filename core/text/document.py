@@ -90,6 +90,11 @@ class Document:
         return scan(self.lines, self.front.end)
 
     @cached_property
+    def code_rows(self) -> frozenset[int]:
+        code = [block for block in self.blocks if block.kind == "code"]
+        return frozenset(row for block in code for row in range(block.start, block.end))
+
+    @cached_property
     def sections(self) -> list[Section]:
         sections: list[Section] = []
         following = [len(self.lines)] * 7  # By level: where the next such heading starts.

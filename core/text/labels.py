@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memtend.core.text import edits
 from memtend.core.text.document import Document
+from memtend.core.text.links import Span, label_key
 from memtend.core.text.patterns import pattern
 
 _CODE = pattern(r"(?<!`)(`{1,3})(?!`).{1,500}?(?<!`)\1(?!`)|\[\[[^\[\]]*\]\]")  # Or a wikilink.
@@ -20,8 +21,6 @@ _USE = pattern(
     r"|(?P<short>[^\[\]]{1,200})\](?:\[\]|(?!\()))"
 )
 _BLOCK_ID = pattern(r"(?:^|\s)(\^[A-Za-z\d-]+)\s*$")
-
-Span = tuple[int, int]
 
 
 class Definition(NamedTuple):
@@ -47,7 +46,7 @@ def definitions(doc: Document) -> dict[str, Definition]:
             continue
         end = _footnote_end(doc, at) if label[1][0] == "^" else block.end
         content = " ".join(" ".join(doc.lines[block.start : end])[label.end() :].split())
-        found.setdefault(_key(label[1]), Definition(block.start, end, label.span(1), content))
+        found.setdefault(label_key(label[1]), Definition(block.start, end, label.span(1), content))
     return found
 
 
@@ -64,7 +63,7 @@ def uses(doc: Document) -> Iterator[Use]:
             opening = _DEFINITION.match(prose) or _CHECK_BOX.match(prose)
             for found in _USE.finditer(prose, opening.end() if opening else 0):
                 span = found.span(found.lastgroup or 0)
-                yield Use(_key(line[slice(*span)]), row, span, found.lastgroup == "short")
+                yield Use(label_key(line[slice(*span)]), row, span, found.lastgroup == "short")
 
 
 def with_distinct_labels(other: Document, doc: Document) -> Document:
@@ -127,10 +126,6 @@ def with_new_block_ids(
     names = {id: _free_name(id, taken) for id in sorted(ids)}
     spans = [(row, span, names[id]) for id, row, span in block_ids(other) if id in names]
     return edits.replace_spans(other, spans), names
-
-
-def _key(label: str) -> str:
-    return " ".join(label.casefold().split())
 
 
 def _footnote_end(doc: Document, at: int) -> int:

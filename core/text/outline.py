@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from memtend.core.text.blocks import DEFINITION, Block, margin, quote_marks
+from memtend.core.text.blocks import DEFINITION, Block, indent_of, quote_marks
 from memtend.core.text.facts import Fact
 from memtend.core.text.markers import marker_row
 from memtend.core.text.names import fold
@@ -156,7 +156,7 @@ def _kind_of(doc: "Document", block: Block) -> Kind:
 def _leaf_end(doc: "Document", blocks: Sequence[Block], at: int, kind: Kind) -> int:
     """Return the index of the first block that is no part of the leaf which starts at `at`."""
     opening = doc.lines[blocks[at].start]
-    indent, open_details = _indent(opening), 0
+    indent, open_details = indent_of(opening), 0
     for index in range(at + 1, len(blocks)):
         above, block = blocks[index - 1], blocks[index]
         line = doc.lines[block.start]
@@ -169,7 +169,9 @@ def _leaf_end(doc: "Document", blocks: Sequence[Block], at: int, kind: Kind) -> 
         elif kind in ("bullet", "marked", "steps", "definition"):
             is_next_step = kind == "steps" and bool(_NUMBER.match(line))
             is_run_on = above.end == block.start and _kind_of(doc, block) == "prose"
-            belongs = is_next_step or _indent(line) > indent or (is_run_on and kind != "definition")
+            belongs = (
+                is_next_step or indent_of(line) > indent or (is_run_on and kind != "definition")
+            )
         else:
             belongs = open_details > 0
         is_its_id = block.kind == "markup" and line.startswith("^")
@@ -228,10 +230,6 @@ def _leads_in(node: Node, following: Node | None) -> bool:
 def _adopt(parent: Node, child: Node) -> None:
     parent.children.append(child)
     parent.end = child.end
-
-
-def _indent(line: str) -> int:
-    return len(margin(line).expandtabs(4))
 
 
 def family_end(doc: "Document", block: Block) -> int:

@@ -8,7 +8,7 @@ from memtend.core.draft import Draft
 from memtend.core.layouts.shared.relink import target_for
 from memtend.core.text import edits
 from memtend.core.text.blocks import quote_marks
-from memtend.core.text.diff import Hunk
+from memtend.core.text.diff import Hunk, patched
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import fact_line, standalone, with_note, with_source
 from memtend.core.text.facts import SOURCES, Fact
@@ -37,7 +37,7 @@ def body_of(note: Note, target: Document, sectioned: bool) -> list[str]:
     for fact in doc.facts:
         lines = _with_date_and_source(doc, fact, note.day, source)
         hunks.append(Hunk(fact.block.start, fact.block.end, tuple(lines)))
-    rest = Document("", _apply_hunks(doc, hunks).encode(errors="replace"))
+    rest = Document("", "\n".join(patched(doc.lines, hunks)).encode(errors="replace"))
     lines = rest.text.strip("\n").split("\n") if rest.text.strip() else []
     if sectioned and lines and not lines[0].startswith("#") and not rest.section("facts"):
         lines.insert(0, "## Facts")
@@ -45,13 +45,6 @@ def body_of(note: Note, target: Document, sectioned: bool) -> list[str]:
         body = Document("", "\n".join(["# Body", *lines, ""]).encode())
         lines = edits.append(body, ["## Original fields", *fields]).lines[1:]
     return "\n".join(lines).strip("\n").split("\n") if lines else []
-
-
-def _apply_hunks(doc: Document, hunks: list[Hunk]) -> str:
-    lines = list(doc.lines)
-    for start, end, new in sorted(hunks, reverse=True):
-        lines[start:end] = new
-    return "\n".join(lines)
 
 
 def _with_date_and_source(doc: Document, fact: Fact, day: str, source: str) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from memtend.core.draft import Draft
-from memtend.core.errors import MemtendError, NameTaken, NotFound, Unreadable
+from memtend.core.errors import MemtendError, NameTaken, NotFound
 from memtend.core.plan import Plan
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import survey
@@ -17,7 +17,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import standalone
 from memtend.core.text.names import counted, is_markdown, is_within
 from memtend.core.text.statements import statement_of
-from memtend.core.transfer.modes import with_modes
+from memtend.core.transfer.modes import read_files, with_modes
 from memtend.core.view import View
 
 FORMATS = ("markdown", "json")
@@ -30,7 +30,7 @@ def export(view: View, to: str, *, folder: str = "", subject: str = "", format: 
     target, draft, folder = _target(view, to, as_json), Draft(view), folder.strip("/")
     paths = [path for path in view.files() if is_within(path, folder)]
     notes: list[str] = []
-    files = _about(view, subject, paths, notes) if subject else _whole(view, paths, notes)
+    files = _about(view, subject, paths, notes) if subject else read_files(view, paths, notes)
     if not files:
         raise NotFound("There is nothing of that to export.")
     if as_json:
@@ -63,22 +63,11 @@ def _target(view: View, to: str, as_json: bool) -> Path:
     return target
 
 
-def _whole(view: View, paths: list[str], notes: list[str]) -> dict[str, bytes]:
-    files = {}
-    for path in paths:
-        try:
-            if (data := view.read(path)) is not None:
-                files[path] = data
-        except Unreadable as error:
-            notes.append(f"Left out: {error.message}")
-    return files
-
-
 def _about(view: View, name: str, paths: list[str], notes: list[str]) -> dict[str, bytes]:
     """The subject's own files whole, and from each other file only what mentions them."""
     found, wanted = survey(view, Subject(name), within=paths), set(paths)
     sure = [one for one in found.mentions if one.certain and one.path in wanted]
-    files = _whole(view, [one.path for one in sure if one.kind in ("file", "name")], notes)
+    files = read_files(view, [one.path for one in sure if one.kind in ("file", "name")], notes)
     rows: dict[str, list[int]] = {}
     for one in sure:
         if one.line and one.path not in files:

@@ -16,7 +16,7 @@ from memtend.core.storage.spelling import real_path
 from memtend.core.text import edits
 from memtend.core.text.names import counted
 from memtend.core.transfer.index_merge import merged_index
-from memtend.core.transfer.modes import with_modes
+from memtend.core.transfer.modes import read_files, with_modes
 from memtend.core.view import View
 
 _SUFFIX = "-rehomed"
@@ -101,16 +101,8 @@ def _make_folder(root: Path) -> None:
 
 
 def _read_all(source: View, warnings: list[str]) -> dict[str, bytes]:
-    files = {}
-    for path in source.files():
-        try:
-            data = source.read(path)
-        except Unreadable as error:
-            warnings.append(f"Left out: {error.message}")
-            continue
-        if data is not None and posixpath.basename(path) != ".git":
-            files[path] = data
-    return files
+    paths = [path for path in source.files() if posixpath.basename(path) != ".git"]
+    return read_files(source, paths, warnings)
 
 
 def _with_free_names(draft: Draft, source: View) -> View:

@@ -115,7 +115,7 @@ class Restorer:
 
     async def _resume_editing(self, draft: UnsavedText) -> None:
         path = draft.title
-        if doc := next(self._panes.broker.view.documents([path]), None):
+        if doc := self._panes.broker.view.optional_document(path):
             merged, _ = merge_text(draft.base, draft.text, doc.text)
             self._recovery.returns(draft._replace(text=merged))
             await edit_here(self._flow_context(), path, draft.line)

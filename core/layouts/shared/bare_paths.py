@@ -27,7 +27,7 @@ def paths_in(view: View, doc: Document) -> Iterator[tuple[int, tuple[int, int], 
     """Each `memory/...` path outside code blocks, linked or not: its row, columns and file."""
     if "memory/" not in doc.text and "memory-archive/" not in doc.text:
         return
-    code = {row for b in doc.blocks if b.kind == "code" for row in range(b.start, b.end)}
+    code = doc.code_rows
     for row, line in enumerate(doc.lines):
         if row not in code and not line.startswith("originally_at:"):  # That is a former path.
             for found in _PATH.finditer(line):
