@@ -104,11 +104,8 @@ def _list(session: Session, path: str | None) -> None:
             for c in found
         ],
         columns(
-            (c.trigger, place(c.path, c.line), f"{_start(c.opening)}  ({c.why})") for c in found
+            (c.trigger, place(c.path, c.line), f"{shortened(c.opening, 60)}  ({c.why})")
+            for c in found
         ),
         empty="Nothing here reads as a procedure.",
     )
-
-
-def _start(text: str) -> str:
-    return shortened(mask_secrets(text), 60)

@@ -11,6 +11,7 @@ import click
 
 from memtend.core.plan import Change
 from memtend.core.storage.journal import Record
+from memtend.core.text.document import Document
 from memtend.tui.masking import Reader, mask_json, mask_secrets, versions_of
 from memtend.tui.safe import escape_controls
 
@@ -33,9 +34,9 @@ def warn(line: str) -> None:
     say(line, err=True)
 
 
-def say_json(document: object, read: Reader = lambda path: None) -> None:
+def say_json(document: object, read: Reader = lambda path: None, *sources: Document) -> None:
     """In ASCII, so that any file name, in any locale, is valid and harmless to a terminal."""
-    _print(json.dumps(mask_json(document, read), indent=2), err=False)
+    _print(json.dumps(mask_json(document, read, *sources), indent=2), err=False)
 
 
 def columns(rows: Iterable[Sequence[object]], indent: str = "") -> list[str]:

@@ -21,6 +21,7 @@ from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import Survey, survey
 from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.view import View
+from memtend.tui.masking import mask_secrets
 
 
 @command(writes=True, assume_store=False)
@@ -95,10 +96,12 @@ def purge(
                 warn(f"warning: {error}")
         return _receipt(purge_receipt.receipt(broker, found, after, dry_run=session.dry_run))
 
+    preview = [*_list_taken("To go:", found), *_list_left(found.mentions), *elsewhere]
+    sources = [doc for doc in view.documents(found.seen) if doc.secrets]
     session.write(
         purge_plan.purge(view, found, key, legal_basis),
         ask=True,
-        preview=[*_list_taken("To go:", found), *_list_left(found.mentions), *elsewhere],
+        preview=[mask_secrets(line, *sources) for line in preview],
         extra=finish,
     )
 

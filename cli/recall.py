@@ -8,7 +8,7 @@ from memtend.cli.session import Session
 from memtend.core.recall import prompt_context
 from memtend.core.recall import timeline as timeline_events
 from memtend.core.recall.link_graph import walk
-from memtend.tui.masking import mask_secrets
+from memtend.core.text.excerpts import shortened
 
 
 @command(instructions=False)
@@ -81,8 +81,7 @@ def timeline(session: Session, entry: str | None, day: str | None, limit: int) -
     session.answer(
         [event._asdict() for event in events],
         columns(
-            (e.date, e.kind, place(e.path or "", e.line), mask_secrets(e.text)[:200])
-            for e in events
+            (e.date, e.kind, place(e.path or "", e.line), shortened(e.text, 200)) for e in events
         ),
         empty="There are no dated facts, daily notes or operations to list.",
     )

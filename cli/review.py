@@ -14,7 +14,10 @@ from memtend.core.finding import Finding
 from memtend.core.review.diary_notes import count_inbox
 from memtend.core.review.inbox import with_targets
 from memtend.core.review.session import Item, Review
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.names import counted, one_line
+from memtend.core.view import View
+from memtend.tui.masking import mask_finding, words_of
 
 _MOST_REASONS = 3
 
@@ -33,7 +36,8 @@ def review(session: Session, everything: bool) -> None:
     """
     if count_inbox(session.broker):
         session.broker.prepare_nearness()
-    items = list(Review(session.broker).items(everything=everything))
+    found = Review(session.broker).items(everything=everything)
+    items = [item._replace(finding=mask_finding(session.view, item.finding)) for item in found]
     session.answer(
         list(map(_item_json, items)),
         _lines(items),
@@ -114,17 +118,17 @@ def _inbox_lines(found: list[dict[str, Any]]) -> Iterator[str]:
 
 
 def _item_json(item: Item) -> dict[str, object]:
-    evidence = list(_evidence(item.finding))
+    evidence = _evidence(item.review.broker.view, item.finding)
     return output.finding_json(item.finding) | {"kind": item.kind.title, "evidence": evidence}
 
 
-def _evidence(finding: Finding) -> list[str]:
+def _evidence(view: View, finding: Finding) -> list[str]:
     """The reasons, and each line in question, as sentences."""
     sentences = [reason.sentence for reason in finding.reasons]
     for member in finding.members or [finding]:
         for ref in member.refs:
             if ref.is_statement:
-                said = one_line(ref.words)[:400]
+                said = shortened(words_of(view, ref), 400)
                 sentences.append(f"{output.place(ref.path, ref.line)} says “{said}”")
             if ref.note:
                 sentences.append(ref.note)
@@ -138,6 +142,6 @@ def _lines(items: list[Item]) -> Iterator[str]:
         for one in findings:
             suggestion = f" → {one.choices[0].label}" if one.choices and one.suggests else ""
             where = f"{output.place(one.path, one.line)}: " if one.path else ""
-            yield f"  {where}{one_line(one.message)[:200]}{suggestion}"
+            yield f"  {where}{shortened(one.message, 200)}{suggestion}"
             for reason in one.reasons[:_MOST_REASONS]:
-                yield f"      {one_line(reason.sentence)[:200]}"
+                yield f"      {shortened(reason.sentence, 200)}"

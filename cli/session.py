@@ -20,6 +20,7 @@ from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.home_paths import current_folder
 from memtend.core.text.document import Document
 from memtend.core.view import View
+from memtend.tui.masking import mask_secrets, quoted_files, versions_of
 from memtend.tui.safe import escape_controls
 
 
@@ -92,8 +93,9 @@ class Session:
         if self.as_json:
             output.say_json(document, self._read)
             return
+        sources = self._with_secrets(quoted_files(document))
         for line in lines:
-            say(line)
+            say(mask_secrets(line, *sources))
             empty = ""
         if empty:
             warn(empty)
@@ -134,25 +136,32 @@ class Session:
         self._report(applied, extra(self.view))
 
     def _report(self, plan: Plan, extra: Extra) -> None:
+        # What gave a secret away may have gone with this change.
+        versions = (doc for change in plan.changes for doc in versions_of(change))
+        sources = [doc for doc in versions if doc.secrets] if any(extra) else []
         if self.as_json:
             changes = list(
                 map(output.diff_json if self.dry_run else output.change_json, plan.changes)
             )
             document = {"summary": plan.summary, "changes": changes, **extra.fields}
-            output.say_json(document, self._read)
+            output.say_json(document, self._read, *sources)
             return
         say(plan.summary if plan.changes or plan.kind != "do" else "No file needs to change.")
         if self.dry_run:
             output.say_diffs(plan.changes)
         listed = [] if self.dry_run else [f"  {output.change_line(c)}" for c in plan.changes]
+        sources += self._with_secrets(quoted_files(dict(extra.fields)))
         for line in (*listed, *extra.lines):
-            say(line)
+            say(mask_secrets(line, *sources))
         if self.dry_run:
             warn("This was a dry run. Nothing was changed.")
 
     def _read(self, path: str) -> Document | None:
         """A file of the store, if the command has opened one."""
         return self.view.optional_document(path) if "broker" in vars(self) else None
+
+    def _with_secrets(self, paths: Iterable[str]) -> list[Document]:
+        return [doc for doc in map(self._read, set(paths)) if doc and doc.secrets]
 
     def _warn(self, messages: Iterable[str]) -> None:
         for message in messages:

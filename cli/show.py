@@ -13,7 +13,6 @@ from memtend.core.text.document import Document
 from memtend.core.text.facts import Fact
 from memtend.core.text.invisible import find_invisible
 from memtend.core.text.names import is_markdown
-from memtend.tui.masking import mask_secrets
 
 
 @command()
@@ -93,7 +92,7 @@ def show(session: Session, entry: str, day: str | None) -> None:
         "backlinks": view.backlinks(doc.path),
         "hidden": [] if day else _hidden_text(doc),
     }
-    session.answer(about, (mask_secrets(line, doc) for line in _entry_lines(about, facts)))
+    session.answer(about, _entry_lines(about, facts))
 
 
 def _hidden_text(doc: Document) -> list[dict[str, Any]]:

@@ -1,10 +1,16 @@
 """Hiding secrets from whoever looks at the screen. The command line uses it too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from memtend.core.plan import Change
 from memtend.core.text.document import Document
 from memtend.core.text.secrets import masked
+
+if TYPE_CHECKING:
+    from memtend.core.finding import Finding
+    from memtend.core.text.ref import Ref
+    from memtend.core.view import View
 
 Reader = Callable[[str], Document | None]
 
@@ -25,19 +31,54 @@ def mask_secrets(text: str, *sources: Document | None) -> str:
     return masked(text, [value for doc in sources if doc for value in doc.secrets])
 
 
-def mask_json(value: object, read: Reader, source: Document | None = None) -> object:
+def mask_json(value: object, read: Reader, *sources: Document | None) -> object:
     """Mask every text in a JSON document. What comes with a place knows that file's secrets."""
     if isinstance(value, str):
-        return mask_secrets(value, source)
+        return mask_secrets(value, *sources)
     if isinstance(value, list | tuple):
-        return [mask_json(one, read, source) for one in value]
+        return [mask_json(one, read, *sources) for one in value]
     if not isinstance(value, dict):
         return value
-    if value.get("path") and ("line" in value or "facts" in value):
-        source = read(value["path"])
-    return {name: mask_json(one, read, source) for name, one in value.items()}
+    if _has_place(value):
+        sources = (*sources, read(value["path"]))
+    return {name: mask_json(one, read, *sources) for name, one in value.items()}
+
+
+def quoted_files(value: object) -> Iterator[str]:
+    """The files that a JSON document may quote from."""
+    if isinstance(value, dict):
+        if _has_place(value):
+            yield value["path"]
+        value = list(value.values())
+    for one in value if isinstance(value, list | tuple) else ():
+        yield from quoted_files(one)
+
+
+def _has_place(value: dict[str, object]) -> bool:
+    return bool(value.get("path")) and ("line" in value or "facts" in value)
 
 
 def versions_of(change: Change) -> list[Document]:
     """The sources of a diff."""
     return [Document(change.path, data) for data in (change.before, change.after) if data]
+
+
+def mask_finding(view: "View", finding: "Finding") -> "Finding":
+    """A finding that is only to be shown, with the secrets of its files masked in its sentences."""
+    paths = {ref.path for one in (finding, *finding.members) for ref in one.refs}
+    sources = [doc for doc in view.documents(paths) if doc.secrets]
+    if not sources:
+        return finding
+
+    def mask(text: str) -> str:
+        return mask_secrets(text, *sources)
+
+    return finding._replace(
+        message=mask(finding.message),
+        reasons=tuple(one._replace(sentence=mask(one.sentence)) for one in finding.reasons),
+        choices=tuple(one._replace(label=mask(one.label)) for one in finding.choices),
+    )
+
+
+def words_of(view: "View", ref: "Ref") -> str:
+    return mask_secrets(ref.words, view.optional_document(ref.path))

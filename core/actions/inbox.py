@@ -14,11 +14,12 @@ from memtend.core.plan import Plan
 from memtend.core.text import edits
 from memtend.core.text.carrying import in_words, is_turned
 from memtend.core.text.document import Document
-from memtend.core.text.excerpts import excerpt
+from memtend.core.text.excerpts import excerpt, shortened
 from memtend.core.text.fact_edits import fact_line, reworded
 from memtend.core.text.fact_lookup import find_fact, require_source, require_text
 from memtend.core.text.names import counted, one_line
 from memtend.core.text.ref import Ref, locate, ref_to
+from memtend.core.text.secrets import masked
 from memtend.core.text.status_words import forbids
 from memtend.core.view import View
 
@@ -51,7 +52,10 @@ def find_item(view: View, text: str, line: int | None = None) -> Item:
     matching = require_inbox(view).matching(view, text)
     found = [item for item in matching if line in (None, item.fact.line)]
     if len(found) > 1:
-        listed = [f"{ref.path}:{fact.line}: {one_line(fact.text)[:100]}" for ref, fact in found]
+        listed = []
+        for ref, fact in found:
+            said = masked(fact.text, view.document(ref.path).secrets)
+            listed.append(f"{ref.path}:{fact.line}: {shortened(said, 100)}")
         hint = "Quote more, or add --line N."
         raise Ambiguous(f"Several inbox items hold “{text}”:", listed, hint)
     if not found:

@@ -12,6 +12,7 @@ from memtend.core.purge.subject import Subject
 from memtend.core.text import edits, labels
 from memtend.core.text.blocks import FENCE
 from memtend.core.text.document import Document
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.facts import Fact
 from memtend.core.text.links import Link
 from memtend.core.text.names import is_markdown
@@ -154,7 +155,7 @@ class _LineReader:
         for key, (start, end, _, _) in self._definitions.items():
             users = [use.row for use in self._uses if use.key == key]
             if users and all(row in mention.rows for row in users):
-                text, rows = self._doc.lines[start][:_SHOWN_AFTER], range(start, end)
+                text, rows = shortened(self._doc.lines[start], _SHOWN_AFTER), range(start, end)
                 yield Mention(mention.path, "section", "keep", "whole", start + 1, text, rows=rows)
 
     @cached_property

@@ -15,6 +15,7 @@ from memtend.core.text.dates import day_in_name
 from memtend.core.text.facts import Fact
 from memtend.core.text.links import links_in
 from memtend.core.text.names import fold, folder_of, is_within, name_key, stem
+from memtend.core.text.secrets import masked
 from memtend.core.view import View
 
 _CONVINCING, _WEAK, _MARGIN = 3.5, 2, 0.25
@@ -55,7 +56,8 @@ class TargetFinder:
 
     def likeliest(self, path: str, fact: Fact) -> list[Target]:
         """Return up to three targets with a reason, best first. Only the first can convince."""
-        text = without_hints(fact.text)[:_LONGEST_ITEM]
+        secrets = self._view.document(path).secrets  # A reason quotes the item's words.
+        text = without_hints(masked(fact.text, secrets))[:_LONGEST_ITEM]
         words = _BEFORE_VERB.sub(r"\1", text)  # “Never book…” is not about Books.
         clues = [*self._name_clues(words), *self._word_clues(words), *self._meaning_clues(text)]
         clues += self._link_clues(path, fact)

@@ -8,7 +8,8 @@ from memtend.core.plan import Plan
 from memtend.core.review.room import Leaving, make_room
 from memtend.core.review.room_parts import Part, Way
 from memtend.core.sheet import EDIT, Decisions, Row, Sheet
-from memtend.core.text.names import counted, one_line
+from memtend.core.text.excerpts import shortened
+from memtend.core.text.names import counted
 from memtend.core.view import View
 
 INTO = "i"
@@ -41,7 +42,7 @@ def _row(part: Part, day: str, sections: tuple[int, ...]) -> Row:
     keys = {way: key for key, way in _WAYS.items()}
     lines = counted(len(part.rows), "line")
     return Row(
-        one_line(part.text)[:400],
+        shortened(part.text, 400),
         "heading" if part.section else "paragraph",
         choices={keys[way]: way for way in part.ways}
         | (_OTHER_MOVES if "move" in part.ways else {}),

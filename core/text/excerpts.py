@@ -2,6 +2,7 @@
 
 from memtend.core.text.names import one_line
 from memtend.core.text.patterns import pattern
+from memtend.core.text.secrets import find_secrets
 
 _LONGEST_READ = 3000  # Characters.
 # Stars in code, in a glob or in a password are no emphasis.
@@ -18,9 +19,17 @@ def excerpt(text: str, length: int = 60) -> str:
 
 
 def shortened(text: str, length: int) -> str:
-    """Put a text on one line, and cut it to a length. Its markup stays."""
-    text = one_line(text)
-    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+    """Put a text on one line, and cut it to a length. Its markup stays.
+
+    It is never cut within a secret, of which a part might not be known for one.
+    """
+    text, end = one_line(text), length - 1
+    if len(text) <= length:
+        return text
+    for secret in find_secrets(text[: end + _LONGEST_READ]):
+        if secret.start < end < secret.end:
+            end = secret.start
+    return f"{text[:end].rstrip()}…"
 
 
 def shortened_between_words(line: str, length: int) -> str:

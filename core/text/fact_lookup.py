@@ -2,9 +2,11 @@
 
 from memtend.core.errors import Ambiguous, MemtendError, NotFound
 from memtend.core.text.document import Document
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.facts import SOURCES, Fact
-from memtend.core.text.names import fold, one_line
+from memtend.core.text.names import fold
 from memtend.core.text.ref import Ref, require
+from memtend.core.text.secrets import masked
 
 
 def find_fact(doc: Document, wanted: str | Ref, line: int | None = None) -> Fact:
@@ -18,7 +20,9 @@ def find_fact(doc: Document, wanted: str | Ref, line: int | None = None) -> Fact
     if line is not None:
         found = [fact for fact in found if fact.block.start < line <= fact.block.end]
     if len(found) > 1:
-        listed = [f"{fact.line}: {one_line(fact.text)[:100]}" for fact in found]
+        listed = [
+            f"{fact.line}: {shortened(masked(fact.text, doc.secrets), 100)}" for fact in found
+        ]
         raise Ambiguous(f"Several facts in {doc.path} contain “{wanted}”:", listed, "Add --line N.")
     if not found:
         where = doc.path if line is None else f"line {line} of {doc.path}"

@@ -41,3 +41,34 @@ def test_the_log_and_the_review_are_masked(run, ask):
 def test_json_masks_a_secret_that_stands_again_without_its_label(run, store, command):
     (store / "people" / "shed.md").write_text(f"# Shed\n\n{FACT}- Try {VALUE} again\n")
     assert VALUE not in run(*command.split(), "--json").output
+
+
+@pytest.mark.parametrize("as_json", [[], ["--json"]])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "inbox",
+        "review --all",
+        "sort again --into shed",
+        "retract shed again",
+        "purge Odo --yes",
+        "retract shed password",
+    ],
+)
+def test_no_list_shows_a_secret_that_stands_again_without_its_label(run, store, command, as_json):
+    again = f"- Odo tries {VALUE} again\n- Try the shed again with {VALUE}\n"
+    (store / "people" / "shed.md").write_text(f"# Shed\n\n{FACT}{again}")
+    (store / "inbox" / "shed-note.md").write_text(FACT + again)
+    is_ambiguous = " again" in command
+    assert VALUE not in run(*command.split(), *as_json, status=3 if is_ambiguous else 0).output
+
+
+@pytest.mark.parametrize(
+    "command", ["review --all", "review --all --json", "sort Note --into shed"]
+)
+def test_a_quote_is_not_cut_within_a_secret(run, store, command):
+    key = "ghp_" + "q7Lm2Zr9Tb4Wx8Kd1c" * 2
+    lines = "".join(f"- Note{' so' * n} {key}\n" for n in (20, 26, 58, 125))
+    (store / "inbox" / "keys.md").write_text(lines)
+    printed = run(*command.split(), status=3 if "sort" in command else 0).output
+    assert "Note so" in printed and key[:8] not in printed

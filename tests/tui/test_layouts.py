@@ -66,4 +66,4 @@ def test_a_hit_in_another_store_opens_it_there(user, tmp_path):
     user.app.exit = lambda going: setattr(user, "going", going)
     user.press("enter")
     del user.app.exit
-    assert user.going == (other, "claude", ("MEMORY.md", 3))
+    assert user.going == (other, "claude", ("quinces", "MEMORY.md", 3))

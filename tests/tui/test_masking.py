@@ -66,3 +66,27 @@ def test_erasing_a_removed_password_is_offered(browse, home):
     assert "erased from memtend's own history" in user.press("p", "enter").screen
     user.press("=purge", "enter")
     assert not any(secret.encode() in file.read_bytes() for file in home.rglob("blobs/*"))
+
+
+AGAIN = {
+    "shed.md": f"""# Shed
+
+- The shed password is {VALUE}
+- 2020-01-02 stated: Currently {VALUE} opens the side door
+- The kiln room {VALUE} code is posted by the north gate
+- The kiln room {VALUE} code is posted by the north gate
+- The {VALUE} lock costs £40
+- The {VALUE} lock costs £90
+""",
+    "inbox/a.md": f"- wifi password: {VALUE}\n- Try {VALUE} for guests\n",
+}
+
+
+@pytest.mark.parametrize(
+    "keys", [["w"], ["i"], ["t"], ["C"], ["/", "=door", "enter", "D"], ["i", "n", "s"], ["o"]]
+)
+def test_a_secret_that_stands_again_without_its_label_is_masked(browse, open_store, keys):
+    user = browse(open_store(AGAIN, "plain")).press(*keys)
+    for _ in range(8 if keys in (["w"], ["i"]) else 1):
+        assert VALUE not in user.screen and "“heron”" not in user.screen
+        user.press("down")

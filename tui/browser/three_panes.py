@@ -10,6 +10,7 @@ from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.review.diary_notes import count_inbox, has_diary, waiting_notes
 from memtend.core.search.as_of import AsOf
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import counted, one_line
 from memtend.core.view import State
@@ -133,7 +134,10 @@ class ThreePanes(ArrangedPanes):
             from memtend.core.actions.inbox import items
             from memtend.core.search.hits import Hit
 
-            hits = [Hit(ref.path, "", fact.line, fact.text[:300], 0) for ref, fact in items(view)]
+            hits = [
+                Hit(ref.path, "", fact.line, shortened(fact.text, 300), 0)
+                for ref, fact in items(view)
+            ]
             self.index.show_hits(view, hits, "Inbox", "The inbox is clear.\nPress I to add a note.")
         elif place == LOADS:
             self.index.show_loaded(view, self.broker.loaded or [])

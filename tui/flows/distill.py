@@ -14,6 +14,7 @@ from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.plan import Plan
 from memtend.core.text.document import Document
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.names import slug, stem
 from memtend.core.text.ref import Ref, ref_to
 from memtend.tui.diffs import BLANK, Line, text_lines
@@ -48,11 +49,11 @@ async def choose(context: FlowContext) -> None:
     found = await asyncio.to_thread(candidates, context.broker.view)
     if not found:
         raise MemtendError("Nothing here reads as a procedure.")
-    width = context.app.size.width // 2
-    options = [
-        Option(one, fit_width(safe_text(one.opening), width).plain, f"{stem(one.path)} · {one.why}")
-        for one in found
-    ]
+    options = []
+    for one in found:
+        opening = safe_text(mask_secrets(one.opening, one.group.doc))
+        label = fit_width(opening, context.app.size.width // 2).plain
+        options.append(Option(one, label, f"{stem(one.path)} · {one.why}"))
     if chosen := await context.app.ask(Picker("Procedures to distil", options, large=True)):
         await _distill(context, chosen.path, chosen.group)
 
@@ -100,7 +101,7 @@ async def _where(
     options, others = list[Option[Rewrite]](), list[Option[Rewrite]]()
     for (name, _, skill_doc, closed), score, rule in found:
         if rule and skill_doc and not closed:
-            detail = f"rewrite: {mask_secrets(rule.text)[:200]}"
+            detail = f"rewrite: {shortened(rule.text, 200)}"
             options.append(
                 Option(Rewrite("", name, replaces=ref_to(skill_doc, rule)), name, detail)
             )
@@ -129,7 +130,7 @@ def _new(name: str) -> Option[Rewrite]:
 def _source(doc: Document, group: FactGroup, rewrite: Rewrite) -> list[Line]:
     text = "\n".join(line for fact in group.facts for line in doc.lines_of(fact.block))
     lines = text_lines(f"Leaves {doc.path}", "heading")
-    lines += [line for one in mask_secrets(text).split("\n") for line in text_lines(one, "")]
+    lines += [line for one in mask_secrets(text, doc).split("\n") for line in text_lines(one, "")]
     if isinstance(rewrite.replaces, Ref):
         lines += [
             BLANK,

@@ -20,6 +20,7 @@ from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.new_entry import ask_new_entry
 from memtend.tui.flows.questions import entry_options, with_new_entry
 from memtend.tui.flows.writing import ask_text, commit, on_entry
+from memtend.tui.masking import mask_secrets
 from memtend.tui.screens.lists import Option, Picker
 
 
@@ -113,7 +114,7 @@ async def _extract(context: FlowContext, fact: Fact) -> None:
     part: Section | list[Ref] = [context.selection.ref_to(one) for one in chosen_facts]
     around = doc.sections_around(fact.block.start)[::-1]
     if around and not context.selection.marked_facts:
-        options = [Option(part, "This fact", one_line(fact.text))]
+        options = [Option(part, "This fact", mask_secrets(one_line(fact.text), doc))]
         options += [Option(section, "The section", section.title) for section in around]
         if (chosen := await context.app.ask(Picker("Move what?", options))) is None:
             return

@@ -6,13 +6,15 @@ from functools import partial
 from memtend.core.actions import facts, inbox
 from memtend.core.plan import Plan
 from memtend.core.review.replacing import fact_picks
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.facts import SOURCES
-from memtend.core.text.names import counted, one_line
+from memtend.core.text.names import counted
 from memtend.tui.diffs import Line, text_lines
 from memtend.tui.drawing import safe_text
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.questions import ask_for_pick
 from memtend.tui.flows.writing import ask_form, ask_text, commit, on_entry
+from memtend.tui.masking import mask_secrets
 from memtend.tui.screens.form import Field
 
 _FIELDS = (
@@ -56,9 +58,8 @@ async def supersede(context: FlowContext) -> None:
         action = on_entry(path, facts.supersede, fact=ref, text=text, **_stamp(context, values))
         return _show_written(context, text, await commit(context, action, facts=[fact]))
 
-    about: list[Line] = [
-        (safe_text("Was      ", "muted"), safe_text(one_line(fact.text)[:400], "muted"))
-    ]
+    was = shortened(mask_secrets(fact.text, context.selection.doc), 400)
+    about: list[Line] = [(safe_text("Was      ", "muted"), safe_text(was, "muted"))]
     code = fact.block.kind == "code"
     await ask_form(
         context,

@@ -11,6 +11,7 @@ from memtend.core.view import View
 from memtend.tui.diffs import text_lines
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import ask_text, commit
+from memtend.tui.masking import mask_secrets
 from memtend.tui.prose import prose
 from memtend.tui.screens.lists import Option, Picker
 
@@ -47,6 +48,7 @@ async def timeline(context: FlowContext) -> None:
         mark = {"operation": "you: ", "superseded": "superseded: "}.get(kind, "")
         name = folder_of(file or "") if stem(file or "") == date else stem(file or "")
         where = f"{name[:18]:<18}  " if path is None else ""
+        text = mask_secrets(text, context.broker.view.optional_document(file))
         options.append(Option(event, f"{date}  {where}{mark}{prose(text, length=200).plain}"))
     title = f"Timeline of {path or 'the store'}"
     chosen = await context.app.ask(Picker(title, options, large=True))

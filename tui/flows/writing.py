@@ -10,8 +10,8 @@ from memtend.core.errors import MemtendError, NotFound
 from memtend.core.guard import GuardRefusal, removed_secrets
 from memtend.core.plan import Plan
 from memtend.core.purge.audit_log import lift
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.facts import Fact
-from memtend.core.text.names import one_line
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, diff_lines, text_lines, warning_lines
 from memtend.tui.flows.context import FlowContext
@@ -108,8 +108,7 @@ def _quotes(context: FlowContext, facts: Sequence[Fact]) -> list[str]:
     doc = context.broker.view.optional_document(context.selection.path)
     quotes = []
     for fact in facts[:_MOST_QUOTED]:
-        text = one_line(mask_secrets(fact.text, doc))
-        quotes.append(f"“{text[:_LONGEST_QUOTE]}…”" if len(text) > _LONGEST_QUOTE else f"“{text}”")
+        quotes.append(f"“{shortened(mask_secrets(fact.text, doc), _LONGEST_QUOTE)}”")
     if len(facts) > _MOST_QUOTED:
         quotes.append(f"and {len(facts) - _MOST_QUOTED} more")
     return quotes

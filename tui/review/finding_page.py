@@ -17,7 +17,7 @@ from memtend.core.text.ref import Ref, locate, quoted_span
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines, text_lines
 from memtend.tui.drawing import join_text, safe_text
-from memtend.tui.masking import mask_secrets
+from memtend.tui.masking import mask_finding, mask_secrets, words_of
 from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.review.choice_list import Offer
 from memtend.tui.review.text_in_place import (
@@ -38,6 +38,7 @@ def finding_lines(
     view: View, finding: Finding, choices: Sequence[Choice]
 ) -> tuple[list[Line], list[Offer]]:
     """Return the lines that scroll, and the choices, which always stay in view."""
+    finding = mask_finding(view, finding)
     plans = [_dry_run(view, choice) for choice in choices]
     is_shown = bool(plans) and (finding.suggests or finding.rule == PROPOSAL)
     plan = plans[0] if is_shown and isinstance(plans[0], Plan) else Plan("")
@@ -145,7 +146,7 @@ def _also(view: View, finding: Finding) -> list[Line]:
     lines = text_lines("Also in", "heading") if others else []
     for ref in others[:_MOST_LISTED]:
         place = safe_text(f"{place_of(view, ref.path, ref.line)}  ", "muted")
-        lines.append(("  ", join_text(place, prose(ref.words, length=_LONGEST_QUOTE))))
+        lines.append(("  ", join_text(place, prose(words_of(view, ref), length=_LONGEST_QUOTE))))
     if len(others) > _MOST_LISTED:
         lines += text_lines(f"and {len(others) - _MOST_LISTED} more")
     return [*lines, BLANK] if lines else []

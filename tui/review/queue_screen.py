@@ -20,6 +20,7 @@ from memtend.tui.asking import Asking
 from memtend.tui.diffs import BLANK, Line, text_lines
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.flows.context import FlowContext
+from memtend.tui.masking import mask_finding
 from memtend.tui.prose import with_short_paths
 from memtend.tui.review.choice_list import ChoiceList, Offer
 from memtend.tui.review.ending import ending_lines
@@ -89,7 +90,8 @@ class QueueScreen(SessionScreen[bool]):
         return self._queue
 
     def choices_of(self, item: Item) -> Sequence[Choice]:
-        own, card = item.finding.choices, item.review.broker.view.card(item.finding.path)
+        view = item.review.broker.view
+        own, card = mask_finding(view, item.finding).choices, view.card(item.finding.path)
         by_hand = item.kind.follows and card and card.digest and not item.finding.members
         return (*own, EDIT) if by_hand and all(choice.key != "e" for choice in own) else own
 

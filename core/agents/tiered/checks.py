@@ -11,6 +11,7 @@ from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Choice, Finding, Severity
 from memtend.core.text.document import Document
 from memtend.core.text.edits import set_field
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
@@ -74,8 +75,10 @@ def _frontmatter_findings(doc: Document) -> Iterator[Finding]:
 def _fill_choice(path: str, missing: list[str]) -> Choice:
     def fill(draft: Draft) -> None:
         doc = draft.document(path)
-        first = next((fact.text[:150] for fact in doc.facts if fact.state == "current"), doc.title)
-        for key, guess in zip(_REQUIRED, (doc.title, first, type_in(path)), strict=True):
+        first = next((fact.text for fact in doc.facts if fact.state == "current"), doc.title)
+        for key, guess in zip(
+            _REQUIRED, (doc.title, shortened(first, 150), type_in(path)), strict=True
+        ):
             if key in missing and not (doc.key_path(key) and doc.field(key)):
                 doc = set_field(doc, key, guess)
         draft.put_bookkeeping(doc)

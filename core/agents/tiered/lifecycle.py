@@ -21,6 +21,7 @@ from memtend.core.layouts.shared.idleness import (
 from memtend.core.plan import Plan
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.facts import Fact
 from memtend.core.text.names import stem, words
 from memtend.core.text.ref import Ref, entry_ref, locate, ref_to
@@ -93,7 +94,7 @@ def _idle_hot_lines(
             since = max(_dates(fact))
             if since.days(view) > HOT_DAYS:
                 demote = _demote_choice(ref_to(view.document(HOT), fact))
-                yield _idle_hot_line(view, f"“{fact.text[:60]}”", fact, since, demote)
+                yield _idle_hot_line(view, f"“{shortened(fact.text, 60)}”", fact, since, demote)
     for entry, facts in groups.items():
         since = max([last_uses[entry], *(day for fact in facts for day in _dates(fact))])
         if since.days(view) > HOT_DAYS:

@@ -10,6 +10,7 @@ from memtend.core.draft import Draft, repair_choice
 from memtend.core.finding import Finding, no_change
 from memtend.core.text.dates import first_date
 from memtend.core.text.document import Document
+from memtend.core.text.excerpts import shortened
 from memtend.core.text.fact_edits import with_note
 from memtend.core.text.facts import Fact
 from memtend.core.text.ref import Ref, locate, ref_to
@@ -70,5 +71,5 @@ def _open_loop_finding(ref: Ref, title: str, age: int) -> Finding:
             draft.put(doc.spliced(start, end, with_note(doc, now, note, gap=" ")))
 
     choice = repair_choice("close it", "Close an open loop", close, safe=False)
-    message = f"Open for {age} days: {title[:200]}"
+    message = f"Open for {age} days: {shortened(title, 200)}"
     return Finding("open-loop", (ref,), message, choices=(choice,), about=title)
