@@ -33,16 +33,24 @@ WhyNot = Callable[[Broker, Selection], str | None]  # Why a key can do nothing h
 
 
 class Key(NamedTuple):
-    """A key and its action. The ids in `crash_recovery` are stored with saved drafts."""
+    """A key and its action. The ids in `crash_recovery` are stored with saved drafts.
+
+    The id says what it runs: `facts.add` the flow `add` of `flows/facts.py`, and `zoom` the
+    screen's method `do_zoom`.
+    """
 
     id: str
     keys: str  # Textual's names, with spaces between. Empty if it is in the palette only.
     label: str
     help: str = ""
     why_not: WhyNot = lambda broker, selection: None
-    # A flow's path under `memtend.tui`, or else a method of the screen. By default, `do_<id>`.
-    run: str = ""
+    run: str = ""  # The path under `memtend.tui` of a flow that its id does not lead to.
     arguments: tuple[str, ...] = ()  # What the flow is given after its context.
+
+    @property
+    def flow(self) -> str:
+        """Its flow's path under `memtend.tui`. Empty if it runs a method."""
+        return self.run or (f"flows.{self.id}" if "." in self.id else "")
 
     @property
     def display_names(self) -> list[str]:
@@ -55,9 +63,7 @@ class Key(NamedTuple):
     @property
     def in_palette(self) -> bool:
         """Nobody looks up by name how to move about."""
-        if self.id.startswith("moving."):
-            return self.id in ("moving.search", "moving.sort", "moving.zoom")
-        return self.id != "general.palette"
+        return bool(self.flow) or self.id in ("search", "sort", "zoom", "help", "quit")
 
 
 def _layout_key(action: LayoutAction) -> Key:
@@ -89,252 +95,105 @@ MOVING = (
     Key("last", "G end", "bottom", "Go to the bottom"),
 )
 
-OPEN = Key(
-    "moving.open_row",
-    "enter",
-    "open",
-    "Open the folder or entry, or follow a link",
-    run="do_open_row",
-)
+OPEN = Key("open_row", "enter", "open", "Open the folder or entry, or follow a link")
 GROUPS: dict[str, tuple[Key, ...]] = {
     "Find": (
-        Key(
-            "moving.search",
-            "slash",
-            "search",
-            "Search as you type",
-            run="do_search",
-        ),
+        Key("search", "slash", "search", "Search as you type"),
         OPEN,
-        Key("moving.back", "backspace", "back", "Go back to where you were", run="do_back"),
-        Key(
-            "moving.right",
-            "l right",
-            "right",
-            "Go to the pane on the right",
-            run="do_right",
-        ),
-        Key(
-            "moving.left",
-            "h left shift+tab",
-            "left",
-            "Go to the pane on the left",
-            run="do_left",
-        ),
-        Key(
-            "moving.next_pane",
-            "tab",
-            "next pane",
-            "Go round the panes",
-            run="do_next_pane",
-        ),
-        Key(
-            "moving.zoom",
-            "z",
-            "zoom",
-            "Let this pane fill the screen, or show all panes again",
-            run="do_zoom",
-        ),
-        Key(
-            "moving.mark",
-            "space",
-            "mark",
-            "Mark entries or facts, to act on them together",
-            run="do_mark",
-        ),
+        Key("back", "backspace", "back", "Go back to where you were"),
+        Key("right", "l right", "right", "Go to the pane on the right"),
+        Key("left", "h left shift+tab", "left", "Go to the pane on the left"),
+        Key("next_pane", "tab", "next pane", "Go round the panes"),
+        Key("zoom", "z", "zoom", "Let this pane fill the screen, or show all panes again"),
+        Key("mark", "space", "mark", "Mark entries or facts, to act on them together"),
         Key(
             "recall.graph",
             "b",
             "links",
             "Walk the links around the entry, two hops deep",
             needs_file,
-            run="flows.recall.graph",
         ),
         Key(
             "recall.timeline",
             "t",
             "timeline",
             "Show the store's timeline; in the entry pane, the entry's",
-            run="flows.recall.timeline",
         ),
-        Key(
-            "recall.as_of",
-            "at",
-            "as of",
-            "Show what was held true on a day",
-            run="flows.recall.as_of",
-        ),
+        Key("recall.as_of", "at", "as of", "Show what was held true on a day"),
         Key(
             "recall.teach",
             "K",
             "keyword",
             "Add the word that a search just missed to this entry's keywords",
             needs_miss,
-            run="flows.recall.teach",
         ),
-        Key(
-            "moving.sort",
-            "S",
-            "sort",
-            "Sort the index by name, date or path",
-            run="do_sort",
-        ),
-        Key(
-            "moving.escape",
-            "escape",
-            "step back",
-            "Clear the marks or the search, or step back",
-            run="do_escape",
-        ),
+        Key("sort", "S", "sort", "Sort the index by name, date or path"),
+        Key("escape", "escape", "step back", "Clear the marks or the search, or step back"),
     ),
     "Read": (
+        Key("find_in_entry.find", "ctrl+f", "find", "Find within the entry", needs_file),
         Key(
-            "reading.find",
-            "ctrl+f",
-            "find",
-            "Find within the entry",
-            needs_file,
-            run="flows.find_in_entry.find",
-        ),
-        Key(
-            "reading.next_match",
+            "find_in_entry.next_match",
             "right_square_bracket",
             "next match",
             "Go to the next match in the entry, of the find or the search",
             needs_file,
-            run="flows.find_in_entry.step",
-            arguments=("next",),
         ),
         Key(
-            "reading.previous_match",
+            "find_in_entry.previous_match",
             "left_square_bracket",
             "previous match",
             "Go to the previous match in the entry",
             needs_file,
-            run="flows.find_in_entry.step",
-            arguments=("previous",),
         ),
+        Key("reading.outline", "O", "outline", "Jump to one of the entry's headings", needs_file),
         Key(
-            "reading.outline",
-            "O",
-            "outline",
-            "Jump to one of the entry's headings",
-            needs_file,
-            run="flows.reading.outline",
-        ),
-        Key(
-            "reading.fields",
+            "reading.toggle_fields",
             "full_stop",
             "fields",
             "Show all of the entry's fields, or fold them",
             needs_file,
-            run="flows.reading.toggle_fields",
         ),
         Key(
-            "reading.copy",
+            "copying.copy",
             "y",
             "copy",
             "Copy the selection, the marked facts or the fact; outside the entry pane, the path",
-            run="flows.copying.copy",
         ),
-        Key(
-            "reading.copy_path",
-            "ctrl+y",
-            "copy path",
-            "Copy the path",
-            run="flows.copying.copy_path",
-        ),
-        Key(
-            "moving.mark_range",
-            "v",
-            "mark range",
-            "Mark from the last mark to the cursor",
-            run="do_mark_range",
-        ),
+        Key("copying.copy_path", "ctrl+y", "copy path", "Copy the path"),
+        Key("mark_range", "v", "mark range", "Mark from the last mark to the cursor"),
     ),
     "Facts": (
-        Key("facts.add", "a", "add", "Add a fact", needs_file, run="flows.facts.add"),
+        Key("facts.add", "a", "add", "Add a fact", needs_file),
         Key(
             "facts.supersede",
             "s",
             "supersede",
             "Supersede the fact; of two marked ones, say which replaces the other",
             needs_fact,
-            run="flows.facts.supersede",
         ),
-        Key(
-            "facts.retract",
-            "x",
-            "retract",
-            "Retract the fact: it was never true",
-            needs_any_fact,
-            run="flows.facts.retract",
-        ),
-        Key(
-            "facts.doubt",
-            "d",
-            "doubt",
-            "Doubt the fact",
-            needs_fact,
-            run="flows.facts.doubt",
-        ),
-        Key(
-            "facts.confirm",
-            "c",
-            "confirm",
-            "Confirm the fact as checked today",
-            needs_fact,
-            run="flows.facts.confirm",
-        ),
+        Key("facts.retract", "x", "retract", "Retract the fact: it was never true", needs_any_fact),
+        Key("facts.doubt", "d", "doubt", "Doubt the fact", needs_fact),
+        Key("facts.confirm", "c", "confirm", "Confirm the fact as checked today", needs_fact),
     ),
     "Entries": (
-        Key(
-            "entries.new",
-            "n",
-            "new",
-            "Make an entry",
-            needs_new_entries,
-            run="flows.entries.new",
-        ),
-        Key(
-            "editing.here",
-            "e",
-            "edit",
-            "Edit the entry here",
-            needs_file,
-            run="flows.editing.here",
-        ),
-        Key(
-            "editing.outside",
-            "E",
-            "editor",
-            "Edit the entry in $VISUAL or $EDITOR",
-            needs_file,
-            run="flows.editing.outside",
-        ),
+        Key("entries.new", "n", "new", "Make an entry", needs_new_entries),
+        Key("editing.here", "e", "edit", "Edit the entry here", needs_file),
+        Key("editing.outside", "E", "editor", "Edit the entry in $VISUAL or $EDITOR", needs_file),
         Key(
             "entries.set_field",
             "f",
             "field",
             "Set a field, such as keywords or status",
             needs_fields,
-            run="flows.entries.set_field",
         ),
-        Key(
-            "merge.merge",
-            "m",
-            "merge",
-            "Merge with another entry",
-            needs_file,
-            run="flows.merge.merge",
-        ),
+        Key("merge.merge", "m", "merge", "Merge with another entry", needs_file),
         Key(
             "entries.move",
             "r",
             "move",
             "Rename or move the entry; in the entry pane, its facts or section",
             needs_file_or_fact,
-            run="flows.entries.move",
         ),
         Key(
             "entries.rename",
@@ -342,7 +201,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "",
             "Rename the entry: its title, its file and the links to it",
             needs_file,
-            run="flows.entries.rename",
         ),
         Key(
             "entries.archive",
@@ -350,7 +208,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "archive",
             "Archive the entry, or restore it from the archive",
             needs_file,
-            run="flows.entries.archive",
         ),
         Key(
             "room.here",
@@ -358,74 +215,41 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "make room",
             "Make room in a file that is loaded at every start: tick what leaves it",
             needs_loaded_file,
-            run="flows.room.here",
         ),
-        Key(
-            "entries.delete",
-            "X",
-            "delete",
-            "Delete the entry; this can be undone",
-            needs_file,
-            run="flows.entries.delete",
-        ),
+        Key("entries.delete", "X", "delete", "Delete the entry; this can be undone", needs_file),
         Key(
             "purge.purge",
             "P",
             "purge",
             "Purge a subject from the store and from our copies, for good",
-            run="flows.purge.purge",
         ),
     ),
     "Types and tiers": (
         *map(_layout_key, LAYOUT_ACTIONS),
-        Key(
-            "wiki.index",
-            "",
-            "wiki index",
-            "Start or refresh the wiki's index",
-            needs_wiki,
-            run="flows.wiki.index",
-        ),
-        Key(
-            "wiki.compile_page",
-            "",
-            "wiki compile",
-            "Compile a page on an entity",
-            needs_wiki,
-            run="flows.wiki.compile_page",
-        ),
+        Key("wiki.index", "", "wiki index", "Start or refresh the wiki's index", needs_wiki),
+        Key("wiki.compile_page", "", "wiki compile", "Compile a page on an entity", needs_wiki),
         Key(
             "wiki.retire",
             "",
             "wiki retire",
             "Retire the entries that a wiki page covers",
             needs_wiki_and_file,
-            run="flows.wiki.retire",
         ),
-        Key(
-            "wiki.audit",
-            "",
-            "wiki audit",
-            "Add to this month's audit archive",
-            needs_wiki,
-            run="flows.wiki.audit",
-        ),
+        Key("wiki.audit", "", "wiki audit", "Add to this month's audit archive", needs_wiki),
     ),
     "Rules and skills": (
         Key(
-            "instructions.joined",
+            "instructions.show_joined",
             "W",
             "what is loaded",
             "Show all that the agent loads at its start, as it gets it",
-            run="flows.instructions.show_joined",
         ),
         Key(
-            "instructions.make_rule",
+            "instructions.rule_from_selection",
             "M",
             "make a rule",
             "Move the entry into the agent's instructions; in the entry pane, the fact",
             needs_file_or_fact,
-            run="flows.instructions.rule_from_selection",
         ),
         Key(
             "distill.flag",
@@ -433,7 +257,6 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "flag",
             "Flag the procedure “→ promote?”; again, raise the flag; once raised, distil it",
             needs_procedure,
-            run="flows.distill.flag",
         ),
         Key(
             "distill.here",
@@ -441,16 +264,8 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "distil",
             "Distil the procedure, or the marked facts, into a skill",
             needs_procedure,
-            run="flows.distill.here",
         ),
-        Key(
-            "distill.choose",
-            "",
-            "procedures",
-            "List what could become a skill",
-            needs_project,
-            run="flows.distill.choose",
-        ),
+        Key("distill.choose", "", "procedures", "List what could become a skill", needs_project),
     ),
     "Store": (
         Key(
@@ -468,14 +283,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "Go through what the health check finds",
             run="review.flows.health",
         ),
-        Key(
-            "review.inbox",
-            "i",
-            "inbox",
-            "Sort the inbox",
-            needs_inbox,
-            run="review.flows.inbox",
-        ),
+        Key("review.inbox", "i", "inbox", "Sort the inbox", needs_inbox, run="review.flows.inbox"),
         Key(
             "review.weekly",
             "w",
@@ -497,21 +305,8 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "Ask your agent to check what is due, or the marked entries; again, to stop it",
             run="review.flows.ask",
         ),
-        Key(
-            "asking.choose",
-            "",
-            "choose agent",
-            "Choose the agent that ! asks",
-            run="flows.asking.choose_agent",
-        ),
-        Key(
-            "facts.capture",
-            "I",
-            "capture",
-            "Put a note in the inbox",
-            needs_inbox,
-            run="flows.facts.capture",
-        ),
+        Key("asking.choose_agent", "", "choose agent", "Choose the agent that ! asks"),
+        Key("facts.capture", "I", "capture", "Put a note in the inbox", needs_inbox),
         Key(
             "transfer.bring_in",
             "",
@@ -519,51 +314,19 @@ GROUPS: dict[str, tuple[Key, ...]] = {
             "Import another store, a category at a time",
             run="review.importing.import_store",
         ),
+        Key("transfer.sync", "", "sync", "Copy an agent's built-in memory into sync/", needs_sync),
+        Key("transfer.export", "", "export", "Export the store, a folder or a subject"),
+        Key("history.undo", "u", "undo", "Undo the last change"),
+        Key("history.redo", "ctrl+r", "redo", "Redo what was undone"),
+        Key("history.log", "L", "log", "Show the log, with each operation's diff"),
+        Key("general.reveal", "V", "reveal secrets", "Reveal or hide secrets"),
+        Key("general.theme", "T", "theme", "Choose a theme"),
+        Key("palette", "ctrl+p", "palette", "Find an action by name"),
         Key(
-            "transfer.sync",
-            "",
-            "sync",
-            "Copy an agent's built-in memory into sync/",
-            needs_sync,
-            run="flows.transfer.sync",
-        ),
-        Key(
-            "transfer.export",
-            "",
-            "export",
-            "Export the store, a folder or a subject",
-            run="flows.transfer.export",
-        ),
-        Key(
-            "history.undo",
-            "u",
-            "undo",
-            "Undo the last change",
-            run="flows.history.undo",
-        ),
-        Key("history.redo", "ctrl+r", "redo", "Redo what was undone", run="flows.history.redo"),
-        Key(
-            "history.log",
-            "L",
-            "log",
-            "Show the log, with each operation's diff",
-            run="flows.history.log",
-        ),
-        Key(
-            "general.reveal",
-            "V",
-            "reveal secrets",
-            "Reveal or hide secrets",
-            run="flows.general.reveal",
-        ),
-        Key("general.theme", "T", "theme", "Choose a theme", run="flows.general.theme"),
-        Key("general.palette", "ctrl+p", "palette", "Find an action by name", run="do_palette"),
-        Key(
-            "general.help",
+            "help",
             "question_mark",
             "help",
             "Show the keys of the screen at hand; type to narrow them",
-            run="do_help",
         ),
         Key("quit", "q", "quit", "Quit; so does ctrl+c"),
     ),
@@ -580,14 +343,11 @@ _THE_USES = "review.inbox review.weekly review.deletion review.ask"
 _FOR_A_FACT = "facts.supersede facts.retract"
 EVERYDAY_TITLE = "Every day"  # The help opens with these alone.
 EVERYDAY = _with_ids(
-    f"moving.search moving.open_row editing.here facts.add {_FOR_A_FACT} {_THE_USES} "
-    "history.undo stores.switch"
+    f"search open_row editing.here facts.add {_FOR_A_FACT} {_THE_USES} history.undo stores.switch"
 )
-FOOTER = _with_ids(
-    f"moving.search editing.here {_FOR_A_FACT} {_THE_USES} history.undo general.help"
-)
+FOOTER = _with_ids(f"search editing.here {_FOR_A_FACT} {_THE_USES} history.undo help")
 # In a store with no entry, the usual keys have nothing to act on.
-FIRST_FOOTER = _with_ids("entries.new stores.switch review.inbox facts.capture general.help")
+FIRST_FOOTER = _with_ids("entries.new stores.switch review.inbox facts.capture help")
 
 # Within a field, where letters are text.
 TYPING = tuple(
@@ -595,17 +355,15 @@ TYPING = tuple(
     for key, name in zip(MOVING, ("down", "up", "pagedown", "pageup"), strict=False)
 )
 SEARCHING = (
-    Key("moving.search_done", "enter tab", "browse the results", run="do_search_done"),
-    Key("moving.escape", "escape", "clear", run="do_escape"),
+    Key("search_done", "enter tab", "browse the results"),
+    Key("escape", "escape", "clear"),
 )
 HELP = Key("help", "question_mark", "help", "Show these keys")
 # In the entry pane, while its lower border shows a find. They go before the keys of BROWSING.
 FINDING = (
-    Key("finding.next", "n", "next match", run="flows.find_in_entry.step", arguments=("next",)),
-    Key(
-        "finding.previous", "N", "previous", run="flows.find_in_entry.step", arguments=("previous",)
-    ),
-    Key("finding.close", "escape", "end the find", run="flows.find_in_entry.close"),
+    Key("find_in_entry.next_match", "n", "next match"),
+    Key("find_in_entry.previous_match", "N", "previous"),
+    Key("find_in_entry.close", "escape", "end the find"),
 )
 ASK = Key("ask", "exclamation_mark", "ask agent", "Ask your agent about this; again, to stop it")
 CANCEL = Key("cancel", "escape", "cancel")

@@ -8,8 +8,8 @@ NOTE = {"kiln.md": "# Kiln\n"}
 
 
 def test_every_key_leads_to_a_function():
-    for key in (*keys.BROWSING, *keys.SEARCHING):
-        module, _, name = key.run.rpartition(".")
+    for key in (*keys.BROWSING, *keys.SEARCHING, *keys.FINDING):
+        module, _, name = key.flow.rpartition(".")
         owner = import_module(f"memtend.tui.{module}") if module else Browser
         assert callable(getattr(owner, name or f"do_{key.id}"))
 

@@ -99,7 +99,7 @@ class Browser(NavigablePanes):
             self.app.toast(why_not, "warning")
             return
         self.recovery.begins(key.id)
-        module, _, name = key.run.rpartition(".")
+        module, _, name = key.flow.rpartition(".")
         if module:  # Flows are imported when first used, to keep them off the start-up path.
             flow = getattr(import_module(f"memtend.tui.{module}"), name)
             self.app.flow(flow(context, *key.arguments))

@@ -24,9 +24,17 @@ async def find(context: FlowContext) -> None:
     context.panes.activate(was_in)
 
 
-async def step(context: FlowContext, direction: str) -> None:
+async def next_match(context: FlowContext) -> None:
+    await _step(context, 1)
+
+
+async def previous_match(context: FlowContext) -> None:
+    await _step(context, -1)
+
+
+async def _step(context: FlowContext, by: int) -> None:
     """Go to the next or previous match of the find, or else of the store search's words."""
-    entry, by = context.panes.entry, 1 if direction == "next" else -1
+    entry = context.panes.entry
     if entry.finder:
         entry.step_find(by)
     elif finder := _finder_of_search(context):

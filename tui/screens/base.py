@@ -70,7 +70,7 @@ class BaseScreen(Screen[T], inherit_bindings=False):
 
     def perform(self, key: Key) -> None:
         """Run a key's method. One that is a coroutine runs as a flow."""
-        result = getattr(self, key.run or f"do_{key.id}")()
+        result = getattr(self, f"do_{key.id}")()
         if inspect.iscoroutine(result):
             self.app.flow(result)
 
