@@ -6,7 +6,6 @@ from typing import Any, get_args
 
 import click
 
-from memtend.cli import output
 from memtend.cli.echoes import description_option, mend_option, row_option, write_with_echoes
 from memtend.cli.options import command, entry_argument
 from memtend.cli.session import Extra, Session
@@ -22,7 +21,7 @@ from memtend.core.audit.waiting import places_of, refs_of
 from memtend.core.errors import MemtendError, cause
 from memtend.core.storage.proposals import Proposal
 from memtend.core.text.encoding import decode
-from memtend.core.text.names import counted
+from memtend.core.text.names import counted, place
 from memtend.core.view import View
 
 
@@ -184,11 +183,11 @@ def _json(view: View, proposal: Proposal) -> dict[str, object]:
 
 def _lines(view: View, found: list[Proposal]) -> Iterator[str]:
     for one in found:
-        first, *others = (output.place(ref.path, ref.line) for ref in places_of(view, one))
+        first, *others = (place(ref.path, ref.line) for ref in places_of(view, one))
         yield f"{one.id}  {one.verdict:8}  {first}  {one.why}"
         if one.verdict == "file":
             yield f"    into {one.into}" if one.into else "    drops the item"
-        yield from (f"    also edits {place}" for place in others)
+        yield from (f"    also edits {where}" for where in others)
         yield from (
             f"    deletes {path}, which it empties" for path in entries_deleted_by(view, one)
         )

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import click
 
 from memtend.cli.options import command
-from memtend.cli.output import finding_json, place
+from memtend.cli.output import finding_json
 from memtend.cli.session import Extra, Session
 from memtend.core.checks.health import health_findings
 from memtend.core.checks.repair import repair_all, safe_repair
 from memtend.core.finding import Finding
 from memtend.core.storage.passed_files import PassedFiles
-from memtend.core.text.names import counted
+from memtend.core.text.names import counted, place
 from memtend.core.view import View
 
 _HEADINGS = {"error": "Errors", "warning": "Warnings", "info": "Notes"}

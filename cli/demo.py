@@ -9,7 +9,8 @@ from pathlib import Path
 from memtend.core.agents.agent import Reply
 from memtend.core.audit.propose import propose
 from memtend.core.broker import Broker
-from memtend.core.project.git import GitError, Repository
+from memtend.core.project.git import Repository
+from memtend.core.project.git_process import GitError
 from memtend.core.storage.app_dirs import AppDirs
 
 _HERE = Path(__file__).parent

@@ -3,7 +3,7 @@
 import click
 
 from memtend.cli.options import command, entry_argument, line_option
-from memtend.cli.output import columns, place
+from memtend.cli.output import columns
 from memtend.cli.session import Session
 from memtend.core.distill import plan as distill_plan
 from memtend.core.distill.findings import candidates
@@ -11,6 +11,7 @@ from memtend.core.distill.procedures import fact_part
 from memtend.core.distill.rule_drafts import draft_of
 from memtend.core.distill.skills import covers, require_project
 from memtend.core.text.excerpts import shortened
+from memtend.core.text.names import place
 from memtend.tui.masking import mask_secrets
 
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import click
 
-from memtend.cli.output import columns, echo_json, place
+from memtend.cli.output import columns, echo_json
 from memtend.cli.session import Extra, Session
 from memtend.core.actions.echoes import Echo, chosen_mends, find_echoes, with_echoes
 from memtend.core.plan import Plan
-from memtend.core.text.names import one_line
+from memtend.core.text.names import one_line, place
 from memtend.core.view import View
 
 mend_option = click.option("--mend", is_flag=True, help="Also mend the places that say the same.")

@@ -46,10 +46,6 @@ def columns(rows: Iterable[Sequence[object]], indent: str = "") -> list[str]:
     return [indent + "  ".join(row).rstrip() for row in padded]
 
 
-def place(path: str, line: int | None) -> str:
-    return f"{path}:{line}" if line else path
-
-
 def change_json(change: Change | Record) -> dict[str, str]:
     source = {"from": change.source} if change.source else {}
     return {"path": change.path, "action": change.action, **source}

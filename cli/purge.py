@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 from memtend.cli.options import command
-from memtend.cli.output import columns, place, warn
+from memtend.cli.output import columns, warn
 from memtend.cli.session import Extra, Session
 from memtend.core.errors import MemtendError
 from memtend.core.language.name_matches import FORM_LABELS
@@ -20,6 +20,7 @@ from memtend.core.purge.mentions import Mention
 from memtend.core.purge.subject import Subject
 from memtend.core.purge.survey import Survey, survey
 from memtend.core.storage.fingerprint_key import make_key
+from memtend.core.text.names import place
 from memtend.core.view import View
 from memtend.tui.masking import mask_secrets
 

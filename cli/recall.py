@@ -3,12 +3,13 @@
 import click
 
 from memtend.cli.options import as_of_option, command, entry_argument
-from memtend.cli.output import columns, place
+from memtend.cli.output import columns
 from memtend.cli.session import Session
 from memtend.core.recall import prompt_context
 from memtend.core.recall import timeline as timeline_events
 from memtend.core.recall.link_graph import walk
 from memtend.core.text.excerpts import shortened
+from memtend.core.text.names import place
 
 
 @command(instructions=False)

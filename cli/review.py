@@ -15,7 +15,7 @@ from memtend.core.review.diary_notes import count_inbox
 from memtend.core.review.inbox import with_targets
 from memtend.core.review.session import Item, Review
 from memtend.core.text.excerpts import shortened
-from memtend.core.text.names import counted, one_line
+from memtend.core.text.names import counted, one_line, place
 from memtend.core.view import View
 from memtend.tui.masking import mask_finding, words_of
 
@@ -112,7 +112,7 @@ def snapshot(session: Session) -> None:
 
 def _inbox_lines(found: list[dict[str, Any]]) -> Iterator[str]:
     for item in found:
-        yield f"{output.place(item['path'], item['line'])}  {one_line(item['text'])}"
+        yield f"{place(item['path'], item['line'])}  {one_line(item['text'])}"
         for path, why in zip(item["suggestions"], item["reasons"], strict=True):
             yield f"    perhaps {path}: {why}"
 
@@ -129,7 +129,7 @@ def _evidence(view: View, finding: Finding) -> list[str]:
         for ref in member.refs:
             if ref.is_statement:
                 said = shortened(words_of(view, ref), 400)
-                sentences.append(f"{output.place(ref.path, ref.line)} says “{said}”")
+                sentences.append(f"{place(ref.path, ref.line)} says “{said}”")
             if ref.note:
                 sentences.append(ref.note)
     return sentences
@@ -141,7 +141,7 @@ def _lines(items: list[Item]) -> Iterator[str]:
         yield f"{heading} ({len(findings)})"
         for one in findings:
             suggestion = f" → {one.choices[0].label}" if one.choices and one.suggests else ""
-            where = f"{output.place(one.path, one.line)}: " if one.path else ""
+            where = f"{place(one.path, one.line)}: " if one.path else ""
             yield f"  {where}{shortened(one.message, 200)}{suggestion}"
             for reason in one.reasons[:_MOST_REASONS]:
                 yield f"      {shortened(reason.sentence, 200)}"

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from memtend.cli.options import as_of_option, command, instructions_option
-from memtend.cli.output import columns, hit_json, place, warn
+from memtend.cli.output import columns, hit_json, warn
 from memtend.cli.session import Session
 from memtend.core.agents.stores import layout_at
 from memtend.core.broker import Broker
@@ -20,7 +20,7 @@ from memtend.core.search.query import require_short, starts_with_exclusion
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.home_paths import current_folder
 from memtend.core.text.document import Document
-from memtend.core.text.names import counted
+from memtend.core.text.names import counted, place
 from memtend.tui.masking import mask_secrets
 
 

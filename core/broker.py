@@ -141,7 +141,7 @@ class Broker:
 
         Until then, and where git cannot tell, a file that gives no date has that of its mtime.
         """
-        from memtend.core.project.git import GitError
+        from memtend.core.project.git_process import GitError
         from memtend.core.storage.ages import days_by_git
 
         try:

@@ -14,6 +14,7 @@ from pathlib import Path
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError, cause
 from memtend.core.layouts.shared.tombstones import is_record
+from memtend.core.project.words import is_binary
 from memtend.core.project.work_tree import WorkTree
 from memtend.core.storage import disk
 from memtend.core.text.encoding import decode
@@ -79,7 +80,7 @@ def copy_project(
             return
         if not (tree.is_in_store(path) or (view.root == tree.folder and view.card(path))):
             data = tree.read(path) or b""
-            _write(folder / path, "" if b"\0" in data[:8000] else masked(decode(data), secrets))
+            _write(folder / path, "" if is_binary(data) else masked(decode(data), secrets))
 
 
 def _write(file: Path, text: str) -> None:

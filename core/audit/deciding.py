@@ -8,7 +8,7 @@ from memtend.core.broker import Broker
 from memtend.core.check_context import work_tree_of
 from memtend.core.errors import NotFound
 from memtend.core.finding import finding_key
-from memtend.core.project.git import GitError
+from memtend.core.project.git_process import GitError
 from memtend.core.rules import PROPOSAL
 from memtend.core.storage.proposals import Proposal
 from memtend.core.storage.review_state import NEVER

@@ -16,7 +16,7 @@ from memtend.core.check import CheckContext
 from memtend.core.errors import Clash, MemtendError
 from memtend.core.finding import Answer, Choice, Finding, Reason, no_change
 from memtend.core.plan import Correction, Plan
-from memtend.core.project.git import GitError
+from memtend.core.project.git_process import GitError
 from memtend.core.rules import PROPOSAL
 from memtend.core.sheet import EDIT, KEEP, REMOVE, Decisions, Row, Sheet
 from memtend.core.storage.proposals import Edit, Proposal

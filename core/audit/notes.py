@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from memtend.core.audit.jobs import ignored_instructions
-from memtend.core.project.git import GitError
+from memtend.core.project.git_process import GitError
 from memtend.core.project.project_history import cite
 from memtend.core.text.dates import day_of
 from memtend.core.text.document import Document

@@ -10,7 +10,7 @@ from memtend.core.audit.examining import Examiner
 from memtend.core.audit.waiting import waiting
 from memtend.core.broker import Broker
 from memtend.core.errors import MemtendError
-from memtend.core.project.git import GitError
+from memtend.core.project.git_process import GitError
 from memtend.core.storage.proposals import Proposal
 from memtend.core.truth.citations import vouched_for
 from memtend.core.view import View

@@ -17,7 +17,7 @@ from memtend.core.broker import Broker
 from memtend.core.check_context import work_tree_of
 from memtend.core.errors import MemtendError
 from memtend.core.loading.loaded import estimate_tokens
-from memtend.core.project.git import GitError
+from memtend.core.project.git_process import GitError
 from memtend.core.storage.proposals import Proposal
 from memtend.core.text.card import digest
 from memtend.core.text.names import counted, without_suffix

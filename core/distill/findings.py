@@ -16,7 +16,8 @@ from memtend.core.distill.procedures import (
 )
 from memtend.core.finding import Choice, Finding, no_change
 from memtend.core.layouts.shared.listed_entries import is_listable
-from memtend.core.project.git import GitError, Repository
+from memtend.core.project.git import Repository
+from memtend.core.project.git_process import GitError
 from memtend.core.text.document import Document
 from memtend.core.text.names import one_line
 from memtend.core.text.ref import ref_to

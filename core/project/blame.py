@@ -7,7 +7,7 @@
 from collections.abc import Collection, Iterator
 
 from memtend.core.project.git import Repository
-from memtend.core.project.patches import Commit, Patch
+from memtend.core.project.patches import Commit, Patch, by_commit
 from memtend.core.text.names import is_markdown
 
 _MOST_COMMITS = 20_000
@@ -53,14 +53,5 @@ def last_changes(repository: Repository, paths: Collection[str]) -> dict[str, Co
 
 
 def _by_commit(history: Iterator[Commit | Patch]) -> Iterator[tuple[Commit, list[Patch]]]:
-    commit: Commit | None = None
-    patches: list[Patch] = []
-    for part in history:
-        if isinstance(part, Commit):
-            if commit:
-                yield commit, patches
-            commit, patches = part, []
-        elif is_markdown(part.path or part.old_path):
-            patches.append(part)
-    if commit:
-        yield commit, patches
+    for commit, patches in by_commit(history):
+        yield commit, [one for one in patches if is_markdown(one.path or one.old_path)]

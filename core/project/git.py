@@ -1,63 +1,27 @@
-"""The only module that runs git.
-
-A repository may be a stranger's clone, so its configuration must never make us run a program, use
-the network or write in `.git`. To keep that true, add only plumbing commands that read committed
-objects: `diff`, `status`, `log`, `show` and `blame` of the work tree all run what the
-configuration names. docs/architecture.md has the rules.
-"""
+"""What memtend asks of a git repository. `git_process.py` says which commands are safe."""
 
 import hashlib
 import os
 import re
-import shutil
-import subprocess
-import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import IO
 
+from memtend.core.project.git_process import CANNOT_READ, GitError, run_git
 from memtend.core.project.patches import FORMAT, Commit, Patch, read_patches
-from memtend.core.project.programs import find_git
 
 LARGEST_FILE_BYTES = 1024 * 1024  # A larger one has no lines in `history`.
-TIME_LIMIT_SECONDS = 30  # For one command.
 
-_OPTIONS = (
-    "--no-pager",
-    "--no-replace-objects",
-    *("-c", "core.fsmonitor="),
-    *("-c", f"core.hooksPath={os.devnull}"),
-    *("-c", "core.quotePath=false"),
-    *("-c", "i18n.logOutputEncoding=UTF-8"),
-    *("-c", "safe.bareRepository=explicit"),
-)
-_ENVIRONMENT = {
-    # A partial clone starts `git fetch` for a missing object. Old versions of git ignore the first
-    # variable, so git also gets no way to find a second git, and no protocol to fetch with.
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_EXEC_PATH": os.devnull,
-    "PATH": os.devnull,
-    "GIT_ALLOW_PROTOCOL": "",
-    "GIT_INDEX_FILE": "",  # No index: even reading one can touch files in `.git`.
-    "GIT_GRAFT_FILE": os.devnull,
-}
 _DIFF_TREE = (
     *("diff-tree", "--stdin", "-r"),
     *("--no-textconv", "--no-ext-diff", "--submodule=short"),
 )
 _CONVERTING_ATTRIBUTES = ("filter", "ident", "working-tree-encoding")
 _CANNOT_OPEN = "git cannot open the repository, which may be damaged or belong to another user"
-_CANNOT_READ = "git cannot read some objects, as in a partial clone or a damaged repository"
 _MOST_LACKING = 100
 _PIECE_BYTES, _OVERLAP_BYTES = 256 * 1024, 4096
-
-
-class GitError(Exception):
-    """Git gave no answer, or only a part of one. The message is the reason, as a clause."""
 
 
 class Repository:
@@ -70,6 +34,7 @@ class Repository:
         self.top = top
         self._prefix = "".join(f"{part}/" for part in folder.relative_to(top).parts)
         self._pathspec = f":(literal){self._prefix or '.'}"
+        self._relative = (f"--relative={self._prefix}",) if self._prefix else ()
 
     @classmethod
     def around(cls, folder: Path) -> "Repository | None":
@@ -90,18 +55,13 @@ class Repository:
             repository._output(f"--git-dir={folder / '.git'}", "init", "--template=")
             repository._output("symbolic-ref", "HEAD", "refs/heads/main")
         head, said = repository.head(), message.encode()
-        with TemporaryFile() as stream:
-            stream.write(
-                b"commit refs/heads/main\ncommitter Demo <demo@example.org> %d +0000\n" % time
-            )
-            stream.write(b"data %d\n%b\n" % (len(said), said))
-            stream.write(b"from %b\ndeleteall\n" % head.encode() if head else b"")
-            for path in sorted(repository.files_not_ignored()):
-                data = (folder / path).read_bytes()
-                stream.write(b"M 644 inline %b\ndata %d\n%b\n" % (path.encode(), len(data), data))
-            repository._output(
-                "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", stdin=stream
-            )
+        script = b"commit refs/heads/main\ncommitter Demo <demo@example.org> %d +0000\n" % time
+        script += b"data %d\n%b\n" % (len(said), said)
+        script += b"from %b\ndeleteall\n" % head.encode() if head else b""
+        for path in sorted(repository.files_not_ignored()):
+            data = (folder / path).read_bytes()
+            script += b"M 644 inline %b\ndata %d\n%b\n" % (path.encode(), len(data), data)
+        repository._output("-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", given=script)
 
     def is_shallow(self) -> bool:
         """Whether the clone lacks the older commits."""
@@ -137,7 +97,7 @@ class Repository:
 
     def read_blob(self, blob_id: str, limit: int) -> bytes:
         """A file's bytes as they were committed. More than `limit` bytes is a GitError."""
-        with self._running("cat-file", "blob", blob_id) as output:
+        with run_git(self.top, "cat-file", "blob", blob_id) as output:
             data = output.read(limit + 1)
             if len(data) > limit:
                 raise GitError("an old version is too large to read")
@@ -151,10 +111,9 @@ class Repository:
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those of the paths that an ignore rule covers, whether or not they exist."""
         words = ("check-ignore", "--no-index", "--stdin", "-z")
-        with TemporaryFile() as asked:
-            asked.writelines(os.fsencode(f"./{self._prefix}{path}\0") for path in paths)
-            with self._running(*words, stdin=asked, statuses=(0, 1)) as output:
-                listed = _split(output.read())
+        asked = os.fsencode("".join(f"./{self._prefix}{path}\0" for path in paths))
+        with run_git(self.top, *words, given=asked, statuses=(0, 1)) as output:
+            listed = _split(output.read())
         return {path.removeprefix(f"./{self._prefix}") for path in listed}
 
     def submodules_at(self, commit: str) -> list[str]:
@@ -168,9 +127,8 @@ class Repository:
         Their blobs cannot be compared with the work tree without running the converter.
         """
         words = ("check-attr", "--stdin", "-z", *_CONVERTING_ATTRIBUTES)
-        with TemporaryFile() as asked:
-            asked.writelines(os.fsencode(f"{self._prefix}{path}\0") for path in paths)
-            fields = _split(self._output(*words, stdin=asked))
+        asked = os.fsencode("".join(f"{self._prefix}{path}\0" for path in paths))
+        fields = _split(self._output(*words, given=asked))
         converted = set()
         for path, value in zip(fields[0::3], fields[2::3], strict=True):
             if value not in ("unspecified", "unset"):
@@ -179,9 +137,10 @@ class Repository:
 
     def count_commits_since(self, day: date) -> Counter[str]:
         """How many commits of the current branch have changed each file since this day."""
-        with self._commit_ids(f"--since={day}T00:00:00", "HEAD", "--", self._pathspec) as commits:
-            options = ("--root", "--no-commit-id", "--name-only", "-z", "--", self._pathspec)
-            listed = self._output(*_DIFF_TREE, *options, stdin=commits)
+        since = f"--since={day}T00:00:00"
+        commits = self._output("rev-list", since, "HEAD", "--", self._pathspec)
+        options = ("--root", "--no-commit-id", "--name-only", "-z", "--", self._pathspec)
+        listed = self._output(*_DIFF_TREE, *options, given=commits)
         return Counter(path.removeprefix(self._prefix) for path in _split(listed))
 
     def history(self, most: int, *, only: str = "") -> Iterator[Commit | Patch]:
@@ -207,12 +166,9 @@ class Repository:
     def renames(self, commit: str) -> dict[str, str]:
         """The new path of each file that a commit renamed, even with changes, by its old one."""
         options = ("--raw", "--no-abbrev", "-M", "-l1000", "--diff-filter=R")
-        relative = (f"--relative={self._prefix}",) if self._prefix else ()
-        with TemporaryFile() as asked:
-            asked.write(f"{commit}\n".encode())
-            with self._running(*_DIFF_TREE, *options, *relative, stdin=asked) as output:
-                patches = [one for one in read_patches(output) if isinstance(one, Patch)]
-        return {patch.old_path: patch.path for patch in patches}
+        words = (*_DIFF_TREE, *options, *self._relative)
+        parts = self._read_patches(*words, commits=f"{commit}\n".encode())
+        return {one.old_path: one.path for one in parts if isinstance(one, Patch)}
 
     def changed_paths(self, most: int) -> Iterator[Commit | Patch]:
         """Like `history`, without the lines. It reads no blob, so a partial clone can answer."""
@@ -225,18 +181,14 @@ class Repository:
         if not re.fullmatch("[0-9a-fA-F]{4,64}", name):
             return None
         found = self._output("rev-parse", f"--disambiguate={name}", failure=_CANNOT_OPEN).split()
-        with TemporaryFile() as asked:
-            asked.write(b"".join(id + b"\n" for id in found))
-            kinds = self._output("cat-file", "--batch-check=%(objecttype)", stdin=asked).split()
+        asked = b"".join(id + b"\n" for id in found)
+        kinds = self._output("cat-file", "--batch-check=%(objecttype)", given=asked).split()
         ids = [id for id, kind in zip(found, kinds, strict=True) if kind == b"commit"]
         if len(ids) != 1:
             return None
-        with TemporaryFile() as asked:
-            asked.write(ids[0] + b"\n")
-            options = ("--always", "--no-patch", f"--format={FORMAT}")
-            with self._running(*_DIFF_TREE, *options, stdin=asked) as output:
-                commits = [one for one in read_patches(output) if isinstance(one, Commit)]
-        return commits[0]
+        words = (*_DIFF_TREE, "--always", "--no-patch", f"--format={FORMAT}")
+        parts = list(self._read_patches(*words, commits=ids[0] + b"\n"))
+        return next(one for one in parts if isinstance(one, Commit))
 
     def commit_texts(self, suffixes: Iterable[str]) -> Iterator[tuple[str, str]]:
         """Yield (commit id, text) for each commit's message, paths and changed lines.
@@ -247,10 +199,8 @@ class Repository:
         paths = (self._pathspec, *(f":(icase)*{suffix}" for suffix in suffixes))
         marker = os.urandom(16).hex()  # No commit can hold it.
         options = ("--root", "--always", f"--format={marker}%H%n%B", "--cc", "-U0", "-M", "--text")
-        with (
-            self._commit_ids("--all") as commits,
-            self._running(*_DIFF_TREE, *options, "--", *paths, stdin=commits) as output,
-        ):
+        commits = self._output("rev-list", "--all")
+        with run_git(self.top, *_DIFF_TREE, *options, "--", *paths, given=commits) as output:
             for commit, piece in _pieces_by_commit(output, marker.encode()):
                 # Without its NULs, the ASCII in a UTF-16 file reads as text.
                 yield commit, piece.replace(b"\0", b"").decode(errors="replace")
@@ -273,14 +223,10 @@ class Repository:
     ) -> Iterator[Commit | Patch]:
         # For the whole repository, merges and empty commits count too: they may close an issue.
         paths = ("--", pathspec or self._pathspec) if pathspec or self._prefix else ()
-        relative = (f"--relative={self._prefix}",) if self._prefix else ()
         largest = ("-c", f"core.bigFileThreshold={LARGEST_FILE_BYTES}")
-        words = (*largest, *_DIFF_TREE, "--always", f"--format={FORMAT}", *relative, *options)
-        with (
-            self._commit_ids(f"--max-count={most}", "--date-order", "HEAD", *paths) as commits,
-            self._running(*words, stdin=commits) as output,
-        ):
-            yield from read_patches(output)
+        words = (*largest, *_DIFF_TREE, "--always", f"--format={FORMAT}", *self._relative, *options)
+        commits = self._output("rev-list", f"--max-count={most}", "--date-order", "HEAD", *paths)
+        yield from self._read_patches(*words, commits=commits)
 
     def _paths_with_missing_blobs(self, most: int) -> set[str]:
         words = ("rev-list", "--objects", "--quiet", "--missing=print", f"--max-count={most + 1}")
@@ -291,73 +237,13 @@ class Repository:
                 paths.add(patch.path or patch.old_path)
         return paths
 
-    @contextmanager
-    def _commit_ids(self, *selection: str) -> Iterator[IO[bytes]]:
-        """List commits in a temporary file, to be another command's input."""
-        with TemporaryFile() as file:
-            with self._running("rev-list", *selection) as output:
-                shutil.copyfileobj(output, file)
-            yield file
+    def _read_patches(self, *words: str, commits: bytes) -> Iterator[Commit | Patch]:
+        with run_git(self.top, *words, given=commits) as output:
+            yield from read_patches(output)
 
-    def _output(
-        self, *words: str, stdin: IO[bytes] | None = None, failure: str = _CANNOT_READ
-    ) -> bytes:
-        with self._running(*words, stdin=stdin, failure=failure) as output:
+    def _output(self, *words: str, given: bytes = b"", failure: str = CANNOT_READ) -> bytes:
+        with run_git(self.top, *words, given=given, failure=failure) as output:
             return output.read()
-
-    @contextmanager
-    def _running(
-        self,
-        *words: str,
-        stdin: IO[bytes] | None = None,
-        failure: str = _CANNOT_READ,
-        statuses: tuple[int, ...] = (0,),
-    ) -> Iterator[IO[bytes]]:
-        """Run a command, and give its output as a stream, which must be read to its end."""
-        process = self._start(words, stdin)
-        timed_out = threading.Event()
-
-        def stop() -> None:
-            timed_out.set()
-            process.kill()
-
-        timer = threading.Timer(TIME_LIMIT_SECONDS, stop)
-        timer.daemon = True
-        timer.start()
-        with process:
-            try:
-                assert process.stdout is not None
-                yield process.stdout
-                process.wait()
-            finally:
-                timer.cancel()
-                process.kill()
-        if timed_out.is_set():
-            raise GitError(f"git took more than {TIME_LIMIT_SECONDS} seconds")
-        if process.returncode not in statuses:
-            raise GitError(failure)
-
-    def _start(self, words: Iterable[str], stdin: IO[bytes] | None) -> subprocess.Popen[bytes]:
-        program = find_git()
-        if program is None:
-            raise GitError("git is not installed")
-        # Inherited variables, as within a hook, could name another repository or a program.
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}
-        environment |= _ENVIRONMENT
-        environment["GIT_WORK_TREE"] = str(self.top)  # Whatever `core.worktree` says.
-        environment["GIT_CEILING_DIRECTORIES"] = str(self.top.parent)
-        if stdin is not None:
-            stdin.seek(0)
-        try:
-            return subprocess.Popen(
-                [program, "-C", str(self.top), *_OPTIONS, *words],
-                stdin=stdin or subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=environment,
-            )
-        except OSError:
-            raise GitError("git cannot be started") from None
 
 
 def matches_blob(data: bytes, blob_id: str) -> bool:

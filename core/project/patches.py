@@ -3,7 +3,7 @@
 import codecs
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, NamedTuple
 
 # The message is indented, so that none of its lines can pass for the start of a commit or a patch.
@@ -43,6 +43,21 @@ def read_patches(stream: IO[bytes]) -> Iterator[Commit | Patch]:
             yield _read_patch(part)
         elif part.startswith(b":"):
             yield _read_raw(part)
+
+
+def by_commit(parts: Iterable[Commit | Patch]) -> Iterator[tuple[Commit, list[Patch]]]:
+    """Put each commit together with the patches that follow it."""
+    commit: Commit | None = None
+    patches: list[Patch] = []
+    for part in parts:
+        if isinstance(part, Patch):
+            patches.append(part)
+            continue
+        if commit:
+            yield commit, patches
+        commit, patches = part, []
+    if commit:
+        yield commit, patches
 
 
 def _parts(stream: IO[bytes]) -> Iterator[bytes]:

@@ -7,7 +7,9 @@ from functools import cached_property
 
 from memtend.core.project.git import LARGEST_FILE_BYTES
 from memtend.core.project.project_history import ProjectHistory
+from memtend.core.project.words import is_binary
 from memtend.core.project.work_tree import WorkTree
+from memtend.core.text.names import is_at_or_under
 
 _LARGEST_SEARCHED_BYTES = 16 * 1024 * 1024
 
@@ -37,7 +39,7 @@ class Presence:
         return f"the submodule {absent[0]} is not checked out" if absent else ""
 
     def is_in_submodule(self, path: str) -> bool:
-        return any(f"{path}/".startswith(f"{folder}/") for folder in self._tree.submodules)
+        return any(is_at_or_under(path, folder) for folder in self._tree.submodules)
 
     def has_path(self, name: str) -> bool:
         """Whether a file or folder goes by this name, from any folder, or moved to a submodule."""
@@ -94,7 +96,7 @@ class Presence:
             tree.read(path, _LARGEST_SEARCHED_BYTES) or b"" for path in filter(tree.is_code, large)
         ]
         texts += [data for path, data in self.outlying_files() if tree.is_code(path)]
-        return b"\n".join(text for text in texts if b"\0" not in text[:8000])
+        return b"\n".join(text for text in texts if not is_binary(text))
 
 
 def _has_word(text: bytes, word: bytes) -> bool:

@@ -4,8 +4,9 @@ from functools import cached_property
 from time import time
 from typing import NamedTuple
 
-from memtend.core.project.git import LARGEST_FILE_BYTES, GitError, Repository, matches_blob
-from memtend.core.project.patches import Commit, Patch
+from memtend.core.project.git import LARGEST_FILE_BYTES, Repository, matches_blob
+from memtend.core.project.git_process import GitError
+from memtend.core.project.patches import Commit, Patch, by_commit
 from memtend.core.project.words import NO_CODE_GLOBS
 from memtend.core.project.work_tree import WorkTree
 from memtend.core.text.dates import day_of, spoken_day
@@ -35,6 +36,11 @@ class ProjectHistory:
         self._lines = start_detached(lambda: list(repository.removals(MOST_COMMITS, NO_CODE_GLOBS)))
         self._paths = start_detached(lambda: list(repository.changed_paths(MOST_COMMITS)))
         self._renames: dict[str, dict[str, str]] = {"": {}}
+
+    @classmethod
+    def of(cls, tree: WorkTree | None) -> "ProjectHistory | None":
+        """None if there is no project, or it has no commits."""
+        return cls(tree, tree.repository) if tree and tree.repository and tree.head else None
 
     @cached_property
     def commits(self) -> list[Commit]:
@@ -117,10 +123,4 @@ def cite(commit: Commit) -> str:
 
 
 def _steps(parts: list[Commit | Patch]) -> list[Step]:
-    steps, commit = [], Commit("", 0, "")
-    for part in parts:
-        if isinstance(part, Commit):
-            commit = part
-        else:
-            steps.append(Step(commit, part))
-    return steps
+    return [Step(commit, patch) for commit, patches in by_commit(parts) for patch in patches]

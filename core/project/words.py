@@ -45,3 +45,8 @@ def code_words(text: bytes) -> set[bytes]:
         words.update(b" ".join(joined).replace(b"-", b" ").split())
         words.update([word.strip(b"-") for word in joined])
     return words
+
+
+def is_binary(data: bytes) -> bool:
+    """As git judges it."""
+    return b"\0" in data[:8000]

@@ -8,8 +8,10 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from memtend.core.project.git import LARGEST_FILE_BYTES, GitError, Repository
-from memtend.core.project.words import is_code
+from memtend.core.project.git import LARGEST_FILE_BYTES, Repository
+from memtend.core.project.git_process import GitError
+from memtend.core.project.words import is_binary, is_code
+from memtend.core.text.names import is_at_or_under
 
 # With no git to say what is ignored, these folders and the hidden ones are taken to be.
 _GENERATED = {"node_modules", "__pycache__", "venv", "dist", "build", "target"}
@@ -63,7 +65,7 @@ class WorkTree:
         found = {}
         for path in filter(self.is_code, self.files):
             data = self.read(path)
-            if data is not None and b"\0" not in data[:8000]:
+            if data is not None and not is_binary(data):
                 found[path] = data
         return found
 
@@ -80,7 +82,7 @@ class WorkTree:
 
     def has_left_out(self, path: str) -> bool:
         """Whether a sparse checkout may be why a committed file or folder is not on this disk."""
-        is_committed = any(f"{other}/".startswith(f"{path}/") for other in self.committed)
+        is_committed = any(is_at_or_under(other, path) for other in self.committed)
         return is_committed and self.repository is not None and self.repository.is_sparse()
 
     def is_in_store(self, path: str) -> bool:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from memtend.core.project.git import GitError, Repository
+from memtend.core.project.git import Repository
+from memtend.core.project.git_process import GitError
 from memtend.core.purge.subject import Subject
 from memtend.core.text.names import counted
 

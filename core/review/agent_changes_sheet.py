@@ -7,7 +7,7 @@ from memtend.core.draft import Draft
 from memtend.core.language.likeness import rewords
 from memtend.core.plan import Change, Plan
 from memtend.core.sheet import EDIT, KEEP, REMOVE, Decisions, Row, Sheet, rows_of_file
-from memtend.core.text.diff import hunks
+from memtend.core.text.diff import differences, hunks
 from memtend.core.text.document import Document
 from memtend.core.text.fact_edits import reworded
 from memtend.core.text.fact_lookup import require_text
@@ -29,22 +29,14 @@ def change_sheet(change: Change, view: View) -> Sheet:
     old, new = list(rows_of_file(before)), list(rows_of_file(after))
     rows: list[Row] = []
     done = 0
-    for start, end, removed in _differences(old, new):
-        rows += new[done:start]
-        rows += _changed_rows(removed, new[start:end])
-        done = end
+    for removed, added in differences([one.text for one in old], [one.text for one in new]):
+        rows += new[done : added.start]
+        rows += _changed_rows([old[at] for at in removed], [new[at] for at in added])
+        done = added.stop
     rows += new[done:]
     title = f"What the agents did to {view.name_of(change.path)}"
     plan = partial(_plan, change, after, rows)
     return Sheet(title, tuple(rows), "The rest stays as the agent wrote it.", plan)
-
-
-def _differences(old: list[Row], new: list[Row]) -> Iterator[tuple[int, int, list[Row]]]:
-    """Yield each range of `new` that differs, with the old rows that stood there."""
-    shift = 0
-    for start, end, texts in hunks([one.text for one in old], [one.text for one in new]):
-        yield start + shift, start + shift + len(texts), old[start:end]
-        shift += len(texts) - (end - start)
 
 
 def _changed_rows(removed: list[Row], added: list[Row]) -> Iterator[Row]:

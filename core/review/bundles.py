@@ -8,7 +8,7 @@ from memtend.core.errors import MemtendError
 from memtend.core.finding import Answer, Choice, Finding, no_change, reasons
 from memtend.core.plan import Plan
 from memtend.core.rules import PROPOSAL
-from memtend.core.text.names import one_line
+from memtend.core.text.names import one_line, place
 from memtend.core.text.ref import at_place
 from memtend.core.view import View
 
@@ -56,10 +56,7 @@ def _bundle(view: View, members: list[Finding], message: str) -> Finding:
             else f"repair {len(repairs)} of them"
         )
         choices.insert(0, Choice("f", label, repair_all, settles=len(repairs) == len(single)))
-    listed = []
-    for member in members:
-        place = view.name_of(member.path) + (f":{member.line}" if member.line else "")
-        listed.append(f"{place}: {one_line(member.message)}")
+    listed = [f"{place(view.name_of(m.path), m.line)}: {one_line(m.message)}" for m in members]
     return Finding(
         first.rule,
         at_place(first.path, first.line),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memtend.core.broker import Broker
 from memtend.core.review.agent_changes import change_findings
-from memtend.core.text.diff import hunks
+from memtend.core.text.diff import differences
 from memtend.core.text.encoding import decode, split_lines
 
 
@@ -31,8 +31,4 @@ def find_new_lines(broker: Broker) -> dict[str, NewLines]:
 
 def _new_rows(before: bytes, after: bytes) -> frozenset[int]:
     old, new = split_lines(decode(before)), split_lines(decode(after))
-    rows, shift = set[int](), 0
-    for start, end, lines in hunks(old, new):
-        rows.update(row for row, line in enumerate(lines, start + shift) if line.strip())
-        shift += len(lines) - (end - start)
-    return frozenset(rows)
+    return frozenset(row for _, added in differences(old, new) for row in added if new[row].strip())

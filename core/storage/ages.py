@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from memtend.core.errors import MemtendError
 from memtend.core.project.blame import Blame, blame, last_changes, line_key
-from memtend.core.project.git import GitError, Repository, matches_blob
+from memtend.core.project.git import Repository, matches_blob
+from memtend.core.project.git_process import GitError
 from memtend.core.project.patches import Commit
 from memtend.core.storage import folder
 from memtend.core.storage.journal import Journal

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from memtend.core.errors import Unreadable
 from memtend.core.plan import Change
-from memtend.core.project.git import GitError, Repository, matches_blob
+from memtend.core.project.git import Repository, matches_blob
+from memtend.core.project.git_process import GitError
 from memtend.core.storage import folder
 from memtend.core.storage.journal import Journal
 from memtend.core.text.card import Card

@@ -28,6 +28,14 @@ def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
     ]
 
 
+def differences(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[range, range]]:
+    """Yield each run of old lines that changes, with the run of new ones in its place."""
+    shift = 0
+    for start, end, lines in hunks(old, new):
+        yield range(start, end), range(start + shift, start + shift + len(lines))
+        shift += len(lines) - (end - start)
+
+
 def patched(lines: Sequence[str], edits: Sequence[Hunk]) -> list[str]:
     """Apply edits that do not overlap. Insertions at one place keep their order."""
     result: list[str] = []

@@ -66,6 +66,11 @@ def is_within(path: str, folder: str) -> bool:
     return not folder or path.lower().startswith(folder.lower() + "/")
 
 
+def is_at_or_under(path: str, folder: str) -> bool:
+    """For a project's paths, in which case counts."""
+    return not folder or f"{path}/".startswith(f"{folder}/")
+
+
 def slug(title: str) -> str:
     """A name that is safe on every file system, and is not the name of an index."""
     parts = words(title.replace("'", "").replace("’", ""))
@@ -110,3 +115,7 @@ def is_prose(path: str) -> bool:
 def is_folder_name(name: str) -> bool:
     """Whether a name from an agent's settings is one part of a path, and leads nowhere else."""
     return name not in ("", ".", "..") and not re.search(r"[/\\:\0]", name)
+
+
+def place(path: str, line: int | None) -> str:
+    return f"{path}:{line}" if line else path

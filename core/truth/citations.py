@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from memtend.core.finding import Finding, Reason, reasons
-from memtend.core.project.git import GitError
-from memtend.core.project.patches import Commit, Patch
+from memtend.core.project.git_process import GitError
+from memtend.core.project.patches import Commit, Patch, by_commit
 from memtend.core.project.presence import Presence
 from memtend.core.project.project_history import MOST_COMMITS, ProjectHistory, cite
 from memtend.core.project.work_tree import WorkTree
@@ -15,6 +15,7 @@ from memtend.core.storage.proposals import Citation, Proposal
 from memtend.core.text.dates import spoken_day
 from memtend.core.text.encoding import decode, split_lines
 from memtend.core.text.excerpts import excerpt
+from memtend.core.text.names import is_at_or_under
 from memtend.core.text.quotes import find_quotes
 from memtend.core.text.ref import Ref, refs_to_quote
 from memtend.core.text.secrets import masked
@@ -106,7 +107,7 @@ class CitationCheck:
 
     def _absent_fault(self, tree: WorkTree, citation: Citation) -> str:
         folder, wanted = citation.where, citation.quote
-        paths = [p for p in tree.files if not folder or f"{p}/".startswith(f"{folder}/")]
+        paths = [path for path in tree.files if is_at_or_under(path, folder)]
         if fault := self._unseen_fault(folder, wanted):
             return fault
         if folder and not paths:
@@ -145,17 +146,15 @@ class CitationCheck:
         ):
             return f"That cannot be shown here: {presence.unseen}."
         for path, data in presence.outlying_files():
-            is_inside = not folder or f"{path}/".startswith(f"{folder}/")
+            is_inside = is_at_or_under(path, folder)
             if is_inside and wanted.encode() in data and wanted in masked(decode(data)):
                 return f"“{excerpt(wanted)}” is not absent: {path} has it."
         return ""
 
     @cached_property
     def _presence(self) -> Presence:
-        tree = self._tree
-        assert tree is not None
-        history = ProjectHistory(tree, tree.repository) if tree.repository and tree.head else None
-        return Presence(tree, history)
+        assert self._tree is not None
+        return Presence(self._tree, ProjectHistory.of(self._tree))
 
     def _commit(self, name: str) -> Commit | None:
         repository = self._tree.repository if self._tree else None
@@ -209,12 +208,10 @@ def evidence_gone_findings(
 def _what_changed(tree: WorkTree, citation: Citation) -> str:
     """Name the commit that took away the quote, or brought what was absent."""
     wanted = max(citation.quote.encode().split(b"\n"), key=len).strip()
-    commit = None
     try:
-        for part in tree.repository.history(MOST_COMMITS) if tree.repository and tree.head else ():
-            if isinstance(part, Commit):
-                commit = part
-            elif commit and _undoes(part, citation, wanted):
+        history = tree.repository.history(MOST_COMMITS) if tree.repository and tree.head else ()
+        for commit, patches in by_commit(history):
+            if any(_undoes(patch, citation, wanted) for patch in patches):
                 return f"That changed in {cite(commit)}"
     except GitError as error:
         return f"That is no longer so. The commit is unknown: {error}."
@@ -223,7 +220,7 @@ def _what_changed(tree: WorkTree, citation: Citation) -> str:
 
 def _undoes(patch: Patch, citation: Citation, wanted: bytes) -> bool:
     if citation.kind == "missing":
-        return f"{patch.path}/".startswith(f"{citation.where}/") and patch.path != patch.old_path
+        return is_at_or_under(patch.path, citation.where) and patch.path != patch.old_path
     if citation.kind == "absent":
         return patch.path.startswith(citation.where) and any(wanted in line for line in patch.added)
     if patch.old_path != citation.where:

@@ -30,13 +30,7 @@ class Inquiry:
 
     @cached_property
     def history(self) -> ProjectHistory | None:
-        """None if the store has no project, or that has no commits."""
-        tree = self.tree
-        return (
-            ProjectHistory(tree, tree.repository)
-            if tree and tree.repository and tree.head
-            else None
-        )
+        return ProjectHistory.of(self.tree)
 
     @cached_property
     def presence(self) -> Presence:

@@ -7,7 +7,7 @@ from itertools import combinations
 from memtend.core.check import CheckContext
 from memtend.core.finding import EDIT, Finding, Reason, no_change
 from memtend.core.language.likeness import MOST, share
-from memtend.core.text.diff import hunks
+from memtend.core.text.diff import differences
 from memtend.core.text.document import Document
 from memtend.core.text.names import counted, one_line
 from memtend.core.text.ref import Ref
@@ -52,11 +52,9 @@ def _compare(view: View, path: str, mine: Lines, other: str, theirs: Lines) -> I
     if old == new or min(share(set(old), set(new)), share(set(new), set(old))) < MOST:
         return
     differing: list[tuple[str, int, str]] = []
-    shift = 0
-    for start, end, added in hunks(old, new):
-        differing += [(path, *line) for line in mine[start:end]]
-        differing += [(other, *line) for line in theirs[start + shift : start + shift + len(added)]]
-        shift += len(added) - (end - start)
+    for my_rows, their_rows in differences(old, new):
+        differing += [(path, *mine[at]) for at in my_rows]
+        differing += [(other, *theirs[at]) for at in their_rows]
     reasons = tuple(
         Reason(f"Only {view.name_of(where)}:{number} says “{text}”")
         for where, number, text in differing[:_MOST_SHOWN]

@@ -3,7 +3,7 @@
 from memtend.core.check import CheckContext
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding, no_change
-from memtend.core.project.git import GitError
+from memtend.core.project.git_process import GitError
 from memtend.core.rules import UNKNOWN
 from memtend.core.storage.proposals import Proposal
 from memtend.core.text.ref import at_place

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memtend.core.project import git as git_module
+from memtend.core.project import git_process
 from repositories import commit, git, needs_git
 from support import tree, write
 
@@ -134,7 +134,7 @@ def test_no_trap_is_sprung(trap, top, script, marker, ask, monkeypatch):
     # Arm again what plain git has used up.
     os.utime(top / "notes/tongs.md", (2, 2))
     git(top, "config", "--unset", "remote.origin.partialclonefilter", check=False)
-    monkeypatch.setitem(git_module._ENVIRONMENT, "GIT_NO_LAZY_FETCH", "0")  # As in an older git.
+    monkeypatch.setitem(git_process._ENVIRONMENT, "GIT_NO_LAZY_FETCH", "0")  # As in an older git.
     before = tree(top)
 
     messages, history = run_all_three(ask, top / "notes")

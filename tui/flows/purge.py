@@ -17,7 +17,7 @@ from memtend.core.purge.survey import Survey, survey
 from memtend.core.sheet import Decisions
 from memtend.core.storage.fingerprint_key import make_key
 from memtend.core.text.document import Document
-from memtend.core.text.names import counted, name_key, one_line
+from memtend.core.text.names import counted, name_key, one_line, place
 from memtend.tui.diffs import BLANK, Line, headline, text_lines, warning_lines
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.flows.context import FlowContext
@@ -133,7 +133,7 @@ def _report(receipt: purge_receipt.Receipt, done: Plan) -> list[Line]:
 
 def _describe(mention: Mention) -> Line:
     """Give a mention's fate, and its place with what it is."""
-    where = f"{mention.path}:{mention.line}" if mention.line else mention.path
+    where = place(mention.path, mention.line)
     fate = safe_text(mention.fate.ljust(8), _FATE_STYLES[mention.fate])
     what = safe_text(f"  {describe_match(mention)}", "muted")
     return fate, join_text(safe_text(where, "heading"), what)

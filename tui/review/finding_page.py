@@ -12,7 +12,7 @@ from memtend.core.review.replacing import likeliest_facts, said
 from memtend.core.rules import PROPOSAL, rule_of
 from memtend.core.sheet import Sheet
 from memtend.core.text.index_rows import row_notes, rows_of
-from memtend.core.text.names import counted
+from memtend.core.text.names import counted, place
 from memtend.core.text.ref import Ref, locate, quoted_span
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines, text_lines
@@ -23,7 +23,6 @@ from memtend.tui.review.choice_list import Offer
 from memtend.tui.review.text_in_place import (
     is_side_by_side,
     more_of_entry,
-    place_of,
     text_in_place,
     whole_texts,
 )
@@ -95,7 +94,7 @@ def _head(view: View, finding: Finding) -> list[Line]:
     headline.style = "title" if len(headline) <= _LONGEST_HEADLINE else ""
     ref = finding.refs[0]
     has_place = not (is_sheet or is_side_by_side(finding) or (finding.members and not ref.text))
-    where = place_of(view, ref.path, line_of(view, ref)) if has_place else ""
+    where = place(view.name_of(ref.path), line_of(view, ref)) if has_place else ""
     lines: list[Line] = [("", join_text(headline, safe_text(where and f"  {where}", "muted")))]
     if question and not rule.quotes:
         lines.append(("", prose(message, length=2000)))
@@ -145,8 +144,8 @@ def _also(view: View, finding: Finding) -> list[Line]:
     others = () if is_side_by_side(finding) else finding.refs[1:]
     lines = text_lines("Also in", "heading") if others else []
     for ref in others[:_MOST_LISTED]:
-        place = safe_text(f"{place_of(view, ref.path, ref.line)}  ", "muted")
-        lines.append(("  ", join_text(place, prose(words_of(view, ref), length=_LONGEST_QUOTE))))
+        where = safe_text(f"{place(view.name_of(ref.path), ref.line)}  ", "muted")
+        lines.append(("  ", join_text(where, prose(words_of(view, ref), length=_LONGEST_QUOTE))))
     if len(others) > _MOST_LISTED:
         lines += text_lines(f"and {len(others) - _MOST_LISTED} more")
     return [*lines, BLANK] if lines else []

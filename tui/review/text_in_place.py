@@ -6,6 +6,7 @@ from memtend.core.finding import Finding
 from memtend.core.rules import rule_of
 from memtend.core.text.carrying import in_words
 from memtend.core.text.document import Document
+from memtend.core.text.names import place
 from memtend.core.text.ref import Ref, locate
 from memtend.core.text.statements import Statement
 from memtend.core.view import View
@@ -63,10 +64,6 @@ def is_side_by_side(finding: Finding) -> bool:
     return rule_of(finding.rule).is_pair and len(finding.refs) == 2
 
 
-def place_of(view: View, path: str, line: int | None) -> str:
-    return f"{view.name_of(path)}:{line}" if line else view.name_of(path)
-
-
 def _stamp(statement: Statement | None, ref: Ref) -> str:
     """When and how the fact came to be known, and why it is asked about."""
     parts = []
@@ -118,8 +115,8 @@ def _code_around(doc: Document, code: str, quote: str) -> list[Text]:
 def _card(view: View, ref: Ref) -> Text:
     doc = view.optional_document(ref.path)
     statement = locate(doc, ref) if doc else None
-    place = place_of(view, ref.path, ref.line)
-    about = safe_text(" · ".join(filter(None, [place, _stamp(statement, ref)])), "muted")
+    where = place(view.name_of(ref.path), ref.line)
+    about = safe_text(" · ".join(filter(None, [where, _stamp(statement, ref)])), "muted")
     lines = [about]
     if ref.is_statement:
         said = in_words(doc, statement, ref.words) if doc and statement else ref.words

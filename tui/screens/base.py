@@ -40,6 +40,11 @@ class BaseScreen(Screen[T], inherit_bindings=False):
         """What the moving keys move."""
         return None
 
+    def answer(self, value: T | None) -> None:
+        if answered := self.answered:
+            self.answered = None
+            answered(value)
+
     def moved(self) -> None:
         """The cursor of `rows` may be on another row."""
 

@@ -45,11 +45,6 @@ class Dialog(BaseScreen[T]):
         if event.opened and self.keys:
             self.perform(self.keys[0])
 
-    def answer(self, value: T | None) -> None:
-        if answered := self.answered:
-            self.answered = None
-            answered(value)
-
     def do_cancel(self) -> None:
         self.answer(None)
 

@@ -65,12 +65,7 @@ class FindBar(BaseScreen[bool]):
         self._entry.step_find(-1)
 
     def do_keep(self) -> None:
-        self._answer(True)
+        self.answer(True)
 
     def do_cancel(self) -> None:
-        self._answer(False)
-
-    def _answer(self, stays: bool) -> None:
-        answered, self.answered = self.answered, None
-        if answered:
-            answered(stays)
+        self.answer(False)

@@ -7,6 +7,7 @@ from rich.text import Text
 from memtend.core.sheet import KEEP, REMOVE, Decision, Decisions, Row, Sheet
 from memtend.core.text.document import Document
 from memtend.core.text.excerpts import without_bold
+from memtend.core.text.names import place
 from memtend.core.view import View
 from memtend.tui.diffs import Line
 from memtend.tui.drawing import join_text, safe_text
@@ -94,7 +95,7 @@ class SheetText:
         name, line = self._view.name_of(row.place.path), row.place.line
         return join_text(
             safe_text(f"{row.choices[decision.key]}  ", _style_of(decision)) if decision else "",
-            safe_text(f"{name}:{line}" if line else name, "heading"),
+            safe_text(place(name, line), "heading"),
             safe_text(f"  {row.why}", "muted"),
         )
 

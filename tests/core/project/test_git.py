@@ -8,6 +8,7 @@ import tracemalloc
 import pytest
 
 from memtend.core.project import git as git_module
+from memtend.core.project import git_process
 from memtend.core.purge.other_copies import describe_other_copies
 from memtend.core.purge.subject import Subject
 from memtend.core.review.kinds import AGENT_CHANGES
@@ -118,7 +119,7 @@ def hanging(top, monkeypatch):
         pytest.skip("It needs a FIFO.")
     os.mkfifo(top / ".git/pipe")
     git(top, "config", "include.path", "pipe")
-    monkeypatch.setattr(git_module, "TIME_LIMIT_SECONDS", 0.05)
+    monkeypatch.setattr(git_process, "TIME_LIMIT_SECONDS", 0.05)
     return "took more than"
 
 
