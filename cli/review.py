@@ -13,7 +13,7 @@ from memtend.core.check_context import check_context
 from memtend.core.finding import Finding
 from memtend.core.review.diary_notes import count_inbox
 from memtend.core.review.inbox import with_targets
-from memtend.core.review.session import Item, Review
+from memtend.core.review.session import Question, Review
 from memtend.core.text.excerpts import shortened
 from memtend.core.text.names import counted, one_line, place
 from memtend.core.view import View
@@ -117,7 +117,7 @@ def _inbox_lines(found: list[dict[str, Any]]) -> Iterator[str]:
             yield f"    perhaps {path}: {why}"
 
 
-def _item_json(item: Item) -> dict[str, object]:
+def _item_json(item: Question) -> dict[str, object]:
     evidence = _evidence(item.review.broker.view, item.finding)
     return output.finding_json(item.finding) | {"kind": item.kind.title, "evidence": evidence}
 
@@ -135,7 +135,7 @@ def _evidence(view: View, finding: Finding) -> list[str]:
     return sentences
 
 
-def _lines(items: list[Item]) -> Iterator[str]:
+def _lines(items: list[Question]) -> Iterator[str]:
     for heading, group in groupby(items, lambda item: item.kind.name):
         findings = [item.finding for item in group]
         yield f"{heading} ({len(findings)})"

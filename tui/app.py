@@ -7,7 +7,7 @@ from textual.screen import Screen
 from memtend.core.broker import Broker
 from memtend.tui.base_app import BaseApp, T
 from memtend.tui.browser.screen import Browser
-from memtend.tui.flows.context import Found, OtherStore
+from memtend.tui.flows.context import OtherStore, StoreHit
 
 if TYPE_CHECKING:
     from memtend.core.audit.programs import Program
@@ -20,7 +20,7 @@ class MemtendApp(BaseApp[OtherStore], inherit_bindings=False):
         label: str = "",
         *,
         watch: bool = True,
-        at: Found | None = None,
+        at: StoreHit | None = None,
         program: "Program | None" = None,
     ) -> None:
         super().__init__(broker.dirs)
@@ -51,7 +51,7 @@ def run(
     broker: Broker,
     label: str = "",
     program: "Program | None" = None,
-    at: Found | None = None,
+    at: StoreHit | None = None,
 ) -> None:
     """Browse this store, and then any that the user switches to."""
     going = MemtendApp(broker, label, program=program, at=at).run_to_end()

@@ -26,7 +26,7 @@ STOP_WORDS = frozenset(
 
 
 @lru_cache(maxsize=100_000)
-def stem(word: str) -> str:
+def word_stem(word: str) -> str:
     shortest = 3 if word.endswith("y") else 4  # `keys` becomes `kei`, so `key` must too.
     if shortest <= len(word) < 30 and word.isascii() and word.isalpha():
         return str(porter(word))
@@ -63,7 +63,7 @@ def compounds(text: str) -> list[str]:
 def content_terms(text: str) -> set[str]:
     found = tokens(text, query=True)
     ignored = stop_words_for(found)
-    return {stem(word) for word in found if word not in ignored}
+    return {word_stem(word) for word in found if word not in ignored}
 
 
 def stop_words_for(folded: Iterable[str]) -> frozenset[str]:

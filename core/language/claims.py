@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from memtend.core.language.analyzer import stem
+from memtend.core.language.analyzer import word_stem
 from memtend.core.language.word_lists import CALENDAR, WEEKDAYS, word_set
 from memtend.core.text.names import LETTERS, fold
 
@@ -149,7 +149,7 @@ def _term(word: str) -> str:
     word = "not" if word in _NEGATIONS else _SYNONYMS.get(word, word)
     if word[0].isdigit():
         return re.sub(r",(?=\d{3}\b)", "", word)
-    return word if word in _CALENDAR else stem(word)
+    return word if word in _CALENDAR else word_stem(word)
 
 
 @lru_cache(maxsize=1024)

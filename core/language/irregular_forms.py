@@ -1,6 +1,6 @@
 """Forms of one English word that stemming leaves apart."""
 
-from memtend.core.language.analyzer import stem
+from memtend.core.language.analyzer import word_stem
 
 # Forms that are more often other words (`left`, `rose`, `bit`, `ground`) are not here.
 _FAMILIES = """
@@ -22,8 +22,8 @@ decide decision, choose choice, fail failure, marry marriage, describe descripti
 _FORMS: dict[str, set[str]] = {}
 for _family in map(str.split, _FAMILIES.split(",")):
     for _word in _family:
-        _FORMS.setdefault(stem(_word), set()).update(_family)
+        _FORMS.setdefault(word_stem(_word), set()).update(_family)
 
 
 def other_forms(word: str) -> list[str]:
-    return sorted(_FORMS.get(stem(word), ()))
+    return sorted(_FORMS.get(word_stem(word), ()))

@@ -74,21 +74,21 @@ class Pin(NamedTuple):
         return mine[:fixed] == theirs[:fixed]
 
 
-def name_key(name: str) -> str:
+def tool_key(name: str) -> str:
     """What the spellings of a tool's name share: `Node.js`, `nodejs` and `node`."""
     key = name.lower().replace("_", "-").removesuffix(".js")
     return _OTHER_NAMES.get(key, key)
 
 
 def read_pins(tree: WorkTree) -> dict[str, list[Pin]]:
-    """Find the pins of each name, by its `name_key`."""
+    """Find the pins of each name, by its `tool_key`."""
     pins: dict[str, list[Pin]] = {}
     for path in tree.files:
         is_manifest = _ANY_FILE.fullmatch(path.rpartition("/")[2])
         if is_manifest and not (_NOT_OURS.search(path) or tree.is_in_store(path)):
             text = (tree.read(path) or b"").decode("utf-8-sig", "replace")
             for name, pin in _pins_in(path, text):
-                pins.setdefault(name_key(name), []).append(pin)
+                pins.setdefault(tool_key(name), []).append(pin)
     return pins
 
 

@@ -17,7 +17,7 @@ MOST_COMMITS = 3000
 _MOST_UNCOMMITTED = 100  # Files. Each takes a process to read.
 
 
-class Step(NamedTuple):
+class FileEdit(NamedTuple):
     """What one commit did to one file."""
 
     commit: Commit
@@ -47,18 +47,18 @@ class ProjectHistory:
         return [part for part in self._paths.result() if isinstance(part, Commit)]
 
     @cached_property
-    def departed_files(self) -> list[Step]:
+    def departed_files(self) -> list[FileEdit]:
         """Each time that a file was deleted or renamed, committed or not."""
         tree = self._tree
         deleted = [path for path in tree.committed if path not in tree.files]
-        steps = [Step(self._now, Patch(path, "")) for path in deleted]
+        steps = [FileEdit(self._now, Patch(path, "")) for path in deleted]
         for step in _steps(self._paths.result()):
             if step.patch.old_path not in ("", step.patch.path):
                 steps.append(step)
         return [step for step in steps if not tree.is_in_store(step.patch.old_path)]
 
     @cached_property
-    def removed_code(self) -> list[Step]:
+    def removed_code(self) -> list[FileEdit]:
         """Each time that a file of code lost lines, committed or not."""
         steps = [*self._uncommitted(), *_steps(self._lines.result())]
         return [
@@ -72,7 +72,7 @@ class ProjectHistory:
             return ids.index(commit.id) < ids.index(other_id)
         return commit.time > seconds
 
-    def new_path(self, departure: Step) -> str:
+    def new_path(self, departure: FileEdit) -> str:
         """Follow a file that left its path to where it is now. Empty if it has been deleted."""
         path = self.renamed_to(departure)
         later = self.departed_files[: self.departed_files.index(departure)]
@@ -87,7 +87,7 @@ class ProjectHistory:
             return f"only the latest {MOST_COMMITS:,} commits are read"
         return "this shallow clone lacks the older commits" if self._tree.is_shallow else ""
 
-    def renamed_to(self, step: Step) -> str:
+    def renamed_to(self, step: FileEdit) -> str:
         commit, patch = step
         if not patch.path and commit.id not in self._renames:
             try:
@@ -96,7 +96,7 @@ class ProjectHistory:
                 self._renames[commit.id] = {}
         return patch.path or self._renames[commit.id].get(patch.old_path, "")
 
-    def _uncommitted(self) -> list[Step]:
+    def _uncommitted(self) -> list[FileEdit]:
         tree, changed = self._tree, []
         for path, blob_id in tree.committed.items():
             is_edited = path in tree.code and not matches_blob(tree.code[path], blob_id)
@@ -111,7 +111,7 @@ class ProjectHistory:
             before, after = set(old.splitlines()), set(tree.code.get(path, b"").splitlines())
             now = path if path in tree.files else ""
             patch = Patch(path, now, sorted(after - before), sorted(before - after))
-            steps.append(Step(self._now, patch))
+            steps.append(FileEdit(self._now, patch))
         return steps
 
 
@@ -122,5 +122,5 @@ def cite(commit: Commit) -> str:
     return f"{commit.id[:7]}, {spoken_day(day_of(commit.time))}: {excerpt(commit.subject, 100)}"
 
 
-def _steps(parts: list[Commit | Patch]) -> list[Step]:
-    return [Step(commit, patch) for commit, patches in by_commit(parts) for patch in patches]
+def _steps(parts: list[Commit | Patch]) -> list[FileEdit]:
+    return [FileEdit(commit, patch) for commit, patches in by_commit(parts) for patch in patches]

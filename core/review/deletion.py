@@ -12,7 +12,7 @@ from memtend.core.plan import Plan
 from memtend.core.review.bundles import ONE_BY_ONE
 from memtend.core.review.kinds import PROPOSALS, ReviewKind
 from memtend.core.review.stale import correct_choice
-from memtend.core.review.subject import Subject
+from memtend.core.review.subject import SearchedSubject
 from memtend.core.text.document import Document
 from memtend.core.text.encoding import decode
 from memtend.core.text.facts import Fact
@@ -22,7 +22,7 @@ from memtend.core.truth.finished import finished_findings, is_it_over
 from memtend.core.view import View
 
 
-def kinds_for_search(subject: Callable[[], Subject]) -> list[ReviewKind]:
+def kinds_for_search(subject: Callable[[], SearchedSubject]) -> list[ReviewKind]:
     def about_it(context: CheckContext) -> Iterator[Finding]:
         for path in subject().entries():
             yield _with_purge(is_it_over(context.view, path, subject().where_found(path)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memtend.core.check import CheckContext
 from memtend.core.finding import Choice, Finding, acting, finding_key, reasons
 from memtend.core.plan import Plan
-from memtend.core.review.room_parts import Part, parts_of
+from memtend.core.review.room_parts import Part, movable_parts
 from memtend.core.text.budget import Gauge, describe_loss
 from memtend.core.text.excerpts import excerpt
 from memtend.core.text.ref import at_place
@@ -19,7 +19,7 @@ def growth_findings(context: CheckContext) -> Iterator[Finding]:
     view = context.view
     for doc in view.documents(view.layout.always_loaded(view)):
         gauge, path = view.gauge(doc), doc.path
-        if gauge and gauge.is_nearly_full and (parts := parts_of(view, doc)):
+        if gauge and gauge.is_nearly_full and (parts := movable_parts(view, doc)):
             message = f"{path} is loaded at every start, and is at {gauge}"
             choices = (_CHOOSE, Choice("y", "leave it", acting(_leave, path, gauge)))
             is_cut = gauge.is_over and bool(gauge.cut)

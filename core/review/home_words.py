@@ -49,7 +49,7 @@ class HomeWords:
         """For each entry that has some of these words, or forms of them: which, and their worth."""
         weights: dict[str, Counter[str]] = defaultdict(Counter)
         for word in words:
-            same = self._by_stem.get(analyzer.stem(word), set())
+            same = self._by_stem.get(analyzer.word_stem(word), set())
             alike = self._by_start.get(word[:_START], set()) if len(word) >= _START else set()
             for holders, share in ((alike, _START_WEIGHT), (same, 1)):
                 if 0 < len(holders) <= _MOST_HOLDERS:
@@ -71,5 +71,5 @@ class HomeWords:
         )
         words = set(analyzer.tokens(text, query=True))
         for word in words - analyzer.stop_words_for(words):
-            self._by_stem[analyzer.stem(word)].add(path)
+            self._by_stem[analyzer.word_stem(word)].add(path)
             self._by_start[word[:_START]].add(path)

@@ -181,7 +181,7 @@ def _is_proper(word: str) -> bool:
 
 
 def _phrase(text: str) -> Phrase:
-    return tuple(map(analyzer.stem, analyzer.tokens(text, query=True)))
+    return tuple(map(analyzer.word_stem, analyzer.tokens(text, query=True)))
 
 
 def _phrases_of(card: Card) -> Iterator[tuple[str, Phrase]]:
@@ -194,7 +194,7 @@ def _phrases_of(card: Card) -> Iterator[tuple[str, Phrase]]:
         yield "part" if is_first_name else "keyword", _phrase(tag)
     title = analyzer.tokens(card.title, query=True)
     ignored = analyzer.stop_words_for(title)
-    yield from (("part", (analyzer.stem(word),)) for word in title if word not in ignored)
+    yield from (("part", (analyzer.word_stem(word),)) for word in title if word not in ignored)
 
 
 def _word_runs(text: str) -> Iterator[tuple[Phrase, str, bool, bool]]:
@@ -209,7 +209,7 @@ def _word_runs(text: str) -> Iterator[tuple[Phrase, str, bool, bool]]:
             tokens += analyzer.tokens(piece, query=True)
         else:
             tokens.append(piece)
-    stems = [analyzer.stem(fold(word)) for word in tokens]
+    stems = [analyzer.word_stem(fold(word)) for word in tokens]
     stop_words = analyzer.stop_words_for(map(fold, tokens))
     opens_sentence = True
     for start, word in enumerate(map(fold, tokens)):

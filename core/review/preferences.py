@@ -27,7 +27,7 @@ _OF_THE_PERSON = re.compile(r"(?i)feedback|user|preference")  # In an entry's ty
 _SAYS_WHO_WANTS = re.compile(r"(?i)\bprefer|\buser (?:likes|wants|hates|dislikes)\b")
 
 
-class Copy(NamedTuple):
+class PreferenceCopy(NamedTuple):
     broker: Broker
     ref: Ref
     wordings: tuple[str, ...]  # Its own, and the description of an entry that it opens.
@@ -36,7 +36,7 @@ class Copy(NamedTuple):
 
 
 class Preference(NamedTuple):
-    copies: tuple[Copy, ...]
+    copies: tuple[PreferenceCopy, ...]
 
     @property
     def words(self) -> str:
@@ -126,7 +126,7 @@ def _is_wanted(preference: Preference) -> bool:
     return not any(says_as_much(f.text, preference.words) for doc in rules for f in doc.facts)
 
 
-def _copies(broker: Broker) -> Iterator[Copy]:
+def _copies(broker: Broker) -> Iterator[PreferenceCopy]:
     """A sub-agent's memory is for that one alone."""
     layout, home = broker.layout, broker.dirs.home
     project = project_of(layout, home)
@@ -140,7 +140,7 @@ def _copies(broker: Broker) -> Iterator[Copy]:
     for doc in (doc for doc in current_documents(view) if not is_log(doc.path)):
         for ref, wordings in _preferences_in(broker, doc):
             if long_enough := tuple(t for t in wordings if len(terms_of(t)) >= _FEWEST_TERMS):
-                yield Copy(broker, ref, long_enough, file, project)
+                yield PreferenceCopy(broker, ref, long_enough, file, project)
 
 
 def _preferences_in(broker: Broker, doc: Document) -> Iterator[tuple[Ref, list[str]]]:
@@ -162,5 +162,5 @@ def _preferences_in(broker: Broker, doc: Document) -> Iterator[tuple[Ref, list[s
             )
 
 
-def _place_of(copy: Copy) -> str:
+def _place_of(copy: PreferenceCopy) -> str:
     return f"{name_of(copy.broker.layout, copy.broker.dirs)}, {copy.ref.path}"

@@ -43,7 +43,7 @@ class Leaving(NamedTuple):
 def make_room(view: View, path: str, picks: Mapping[Part, Leaving]) -> Plan:
     """Plan for parts of a file to leave it. What lies in a picked section goes with that.
 
-    The parts must be those that `parts_of` found in this very view.
+    The parts must be those that `movable_parts` found in this very view.
     """
     doc = view.document(path)
     sections = [part for part in picks if part.section]

@@ -38,7 +38,7 @@ class Part(NamedTuple):
         return self.section is not None and other.rows.start in self.rows[1:]
 
 
-def parts_of(view: View, doc: Document) -> list[Part]:
+def movable_parts(view: View, doc: Document) -> list[Part]:
     """List what can leave a file, in the file's order. A section's own parts are listed too."""
     rows = rows_in(view, doc) if view.layout.is_index(doc.path) else []
     parts = list(_row_parts(view, doc, rows))

@@ -41,7 +41,7 @@ def unseen_changes(broker: Broker) -> set[str]:
     return {one.path for one in found if not review_state.is_muted(one.key, view.today)}
 
 
-class Item(NamedTuple):
+class Question(NamedTuple):
     kind: ReviewKind
     finding: Finding
     review: "Review"
@@ -59,7 +59,7 @@ class Item(NamedTuple):
         """Whether it is about an instruction file, which other stores may load too."""
         return os.path.isabs(self.finding.path) and not self.finding.members
 
-    def is_beside(self, other: "Item") -> bool:
+    def is_beside(self, other: "Question") -> bool:
         """Whether the two are of one kind, in one store."""
         return self.review is other.review and self.kind == other.kind
 
@@ -88,7 +88,7 @@ class Review:
 
     def items(
         self, only: ReviewKind | None = None, *, everything: bool = False, soon: bool = False
-    ) -> Iterator[Item]:
+    ) -> Iterator[Question]:
         """Kind by kind, each as soon as it is found.
 
         `everything` lifts the limits of one sitting. With `soon`, a large store gives some items
@@ -114,10 +114,12 @@ class Review:
                 for finding in islice(found, room):
                     counts[kind.name] += 1
                     given.update((one.key, one.line) for one in finding.members or [finding])
-                    yield Item(kind, finding, self)
+                    yield Question(kind, finding, self)
                 self.has_more = self.has_more or next(found, None) is not None
             except MemtendError as error:  # A file went meanwhile. The other kinds go on.
-                yield Item(kind, Finding("unfinished", at_place(""), str(error), "warning"), self)
+                yield Question(
+                    kind, Finding("unfinished", at_place(""), str(error), "warning"), self
+                )
 
     def _findings(
         self,
@@ -170,13 +172,13 @@ class Review:
     def _is_wanted(self, finding: Finding) -> bool:
         return not self._review_state.is_muted(finding.key, self._today)
 
-    def skip(self, item: Item) -> None:
+    def skip(self, item: Question) -> None:
         self.skipped.add(item.finding.key)
         self._save()
 
     def settle(
         self,
-        items: Sequence[Item],
+        items: Sequence[Question],
         *,
         mute: bool = False,
         snooze: bool = False,
@@ -196,7 +198,7 @@ class Review:
         """Do not ask what has been settled with another store, about a file that both load."""
         self._save(dict.fromkeys(_keys_of(finding), NEVER))
 
-    def reopen(self, item: Item) -> None:
+    def reopen(self, item: Question) -> None:
         if item.finding.key in self.skipped:
             self.skipped.discard(item.finding.key)
         else:
@@ -204,7 +206,9 @@ class Review:
         self._save(dict.fromkeys(_keys_of(item.finding), ""))
         self._mute_for_every_session([item], "", rejects=True)
 
-    def _mute_for_every_session(self, items: Sequence[Item], until: str, *, rejects: bool) -> None:
+    def _mute_for_every_session(
+        self, items: Sequence[Question], until: str, *, rejects: bool
+    ) -> None:
         """Store what no file shows: that a note is sorted, or that a proposal is rejected."""
         muted = {key: until for item in items for key in item.finding.mutes}
         if rejects:
@@ -285,6 +289,6 @@ def is_obsolete(view: View, finding: Finding) -> bool:
     return False
 
 
-def weekly_questions(broker: Broker) -> list[Item] | None:
+def weekly_questions(broker: Broker) -> list[Question] | None:
     """The weekly review's queue. None if the store is too large to find it in passing."""
     return None if len(broker.view.cards) > MOST_TO_CHECK else list(Review(broker).items())

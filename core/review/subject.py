@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from memtend.core.language.analyzer import stem, tokens
+from memtend.core.language.analyzer import tokens, word_stem
 from memtend.core.search.passages import SearchPassage, passages, source_of
 from memtend.core.search.query import Query, parse
 from memtend.core.text import names
@@ -12,7 +12,7 @@ from memtend.core.text.statements import statement_of
 from memtend.core.view import View
 
 
-class Subject:
+class SearchedSubject:
     """`hits` has the line of each file that the search found."""
 
     def __init__(self, view: View, query: str, hits: Mapping[str, int | None]) -> None:
@@ -91,8 +91,9 @@ def _words_held(query: Query, doc: Document, passage: SearchPassage) -> int:
 
 
 def _count_words(query: Query, words: list[str]) -> int:
-    stems = set(map(stem, words))
+    stems = set(map(word_stem, words))
     return sum(
-        stem(word.text) in stems or (word.prefix and any(w.startswith(word.text) for w in words))
+        word_stem(word.text) in stems
+        or (word.prefix and any(w.startswith(word.text) for w in words))
         for word in query.words
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memtend.core.language.analyzer import is_unspaced, stem, tokens
+from memtend.core.language.analyzer import is_unspaced, tokens, word_stem
 from memtend.core.search.hits import Hit, cited, snippet
 from memtend.core.search.passages import (
     CURRENT,
@@ -95,7 +95,7 @@ class Matcher:
 
     def _terms_in(self, passage: SearchPassage) -> set[int]:
         words = tokens(passage.text)
-        stems = set(map(stem, words))
+        stems = set(map(word_stem, words))
         if self._names_a_period:
             stems.update(periods_of(passage))
         return {place for place, term in enumerate(self._terms) if term.is_in(words, stems)}
@@ -146,7 +146,7 @@ class Matcher:
             if not self._has_cue(fold(written)):
                 continue
             words = tokens(written)
-            stems = set(map(stem, words))
+            stems = set(map(word_stem, words))
             for term in self._terms:
                 if term.is_in(words, stems) or any(stems & other for other in term.synonyms):
                     marks.add(term.word.text if is_unspaced(written) else written)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from memtend.core.language.analyzer import compounds, stem, tokens
+from memtend.core.language.analyzer import compounds, tokens, word_stem
 from memtend.core.search.passages import passages
 from memtend.core.search.periods import periods_of
 from memtend.core.text.card import Card, digest
@@ -101,7 +101,7 @@ class ShardWriter:
             text = "\n".join(parts)
             words = tokens(text)
             self._words.update(words)
-            terms[field] += map(stem, words)
+            terms[field] += map(word_stem, words)
             terms[field] += compounds(text)
         self._writer.add_document(**terms)
         self._paths.append(doc.path)

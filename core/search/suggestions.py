@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import islice
 
-from memtend.core.language.analyzer import stem, tokens
+from memtend.core.language.analyzer import tokens, word_stem
 from memtend.core.search.index import Index
 from memtend.core.search.query import Query
 from memtend.core.search.searcher import IndexSearcher
@@ -34,7 +34,7 @@ def _spellings(view: View, searcher: IndexSearcher, word: str) -> list[str]:
     def is_written(word: str) -> bool:
         # A shard still lists the words of old versions, so only the files can tell.
         # They are masked, since the spelling of a password would give it away.
-        docs = view.documents(searcher.paths_with(stem(word)))
+        docs = view.documents(searcher.paths_with(word_stem(word)))
         return any(word in tokens(masked(doc.text)) for doc in docs)
 
     if is_written(word):

@@ -4,7 +4,7 @@ import math
 
 from whoosh.query import And, Term
 
-from memtend.core.language.analyzer import start_of, stem
+from memtend.core.language.analyzer import start_of, word_stem
 from memtend.core.language.irregular_forms import other_forms
 from memtend.core.search.glossary import find_synonyms
 from memtend.core.search.passages import SUPERSEDED
@@ -70,7 +70,7 @@ class QueryTerm:
     def _add_forms(self) -> None:
         """The word itself, its irregular forms, and the period that it names."""
         forms = (*other_forms(self.word.text), self.word.period, self.word.text)
-        form_by_stem = {stem(form): form for form in forms if form}
+        form_by_stem = {word_stem(form): form for form in forms if form}
         for term, form in form_by_stem.items():
             self.boosts[term] = 1.0
             for path, weight in self._searcher.unindexed_weights(form, term).items():
@@ -86,7 +86,7 @@ class QueryTerm:
 
     def _add_loose(self, words: list[str]) -> None:
         for word in words:
-            self.boosts.setdefault(stem(word), _LOOSE)
+            self.boosts.setdefault(word_stem(word), _LOOSE)
 
     def _count_entries(self) -> int:
         """About how many entries have the word."""
@@ -101,7 +101,7 @@ def find_terms(view: View, searcher: IndexSearcher, query: Query) -> list[QueryT
     synonyms = find_synonyms(view, query.text)
     terms = []
     for word in query.words:
-        others = [synonym.other for synonym in synonyms if stem(word.text) in synonym.asked]
+        others = [synonym.other for synonym in synonyms if word_stem(word.text) in synonym.asked]
         terms.append(QueryTerm(searcher, word, others))
     return terms
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from memtend.core.finding import Reason
 from memtend.core.project.patches import Commit
 from memtend.core.project.presence import Presence
-from memtend.core.project.project_history import ProjectHistory, Step, cite
+from memtend.core.project.project_history import FileEdit, ProjectHistory, cite
 from memtend.core.project.words import code_words, is_manifest
 from memtend.core.project.work_tree import WorkTree
 from memtend.core.text.secrets import masked
@@ -73,7 +73,7 @@ class Departures:
         by_last_part = defaultdict(list)
         for name in sorted(names):
             by_last_part[posixpath.basename(name.strip("/"))].append(name)
-        latest: dict[str, Step] = {}
+        latest: dict[str, FileEdit] = {}
         for step in self._history.departed_files:
             for part in step.patch.old_path.split("/"):
                 for name in by_last_part.get(part, ()):
@@ -83,7 +83,7 @@ class Departures:
             if departure := self._path(name, step):
                 yield departure
 
-    def _path(self, name: str, step: Step) -> Departure | None:
+    def _path(self, name: str, step: FileEdit) -> Departure | None:
         path, old, presence = name.strip("/"), step.patch.old_path, self._presence
         whole = old[: f"/{old}/".rindex(f"/{path}/") + len(path)]
         is_file = whole == old
@@ -114,7 +114,7 @@ class Departures:
             for form in {word, word.lower()}:  # Prose may give a library's name a capital.
                 wanted[form].append(name)
         symbols = {name.text.encode() for name in names if name.kind == "symbol"}
-        removals: dict[CodeName, list[Step]] = defaultdict(list)
+        removals: dict[CodeName, list[FileEdit]] = defaultdict(list)
         for step in self._history.removed_code:
             path = step.patch.old_path
             lists_names = is_manifest(path) or _SCRIPT_FILES.search(path)
@@ -127,7 +127,7 @@ class Departures:
             if departure := find(name, steps):
                 yield departure
 
-    def _script(self, name: CodeName, steps: list[Step]) -> Departure | None:
+    def _script(self, name: CodeName, steps: list[FileEdit]) -> Departure | None:
         runs = _pattern(_RUNS, name.text)
         for path, data in self._tree.code.items():
             if _SCRIPT_FILES.search(path) and runs.search(data):
@@ -138,7 +138,7 @@ class Departures:
                 return Departure(name.text, step.commit, step.patch.old_path, hunk=_hunk(lines))
         return None
 
-    def _word(self, name: CodeName, steps: list[Step]) -> Departure | None:
+    def _word(self, name: CodeName, steps: list[FileEdit]) -> Departure | None:
         word, presence = name.text.encode(), self._presence
         files = dict.fromkeys(step.patch.path for step in steps)  # Most are still in one of these.
         if presence.has_word(word, files) or presence.has_file_stem(name.text):

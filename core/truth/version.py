@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memtend.core.finding import Finding
 from memtend.core.language.word_lists import ORDINARY_WORDS
-from memtend.core.project.pins import Pin, name_key, read_pins
+from memtend.core.project.pins import Pin, read_pins, tool_key
 from memtend.core.text.document import Document
 from memtend.core.text.statements import Statement
 from memtend.core.text.status_words import tells_of_past
@@ -70,7 +70,7 @@ def _in_statement(
 def _differences(text: str, pins: dict[str, list[Pin]]) -> Iterator[tuple[re.Match[str], Pin]]:
     """Yield each version in a text that no pin of its name allows, with the nearest pin."""
     for found in _NAMED_VERSION.finditer(text):
-        known = pins.get(name_key(found["name"].replace(" CSS", "css")), [])
+        known = pins.get(tool_key(found["name"].replace(" CSS", "css")), [])
         known = [pin for pin in known if pin.is_exact] or known  # A range is the wider net.
         if known and _is_version(found) and not any(pin.allows(found["version"]) for pin in known):
             yield found, min(known, key=lambda pin: (pin.path.count("/"), pin.path))

@@ -13,7 +13,7 @@ from memtend.tui.browser.background import BackgroundJobs
 from memtend.tui.browser.crash_recovery import CrashRecovery
 from memtend.tui.browser.navigation import NavigablePanes
 from memtend.tui.browser.status import Status
-from memtend.tui.flows.context import FlowContext, Found
+from memtend.tui.flows.context import FlowContext, StoreHit
 from memtend.tui.key_conditions import CHOOSE_A_FACT
 from memtend.tui.keys import (
     BROWSING,
@@ -31,7 +31,7 @@ from memtend.tui.threads import run_detached
 
 
 class Browser(NavigablePanes):
-    def __init__(self, broker: Broker, label: str, watch: bool, at: Found | None) -> None:
+    def __init__(self, broker: Broker, label: str, watch: bool, at: StoreHit | None) -> None:
         super().__init__(broker)
         self._watches, self._at = watch, at
         # A store that is read for the first time is listed bit by bit, and in no order.
@@ -133,7 +133,7 @@ class Browser(NavigablePanes):
         self.search.leave()
         self.show_status()
 
-    async def open_found(self, found: Found) -> None:
+    async def open_found(self, found: StoreHit) -> None:
         await self.do_search(found.query)
         await self.do_search_done()
         self.open_entry(found.path, found.line)

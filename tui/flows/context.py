@@ -35,7 +35,7 @@ class Panes(Protocol):
     def open_entry(self, path: str, line: int | None = None) -> None:
         """Like `visit`, and go to the entry pane."""
 
-    async def open_found(self, found: "Found") -> None:
+    async def open_found(self, found: "StoreHit") -> None:
         """Like `open_entry`, among the hits of its search."""
 
     def show_fact(self, text: str) -> None:
@@ -81,7 +81,7 @@ def without_panes(app: BaseApp[Any], broker: Broker) -> FlowContext:
     return FlowContext(app, broker, Selection(), _NoPanes())  # type: ignore[abstract]
 
 
-class Found(NamedTuple):
+class StoreHit(NamedTuple):
     """A hit of a search across stores."""
 
     query: str
@@ -94,4 +94,4 @@ class OtherStore(NamedTuple):
 
     root: Path
     layout: str
-    at: Found | None = None
+    at: StoreHit | None = None

@@ -9,7 +9,7 @@ from memtend.core.errors import MemtendError
 from memtend.core.plan import Plan
 from memtend.core.review.inbox_targets import can_take_facts
 from memtend.core.review.room import usual_hook
-from memtend.core.review.room_parts import Part, day_of_part, parts_of
+from memtend.core.review.room_parts import Part, day_of_part, movable_parts
 from memtend.core.review.room_sheet import INTO, room_sheet
 from memtend.core.sheet import EDIT, Decision, Decisions
 from memtend.core.view import View
@@ -93,4 +93,4 @@ def _dated_parts(broker: Broker, path: str) -> tuple[View, dict[Part, str]]:
     broker.update_ages()
     view, ages = broker.view, broker.history.line_ages()
     doc = view.document(path)
-    return view, {part: day_of_part(view, ages, doc, part) for part in parts_of(view, doc)}
+    return view, {part: day_of_part(view, ages, doc, part) for part in movable_parts(view, doc)}

@@ -10,14 +10,14 @@ from memtend.core.finding import Choice
 from memtend.core.plan import Plan
 from memtend.core.review.kinds import WEEKLY
 from memtend.core.review.preferences import Preference, kind_for, repeated_preferences
-from memtend.core.review.session import Item, Review
+from memtend.core.review.session import Question, Review
 from memtend.core.text.names import counted
 from memtend.tui.base_app import BaseApp
 from memtend.tui.diffs import BLANK, Line, diff_lines, text_lines
 from memtend.tui.flows.context import FlowContext, without_panes
 from memtend.tui.flows.writing import APPLY, apply, ask_form
 from memtend.tui.keys import CANCEL
-from memtend.tui.review.screen import ReviewScreen, Step
+from memtend.tui.review.screen import ReviewScreen, UndoStep
 from memtend.tui.screens.dialog import Notice
 from memtend.tui.screens.form import Field
 
@@ -73,7 +73,7 @@ class _ReviewOfAll(ReviewScreen):
         return bool(made)
 
     async def _make_rule(
-        self, item: Item, preference: Preference, text: str, values: Mapping[str, str]
+        self, item: Question, preference: Preference, text: str, values: Mapping[str, str]
     ) -> bool:
         """Each store has its own journal, so it is an operation in each, and one step here."""
         plans = await asyncio.to_thread(list, preference.plans(text, values["heading"]))
@@ -91,7 +91,9 @@ class _ReviewOfAll(ReviewScreen):
             context = self._flow_context._replace(broker=broker)
             await apply(context, plan._replace(warnings=()), quiet=True)
             is_joined = len(self._steps) > first
-            step = Step([item], broker.log()[0].id, settled=False, joined=is_joined, broker=broker)
+            step = UndoStep(
+                [item], broker.log()[0].id, settled=False, joined=is_joined, broker=broker
+            )
             self._steps.append(step)
         await self.settle([item], f"✓ It is your own rule, and {copies} have gone. u undoes it.")
         self._steps[-1] = self._steps[-1]._replace(joined=True)

@@ -13,7 +13,7 @@ from memtend.core.recall.all_stores import search_all
 from memtend.core.search.hits import Hit
 from memtend.core.text.names import counted
 from memtend.tui.drawing import safe_text
-from memtend.tui.flows.context import Found, OtherStore
+from memtend.tui.flows.context import OtherStore, StoreHit
 from memtend.tui.keys import CANCEL, Key
 from memtend.tui.panes.entry import EntryPane
 from memtend.tui.panes.entry_renderer import EntryRenderer
@@ -92,7 +92,7 @@ class SearchAll(SessionScreen[OtherStore]):
             await self._search()
         if self._hits.all:
             broker, hit = self._hits.all[self._hits.cursor]
-            found = Found(self._shown_for, hit.path, hit.line)
+            found = StoreHit(self._shown_for, hit.path, hit.line)
             self.answer(OtherStore(broker.root, broker.layout.name, found))
 
     async def _index(self) -> None:

@@ -14,7 +14,7 @@ from memtend.core.review.deletion import (
 from memtend.core.review.diary_notes import count_inbox, older_notes
 from memtend.core.review.kinds import BACKLOG, HEALTH, INBOX, PROPOSALS, ReviewKind
 from memtend.core.review.session import Review
-from memtend.core.review.subject import Subject
+from memtend.core.review.subject import SearchedSubject
 from memtend.core.text.names import counted
 from memtend.tui.flows.asking import ask_agent
 from memtend.tui.flows.context import FlowContext
@@ -96,7 +96,7 @@ def _to_delete(context: FlowContext) -> Sequence[ReviewKind]:
     return WHAT_HAS_ENDED
 
 
-def _subject(context: FlowContext) -> Subject:
+def _subject(context: FlowContext) -> SearchedSubject:
     """The browser lists more hits only as it is scrolled, so the rest are fetched here."""
     view, selection = context.broker.view, context.selection
     lines = dict(selection.results)
@@ -106,4 +106,4 @@ def _subject(context: FlowContext) -> Subject:
             selection.query, limit, refresh=False, typing=True, as_of=selection.as_of
         ):
             lines.setdefault(hit.path, hit.line)
-    return Subject(view, selection.query, lines)
+    return SearchedSubject(view, selection.query, lines)

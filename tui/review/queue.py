@@ -9,7 +9,7 @@ from rich.text import Text
 
 from memtend.core.finding import Finding
 from memtend.core.review.asking import answers, with_choices_of
-from memtend.core.review.session import Item, Review
+from memtend.core.review.session import Question, Review
 from memtend.core.rules import PROPOSAL, rule_of
 from memtend.core.text.names import stem
 from memtend.core.view import View
@@ -28,33 +28,33 @@ class Queue(Rows):
         super().__init__("list")
         self._store_names = store_names if len(store_names) > 1 else {}
         self._marked: set[int] = set()  # By id(item).
-        self._all: list[Item] = []
+        self._all: list[Question] = []
         self._gone: dict[int, bool] = {}  # By id(item): whether it went because it was moot.
-        self._shown: list[Item | tuple[str, int] | str] = []  # Under a kind, and a store.
-        self.item: Item | None = None
+        self._shown: list[Question | tuple[str, int] | str] = []  # Under a kind, and a store.
+        self.item: Question | None = None
 
     @property
     def count(self) -> int:
         return len(self._shown)
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[Question]:
         return [item for item in self._all if id(item) not in self._gone]
 
     @property
-    def open(self) -> list[Item]:
+    def open(self) -> list[Question]:
         return [item for item in self.items if not item.is_skipped]
 
     @property
-    def current(self) -> list[Item]:
+    def current(self) -> list[Question]:
         return [self.item] if self.item else []
 
     @property
-    def marked(self) -> list[Item]:
+    def marked(self) -> list[Question]:
         return [item for item in self.items if id(item) in self._marked] if self._marked else []
 
     @property
-    def chosen(self) -> list[Item]:
+    def chosen(self) -> list[Question]:
         """What a key acts on."""
         return self.marked or self.current
 
@@ -64,7 +64,7 @@ class Queue(Rows):
         self.move("down")
         self.choose_cursor()
 
-    def unmark(self, item: Item) -> None:
+    def unmark(self, item: Question) -> None:
         self._marked -= {id(item), id(self.successor(item))}
         self.refresh()
 
@@ -72,12 +72,12 @@ class Queue(Rows):
         self._marked.clear()
         self.refresh()
 
-    def successor(self, item: Item) -> Item | None:
+    def successor(self, item: Question) -> Question | None:
         """The item, or else the marked one that a fresh look at its kind has put in its place."""
         same = [one for one in self.marked if one.identity == item.identity]
         return next((one for one in same if one is item), same[0] if same else None)
 
-    def add(self, item: Item) -> None:
+    def add(self, item: Question) -> None:
         others = (
             (one for one in self.items if one.review is not item.review) if item.is_shared else ()
         )
@@ -93,12 +93,12 @@ class Queue(Rows):
         ids = set(map(id, self.open))
         self.ask(next((i for i in [*self._all[at:], *self._all[:at]] if id(i) in ids), None))
 
-    def take_out(self, items: Sequence[Item], *, obsolete: bool = False) -> None:
+    def take_out(self, items: Sequence[Question], *, obsolete: bool = False) -> None:
         self._gone |= dict.fromkeys(map(id, items), obsolete)
         self._marked -= set(map(id, items))
         self.advance()
 
-    def bring_back(self, items: Sequence[Item]) -> None:
+    def bring_back(self, items: Sequence[Question]) -> None:
         """After an undo, what had become moot may stand again too."""
         # Their kind may have been looked at afresh since, and then their successors stand.
         standing = {item.identity: item for item in self.items}
@@ -109,7 +109,7 @@ class Queue(Rows):
         }
         self.ask(items[0])
 
-    def replace(self, like: Item, items: Sequence[Item]) -> None:
+    def replace(self, like: Question, items: Sequence[Question]) -> None:
         """Take a fresh look at one kind of one store, and stay at the same place in it."""
         old = [item for item in self.items if item.is_beside(like)]
         place = next((i for i, item in enumerate(old) if item is self.item), 0)
@@ -122,7 +122,7 @@ class Queue(Rows):
         self.item = items[min(place, len(items) - 1)] if items else self.item
         self.advance()
 
-    def renew(self, items: Sequence[Item]) -> None:
+    def renew(self, items: Sequence[Question]) -> None:
         """Take in what the agent has proposed. An answer takes the place of its question."""
         at_hand, known = self.item, defaultdict(list)
         for old in self.items:
@@ -140,11 +140,11 @@ class Queue(Rows):
                 at_hand = self.item if question is at_hand else at_hand
         self.ask(at_hand or next(iter(self.open), None))
 
-    def _answered_by(self, new: Item) -> Item | None:
+    def _answered_by(self, new: Question) -> Question | None:
         own = (item for item in self.items if item.review is new.review)
         return next((item for item in own if answers(new.finding, item.finding)), None)
 
-    def put_in_place(self, item: Item, findings: Sequence[Finding]) -> None:
+    def put_in_place(self, item: Question, findings: Sequence[Finding]) -> None:
         """Ask these instead: the members of a bundle, or the same item as it is shown now."""
         at = next(i for i, other in enumerate(self._all) if other is item)
         new = [item._replace(finding=finding) for finding in findings]
@@ -155,11 +155,11 @@ class Queue(Rows):
         self.ask(new[0])
 
     def choose_cursor(self) -> None:
-        if self._shown and isinstance(row := self._shown[self.cursor], Item):
+        if self._shown and isinstance(row := self._shown[self.cursor], Question):
             self.item = row
 
     def is_stop(self, row: int) -> bool:
-        return isinstance(self._shown[row], Item)
+        return isinstance(self._shown[row], Question)
 
     def is_marked(self, row: int) -> bool:
         return id(self._shown[row]) in self._marked
@@ -168,7 +168,7 @@ class Queue(Rows):
         item = self._shown[row]
         if isinstance(item, str):
             return [fit_width(safe_text(item, "accent"), width)]
-        if not isinstance(item, Item):
+        if not isinstance(item, Question):
             title, count = safe_text(item[0], "heading"), safe_text(f" {item[1]}", "muted")
             heading = join_text(fit_width(title, width - count.cell_len), count)
             return [Text(), heading] if row else [heading]
@@ -178,7 +178,7 @@ class Queue(Rows):
         gist = prose(said, "muted" if item.is_skipped else "", 200)
         return [fit_width(join_text(lead, gist), width)]
 
-    def ask(self, item: Item | None) -> None:
+    def ask(self, item: Question | None) -> None:
         moved, self.item, self._shown = item is not self.item, item, []
         for heading, group in groupby(self.items, lambda item: item.kind.name):
             members = list(group)
@@ -190,7 +190,7 @@ class Queue(Rows):
         self.changed(self.cursor if moved else None)
 
 
-def _name_and_gist(view: View, item: Item) -> tuple[str, str]:
+def _name_and_gist(view: View, item: Question) -> tuple[str, str]:
     """A short name for the item's file, unless the message names it, and the message."""
     finding, card = mask_finding(view, item.finding), view.card(item.finding.path)
     name, said = stem(view.name_of(finding.path)), with_short_paths(view, finding.message)

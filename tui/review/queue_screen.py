@@ -14,7 +14,7 @@ from memtend.core.checks.health import MOST_TO_CHECK
 from memtend.core.errors import MemtendError
 from memtend.core.finding import EDIT, Choice
 from memtend.core.review.kinds import AGENT_CHANGES, INBOX, PROPOSALS, ReviewKind
-from memtend.core.review.session import Item, Review, is_obsolete
+from memtend.core.review.session import Question, Review, is_obsolete
 from memtend.core.view import View
 from memtend.tui.asking import Asking
 from memtend.tui.diffs import BLANK, Line, text_lines
@@ -89,7 +89,7 @@ class QueueScreen(SessionScreen[bool]):
     def rows(self) -> Rows:
         return self._queue
 
-    def choices_of(self, item: Item) -> Sequence[Choice]:
+    def choices_of(self, item: Question) -> Sequence[Choice]:
         view = item.review.broker.view
         own, card = mask_finding(view, item.finding).choices, view.card(item.finding.path)
         by_hand = item.kind.follows and card and card.digest and not item.finding.members
@@ -120,7 +120,7 @@ class QueueScreen(SessionScreen[bool]):
     async def _show_proposed(self, asking: Asking) -> None:
         ids = {proposal.id for proposal in asking.run.accepted}
 
-        def find(review: Review) -> list[Item]:
+        def find(review: Review) -> list[Question]:
             kind = next((one for one in review.kinds if one.title == PROPOSALS.title), PROPOSALS)
             items = [
                 i._replace(kind=kind) for i in review.items(PROPOSALS) if i.finding.about in ids
@@ -190,14 +190,14 @@ class QueueScreen(SessionScreen[bool]):
             self._choice_list.show(self.offers(self._own_offers))
             self._show_progress()
 
-    def _is_obsolete(self, item: Item) -> bool:
+    def _is_obsolete(self, item: Question) -> bool:
         return is_obsolete(self.view_of(item.review), item.finding)
 
-    async def _find_again(self, like: Item) -> None:
+    async def _find_again(self, like: Question) -> None:
         found = filterfalse(self._is_obsolete, like.review.items(like.kind))
         self._queue.replace(like, await asyncio.to_thread(list, found))
 
-    async def _take_out_obsolete(self, items: Sequence[Item]) -> None:
+    async def _take_out_obsolete(self, items: Sequence[Question]) -> None:
         """A line that has changed may still be in doubt, and is then asked about as it is now."""
         self._queue.take_out(items, obsolete=True)
         for item in {(item.review, item.kind): item for item in items}.values():
@@ -251,7 +251,7 @@ class QueueScreen(SessionScreen[bool]):
             self._queue.display = bool(self._loading or self._queue.items)
             self._show_progress()
 
-    def _is_outdated(self, item: Item) -> bool:
+    def _is_outdated(self, item: Question) -> bool:
         """Whether the store has changed since this was last asked, and is quick to check again."""
         kind, now = item.kind, item.review.broker.view.cards
         was, self._checked[item.review, kind] = self._checked.get((item.review, kind), now), now

@@ -14,7 +14,7 @@ from memtend.core.finding import Answer, Choice
 from memtend.core.plan import Plan
 from memtend.core.review.asking import files_of, job_for
 from memtend.core.review.kinds import INBOX, TIDYING
-from memtend.core.review.session import Item, Review
+from memtend.core.review.session import Question, Review
 from memtend.core.text.names import counted
 from memtend.core.view import View
 from memtend.tui.flows.asking import ask_agent
@@ -43,8 +43,8 @@ _LEAVE = Key("cancel", "escape q", "leave", "Leave; what you have decided stays 
 _UNMARK = Key("unmark", "escape", "unmark", "Clear the marks")
 
 
-class Step(NamedTuple):
-    items: Sequence[Item]
+class UndoStep(NamedTuple):
+    items: Sequence[Question]
     operation: int | None = None
     settled: bool = True
     pending: bool = False  # Decided, and not yet applied.
@@ -57,7 +57,7 @@ class ReviewScreen(QueueScreen):
 
     def __init__(self, context: FlowContext, title: str, *reviews: Review) -> None:
         super().__init__(context, title, *reviews)
-        self._steps: list[Step] = []
+        self._steps: list[UndoStep] = []
 
     @property
     def choices(self) -> Sequence[Choice]:
@@ -126,9 +126,9 @@ class ReviewScreen(QueueScreen):
         await self._show()
 
     async def do_skip(self) -> None:
-        async def skip(item: Item) -> None:
+        async def skip(item: Question) -> None:
             await asyncio.to_thread(item.review.skip, item)
-            self._steps.append(Step([item], settled=False))
+            self._steps.append(UndoStep([item], settled=False))
             self._queue.advance()
             await self._show("Skipped.")
 
@@ -141,9 +141,9 @@ class ReviewScreen(QueueScreen):
         await self.settle(self._queue.chosen, "It will not be asked again.", mute=True)
 
     async def do_all(self) -> None:
-        taken: list[Item] = []
+        taken: list[Question] = []
 
-        def plan_one(item: Item, view: View) -> Plan:
+        def plan_one(item: Question, view: View) -> Plan:
             """One that an earlier one has made moot is left for the person."""
             try:
                 plan = item.finding.choices[0].plan(view)
@@ -180,7 +180,7 @@ class ReviewScreen(QueueScreen):
             self._queue.bring_back(items)
         await self._show(message)
 
-    async def _for_chosen(self, act: Callable[[Item], Awaitable[bool | None]]) -> None:
+    async def _for_chosen(self, act: Callable[[Question], Awaitable[bool | None]]) -> None:
         """Act on each marked item in turn, or else on the one at hand, until `act` gives False."""
         marked, first = self._queue.marked, len(self._steps)
         if not marked:
@@ -202,7 +202,7 @@ class ReviewScreen(QueueScreen):
         said = f"✓ Done for {counted(done, 'item')}. {back}"
         await self._show(said if done > 1 else None)
 
-    async def _press(self, key: str, item: Item) -> bool:
+    async def _press(self, key: str, item: Question) -> bool:
         """Take the item's choice on this key, if it has one. False if the person went back."""
         if (choice := self._choice_at(key, item)) is None:
             return True
@@ -211,13 +211,13 @@ class ReviewScreen(QueueScreen):
             await self._show()  # A dialog that follows stands over the item that it is about.
         return item is not self._queue.item or await self.choose(choice)
 
-    def _choice_at(self, key: str, item: Item) -> Choice | None:
+    def _choice_at(self, key: str, item: Question) -> Choice | None:
         choices = self.choices_of(item)
         if key == "enter":
             return choices[0] if choices and item.finding.suggests else None
         return next((choice for choice in choices if choice.key == key), None)
 
-    def _offers_for(self, marked: Sequence[Item]) -> list[Offer]:
+    def _offers_for(self, marked: Sequence[Question]) -> list[Offer]:
         """Each key with all that it would do: its words differ from item to item."""
         offers = []
         for key in self.item_keys:
@@ -252,12 +252,12 @@ class ReviewScreen(QueueScreen):
         if plan and choice.settles:
             await self._taken([item], plan)
         elif plan and plan.changes:
-            self._steps.append(Step([item], await self._latest(), settled=False))
+            self._steps.append(UndoStep([item], await self._latest(), settled=False))
             await self._find_again(item)
             await self._show(f"✓ {plan.summary}")
         return plan is not None
 
-    async def _taken(self, items: Sequence[Item], plan: Plan) -> None:
+    async def _taken(self, items: Sequence[Question], plan: Plan) -> None:
         operation = await self._latest() if plan.changes else None
         message = f"✓ {plan.summary}"
         await self.settle(
@@ -269,13 +269,13 @@ class ReviewScreen(QueueScreen):
 
     async def settle(
         self,
-        items: Sequence[Item],
+        items: Sequence[Question],
         message: str,
         operation: int | None = None,
         pending: bool = False,
         **how: Any,
     ) -> None:
-        self._steps.append(Step(items, operation, pending=pending))
+        self._steps.append(UndoStep(items, operation, pending=pending))
         self._queue.take_out(items)
         try:
             for review in dict.fromkeys(item.review for item in items):
@@ -297,7 +297,7 @@ class ReviewScreen(QueueScreen):
     async def _latest(self) -> int:
         return (await asyncio.to_thread(self._flow_context.broker.log))[0].id
 
-    def _safe_items(self) -> list[Item]:
+    def _safe_items(self) -> list[Question]:
         """The open items of this one's kind, whose suggestions need no judgement."""
         at_hand = self._queue.item
         items = [item for item in self._queue.open if at_hand and item.is_beside(at_hand)]

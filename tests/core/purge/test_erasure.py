@@ -16,7 +16,7 @@ from memtend.core.draft import Draft
 from memtend.core.finding import Finding
 from memtend.core.purge import audit_log
 from memtend.core.review.kinds import INBOX
-from memtend.core.review.session import Item, Review
+from memtend.core.review.session import Question, Review
 from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.storage.folder import MAX_FILE_BYTES
 from memtend.core.storage.review_state import file_key
@@ -110,7 +110,7 @@ def test_a_subject_planted_everywhere_leaves_no_trace(layout, tmp_path, open_sto
     assert own in [hit.path for hit in store.search("theremin")]
     store.history.note_use(own)
     review = Review(store)
-    review.settle([Item(INBOX, Finding("stale", at_place(own, 1), "Old"), review)], mute=True)
+    review.settle([Question(INBOX, Finding("stale", at_place(own, 1), "Old"), review)], mute=True)
     store.history.snapshot()
     store.apply(add(store.view, own, "Tunes the theremin"))
     store.undo()

@@ -5,7 +5,7 @@ from memtend.core.check_context import check_context
 from memtend.core.checks.health import health_findings
 from memtend.core.review.kinds import WEEKLY, topic_findings
 from memtend.core.review.room import Leaving, make_room
-from memtend.core.review.room_parts import parts_of
+from memtend.core.review.room_parts import movable_parts
 from support import text, tree
 
 SMALL = "## Small\n- One\n- Two\n- Three\n- Four\n"
@@ -16,7 +16,7 @@ def found(broker):
 
 
 def parts(broker, path="MEMORY.md"):
-    return parts_of(broker.view, broker.view.document(path))
+    return movable_parts(broker.view, broker.view.document(path))
 
 
 def take(broker, choose, path="MEMORY.md"):

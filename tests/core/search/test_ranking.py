@@ -3,7 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memtend.core import MemtendError
-from memtend.core.language.analyzer import start_of, stem
+from memtend.core.language.analyzer import start_of, word_stem
 
 
 def paths(broker, query, **options):
@@ -157,4 +157,4 @@ ENDINGS = "s es ed ing y e ly ility ability ation ization ator ivity ical ness f
 @example("zedy", ["ability"])
 def test_a_word_starts_as_its_stem_says(root, endings):
     word = root + "".join(endings)
-    assert word.startswith(start_of(stem(word)))
+    assert word.startswith(start_of(word_stem(word)))

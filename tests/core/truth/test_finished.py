@@ -4,7 +4,7 @@ from memtend.core.check_context import check_context
 from memtend.core.finding import Answer, finding_key
 from memtend.core.review.deletion import WHAT_HAS_ENDED, kinds_for_search, tokens_freed
 from memtend.core.review.session import Review
-from memtend.core.review.subject import Subject
+from memtend.core.review.subject import SearchedSubject
 from memtend.core.text.ref import ref_to
 from memtend.core.truth.finished import finished_findings
 from support import TODAY, text, tree
@@ -143,7 +143,9 @@ def test_a_search_goes_from_large_to_small(open_store):
         "bo.md": "# Bo\n\n- Was born in Oslo\n",
     }
     broker = open_store(files, "claude")
-    subject = Subject(broker.view, "oslo", {hit.path: hit.line for hit in broker.search("oslo")})
+    subject = SearchedSubject(
+        broker.view, "oslo", {hit.path: hit.line for hit in broker.search("oslo")}
+    )
     items = Review(broker, kinds_for_search(lambda: subject)).items()
     asked = [(item.kind.title, item.finding.path, len(item.finding.refs)) for item in items]
     assert asked[:2] == [("About it", "trip.md", 1), ("Only linked to it", "siv.md", 1)]
