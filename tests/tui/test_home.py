@@ -156,3 +156,10 @@ def test_it_starts_a_store_or_moves_an_old_one(tmp_path, old, keys):
         (going,) = user.press(*keys).going
     assert going.root == tmp_path / "Clawic/data/memory" and (going.root / "INDEX.md").exists()
     assert (going.root / "people").exists() == old
+
+
+def test_keys_that_are_typed_ahead_of_a_fresh_look_do_not_stop_it(tmp_path, stores):
+    write(stores[0], {"MEMORY.md": "- Has tests\n- Uses pnpm\n"})
+    with at_home(tmp_path) as user:
+        user.press("w").press("escape", "n")
+        assert "Uses pnpm" in user.press("escape", "w").screen

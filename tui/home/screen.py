@@ -55,7 +55,7 @@ class Home(SessionScreen[Going]):
 
     def on_mount(self) -> None:
         self._list.go(self._list.cursor)
-        self._look_again()
+        self.call_after_refresh(self._look_again)  # The first frame comes first.
 
     def on_unmount(self) -> None:
         self._looks += 1
@@ -166,7 +166,6 @@ class Home(SessionScreen[Going]):
         self.app.background(self._look(self._looks))
 
     async def _look(self, look: int) -> None:
-        await self.wait_for_refresh()  # The first frame comes first.
         stores = [row for row in self._list.all if row.store]
         try:
             for row in stores:
