@@ -1,5 +1,6 @@
 """GitHub Copilot, by its documentation. Its memory in VS Code is `plain` markdown."""
 
+from functools import partial
 from pathlib import Path
 
 from memtend.core.agents.agent import Agent, Rules
@@ -43,14 +44,9 @@ def _rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
     return [folders.boundary_of(folder, home) / ".github" / _MAIN]
 
 
-def _is_used_in(folder: Path, home: Path) -> bool:
-    levels = folders.folders_down(folders.boundary_of(folder, home), folder)
-    return any(folders.existing(level, _OWN) for level in levels)
-
-
 AGENT = Agent(
     "copilot",
     "Copilot",
-    rules=lambda: Rules(_list_files, _rule_candidates, _is_used_in),
+    rules=lambda: Rules(_list_files, _rule_candidates, partial(folders.project_has, _OWN)),
     instruction_files=(_MAIN, "*.instructions.md"),
 )

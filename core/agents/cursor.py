@@ -1,5 +1,6 @@
 """Cursor, by its documentation. It keeps no memory in files."""
 
+from functools import partial
 from pathlib import Path
 
 from memtend.core.agents.agent import Agent, Rules
@@ -11,6 +12,7 @@ from memtend.core.loading.loaded import RuleScope
 from memtend.core.text.document import Document
 
 _RULES = ".cursor/rules"
+_OWN = (_RULES, ".cursorrules")
 
 
 def _list_files(listing: Listing, folder: Path, home: Path) -> None:
@@ -43,14 +45,9 @@ def _rule_candidates(scope: RuleScope, folder: Path, home: Path) -> list[Path]:
     return [top / "AGENTS.md", top / ".cursorrules"]
 
 
-def _is_used_in(folder: Path, home: Path) -> bool:
-    levels = folders.folders_down(folders.boundary_of(folder, home), folder)
-    return any(folders.existing(level, [_RULES, ".cursorrules"]) for level in levels)
-
-
 AGENT = Agent(
     "cursor",
     "Cursor",
-    rules=lambda: Rules(_list_files, _rule_candidates, _is_used_in),
+    rules=lambda: Rules(_list_files, _rule_candidates, partial(folders.project_has, _OWN)),
     instruction_files=(".cursorrules", f"{_RULES}/**"),
 )

@@ -85,3 +85,9 @@ def _gitignore_of(folder: Path) -> "GitIgnoreSpec | None":
         with suppress(ValueError, re.error):  # Git too passes over a line that is no pattern.
             patterns += GitIgnoreSpec.from_lines([line]).patterns
     return GitIgnoreSpec(patterns)
+
+
+def project_has(names: Sequence[str], folder: Path, home: Path) -> bool:
+    """Whether one of these is in the folder, or above it within its project."""
+    levels = folders_down(boundary_of(folder, home), folder)
+    return any(existing(level, names) for level in levels)
