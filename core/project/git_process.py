@@ -54,10 +54,7 @@ def run_git(
     statuses: tuple[int, ...] = (0,),
 ) -> Iterator[IO[bytes]]:
     """Run a command on the input `given`. Its output is a stream, which must be read to its end."""
-    with TemporaryFile() as stdin:  # With a pipe, each side could wait for the other.
-        stdin.write(given)
-        stdin.seek(0)
-        process = _start(top, words, stdin)
+    process = _start(top, words, given)
     timed_out = threading.Event()
 
     def stop() -> None:
@@ -81,7 +78,7 @@ def run_git(
         raise GitError(failure)
 
 
-def _start(top: Path, words: Sequence[str], stdin: IO[bytes]) -> subprocess.Popen[bytes]:
+def _start(top: Path, words: Sequence[str], given: bytes) -> subprocess.Popen[bytes]:
     program = find_git()
     if program is None:
         raise GitError("git is not installed")
@@ -91,12 +88,15 @@ def _start(top: Path, words: Sequence[str], stdin: IO[bytes]) -> subprocess.Pope
     environment["GIT_WORK_TREE"] = str(top)  # Whatever `core.worktree` says.
     environment["GIT_CEILING_DIRECTORIES"] = str(top.parent)
     try:
-        return subprocess.Popen(
-            [program, "-C", str(top), *_OPTIONS, *words],
-            stdin=stdin,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=environment,
-        )
+        with TemporaryFile() as stdin:  # With a pipe, each side could wait for the other.
+            stdin.write(given)
+            stdin.seek(0)
+            return subprocess.Popen(
+                [program, "-C", str(top), *_OPTIONS, *words],
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=environment,
+            )
     except OSError:
         raise GitError("git cannot be started") from None
