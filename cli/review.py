@@ -10,14 +10,12 @@ from memtend.cli import output
 from memtend.cli.options import command
 from memtend.cli.session import Session
 from memtend.core.check_context import check_context
-from memtend.core.finding import Finding
 from memtend.core.review.diary_notes import count_inbox
 from memtend.core.review.inbox import with_targets
 from memtend.core.review.session import Question, Review
 from memtend.core.text.excerpts import shortened
 from memtend.core.text.names import counted, one_line, place
-from memtend.core.view import View
-from memtend.tui.masking import mask_finding, words_of
+from memtend.tui.masking import mask_secrets, shown_finding
 
 _MOST_REASONS = 3
 
@@ -37,7 +35,7 @@ def review(session: Session, everything: bool) -> None:
     if count_inbox(session.broker):
         session.broker.prepare_nearness()
     found = Review(session.broker).items(everything=everything)
-    items = [item._replace(finding=mask_finding(session.view, item.finding)) for item in found]
+    items = [item._replace(finding=shown_finding(item)) for item in found]
     session.answer(
         list(map(_item_json, items)),
         _lines(items),
@@ -118,17 +116,18 @@ def _inbox_lines(found: list[dict[str, Any]]) -> Iterator[str]:
 
 
 def _item_json(item: Question) -> dict[str, object]:
-    evidence = _evidence(item.review.broker.view, item.finding)
+    evidence = _evidence(item)
     return output.finding_json(item.finding) | {"kind": item.kind.title, "evidence": evidence}
 
 
-def _evidence(view: View, finding: Finding) -> list[str]:
+def _evidence(item: Question) -> list[str]:
     """The reasons, and each line in question, as sentences."""
+    finding = item.finding
     sentences = [reason.sentence for reason in finding.reasons]
     for member in finding.members or [finding]:
         for ref in member.refs:
             if ref.is_statement:
-                said = shortened(words_of(view, ref), 400)
+                said = shortened(mask_secrets(ref.words, *item.sources), 400)
                 sentences.append(f"{place(ref.path, ref.line)} says “{said}”")
             if ref.note:
                 sentences.append(ref.note)

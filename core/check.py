@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from memtend.core.finding import Finding
 from memtend.core.plan import Change
 from memtend.core.storage.app_dirs import AppDirs
-from memtend.core.storage.passed_files import PassedFiles
 from memtend.core.text.document import Document
 from memtend.core.view import View
 
@@ -57,7 +56,7 @@ class CheckContext(NamedTuple):
     last_review: str = ""  # An ISO date.
     project: Path | None = None  # The project that the store is about.
     dirs: AppDirs | None = None
-    passed_files: PassedFiles | None = None
+    health: Callable[[], list[Finding]] = list  # In a review: what `memtend check` finds.
     # Takes a name, a View, what else the result depends on, and the work. It caches the result.
     remembered: Remembered = lambda name, view, inputs, find: find()
     line_ages: "Callable[[], LineAges] | None" = None

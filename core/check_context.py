@@ -46,7 +46,6 @@ def check_context(broker: Broker, *, with_git: bool = True) -> CheckContext:
         last_review=last_review,
         project=checkout_of(broker.layout, broker.dirs.home),
         dirs=broker.dirs,
-        passed_files=broker.passed_files,
         remembered=partial(_remembered, broker),
         line_ages=history.line_ages,
         proposals=history.proposals,

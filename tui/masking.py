@@ -9,8 +9,7 @@ from memtend.core.text.secrets import masked
 
 if TYPE_CHECKING:
     from memtend.core.finding import Finding
-    from memtend.core.text.ref import Ref
-    from memtend.core.view import View
+    from memtend.core.review.session import Question
 
 Reader = Callable[[str], Document | None]
 
@@ -63,22 +62,17 @@ def versions_of(change: Change) -> list[Document]:
     return [Document(change.path, data) for data in (change.before, change.after) if data]
 
 
-def mask_finding(view: "View", finding: "Finding") -> "Finding":
-    """A finding that is only to be shown, with the secrets of its files masked in its sentences."""
-    paths = {ref.path for one in (finding, *finding.members) for ref in one.refs}
-    sources = [doc for doc in view.documents(paths) if doc.secrets]
-    if not sources:
+def shown_finding(question: "Question") -> "Finding":
+    """Its finding with the secrets masked in its sentences. That may change the finding's key."""
+    finding = question.finding
+    if not question.sources:
         return finding
 
     def mask(text: str) -> str:
-        return mask_secrets(text, *sources)
+        return mask_secrets(text, *question.sources)
 
     return finding._replace(
         message=mask(finding.message),
         reasons=tuple(one._replace(sentence=mask(one.sentence)) for one in finding.reasons),
         choices=tuple(one._replace(label=mask(one.label)) for one in finding.choices),
     )
-
-
-def words_of(view: "View", ref: "Ref") -> str:
-    return mask_secrets(ref.words, view.optional_document(ref.path))

@@ -1,18 +1,16 @@
 """The parts of a review: which checks each runs, in what order, and how much of each is asked."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from memtend.core.check import CheckContext, Topic
-from memtend.core.checks.health import health_findings
 from memtend.core.finding import Finding
 from memtend.core.review.bundles import bundled
 from memtend.core.review.diary_notes import EVER
 from memtend.core.review.registry import REVIEW_CHECKS
 from memtend.core.review.stale import as_one_sheet
 from memtend.core.rules import Harm, rule_of
-from memtend.core.storage.passed_files import PassedFiles
 from memtend.core.truth.doubts import by_entry
 from memtend.core.truth.repeats import by_pair_of_files
 from memtend.core.view import View
@@ -51,15 +49,6 @@ def _kind(topic: Topic, most: int | None = None, **how: Any) -> ReviewKind:
     return ReviewKind(topic.value, partial(topic_findings, topic), most, **how)
 
 
-def _health(context: CheckContext) -> list[Finding]:
-    return _health_of(context.view, context.passed_files)
-
-
-@lru_cache(maxsize=1)  # Two kinds of one review share it.
-def _health_of(view: View, passed: PassedFiles | None) -> list[Finding]:
-    return list(health_findings(view, passed))
-
-
 def _harm_of(finding: Finding) -> Harm:
     harm = rule_of(finding.rule).harm
     is_only_long = finding.rule == "over-budget" and finding.severity != "error"
@@ -67,7 +56,7 @@ def _harm_of(finding: Finding) -> Harm:
 
 
 def _faults(harm: Harm, context: CheckContext) -> Iterator[Finding]:
-    return (one for one in _health(context) if one.severity != "info" and _harm_of(one) == harm)
+    return (one for one in context.health() if one.severity != "info" and _harm_of(one) == harm)
 
 
 def _growth(context: CheckContext, *, is_cut: bool) -> Iterator[Finding]:
@@ -87,7 +76,7 @@ def _by_pair_or_rule(view: View, findings: Iterable[Finding]) -> Iterator[Findin
 
 
 _CUT = "Cut off or never loaded"
-HEALTH = ReviewKind(Topic.HEALTH.value, _health, follows=True)
+HEALTH = ReviewKind(Topic.HEALTH.value, lambda context: context.health(), follows=True)
 SECRETS = HEALTH._replace(find=partial(_faults, "secret"), heading="Secrets")
 CAME_BACK = _kind(Topic.CAME_BACK, asks_if_true=True, is_marked=True)
 # The first offers to make room. The second then leaves that file's size alone.

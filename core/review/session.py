@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from memtend.core import rules
 from memtend.core.broker import Broker
 from memtend.core.check import CheckContext
 from memtend.core.check_context import check_context
-from memtend.core.checks.health import MOST_TO_CHECK
+from memtend.core.checks.health import MOST_TO_CHECK, health_findings
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.review.agent_changes import change_findings
@@ -27,6 +28,7 @@ from memtend.core.review.kinds import (
     ReviewKind,
 )
 from memtend.core.storage.review_state import NEVER, ReviewState
+from memtend.core.text.document import Document
 from memtend.core.text.ref import at_place, locate
 from memtend.core.view import View
 
@@ -45,6 +47,7 @@ class Question(NamedTuple):
     kind: ReviewKind
     finding: Finding
     review: "Review"
+    sources: tuple[Document, ...] = ()  # Those of its files that hold a secret, to mask it by.
 
     @property
     def identity(self) -> tuple["Review", str]:
@@ -85,6 +88,8 @@ class Review:
         self._full: set[str] = set()  # The files in which it has offered to make room.
         self._finished: set[str] = set()  # The entries that it asks about as a whole.
         self._is_prepared = self._has_ages = False
+        self._context: CheckContext | None = None
+        self._found_in_context: set[ReviewKind] = set()
 
     def items(
         self, only: ReviewKind | None = None, *, everything: bool = False, soon: bool = False
@@ -100,7 +105,7 @@ class Review:
         if self._with_git and not self._has_ages and only not in (SECRETS, CAME_BACK, *CUT):
             self._has_ages = True
             self.broker.update_ages()
-        context = check_context(self.broker, with_git=self._with_git)
+        context = self._context_for(only)
         if only is None:  # What one kind kept from another may have been settled since.
             self._asked, self._full, self._finished = {}, set(), set()
         is_monthly = self._review_state.is_monthly(self._today)
@@ -114,12 +119,26 @@ class Review:
                 for finding in islice(found, room):
                     counts[kind.name] += 1
                     given.update((one.key, one.line) for one in finding.members or [finding])
-                    yield Question(kind, finding, self)
+                    yield Question(kind, finding, self, _with_secrets(context.view, finding))
                 self.has_more = self.has_more or next(found, None) is not None
             except MemtendError as error:  # A file went meanwhile. The other kinds go on.
                 yield Question(
                     kind, Finding("unfinished", at_place(""), str(error), "warning"), self
                 )
+
+    def _context_for(self, kind: ReviewKind | None) -> CheckContext:
+        """Kinds share what they read, until the store changes or one is asked for again."""
+        context, is_again = self._context, kind is None or kind in self._found_in_context
+        if context is None or is_again or not self.broker.view.is_like(context.view.state):
+            context = self._new_context()
+            self._context, self._found_in_context = context, set()
+        self._found_in_context.update([kind] if kind else self.kinds)
+        return context
+
+    def _new_context(self) -> CheckContext:
+        context = check_context(self.broker, with_git=self._with_git)
+        health = cache(lambda: list(health_findings(context.view, self.broker.passed_files)))
+        return context._replace(health=health)
 
     def _findings(
         self,
@@ -255,6 +274,11 @@ class Review:
             self.broker.history.update_review_state(saved)
         else:
             saved(self._review_state)
+
+
+def _with_secrets(view: View, finding: Finding) -> tuple[Document, ...]:
+    paths = {ref.path for one in (finding, *finding.members) for ref in one.refs}
+    return tuple(doc for doc in view.documents(paths) if doc.secrets)
 
 
 def _keys_of(finding: Finding) -> list[str]:

@@ -17,7 +17,7 @@ from memtend.core.storage.app_dirs import AppDirs
 from memtend.core.text.names import counted
 from memtend.tui.diffs import BLANK, Line, text_lines
 from memtend.tui.drawing import fit_width, join_text, safe_text
-from memtend.tui.masking import mask_finding
+from memtend.tui.masking import shown_finding
 from memtend.tui.panes.index_columns import ago
 from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.rows import Rows
@@ -87,8 +87,7 @@ class StoreRow:
             # Before a first review, git or the files' dates tell of last week's changes too.
             self.needs = self.needs._replace(changes=counts[Topic.AGENT_CHANGES])
             self.count, self.others = len(items), _other_phrases(counts, self.needs)
-            view = self.broker.view
-            self.questions = [(i.kind.name, mask_finding(view, i.finding).message) for i in items]
+            self.questions = [(item.kind.name, shown_finding(item).message) for item in items]
 
 
 def _other_phrases(counts: Counter[str], needs: Needs) -> list[str]:

@@ -18,7 +18,6 @@ from memtend.tui.flows.instructions import ask_and_make_rule
 from memtend.tui.flows.questions import ask_for_pick, entry_options, related_entries, with_new_entry
 from memtend.tui.flows.room import choose_what_leaves
 from memtend.tui.flows.writing import Action, ask_text, commit
-from memtend.tui.masking import mask_finding
 from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.screens.lists import Option, Picker
 from memtend.tui.screens.sheet import SheetScreen
@@ -37,7 +36,6 @@ async def take(context: FlowContext, finding: Finding, choice: Choice) -> Plan |
 
 
 async def ask_for_entry(context: FlowContext, finding: Finding, choice: Choice) -> str | None:
-    finding = mask_finding(context.broker.view, finding)
     likeliest = await related_entries(context, choice.initial)
     options = entry_options(context.broker.view, likeliest, finding.path)
     about = [_said(context, finding.message, "")]
@@ -86,7 +84,6 @@ async def ask_and_attempt(
     attempt: Callable[[Answer], Awaitable[Plan | None]],
 ) -> Plan | None:
     """Ask for what the choice needs, and attempt it with the answer."""
-    finding = mask_finding(view, finding)
     title, about = choice.label.capitalize(), [_said(context, finding.message, "")]
     if choice.asks == "text":
         reasons = [_said(context, reason.sentence, "muted") for reason in finding.reasons[:2]]

@@ -24,6 +24,7 @@ from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.echoes import ask_about_echoes
 from memtend.tui.flows.writing import APPLY, apply, make_plan, pass_guard, preview
 from memtend.tui.keys import Key
+from memtend.tui.masking import shown_finding
 from memtend.tui.review.choices import ask_and_attempt, plan_of_sheet
 from memtend.tui.review.screen import ReviewScreen
 from memtend.tui.screens.sheet import SheetScreen
@@ -112,7 +113,7 @@ class DeletionReviewScreen(ReviewScreen):
 
         said = item.finding.refs[0].text
         if await (
-            ask_and_attempt(self._flow_context, self.view, item.finding, choice, put)
+            ask_and_attempt(self._flow_context, self.view, shown_finding(item), choice, put)
             if choice.asks
             else put(Answer(said) if choice.opens == "purge" else Answer())
         ):

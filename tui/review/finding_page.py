@@ -17,7 +17,7 @@ from memtend.core.text.ref import Ref, locate, quoted_span
 from memtend.core.view import View
 from memtend.tui.diffs import BLANK, Line, diff_lines, text_lines
 from memtend.tui.drawing import join_text, safe_text
-from memtend.tui.masking import mask_finding, mask_secrets, words_of
+from memtend.tui.masking import mask_secrets
 from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.review.choice_list import Offer
 from memtend.tui.review.text_in_place import (
@@ -37,7 +37,6 @@ def finding_lines(
     view: View, finding: Finding, choices: Sequence[Choice]
 ) -> tuple[list[Line], list[Offer]]:
     """Return the lines that scroll, and the choices, which always stay in view."""
-    finding = mask_finding(view, finding)
     plans = [_dry_run(view, choice) for choice in choices]
     is_shown = bool(plans) and (finding.suggests or finding.rule == PROPOSAL)
     plan = plans[0] if is_shown and isinstance(plans[0], Plan) else Plan("")
@@ -145,7 +144,8 @@ def _also(view: View, finding: Finding) -> list[Line]:
     lines = text_lines("Also in", "heading") if others else []
     for ref in others[:_MOST_LISTED]:
         where = safe_text(f"{place(view.name_of(ref.path), ref.line)}  ", "muted")
-        lines.append(("  ", join_text(where, prose(words_of(view, ref), length=_LONGEST_QUOTE))))
+        words = mask_secrets(ref.words, view.optional_document(ref.path))
+        lines.append(("  ", join_text(where, prose(words, length=_LONGEST_QUOTE))))
     if len(others) > _MOST_LISTED:
         lines += text_lines(f"and {len(others) - _MOST_LISTED} more")
     return [*lines, BLANK] if lines else []

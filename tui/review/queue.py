@@ -14,7 +14,7 @@ from memtend.core.rules import PROPOSAL, rule_of
 from memtend.core.text.names import stem
 from memtend.core.view import View
 from memtend.tui.drawing import fit_width, join_text, safe_text
-from memtend.tui.masking import mask_finding, words_of
+from memtend.tui.masking import mask_secrets, shown_finding
 from memtend.tui.prose import prose, with_short_paths
 from memtend.tui.rows import Rows
 
@@ -192,13 +192,13 @@ class Queue(Rows):
 
 def _name_and_gist(view: View, item: Question) -> tuple[str, str]:
     """A short name for the item's file, unless the message names it, and the message."""
-    finding, card = mask_finding(view, item.finding), view.card(item.finding.path)
+    finding, card = shown_finding(item), view.card(item.finding.path)
     name, said = stem(view.name_of(finding.path)), with_short_paths(view, finding.message)
     if card and card.type:  # Agents begin each file's name with its type.
         name = name.removeprefix(f"{card.type}_").removeprefix(f"{card.type}-")
     ref = finding.refs[0]
     if rule_of(finding.rule).quotes and ref.is_statement and not finding.members:
-        return "" if finding.rule == "inbox" else name, words_of(view, ref)
+        return "" if finding.rule == "inbox" else name, mask_secrets(ref.words, *item.sources)
     is_edit = finding.change is None or finding.change.action == "edit"
     if finding.rule == "changed" and is_edit:  # The heading says what it is.
         return "", card.title if card else name

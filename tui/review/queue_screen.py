@@ -20,7 +20,7 @@ from memtend.tui.asking import Asking
 from memtend.tui.diffs import BLANK, Line, text_lines
 from memtend.tui.drawing import join_text, safe_text
 from memtend.tui.flows.context import FlowContext
-from memtend.tui.masking import mask_finding
+from memtend.tui.masking import shown_finding
 from memtend.tui.prose import with_short_paths
 from memtend.tui.review.choice_list import ChoiceList, Offer
 from memtend.tui.review.ending import ending_lines
@@ -90,8 +90,7 @@ class QueueScreen(SessionScreen[bool]):
         return self._queue
 
     def choices_of(self, item: Question) -> Sequence[Choice]:
-        view = item.review.broker.view
-        own, card = mask_finding(view, item.finding).choices, view.card(item.finding.path)
+        own, card = shown_finding(item).choices, item.review.broker.view.card(item.finding.path)
         by_hand = item.kind.follows and card and card.digest and not item.finding.members
         return (*own, EDIT) if by_hand and all(choice.key != "e" for choice in own) else own
 
@@ -234,8 +233,8 @@ class QueueScreen(SessionScreen[bool]):
             item = self._queue.item
         offers: list[Offer] = []
         if item:
-            choices = self.choices_of(item)
-            lines, offers = await asyncio.to_thread(finding_lines, self.view, item.finding, choices)
+            finding, choices = shown_finding(item), self.choices_of(item)
+            lines, offers = await asyncio.to_thread(finding_lines, self.view, finding, choices)
         elif self._loading:
             lines = text_lines(f"Looking: {self._loading.lower()}…")
         elif self._asking and self._asking.is_running:

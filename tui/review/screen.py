@@ -21,6 +21,7 @@ from memtend.tui.flows.asking import ask_agent
 from memtend.tui.flows.context import FlowContext
 from memtend.tui.flows.writing import apply, make_plan, preview
 from memtend.tui.keys import ASK, HELP, Key
+from memtend.tui.masking import shown_finding
 from memtend.tui.review.choice_list import Offer
 from memtend.tui.review.choices import ask_for_entry, take
 from memtend.tui.review.queue_screen import QueueScreen
@@ -237,14 +238,14 @@ class ReviewScreen(QueueScreen):
             return True
         if choice.shows:
             context = self._flow_context
-            path = await ask_for_entry(context, item.finding, choice) if choice.asks else ""
+            path = await ask_for_entry(context, shown_finding(item), choice) if choice.asks else ""
             if path is not None:
                 finding = await asyncio.to_thread(choice.shows, self.view, Answer(path))
                 self._queue.put_in_place(item, [finding])
                 await self._show("")
             return path is not None
         try:
-            plan = await take(self._flow_context, item.finding, choice)
+            plan = await take(self._flow_context, shown_finding(item), choice)
         except MemtendError:
             await asyncio.to_thread(self._flow_context.broker.refresh)
             await self._show()
