@@ -17,7 +17,7 @@ from memtend.core.text.document import Document
 from memtend.core.text.excerpts import excerpt, shortened
 from memtend.core.text.fact_edits import fact_line, reworded
 from memtend.core.text.fact_lookup import find_fact, require_source, require_text
-from memtend.core.text.names import counted, one_line
+from memtend.core.text.names import counted
 from memtend.core.text.ref import Ref, locate, ref_to
 from memtend.core.text.secrets import masked
 from memtend.core.text.status_words import forbids
@@ -129,7 +129,7 @@ def sort_into_new(view: View, item: Item, entry: NewEntry, qualifier: str = "") 
         doc = view.document(item.path)
         statement = locate(doc, item.ref)
         words = in_words(doc, statement, item.fact.text) if statement else item.fact.text
-        entry = entry._replace(description=excerpt(one_line(words), _LONGEST_DESCRIPTION))
+        entry = entry._replace(description=excerpt(words, _LONGEST_DESCRIPTION))
     return _file_item(draft, item, create(draft, entry, qualifier))
 
 

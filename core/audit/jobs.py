@@ -49,19 +49,18 @@ def has_items(view: View, job: Job) -> bool:
 def slices_of(broker: Broker, job: Job, tree: WorkTree | None) -> list[Slice]:
     """What is always loaded comes first, and then what was checked longest ago."""
     view = broker.view.with_access("inside")
+    named = list(view.documents(_require_ours(view, path) for path in job.paths))
+    if has_items(view, job):  # An item is due for as long as it has no answer.
+        docs = named if job.paths else list(_candidates(view, job))
+        return list(_packed(_items(broker, view, docs), _MOST_ITEMS))
     if job.paths:
-        docs = view.documents(_require_ours(view, path) for path in job.paths)
-        pieces = [Piece(doc, doc.text) for doc in docs]
-    elif has_items(view, job):  # An item is due for as long as it has no answer.
-        pieces = [Piece(doc, doc.text) for doc in _candidates(view, job)]
+        pieces = [Piece(doc, doc.text) for doc in named]
     else:
         checks, loaded = Checks(broker, job.purpose, tree), view.layout.always_loaded(view)
         hidden = ignored_instructions(view, tree)
         candidates = (doc for doc in _candidates(view, job) if doc.path not in hidden)
         pieces = [Piece(doc, text) for doc in candidates if (text := checks.due_text(doc))]
         pieces.sort(key=lambda one: (one.doc.path not in loaded, checks.last_day(one.doc.path)))
-    if has_items(view, job):
-        return list(_packed(_items(broker, view, [piece.doc for piece in pieces]), _MOST_ITEMS))
     is_one_matter = bool(pieces) and (job.question or job.purpose == "merge")
     return [pieces] if is_one_matter else list(_packed(pieces, len(pieces)))
 

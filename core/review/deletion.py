@@ -24,7 +24,7 @@ from memtend.core.view import View
 
 def kinds_for_search(subject: Callable[[], SearchedSubject]) -> list[ReviewKind]:
     def about_it(context: CheckContext) -> Iterator[Finding]:
-        for path in subject().entries():
+        for path in subject().entries:
             yield _with_purge(is_it_over(context.view, path, subject().where_found(path)))
 
     return [

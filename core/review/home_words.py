@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -47,7 +47,7 @@ class HomeWords:
 
     def shared_with(self, words: Sequence[str]) -> dict[str, Shared]:
         """For each entry that has some of these words, or forms of them: which, and their worth."""
-        weights: dict[str, Counter[str]] = defaultdict(Counter)
+        weights: dict[str, dict[str, float]] = defaultdict(dict)
         for word in words:
             same = self._by_stem.get(analyzer.word_stem(word), set())
             alike = self._by_start.get(word[:_START], set()) if len(word) >= _START else set()
@@ -55,7 +55,7 @@ class HomeWords:
                 if 0 < len(holders) <= _MOST_HOLDERS:
                     weight = share * self._rarity(len(holders))
                     for path in holders:
-                        weights[path][word] = weight  # type: ignore[assignment]
+                        weights[path][word] = weight
         return {
             path: Shared(sum(found.values()), sorted(found, key=lambda word: -found[word]))
             for path, found in weights.items()

@@ -1,8 +1,8 @@
 """What a search has found, from large to small: entries, their hangers-on, and mentions."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
-from memtend.core.language.analyzer import tokens, word_stem
 from memtend.core.search.passages import SearchPassage, passages, source_of
 from memtend.core.search.query import Query, parse
 from memtend.core.text import names
@@ -19,6 +19,7 @@ class SearchedSubject:
         self._view, self._query, self._hits = view, parse(query, typing=True), hits
         self._loaded = view.layout.always_loaded(view)
 
+    @cached_property
     def entries(self) -> list[str]:
         """Those that bear its name; and those that only a title, a field or a filter matches."""
         paths = [path for path in self._hits if self._can_close(path)]
@@ -37,13 +38,13 @@ class SearchedSubject:
 
     def hangers_on(self) -> list[str]:
         """The entries whose links, in and out, are all with those."""
-        own = set(self.entries())
+        own = set(self.entries)
         near = {other for path in own for other in self._neighbours(path)} - own
         return sorted(p for p in near if self._can_close(p) and self._neighbours(p) <= own)
 
     def mentions(self) -> Iterator[tuple[Document, list[Fact]]]:
         """The other files, each with its facts that match. An index row follows its entry."""
-        own = set(self.entries())
+        own = set(self.entries)
         is_named = any(map(self._bears_name, own))
         for doc in self._view.documents(path for path in self._hits if path not in own):
             facts = [f for f in self._facts_in(doc) if statement_of(doc, f).kind != "index row"]
@@ -68,7 +69,7 @@ class SearchedSubject:
         return {card.path for card in cards if card and card.role == "entry"}
 
     def _is_all_in(self, text: str) -> bool:
-        return 0 < len(self._query.words) == _count_words(self._query, tokens(text))
+        return 0 < len(self._query.words) == self._query.count_words_in(text)
 
     def _facts_in(self, doc: Document) -> list[Fact]:
         held = [(one, _words_held(self._query, doc, one)) for one in passages(doc) if one.fact]
@@ -84,16 +85,6 @@ def _words_held(query: Query, doc: Document, passage: SearchPassage) -> int:
         return 0
     if not query.words:
         return bool(query.sources)
-    in_order = f" {' '.join(tokens(passage.text, query=True))} "
-    if any(f" {phrase} " not in in_order for phrase in query.phrases):
+    if query.phrases_in(passage.text) != set(query.phrases):
         return 0
-    return _count_words(query, tokens(passage.text))
-
-
-def _count_words(query: Query, words: list[str]) -> int:
-    stems = set(map(word_stem, words))
-    return sum(
-        word_stem(word.text) in stems
-        or (word.prefix and any(w.startswith(word.text) for w in words))
-        for word in query.words
-    )
+    return query.count_words_in(passage.text)

@@ -1,6 +1,5 @@
 """Searching the instruction files. They are few and small, so they are read and not indexed."""
 
-from memtend.core.language.analyzer import tokens, word_stem
 from memtend.core.search.hits import Hit, is_complete, snippet
 from memtend.core.search.query import Query, parse
 from memtend.core.text.document import Document
@@ -47,11 +46,5 @@ def _word_hit(doc: Document, query: Query) -> Hit | None:
 
 
 def _has_every_word(text: str, query: Query) -> bool:
-    words = tokens(text)
-    stems = set(map(word_stem, words))
-    for wanted in query.words:
-        starts_one = wanted.prefix and any(word.startswith(wanted.text) for word in words)
-        if word_stem(wanted.text) not in stems and not starts_one:
-            return False
-    in_order = f" {' '.join(tokens(text, query=True))} "
-    return all(f" {phrase} " in in_order for phrase in query.phrases)
+    has_phrases = query.phrases_in(text) == set(query.phrases)
+    return has_phrases and query.count_words_in(text) == len(query.words)

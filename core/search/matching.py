@@ -77,7 +77,7 @@ class Matcher:
             held = self._terms_in(passage)
             if self._terms and not held:
                 continue
-            phrases = self._phrases_in(passage)
+            phrases = self.query.phrases_in(passage.text)
             missing -= phrases
             worth = self._share(held) + len(phrases)
             if self._exact_text in folded:
@@ -99,12 +99,6 @@ class Matcher:
         if self._names_a_period:
             stems.update(periods_of(passage))
         return {place for place, term in enumerate(self._terms) if term.is_in(words, stems)}
-
-    def _phrases_in(self, passage: SearchPassage) -> set[str]:
-        if not self.query.phrases:
-            return set()
-        words = " ".join(tokens(passage.text, query=True))
-        return {phrase for phrase in self.query.phrases if f" {phrase} " in f" {words} "}
 
     def _share(self, held: set[int]) -> float:
         """How much of the query these terms are, by their rarity."""

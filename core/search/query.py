@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from memtend.core.errors import MemtendError
-from memtend.core.language.analyzer import STOP_WORDS, compounds, is_unspaced, tokens
+from memtend.core.language.analyzer import STOP_WORDS, compounds, is_unspaced, tokens, word_stem
 from memtend.core.search.as_of import AsOf
 from memtend.core.search.periods import periods_in
 from memtend.core.text.card import Card
@@ -60,6 +60,22 @@ class Query(NamedTuple):
         # A sentence has words that its answer lacks, so having them all says little.
         is_question = len(self.words) > 3 or self.text.endswith("?")
         return "any word" if is_question else "every word first"
+
+    def count_words_in(self, text: str) -> int:
+        """How many of its words a text has, in any of their forms."""
+        words = tokens(text)
+        stems = set(map(word_stem, words))
+        return sum(
+            word_stem(word.text) in stems
+            or (word.prefix and any(one.startswith(word.text) for one in words))
+            for word in self.words
+        )
+
+    def phrases_in(self, text: str) -> set[str]:
+        if not self.phrases:
+            return set()
+        in_order = f" {' '.join(tokens(text, query=True))} "
+        return {phrase for phrase in self.phrases if f" {phrase} " in in_order}
 
     def admits(self, card: Card) -> bool:
         for name, value in self.filters:
