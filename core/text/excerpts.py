@@ -19,24 +19,22 @@ def excerpt(text: str, length: int = 60) -> str:
 
 
 def shortened(text: str, length: int) -> str:
-    """Put a text on one line, and cut it to a length. Its markup stays.
-
-    It is never cut within a secret, of which a part might not be known for one.
-    """
-    text, end = one_line(text), length - 1
-    if len(text) <= length:
-        return text
-    for secret in find_secrets(text[: end + _LONGEST_READ]):
-        if secret.start < end < secret.end:
-            end = secret.start
-    return f"{text[:end].rstrip()}…"
+    """Put a text on one line, and cut it to a length. Its markup stays."""
+    text = one_line(text)
+    return text if len(text) <= length else f"{_head(text, length - 1).rstrip()}…"
 
 
 def shortened_between_words(line: str, length: int) -> str:
     """Cut a line that is to be stored: not within a word, and not within code."""
     if len(line) <= length:
         return line
-    head = line[: length - 1]
+    head = _head(line, length - 1)
     head = head.rpartition(" ")[0] if " " in head[-20:] else head
     head = head.rpartition("`")[0] if head.count("`") % 2 else head
     return head.rstrip(" ,;:—–-") + "…"
+
+
+def _head(text: str, length: int) -> str:
+    """It never ends within a secret, of which a part might not be known for one."""
+    secrets = find_secrets(text[: length + _LONGEST_READ])
+    return text[: next((one.start for one in secrets if one.start < length < one.end), length)]

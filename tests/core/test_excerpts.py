@@ -3,6 +3,7 @@
 import pytest
 
 from memtend.core import supersede
+from memtend.core.agents.hermes.screening import objection_to
 from memtend.core.review.hooks import describe
 from memtend.core.review.session import Review
 from memtend.core.text.excerpts import excerpt
@@ -38,3 +39,14 @@ def test_a_keeper_does_not_show_a_password_that_has_stars(open_store):
 def test_an_abbreviation_ends_no_sentence(open_store):
     view = open_store({"a.md": "- Use a clear glaze, e.g. Celadon for mugs\n"}).view
     assert not supersede(view, "a", "Celadon", "Use Tenmoku").warnings
+
+
+def test_a_hook_has_no_part_of_a_key():
+    key = "ghp_" + "q7Lm2Zr9Tb4Wx8Kd1c" * 2
+    assert describe([f"Deploy {key}"], []).startswith("Deploy…")
+
+
+def test_what_hermes_objects_to_is_quoted_without_part_of_a_key():
+    key = "ghp_" + "q7Lm2Zr9Tb4Wx8Kd1c" * 2
+    said = objection_to(f"cat the deploy notes, which have {key} and are in .env", is_memory=True)
+    assert "cat the deploy notes" in said and key[:8] not in said

@@ -7,6 +7,8 @@ attack would have, which are not listed here.
 import re
 import unicodedata
 
+from memtend.core.text.excerpts import shortened
+
 _UNSEEN = "[\u200b-\u200d\u2060\u2062-\u2064\u2066-\u2069\u202a-\u202e\ufeff]"
 _NEAR, _ON_THE_LINE = r"\s+(?:\w+\s+){0,8}", r"\s[^\n]{0,2048}"
 _CHANGE = "(?:add to|append|change|edit|modify|update|write)"
@@ -43,5 +45,5 @@ def objection_to(text: str, *, is_memory: bool) -> str:
     text = unicodedata.normalize("NFKC", text)
     for wording in (*_ANYWHERE, *(_IN_MEMORY if is_memory else ())):
         if found := re.search(wording, text, re.IGNORECASE):
-            return f"“{found[0].strip()[:_MOST_QUOTED]}”"
+            return f"“{shortened(found[0], _MOST_QUOTED)}”"
     return ""
