@@ -184,8 +184,7 @@ class AuditRun:
 
     def _take(self, values: list[object]) -> list[tuple[int, str]]:
         intake = propose(self.broker, values, self.program.label)
-        known = {one.id for one in self.accepted}
-        self.accepted = [*self.accepted, *(one for one in intake.accepted if one.id not in known)]
+        self.accepted = list({one.id: one for one in (*self.accepted, *intake.accepted)}.values())
         if intake.is_full or len(values) > MOST_AT_ONCE:
             message = "The agent has sent too many proposals."
             raise AgentFailed(message, "Decide those that wait, and ask again.")

@@ -121,6 +121,11 @@ def test_a_line_of_a_long_file_is_due_under_another_heading(broker, agent):
     assert asked(broker).checked == ["long.md"] and "- Skip tests" in agent.briefs[1]
 
 
+def test_a_proposal_that_is_sent_twice_counts_once(broker, agent):
+    agent.says([CONE, CONE])
+    assert asked(broker).progress().startswith("1 proposal ")
+
+
 def test_an_item_that_got_no_answer_is_asked_about_again(open_store, agent):
     broker = open_store({"inbox/a.md": "- ok thanks\n- Odo is the roofer\n"}, "plain")
     agent.says([{"verdict": "file", "item": {"path": "inbox/a.md", "quote": "ok"}, "into": None}])
