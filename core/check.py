@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from memtend.core.finding import Finding
 from memtend.core.plan import Change
 from memtend.core.storage.app_dirs import AppDirs
+from memtend.core.storage.passed_files import PassedFiles
 from memtend.core.text.document import Document
 from memtend.core.view import View
 
@@ -56,7 +57,9 @@ class CheckContext(NamedTuple):
     last_review: str = ""  # An ISO date.
     project: Path | None = None  # The project that the store is about.
     dirs: AppDirs | None = None
-    health: Callable[[], list[Finding]] = list  # In a review: what `memtend check` finds.
+    passed_files: PassedFiles | None = None
+    # What the health check has found in each View, since several kinds of a review draw on it.
+    health: dict[View, list[Finding]] | None = None
     # Takes a name, a View, what else the result depends on, and the work. It caches the result.
     remembered: Remembered = lambda name, view, inputs, find: find()
     line_ages: "Callable[[], LineAges] | None" = None

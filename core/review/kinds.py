@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from memtend.core.check import CheckContext, Topic
+from memtend.core.checks.health import health_findings
 from memtend.core.finding import Finding
 from memtend.core.review.bundles import bundled
 from memtend.core.review.diary_notes import EVER
@@ -49,6 +50,13 @@ def _kind(topic: Topic, most: int | None = None, **how: Any) -> ReviewKind:
     return ReviewKind(topic.value, partial(topic_findings, topic), most, **how)
 
 
+def _health(context: CheckContext) -> list[Finding]:
+    known = {} if context.health is None else context.health
+    if context.view not in known:
+        known[context.view] = list(health_findings(context.view, context.passed_files))
+    return known[context.view]
+
+
 def _harm_of(finding: Finding) -> Harm:
     harm = rule_of(finding.rule).harm
     is_only_long = finding.rule == "over-budget" and finding.severity != "error"
@@ -56,7 +64,7 @@ def _harm_of(finding: Finding) -> Harm:
 
 
 def _faults(harm: Harm, context: CheckContext) -> Iterator[Finding]:
-    return (one for one in context.health() if one.severity != "info" and _harm_of(one) == harm)
+    return (one for one in _health(context) if one.severity != "info" and _harm_of(one) == harm)
 
 
 def _growth(context: CheckContext, *, is_cut: bool) -> Iterator[Finding]:
@@ -76,7 +84,7 @@ def _by_pair_or_rule(view: View, findings: Iterable[Finding]) -> Iterator[Findin
 
 
 _CUT = "Cut off or never loaded"
-HEALTH = ReviewKind(Topic.HEALTH.value, lambda context: context.health(), follows=True)
+HEALTH = ReviewKind(Topic.HEALTH.value, _health, follows=True)
 SECRETS = HEALTH._replace(find=partial(_faults, "secret"), heading="Secrets")
 CAME_BACK = _kind(Topic.CAME_BACK, asks_if_true=True, is_marked=True)
 # The first offers to make room. The second then leaves that file's size alone.

@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from memtend.core import rules
 from memtend.core.broker import Broker
 from memtend.core.check import CheckContext
 from memtend.core.check_context import check_context
-from memtend.core.checks.health import MOST_TO_CHECK, health_findings
+from memtend.core.checks.health import MOST_TO_CHECK
 from memtend.core.errors import MemtendError
 from memtend.core.finding import Finding
 from memtend.core.review.agent_changes import change_findings
@@ -130,15 +129,10 @@ class Review:
         """Kinds share what they read, until the store changes or one is asked for again."""
         context, is_again = self._context, kind is None or kind in self._found_in_context
         if context is None or is_again or not self.broker.view.is_like(context.view.state):
-            context = self._new_context()
+            context = check_context(self.broker, with_git=self._with_git)
             self._context, self._found_in_context = context, set()
         self._found_in_context.update([kind] if kind else self.kinds)
         return context
-
-    def _new_context(self) -> CheckContext:
-        context = check_context(self.broker, with_git=self._with_git)
-        health = cache(lambda: list(health_findings(context.view, self.broker.passed_files)))
-        return context._replace(health=health)
 
     def _findings(
         self,
